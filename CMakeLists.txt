@@ -1,0 +1,80 @@
+cmake_minimum_required(VERSION 3.20)
+project(profview VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Interactive terminal viewer for profiles")
+
+include(CTest)
+include(GNUInstallDirs)
+include(src/layers.cmake)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(PROFVIEW_WERROR "Treat warnings as errors" OFF)
+set(PROFVIEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 PROFVIEW_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla
+                    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
+                    $<$<BOOL:${PROFVIEW_WERROR}>:-Werror>)
+if(PROFVIEW_SANITIZE)
+  add_compile_options(-fsanitize=${PROFVIEW_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${PROFVIEW_SANITIZE})
+endif()
+add_link_options(LINKER:--as-needed)
+include_directories(src .)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+foreach(package libisal liblz4 libpcre2-8 libprotobuf-c libxxhash libzstd ncursesw yajl)
+  pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+endforeach()
+# Only their headers: they are loaded when first needed, so that they do not slow every start.
+pkg_check_modules(libcurl REQUIRED libcurl)
+pkg_check_modules(libdw REQUIRED libdw)
+find_library(IBERTY_LIBRARY iberty REQUIRED)
+find_program(PROTOC_C protoc-c REQUIRED)
+
+add_layer(base src/base PkgConfig::libpcre2-8 Threads::Threads m ${CMAKE_DL_LIBS})
+target_include_directories(base SYSTEM PUBLIC ${libxxhash_INCLUDE_DIRS})
+
+add_layer(model src/model base)
+add_layer(query src/query model ${IBERTY_LIBRARY})
+add_layer(report src/report query)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+  OUTPUT ${generated}/pprof.pb-c.c ${generated}/pprof.pb-c.h
+  COMMAND ${PROTOC_C} --c_out=${generated} -I${PROJECT_SOURCE_DIR}/formats/pprof pprof.proto
+  DEPENDS formats/pprof/pprof.proto)
+add_library(pprof_messages STATIC ${generated}/pprof.pb-c.c)
+target_compile_options(pprof_messages PRIVATE -w)
+target_include_directories(pprof_messages SYSTEM PUBLIC ${generated})
+target_link_libraries(pprof_messages PUBLIC PkgConfig::libprotobuf-c)
+
+add_layer(formats formats query pprof_messages PkgConfig::libisal PkgConfig::liblz4
+          PkgConfig::libzstd PkgConfig::yajl)
+list_parts(formats format formats/read_)
+list_parts(formats writer formats/write_)
+
+add_layer(workspace src/workspace formats)
+target_include_directories(workspace SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS} ${libdw_INCLUDE_DIRS})
+list_parts(workspace opener src/workspace/open_)
+
+add_layer(cli src/cli workspace report)
+list_parts(cli subcommand src/cli/run_)
+
+add_executable(profview src/cli/main.c)
+target_link_libraries(profview PRIVATE cli)
+install(TARGETS profview)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,196 @@
+#include "formats/folded/folded.h"
+
+#include "formats/folded/line.h"
+#include "formats/folded/text_stacks.h"
+
+#include <inttypes.h>
+
+enum { BATCH_LINES = 128 };
+
+/* A line as it reads if the file turns out to have two value columns. */
+struct paired_line {
+    uint32_t node; /* its leaf's name still ends in the first value */
+    struct decimal values[2];
+};
+
+struct folded_reading {
+    struct reader *reader;
+    const struct folded_dialect *dialect;
+    char separator;
+    struct text_stacks stacks;
+    bool may_be_pair;
+    VECTOR(struct paired_line) paired;
+
+    size_t count;
+    struct span texts[BATCH_LINES];
+    struct decimal values[BATCH_LINES];
+    uint64_t line_numbers[BATCH_LINES];
+};
+
+static struct span without_offset(struct span name) {
+    const size_t plus = span_find_last(name, '+');
+    if (plus == SPAN_NOT_FOUND || plus == 0)
+        return name;
+    struct span offset = span_from(name, plus + 1);
+    uint64_t value = 0;
+    const unsigned base = span_take_prefix(&offset, "0x") ? 16 : 10;
+    return span_take_unsigned(&offset, base, &value) && !offset.length ? span_head(name, plus)
+                                                                       : name;
+}
+
+static enum frame_kind kind_from_marks(struct span name) {
+    if (span_ends_with(name, "_[k]") || span_starts_with(name, "[k] "))
+        return FRAME_KERNEL;
+    if (span_ends_with(name, "_[j]") || span_ends_with(name, "_[i]"))
+        return FRAME_JIT;
+    return span_is(name, "[truncated]") ? FRAME_TRUNCATED : FRAME_PLAIN;
+}
+
+uint32_t folded_plain_frame(void *context, struct span text) {
+    const struct reader *reader = context;
+    if (span_is(text, "[no stack]"))
+        return 0;
+    if (reader->options->strip_offsets)
+        text = without_offset(text);
+    return profile_add_frame(reader->profile,
+                             (struct frame){.name = profile_add_string(reader->profile, text),
+                                            .kind = (uint16_t)kind_from_marks(text)});
+}
+
+static bool track_pair(struct folded_reading *reading, size_t line, uint32_t node) {
+    const struct folded_line first = folded_line_parse(reading->texts[line], reading->separator);
+    reading->may_be_pair = first.kind == FOLDED_STACK && first.status <= DECIMAL_ROUNDED &&
+                           (reading->dialect->columns == 2 ||
+                            (first.stack.length && !span_ends_with(first.stack, ";")));
+    if (reading->may_be_pair)
+        VECTOR_PUSH(reading->paired,
+                    (struct paired_line){node, {first.value, reading->values[line]}});
+    else
+        VECTOR_RELEASE(reading->paired);
+    return reading->may_be_pair || reading->dialect->columns != 2 ||
+           error_set(reading->reader->error, "one value where two are expected");
+}
+
+static bool flush(struct folded_reading *reading) {
+    struct reader *reader = reading->reader;
+    uint32_t nodes[BATCH_LINES];
+    const size_t count = reading->count;
+    reading->count = 0;
+    text_stacks_resolve(&reading->stacks, reading->texts, count, nodes);
+    for (size_t i = 0; i < count; i++)
+        if (!profile_add_value(reader->profile, nodes[i], 0, NO_TIME, 0, reading->values[i],
+                               reader->error) ||
+            (reading->may_be_pair && !track_pair(reading, i, nodes[i])))
+            return error_wrap(reader->error, "line %" PRIu64, reading->line_numbers[i]);
+    return true;
+}
+
+static bool skip_line(struct reader *reader, struct span line, struct span last_word) {
+    struct span digits = last_word;
+    uint64_t number = 0;
+    if (span_take_unsigned(&digits, 10, &number) && span_take_prefix(&digits, ",") &&
+        span_take_unsigned(&digits, 10, &number))
+        return error_set(reader->error,
+                         "line %" PRIu64 ": the comma in the weight %.*s may mark decimals or "
+                         "thousands; write it with a point, or with nothing",
+                         reader->input->line_number, SPAN_QUOTE(last_word));
+    line = span_trim(line);
+    const struct span end = span_from(line, line.length > 40 ? line.length - 40 : 0);
+    return reader_skip_line(reader, "no weight after \"%s%.*s\"",
+                            end.length < line.length ? "..." : "", SPAN_QUOTE(end));
+}
+
+static bool take_line(struct folded_reading *reading, struct span line) {
+    struct reader *reader = reading->reader;
+    struct folded_line parsed = folded_line_parse(line, reading->separator);
+    if (parsed.kind == FOLDED_OTHER)
+        return skip_line(reader, line, parsed.weight);
+    if (parsed.kind == FOLDED_COMMENT && parsed.stack.length)
+        profile_note(reader->profile, NOTE_COMMENT, "%.*s", (int)parsed.stack.length,
+                     parsed.stack.data);
+    if (parsed.kind != FOLDED_STACK)
+        return true;
+    if ((parsed.status != DECIMAL_EXACT &&
+         !reader_parse_weight(reader, parsed.weight, &parsed.value)) ||
+        !reader_check_depth(reader, text_stack_depth_bound(parsed.stack)))
+        return reader_fail_at_line(reader);
+    reading->texts[reading->count] = parsed.stack;
+    reading->values[reading->count] = parsed.value;
+    reading->line_numbers[reading->count++] = reader->input->line_number;
+    return reading->count < BATCH_LINES || flush(reading);
+}
+
+static bool read_lines(struct folded_reading *reading) {
+    struct input *input = reading->reader->input;
+    struct span line;
+    while (input_line(input, &line)) {
+        do
+            if (!take_line(reading, line))
+                return false;
+        while (input_buffered_line(input, &line));
+        if (!flush(reading))
+            return false;
+    }
+    return true;
+}
+
+/* The node of a paired line, with the first value taken off the name of its leaf. */
+static uint32_t paired_node(const struct folded_reading *reading, uint32_t node) {
+    struct profile *profile = reading->reader->profile;
+    const struct node leaf = profile->nodes.items[node];
+    const struct span name =
+        folded_line_parse(profile_string(profile, profile_frame(profile, leaf.frame)->name),
+                          reading->separator)
+            .stack;
+    const uint32_t frame = reading->separator == ';' || !name.length
+                               ? 0
+                               : reading->dialect->make_frame(reading->reader, name);
+    return frame ? profile_add_child(profile, leaf.parent, frame) : leaf.parent;
+}
+
+static bool become_pair(const struct folded_reading *reading) {
+    struct profile *profile = reading->reader->profile;
+    profile_remove_type(profile, 0);
+    samples_release(&profile->samples);
+    profile_add_type(profile, "before", "");
+    profile_add_type(profile, "after", "");
+    profile->is_pair = true;
+    if (reading->dialect->columns != 2)
+        profile_note(profile, NOTE_WARNING,
+                     "every line ends in two numbers, so they are read as before and after; if the "
+                     "first belongs to the name, use --input-format folded");
+    for (size_t i = 0; i < reading->paired.count; i++) {
+        const struct paired_line *line = &reading->paired.items[i];
+        const uint32_t node = paired_node(reading, line->node);
+        for (uint32_t side = 0; side < 2; side++)
+            if (!profile_add_value(profile, node, 0, NO_TIME, side, line->values[side],
+                                   reading->reader->error))
+                return false;
+    }
+    return true;
+}
+
+bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
+    struct profile *profile = reader->profile;
+    struct folded_reading reading = {
+        .reader = reader,
+        .dialect = dialect,
+        .separator = folded_survey(reader->input->unread, reader->input->ended).separator,
+        .stacks = {.profile = profile, .make_frame = dialect->make_frame, .context = reader},
+        .may_be_pair = dialect->columns != 1,
+    };
+    profile_add_type(profile, dialect->counts_samples ? "samples" : "weight",
+                     dialect->counts_samples ? "count" : "");
+    if (dialect->counts_samples)
+        profile->types.items[0].counted_by = 0;
+    bool ok = read_lines(&reading);
+    text_stacks_release(&reading.stacks);
+    if (ok && !profile->samples.count && profile->skipped_lines)
+        ok = error_set(reader->error,
+                       "no line is a stack and a weight, such as \"main;work 12\": %s",
+                       buffer_text(&reader->skipped));
+    if (ok && reading.may_be_pair && (dialect->columns == 2 || reading.paired.count > 1))
+        ok = become_pair(&reading);
+    VECTOR_RELEASE(reading.paired);
+    return ok;
+}

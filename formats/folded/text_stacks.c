@@ -1,0 +1,64 @@
+#include "formats/folded/text_stacks.h"
+
+#include "model/limits.h"
+
+static bool ends_array_type(struct span after_semicolon) {
+    if (!span_take_prefix(&after_semicolon, " "))
+        return false;
+    size_t length = 0;
+    while (length < after_semicolon.length &&
+           (is_digit(after_semicolon.data[length]) || is_letter(after_semicolon.data[length]) ||
+            after_semicolon.data[length] == '_'))
+        length++;
+    return length && span_starts_with(span_from(after_semicolon, length), "]");
+}
+
+static size_t last_step(struct span path) {
+    for (size_t end = path.length;;) {
+        const char *semicolon = memrchr(path.data, ';', end);
+        if (!semicolon)
+            return 0;
+        end = (size_t)(semicolon - path.data);
+        if (!ends_array_type(span_from(path, end + 1)))
+            return end;
+    }
+}
+
+static uint32_t extend(void *context, uint32_t parent, struct span step) {
+    struct text_stacks *stacks = context;
+    struct profile *profile = stacks->profile;
+    span_take_prefix(&step, ";");
+    step = span_trim(step);
+    if (!step.length)
+        return parent;
+    const uint32_t text = intern(&stacks->texts, step.data, step.length);
+    if (text == stacks->frames.count)
+        VECTOR_PUSH(stacks->frames,
+                    stacks->make_frame
+                        ? stacks->make_frame(stacks->context, step)
+                        : profile_add_frame(
+                              profile, (struct frame){.name = profile_add_string(profile, step)}));
+    const uint32_t frame = stacks->frames.items[text];
+    return frame ? profile_append_node(profile, parent, frame) : parent;
+}
+
+void text_stacks_resolve(struct text_stacks *stacks, const struct span *texts, size_t count,
+                         uint32_t *nodes) {
+    static const struct path_syntax semicolons = {last_step, extend};
+    path_table_resolve(&stacks->paths, &semicolons, stacks, texts, count, nodes);
+}
+
+void text_stacks_release(struct text_stacks *stacks) {
+    path_table_release(&stacks->paths);
+    intern_release(&stacks->texts);
+    VECTOR_RELEASE(stacks->frames);
+}
+
+size_t text_stack_depth_bound(struct span text) {
+    if (text.length < LIMIT_STACK_DEPTH)
+        return text.length;
+    size_t depth = 1;
+    for (size_t i = 0; i < text.length; i++)
+        depth += text.data[i] == ';';
+    return depth;
+}

@@ -1,0 +1,27 @@
+/* Turns stacks written as "root;...;leaf" into nodes. Shared by every format that writes them so.
+ */
+#pragma once
+
+#include "model/profile.h"
+
+/* Start with {.profile, .make_frame, .context}. */
+struct text_stacks {
+    struct profile *profile;
+    /* The frame for a trimmed, non-empty text, or 0 to leave it out. Runs once per distinct text.
+     * If NULL, the text is the frame's name. */
+    uint32_t (*make_frame)(void *context, struct span text);
+    void *context;
+
+    struct path_table paths;
+    struct intern_table texts;
+    id_vector frames; /* by id in `texts` */
+};
+
+/* Give many stacks at once where possible: it is several times faster. Empty frames are left out.
+ * The ';' of a Rust array type, as in "[u8; 2]", does not separate. */
+void text_stacks_resolve(struct text_stacks *stacks, const struct span *texts, size_t count,
+                         uint32_t *nodes);
+void text_stacks_release(struct text_stacks *stacks);
+
+/* At least the depth of the stack, and exact if that may be past the limit. */
+size_t text_stack_depth_bound(struct span text);

@@ -1,0 +1,121 @@
+#include "formats/io/file_stream.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Changes made over a network file system raise no event, so a followed file is also polled. */
+enum { FOLLOW_POLL_MS = 2000, PIPE_BYTES = 1 << 20 };
+
+struct file_stream {
+    struct stream stream;
+    struct watch *watch;
+    int fd;
+    int change_fd; /* inotify, when following */
+    bool is_regular;
+    off_t size_at_open;
+};
+
+static int pause_reading(struct watch *watch) {
+    return watch->on_pause ? watch->on_pause(watch) : -1;
+}
+
+static bool check_not_shrunk(const struct file_stream *self, struct error *error) {
+    struct stat status;
+    if (fstat(self->fd, &status) != 0 || status.st_size >= self->size_at_open)
+        return true;
+    return error_set(error, "the file shrank from %jd to %jd bytes while it was being read",
+                     (intmax_t)self->size_at_open, (intmax_t)status.st_size);
+}
+
+static void wait_for_growth(struct file_stream *self, int timeout_ms) {
+    char events[4096];
+    self->size_at_open = lseek(self->fd, 0, SEEK_CUR);
+    if (watch_wait(self->watch, self->change_fd, timeout_ms < 0 ? FOLLOW_POLL_MS : timeout_ms))
+        while (read(self->change_fd, events, sizeof events) > 0)
+            continue;
+}
+
+static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, struct error *error) {
+    struct file_stream *self = (struct file_stream *)stream;
+    struct watch *watch = self->watch;
+    while (watch_check(watch, error)) {
+        const int timeout_ms = watch->is_prompt ? -1 : pause_reading(watch);
+        if (!self->is_regular && !watch_wait(watch, self->fd, timeout_ms))
+            continue;
+        const ssize_t count = read(self->fd, bytes, capacity);
+        if (count > 0) {
+            watch->bytes_read += (uint64_t)count;
+            return count;
+        }
+        if (count < 0 && (errno == EINTR || errno == EAGAIN))
+            continue;
+        if (count < 0) {
+            error_format(error, "cannot read: %s", strerror(errno));
+            break;
+        }
+        if (self->is_regular && !check_not_shrunk(self, error))
+            break;
+        if (!self->is_regular || !watch->follow)
+            return 0;
+        wait_for_growth(self, timeout_ms);
+    }
+    return -1;
+}
+
+static void free_file(struct stream *stream) {
+    struct file_stream *self = (struct file_stream *)stream;
+    self->watch->source_fd = -1;
+    self->watch->is_prompt = false;
+    if (self->change_fd >= 0)
+        close(self->change_fd);
+    close(self->fd);
+    free(self);
+}
+
+static int watch_for_changes(int fd) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    const int change_fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    if (change_fd >= 0)
+        inotify_add_watch(change_fd, path, IN_MODIFY);
+    return change_fd;
+}
+
+struct stream *file_stream_new(int fd, struct watch *watch) {
+    struct stat status;
+    const bool is_regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    struct file_stream *self = allocate(1, sizeof *self);
+    *self = (struct file_stream){
+        .stream = {.read = read_file, .free = free_file},
+        .watch = watch,
+        .fd = fd,
+        .change_fd = is_regular && watch->follow ? watch_for_changes(fd) : -1,
+        .is_regular = is_regular,
+        .size_at_open = is_regular ? status.st_size : 0,
+    };
+    if (!is_regular)
+        fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES); /* fewer switches to the producer, if allowed */
+    watch->is_prompt = is_regular && !watch->follow;
+    watch->source_fd = watch->is_prompt ? -1 : fd;
+    watch->bytes_read = 0;
+    watch->bytes_expected = watch->is_prompt ? (uint64_t)status.st_size : 0;
+    return &self->stream;
+}
+
+struct stream *file_stream_open(const char *path, struct watch *watch, struct error *error) {
+    /* Without O_NONBLOCK, opening a named pipe would wait for its writer beyond cancelling. */
+    const int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                          : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0) {
+        error_format(error, "cannot open: %s", strerror(errno));
+        return NULL;
+    }
+    return file_stream_new(fd, watch);
+}

@@ -1,0 +1,269 @@
+/* Follows the references of a message that has been read whole. */
+#include "formats/pprof/message.h"
+
+#include "base/units.h"
+
+#include <inttypes.h>
+
+/* Finds the entries of one table by the file's ids. */
+struct id_index {
+    const char *entry_name;
+    struct intern_table ids;
+    id_vector positions;
+    size_t unnumbered, repeated, dangling;
+};
+
+/* Producers that leave ids out mean an entry's position. Of two with one id, the first stands. */
+static uint64_t index_add(struct id_index *index, uint64_t id, size_t position) {
+    index->unnumbered += !id;
+    id = id ? id : position + 1;
+    if (intern(&index->ids, &id, sizeof id) < index->positions.count) {
+        index->repeated++;
+        return 0;
+    }
+    VECTOR_PUSH(index->positions, (uint32_t)position);
+    return id;
+}
+
+static uint32_t index_find(struct id_index *index, uint64_t id) {
+    const uint32_t found = intern_find(&index->ids, &id, sizeof id);
+    index->dangling += found == INTERN_NONE;
+    return found < index->positions.count ? index->positions.items[found] : INTERN_NONE;
+}
+
+static void index_finish(struct id_index *index, struct profile *profile) {
+    if (index->unnumbered)
+        profile_note(profile, NOTE_WARNING, "%ss without an id: %zu; they are numbered by position",
+                     index->entry_name, index->unnumbered);
+    if (index->repeated)
+        profile_note(profile, NOTE_WARNING, "%ss that repeat an id: %zu; the first of each is used",
+                     index->entry_name, index->repeated);
+    if (index->dangling)
+        profile_note(profile, NOTE_WARNING,
+                     "references to a %s that is not in the file: %zu; it is shown as unknown",
+                     index->entry_name, index->dangling);
+    intern_release(&index->ids);
+    VECTOR_RELEASE(index->positions);
+}
+
+/* The frames of each location, outermost first. */
+struct frame_run {
+    uint32_t first, count;
+};
+
+struct resolver {
+    struct pprof_message *message;
+    struct id_index mappings, functions, locations;
+    id_vector mapping_ids; /* the profile's, by position */
+    id_vector frames;
+    VECTOR(struct frame_run) runs;    /* the first is for a location that is missing */
+    id_vector small_runs, large_runs; /* by location key */
+};
+
+static enum frame_kind kind_of(const struct profile *profile, const struct frame *frame) {
+    const struct span path =
+        profile_string(profile, profile_mapping(profile, frame->mapping)->path);
+    if (span_is(profile_string(profile, frame->name), "[truncated]"))
+        return FRAME_TRUNCATED;
+    return span_starts_with(path, "[kernel") || span_starts_with(span_basename(path), "vmlinux")
+               ? FRAME_KERNEL
+               : FRAME_PLAIN;
+}
+
+static void add_frame(struct resolver *resolver, struct frame frame) {
+    frame.kind = (uint16_t)kind_of(resolver->message->profile, &frame);
+    VECTOR_PUSH(resolver->frames, profile_add_frame(resolver->message->profile, frame));
+}
+
+static void add_location_frames(struct resolver *resolver, const struct pprof_location *location) {
+    const struct pprof_message *message = resolver->message;
+    const uint32_t *strings = message->strings.items;
+    const uint32_t mapping =
+        location->mapping_id ? index_find(&resolver->mappings, location->mapping_id) : INTERN_NONE;
+    const struct frame place = {.address = location->address,
+                                .mapping = mapping < resolver->mapping_ids.count
+                                               ? resolver->mapping_ids.items[mapping]
+                                               : 0};
+    VECTOR_PUSH(resolver->runs, (struct frame_run){(uint32_t)resolver->frames.count,
+                                                   (uint32_t)MAX(location->line_count, 1)});
+    if (!location->line_count)
+        add_frame(resolver, place);
+    for (size_t i = location->line_count; i--;) {
+        const struct pprof_line *line = &message->lines.items[location->first_line + i];
+        const uint32_t position = index_find(&resolver->functions, line->function_id);
+        struct frame frame = place;
+        frame.line = line->line;
+        frame.column = line->column;
+        frame.inlined = i + 1 < location->line_count;
+        if (position != INTERN_NONE) {
+            const struct pprof_function *function = &message->functions.items[position];
+            frame.name = strings[function->name];
+            frame.system_name = strings[function->system_name];
+            frame.file = strings[function->file];
+            frame.start_line = function->start_line;
+        }
+        add_frame(resolver, frame);
+    }
+}
+
+static void index_tables(struct resolver *resolver) {
+    struct pprof_message *message = resolver->message;
+    for (size_t i = 0; i < message->mappings.count; i++) {
+        struct mapping mapping = message->mappings.items[i].mapping;
+        mapping.path = message->strings.items[mapping.path];
+        mapping.build_id = message->strings.items[mapping.build_id];
+        index_add(&resolver->mappings, message->mappings.items[i].id, i);
+        VECTOR_PUSH(resolver->mapping_ids, profile_add_mapping(message->profile, mapping));
+    }
+    for (size_t i = 0; i < message->functions.count; i++)
+        index_add(&resolver->functions, message->functions.items[i].id, i);
+    add_location_frames(resolver, &(struct pprof_location){0});
+    for (size_t i = 0; i < message->locations.count; i++) {
+        const uint64_t id = index_add(&resolver->locations, message->locations.items[i].id, i);
+        if (!id)
+            continue;
+        const uint32_t key = pprof_location_key(message, id);
+        *(key < PPROF_SMALL_IDS ? id_vector_slot(&resolver->small_runs, key)
+                                : id_vector_slot(&resolver->large_runs, key - PPROF_SMALL_IDS)) =
+            (uint32_t)resolver->runs.count;
+        add_location_frames(resolver, &message->locations.items[i]);
+    }
+}
+
+static struct frame_run run_for(struct resolver *resolver, uint32_t key) {
+    const id_vector *runs = key < PPROF_SMALL_IDS ? &resolver->small_runs : &resolver->large_runs;
+    const uint32_t at = key < PPROF_SMALL_IDS ? key : key - PPROF_SMALL_IDS;
+    const uint32_t run = at < runs->count ? runs->items[at] : 0;
+    resolver->locations.dangling += !run;
+    return resolver->runs.items[run];
+}
+
+/* Replaces the tree of locations with the tree of their frames. */
+static void expand_nodes(struct resolver *resolver) {
+    struct profile *profile = resolver->message->profile;
+    struct node *locations = profile->nodes.items;
+    const size_t count = profile->nodes.count;
+    memset(&profile->nodes, 0, sizeof profile->nodes);
+    VECTOR_RESERVE(profile->nodes, count + count / 4);
+    /* A finished node's `frame` is reused for its place in the new tree. */
+    locations[0].frame = profile_append_node(profile, 0, 0);
+    for (size_t i = 1; i < count; i++) {
+        const struct frame_run run = run_for(resolver, locations[i].frame);
+        uint32_t node = locations[locations[i].parent].frame;
+        for (uint32_t j = 0; j < run.count; j++)
+            node = profile_append_node(profile, node, resolver->frames.items[run.first + j]);
+        locations[i].frame = node;
+    }
+    for (size_t i = 0; i < profile->samples.count; i++)
+        profile->samples.node[i] = locations[profile->samples.node[i]].frame;
+    free(locations);
+}
+
+static void resolve_stacks(struct pprof_message *message) {
+    struct resolver resolver = {.message = message,
+                                .mappings.entry_name = "mapping",
+                                .functions.entry_name = "function",
+                                .locations.entry_name = "location"};
+    index_tables(&resolver);
+    expand_nodes(&resolver);
+    message->profile->is_damaged |= resolver.locations.dangling || resolver.functions.dangling;
+    index_finish(&resolver.mappings, message->profile);
+    index_finish(&resolver.functions, message->profile);
+    index_finish(&resolver.locations, message->profile);
+    VECTOR_RELEASE(resolver.mapping_ids);
+    VECTOR_RELEASE(resolver.frames);
+    VECTOR_RELEASE(resolver.runs);
+    VECTOR_RELEASE(resolver.small_runs);
+    VECTOR_RELEASE(resolver.large_runs);
+}
+
+/* pprof has only integers, so decimal weights are saved in a unit such as "seconds/1000". */
+static unsigned take_places(struct span *unit) {
+    const size_t slash = span_find_last(*unit, '/');
+    struct span divisor = span_from(*unit, slash);
+    if (!span_take_prefix(&divisor, "/1") || !divisor.length ||
+        !span_equals(divisor, span_head(SPAN("000000000"), divisor.length)))
+        return 0;
+    unit->length = slash;
+    return (unsigned)divisor.length;
+}
+
+static bool counts_samples(const struct profile *profile, const struct sample_type *type) {
+    static const char *const names[] = {"samples", "sample",      "events",      "cpu",
+                                        "wall",    "cpu-samples", "wall-samples"};
+    if (type->places || unit_lookup(profile_string(profile, type->unit)).family != UNIT_COUNT)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (span_is(profile_string(profile, type->name), names[i]))
+            return true;
+    return false;
+}
+
+static void resolve_types(const struct pprof_message *message) {
+    struct profile *profile = message->profile;
+    const uint32_t *strings = message->strings.items;
+    uint32_t counter = NO_TYPE;
+    for (uint32_t i = 0; i < message->types.count; i++) {
+        struct span unit = profile_string(profile, strings[message->types.items[i].unit]);
+        const unsigned places = take_places(&unit);
+        if (i == profile->types.count)
+            profile_add_type(profile, "", "");
+        profile_name_type(profile, i, profile_text(profile, strings[message->types.items[i].type]),
+                          profile_text(profile, profile_add_string(profile, unit)));
+        struct sample_type *type = &profile->types.items[i];
+        type->places = places;
+        if (counts_samples(profile, type))
+            counter = i;
+        if (counter == i || unit_lookup(unit).family == UNIT_TIME)
+            type->counted_by = counter;
+    }
+}
+
+static bool check_references(struct pprof_message *message) {
+    struct error *error = message->reader->error;
+    if (!message->strings.count)
+        return error_set(error, "it ends without a string table: the file is cut short");
+    if (message->largest_string_index >= message->strings.count) {
+        message->offset = message->largest_string_offset;
+        return error_set(error,
+                         "refers to string %" PRId64
+                         ", but the table has only %zu: the file is cut short or corrupt",
+                         (int64_t)message->largest_string_index, message->strings.count);
+    }
+    if (message->profile->nodes.count > 1 && !message->locations.count)
+        return error_set(
+            error,
+            "it ends without the locations that its samples refer to: the file is cut short");
+    if (message->types.count > LIMIT_SAMPLE_TYPES)
+        return error_set(error, "it has more than the limit of %d sample types",
+                         LIMIT_SAMPLE_TYPES);
+    if (message->has_samples && message->types.count != message->profile->types.count) {
+        message->offset = message->first_sample_offset;
+        return error_set(error, "a sample has %zu values for %zu sample types%s",
+                         message->profile->types.count, message->types.count,
+                         message->types.count > message->profile->types.count
+                             ? "; were several profiles appended to one file?"
+                             : "");
+    }
+    return true;
+}
+
+bool pprof_resolve(struct pprof_message *message) {
+    if (!check_references(message))
+        return false;
+    struct profile *profile = message->profile;
+    const uint32_t *strings = message->strings.items;
+    resolve_types(message);
+    resolve_stacks(message);
+    pprof_resolve_labels(message);
+    profile->period_type = strings[message->period_type.type];
+    profile->period_unit = strings[message->period_type.unit];
+    profile->drop_frames = strings[message->drop_frames];
+    profile->keep_frames = strings[message->keep_frames];
+    profile->default_type = strings[message->default_type];
+    for (size_t i = 0; i < message->comments.count; i++)
+        if (strings[message->comments.items[i]])
+            profile_note(profile, NOTE_COMMENT, "%s",
+                         profile_text(profile, strings[message->comments.items[i]]));
+    return true;
+}

@@ -1,0 +1,164 @@
+/* Samples, decoded in place. Their location ids are not even decoded unless the stack is new. */
+#include "formats/pprof/message.h"
+
+#include <inttypes.h>
+
+enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
+
+uint32_t pprof_location_key(struct pprof_message *message, uint64_t id) {
+    return id < PPROF_SMALL_IDS
+               ? (uint32_t)id
+               : PPROF_SMALL_IDS + intern(&message->large_location_ids, &id, sizeof id);
+}
+
+/* Reversed, a varint starts with its one byte that has the top bit clear. */
+static size_t last_location(struct span path) {
+    size_t start = path.length - 1;
+    while (start && path.data[start] & 0x80)
+        start--;
+    return start;
+}
+
+static uint32_t append_location(void *context, uint32_t parent, struct span step) {
+    struct pprof_message *message = context;
+    uint64_t id = 0;
+    for (size_t i = 0; i < step.length; i++)
+        id = id << 7 | (step.data[i] & 0x7f);
+    message->has_bad_location_id |= step.length > WIRE_LONGEST_VARINT;
+    return profile_append_node(message->profile, parent, pprof_location_key(message, id));
+}
+
+bool pprof_flush_samples(struct pprof_message *message) {
+    static const struct path_syntax reversed_varints = {last_location, append_location};
+    struct pprof_batch *batch = &message->batch;
+    struct error *error = message->reader->error;
+    struct span paths[PPROF_BATCH] = {0};
+    uint32_t nodes[PPROF_BATCH];
+    for (size_t i = 0; i < batch->count; i++)
+        paths[i] = span_from(span_head(buffer_span(&batch->paths), batch->path_ends[i]),
+                             i ? batch->path_ends[i - 1] : 0);
+    path_table_resolve(&message->paths, &reversed_varints, message, paths, batch->count, nodes);
+    if (message->has_bad_location_id) {
+        message->offset = batch->offsets[0];
+        return error_set(
+            error, "this sample or one soon after has a location id longer than a varint can be");
+    }
+    for (size_t i = 0; i < batch->count; i++)
+        if (!profile_add_sample(message->profile, nodes[i], batch->labels[i], NO_TIME,
+                                batch->values.items + i * message->profile->types.count, error)) {
+            message->offset = batch->offsets[i];
+            return false;
+        }
+    batch->count = batch->values.count = 0;
+    buffer_clear(&batch->paths);
+    return true;
+}
+
+static void add_reversed(struct buffer *out, struct span bytes) {
+    char *to = buffer_reserve(out, bytes.length);
+    size_t left = bytes.length;
+    for (uint64_t word = 0; left >= sizeof word; left -= sizeof word, to += sizeof word) {
+        memcpy(&word, bytes.data + left - sizeof word, sizeof word);
+        word = __builtin_bswap64(word);
+        memcpy(to, &word, sizeof word);
+    }
+    while (left)
+        *to++ = bytes.data[--left];
+    buffer_set_length(out, out->length + bytes.length);
+}
+
+/* Adds `more` to `*joined`, copying only if the two do not lie side by side. */
+static void join(struct span *joined, struct span more, struct buffer *storage) {
+    if (!joined->length) {
+        *joined = more;
+    } else if (joined->data + joined->length == more.data) {
+        joined->length += more.length;
+    } else {
+        if (joined->data != storage->data) {
+            buffer_clear(storage);
+            buffer_add(storage, *joined);
+        }
+        buffer_add(storage, more);
+        *joined = buffer_span(storage);
+    }
+}
+
+static bool take_values(struct pprof_batch *batch, struct span varints) {
+    for (uint64_t value = 0; varints.length;) {
+        if (wire_take_varint(&varints, &value) != WIRE_OK)
+            return false;
+        VECTOR_PUSH(batch->values, (int64_t)value);
+    }
+    return true;
+}
+
+static bool split_sample(struct pprof_batch *batch, struct span bytes, struct span *ids,
+                         struct span *labels) {
+    while (bytes.length) {
+        const char *start = bytes.data;
+        struct wire_field field;
+        if (wire_take_field(&bytes, &field) != WIRE_OK)
+            return false;
+        if (field.number > SAMPLE_LABEL)
+            continue;
+        if (field.type != WIRE_BYTES && (field.type != WIRE_VARINT || field.number == SAMPLE_LABEL))
+            return false;
+        if (field.number == SAMPLE_LABEL) {
+            join(labels, (struct span){start, (size_t)(bytes.data - start)}, &batch->joined_labels);
+        } else if (field.number == SAMPLE_VALUES) {
+            if (!take_values(batch, field.bytes))
+                return false;
+        } else if (field.bytes.length) {
+            if (field.bytes.data[field.bytes.length - 1] & 0x80)
+                return false;
+            join(ids, field.bytes, &batch->joined_ids);
+        }
+    }
+    return true;
+}
+
+/* The sample types may come last, so the first sample sets how many values there are. */
+static bool check_value_count(struct pprof_message *message, size_t count) {
+    struct profile *profile = message->profile;
+    if (!message->has_samples) {
+        if (!count || count > LIMIT_SAMPLE_TYPES)
+            return error_set(message->reader->error,
+                             "a sample has %zu values; it must have from 1 to the limit of %d",
+                             count, LIMIT_SAMPLE_TYPES);
+        message->has_samples = true;
+        message->first_sample_offset = message->offset;
+        while (profile->types.count < count)
+            profile_add_type(profile, "", "");
+    }
+    return count == profile->types.count ||
+           error_set(message->reader->error, "a sample has %zu values, where the first had %zu",
+                     count, profile->types.count);
+}
+
+static size_t count_varints(struct span varints) {
+    size_t count = 0;
+    for (size_t i = 0; i < varints.length; i++)
+        count += !(varints.data[i] & 0x80);
+    return count;
+}
+
+bool pprof_take_sample(struct pprof_message *message, struct span bytes) {
+    struct pprof_batch *batch = &message->batch;
+    struct span ids = SPAN("");
+    struct span labels = SPAN("");
+    const size_t earlier_values = batch->values.count;
+    if (!split_sample(batch, bytes, &ids, &labels))
+        return error_set(message->reader->error, "a Sample message is corrupt");
+    if (!check_value_count(message, batch->values.count - earlier_values))
+        return false;
+    if (ids.length > LIMIT_STACK_DEPTH && !reader_check_depth(message->reader, count_varints(ids)))
+        return false;
+    const uint32_t known_sets = intern_count(&message->raw_labels);
+    batch->labels[batch->count] = intern(&message->raw_labels, labels.data, labels.length);
+    if (batch->labels[batch->count] == known_sets && !pprof_check_labels(message, labels))
+        return error_set(message->reader->error, "a Label message is corrupt");
+    add_reversed(&batch->paths, ids);
+    batch->path_ends[batch->count] = batch->paths.length;
+    batch->offsets[batch->count++] = message->offset;
+    return batch->count < PPROF_BATCH || pprof_flush_samples(message);
+}

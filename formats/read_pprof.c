@@ -1,0 +1,172 @@
+/* pprof: walks the top-level fields as a stream. */
+#include "formats/pprof/message.h"
+
+#include "base/timestamp.h"
+#include "model/merge.h"
+
+#include <inttypes.h>
+
+enum { FIELDS_TO_BE_SURE = 4, OPENING_BYTES = 16 };
+
+static bool is_well_formed(struct span message) {
+    for (struct wire_field field; message.length;)
+        if (wire_take_field(&message, &field) != WIRE_OK)
+            return false;
+    return true;
+}
+
+static enum confidence sniff_pprof(struct span head, bool is_whole) {
+    (void)is_whole;
+    size_t messages = 0;
+    size_t known = 0;
+    bool has_empty_string = false;
+    for (struct wire_field field; known < 100 && wire_take_field(&head, &field) == WIRE_OK &&
+                                  pprof_field_has_right_type(&field);) {
+        const bool is_message = field.number < PPROF_STRING || field.number == PPROF_PERIOD_TYPE;
+        if (is_message && !is_well_formed(field.bytes))
+            break;
+        messages += is_message && !sniff_is_text(field.bytes);
+        has_empty_string |= field.number == PPROF_STRING && !field.bytes.length;
+        known += field.number < PPROF_FIELD_END;
+    }
+    if (!messages && !has_empty_string)
+        return CONFIDENCE_NONE;
+    return known >= FIELDS_TO_BE_SURE ? CONFIDENCE_CERTAIN : CONFIDENCE_LIKELY;
+}
+
+static void message_release(struct pprof_message *message) {
+    VECTOR_RELEASE(message->strings);
+    VECTOR_RELEASE(message->types);
+    VECTOR_RELEASE(message->mappings);
+    VECTOR_RELEASE(message->functions);
+    VECTOR_RELEASE(message->locations);
+    VECTOR_RELEASE(message->lines);
+    VECTOR_RELEASE(message->comments);
+    VECTOR_RELEASE(message->batch.values);
+    buffer_release(&message->batch.paths);
+    buffer_release(&message->batch.joined_ids);
+    buffer_release(&message->batch.joined_labels);
+    intern_release(&message->raw_labels);
+    intern_release(&message->large_location_ids);
+}
+
+/* Reads until the next field is whole, without consuming it, and gives its size. */
+static bool peek_field(struct reader *reader, struct wire_field *field, size_t *size) {
+    struct input *input = reader->input;
+    for (;;) {
+        struct span rest = input->unread;
+        const enum wire_status status = wire_take_field(&rest, field);
+        if (status == WIRE_INVALID || (field->number && !pprof_field_has_right_type(field)))
+            return error_set(reader->error,
+                             "no field of a pprof profile starts here: the file is corrupt");
+        *size = input->unread.length - rest.length;
+        if (status == WIRE_OK)
+            return true;
+        if (field->value > LIMIT_RECORD_BYTES)
+            return error_set(reader->error,
+                             "a field claims %" PRIu64 " bytes, past the limit of %d MiB",
+                             field->value, LIMIT_RECORD_BYTES >> 20);
+        if (!input_more(input))
+            return error_set(reader->error, "it ends inside a field: the file is cut short");
+    }
+}
+
+/* The first field of a message. */
+struct opening {
+    uint32_t number;
+    char bytes[OPENING_BYTES];
+    size_t length;
+};
+
+/* Protobuf has no mark between messages. Another has begun if this one lacks nothing, and a field
+ * comes that only a beginning explains. */
+static bool begins_another(const struct pprof_message *message, const struct opening *opening,
+                           const struct wire_field *field) {
+    if (message->largest_string_index >= message->strings.count || !message->types.count ||
+        (message->has_samples && !message->locations.count))
+        return false;
+    if (field->number == PPROF_TIME)
+        return message->profile->start_ns != 0;
+    if (field->number == PPROF_STRING && field->bytes.length)
+        return false;
+    if (input_at_member(message->reader->input))
+        return field->number == opening->number || field->number == PPROF_SAMPLE_TYPE;
+    return message->has_samples && field->number == PPROF_SAMPLE_TYPE &&
+           opening->number == PPROF_SAMPLE_TYPE &&
+           span_equals(field->bytes, (struct span){opening->bytes, opening->length});
+}
+
+static bool read_fields(struct pprof_message *message) {
+    struct input *input = message->reader->input;
+    struct opening opening = {0};
+    while (input->unread.length || input_more(input)) {
+        struct wire_field field;
+        size_t size = 0;
+        message->offset = input->offset;
+        if (!peek_field(message->reader, &field, &size))
+            return false;
+        if (!opening.number) {
+            opening = (struct opening){.number = field.number,
+                                       .length = MIN(field.bytes.length, OPENING_BYTES)};
+            memcpy(opening.bytes, field.bytes.data, opening.length);
+        } else if (begins_another(message, &opening, &field)) {
+            break;
+        }
+        if (!(field.number == PPROF_SAMPLE ? pprof_take_sample(message, field.bytes)
+                                           : pprof_take_table_field(message, &field)))
+            return false;
+        input_consume(input, size);
+    }
+    message->offset = input->offset;
+    return pprof_flush_samples(message);
+}
+
+static bool read_message(struct reader *reader, struct profile *profile) {
+    struct pprof_message message = {.reader = reader, .profile = profile};
+    bool ok = read_fields(&message);
+    path_table_release(&message.paths);
+    ok = ok && pprof_resolve(&message);
+    message_release(&message);
+    return ok || error_wrap(reader->error, "byte %" PRIu64 " of the pprof data", message.offset);
+}
+
+static bool add_snapshot(struct reader *reader, struct profile *series,
+                         const struct profile *profile) {
+    const size_t number = series->snapshots.count + 1;
+    const struct merge_options options = {
+        .as_snapshot = true,
+        .snapshot_time_ns =
+            profile->start_ns ? profile->start_ns : (int64_t)number * NANOSECONDS_PER_SECOND};
+    return profile_merge(series, profile, &options, reader->error) ||
+           error_wrap(reader->error, "profile %zu in this file", number);
+}
+
+/* Profiles appended to one file are snapshots in time. */
+static bool read_series(struct reader *reader) {
+    struct profile *series = profile_new();
+    bool ok = add_snapshot(reader, series, reader->profile);
+    while (ok && reader->input->unread.length) {
+        struct profile *next = profile_new();
+        ok = read_message(reader, next) && add_snapshot(reader, series, next);
+        profile_free(next);
+    }
+    profile_note(series, NOTE_INFO, "the file holds %zu profiles, read as a series of snapshots",
+                 series->snapshots.count);
+    const struct profile first = *reader->profile;
+    *reader->profile = *series;
+    *series = first;
+    profile_free(series);
+    return ok;
+}
+
+static bool read_pprof(struct reader *reader) {
+    return read_message(reader, reader->profile) &&
+           (!reader->input->unread.length || read_series(reader));
+}
+
+const struct format format_pprof = {
+    .name = "pprof",
+    .summary = "pprof protobuf, from any producer",
+    .sniff = sniff_pprof,
+    .read = read_pprof,
+};

@@ -1,0 +1,63 @@
+/* What a format is to the registry. formats/read_NAME.c defines `format_NAME`, and the build lists
+ * it. Readers never print or exit: they say what was wrong and where, and the caller adds the
+ * file's name. */
+#pragma once
+
+#include "formats/io/input.h"
+#include "model/limits.h"
+#include "model/profile.h"
+
+struct read_options {
+    const char *format; /* NULL to recognise it by content */
+    bool strict;        /* a line that would be skipped is an error */
+    bool strip_offsets; /* from names in folded stacks */
+    const char *ark_layout;
+    string_vector symbol_folders;
+    bool single_threaded;
+};
+
+enum { SKIPPED_LINES_LISTED = 5 };
+
+struct reader {
+    struct input *input;
+    struct profile *profile;
+    const struct read_options *options;
+    struct error *error;
+    struct buffer skipped; /* the first few skipped lines, described */
+};
+
+enum confidence {
+    CONFIDENCE_NONE,
+    CONFIDENCE_WEAK, /* unless the file looks like something that is no profile */
+    CONFIDENCE_LIKELY,
+    CONFIDENCE_CERTAIN,
+};
+
+struct format {
+    const char *name; /* for --input-format */
+    const char *summary;
+    /* `head` is the first 64 KiB or so, as UTF-8 without a byte order mark if it is text. Unless
+     * `is_whole`, it may end inside a line, and on a live pipe it may be short. NULL for a format
+     * that is only chosen by name. */
+    enum confidence (*sniff)(struct span head, bool is_whole);
+    bool (*read)(struct reader *reader);
+    /* Whenever the reader asks for more input, the profile is fit to show. */
+    bool is_incremental;
+};
+
+/* Counts the line last read as skipped. False, with an error, under --strict. */
+__attribute__((format(printf, 2, 3))) bool reader_skip_line(struct reader *reader,
+                                                            const char *format, ...);
+/* Puts the number of the line last read before the error's text, and is false. */
+bool reader_fail_at_line(struct reader *reader);
+/* False, with an error that names the limit, if a stack is too deep. */
+bool reader_check_depth(struct reader *reader, size_t depth);
+/* Reads a decimal weight; a rounded one leaves a warning. False, with an error, if it is too large
+ * or no number. */
+bool reader_parse_weight(struct reader *reader, struct span text, struct decimal *weight);
+
+/* For sniffing: takes the next line off `*head`, without its line end. False at the end, which a
+ * line that may be cut short is too. */
+bool sniff_line(struct span *head, bool is_whole, struct span *line);
+/* Whether `head` has few enough control bytes to be text. */
+bool sniff_is_text(struct span head);

@@ -1,0 +1,168 @@
+#include "formats/registry.h"
+
+#include "formats/foreign.h"
+#include "formats/io/decompress.h"
+#include "formats/io/transcode.h"
+
+#include <inttypes.h>
+
+enum { HEAD_BYTES = 64 << 10, LIVE_QUIET_MS = 150 };
+
+/* An input and how it was reached. */
+struct opening {
+    struct input *input;
+    struct watch *watch;
+    struct buffer wrappings;
+};
+
+static const struct format *best_format(const struct input *input, enum confidence *confidence) {
+    const struct format *best = NULL;
+    *confidence = CONFIDENCE_NONE;
+    for (const struct format *const *format = all_formats; *format; format++) {
+        const enum confidence claim =
+            (*format)->sniff ? (*format)->sniff(span_head(input->unread, HEAD_BYTES),
+                                                input->ended && input->unread.length <= HEAD_BYTES)
+                             : CONFIDENCE_NONE;
+        if (claim > *confidence) {
+            best = *format;
+            *confidence = claim;
+        }
+    }
+    return best;
+}
+
+/* A live source may never send a whole head, so decide once it has gone quiet on something known.
+ */
+static bool can_decide_early(const struct opening *opening) {
+    const struct watch *watch = opening->watch;
+    const struct span head = opening->input->unread;
+    if (!watch->on_pause || watch->source_fd < 0 || span_find(head, '\n') == SPAN_NOT_FOUND)
+        return false;
+    if (!watch->follow && watch_wait(watch, watch->source_fd, LIVE_QUIET_MS))
+        return false;
+    enum confidence confidence = CONFIDENCE_NONE;
+    const struct format *format = best_format(opening->input, &confidence);
+    return encoding_detect(head) || (format && format->is_incremental);
+}
+
+static void read_head(const struct opening *opening) {
+    while (opening->input->unread.length < HEAD_BYTES && !can_decide_early(opening) &&
+           input_more(opening->input))
+        continue;
+}
+
+static void wrap(struct opening *opening, struct stream *stream, const char *name) {
+    opening->input = input_new(stream);
+    buffer_printf(&opening->wrappings, ", %s", name);
+}
+
+static bool unwrap(struct opening *opening, struct error *error) {
+    for (int layers = 0;; layers++) {
+        input_need(opening->input, COMPRESSION_MAGIC_BYTES);
+        const char *compression = compression_detect(opening->input->unread);
+        if (!compression)
+            break;
+        if (layers == LIMIT_WRAPPINGS)
+            return error_set(error, "compressed more than the limit of %d times over",
+                             LIMIT_WRAPPINGS);
+        wrap(opening, decompress_stream_new(opening->input), compression);
+    }
+    read_head(opening);
+    const char *encoding = encoding_detect(opening->input->unread);
+    if (encoding) {
+        wrap(opening, transcode_stream_new(opening->input, encoding), encoding);
+        read_head(opening);
+    }
+    if (span_starts_with(opening->input->unread, "\xef\xbb\xbf"))
+        input_consume(opening->input, 3);
+    if (has_cr_line_ends(opening->input->unread)) {
+        wrap(opening, cr_to_lf_stream_new(opening->input), "CR line ends");
+        read_head(opening);
+    }
+    return true;
+}
+
+static const struct format *find_format(const char *name, struct error *error) {
+    struct buffer names = {0};
+    const struct format *const *format = all_formats;
+    for (; *format && strcmp((*format)->name, name) != 0; format++) {
+        buffer_separate(&names, ", ");
+        buffer_add_text(&names, (*format)->name);
+    }
+    if (!*format)
+        error_format(error, "no input format \"%s\"; there are %s", name, buffer_text(&names));
+    buffer_release(&names);
+    return *format;
+}
+
+static const struct format *recognise(const struct input *input, struct error *error) {
+    enum confidence confidence = CONFIDENCE_NONE;
+    const struct format *format = best_format(input, &confidence);
+    if (confidence <= CONFIDENCE_WEAK && foreign_explain(input->unread, error))
+        return NULL;
+    if (!format)
+        foreign_explain_unknown(input->unread, error);
+    return format;
+}
+
+static void note_skipped_lines(const struct reader *reader) {
+    const uint64_t count = reader->profile->skipped_lines;
+    if (count)
+        profile_note(reader->profile, NOTE_WARNING, "skipped %" PRIu64 " line%s: %s%s", count,
+                     count == 1 ? "" : "s", buffer_text(&reader->skipped),
+                     count > SKIPPED_LINES_LISTED ? "; ..." : "");
+}
+
+static struct profile *run_reader(const struct format *format, const struct opening *opening,
+                                  const struct read_options *options, struct error *error) {
+    struct reader reader = {
+        .input = opening->input, .profile = profile_new(), .options = options, .error = error};
+    char *description = string_format("%s%s", format->name, buffer_text(&opening->wrappings));
+    reader.profile->format = profile_add_text(reader.profile, description);
+    if (opening->watch->is_prompt && !options->single_threaded)
+        input_read_ahead(opening->input);
+    opening->watch->growing = format->is_incremental ? reader.profile : NULL;
+    const bool ok = format->read(&reader) && !opening->input->failed;
+    opening->watch->growing = NULL;
+    note_skipped_lines(&reader);
+    buffer_release(&reader.skipped);
+    free(description);
+    if (!ok) {
+        profile_free(reader.profile);
+        return NULL;
+    }
+    if (!reader.profile->types.count)
+        profile_add_type(reader.profile, "weight", "");
+    profile_finish(reader.profile);
+    return reader.profile;
+}
+
+/* Damage to compressed data may show first as nonsense in what comes out, and only later as a bad
+ * checksum. Looking a little further finds the true cause in all but large files. */
+static void look_for_damage(const struct opening *opening) {
+    const uint64_t last_offset = opening->input->offset + LIMIT_RECORD_BYTES;
+    if (!opening->wrappings.length || !opening->watch->is_prompt)
+        return;
+    do
+        input_consume(opening->input, opening->input->unread.length);
+    while (opening->input->offset < last_offset && input_more(opening->input));
+}
+
+struct profile *registry_read(struct stream *stream, const struct read_options *options,
+                              struct watch *watch, struct error *error) {
+    struct opening opening = {.input = input_new(stream), .watch = watch};
+    struct profile *profile = NULL;
+    if (unwrap(&opening, error) && !opening.input->failed) {
+        const struct format *format =
+            options->format ? find_format(options->format, error) : recognise(opening.input, error);
+        if (format)
+            profile = run_reader(format, &opening, options, error);
+        if (!profile)
+            look_for_damage(&opening);
+    }
+    if (!profile && opening.input->failed)
+        *error = opening.input->failure;
+    input_free(opening.input);
+    buffer_release(&opening.wrappings);
+    return profile;
+}

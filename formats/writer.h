@@ -1,0 +1,27 @@
+/* A way to save an analysis. formats/write_NAME.c defines `writer_NAME`, and the build lists it. */
+#pragma once
+
+#include "query/analysis.h"
+
+#include <stdio.h>
+
+struct write_request {
+    const struct analysis *analysis;
+    bool is_inverted; /* for formats that are a picture */
+    FILE *out;
+    bool is_terminal;
+    struct error *error;
+};
+
+struct writer {
+    const char *name;
+    const char *summary;
+    const char *extensions[4]; /* that choose it for a file */
+    bool is_binary;
+    bool writes_comparisons;
+    /* The caller finds out whether `out` failed. */
+    bool (*write)(const struct write_request *request);
+};
+
+/* Ends with NULL. */
+extern const struct writer *const all_writers[];

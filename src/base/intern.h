@@ -1,0 +1,34 @@
+/* Gives each distinct run of bytes a dense id, from 0 in order of arrival. A zeroed table is empty.
+ * Stored bytes never move, are aligned for any integer and are followed by a NUL, so the table
+ * serves for strings and for structs without padding alike. */
+#pragma once
+
+#include "base/span.h"
+#include "base/vector.h"
+
+#define INTERN_NONE UINT32_MAX
+
+struct intern_table {
+    VECTOR(struct span) entries;
+    struct intern_slot *slots;
+    size_t slot_count;
+    VECTOR(char *) blocks;
+    size_t block_used, block_size;
+};
+
+uint32_t intern(struct intern_table *table, const void *bytes, size_t length);
+/* The id, or INTERN_NONE. */
+uint32_t intern_find(const struct intern_table *table, const void *bytes, size_t length);
+void intern_release(struct intern_table *table);
+
+static inline uint32_t intern_count(const struct intern_table *table) {
+    return (uint32_t)table->entries.count;
+}
+
+static inline struct span intern_span(const struct intern_table *table, uint32_t id) {
+    return table->entries.items[id];
+}
+
+static inline const void *intern_get(const struct intern_table *table, uint32_t id) {
+    return table->entries.items[id].data;
+}

@@ -1,0 +1,107 @@
+#include "base/memory.h"
+
+#include <malloc.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MIB = 1 << 20, CHECKED_BYTES = MIB, HUGE_PAGE_BYTES = 2 * MIB, PAGE_BYTES = 4096 };
+
+static size_t limit_bytes = SIZE_MAX;
+static void (*restore_hook)(void);
+
+void memory_set_limit(size_t bytes) {
+    limit_bytes = bytes;
+}
+
+void memory_on_exhaustion(void (*restore)(void)) {
+    restore_hook = restore;
+}
+
+static _Noreturn void give_up(const char *message) {
+    if (restore_hook)
+        restore_hook();
+    fprintf(stderr, "profview: %s\n", message);
+    _exit(2);
+}
+
+void memory_exhausted(void) {
+    give_up("out of memory");
+}
+
+static size_t resident_bytes(void) {
+    char text[128] = "";
+    FILE *statm = fopen("/proc/self/statm", "re");
+    if (!statm)
+        return 0;
+    const char *second = fgets(text, sizeof text, statm) ? strchr(text, ' ') : NULL;
+    fclose(statm);
+    return second ? strtoul(second, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+/* The size of the allocation, once it is known to be allowed. */
+static size_t admit(size_t count, size_t size, size_t held_bytes) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+        memory_exhausted();
+    if (bytes >= CHECKED_BYTES && bytes > held_bytes && limit_bytes != SIZE_MAX &&
+        resident_bytes() + (bytes - held_bytes) > limit_bytes) {
+        char message[128];
+        snprintf(message, sizeof message,
+                 "this needs more than the memory limit of %zu MiB; raise it with --max-memory",
+                 limit_bytes / MIB);
+        give_up(message);
+    }
+    return MAX(bytes, 1);
+}
+
+/* Huge pages spare the big arrays most of their page faults and TLB misses. */
+static void *prepare(void *memory, size_t bytes) {
+    if (!memory)
+        memory_exhausted();
+    if (bytes >= HUGE_PAGE_BYTES) {
+        const size_t lead = (uintptr_t)memory % PAGE_BYTES;
+        madvise((char *)memory - lead, malloc_usable_size(memory) + lead, MADV_HUGEPAGE);
+    }
+    return memory;
+}
+
+void *allocate(size_t count, size_t size) {
+    const size_t bytes = admit(count, size, 0);
+    return prepare(malloc(bytes), bytes);
+}
+
+void *allocate_zeroed(size_t count, size_t size) {
+    const size_t bytes = admit(count, size, 0);
+    return prepare(calloc(bytes, 1), bytes);
+}
+
+void *reallocate(void *memory, size_t count, size_t size) {
+    const size_t bytes = admit(count, size, malloc_usable_size(memory));
+    return prepare(realloc(memory, bytes), bytes);
+}
+
+char *string_copy(const char *text) {
+    const size_t size = strlen(text) + 1;
+    return memcpy(allocate(size, 1), text, size);
+}
+
+char *string_format(const char *format, ...) {
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        memory_exhausted();
+    return text;
+}
+
+void string_replace(char **owned, const char *text) {
+    char *copy = text ? string_copy(text) : NULL;
+    free(*owned);
+    *owned = copy;
+}

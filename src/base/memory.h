@@ -1,0 +1,28 @@
+/* Allocation that never returns NULL: running out of memory ends the program in one place.
+ * Check any length read from a file before allocating it. Release with free(). */
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, for qsort. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+__attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *allocate_zeroed(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *reallocate(void *memory, size_t count, size_t size);
+__attribute__((returns_nonnull)) char *string_copy(const char *text);
+__attribute__((returns_nonnull, format(printf, 1, 2))) char *string_format(const char *format, ...);
+
+/* Replaces an owned string with a copy of `text`, which may be NULL. */
+void string_replace(char **owned, const char *text);
+
+/* Large allocations that would take resident memory past `bytes` end the program. */
+void memory_set_limit(size_t bytes);
+/* `restore` runs before the program ends for lack of memory. */
+void memory_on_exhaustion(void (*restore)(void));
+/* For libraries that report a failed allocation of their own. */
+_Noreturn void memory_exhausted(void);

@@ -1,0 +1,124 @@
+#include "base/regex.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+/* Most subjects need few steps. Those that need more draw on an allowance, so that a pattern that
+ * is merely slow on every one of many names is stopped too. */
+enum { USUAL_STEPS = 100000, MOST_STEPS = 20000000, STEP_ALLOWANCE = 400000000, STEP_GROWTH = 4 };
+enum { FIRST_STACK_BYTES = 32 << 10, MOST_STACK_BYTES = 32 << 20 };
+
+struct regex {
+    char *pattern;
+    pcre2_code *code;
+    pcre2_match_data *match;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack;
+    int64_t allowance;
+    bool stopped;
+};
+
+static bool is_ascii(struct span text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] & 0x80)
+            return false;
+    return true;
+}
+
+static bool is_utf8(struct span text) {
+    while (text.length)
+        if (text_take_character(&text) == TEXT_INVALID)
+            return false;
+    return true;
+}
+
+static void explain(struct span pattern, int code, size_t offset, struct error *error) {
+    PCRE2_UCHAR cause[160];
+    pcre2_get_error_message(code, cause, sizeof cause);
+    const struct span before = span_from(span_head(pattern, offset), offset > 60 ? offset - 60 : 0);
+    const struct span after = span_from(pattern, offset);
+    error_format(error, "bad pattern at column %zu: %s: %.*s <-- here%s%.*s", offset,
+                 (const char *)cause, SPAN_QUOTE(before), after.length ? " " : "",
+                 SPAN_QUOTE(after));
+}
+
+struct regex *regex_new(struct span pattern, unsigned flags, struct error *error) {
+    uint32_t options = PCRE2_DOLLAR_ENDONLY;
+    /* As bytes where that means the same, so that names with invalid UTF-8 match too. */
+    if (!is_ascii(pattern) && is_utf8(pattern))
+        options |= PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
+    if (flags & REGEX_WHOLE)
+        options |= PCRE2_ANCHORED | PCRE2_ENDANCHORED;
+    if (flags & REGEX_IGNORE_CASE)
+        options |= PCRE2_CASELESS;
+    int cause = 0;
+    PCRE2_SIZE offset = 0;
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)pattern.data, pattern.length, options, &cause, &offset, NULL);
+    if (!code) {
+        explain(pattern, cause, offset, error);
+        return NULL;
+    }
+    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* the interpreter stands in if this fails */
+    struct regex *regex = allocate(1, sizeof *regex);
+    *regex = (struct regex){
+        .pattern = span_copy(pattern),
+        .code = code,
+        .match = pcre2_match_data_create(1, NULL),
+        .context = pcre2_match_context_create(NULL),
+        .stack = pcre2_jit_stack_create(FIRST_STACK_BYTES, MOST_STACK_BYTES, NULL),
+        .allowance = STEP_ALLOWANCE,
+    };
+    if (!regex->match || !regex->context)
+        memory_exhausted();
+    pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
+    return regex;
+}
+
+void regex_free(struct regex *regex) {
+    if (!regex)
+        return;
+    pcre2_jit_stack_free(regex->stack);
+    pcre2_match_context_free(regex->context);
+    pcre2_match_data_free(regex->match);
+    pcre2_code_free(regex->code);
+    free(regex->pattern);
+    free(regex);
+}
+
+bool regex_matches(struct regex *regex, struct span subject) {
+    for (uint32_t steps = USUAL_STEPS; !regex->stopped; steps *= STEP_GROWTH) {
+        pcre2_set_match_limit(regex->context, steps);
+        const int result = pcre2_match(regex->code, (PCRE2_SPTR)subject.data, subject.length, 0, 0,
+                                       regex->match, regex->context);
+        if (result >= PCRE2_ERROR_NOMATCH)
+            return result >= 0;
+        regex->allowance -= (int64_t)steps * STEP_GROWTH;
+        regex->stopped =
+            result != PCRE2_ERROR_MATCHLIMIT || steps > MOST_STEPS || regex->allowance < 0;
+    }
+    return false;
+}
+
+bool regex_check(const struct regex *regex, struct error *error) {
+    return !regex->stopped || error_set(error,
+                                        "stopped the pattern %.200s: it backtracks too much; avoid "
+                                        "nested repeats such as (a+)+",
+                                        regex->pattern);
+}
+
+void regex_add_literal(struct buffer *out, struct span text) {
+    for (size_t i = 0; i < text.length; i++) {
+        const char c = text.data[i];
+        if ((unsigned char)c < ' ') {
+            buffer_printf(out, "\\x%02x", (unsigned)c);
+            continue;
+        }
+        if (strchr("\\.+*?()|[]{}^$", c))
+            buffer_add_byte(out, '\\');
+        buffer_add_byte(out, c);
+    }
+}

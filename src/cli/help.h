@@ -1,0 +1,7 @@
+#pragma once
+
+#include "cli/options.h"
+
+#include <stdio.h>
+
+void help_print(const struct subcommand *subcommand, FILE *out);

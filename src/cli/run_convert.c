@@ -1,0 +1,50 @@
+#include "cli/inputs.h"
+#include "workspace/save.h"
+
+#include <sys/stat.h>
+
+static bool check_output(const struct save_request *request, struct error *error) {
+    struct stat status;
+    const bool is_stdout =
+        strcmp(request->path, "-") == 0 || strcmp(request->path, "/dev/stdout") == 0;
+    if (is_stdout && !request->format)
+        return error_set(error, "convert needs --to FORMAT, or -o with a file whose name gives it");
+    if (!is_stdout && !request->overwrite && stat(request->path, &status) == 0 &&
+        S_ISREG(status.st_mode))
+        return error_set(error, "%s: the file exists; --force replaces it", request->path);
+    return save_check(request, error);
+}
+
+static enum exit_status run_convert(struct arguments *arguments, struct error *error) {
+    const struct save_request request = {
+        .path = arguments_has(arguments, "output") ? arguments_value(arguments, "output") : "-",
+        .format = arguments_value(arguments, "to"),
+        .overwrite = arguments_has(arguments, "force"),
+        .is_inverted = arguments_has(arguments, "invert"),
+    };
+    if (!check_output(&request, error))
+        return EXIT_BAD_INPUT;
+    struct analysis *analysis =
+        inputs_analyse(arguments, 0, arguments_has(arguments, "diff"), error);
+    const bool ok = analysis && save_analysis(analysis, &request, error);
+    analysis_free(analysis);
+    return ok ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+const struct subcommand subcommand_convert = {
+    .name = "convert",
+    .operands = "INPUT...",
+    .summary = "Save what the query keeps in another format",
+    .options =
+        (const struct option[]){
+            {"to", 0, "folded|pprof|speedscope|svg",
+             "Write this format; else the output's name decides"},
+            {"output", 'o', "FILE", "Write here, compressed if it ends in .gz, .zst or .lz4"},
+            {"force", 0, NULL, "Replace the output if it exists"},
+            {"invert", 0, NULL, "Draw an SVG from the leaves to their callers"},
+            {"diff", 0, NULL, "Compare two inputs rather than add them"},
+            COMPARISON_OPTIONS,
+            {0},
+        },
+    .run = run_convert,
+};

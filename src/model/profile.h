@@ -1,0 +1,200 @@
+/* A profile: strings, frames, a call tree, label sets and samples, addressed by 32-bit ids.
+ *
+ * Id 0 is the empty string, no mapping, the empty frame, the empty label set and the root node.
+ * Pointers to strings, mappings, frames and labels stay valid as long as the profile does.
+ * Parents come before their children. Two nodes may stand for the same stack: queries merge by
+ * name. The absolute values of each sample type sum to at most INT64_MAX, so no partial sum
+ * overflows. */
+#pragma once
+
+#include "base/decimal.h"
+#include "base/error.h"
+#include "base/intern.h"
+#include "base/path_table.h"
+#include "model/samples.h"
+
+enum frame_kind {
+    FRAME_PLAIN,
+    FRAME_KERNEL,
+    FRAME_LIBRARY,
+    FRAME_JIT,
+    FRAME_GPU,
+    FRAME_THREAD, /* a thread or process that stands as the root of its stacks */
+    FRAME_BUILTIN,
+    FRAME_DERIVATION,
+    FRAME_TRUNCATED, /* a root that says the producer cut the stack; not a function */
+};
+
+/* Frames, mappings and labels are interned by their bytes, so they have no padding. */
+struct frame {
+    uint64_t address;
+    uint32_t name;        /* 0 if unsymbolized */
+    uint32_t system_name; /* the linker's name, if the producer gave one too */
+    uint32_t file;
+    uint32_t mapping;
+    int32_t line, column;
+    int32_t start_line; /* where the function begins */
+    uint16_t kind;      /* enum frame_kind */
+    uint16_t inlined;   /* 1 if inlined into the frame above it */
+};
+
+struct mapping {
+    uint64_t start, limit, file_offset;
+    uint32_t path, build_id;
+};
+
+struct label {
+    int64_t number;
+    uint32_t key;
+    uint32_t text;
+    uint32_t unit; /* of a number */
+    uint32_t is_number;
+};
+
+/* Sorted by key; a key may repeat. */
+struct label_set {
+    const struct label *items;
+    size_t count;
+};
+
+struct node {
+    uint32_t parent, frame;
+};
+
+#define NO_TYPE UINT32_MAX
+
+struct sample_type {
+    uint32_t name, unit;
+    unsigned places;     /* values are held multiplied by 10^places */
+    int64_t total;       /* of absolute values */
+    bool is_gauge;       /* a level, such as live heap, which is not summed over time */
+    uint32_t counted_by; /* the type that holds true sample counts for this one, or NO_TYPE */
+};
+
+enum note_kind {
+    NOTE_COMMENT, /* the producer's own words */
+    NOTE_INFO,    /* how the input was understood */
+    NOTE_WARNING, /* reaches standard error and the health line */
+};
+
+struct note {
+    enum note_kind kind;
+    uint32_t text;
+};
+
+/* One profile of a series in time. Its samples all carry its time. */
+struct snapshot {
+    int64_t time_ns, duration_ns;
+    uint32_t name;
+};
+
+struct profile {
+    struct intern_table strings, mappings, frames, label_sets;
+    VECTOR(struct node) nodes;
+    VECTOR(struct sample_type) types;
+    struct samples samples;
+
+    uint32_t name;         /* what the user called the input */
+    uint32_t format;       /* such as "pprof, gzip" */
+    uint32_t default_type; /* a type's name; the last type if it names none */
+    uint32_t period_type, period_unit;
+    int64_t period;
+    int64_t start_ns, duration_ns; /* 0 if unknown */
+    uint32_t drop_frames, keep_frames;
+    uint32_t
+        depth_cap; /* where the producer is known to cut stacks; 0 to look for the usual caps */
+    VECTOR(struct note) notes;
+    uint64_t skipped_lines;
+    bool is_damaged;                   /* part of the input was lost, such as a cut last record */
+    bool is_pair;                      /* its two types are the two sides of a comparison */
+    VECTOR(struct snapshot) snapshots; /* in order of time; empty unless this is a series */
+
+    struct path_table stack_index, child_index; /* only while it is being built */
+};
+
+struct profile *profile_new(void);
+void profile_free(struct profile *profile);
+
+/* Building */
+
+uint32_t profile_add_string(struct profile *profile, struct span text);
+uint32_t profile_add_text(struct profile *profile, const char *text);
+uint32_t profile_add_mapping(struct profile *profile, struct mapping mapping);
+uint32_t profile_add_frame(struct profile *profile, struct frame frame);
+/* Sorts `labels` in place. */
+uint32_t profile_add_labels(struct profile *profile, struct label *labels, size_t count);
+struct label profile_text_label(struct profile *profile, const char *key, struct span text);
+struct label profile_number_label(struct profile *profile, const char *key, int64_t number,
+                                  const char *unit);
+
+/* The node for a stack of frames, root first. */
+uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size_t depth);
+/* The node for `frame` below `parent`, for formats that hold a tree. */
+uint32_t profile_add_child(struct profile *profile, uint32_t parent, uint32_t frame);
+
+/* A new node, for callers that know they have not added it before. */
+static inline uint32_t profile_append_node(struct profile *profile, uint32_t parent,
+                                           uint32_t frame) {
+    if (profile->nodes.count >= INT32_MAX)
+        memory_exhausted();
+    VECTOR_PUSH(profile->nodes, (struct node){parent, frame});
+    return (uint32_t)profile->nodes.count - 1;
+}
+
+/* Earlier samples are 0 in the new type. Gauges are recognised by name. Returns its index. */
+uint32_t profile_add_type(struct profile *profile, const char *name, const char *unit);
+void profile_name_type(struct profile *profile, uint32_t type, const char *name, const char *unit);
+void profile_remove_type(struct profile *profile, uint32_t type);
+
+/* These fail only when a total would overflow. Repeated samples are combined from time to time,
+ * so memory follows distinct stacks and sample indexes are not stable while building. */
+
+/* `values` has one entry per type, scaled by that type's places. */
+bool profile_add_sample(struct profile *profile, uint32_t node, uint32_t labels, int64_t time_ns,
+                        const int64_t *values, struct error *error);
+/* A sample with a value of one type only; the type gains places as needed. */
+bool profile_add_value(struct profile *profile, uint32_t node, uint32_t labels, int64_t time_ns,
+                       uint32_t type, struct decimal value, struct error *error);
+bool profile_multiply_type(struct profile *profile, uint32_t type, int64_t factor,
+                           struct error *error);
+
+/* A note that is already there is not repeated, and very many of one kind are cut short. */
+__attribute__((format(printf, 3, 4))) void
+profile_note(struct profile *profile, enum note_kind kind, const char *format, ...);
+
+/* Frees what only building needs. Building may go on afterwards. */
+void profile_finish(struct profile *profile);
+
+/* Reading */
+
+static inline const char *profile_text(const struct profile *profile, uint32_t string) {
+    return intern_get(&profile->strings, string);
+}
+
+static inline struct span profile_string(const struct profile *profile, uint32_t string) {
+    return intern_span(&profile->strings, string);
+}
+
+static inline const struct frame *profile_frame(const struct profile *profile, uint32_t frame) {
+    return intern_get(&profile->frames, frame);
+}
+
+static inline const struct mapping *profile_mapping(const struct profile *profile,
+                                                    uint32_t mapping) {
+    return intern_get(&profile->mappings, mapping);
+}
+
+static inline struct label_set profile_labels(const struct profile *profile, uint32_t labels) {
+    return (struct label_set){intern_get(&profile->label_sets, labels),
+                              intern_span(&profile->label_sets, labels).length /
+                                  sizeof(struct label)};
+}
+
+static inline const int64_t *profile_values(const struct profile *profile, uint32_t type) {
+    return profile->samples.values.items[type];
+}
+
+/* The first type of that name, or NO_TYPE. */
+uint32_t profile_find_type(const struct profile *profile, const char *name);
+/* NO_TYPE only if there are no types. */
+uint32_t profile_default_type(const struct profile *profile);

@@ -1,0 +1,131 @@
+#include "model/samples.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+/* Coarsening keeps at least this many steps, enough to draw a timeline. */
+enum { FEWEST_TIME_STEPS = 64, FIRST_TIME_STEP_NS = 1000 };
+
+void samples_add_column(struct samples *samples) {
+    VECTOR_PUSH(samples->values, allocate_zeroed(samples->capacity, sizeof(int64_t)));
+}
+
+void samples_remove_column(struct samples *samples, size_t column) {
+    int64_t **columns = samples->values.items;
+    free(columns[column]);
+    memmove(columns + column, columns + column + 1,
+            (--samples->values.count - column) * sizeof *columns);
+}
+
+static void grow(struct samples *samples) {
+    if (samples->capacity >= INT32_MAX)
+        memory_exhausted();
+    const size_t capacity = samples->capacity = samples->capacity * 2 + 256;
+    samples->node = reallocate(samples->node, capacity, sizeof(uint32_t));
+    samples->labels = reallocate(samples->labels, capacity, sizeof(uint32_t));
+    if (samples->time_ns)
+        samples->time_ns = reallocate(samples->time_ns, capacity, sizeof(int64_t));
+    for (size_t i = 0; i < samples->values.count; i++)
+        samples->values.items[i] = reallocate(samples->values.items[i], capacity, sizeof(int64_t));
+}
+
+static int64_t round_time(const struct samples *samples, int64_t time_ns) {
+    return samples->time_step_ns && time_ns != NO_TIME ? time_ns - time_ns % samples->time_step_ns
+                                                       : time_ns;
+}
+
+size_t samples_append(struct samples *samples, uint32_t node, uint32_t labels, int64_t time_ns) {
+    if (samples->count == samples->capacity)
+        grow(samples);
+    if (time_ns != NO_TIME && !samples->time_ns) {
+        samples->time_ns = allocate(samples->capacity, sizeof(int64_t));
+        for (size_t i = 0; i < samples->count; i++)
+            samples->time_ns[i] = NO_TIME;
+    }
+    const size_t sample = samples->count++;
+    samples->node[sample] = node;
+    samples->labels[sample] = labels;
+    if (samples->time_ns)
+        samples->time_ns[sample] = round_time(samples, time_ns);
+    return sample;
+}
+
+static bool can_combine(const struct samples *samples, size_t a, size_t b) {
+    if (samples->node[a] != samples->node[b] || samples->labels[a] != samples->labels[b] ||
+        samples_time(samples, a) != samples_time(samples, b))
+        return false;
+    for (size_t i = 0; i < samples->values.count; i++)
+        if ((samples->values.items[i][a] < 0) != (samples->values.items[i][b] < 0))
+            return false;
+    return true;
+}
+
+static void move_sample(struct samples *samples, size_t from, size_t to) {
+    samples->node[to] = samples->node[from];
+    samples->labels[to] = samples->labels[from];
+    if (samples->time_ns)
+        samples->time_ns[to] = samples->time_ns[from];
+    for (size_t i = 0; i < samples->values.count; i++)
+        samples->values.items[i][to] = samples->values.items[i][from];
+}
+
+void samples_combine(struct samples *samples) {
+    size_t slot_count = 16;
+    while (slot_count < samples->count * 2)
+        slot_count *= 2;
+    uint32_t *kept_plus_one = allocate_zeroed(slot_count, sizeof *kept_plus_one);
+    uint32_t kept = 0;
+    for (size_t sample = 0; sample < samples->count; sample++) {
+        const uint64_t key[] = {(uint64_t)samples->node[sample] << 32 | samples->labels[sample],
+                                (uint64_t)samples_time(samples, sample)};
+        size_t at = XXH3_64bits(key, sizeof key) & (slot_count - 1);
+        while (kept_plus_one[at] && !can_combine(samples, kept_plus_one[at] - 1, sample))
+            at = (at + 1) & (slot_count - 1);
+        if (!kept_plus_one[at]) {
+            move_sample(samples, sample, kept);
+            kept_plus_one[at] = ++kept;
+            continue;
+        }
+        for (size_t i = 0; i < samples->values.count; i++)
+            samples->values.items[i][kept_plus_one[at] - 1] += samples->values.items[i][sample];
+    }
+    free(kept_plus_one);
+    samples->count = samples->count_after_combining = kept;
+}
+
+static uint64_t time_covered_ns(const struct samples *samples) {
+    int64_t first = INT64_MAX;
+    int64_t last = NO_TIME;
+    for (size_t i = 0; samples->time_ns && i < samples->count; i++) {
+        if (samples->time_ns[i] == NO_TIME)
+            continue;
+        first = MIN(first, samples->time_ns[i]);
+        last = MAX(last, samples->time_ns[i]);
+    }
+    return last == NO_TIME ? 0 : (uint64_t)last - (uint64_t)first;
+}
+
+void samples_coarsen(struct samples *samples, size_t most) {
+    const int64_t widest_step = (int64_t)(time_covered_ns(samples) / FEWEST_TIME_STEPS);
+    while (samples->count > most) {
+        const int64_t step =
+            samples->time_step_ns ? samples->time_step_ns * 10 : FIRST_TIME_STEP_NS;
+        if (step > widest_step)
+            return;
+        samples->time_step_ns = step;
+        for (size_t i = 0; i < samples->count; i++)
+            samples->time_ns[i] = round_time(samples, samples->time_ns[i]);
+        samples_combine(samples);
+    }
+}
+
+void samples_release(struct samples *samples) {
+    while (samples->values.count)
+        samples_remove_column(samples, samples->values.count - 1);
+    VECTOR_RELEASE(samples->values);
+    free(samples->node);
+    free(samples->labels);
+    free(samples->time_ns);
+    *samples = (struct samples){0};
+}

@@ -1,0 +1,171 @@
+#include "query/analysis.h"
+
+#include "query/label_filter.h"
+
+static bool check_key(const struct intern_table *keys, struct span key, struct error *error) {
+    if (intern_find(keys, key.data, key.length) != INTERN_NONE)
+        return true;
+    struct buffer list = {0};
+    for (uint32_t i = 0; i < intern_count(keys); i++) {
+        buffer_separate(&list, ", ");
+        buffer_add(&list, intern_span(keys, i));
+    }
+    /* Go's heap profiles have this one label, whatever the program set. */
+    const char *hint = span_is(buffer_span(&list), "bytes")
+                           ? " (Go leaves a program's own labels out of heap profiles)"
+                           : "";
+    if (list.length)
+        error_format(error, "no such label key \"%.*s\"; there are: %s%s", SPAN_QUOTE(key),
+                     buffer_text(&list), hint);
+    else
+        error_format(error, "no such label key \"%.*s\"; this profile has no labels",
+                     SPAN_QUOTE(key));
+    buffer_release(&list);
+    return false;
+}
+
+static bool check_query_keys(const struct subject *subject, const struct query *query,
+                             struct error *error) {
+    VECTOR(struct span) wanted = {0};
+    for (size_t i = 0; i < query->filters.count; i++) {
+        struct span text = span_of(query->filters.items[i].text);
+        if (query->filters.items[i].kind >= FILTER_WHERE)
+            VECTOR_PUSH(wanted, span_take_until(&text, '='));
+    }
+    for (struct span list = span_of(query->group_by ? query->group_by : ""); list.length;)
+        VECTOR_PUSH(wanted, span_trim(span_take_until(&list, ',')));
+    struct intern_table keys = {0};
+    for (size_t i = 0; wanted.count && i < subject->runs.count; i++)
+        label_keys_collect(subject->runs.items[i].dataset->profile, &keys);
+    bool ok = true;
+    for (size_t i = 0; ok && i < wanted.count; i++)
+        ok = check_key(&keys, wanted.items[i], error);
+    intern_release(&keys);
+    VECTOR_RELEASE(wanted);
+    return ok;
+}
+
+static bool build_slices(struct analysis *analysis, const struct measure *measures,
+                         bool every_reading, struct error *error) {
+    const struct slicing slicing = {&analysis->query, &analysis->rows, &analysis->groups,
+                                    every_reading, error};
+    for (size_t i = 0; i < analysis->subject.runs.count; i++) {
+        const struct run *run = &analysis->subject.runs.items[i];
+        if (!check_query_keys(&analysis->subject, &run->scope, error))
+            return false;
+        VECTOR_PUSH(analysis->slices, (struct slice){0});
+        struct slice *slice = &VECTOR_LAST(analysis->slices);
+        if (!slice_build(slice, run, measures[i], &slicing))
+            return false;
+        analysis->whole[run->side] += slice->whole;
+        analysis->kept[run->side] += slice->sizes[slice->count];
+    }
+    return true;
+}
+
+static struct analysis *analyse(const struct subject *subject, const struct query *query,
+                                bool every_reading, struct error *error) {
+    struct analysis *analysis = allocate_zeroed(1, sizeof *analysis);
+    analysis->subject = subject_copy(subject);
+    analysis->query = query_copy(query);
+    analysis->is_comparison = subject_is_comparison(subject);
+    rows_init(&analysis->rows);
+    intern(&analysis->groups, "", 0);
+    struct measure *measures = allocate_zeroed(subject->runs.count, sizeof *measures);
+    const bool ok = measures_choose(subject, query->type, measures, &analysis->type, error) &&
+                    check_query_keys(subject, query, error) &&
+                    build_slices(analysis, measures, every_reading, error);
+    free(measures);
+    if (ok)
+        return analysis;
+    analysis_free(analysis);
+    return NULL;
+}
+
+struct analysis *analysis_new(const struct subject *subject, const struct query *query,
+                              struct error *error) {
+    return analyse(subject, query, false, error);
+}
+
+struct analysis *analysis_new_over_time(const struct subject *subject, const struct query *query,
+                                        struct error *error) {
+    return analyse(subject, query, true, error);
+}
+
+void analysis_free(struct analysis *analysis) {
+    if (!analysis)
+        return;
+    for (size_t i = 0; i < analysis->slices.count; i++)
+        slice_release(&analysis->slices.items[i]);
+    VECTOR_RELEASE(analysis->slices);
+    intern_release(&analysis->groups);
+    rows_release(&analysis->rows);
+    query_release(&analysis->query);
+    subject_release(&analysis->subject);
+    free(analysis);
+}
+
+struct short_text analysis_format(const struct analysis *analysis, double value) {
+    return quantity_format(value / (double)power_of_ten(analysis->type.places),
+                           analysis->type.unit);
+}
+
+void analysis_add_group_name(const struct analysis *analysis, uint32_t group, struct buffer *out) {
+    const struct group_rows rows = analysis_group(analysis, group);
+    for (size_t i = 0; i < rows.count; i++) {
+        if (i)
+            buffer_add_byte(out, ',');
+        buffer_add(out, rows_get(&analysis->rows, rows.rows[i])->name);
+    }
+}
+
+static bool has_value(const struct subject *subject, const struct label_filter *filter) {
+    bool found = false;
+    for (size_t i = 0; !found && i < subject->runs.count; i++) {
+        const struct profile *profile = subject->runs.items[i].dataset->profile;
+        bool *matches = allocate_zeroed(intern_count(&profile->label_sets), sizeof *matches);
+        struct error ignored;
+        found = label_filter_match(filter, profile, matches, &ignored) &&
+                memchr(matches, true, intern_count(&profile->label_sets));
+        free(matches);
+    }
+    return found;
+}
+
+static bool explain_missing_value(const struct analysis *analysis, struct buffer *out) {
+    bool is_missing = false;
+    for (size_t i = 0; !is_missing && i < analysis->query.filters.count; i++) {
+        const struct filter *filter = &analysis->query.filters.items[i];
+        struct label_filter parsed;
+        struct error ignored;
+        if (filter->kind != FILTER_WHERE || !label_filter_parse(&parsed, filter->text, &ignored))
+            continue;
+        is_missing = !has_value(&analysis->subject, &parsed);
+        if (is_missing)
+            buffer_printf(out, "no such value: the label %.*s is never \"%s\"",
+                          SPAN_QUOTE(parsed.key), filter->text + parsed.key.length + 1);
+        label_filter_release(&parsed);
+    }
+    return is_missing;
+}
+
+bool analysis_explain_emptiness(const struct analysis *analysis, struct buffer *out) {
+    if (analysis->kept[SIDE_BASE] || analysis->kept[SIDE_NEW])
+        return false;
+    const struct slice *slice = &analysis->slices.items[0];
+    struct buffer others = {0};
+    measures_list_types(slice->profile, true, &others);
+    if (!slice->profile->samples.count)
+        buffer_add_text(out, "the profile is empty: it has no samples");
+    else if (!others.length)
+        buffer_add_text(out, "the profile is empty: all its samples are zero");
+    else if (!slice->profile->types.items[slice->measure.type].total)
+        buffer_printf(out, "%s is zero in every sample; these types are not: %s",
+                      analysis->type.name, buffer_text(&others));
+    else if (!query_is_filtered(&analysis->query))
+        buffer_printf(out, "%s is zero at this time", analysis->type.name);
+    else if (!explain_missing_value(analysis, out))
+        buffer_add_text(out, "the filters leave no samples");
+    buffer_release(&others);
+    return true;
+}

@@ -1,0 +1,53 @@
+/* A query applied to a subject: what every table, tree, report and view is derived from.
+ * It never changes once made, and keeps its profiles alive.
+ *
+ * Wherever a result has values by side, a lone profile uses SIDE_BASE, and a side with several
+ * runs holds their sum. Values are scaled by 10^type.places. */
+#pragma once
+
+#include "query/measures.h"
+
+#define ALL_GROUPS UINT32_MAX
+
+struct analysis {
+    struct subject subject;
+    struct query query;
+    bool is_comparison;
+    struct common_type type;
+    struct rows rows;
+    struct intern_table groups;  /* each an array of rows; without grouping, only the empty one */
+    VECTOR(struct slice) slices; /* one per run */
+    int64_t whole[SIDE_COUNT];   /* sums of absolute values, before the filters */
+    int64_t kept[SIDE_COUNT];    /* and after them */
+};
+
+/* Copies the subject, which has at least one run, and the query. NULL on failure. */
+struct analysis *analysis_new(const struct subject *subject, const struct query *query,
+                              struct error *error);
+/* The same, but a gauge keeps all its readings. Only for charting them over time. */
+struct analysis *analysis_new_over_time(const struct subject *subject, const struct query *query,
+                                        struct error *error);
+void analysis_free(struct analysis *analysis);
+
+static inline struct decimal analysis_decimal(const struct analysis *analysis, int64_t value) {
+    return (struct decimal){value, analysis->type.places};
+}
+
+/* A value as people read it, such as "1.21s". */
+struct short_text analysis_format(const struct analysis *analysis, double value);
+
+struct group_rows {
+    const uint32_t *rows;
+    size_t count;
+};
+
+static inline struct group_rows analysis_group(const struct analysis *analysis, uint32_t group) {
+    return (struct group_rows){intern_get(&analysis->groups, group),
+                               intern_span(&analysis->groups, group).length / sizeof(uint32_t)};
+}
+
+/* Appends "tenant=acme,route=/pay". */
+void analysis_add_group_name(const struct analysis *analysis, uint32_t group, struct buffer *out);
+
+/* Appends why there is nothing to show, if that is so; else false. */
+bool analysis_explain_emptiness(const struct analysis *analysis, struct buffer *out);

@@ -1,0 +1,22 @@
+/* One function's direct callers and callees. Each pair counts once per stack, and a function that
+ * calls itself is not listed as its own caller, as in pprof's -peek. */
+#pragma once
+
+#include "query/analysis.h"
+
+struct edge {
+    uint32_t row;
+    int64_t total[SIDE_COUNT];
+};
+typedef VECTOR(struct edge) edge_vector;
+
+struct callers {
+    uint32_t row;
+    int64_t flat[SIDE_COUNT], cum[SIDE_COUNT];
+    edge_vector callers, callees; /* the largest first */
+};
+
+/* Fills one result per row, in a single pass; `group` may be ALL_GROUPS. */
+void callers_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,
+                  size_t count, struct callers *results);
+void callers_release(struct callers *callers);

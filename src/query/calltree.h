@@ -1,0 +1,63 @@
+/* The call tree of an analysis, merged by row and holding both sides.
+ *
+ * It is built lazily: a call stands for a set of ranges of entries, and its callees are found only
+ * when it is opened. Drawing a screen therefore costs what is visible, not what is in the profile.
+ */
+#pragma once
+
+#include "query/analysis.h"
+
+enum { CALL_ROOT = 0 };
+#define NO_CALL UINT32_MAX
+
+struct call {
+    uint32_t row;
+    uint32_t parent, depth;
+    int64_t total[SIDE_COUNT];
+    int64_t size[SIDE_COUNT]; /* the sum of absolute values, which is what has a width */
+    uint32_t repeats;         /* above 1 where recursion was folded into it */
+    bool is_inlined;
+
+    /* These are known once it is open. Callees have consecutive ids, the largest first. */
+    bool is_open;
+    uint32_t first_child, child_count;
+    int64_t self[SIDE_COUNT];
+
+    uint32_t first_member, member_count;
+};
+
+/* Entries of one segment that pass through one node of its slice. */
+struct call_member {
+    uint32_t slice, segment;
+    uint32_t node;
+    uint32_t first, end;
+};
+
+struct calltree {
+    const struct analysis *analysis;
+    bool is_inverted; /* leaves first, then their callers */
+    VECTOR(struct call) calls;
+    VECTOR(struct call_member) members;
+};
+
+struct calltree *calltree_new(const struct analysis *analysis, bool is_inverted);
+void calltree_free(struct calltree *tree);
+
+/* Both return a copy, because opening any call moves the others. */
+static inline struct call calltree_get(const struct calltree *tree, uint32_t call) {
+    return tree->calls.items[call];
+}
+struct call calltree_open(struct calltree *tree, uint32_t call);
+
+static inline int64_t call_size(const struct call *call) {
+    return call->size[SIDE_BASE] + call->size[SIDE_NEW];
+}
+
+/* NO_CALL if it has no such callee. */
+uint32_t calltree_child(struct calltree *tree, uint32_t call, uint32_t row);
+/* The ancestor at `depth`, or the call itself if it is no deeper. */
+uint32_t calltree_ancestor(const struct calltree *tree, uint32_t call, uint32_t depth);
+/* The next call in preorder that is not below `call`, or NO_CALL. */
+uint32_t calltree_skip(const struct calltree *tree, uint32_t call);
+/* The next call in preorder, or NO_CALL. */
+uint32_t calltree_next(struct calltree *tree, uint32_t call);

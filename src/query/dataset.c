@@ -1,0 +1,57 @@
+#include "query/dataset.h"
+
+#include "query/depth_cap.h"
+
+static void find_time_range(struct dataset *dataset) {
+    const struct profile *profile = dataset->profile;
+    int64_t first = INT64_MAX;
+    int64_t last = NO_TIME;
+    for (size_t i = 0; profile->samples.time_ns && i < profile->samples.count; i++) {
+        if (profile->samples.time_ns[i] == NO_TIME)
+            continue;
+        first = MIN(first, profile->samples.time_ns[i]);
+        last = MAX(last, profile->samples.time_ns[i]);
+    }
+    for (size_t i = 0; i < profile->snapshots.count; i++) {
+        first = MIN(first, profile->snapshots.items[i].time_ns);
+        last = MAX(last, profile->snapshots.items[i].time_ns);
+    }
+    /* The recorded start counts only if the samples run on the same clock. */
+    const bool starts_earlier = !profile->snapshots.count && profile->start_ns &&
+                                profile->start_ns < first &&
+                                first - profile->start_ns <= profile->duration_ns;
+    dataset->start_ns = last == NO_TIME ? NO_TIME : starts_earlier ? profile->start_ns : first;
+    dataset->end_ns = last == NO_TIME || last == INT64_MAX ? last : last + 1;
+}
+
+struct dataset *dataset_new(struct profile *profile) {
+    struct dataset *dataset = allocate_zeroed(1, sizeof *dataset);
+    dataset->profile = profile;
+    dataset->references = 1;
+    profile_finish(profile);
+    uint32_t *place = forest_build(&dataset->forest, profile->nodes.items, profile->nodes.count);
+    dataset->samples = allocate(profile->samples.count, sizeof *dataset->samples);
+    for (uint32_t i = 0; i < profile->samples.count; i++)
+        dataset->samples[i] = (struct keyed_id){place[profile->samples.node[i]], i};
+    free(place);
+    sort_by_key(dataset->samples, profile->samples.count);
+    find_time_range(dataset);
+    dataset->is_cut =
+        depth_cap_find(profile, &dataset->forest, dataset->samples, &dataset->depth_cap);
+    return dataset;
+}
+
+struct dataset *dataset_retain(struct dataset *dataset) {
+    dataset->references++;
+    return dataset;
+}
+
+void dataset_release(struct dataset *dataset) {
+    if (!dataset || --dataset->references)
+        return;
+    profile_free(dataset->profile);
+    free(dataset->forest.nodes);
+    free(dataset->samples);
+    free(dataset->is_cut);
+    free(dataset);
+}

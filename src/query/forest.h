@@ -1,0 +1,19 @@
+/* A call tree laid out in preorder: a subtree is a range of nodes, so a query is a few passes in
+ * order over arrays. Node 0 is the root. */
+#pragma once
+
+#include "model/profile.h"
+
+struct forest_node {
+    uint32_t frame, parent;
+    uint32_t end; /* one past its last descendant, which is also its next sibling */
+};
+
+struct forest {
+    struct forest_node *nodes;
+    uint32_t count;
+};
+
+/* `nodes` has parents before children. Returns each one's place in the forest, for the caller to
+ * free. */
+uint32_t *forest_build(struct forest *forest, const struct node *nodes, size_t count);

@@ -1,0 +1,24 @@
+/* How far a profile can be trusted: the weight that is not where it belongs, before any filter. */
+#pragma once
+
+#include "query/analysis.h"
+
+/* A binary with frames that have no name. */
+struct missing_binary {
+    struct span path; /* empty if the frames have no mapping */
+    int64_t weight;   /* of the stacks whose innermost such frame is in it */
+};
+
+struct health {
+    int64_t total;
+    int64_t cut, unsymbolized, empty;      /* the weight of stacks that are so */
+    uint32_t depth_cap;                    /* 0 if the producer marked the cuts itself */
+    VECTOR(struct missing_binary) missing; /* the largest first */
+};
+
+struct health health_new(const struct slice *slice);
+void health_release(struct health *health);
+
+/* One sentence for each thing worth knowing about the analysis' runs, their warnings included.
+ * A share below `least_share` of the weight is not worth a sentence. */
+string_vector health_concerns(const struct analysis *analysis, double least_share);

@@ -1,0 +1,84 @@
+#include "query/measures.h"
+
+#include "model/merge.h"
+
+void measures_list_types(const struct profile *profile, bool nonzero_only, struct buffer *out) {
+    size_t listed = 0;
+    for (size_t i = 0; i < profile->types.count; i++)
+        if (!nonzero_only || profile->types.items[i].total)
+            buffer_printf(out, "%s%s", listed++ ? ", " : "",
+                          profile_text(profile, profile->types.items[i].name));
+}
+
+static uint32_t find_type(const struct profile *profile, const char *wanted) {
+    uint32_t type = profile_find_type(profile, wanted);
+    struct span rest = span_of(wanted);
+    if (type == NO_TYPE && span_take_prefix(&rest, "inuse_"))
+        return profile_find_type(profile, rest.data);
+    uint64_t index = 0;
+    if (type == NO_TYPE && span_take_unsigned(&rest, 10, &index) && !rest.length &&
+        index < profile->types.count)
+        type = (uint32_t)index;
+    return type;
+}
+
+static bool no_such_type(const struct profile *profile, const char *wanted, struct error *error) {
+    struct buffer types = {0};
+    measures_list_types(profile, false, &types);
+    error_format(error, "no sample type \"%s\" in %s; it has %s", wanted,
+                 profile_text(profile, profile->name), buffer_text(&types));
+    buffer_release(&types);
+    return false;
+}
+
+/* Brings the measures so far, and that of run `last`, to the finer of two units. */
+static bool include_run(const struct profile *profile, struct measure *measures, size_t last,
+                        struct common_type *common, struct error *error) {
+    const struct sample_type *type = &profile->types.items[measures[last].type];
+    const char *const units[2] = {common->unit, profile_text(profile, type->unit)};
+    struct conversion conversion;
+    if (!conversion_find(units, (unsigned[]){common->places, type->places}, &conversion))
+        return error_set(error, "%s in %s cannot be compared with %s in %s", common->name, units[0],
+                         profile_text(profile, type->name), units[1]);
+    for (size_t i = 0; i < last; i++)
+        measures[i].factor *= conversion.factors[0];
+    measures[last].factor = conversion.factors[1];
+    common->unit = conversion.unit;
+    common->places = conversion.places;
+    return true;
+}
+
+static bool check_totals_fit(const struct subject *subject, const struct measure *measures,
+                             struct error *error) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < subject->runs.count; i++) {
+        int64_t total =
+            subject->runs.items[i].dataset->profile->types.items[measures[i].type].total;
+        if (__builtin_mul_overflow(total, measures[i].factor, &total) ||
+            __builtin_add_overflow(sum, total, &sum))
+            return error_set(error,
+                             "overflow: the profiles' values do not fit 64 bits in one unit");
+    }
+    return true;
+}
+
+bool measures_choose(const struct subject *subject, const char *wanted, struct measure *measures,
+                     struct common_type *common, struct error *error) {
+    for (size_t i = 0; i < subject->runs.count; i++) {
+        const struct run *run = &subject->runs.items[i];
+        const struct profile *profile = run->dataset->profile;
+        const char *name = run->scope.type ? run->scope.type : i ? common->name : wanted;
+        measures[i] =
+            (struct measure){name ? find_type(profile, name) : profile_default_type(profile), 1};
+        if (measures[i].type == NO_TYPE)
+            return no_such_type(profile, name, error);
+        const struct sample_type *type = &profile->types.items[measures[i].type];
+        if (!i)
+            *common = (struct common_type){profile_text(profile, type->name),
+                                           profile_text(profile, type->unit), type->places,
+                                           type->is_gauge};
+        else if (!include_run(profile, measures, i, common, error))
+            return false;
+    }
+    return check_totals_fit(subject, measures, error);
+}

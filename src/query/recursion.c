@@ -1,0 +1,111 @@
+#include "query/recursion.h"
+
+#include "query/walk.h"
+
+/* Longer cycles are left as they are, which bounds the work per frame. */
+enum { LONGEST_CYCLE = 64 };
+
+struct folded_node {
+    uint32_t row, repeats;
+};
+
+/* Where a stack stands after folding, and the cycle that it last went round. */
+struct position {
+    uint32_t node;
+    uint32_t cycle_end, turns;
+};
+
+struct folding {
+    VECTOR(struct node) nodes;
+    VECTOR(struct folded_node) details;
+    uint32_t *on_path; /* by row: how often the unfolded stack holds it */
+};
+
+static uint32_t parent_of(const struct folding *folding, uint32_t node) {
+    return folding->nodes.items[node].parent;
+}
+
+static uint32_t row_of(const struct folding *folding, uint32_t node) {
+    return folding->details.items[node].row;
+}
+
+/* If calling `row` from `node` would complete a repeat, the node that ends its first turn; else 0.
+ */
+static uint32_t find_repeat(const struct folding *folding, uint32_t node, uint32_t row,
+                            uint32_t *length) {
+    uint32_t candidate = node;
+    for (*length = 1; candidate && *length <= LONGEST_CYCLE;
+         ++*length, candidate = parent_of(folding, candidate)) {
+        if (row_of(folding, candidate) != row)
+            continue;
+        uint32_t second = node;
+        uint32_t first = parent_of(folding, candidate);
+        while (second != candidate && first && row_of(folding, first) == row_of(folding, second)) {
+            first = parent_of(folding, first);
+            second = parent_of(folding, second);
+        }
+        if (second == candidate)
+            return candidate;
+    }
+    return 0;
+}
+
+static struct position fold_step(struct folding *folding, struct position from, uint32_t row,
+                                 uint32_t frame) {
+    uint32_t length = 0;
+    const uint32_t cycle_end =
+        folding->on_path[row] ? find_repeat(folding, from.node, row, &length) : 0;
+    if (!cycle_end) {
+        VECTOR_PUSH(folding->nodes, (struct node){from.node, frame});
+        VECTOR_PUSH(folding->details, (struct folded_node){row, 1});
+        return (struct position){(uint32_t)folding->nodes.count - 1, from.cycle_end, from.turns};
+    }
+    const uint32_t turns = cycle_end == from.cycle_end ? from.turns + 1 : 2;
+    for (uint32_t node = cycle_end; length--; node = parent_of(folding, node))
+        folding->details.items[node].repeats = MAX(folding->details.items[node].repeats, turns);
+    return (struct position){cycle_end, cycle_end, turns};
+}
+
+static void fold_entries(struct folding *folding, struct slice *slice) {
+    struct walk walk = {.slice = slice};
+    VECTOR(struct position) positions = {0}; /* after 0, 1, 2... steps of the walk */
+    VECTOR_PUSH(positions, (struct position){0});
+    for (uint32_t entry = 0; entry < slice->count; entry++) {
+        const uint32_t node = slice->entries[entry].key;
+        for (struct walk_step step; walk_leave(&walk, node, &step);)
+            folding->on_path[step.row]--;
+        const size_t first = walk_enter(&walk, node);
+        positions.count = first + 1;
+        for (size_t i = first; i < walk.path.count; i++) {
+            const struct walk_step *step = &walk.path.items[i];
+            const struct position from = positions.items[i];
+            VECTOR_PUSH(positions, step->row ? fold_step(folding, from, step->row,
+                                                         slice->forest.nodes[step->node].frame)
+                                             : from);
+            folding->on_path[step->row]++;
+        }
+        slice->entries[entry].key = VECTOR_LAST(positions).node;
+    }
+    VECTOR_RELEASE(positions);
+    VECTOR_RELEASE(walk.path);
+}
+
+void recursion_fold(struct slice *slice, uint32_t row_count) {
+    struct folding folding = {.on_path = allocate_zeroed(row_count, sizeof(uint32_t))};
+    VECTOR_PUSH(folding.nodes, (struct node){0});
+    VECTOR_PUSH(folding.details, (struct folded_node){0, 1});
+    fold_entries(&folding, slice);
+    uint32_t *place = forest_build(&slice->forest, folding.nodes.items, folding.nodes.count);
+    slice->repeats = allocate(folding.nodes.count, sizeof *slice->repeats);
+    for (size_t i = 0; i < folding.nodes.count; i++)
+        slice->repeats[place[i]] = folding.details.items[i].repeats;
+    for (uint32_t i = 0; i < slice->count; i++)
+        slice->entries[i].key = place[slice->entries[i].key];
+    sort_by_key(slice->entries, slice->count);
+    free(slice->states);
+    slice->states = NULL;
+    free(place);
+    free(folding.on_path);
+    VECTOR_RELEASE(folding.nodes);
+    VECTOR_RELEASE(folding.details);
+}

@@ -1,0 +1,78 @@
+/* The samples of one run that a query keeps, and how their stacks read under it.
+ *
+ * Nothing here is merged by name. Entries are in order of node, so the entries below any node are
+ * a range, and its weight is a difference of two running sums. Tables and trees build on that. */
+#pragma once
+
+#include "query/rows.h"
+#include "query/stack_filter.h"
+#include "query/subject.h"
+#include "query/time_range.h"
+
+/* A range of entries with one group, in order of node. */
+struct segment {
+    uint32_t first, end;
+    uint32_t group;
+    bool is_cut; /* its stacks lost their root end */
+};
+
+/* Which sample type a slice reads, and what its values are multiplied by. */
+struct measure {
+    uint32_t type;
+    int64_t factor;
+};
+
+struct slice {
+    const struct run *run;
+    const struct profile *profile;
+    struct measure measure;
+    struct time_range range;
+    int64_t whole; /* the sum of absolute values before the query's filters */
+
+    struct forest forest; /* the dataset's, unless recursion is folded */
+    uint32_t *repeats;    /* by node of a folded forest: the most times that it stands for */
+    uint32_t *frame_rows;
+    bool *frame_is_inlined;
+    uint8_t *states; /* enum node_state by node, or NULL */
+
+    struct keyed_id *entries; /* key: node, id: sample */
+    uint32_t count;
+    int64_t *sums;  /* of the values of the first 0, 1, 2... entries */
+    int64_t *sizes; /* the same of absolute values; `sums` itself if none is negative */
+    VECTOR(struct segment) segments; /* in order of group */
+};
+
+/* What the slices of one analysis share. */
+struct slicing {
+    const struct query *query;
+    struct rows *rows;
+    struct intern_table *groups; /* each an array of rows, one for each key */
+    bool every_reading;          /* keep all readings of a gauge, to chart them */
+    struct error *error;
+};
+
+/* After a failure too, release the slice. */
+bool slice_build(struct slice *slice, const struct run *run, struct measure measure,
+                 const struct slicing *slicing);
+void slice_release(struct slice *slice);
+
+/* The row of a node, or 0 if it is hidden or the root. */
+static inline uint32_t slice_row(const struct slice *slice, uint32_t node) {
+    return !node || (slice->states && slice->states[node] & NODE_HIDDEN)
+               ? 0
+               : slice->frame_rows[slice->forest.nodes[node].frame];
+}
+
+/* The node itself or its nearest ancestor that is not hidden; 0 if there is none. */
+static inline uint32_t slice_visible(const struct slice *slice, uint32_t node) {
+    while (node && !slice_row(slice, node))
+        node = slice->forest.nodes[node].parent;
+    return node;
+}
+
+static inline int64_t slice_value(const struct slice *slice, uint32_t entry) {
+    return slice->sums[entry + 1] - slice->sums[entry];
+}
+
+/* The first entry in a range of one segment whose node is at least `node`; else `end`. */
+uint32_t slice_seek(const struct slice *slice, uint32_t first, uint32_t end, uint32_t node);

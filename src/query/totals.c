@@ -1,0 +1,170 @@
+#include "query/totals.h"
+
+#include "query/walk.h"
+
+struct tally {
+    int64_t sum_at_entry;    /* the running sum when the walk entered the outermost call */
+    uint32_t open_calls;     /* on the walk's path */
+    uint32_t index_plus_one; /* in the totals' rows */
+};
+
+static struct total *total_for(struct totals *totals, uint32_t row) {
+    struct tally *tally = &totals->tallies[row];
+    if (!tally->index_plus_one) {
+        VECTOR_PUSH(totals->rows, (struct total){.row = row});
+        tally->index_plus_one = (uint32_t)totals->rows.count;
+    }
+    return &totals->rows.items[tally->index_plus_one - 1];
+}
+
+static void leave_until(struct totals *totals, struct walk *walk, uint32_t node, int64_t sum) {
+    for (struct walk_step step; walk_leave(walk, node, &step);) {
+        struct tally *tally = &totals->tallies[step.row];
+        if (--tally->open_calls == 0)
+            totals->rows.items[tally->index_plus_one - 1].cum[walk->slice->run->side] +=
+                sum - tally->sum_at_entry;
+    }
+}
+
+static void add_segment(struct totals *totals, struct walk *walk, const struct segment *segment,
+                        const int64_t *values) {
+    const struct slice *slice = walk->slice;
+    int64_t sum = 0;
+    for (uint32_t entry = segment->first; entry < segment->end; entry++) {
+        const int64_t value = values ? values[slice->entries[entry].id] : slice_value(slice, entry);
+        if (!value)
+            continue;
+        const uint32_t node = slice->entries[entry].key;
+        leave_until(totals, walk, node, sum);
+        for (size_t i = walk_enter(walk, node); i < walk->path.count; i++) {
+            const struct walk_step *step = &walk->path.items[i];
+            total_for(totals, step->row)->inlining |=
+                slice->frame_is_inlined[slice->forest.nodes[step->node].frame] ? INLINED_ALWAYS
+                                                                               : INLINED_NEVER;
+            if (totals->tallies[step->row].open_calls++ == 0)
+                totals->tallies[step->row].sum_at_entry = sum;
+        }
+        total_for(totals, walk_leaf(walk))->flat[slice->run->side] += value;
+        sum += value;
+    }
+    leave_until(totals, walk, WALK_END, sum);
+}
+
+static size_t first_segment_of(const struct slice *slice, uint32_t group) {
+    size_t first = 0;
+    for (size_t end = slice->segments.count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (slice->segments.items[middle].group < group)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+static void add_slice(struct totals *totals, const struct slice *slice, uint32_t group,
+                      const int64_t *values) {
+    struct walk walk = {.slice = slice};
+    for (size_t i = group == ALL_GROUPS ? 0 : first_segment_of(slice, group);
+         i < slice->segments.count; i++) {
+        if (group != ALL_GROUPS && slice->segments.items[i].group != group)
+            break;
+        add_segment(totals, &walk, &slice->segments.items[i], values);
+    }
+    VECTOR_RELEASE(walk.path);
+}
+
+static void begin_fill(struct totals *totals) {
+    if (!totals->tallies)
+        totals->tallies =
+            allocate_zeroed(rows_count(&totals->analysis->rows), sizeof *totals->tallies);
+    totals->rows.count = 0;
+}
+
+static void end_fill(struct totals *totals) {
+    size_t kept = 0;
+    for (size_t i = 0; i < totals->rows.count; i++) {
+        const struct total total = totals->rows.items[i];
+        totals->tallies[total.row].index_plus_one = 0;
+        const bool is_zero = !(total.flat[SIDE_BASE] | total.flat[SIDE_NEW] | total.cum[SIDE_BASE] |
+                               total.cum[SIDE_NEW]);
+        if (!is_zero && rows_get(&totals->analysis->rows, total.row)->role == ROW_FRAME)
+            totals->rows.items[kept++] = total;
+    }
+    totals->rows.count = kept;
+}
+
+void totals_fill(struct totals *totals, uint32_t group) {
+    begin_fill(totals);
+    for (size_t i = 0; i < totals->analysis->slices.count; i++)
+        add_slice(totals, &totals->analysis->slices.items[i], group, NULL);
+    end_fill(totals);
+}
+
+void totals_fill_from(struct totals *totals, const struct slice *slice, uint32_t group,
+                      const int64_t *values) {
+    begin_fill(totals);
+    add_slice(totals, slice, group, values);
+    end_fill(totals);
+}
+
+struct ordering {
+    const struct rows *rows;
+    enum total_order order;
+};
+
+static int64_t larger_side(const int64_t values[SIDE_COUNT]) {
+    return MAX(magnitude(values[SIDE_BASE]), magnitude(values[SIDE_NEW]));
+}
+
+static int compare_totals(const void *left, const void *right, void *context) {
+    const struct ordering *ordering = context;
+    const struct total *a = left;
+    const struct total *b = right;
+    const int64_t a_size = larger_side(ordering->order == ORDER_CUM ? a->cum : a->flat);
+    const int64_t b_size = larger_side(ordering->order == ORDER_CUM ? b->cum : b->flat);
+    if (ordering->order != ORDER_NAME && a_size != b_size)
+        return COMPARE(b_size, a_size);
+    return span_compare(rows_get(ordering->rows, a->row)->name,
+                        rows_get(ordering->rows, b->row)->name);
+}
+
+void totals_sort(struct totals *totals, enum total_order order) {
+    struct ordering ordering = {&totals->analysis->rows, order};
+    if (totals->rows.count)
+        qsort_r(totals->rows.items, totals->rows.count, sizeof(struct total), compare_totals,
+                &ordering);
+}
+
+void totals_release(struct totals *totals) {
+    VECTOR_RELEASE(totals->rows);
+    free(totals->tallies);
+    totals->tallies = NULL;
+}
+
+static int compare_groups(const void *left, const void *right) {
+    const struct group_total *a = left;
+    const struct group_total *b = right;
+    return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->group, b->group);
+}
+
+group_totals group_totals_new(const struct analysis *analysis) {
+    const uint32_t count = intern_count(&analysis->groups);
+    group_totals groups = {allocate_zeroed(count, sizeof(struct group_total)), 0, count};
+    for (size_t i = 0; i < analysis->slices.count; i++) {
+        const struct slice *slice = &analysis->slices.items[i];
+        for (size_t j = 0; j < slice->segments.count; j++) {
+            const struct segment *segment = &slice->segments.items[j];
+            struct group_total *group = &groups.items[segment->group];
+            group->group = segment->group;
+            group->total[slice->run->side] +=
+                slice->sums[segment->end] - slice->sums[segment->first];
+            group->size += slice->sizes[segment->end] - slice->sizes[segment->first];
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (groups.items[i].size)
+            groups.items[groups.count++] = groups.items[i];
+    VECTOR_SORT(groups, compare_groups);
+    return groups;
+}

@@ -1,0 +1,127 @@
+#include "report/callers.h"
+
+#include "base/regex.h"
+#include "base/units.h"
+#include "query/callers.h"
+#include "query/totals.h"
+#include "report/records.h"
+
+struct listing {
+    const struct report *report;
+    struct records records;
+    struct buffer group;
+};
+
+static void print_edges(const struct report *report, const struct callers *callers,
+                        const edge_vector *edges, const char *arrow) {
+    for (size_t i = 0; i < edges->count; i++) {
+        const int64_t total = edges->items[i].total[SIDE_BASE];
+        fprintf(report->out, "%9s %6s of it   %s ", report_value(report, total).text,
+                percent_format((double)total, (double)callers->cum[SIDE_BASE]).text, arrow);
+        report_print_name(report, rows_get(&report->analysis->rows, edges->items[i].row)->name, "");
+    }
+}
+
+static void print_function(const struct report *report, const struct callers *callers) {
+    char *self = string_format("   flat %s %s", report_value(report, callers->flat[SIDE_BASE]).text,
+                               report_share(report, callers->flat[SIDE_BASE]).text);
+    print_edges(report, callers, &callers->callers, "from");
+    fprintf(report->out, "%9s %6s %s ", report_value(report, callers->cum[SIDE_BASE]).text,
+            report_share(report, callers->cum[SIDE_BASE]).text,
+            report->is_relative ? "of kept" : "of all ");
+    report_print_name(report, rows_get(&report->analysis->rows, callers->row)->name, self);
+    print_edges(report, callers, &callers->callees, "to  ");
+    putc('\n', report->out);
+    free(self);
+}
+
+static void write_row(struct listing *listing, uint32_t function, const char *relation,
+                      uint32_t other, int64_t total) {
+    const struct analysis *analysis = listing->report->analysis;
+    records_text(&listing->records, rows_get(&analysis->rows, function)->name);
+    records_text(&listing->records, span_of(relation));
+    records_text(&listing->records, rows_get(&analysis->rows, other)->name);
+    records_decimal(&listing->records, analysis_decimal(analysis, total));
+    if (analysis->query.group_by)
+        records_text(&listing->records, buffer_span(&listing->group));
+}
+
+static void write_function(struct listing *listing, const struct callers *callers) {
+    write_row(listing, callers->row, "cum", callers->row, callers->cum[SIDE_BASE]);
+    write_row(listing, callers->row, "flat", callers->row, callers->flat[SIDE_BASE]);
+    for (size_t i = 0; i < callers->callers.count; i++)
+        write_row(listing, callers->row, "caller", callers->callers.items[i].row,
+                  callers->callers.items[i].total[SIDE_BASE]);
+    for (size_t i = 0; i < callers->callees.count; i++)
+        write_row(listing, callers->row, "callee", callers->callees.items[i].row,
+                  callers->callees.items[i].total[SIDE_BASE]);
+}
+
+static void list_group(struct listing *listing, uint32_t group, const id_vector *rows) {
+    const struct report *report = listing->report;
+    struct callers *results = allocate_zeroed(rows->count, sizeof *results);
+    callers_find(report->analysis, group, rows->items, rows->count, results);
+    buffer_clear(&listing->group);
+    analysis_add_group_name(report->analysis, group, &listing->group);
+    for (size_t i = 0; i < rows->count; i++) {
+        const bool is_present = results[i].cum[SIDE_BASE] || results[i].flat[SIDE_BASE];
+        if (is_present && report->format == REPORT_TEXT && listing->group.length)
+            report_print_name(report, buffer_span(&listing->group), "");
+        if (is_present && report->format == REPORT_TEXT)
+            print_function(report, &results[i]);
+        else if (is_present)
+            write_function(listing, &results[i]);
+        callers_release(&results[i]);
+    }
+    free(results);
+}
+
+static bool find_functions(const struct analysis *analysis, const char *pattern, id_vector *rows,
+                           struct error *error) {
+    struct regex *regex = regex_new(span_of(pattern), REGEX_ANYWHERE, error);
+    if (!regex)
+        return false;
+    struct totals totals = {.analysis = analysis};
+    totals_fill(&totals, ALL_GROUPS);
+    totals_sort(&totals, ORDER_CUM);
+    for (size_t i = 0; i < totals.rows.count; i++)
+        if (regex_matches(regex, rows_get(&analysis->rows, totals.rows.items[i].row)->name))
+            VECTOR_PUSH(*rows, totals.rows.items[i].row);
+    const bool ok = regex_check(regex, error) &&
+                    (rows->count || error_set(error, "no function matches \"%s\"", pattern));
+    totals_release(&totals);
+    regex_free(regex);
+    return ok;
+}
+
+bool report_callers(const struct report *report, const char *pattern, struct error *error) {
+    static const char *const keys[] = {"function", "relation", "name", "total", "group"};
+    id_vector rows = {0};
+    if (!find_functions(report->analysis, pattern, &rows, error)) {
+        VECTOR_RELEASE(rows);
+        return false;
+    }
+    const size_t left_out = rows.count - MIN(rows.count, report->limit);
+    rows.count -= left_out;
+    struct json_writer json;
+    struct listing listing = {.report = report};
+    if (report->format == REPORT_JSON)
+        report_open_json(report, &json);
+    if (report->format == REPORT_TEXT)
+        report_print_heading(report);
+    else
+        listing.records = records_begin(report->out, report->format == REPORT_JSON ? &json : NULL,
+                                        "rows", keys, report->analysis->query.group_by ? 5 : 4);
+    group_totals groups = group_totals_new(report->analysis);
+    for (size_t i = 0; i < groups.count; i++)
+        list_group(&listing, groups.items[i].group, &rows);
+    if (report->format == REPORT_TEXT && left_out)
+        fprintf(report->out, "(%zu more functions match; -n 0 shows all)\n", left_out);
+    records_end(&listing.records);
+    if (report->format == REPORT_JSON)
+        json_close_object(&json);
+    buffer_release(&listing.group);
+    VECTOR_RELEASE(groups);
+    VECTOR_RELEASE(rows);
+    return true;
+}

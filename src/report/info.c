@@ -1,0 +1,102 @@
+#include "report/info.h"
+
+#include "query/facts.h"
+#include "query/health.h"
+#include "query/label_filter.h"
+#include "report/records.h"
+
+static void write_types(struct json_writer *json, const struct profile *profile) {
+    static const char *const keys[] = {"name", "unit", "total", "default", "gauge"};
+    struct records records = records_begin(json->out, json, "types", keys, COUNT_OF(keys));
+    for (uint32_t i = 0; i < profile->types.count; i++) {
+        const struct sample_type *type = &profile->types.items[i];
+        records_text(&records, profile_string(profile, type->name));
+        records_text(&records, profile_string(profile, type->unit));
+        records_decimal(&records, (struct decimal){type->total, type->places});
+        records_bool(&records, i == profile_default_type(profile));
+        records_bool(&records, type->is_gauge);
+    }
+    records_end(&records);
+}
+
+static void write_health(struct json_writer *json, const struct slice *slice) {
+    static const char *const keys[] = {"path", "total"};
+    const unsigned places = slice->profile->types.items[slice->measure.type].places;
+    struct health health = health_new(slice);
+    json_open_object(json, "health");
+    json_write_decimal(json, "cut", (struct decimal){health.cut, places});
+    json_write_integer(json, "depth_cap", health.depth_cap);
+    json_write_decimal(json, "unsymbolized", (struct decimal){health.unsymbolized, places});
+    json_write_decimal(json, "empty", (struct decimal){health.empty, places});
+    json_write_integer(json, "skipped_lines", (int64_t)slice->profile->skipped_lines);
+    struct records records =
+        records_begin(json->out, json, "missing_binaries", keys, COUNT_OF(keys));
+    for (size_t i = 0; i < health.missing.count; i++) {
+        records_text(&records, health.missing.items[i].path);
+        records_decimal(&records, (struct decimal){health.missing.items[i].weight, places});
+    }
+    records_end(&records);
+    json_close_object(json);
+    health_release(&health);
+}
+
+static void write_notes(struct json_writer *json, const char *key, const struct profile *profile,
+                        enum note_kind kind) {
+    json_open_array(json, key);
+    for (size_t i = 0; i < profile->notes.count; i++)
+        if (profile->notes.items[i].kind == kind)
+            json_write_span(json, NULL, profile_string(profile, profile->notes.items[i].text));
+    json_close_array(json);
+}
+
+static void write_json(const struct report *report) {
+    const struct slice *slice = &report->analysis->slices.items[0];
+    const struct profile *profile = slice->profile;
+    struct json_writer json;
+    report_open_json(report, &json);
+    json_write_span(&json, "name", profile_string(profile, profile->name));
+    json_write_span(&json, "format", profile_string(profile, profile->format));
+    json_write_integer(&json, "time_ns", profile->start_ns);
+    json_write_integer(&json, "duration_ns", profile->duration_ns);
+    json_write_integer(&json, "period", profile->period);
+    json_write_span(&json, "period_unit", profile_string(profile, profile->period_unit));
+    json_write_integer(&json, "snapshots", (int64_t)profile->snapshots.count);
+    write_types(&json, profile);
+    struct intern_table keys = {0};
+    label_keys_collect(profile, &keys);
+    json_open_array(&json, "labels");
+    for (uint32_t i = 0; i < intern_count(&keys); i++)
+        json_write_span(&json, NULL, intern_span(&keys, i));
+    json_close_array(&json);
+    intern_release(&keys);
+    write_health(&json, slice);
+    write_notes(&json, "warnings", profile, NOTE_WARNING);
+    write_notes(&json, "notes", profile, NOTE_INFO);
+    write_notes(&json, "comments", profile, NOTE_COMMENT);
+    json_close_object(&json);
+}
+
+void report_info(const struct report *report) {
+    static const char *const keys[] = {"topic", "text"};
+    if (report->format == REPORT_JSON) {
+        write_json(report);
+        return;
+    }
+    fact_vector facts = facts_new(report->analysis);
+    struct records records = {0};
+    if (report->format == REPORT_TSV)
+        records = records_begin(report->out, NULL, NULL, keys, COUNT_OF(keys));
+    for (size_t i = 0; i < facts.count; i++) {
+        const struct fact *fact = &facts.items[i];
+        if (report->format == REPORT_TSV) {
+            records_text(&records, span_of(fact->topic));
+            records_text(&records, span_of(fact->text));
+        } else {
+            fprintf(report->out, "%-10s",
+                    i && strcmp(fact->topic, fact[-1].topic) == 0 ? "" : fact->topic);
+            report_print_name(report, span_of(fact->text), "");
+        }
+    }
+    records_end(&records);
+    facts_release(&facts);
+}

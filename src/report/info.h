@@ -1,0 +1,5 @@
+#pragma once
+
+#include "report/report.h"
+
+void report_info(const struct report *report);

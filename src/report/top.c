@@ -1,0 +1,80 @@
+#include "report/top.h"
+
+#include "report/records.h"
+
+static void print_rows(const struct report *report, const struct totals *totals) {
+    static const char *const marks[] = {
+        "", "", [INLINED_ALWAYS] = " (inline)", [INLINED_SOMETIMES] = " (partial-inline)"};
+    const size_t count = MIN(totals->rows.count, report->limit);
+    fprintf(report->out, "%9s %6s %9s %6s  name\n", "flat", "flat%", "cum", "cum%");
+    for (size_t i = 0; i < count; i++) {
+        const struct total *total = &totals->rows.items[i];
+        fprintf(report->out, "%9s %6s %9s %6s  ", report_value(report, total->flat[SIDE_BASE]).text,
+                report_share(report, total->flat[SIDE_BASE]).text,
+                report_value(report, total->cum[SIDE_BASE]).text,
+                report_share(report, total->cum[SIDE_BASE]).text);
+        report_print_name(report, rows_get(&report->analysis->rows, total->row)->name,
+                          marks[total->inlining]);
+    }
+    if (count < totals->rows.count)
+        fprintf(report->out, "%35s(%zu more; -n 0 shows all)\n", "", totals->rows.count - count);
+}
+
+static void print_group(const struct report *report, const struct totals *totals,
+                        const struct group_total *group, struct buffer *name) {
+    if (name->length) {
+        buffer_printf(name, "   %s %s", report_value(report, group->total[SIDE_BASE]).text,
+                      report_share(report, group->total[SIDE_BASE]).text);
+        report_print_name(report, buffer_span(name), "");
+    }
+    print_rows(report, totals);
+}
+
+static void write_group(const struct report *report, const struct totals *totals, struct span group,
+                        struct records *records) {
+    const struct analysis *analysis = report->analysis;
+    for (size_t i = 0; i < MIN(totals->rows.count, report->limit); i++) {
+        const struct total *total = &totals->rows.items[i];
+        records_text(records, rows_get(&analysis->rows, total->row)->name);
+        records_decimal(records, analysis_decimal(analysis, total->flat[SIDE_BASE]));
+        records_decimal(records, analysis_decimal(analysis, total->cum[SIDE_BASE]));
+        if (analysis->query.group_by)
+            records_text(records, group);
+    }
+}
+
+void report_top(const struct report *report, enum total_order order) {
+    static const char *const keys[] = {"name", "flat", "cum", "group"};
+    const struct analysis *analysis = report->analysis;
+    struct json_writer json;
+    struct records records = {0};
+    if (report->format == REPORT_JSON)
+        report_open_json(report, &json);
+    if (report->format == REPORT_TEXT)
+        report_print_heading(report);
+    else
+        records = records_begin(report->out, report->format == REPORT_JSON ? &json : NULL, "rows",
+                                keys, analysis->query.group_by ? 4 : 3);
+
+    group_totals groups = group_totals_new(analysis);
+    struct totals totals = {.analysis = analysis};
+    struct buffer name = {0};
+    for (size_t i = 0; i < groups.count && !ferror(report->out); i++) {
+        totals_fill(&totals, groups.items[i].group);
+        totals_sort(&totals, order);
+        buffer_clear(&name);
+        analysis_add_group_name(analysis, groups.items[i].group, &name);
+        if (report->format == REPORT_TEXT && i)
+            putc('\n', report->out);
+        if (report->format == REPORT_TEXT)
+            print_group(report, &totals, &groups.items[i], &name);
+        else
+            write_group(report, &totals, buffer_span(&name), &records);
+    }
+    records_end(&records);
+    if (report->format == REPORT_JSON)
+        json_close_object(&json);
+    buffer_release(&name);
+    totals_release(&totals);
+    VECTOR_RELEASE(groups);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "query/totals.h"
+#include "report/report.h"
+
+/* The limit applies to each group. */
+void report_top(const struct report *report, enum total_order order);

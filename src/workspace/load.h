@@ -1,0 +1,44 @@
+/* Loads one input, named as on the command line, into a finished profile. */
+#pragma once
+
+#include "formats/registry.h"
+
+struct load_options {
+    struct read_options read;
+    const char *unit;   /* what the weights are, or NULL */
+    const char *period; /* what one sample is worth, or NULL */
+
+    bool no_symbolize;
+    string_vector binaries;
+
+    /* For inputs on a server. */
+    string_vector headers;
+    const char *ca_file;
+    const char *timeout;
+    const char *since, *until; /* the query's, for a server that can filter by them */
+};
+
+/* An input that is not simply a stream of bytes from a file. src/workspace/open_NAME.c defines
+ * `opener_NAME`, and the build lists it. */
+struct opener {
+    bool (*claims)(const char *input);
+    /* NULL on failure; the error does not name the input. It may set the profile's name. */
+    struct profile *(*open)(const char *input, const struct load_options *options,
+                            struct watch *watch, struct error *error);
+    /* The options' since and until were applied at the source. */
+    bool filters_by_time;
+};
+
+/* Ends with NULL. */
+extern const struct opener *const all_openers[];
+
+/* NULL for a plain file or pipe. */
+const struct opener *load_find_opener(const char *input);
+
+/* What to call an input on screen and in errors: never with its credentials. The caller frees it.
+ */
+char *load_input_name(const char *input);
+
+/* NULL on failure; the error names the input. */
+struct profile *load_input(const char *input, const struct load_options *options,
+                           struct watch *watch, struct error *error);

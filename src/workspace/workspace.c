@@ -1,0 +1,104 @@
+#include "workspace/workspace.h"
+
+#include "workspace/collection.h"
+
+static bool has_scope(const struct query *scope) {
+    return query_is_filtered(scope) || scope->type;
+}
+
+static struct dataset *load_dataset(const struct workspace_request *request, char *const *inputs,
+                                    size_t count, struct watch *watch, struct error *error) {
+    struct profile *profile =
+        collection_load(inputs, count, request->combination, &request->load, watch, error);
+    return profile ? dataset_new(profile) : NULL;
+}
+
+static bool add_runs(const struct workspace_request *request, char *const *inputs, size_t count,
+                     enum side side, struct watch *watch, struct subject *subject,
+                     struct error *error) {
+    for (size_t i = 0; i < count; i++) {
+        struct dataset *dataset = load_dataset(request, &inputs[i], 1, watch, error);
+        if (!dataset)
+            return false;
+        subject_add(subject, dataset, side, &request->sides[side].scope);
+        dataset_release(dataset);
+    }
+    return true;
+}
+
+/* One dataset is compared with itself if the sides have scopes, or if it is a pair of columns. */
+static void add_dataset(const struct workspace_request *request, struct dataset *dataset,
+                        struct subject *subject) {
+    const struct profile *profile = dataset->profile;
+    const bool is_scoped =
+        has_scope(&request->sides[SIDE_BASE].scope) || has_scope(&request->sides[SIDE_NEW].scope);
+    const bool is_pair =
+        profile->is_pair && profile->types.count == SIDE_COUNT && request->prefers_comparison;
+    for (enum side side = SIDE_BASE; side < (is_scoped || is_pair ? SIDE_COUNT : 1); side++) {
+        struct query scope = query_copy(&request->sides[side].scope);
+        if (is_pair)
+            string_replace(&scope.type, profile_text(profile, profile->types.items[side].name));
+        subject_add(subject, dataset, side, &scope);
+        query_release(&scope);
+    }
+}
+
+static bool load_subject(const struct workspace_request *request, struct watch *watch,
+                         struct subject *subject, struct error *error) {
+    const string_vector *inputs = &request->inputs;
+    const string_vector *base = &request->sides[SIDE_BASE].inputs;
+    const string_vector *new = &request->sides[SIDE_NEW].inputs;
+    if (base->count || new->count) {
+        /* As with pprof's -base, inputs without a flag are the other side. */
+        if (base->count && new->count && inputs->count)
+            return error_set(error, "%s is on neither side; put --base or --new before it",
+                             inputs->items[0]);
+        base = base->count ? base : inputs;
+        new = new->count ? new : inputs;
+        if (!base->count || !new->count)
+            return error_set(error, "a comparison needs both --base and --new");
+        return add_runs(request, base->items, base->count, SIDE_BASE, watch, subject, error) &&
+               add_runs(request, new->items, new->count, SIDE_NEW, watch, subject, error);
+    }
+    if (request->prefers_comparison && inputs->count == 2 &&
+        request->combination == COMBINE_AS_FITS)
+        return add_runs(request, inputs->items, 1, SIDE_BASE, watch, subject, error) &&
+               add_runs(request, inputs->items + 1, 1, SIDE_NEW, watch, subject, error);
+    struct dataset *dataset = load_dataset(request, inputs->items, inputs->count, watch, error);
+    if (!dataset)
+        return false;
+    add_dataset(request, dataset, subject);
+    dataset_release(dataset);
+    return true;
+}
+
+bool workspace_load(const struct workspace_request *request, struct watch *watch,
+                    struct subject *subject, struct error *error) {
+    if (load_subject(request, watch, subject, error))
+        return true;
+    subject_release(subject);
+    return false;
+}
+
+bool workspace_filters_by_time(const struct workspace_request *request) {
+    const string_vector *const lists[] = {&request->inputs, &request->sides[SIDE_BASE].inputs,
+                                          &request->sides[SIDE_NEW].inputs};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            const struct opener *opener = load_find_opener(lists[i]->items[j]);
+            if (!opener || !opener->filters_by_time)
+                return false;
+        }
+    return true;
+}
+
+void workspace_request_release(struct workspace_request *request) {
+    string_vector_release(&request->inputs);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        string_vector_release(&request->sides[side].inputs);
+        query_release(&request->sides[side].scope);
+    }
+    string_vector_release(&request->load.read.symbol_folders);
+    string_vector_release(&request->load.binaries);
+    string_vector_release(&request->load.headers);
+}

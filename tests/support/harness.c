@@ -1,0 +1,143 @@
+#include "tests/support/harness.h"
+
+#include "base/vector.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static VECTOR(void *) kept;
+static char *scratch_folder;
+
+void *keep(void *memory) {
+    VECTOR_PUSH(kept, memory);
+    return memory;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_scratch(void) {
+    nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *scratch_path(const char *name) {
+    if (!scratch_folder) {
+        scratch_folder = keep(
+            string_format("%s/profview-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp"));
+        assert_non_null(mkdtemp(scratch_folder));
+        atexit(remove_scratch);
+    }
+    return keep(string_format("%s%s%s", scratch_folder, *name ? "/" : "", name));
+}
+
+const char *scratch_file(const char *name, struct span content) {
+    const char *path = scratch_path(name);
+    FILE *file = fopen(path, "wbe");
+    assert_non_null(file);
+    if (content.length)
+        assert_int_equal(fwrite(content.data, 1, content.length, file), content.length);
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
+struct span read_whole_file(const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        fail_msg("cannot open %s", path);
+    struct buffer content = {0};
+    for (size_t count = 1; file && count;) {
+        count = fread(buffer_reserve(&content, BUFSIZ), 1, BUFSIZ, file);
+        buffer_set_length(&content, content.length + count);
+    }
+    if (file)
+        fclose(file);
+    const size_t length = content.length;
+    return (struct span){keep(buffer_detach(&content)), length};
+}
+
+const char *corpus_folder(void) {
+    const char *folder = getenv("PROFVIEW_CORPUS");
+    return folder && *folder ? folder : NULL;
+}
+
+static _Noreturn void become_shell(const char *line, const char *out, const char *err) {
+    const struct span binary = SPAN(PROFVIEW_BINARY);
+    setenv("PATH",
+           string_format("%.*s:%s", (int)span_find_last(binary, '/'), binary.data, getenv("PATH")),
+           1);
+    setenv("SCRATCH", scratch_folder, 1);
+    setenv("XDG_CONFIG_HOME", scratch_folder, 1);
+    setenv("LC_ALL", "C.UTF-8", 1);
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(open(out, O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
+    dup2(open(err, O_WRONLY | O_CREAT | O_TRUNC, 0600), STDERR_FILENO);
+    execlp("bash", "bash", "-o", "pipefail", "-c", line, (char *)NULL);
+    _exit(127);
+}
+
+static struct outcome run_line(const char *line) {
+    const char *out = scratch_path(".out");
+    const char *err = scratch_path(".err");
+    const pid_t child = fork();
+    if (child == 0)
+        become_shell(line, out, err);
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    const struct outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status)
+                                                      : 128 + WTERMSIG(status),
+                                    read_whole_file(out).data, read_whole_file(err).data};
+    if (strstr(outcome.err, "Sanitizer") || strstr(outcome.err, "runtime error:"))
+        fail_msg("%s\n%s", line, outcome.err);
+    return outcome;
+}
+
+__attribute__((format(printf, 1, 0))) static const char *format_line(const char *format,
+                                                                     va_list arguments) {
+    char *line = NULL;
+    if (vasprintf(&line, format, arguments) < 0)
+        memory_exhausted();
+    return keep(line);
+}
+
+struct outcome shell(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = format_line(format, arguments);
+    va_end(arguments);
+    return run_line(line);
+}
+
+const char *shell_ok(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = format_line(format, arguments);
+    va_end(arguments);
+    const struct outcome outcome = run_line(line);
+    if (outcome.status)
+        fail_msg("status %d from: %s\n%s", outcome.status, line, outcome.err);
+    return outcome.out;
+}
+
+void check_contains(const char *text, const char *part, bool expected, const char *file, int line) {
+    if ((strstr(text, part) != NULL) == expected)
+        return;
+    fprintf(stderr, "expected %s\"%s\" in:\n%.6000s\n", expected ? "" : "no ", part, text);
+    _fail(file, line);
+}
+
+void check_refused(struct outcome outcome, const char *part, const char *file, int line) {
+    check_contains(outcome.err, part, true, file, line);
+    _assert_int_equal((LargestIntegralType)outcome.status, 2, file, line);
+}
+
+uint64_t random_next(uint64_t *state) {
+    uint64_t x = *state += 0x9e3779b97f4a7c15U;
+    x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93U;
+    x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93U;
+    return x ^ (x >> 32);
+}
