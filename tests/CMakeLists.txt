@@ -15,5 +15,5 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
 endforeach()
 
-include(bench/bench.cmake OPTIONAL)
+include(bench/bench.cmake)
 include(fuzz/fuzz.cmake OPTIONAL)
