@@ -1,0 +1,32 @@
+/* Libraries that few runs need, loaded on first use so that they do not slow every start.
+ *
+ *     struct zlib { DYNAMIC_POINTER(crc32); };
+ *     static const struct dynamic_symbol symbols[] = {DYNAMIC_SYMBOL(struct zlib, crc32)};
+ *     static const struct dynamic_library zlib = {"libz.so.1", "zlib1g", symbols, 1};
+ */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+struct dynamic_symbol {
+    const char *name;
+    size_t offset; /* of its pointer in the table */
+};
+
+/* A member that points to the declared function of the same name. */
+#define DYNAMIC_POINTER(function) __typeof__(function) *(function)
+#define DYNAMIC_SYMBOL(table_type, function)                                                       \
+    { #function, offsetof(table_type, function) }
+
+struct dynamic_library {
+    const char *soname;
+    const char *package; /* Debian's name for it */
+    const struct dynamic_symbol *symbols;
+    size_t symbol_count;
+};
+
+/* Fills the caller's table of function pointers, or names the package to install. Any thread may
+ * call it, any number of times. The library stays loaded, so the pointers never go stale. */
+bool dynamic_library_load(const struct dynamic_library *library, void *table, struct error *error);
