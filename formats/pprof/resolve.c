@@ -2,6 +2,7 @@
 #include "formats/pprof/message.h"
 
 #include "base/units.h"
+#include "formats/pprof/ytprof.h"
 
 #include <inttypes.h>
 
@@ -265,5 +266,6 @@ bool pprof_resolve(struct pprof_message *message) {
         if (strings[message->comments.items[i]])
             profile_note(profile, NOTE_COMMENT, "%s",
                          profile_text(profile, strings[message->comments.items[i]]));
+    ytprof_add_notes(profile);
     return true;
 }
