@@ -1,8 +1,5 @@
 #include "query/calltree.h"
 
-/* The node of a member whose stacks have nothing more to them. */
-#define NO_NODE UINT32_MAX
-
 /* The callees of one call as they are found, before those of one row are merged. */
 struct opening {
     struct calltree *tree;

@@ -26,6 +26,9 @@ struct call {
     uint32_t first_member, member_count;
 };
 
+/* The node of a member whose stacks have no frames. */
+#define NO_NODE UINT32_MAX
+
 /* Entries of one segment that pass through one node of its slice. */
 struct call_member {
     uint32_t slice, segment;

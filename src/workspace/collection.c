@@ -8,18 +8,13 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-struct collecting {
-    struct profile *sum;
-    bool is_series;
-    size_t added;
-    const struct load_options *options;
-    struct watch *watch;
-    struct error *error;
-};
-
 bool collection_is_folder(const char *input) {
     struct stat status;
     return stat(input, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *collection_path(const char *folder, const char *name) {
+    return string_format("%s%s%s", folder, span_ends_with(span_of(folder), "/") ? "" : "/", name);
 }
 
 static int compare_paths(const void *left, const void *right) {
@@ -34,12 +29,35 @@ bool collection_list_folder(const char *folder, string_vector *paths, struct err
         struct stat status;
         if (entry->d_name[0] != '.' && fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 &&
             S_ISREG(status.st_mode))
-            VECTOR_PUSH(*paths, string_format("%s%s%s", folder,
-                                              span_ends_with(span_of(folder), "/") ? "" : "/",
-                                              entry->d_name));
+            VECTOR_PUSH(*paths, collection_path(folder, entry->d_name));
     }
     closedir(directory);
     VECTOR_SORT(*paths, compare_paths);
+    return true;
+}
+
+/* A snapshot without a recorded time follows the one before it, and no two share a time. */
+static int64_t snapshot_time(const struct collection *collection, const struct profile *profile) {
+    const int64_t last_ns = MIN(collection->last_time_ns, INT64_MAX / 2);
+    int64_t time_ns = profile->start_ns ? MIN(profile->start_ns, INT64_MAX / 2)
+                                        : last_ns + NANOSECONDS_PER_SECOND;
+    for (size_t i = 0; i < collection->sum->snapshots.count; i++)
+        time_ns += collection->sum->snapshots.items[i].time_ns == time_ns;
+    return time_ns;
+}
+
+bool collection_add_profile(struct collection *collection, const struct profile *profile) {
+    const char *name = profile_text(profile, profile->name);
+    const struct merge_options options = {
+        .label_key = collection->is_series ? NULL : "file",
+        .label_text = name,
+        .as_snapshot = collection->is_series,
+        .snapshot_time_ns = snapshot_time(collection, profile),
+    };
+    if (!profile_merge(collection->sum, profile, &options, collection->error))
+        return error_wrap(collection->error, "%s", name);
+    collection->last_time_ns = options.snapshot_time_ns;
+    collection->added++;
     return true;
 }
 
@@ -56,43 +74,38 @@ static void name_warnings(struct profile *profile) {
     }
 }
 
-static bool add_profile(struct collecting *collecting, struct profile *profile) {
-    const char *name = profile_text(profile, profile->name);
-    const struct merge_options options = {
-        .label_key = collecting->is_series ? NULL : "file",
-        .label_text = name,
-        .as_snapshot = collecting->is_series,
-        .snapshot_time_ns = profile->start_ns
-                                ? profile->start_ns
-                                : (int64_t)(collecting->added + 1) * NANOSECONDS_PER_SECOND,
-    };
-    name_warnings(profile);
-    if (!profile_merge(collecting->sum, profile, &options, collecting->error))
-        return error_wrap(collecting->error, "%s", name);
-    collecting->added++;
-    return true;
-}
-
-static bool add_input(struct collecting *collecting, const char *input, bool may_skip) {
+static bool add_input(struct collection *collection, const char *input) {
     struct profile *profile =
-        load_input(input, collecting->options, collecting->watch, collecting->error);
-    const bool ok = profile && add_profile(collecting, profile);
+        load_input(input, collection->options, collection->watch, collection->error);
+    if (profile)
+        name_warnings(profile);
+    const bool ok = profile && collection_add_profile(collection, profile);
     profile_free(profile);
-    if (ok || !may_skip || collecting->options->read.strict || collecting->watch->cancelled)
-        return ok;
-    profile_note(collecting->sum, NOTE_WARNING, "skipped %s", collecting->error->text);
+    return ok;
+}
+
+bool collection_offer_file(struct collection *collection, const char *path) {
+    /* An empty file says nothing of its kind, and must not decide the sample types. */
+    struct stat status;
+    if (stat(path, &status) == 0 && !status.st_size)
+        error_format(collection->error, "%s: the file is empty", path);
+    else if (add_input(collection, path))
+        return true;
+    if (collection->options->read.strict || collection->watch->cancelled)
+        return false;
+    profile_note(collection->sum, NOTE_WARNING, "skipped %s", collection->error->text);
     return true;
 }
 
-static bool add_folder(struct collecting *collecting, const char *folder) {
+static bool add_folder(struct collection *collection, const char *folder) {
     string_vector paths = {0};
-    const size_t before = collecting->added;
-    bool ok = collection_list_folder(folder, &paths, collecting->error);
+    const size_t before = collection->added;
+    bool ok = collection_list_folder(folder, &paths, collection->error);
     for (size_t i = 0; ok && i < paths.count; i++)
-        ok = add_input(collecting, paths.items[i], true);
-    if (ok && collecting->added == before)
-        ok = paths.count ? error_wrap(collecting->error, "%s: no file in it is a profile", folder)
-                         : error_set(collecting->error, "%s: the folder has no files", folder);
+        ok = collection_offer_file(collection, paths.items[i]);
+    if (ok && collection->added == before)
+        ok = paths.count ? error_wrap(collection->error, "%s: no file in it is a profile", folder)
+                         : error_set(collection->error, "%s: the folder has no files", folder);
     string_vector_release(&paths);
     return ok;
 }
@@ -102,7 +115,7 @@ struct profile *collection_load(char *const *inputs, size_t count, enum combinat
                                 struct error *error) {
     if (count == 1 && !collection_is_folder(inputs[0]))
         return load_input(inputs[0], options, watch, error);
-    struct collecting collecting = {.sum = profile_new(),
+    struct collection collection = {.sum = profile_new(),
                                     .is_series = combination == COMBINE_SERIES ||
                                                  (combination == COMBINE_AS_FITS && count == 1),
                                     .options = options,
@@ -110,19 +123,19 @@ struct profile *collection_load(char *const *inputs, size_t count, enum combinat
                                     .error = error};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = collection_is_folder(inputs[i]) ? add_folder(&collecting, inputs[i])
-                                             : add_input(&collecting, inputs[i], false);
-    struct profile *sum = collecting.sum;
+        ok = collection_is_folder(inputs[i]) ? add_folder(&collection, inputs[i])
+                                             : add_input(&collection, inputs[i]);
+    struct profile *sum = collection.sum;
     if (!ok) {
         profile_free(sum);
         return NULL;
     }
     char *name = count == 1 ? string_copy(inputs[0])
                             : string_format("%s and %zu more", profile_text(sum, sum->name),
-                                            collecting.added - 1);
+                                            collection.added - 1);
     sum->name = profile_add_text(sum, name);
     free(name);
-    if (combination == COMBINE_AS_FITS && !collecting.is_series &&
+    if (combination == COMBINE_AS_FITS && !collection.is_series &&
         sum->types.items[profile_default_type(sum)].is_gauge)
         profile_note(sum, NOTE_WARNING,
                      "these files are added, as for a fleet at one moment; for snapshots in time, "

@@ -1,8 +1,25 @@
-/* Several inputs, or the files of a folder, as one profile: added up, or as a series in time. */
+/* Several profiles as one: added up, or as a series in time. */
 #pragma once
 
 #include "workspace/workspace.h"
 
+/* Start with {.sum = profile_new(), .is_series, .options, .watch, .error}, and free `sum`. */
+struct collection {
+    struct profile *sum;
+    bool is_series;
+    const struct load_options *options;
+    struct watch *watch;
+    struct error *error;
+    size_t added;
+    int64_t last_time_ns; /* of the snapshot last added */
+};
+
+bool collection_add_profile(struct collection *collection, const struct profile *profile);
+/* A file of a folder: if it cannot be added it is skipped, with a warning, unless options are
+ * strict. */
+bool collection_offer_file(struct collection *collection, const char *path);
+
+/* Inputs as the command line names them, folders too. NULL on failure. */
 struct profile *collection_load(char *const *inputs, size_t count, enum combination combination,
                                 const struct load_options *options, struct watch *watch,
                                 struct error *error);
@@ -10,3 +27,4 @@ struct profile *collection_load(char *const *inputs, size_t count, enum combinat
 bool collection_is_folder(const char *input);
 /* Appends the paths of a folder's regular files, in natural order, hidden ones aside. */
 bool collection_list_folder(const char *folder, string_vector *paths, struct error *error);
+char *collection_path(const char *folder, const char *name);

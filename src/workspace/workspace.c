@@ -27,9 +27,9 @@ static bool add_runs(const struct workspace_request *request, char *const *input
 }
 
 /* One dataset is compared with itself if the sides have scopes, or if it is a pair of columns. */
-static void add_dataset(const struct workspace_request *request, struct dataset *dataset,
-                        struct subject *subject) {
-    const struct profile *profile = dataset->profile;
+void workspace_adopt(const struct workspace_request *request, struct profile *profile,
+                     struct subject *subject) {
+    struct dataset *dataset = dataset_new(profile);
     const bool is_scoped =
         has_scope(&request->sides[SIDE_BASE].scope) || has_scope(&request->sides[SIDE_NEW].scope);
     const bool is_pair =
@@ -41,6 +41,7 @@ static void add_dataset(const struct workspace_request *request, struct dataset 
         subject_add(subject, dataset, side, &scope);
         query_release(&scope);
     }
+    dataset_release(dataset);
 }
 
 static bool load_subject(const struct workspace_request *request, struct watch *watch,
@@ -64,12 +65,11 @@ static bool load_subject(const struct workspace_request *request, struct watch *
         request->combination == COMBINE_AS_FITS)
         return add_runs(request, inputs->items, 1, SIDE_BASE, watch, subject, error) &&
                add_runs(request, inputs->items + 1, 1, SIDE_NEW, watch, subject, error);
-    struct dataset *dataset = load_dataset(request, inputs->items, inputs->count, watch, error);
-    if (!dataset)
-        return false;
-    add_dataset(request, dataset, subject);
-    dataset_release(dataset);
-    return true;
+    struct profile *profile = collection_load(inputs->items, inputs->count, request->combination,
+                                              &request->load, watch, error);
+    if (profile)
+        workspace_adopt(request, profile, subject);
+    return profile != NULL;
 }
 
 bool workspace_load(const struct workspace_request *request, struct watch *watch,
@@ -101,4 +101,10 @@ void workspace_request_release(struct workspace_request *request) {
     string_vector_release(&request->load.read.symbol_folders);
     string_vector_release(&request->load.binaries);
     string_vector_release(&request->load.headers);
+}
+
+const char *workspace_sole_input(const struct workspace_request *request) {
+    const bool has_sides =
+        request->sides[SIDE_BASE].inputs.count || request->sides[SIDE_NEW].inputs.count;
+    return request->inputs.count == 1 && !has_sides ? request->inputs.items[0] : NULL;
 }

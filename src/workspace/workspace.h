@@ -29,6 +29,13 @@ struct workspace_request {
 bool workspace_load(const struct workspace_request *request, struct watch *watch,
                     struct subject *subject, struct error *error);
 
+/* The same from a profile that is loaded already, which it takes over. */
+void workspace_adopt(const struct workspace_request *request, struct profile *profile,
+                     struct subject *subject);
+
+/* The only input, or NULL if there are several. */
+const char *workspace_sole_input(const struct workspace_request *request);
+
 /* Whether --since and --until were the source's to apply, and so are not the query's. */
 bool workspace_filters_by_time(const struct workspace_request *request);
 

@@ -1,0 +1,71 @@
+#include "report/growth.h"
+
+#include "base/sparkline.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "query/growth.h"
+#include "report/records.h"
+
+#include <math.h>
+
+enum { MOST_COLUMNS = 240, MOST_ROWS = 10000, SPARKLINE_WIDTH = 20 };
+
+static void print_growths(const struct report *report, const struct timeline *timeline,
+                          const growth_vector *growths) {
+    struct buffer sparkline = {0};
+    report_print_heading(report);
+    if (!growths->count)
+        fputs("Nothing grows.\n", report->out);
+    else
+        fprintf(report->out, "%9s %6s %9s %9s  %-*s  name\n", "growth", "steady", "first", "last",
+                (int)MIN(timeline->count, SPARKLINE_WIDTH), timeline->count > 4 ? "trend" : "");
+    for (size_t i = 0; i < growths->count; i++) {
+        const struct growth *growth = &growths->items[i];
+        buffer_clear(&sparkline);
+        sparkline_add(&sparkline, growth->values, timeline->count, SPARKLINE_WIDTH);
+        fprintf(report->out, "%9s %5.0f%% %9s %9s  %s  ",
+                analysis_format(report->analysis, growth->rise).text, 100 * growth->steadiness,
+                report_value(report, growth->values[0]).text,
+                report_value(report, growth->values[timeline->count - 1]).text,
+                buffer_text(&sparkline));
+        report_print_name(report, rows_get(&timeline->analysis->rows, growth->row)->name, "");
+    }
+    buffer_release(&sparkline);
+}
+
+static void write_growths(const struct report *report, const struct timeline *timeline,
+                          const growth_vector *growths) {
+    static const char *const keys[] = {"name", "kind", "growth", "steadiness", "first", "last"};
+    const struct analysis *analysis = timeline->analysis;
+    struct json_writer json;
+    if (report->format == REPORT_JSON)
+        report_open_json(report, &json);
+    struct records records = records_begin(
+        report->out, report->format == REPORT_JSON ? &json : NULL, "rows", keys, COUNT_OF(keys));
+    for (size_t i = 0; i < growths->count; i++) {
+        const struct growth *growth = &growths->items[i];
+        const struct row *row = rows_get(&analysis->rows, growth->row);
+        records_text(&records, row->name);
+        records_text(&records, row->role == ROW_GROUP ? SPAN("label") : SPAN("function"));
+        records_double(&records, round(growth->rise) / (double)power_of_ten(analysis->type.places));
+        records_double(&records, round(growth->steadiness * 1000) / 1000);
+        records_decimal(&records, analysis_decimal(analysis, growth->values[0]));
+        records_decimal(&records, analysis_decimal(analysis, growth->values[timeline->count - 1]));
+    }
+    records_end(&records);
+    if (report->format == REPORT_JSON)
+        json_close_object(&json);
+}
+
+bool report_growth(const struct report *report, struct error *error) {
+    struct timeline *timeline =
+        timeline_new(&report->analysis->subject, &report->analysis->query, MOST_COLUMNS, error);
+    if (!timeline)
+        return false;
+    timeline_narrow(timeline, report->analysis->slices.items[0].range);
+    growth_vector growths = growth_rank(timeline, MIN(report->limit, MOST_ROWS));
+    (report->format == REPORT_TEXT ? print_growths : write_growths)(report, timeline, &growths);
+    growth_release(&growths);
+    timeline_free(timeline);
+    return true;
+}

@@ -1,0 +1,20 @@
+/* Series that gain snapshots while they are watched. Each runs until the watch is cancelled. */
+#pragma once
+
+#include "workspace/load.h"
+
+struct snapshot_source {
+    const char *input;
+    const struct load_options *options;
+    struct watch *watch;
+    /* Takes over the series so far, or hears why there is no new one. */
+    void (*announce)(void *context, struct profile *series, const struct error *failure);
+    void *context;
+};
+
+/* Loads the input again and again, keeping the last `history` results. */
+void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size_t history);
+
+/* Loads the files of a folder, and each that is later closed after writing or moved in. */
+bool snapshots_follow_folder(const struct snapshot_source *source, bool is_series,
+                             struct error *error);
