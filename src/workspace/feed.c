@@ -2,6 +2,7 @@
 
 #include "base/thread.h"
 #include "base/timestamp.h"
+#include "model/merge.h"
 #include "workspace/collection.h"
 #include "workspace/snapshots.h"
 #include "workspace/weights.h"
