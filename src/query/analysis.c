@@ -98,6 +98,7 @@ void analysis_free(struct analysis *analysis) {
     for (size_t i = 0; i < analysis->slices.count; i++)
         slice_release(&analysis->slices.items[i]);
     VECTOR_RELEASE(analysis->slices);
+    VECTOR_RELEASE(analysis->aliases);
     intern_release(&analysis->groups);
     rows_release(&analysis->rows);
     query_release(&analysis->query);

@@ -9,6 +9,14 @@
 
 #define ALL_GROUPS UINT32_MAX
 
+/* A name that a comparison shows under another row. A filter that is to match the row on both
+ * sides must match its aliases too. */
+struct alias {
+    uint32_t row;      /* where it is shown */
+    uint32_t original; /* a row that no frame has any more */
+    bool is_renamed;   /* else the two differ only in a generated part */
+};
+
 struct analysis {
     struct subject subject;
     struct query query;
@@ -17,8 +25,9 @@ struct analysis {
     struct rows rows;
     struct intern_table groups;  /* each an array of rows; without grouping, only the empty one */
     VECTOR(struct slice) slices; /* one per run */
-    int64_t whole[SIDE_COUNT];   /* sums of absolute values, before the filters */
-    int64_t kept[SIDE_COUNT];    /* and after them */
+    VECTOR(struct alias) aliases;
+    int64_t whole[SIDE_COUNT]; /* sums of absolute values, before the filters */
+    int64_t kept[SIDE_COUNT];  /* and after them */
 };
 
 /* Copies the subject, which has at least one run, and the query. NULL on failure. */

@@ -1,6 +1,7 @@
 #include "query/measures.h"
 
 #include "model/merge.h"
+#include "query/type_pairing.h"
 
 void measures_list_types(const struct profile *profile, bool nonzero_only, struct buffer *out) {
     size_t listed = 0;
@@ -35,7 +36,11 @@ static bool no_such_type(const struct profile *profile, const char *wanted, stru
 static bool include_run(const struct profile *profile, struct measure *measures, size_t last,
                         struct common_type *common, struct error *error) {
     const struct sample_type *type = &profile->types.items[measures[last].type];
-    const char *const units[2] = {common->unit, profile_text(profile, type->unit)};
+    const char *own = profile_text(profile, type->unit);
+    const char *const units[2] = {*common->unit ? common->unit : own, *own ? own : common->unit};
+    common->is_unit_assumed |= !*common->unit != !*own;
+    if (!*common->unit && *own)
+        common->name = profile_text(profile, type->name);
     struct conversion conversion;
     if (!conversion_find(units, (unsigned[]){common->places, type->places}, &conversion))
         return error_set(error, "%s in %s cannot be compared with %s in %s", common->name, units[0],
@@ -62,23 +67,42 @@ static bool check_totals_fit(const struct subject *subject, const struct measure
     return true;
 }
 
-bool measures_choose(const struct subject *subject, const char *wanted, struct measure *measures,
-                     struct common_type *common, struct error *error) {
+/* The type that a flag or the profile itself names for each run; NO_TYPE where it is left open. */
+static bool find_named_types(const struct subject *subject, const char *wanted,
+                             struct measure *measures, struct error *error) {
+    const struct profile *lacking = NULL;
+    bool is_found = !wanted;
     for (size_t i = 0; i < subject->runs.count; i++) {
         const struct run *run = &subject->runs.items[i];
         const struct profile *profile = run->dataset->profile;
-        const char *name = run->scope.type ? run->scope.type : i ? common->name : wanted;
-        measures[i] =
-            (struct measure){name ? find_type(profile, name) : profile_default_type(profile), 1};
-        if (measures[i].type == NO_TYPE)
+        /* An index means something in one profile only, so the other runs follow by name. */
+        const char *name = run->scope.type ? run->scope.type : is_found ? NULL : wanted;
+        measures[i] = (struct measure){name ? find_type(profile, name) : NO_TYPE, 1};
+        if (run->scope.type && measures[i].type == NO_TYPE)
             return no_such_type(profile, name, error);
-        const struct sample_type *type = &profile->types.items[measures[i].type];
-        if (!i)
-            *common = (struct common_type){profile_text(profile, type->name),
-                                           profile_text(profile, type->unit), type->places,
-                                           type->is_gauge};
-        else if (!include_run(profile, measures, i, common, error))
-            return false;
+        if (name && !run->scope.type && measures[i].type != NO_TYPE)
+            is_found = true;
+        else if (name && !run->scope.type && !lacking)
+            lacking = profile;
     }
+    return is_found || !lacking || no_such_type(lacking, wanted, error);
+}
+
+bool measures_choose(const struct subject *subject, const char *wanted, struct measure *measures,
+                     struct common_type *common, struct error *error) {
+    if (!find_named_types(subject, wanted, measures, error) ||
+        !types_pair(subject, measures, error))
+        return false;
+    const struct profile *first = subject->runs.items[0].dataset->profile;
+    const struct sample_type *type = &first->types.items[measures[0].type];
+    *common = (struct common_type){.name = profile_text(first, type->name),
+                                   .unit = profile_text(first, type->unit),
+                                   .places = type->places,
+                                   .is_gauge = type->is_gauge};
+    if (first->is_pair && subject_is_comparison(subject))
+        common->name = "weight"; /* its types are named after the sides */
+    for (size_t i = 1; i < subject->runs.count; i++)
+        if (!include_run(subject->runs.items[i].dataset->profile, measures, i, common, error))
+            return false;
     return check_totals_fit(subject, measures, error);
 }

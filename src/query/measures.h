@@ -8,6 +8,7 @@ struct common_type {
     const char *name, *unit;
     unsigned places;
     bool is_gauge;
+    bool is_unit_assumed; /* for a run that declares none */
 };
 
 /* Fills one measure per run. `wanted` is a name or an index, or NULL for the default. */
