@@ -1,0 +1,22 @@
+#include "report/matching.h"
+
+#include "base/regex.h"
+#include "query/totals.h"
+
+bool matching_functions(const struct analysis *analysis, const char *pattern, id_vector *rows,
+                        struct error *error) {
+    struct regex *regex = regex_new(span_of(pattern), REGEX_ANYWHERE, error);
+    if (!regex)
+        return false;
+    struct totals totals = {.analysis = analysis};
+    totals_fill(&totals, ALL_GROUPS);
+    totals_sort(&totals, ORDER_CUM);
+    for (size_t i = 0; i < totals.rows.count; i++)
+        if (regex_matches(regex, rows_get(&analysis->rows, totals.rows.items[i].row)->name))
+            VECTOR_PUSH(*rows, totals.rows.items[i].row);
+    const bool ok = regex_check(regex, error) &&
+                    (rows->count || error_set(error, "no function matches \"%s\"", pattern));
+    totals_release(&totals);
+    regex_free(regex);
+    return ok;
+}
