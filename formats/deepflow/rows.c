@@ -1,0 +1,159 @@
+#include "formats/deepflow/rows.h"
+
+#include "base/timestamp.h"
+
+#include <inttypes.h>
+
+void export_rows_init(struct export_rows *rows, struct reader *reader) {
+    *rows = (struct export_rows){.reader = reader,
+                                 .stacks = stack_cells_new(reader->profile),
+                                 .owners = {.profile = reader->profile},
+                                 .time_ns = NO_TIME,
+                                 .first_ns = INT64_MAX,
+                                 .last_ns = NO_TIME};
+}
+
+void export_rows_release(struct export_rows *rows) {
+    columns_release(&rows->columns);
+    stack_cells_free(rows->stacks);
+    owners_release(&rows->owners);
+    buffer_release(&rows->storage);
+    buffer_release(&rows->time_text);
+}
+
+bool export_rows_set_columns(struct export_rows *rows, const struct cell *names, size_t count) {
+    columns_release(&rows->columns);
+    owners_forget(&rows->owners);
+    for (size_t i = 0; i < count; i++)
+        columns_add(&rows->columns, cell_text(names[i], &rows->storage));
+    if (!columns_check(&rows->columns, rows->reader->error))
+        return reader_fail_at_line(rows->reader);
+    if (columns_find(&rows->columns, COLUMN_EVENT) == NO_COLUMN)
+        profile_note(rows->reader->profile, NOTE_INFO,
+                     "without the column profile_event_type, all rows are taken as one event");
+    return true;
+}
+
+/* NO_TIME if the row has none that can be read. */
+static int64_t read_time(struct export_rows *rows, const struct cell *cells) {
+    size_t column = columns_find(&rows->columns, COLUMN_TIME);
+    if (column == NO_COLUMN)
+        column = columns_find(&rows->columns, COLUMN_COLLECTED);
+    const struct span text = column == NO_COLUMN ? SPAN("") : cells[column].raw;
+    if (span_equals(text, buffer_span(&rows->time_text)))
+        return rows->time_ns;
+    buffer_clear(&rows->time_text);
+    buffer_add(&rows->time_text, text);
+    bool lacks_zone = false;
+    if (!cell_parse_time(text, &rows->time_ns, &lacks_zone))
+        return rows->time_ns = NO_TIME;
+    rows->lacks_zone |= lacks_zone;
+    rows->first_ns = MIN(rows->first_ns, rows->time_ns);
+    rows->last_ns = MAX(rows->last_ns, rows->time_ns);
+    return rows->time_ns;
+}
+
+static void read_last_time(struct export_rows *rows, const struct cell *cells) {
+    const size_t column = columns_find(&rows->columns, COLUMN_LAST_TIME);
+    int64_t time_ns = 0;
+    bool lacks_zone = false;
+    if (column != NO_COLUMN && cell_parse_time(cells[column].raw, &time_ns, &lacks_zone))
+        rows->last_ns = MAX(rows->last_ns, time_ns);
+}
+
+/* A counter's total is right without its time, but a gauge's is not. */
+static bool accept_untimed(struct export_rows *rows, uint32_t type) {
+    struct reader *reader = rows->reader;
+    const bool is_gauge = reader->profile->types.items[type].is_gauge;
+    const struct span text = buffer_span(&rows->time_text);
+    if (!text.length && is_gauge)
+        profile_note(reader->profile, NOTE_WARNING,
+                     "%s is a level, but its rows have no time, so all readings were added; export "
+                     "the column time too",
+                     profile_text(reader->profile, reader->profile->types.items[type].name));
+    if (!text.length || (rows->has_untimed_row && !is_gauge))
+        return true;
+    error_format(reader->error,
+                 "line %" PRIu64 ": the time \"%.*s\" is unreadable or ambiguous; write it as "
+                 "2024-01-02 03:04:05 or in Unix seconds",
+                 reader->input->line_number, SPAN_QUOTE(text));
+    if (is_gauge || reader->options->strict)
+        return false;
+    profile_note(reader->profile, NOTE_WARNING, "%s (such rows count, but have no time)",
+                 reader->error->text);
+    rows->has_untimed_row = true;
+    return true;
+}
+
+/* As WITH TOTALS and spreadsheets put below a table. */
+static bool is_summary(const struct columns *columns, const struct cell *cells) {
+    const size_t event = columns_find(columns, COLUMN_EVENT);
+    return !span_trim(cells[columns_find(columns, COLUMN_STACK)].raw).length &&
+           (event == NO_COLUMN || !span_trim(cells[event].raw).length);
+}
+
+bool export_rows_add(struct export_rows *rows, const struct cell *cells) {
+    struct reader *reader = rows->reader;
+    const struct columns *columns = &rows->columns;
+    struct error *error = reader->error;
+    if (is_summary(columns, cells))
+        return reader_skip_line(reader, "no stack and no event, like a row of totals");
+    struct decimal value = {0};
+    bool is_rounded = false;
+    if (!cell_parse_integer(cells[columns_find(columns, COLUMN_VALUE)].raw, &value.digits,
+                            &is_rounded, error))
+        return reader_skip_line(reader, "%s", error->text);
+    rows->has_rounded_value |= is_rounded;
+
+    uint32_t node = 0;
+    const enum stack_status status =
+        stack_cells_resolve(rows->stacks, cells[columns_find(columns, COLUMN_STACK)], &node, error);
+    if (status == STACK_DESTROYED)
+        return reader_fail_at_line(reader);
+    rows->has_damaged_stack |= status == STACK_DAMAGED;
+    if (status == STACK_DAMAGED)
+        return reader_skip_line(reader, "%s", error->text);
+
+    struct owner owner;
+    if (!owners_resolve(&rows->owners, columns, cells, &owner, error))
+        return reader_fail_at_line(reader);
+    const int64_t time_ns = read_time(rows, cells);
+    if (time_ns == NO_TIME && !accept_untimed(rows, owner.type))
+        return false;
+    read_last_time(rows, cells);
+    rows->added++;
+    return profile_add_value(reader->profile, node, owner.labels, time_ns, owner.type, value,
+                             error) ||
+           reader_fail_at_line(reader);
+}
+
+bool export_rows_finish(struct export_rows *rows) {
+    struct reader *reader = rows->reader;
+    struct profile *profile = reader->profile;
+    if (!rows->added && profile->skipped_lines)
+        return error_set(reader->error,
+                         "no row can be read: %.500s; export with: " DEEPFLOW_SAFE_QUERY,
+                         buffer_text(&reader->skipped));
+    event_types_finish(&rows->owners.types, profile);
+    /* A row stands for the second that it names. */
+    int64_t span_ns = 0;
+    if (rows->first_ns <= rows->last_ns &&
+        !__builtin_sub_overflow(rows->last_ns, rows->first_ns, &span_ns) &&
+        span_ns < INT64_MAX - NANOSECONDS_PER_SECOND) {
+        profile->start_ns = rows->first_ns;
+        profile->duration_ns = span_ns + NANOSECONDS_PER_SECOND;
+    }
+    if (rows->lacks_zone)
+        profile_note(profile, NOTE_INFO,
+                     "times have no zone and are read as UTC, though DeepFlow's default is "
+                     "Asia/Shanghai; export toUnixTimestamp(time) for true times");
+    if (rows->has_rounded_value)
+        profile_note(
+            profile, NOTE_WARNING,
+            "some values are written like 1.23E+11, so a spreadsheet may have rounded them");
+    if (rows->has_damaged_stack)
+        profile_note(profile, NOTE_WARNING,
+                     "some stacks are damaged; if the file was edited or converted, export them as "
+                     "hex: " DEEPFLOW_SAFE_QUERY);
+    return true;
+}
