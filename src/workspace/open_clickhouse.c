@@ -1,0 +1,56 @@
+#include "base/timestamp.h"
+#include "workspace/clickhouse/result_stream.h"
+#include "workspace/clickhouse/sql.h"
+#include "workspace/http/http_stream.h"
+#include "workspace/http/url.h"
+
+/* The server is silent until it has summed every row. */
+enum { DEFAULT_TIMEOUT_S = 300 };
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static struct profile *run_query(const char *server, struct span sql,
+                                 const struct load_options *options, struct watch *watch,
+                                 struct error *error) {
+    /* ClickHouse allows a GET to change nothing. */
+    struct buffer url = {0};
+    buffer_printf(&url, "%s/?query=", server);
+    url_encode(&url, sql);
+    struct http_request request = {.url = buffer_text(&url),
+                                   .user = variable("CLICKHOUSE_USER"),
+                                   .password = variable("CLICKHOUSE_PASSWORD"),
+                                   .timeout_ns = DEFAULT_TIMEOUT_S * NANOSECONDS_PER_SECOND};
+    if (request.password && !request.user)
+        request.user = "default";
+    struct stream *body = http_request_configure(&request, options, error)
+                              ? http_stream_open(&request, watch, error)
+                              : NULL;
+    buffer_release(&url);
+    struct read_options read = options->read;
+    read.format = "deepflow";
+    return body ? registry_read(result_stream_new(body), &read, watch, error) : NULL;
+}
+
+static struct profile *open_clickhouse(const char *input, const struct load_options *options,
+                                       struct watch *watch, struct error *error) {
+    struct selection selection;
+    struct buffer sql = {0};
+    struct profile *profile = NULL;
+    if (selection_parse(&selection, input, error) &&
+        sql_write_query(&sql, &selection, options->since, options->until, error))
+        profile = run_query(selection.server, buffer_span(&sql), options, watch, error);
+    if (profile && !profile->samples.count)
+        profile_note(profile, NOTE_WARNING, "no row of the table matches");
+    else if (profile && selection.step_s != 1)
+        profile_note(profile, NOTE_INFO,
+                     "ClickHouse gathered times into steps; step=1s in the URL keeps them exact");
+    selection_release(&selection);
+    buffer_release(&sql);
+    return profile;
+}
+
+const struct opener opener_clickhouse = {
+    .claims = selection_is_url, .open = open_clickhouse, .filters_by_time = true};
