@@ -1,5 +1,6 @@
 #include "workspace/refine.h"
 
+#include "workspace/symbols/symbolize.h"
 #include "workspace/weights.h"
 
 struct profile *refine_profile(struct profile *profile, const struct load_options *options,
@@ -9,5 +10,5 @@ struct profile *refine_profile(struct profile *profile, const struct load_option
         profile_free(profile);
         return NULL;
     }
-    return profile;
+    return options->no_symbolize ? profile : symbolize_profile(profile, options, watch, error);
 }
