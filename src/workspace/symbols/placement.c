@@ -23,6 +23,8 @@ static uint64_t address_at_offset(const struct elf_file *file, uint64_t offset) 
 
 uint64_t placement_apply(struct placement placement, const struct elf_file *file,
                          uint64_t address) {
+    if (placement.is_misfit)
+        return 0;
     address -= placement.bias;
     if (placement.is_file_offset)
         return address_at_offset(file, address);
@@ -53,6 +55,16 @@ static bool match_segment(const struct elf_file *file, const struct mapping *map
     return false;
 }
 
+/* Whether the mapping may start at the file's first byte. One too short to reach over the code is
+ * the code segment of another build. */
+static bool may_be_image(const struct elf_file *file, const struct mapping *mapping) {
+    if (!file->segments.count || mapping->start % SMALLEST_PAGE)
+        return false;
+    const struct code_segment *code = &file->segments.items[0];
+    return code->address == file->base ||
+           mapping->limit - mapping->start >= code->address + code->size - file->base;
+}
+
 static size_t count_in_code(struct placement placement, const struct elf_file *file,
                             const uint64_t *addresses, size_t count) {
     size_t found = 0;
@@ -64,7 +76,8 @@ static size_t count_in_code(struct placement placement, const struct elf_file *f
 struct placement placement_find(const struct elf_file *file, const struct mapping *mapping,
                                 const uint64_t *addresses, size_t count) {
     const struct placement as_linked = {0};
-    const struct placement by_offset = {mapping->start - mapping->file_offset, true};
+    const struct placement by_offset = {.bias = mapping->start - mapping->file_offset,
+                                        .is_file_offset = true};
     if (!mapping->path && !mapping->start)
         return as_linked;
     if (!mapping->start && !mapping->limit) {
@@ -80,8 +93,9 @@ struct placement placement_find(const struct elf_file *file, const struct mappin
         return by_offset;
     uint64_t bias = 0;
     if (match_segment(file, mapping, &bias))
-        return (struct placement){bias, false};
-    /* Without an offset, what is not a segment is the whole image. */
-    return mapping->file_offset ? by_offset
-                                : (struct placement){mapping->start - file->base, false};
+        return (struct placement){.bias = bias};
+    if (mapping->file_offset)
+        return by_offset;
+    return (struct placement){.bias = mapping->start - file->base,
+                              .is_misfit = !may_be_image(file, mapping)};
 }

@@ -6,6 +6,7 @@
 
 struct placement {
     uint64_t bias;       /* is subtracted from an address */
+    bool is_misfit;      /* the mapping cannot be of this file, so nothing is placed */
     bool is_file_offset; /* what remains is an offset in the file */
 };
 

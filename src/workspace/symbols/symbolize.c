@@ -157,6 +157,12 @@ static void place_regions(struct symbolizer *symbolizer) {
         region->binary->is_wanted = true;
         region->placement =
             placement_find(file, mapping, region->addresses.items, region->addresses.count);
+        if (region->placement.is_misfit) {
+            region->binary->is_refused = true;
+            profile_note(symbolizer->from, NOTE_WARNING,
+                         "refused %s: its code is not the size that the profile records",
+                         file->path);
+        }
         for (size_t i = 0; i < region->addresses.count; i++) {
             const uint64_t linked =
                 placement_apply(region->placement, file, region->addresses.items[i]);
