@@ -1,0 +1,67 @@
+#include "formats/jfr/measures.h"
+
+static const struct {
+    const char *count, *amount, *unit;
+} names[JFR_MEASURES] = {
+    [JFR_CPU_TIME] = {"cpu_time_samples", "cpu_time", "nanoseconds"},
+    [JFR_CPU] = {"samples", "cpu", "nanoseconds"},
+    [JFR_WALL] = {"wall_samples", "wall", "nanoseconds"},
+    [JFR_TLAB_ALLOCATION] = {"alloc_samples", "alloc_space", "bytes"},
+    [JFR_SAMPLED_ALLOCATION] = {"throttled_alloc_samples", "throttled_alloc_space", "bytes"},
+    [JFR_MALLOC] = {"malloc_samples", "malloc_space", "bytes"},
+    [JFR_LIVE] = {"live_samples", "live_space", "bytes"},
+    [JFR_LOCK] = {"contentions", "delay", "nanoseconds"},
+    [JFR_NATIVE_LOCK] = {"native_contentions", "native_delay", "nanoseconds"},
+    [JFR_NATIVE] = {"native_samples", "native", "nanoseconds"},
+    [JFR_PARK] = {"parks", "park_time", "nanoseconds"},
+    [JFR_WAIT] = {"waits", "wait_time", "nanoseconds"},
+    [JFR_SLEEP] = {"sleeps", "sleep_time", "nanoseconds"},
+};
+
+bool jfr_measures_add(struct jfr_measures *measures, const struct jfr_sample *sample,
+                      struct reader *reader) {
+    struct profile *profile = reader->profile;
+    const enum jfr_measure measure = sample->measure;
+    if (!measures->is_met[measure]) {
+        const uint32_t count = profile_add_type(profile, names[measure].count, "count");
+        const uint32_t amount =
+            profile_add_type(profile, names[measure].amount, names[measure].unit);
+        profile->types.items[count].counted_by = profile->types.items[amount].counted_by = count;
+        measures->count_type[measure] = count;
+        measures->is_met[measure] = true;
+    }
+    measures->lacks_amounts[measure] |= sample->amount == JFR_UNKNOWN_AMOUNT;
+    int64_t values[2 * JFR_MEASURES] = {0};
+    values[measures->count_type[measure]] = sample->count;
+    values[measures->count_type[measure] + 1] = MAX(sample->amount, 0);
+    return profile_add_sample(profile, sample->node, sample->labels, sample->time_ns, values,
+                              reader->error);
+}
+
+void jfr_measures_finish(const struct jfr_measures *measures, struct profile *profile) {
+    /* The two ways of sampling allocations each estimate all of them, so they are never added. */
+    if (measures->is_met[JFR_SAMPLED_ALLOCATION] && !measures->is_met[JFR_TLAB_ALLOCATION]) {
+        const uint32_t count = measures->count_type[JFR_SAMPLED_ALLOCATION];
+        profile_name_type(profile, count, names[JFR_TLAB_ALLOCATION].count, "count");
+        profile_name_type(profile, count + 1, names[JFR_TLAB_ALLOCATION].amount, "bytes");
+    }
+    for (size_t i = 0; i < JFR_MEASURES && !profile->default_type; i++)
+        if (measures->is_met[i])
+            profile->default_type =
+                profile->types.items[measures->count_type[i] + !measures->lacks_amounts[i]].name;
+    for (size_t i = 0; i < JFR_MEASURES; i++) {
+        if (!measures->lacks_amounts[i])
+            continue;
+        profile_remove_type(profile, profile_find_type(profile, names[i].amount));
+        profile_note(profile, NOTE_INFO,
+                     "the recording does not say how much time each of \"%s\" stands for; "
+                     "--period does",
+                     names[i].count);
+    }
+    if (!profile->types.count) {
+        profile_add_type(profile, names[JFR_CPU].count, "count");
+        profile_note(profile, NOTE_WARNING,
+                     "the recording has no CPU, wall, allocation or lock events; "
+                     "record with settings=profile");
+    }
+}

@@ -1,0 +1,43 @@
+/* What a recording measures. Each measure is two sample types, a count and an amount, which exist
+ * only once an event of it is met. */
+#pragma once
+
+#include "formats/reader.h"
+
+/* In order of preference as the default type. */
+enum jfr_measure {
+    JFR_CPU_TIME,
+    JFR_CPU,
+    JFR_WALL,
+    JFR_TLAB_ALLOCATION,
+    JFR_SAMPLED_ALLOCATION,
+    JFR_MALLOC,
+    JFR_LIVE,
+    JFR_LOCK,
+    JFR_NATIVE_LOCK,
+    JFR_NATIVE,
+    JFR_PARK,
+    JFR_WAIT,
+    JFR_SLEEP,
+    JFR_MEASURES,
+};
+
+#define JFR_UNKNOWN_AMOUNT INT64_C(-1)
+
+struct jfr_sample {
+    enum jfr_measure measure;
+    uint32_t node, labels;
+    int64_t time_ns;
+    int64_t count, amount;
+};
+
+/* Start with {0}. */
+struct jfr_measures {
+    bool is_met[JFR_MEASURES], lacks_amounts[JFR_MEASURES];
+    uint32_t count_type[JFR_MEASURES]; /* the amount is the next type */
+};
+
+bool jfr_measures_add(struct jfr_measures *measures, const struct jfr_sample *sample,
+                      struct reader *reader);
+/* Settles names and the default, and drops amounts that are not known for every sample. */
+void jfr_measures_finish(const struct jfr_measures *measures, struct profile *profile);

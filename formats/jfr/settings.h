@@ -1,0 +1,17 @@
+/* How a recording was sampled, from its jdk.ActiveSetting events. async-profiler writes them only
+ * in its first chunk, so they hold until changed. */
+#pragma once
+
+#include "formats/jfr/chunk.h"
+#include "model/profile.h"
+
+/* Start with {0}. Periods are 0 if unknown. */
+struct jfr_settings {
+    int64_t execution_ns, native_ns, wall_ns;
+    bool executions_are_wall; /* async-profiler's event=wall */
+    bool counts_other_event;  /* its event=cache-misses and the like, whose interval is no time */
+};
+
+/* Notes in the profile what a reader of the numbers should know. */
+void jfr_settings_update(struct jfr_settings *settings, const struct jfr_chunk *chunk,
+                         struct profile *profile);

@@ -1,0 +1,164 @@
+#include "formats/jfr/stacks.h"
+
+#include "formats/jfr/java_names.h"
+
+struct jfr_method {
+    struct frame frame; /* all that does not depend on where it was caught */
+    bool is_java;
+};
+
+/* What was made of a constant, plus one; 0 if nothing yet, or if it is no constant. Tables are
+ * apart by use, as a file may declare one type for several uses. */
+static uint32_t recall(struct jfr_stacks *stacks, enum jfr_use use, struct jfr_value value) {
+    return *id_vector_slot(&stacks->made_plus_one[use], value.constant);
+}
+
+static uint32_t remember(struct jfr_stacks *stacks, enum jfr_use use, struct jfr_value value,
+                         uint32_t made) {
+    if (value.constant)
+        *id_vector_slot(&stacks->made_plus_one[use], value.constant) = made + 1;
+    return made;
+}
+
+static uint32_t flush_text(struct jfr_stacks *stacks) {
+    const uint32_t string = profile_add_string(stacks->reader->profile, buffer_span(&stacks->text));
+    buffer_clear(&stacks->text);
+    return string;
+}
+
+uint32_t jfr_string(struct jfr_stacks *stacks, struct jfr_value text) {
+    const uint32_t known = recall(stacks, JFR_AS_TEXT, text);
+    if (known)
+        return known - 1;
+    jfr_add_text(stacks->values, text, &stacks->text);
+    return remember(stacks, JFR_AS_TEXT, text, flush_text(stacks));
+}
+
+static struct span text_of(struct jfr_stacks *stacks, struct jfr_value object, const char *field) {
+    return profile_string(stacks->reader->profile,
+                          jfr_string(stacks, jfr_get(stacks->values, object, field)));
+}
+
+uint32_t jfr_class_name(struct jfr_stacks *stacks, struct jfr_value class) {
+    const uint32_t known = recall(stacks, JFR_AS_CLASS, class);
+    if (known)
+        return known - 1;
+    java_add_class_name(&stacks->text, text_of(stacks, class, "name"));
+    return remember(stacks, JFR_AS_CLASS, class, flush_text(stacks));
+}
+
+uint32_t jfr_thread_name(struct jfr_stacks *stacks, struct jfr_value thread) {
+    const uint32_t known = recall(stacks, JFR_AS_THREAD, thread);
+    if (known)
+        return known - 1;
+    const uint32_t name = jfr_string(stacks, jfr_get(stacks->values, thread, "javaName"));
+    return remember(stacks, JFR_AS_THREAD, thread,
+                    name ? name : jfr_string(stacks, jfr_get(stacks->values, thread, "osName")));
+}
+
+uint32_t jfr_thread_id(struct jfr_stacks *stacks, struct jfr_value thread) {
+    const uint32_t known = recall(stacks, JFR_AS_TID, thread);
+    if (known)
+        return known - 1;
+    const int64_t id = jfr_integer(stacks->values, jfr_get(stacks->values, thread, "osThreadId"));
+    return remember(stacks, JFR_AS_TID, thread, id > 0 && id < UINT32_MAX ? (uint32_t)id : 0);
+}
+
+/* async-profiler gives a native function the library as its class, and an impossible signature. */
+static struct jfr_method make_method(struct jfr_stacks *stacks, struct jfr_value method) {
+    struct profile *profile = stacks->reader->profile;
+    const struct span class = text_of(stacks, jfr_get(stacks->values, method, "type"), "name");
+    const struct span name = text_of(stacks, method, "name");
+    struct jfr_method made = {.is_java = class.length &&
+                                         !span_is(text_of(stacks, method, "descriptor"), "()L;")};
+    if (made.is_java) {
+        java_add_source_file(&stacks->text, class);
+        made.frame.file = flush_text(stacks);
+        java_add_class_name(&stacks->text, class);
+        buffer_add_byte(&stacks->text, '.');
+    } else if (class.length) {
+        made.frame.mapping = profile_add_mapping(
+            profile, (struct mapping){.path = profile_add_string(profile, class)});
+    }
+    buffer_add(&stacks->text, name);
+    made.frame.name = flush_text(stacks);
+    return made;
+}
+
+static struct jfr_method method_of(struct jfr_stacks *stacks, struct jfr_value method) {
+    const uint32_t known = recall(stacks, JFR_AS_METHOD, method);
+    if (known)
+        return stacks->methods.items[known - 1];
+    remember(stacks, JFR_AS_METHOD, method, (uint32_t)stacks->methods.count);
+    VECTOR_PUSH(stacks->methods, make_method(stacks, method));
+    return VECTOR_LAST(stacks->methods);
+}
+
+static enum frame_kind kind_of(struct span type, bool is_java) {
+    if (span_is(type, "Kernel"))
+        return FRAME_KERNEL;
+    if (!is_java || span_is(type, "Native"))
+        return FRAME_LIBRARY;
+    return span_ends_with(type, "compiled") || span_is(type, "Inlined") ? FRAME_JIT : FRAME_PLAIN;
+}
+
+static uint32_t add_frame(struct jfr_stacks *stacks, struct jfr_value value) {
+    const struct jfr_values *values = stacks->values;
+    const struct jfr_method method = method_of(stacks, jfr_get(values, value, "method"));
+    const struct span type = text_of(stacks, value, "type");
+    const int64_t line = jfr_integer(values, jfr_get(values, value, "lineNumber"));
+    struct frame frame = method.frame;
+    frame.line = line > 0 && line <= INT32_MAX ? (int32_t)line : 0;
+    frame.kind = (uint16_t)kind_of(type, method.is_java);
+    frame.inlined = span_is(type, "Inlined");
+    return profile_add_frame(stacks->reader->profile, frame);
+}
+
+/* Stacks repeat few frames many times, so each spelling of one is decoded once. */
+static uint32_t take_frame(struct jfr_stacks *stacks, struct jfr_items *frames) {
+    const uint8_t *start = frames->cursor.at;
+    const struct jfr_value value = jfr_take_item(stacks->values, frames);
+    if (!stacks->spelled_type)
+        stacks->spelled_type = value.type;
+    if (value.type != stacks->spelled_type || value.constant)
+        return add_frame(stacks, value);
+    const uint32_t spelling =
+        intern(&stacks->spellings, start, (size_t)(frames->cursor.at - start));
+    if (spelling == stacks->frame_of_spelling.count)
+        VECTOR_PUSH(stacks->frame_of_spelling, add_frame(stacks, value));
+    return stacks->frame_of_spelling.items[spelling];
+}
+
+bool jfr_stack(struct jfr_stacks *stacks, struct jfr_value trace, uint32_t *node) {
+    const uint32_t known = recall(stacks, JFR_AS_STACK, trace);
+    if (known) {
+        *node = known - 1;
+        return true;
+    }
+    const struct jfr_values *values = stacks->values;
+    struct profile *profile = stacks->reader->profile;
+    struct jfr_items leaf_first = jfr_items_of(values, jfr_get(values, trace, "frames"));
+    if (!reader_check_depth(stacks->reader, leaf_first.left))
+        return false;
+    const size_t marks = jfr_integer(values, jfr_get(values, trace, "truncated")) ? 1 : 0;
+    const size_t depth = marks + leaf_first.left;
+    if (marks)
+        *id_vector_slot(&stacks->frames, 0) = profile_add_frame(
+            profile, (struct frame){.name = profile_add_text(profile, "[truncated]"),
+                                    .kind = FRAME_TRUNCATED});
+    for (size_t i = depth; i > marks; i--)
+        *id_vector_slot(&stacks->frames, i - 1) = take_frame(stacks, &leaf_first);
+    *node = remember(stacks, JFR_AS_STACK, trace,
+                     profile_add_stack(profile, stacks->frames.items, depth));
+    return true;
+}
+
+void jfr_stacks_release(struct jfr_stacks *stacks) {
+    for (size_t use = 0; use < JFR_USES; use++)
+        VECTOR_RELEASE(stacks->made_plus_one[use]);
+    VECTOR_RELEASE(stacks->methods);
+    VECTOR_RELEASE(stacks->frames);
+    intern_release(&stacks->spellings);
+    VECTOR_RELEASE(stacks->frame_of_spelling);
+    buffer_release(&stacks->text);
+}

@@ -1,0 +1,196 @@
+/* One profile of a speedscope file, from stacks and numbers to samples. Profiles of one family of
+ * units share a sample type, which takes the finest of their units. */
+#include "base/units.h"
+#include "formats/speedscope/speedscope.h"
+
+#include <inttypes.h>
+
+/* A number in billionths of its unit, which holds any decimal and any sum of them. */
+__extension__ typedef __int128 fine;
+#define BILLION INT64_C(1000000000)
+
+struct adding {
+    struct reader *reader;
+    uint32_t type, counter; /* `counter` is NO_TYPE unless entries are counted */
+    uint32_t labels;
+    int64_t factor;  /* from the part's unit to the type's */
+    int64_t grain;   /* values are rounded to multiples of this many billionths */
+    int64_t unit_ns; /* 0 unless samples have times */
+};
+
+static fine to_fine(struct decimal number) {
+    return (fine)number.digits * power_of_ten(DECIMAL_MAX_PLACES - number.places);
+}
+
+static fine take_number(struct speedscope_part *part) {
+    const int64_t digits = spool_take(&part->numbers);
+    const unsigned places = (unsigned)spool_take(&part->numbers);
+    return to_fine((struct decimal){digits, MIN(places, DECIMAL_MAX_PLACES)});
+}
+
+static bool fits(fine number) {
+    return number >= -INT64_MAX && number <= INT64_MAX;
+}
+
+/* NO_TIME if the part has no times, or this one is centuries away. */
+static int64_t to_ns(const struct adding *adding, fine time) {
+    if (!adding->unit_ns || !fits(time / BILLION))
+        return NO_TIME;
+    const fine time_ns =
+        time / BILLION * adding->unit_ns + time % BILLION * adding->unit_ns / BILLION;
+    return fits(time_ns * 2) ? (int64_t)time_ns : NO_TIME;
+}
+
+static bool to_value(const struct adding *adding, fine weight, struct decimal *value) {
+    if (weight % adding->grain) {
+        profile_note(adding->reader->profile, NOTE_INFO, "times were rounded to picoseconds");
+        weight += (weight < 0 ? -adding->grain : adding->grain) / 2;
+        weight -= weight % adding->grain;
+    }
+    const bool overflows = __builtin_mul_overflow(weight, (fine)adding->factor, &weight);
+    unsigned places = 0;
+    for (int64_t rest = (int64_t)(weight % BILLION); rest; rest = rest * 10 % BILLION)
+        places++;
+    weight /= power_of_ten(DECIMAL_MAX_PLACES - places);
+    *value = (struct decimal){(int64_t)weight, places};
+    return (!overflows && fits(weight)) ||
+           error_set(adding->reader->error, "overflow: a weight does not fit 64 bits");
+}
+
+static bool add_sample(const struct adding *adding, uint32_t stack, fine time, fine weight) {
+    struct profile *profile = adding->reader->profile;
+    struct decimal value;
+    if (!to_value(adding, weight, &value) ||
+        !profile_add_value(profile, stack, adding->labels, to_ns(adding, time), adding->type, value,
+                           adding->reader->error))
+        return false;
+    /* The count belongs in the sample just added, not in one of its own. */
+    if (adding->counter != NO_TYPE) {
+        profile->samples.values.items[adding->counter][profile->samples.count - 1] = 1;
+        profile->types.items[adding->counter].total++;
+    }
+    return true;
+}
+
+static bool add_sampled(struct speedscope *file, struct speedscope_part *part,
+                        const struct adding *adding) {
+    if (part->stacks.count * 2 != part->numbers.count)
+        return error_set(file->reader->error,
+                         "there are %" PRIu64 " samples but %" PRIu64 " weights",
+                         part->stacks.count, part->numbers.count / 2);
+    fine time = to_fine(part->start);
+    fine previous = 0;
+    for (uint64_t i = 0; i < part->stacks.count; i++) {
+        const fine weight = take_number(part);
+        if (!add_sample(adding, (uint32_t)spool_take(&part->stacks), time, weight))
+            return false;
+        file->has_uneven_weights |= i && weight != previous;
+        time += MAX(weight, 0);
+        previous = weight;
+    }
+    if (adding->unit_ns && part->stacks.count)
+        profile_note(file->reader->profile, NOTE_INFO,
+                     "the times of samples are their weights laid end to end");
+    return true;
+}
+
+static bool add_evented(struct speedscope *file, struct speedscope_part *part,
+                        const struct adding *adding) {
+    uint32_t stack = 0;
+    fine since = 0;
+    file->has_uneven_weights = true;
+    for (uint64_t i = 0; i < part->stacks.count; i++) {
+        const fine at = take_number(part);
+        if (i && at < since)
+            return error_set(file->reader->error,
+                             "event %" PRIu64 " is earlier than the one before it", i + 1);
+        if (stack && at > since && !add_sample(adding, stack, since, at - since))
+            return false;
+        stack = (uint32_t)spool_take(&part->stacks);
+        since = at;
+    }
+    if (!stack)
+        return true;
+    if (file->reader->options->strict)
+        return error_set(file->reader->error, "some frames are never closed");
+    profile_note(file->reader->profile, NOTE_WARNING,
+                 "some frames are never closed; they are taken to last until their profile ends");
+    const fine end = to_fine(part->end);
+    return !part->has_end || end <= since || add_sample(adding, stack, since, end - since);
+}
+
+/* Gives up decimal places before it multiplies, so that the total stays as small as it can. */
+static bool refine_unit(struct reader *reader, uint32_t index, struct unit from, struct unit to) {
+    struct sample_type *type = &reader->profile->types.items[index];
+    int64_t factor = from.size / to.size;
+    for (; type->places && factor % 10 == 0; factor /= 10)
+        type->places--;
+    type->unit = profile_add_text(reader->profile, to.name);
+    return profile_multiply_type(reader->profile, index, factor, reader->error);
+}
+
+static bool find_type(struct adding *adding, const char *name, const char *unit_name) {
+    struct profile *profile = adding->reader->profile;
+    const struct unit unit = unit_lookup(span_of(unit_name));
+    adding->type = profile_find_type(profile, name);
+    if (adding->type == NO_TYPE) {
+        if (profile->types.count >= LIMIT_SAMPLE_TYPES)
+            return error_set(adding->reader->error,
+                             "there are more sample types than the limit of %d",
+                             LIMIT_SAMPLE_TYPES);
+        adding->type = profile_add_type(profile, name, unit_name);
+        if (!profile->default_type)
+            profile->default_type = profile->types.items[adding->type].name;
+    }
+    const struct span known_name = profile_string(profile, profile->types.items[adding->type].unit);
+    const struct unit known = unit_lookup(known_name);
+    if (span_is(known_name, unit_name))
+        return true;
+    if (unit.family == UNIT_UNKNOWN || unit.family != known.family)
+        return error_set(adding->reader->error, "%s is in \"%s\" here, but was in \"%s\"", name,
+                         unit_name, known_name.data);
+    adding->factor = MAX(unit.size / known.size, 1);
+    return unit.size >= known.size || refine_unit(adding->reader, adding->type, known, unit);
+}
+
+/* For a profile that we did not write: its entries are single samples, in order of time. */
+static bool describe_foreign(struct speedscope *file, struct adding *adding,
+                             const struct speedscope_part *part) {
+    struct profile *profile = adding->reader->profile;
+    const struct span given = profile_string(profile, part->unit);
+    const struct unit unit = unit_lookup(given);
+    const bool is_plain = !given.length || span_is(given, "none") || span_is(given, "samples") ||
+                          unit.family == UNIT_COUNT;
+    if (!part->is_evented && part->stacks.count) {
+        if (file->counter == NO_TYPE)
+            file->counter = profile_add_type(profile, "samples", "count");
+        adding->counter = file->counter;
+    }
+    if (part->name) {
+        struct label label =
+            profile_text_label(profile, "profile", profile_string(profile, part->name));
+        adding->labels = profile_add_labels(profile, &label, 1);
+    }
+    if (is_plain)
+        return find_type(adding, "weight", "");
+    if (unit.family == UNIT_UNKNOWN)
+        return find_type(adding, given.data, given.data);
+    if (unit.family == UNIT_MEMORY)
+        return find_type(adding, "bytes", unit.name);
+    /* Digits below a picosecond are the noise of binary fractions, and would use up the 64 bits. */
+    adding->grain = MAX(1000000 / unit.size, 1);
+    adding->unit_ns = unit.size;
+    const int64_t duration_ns = to_ns(adding, to_fine(part->end) - to_fine(part->start));
+    profile->duration_ns = MAX(profile->duration_ns, duration_ns);
+    return find_type(adding, "time", unit.name);
+}
+
+bool speedscope_add_part(struct speedscope *file, struct speedscope_part *part) {
+    const struct profile *profile = file->reader->profile;
+    struct adding adding = {.reader = file->reader, .counter = NO_TYPE, .factor = 1, .grain = 1};
+    if (part->saved_type ? !find_type(&adding, profile_text(profile, part->saved_type),
+                                      profile_text(profile, part->saved_unit))
+                         : !describe_foreign(file, &adding, part))
+        return false;
+    return part->is_evented ? add_evented(file, part, &adding) : add_sampled(file, part, &adding);
+}
