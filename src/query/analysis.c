@@ -1,5 +1,6 @@
 #include "query/analysis.h"
 
+#include "query/alignment.h"
 #include "query/label_filter.h"
 
 static bool check_key(const struct intern_table *keys, struct span key, struct error *error) {
@@ -76,6 +77,8 @@ static struct analysis *analyse(const struct subject *subject, const struct quer
                     check_query_keys(subject, query, error) &&
                     build_slices(analysis, measures, every_reading, error);
     free(measures);
+    if (ok && analysis->is_comparison && !query->exact_names)
+        alignment_apply(analysis);
     if (ok)
         return analysis;
     analysis_free(analysis);

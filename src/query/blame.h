@@ -16,13 +16,16 @@ uint8_t *blame_rows(const struct comparison *comparison);
 /* Who answers for a stack, as far as it has been read from the root. Start from zero. */
 struct charge {
     uint32_t row, node;
-    uint64_t path;  /* a hash of the rows down to `row` */
-    uint64_t stack; /* and of all that were read */
+    uint32_t callee; /* the row just below, or 0 */
+    uint64_t path;   /* a hash of the rows down to `row` */
+    uint64_t stack;  /* and of all that were read */
     bool is_final;
 };
 
 static inline struct charge charge_extend(struct charge charge, const uint8_t *blames, uint32_t row,
                                           uint32_t node) {
+    if (charge.row && !charge.callee)
+        charge.callee = row;
     if (!row || charge.is_final)
         return charge;
     const uint8_t blame = blames[row];
@@ -31,7 +34,7 @@ static inline struct charge charge_extend(struct charge charge, const uint8_t *b
     const bool passes_up =
         (blame & BLAME_CALLER && charge.row) || (blame & BLAME_LIBRARY && is_in_program);
     if (!passes_up)
-        charge = (struct charge){row, node, charge.stack, charge.stack, false};
+        charge = (struct charge){row, node, 0, charge.stack, charge.stack, false};
     /* A library may call back into the program, which must still answer for itself. */
     charge.is_final = blame & BLAME_ABSORBS && !(blame & BLAME_LIBRARY);
     return charge;

@@ -192,6 +192,10 @@ static int compare_rows(const void *left, const void *right, void *context) {
         order = COMPARE(b_cost->verdict, a_cost->verdict);
     if (!order && ordering->order <= CHANGE_BY_RATIO)
         order = COMPARE(changed_row_verdict(b), changed_row_verdict(a));
+    if (ordering->order <= CHANGE_BY_RATIO && a_cost->verdict != changed_row_verdict(a)) {
+        a_cost = &a->costs[!ordering->cost]; /* which is what makes it significant */
+        b_cost = &b->costs[!ordering->cost];
+    }
     if (!order)
         order = COMPARE(sort_key(b_cost, ordering->order), sort_key(a_cost, ordering->order));
     if (!order && ordering->order != CHANGE_BY_NAME)

@@ -14,10 +14,10 @@ struct account {
     uint32_t culprit_plus_one;
 };
 
-/* What a culprit is charged through one call path, or for one leaf. */
+/* What a culprit is charged through one call path, or through one callee. */
 struct detail {
     uint32_t culprit;
-    uint32_t leaf; /* 0 for a path */
+    uint32_t callee; /* 0 for a path, and its own row for its self */
     const struct slice *slice;
     uint32_t node; /* where the path ends */
     double amount;
@@ -32,7 +32,7 @@ struct ledger {
 };
 
 static void add_detail(struct ledger *ledger, uint64_t path, struct detail detail) {
-    const uint64_t key[] = {path, (uint64_t)detail.culprit << 32 | detail.leaf};
+    const uint64_t key[] = {path, (uint64_t)detail.culprit << 32 | detail.callee};
     const uint32_t id = intern(&ledger->detail_keys, key, sizeof key);
     if (id == ledger->details.count)
         VECTOR_PUSH(ledger->details, detail);
@@ -40,18 +40,18 @@ static void add_detail(struct ledger *ledger, uint64_t path, struct detail detai
         ledger->details.items[id].amount += detail.amount;
 }
 
-static void post(struct ledger *ledger, const struct walk *walk, const struct charge *charge,
+static void post(struct ledger *ledger, const struct slice *slice, const struct charge *charge,
                  int64_t value) {
-    const enum side side = walk->slice->run->side;
+    const enum side side = slice->run->side;
     struct account *account = &ledger->accounts[charge->row];
     account->charged[side] += value;
     if (!account->culprit_plus_one)
         return;
-    struct detail detail = {account->culprit_plus_one - 1, 0, walk->slice, charge->node,
+    struct detail detail = {account->culprit_plus_one - 1, 0, slice, charge->node,
                             (double)value * ledger->comparison->factors[side] *
                                 (side == SIDE_NEW ? 1 : -1)};
     add_detail(ledger, charge->path, detail);
-    detail.leaf = walk_leaf(walk);
+    detail.callee = charge->callee ? charge->callee : charge->row;
     add_detail(ledger, 0, detail);
 }
 
@@ -69,7 +69,7 @@ static void charge_segment(struct ledger *ledger, const struct slice *slice,
                 charges.items[i], ledger->blames, walk.path.items[i].row, walk.path.items[i].node);
             VECTOR_PUSH(charges, charge);
         }
-        post(ledger, &walk, &VECTOR_LAST(charges), slice_value(slice, entry));
+        post(ledger, slice, &VECTOR_LAST(charges), slice_value(slice, entry));
     }
     VECTOR_RELEASE(charges);
     VECTOR_RELEASE(walk.path);
@@ -187,21 +187,19 @@ static void describe(const struct ledger *ledger, uint32_t index, struct culprit
     const struct comparison *comparison = ledger->comparison;
     const double amount = change_amount(&culprit->change);
     const struct detail *path = NULL;
-    double hottest = 0;
+
     culprit->cost = COST_TOTAL;
     for (size_t i = 0; i < ledger->details.count; i++) {
         const struct detail *detail = &ledger->details.items[i];
         const double part = detail->amount / amount;
         if (detail->culprit != index)
             continue;
-        if (!detail->leaf && (!path || part > path->amount / amount))
+        if (!detail->callee && (!path || part > path->amount / amount))
             path = detail;
-        if (detail->leaf == culprit->row && part >= 0.5)
+        if (detail->callee == culprit->row && part >= 0.5)
             culprit->cost = COST_SELF;
-        if (detail->leaf && detail->leaf != culprit->row && part > hottest) {
-            hottest = part;
-            culprit->hot_row = detail->leaf;
-        }
+        else if (detail->callee && part > 0.5)
+            culprit->hot_row = detail->callee;
     }
     if (path)
         trace_path(path, &culprit->path);

@@ -9,7 +9,7 @@ struct culprit {
     struct change change; /* of what is charged to it */
     enum cost cost;       /* whether most of that is in its own code, or in what it calls */
     double share;         /* of the change of all that is kept; NAN if that is 0 or noise */
-    uint32_t hot_row;     /* the callee, however deep, whose self changed most; ROW_ALL if none */
+    uint32_t hot_row;     /* the callee that has most of the change; ROW_ALL if none has */
     id_vector path;       /* the call that changed most: rows from the outermost down to `row` */
 };
 typedef VECTOR(struct culprit) culprit_vector;

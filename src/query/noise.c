@@ -110,27 +110,42 @@ static bool has_ratio(const struct noise *noise, const double value[SIDE_COUNT])
                LEAST_SAMPLES_FOR_RATIO;
 }
 
-/* The median ratio, which no one function can move, refined over the functions that agree. */
-static double find_common_ratio(const struct noise *noise, const struct changed_row *rows,
-                                size_t count) {
+/* 0 if too few functions have enough samples. */
+static double median_ratio(const struct noise *noise, const struct changed_row *rows, size_t count,
+                           enum cost cost) {
     number_vector logarithms = {0};
     for (size_t i = 0; i < count; i++) {
-        const double *value = rows[i].costs[COST_SELF].value;
+        const double *value = rows[i].costs[cost].value;
         if (has_ratio(noise, value))
             VECTOR_PUSH(logarithms, log(value[SIDE_NEW] / value[SIDE_BASE]));
     }
-    const bool is_known = logarithms.count >= LEAST_FUNCTIONS_FOR_RATIO;
-    const double rough = exp(median(&logarithms));
+    const double ratio =
+        logarithms.count >= LEAST_FUNCTIONS_FOR_RATIO ? exp(median(&logarithms)) : 0;
     VECTOR_RELEASE(logarithms);
+    return ratio;
+}
+
+/* As much of a ratio as `evidence` supports: the one nearer to 1, or 1 if they disagree. */
+static double supported(double ratio, double evidence) {
+    return fmin(fmax(evidence, fmin(ratio, 1)), fmax(ratio, 1));
+}
+
+/* The median ratio, which no one function can move, refined over the functions that agree. Selves
+ * alone would be swayed by shared helpers, and totals alone by the ancestors of one regression. */
+static double find_common_ratio(const struct noise *noise, const struct changed_row *rows,
+                                size_t count) {
+    const double rough = median_ratio(noise, rows, count, COST_SELF);
     double sums[SIDE_COUNT] = {0};
-    for (size_t i = 0; is_known && i < count; i++) {
+    for (size_t i = 0; rough > 0 && i < count; i++) {
         const double *value = rows[i].costs[COST_SELF].value;
         if (fabs(sampling_score(noise, value, rough)) > 2.5)
             continue;
         sums[SIDE_BASE] += value[SIDE_BASE];
         sums[SIDE_NEW] += value[SIDE_NEW];
     }
-    return has_ratio(noise, sums) ? sums[SIDE_NEW] / sums[SIDE_BASE] : 1;
+    return has_ratio(noise, sums) ? supported(sums[SIDE_NEW] / sums[SIDE_BASE],
+                                              median_ratio(noise, rows, count, COST_TOTAL))
+                                  : 1;
 }
 
 /* Two label values of one recording ran on the same machine at the same time. */
@@ -154,7 +169,7 @@ static double find_drift(const struct noise *noise, const struct analysis *analy
                      scale_factor(scale, analysis, side);
     if (!has_ratio(noise, rest) || fabs(sampling_score(noise, rest, drift)) < 2)
         return drift;
-    return fmin(fmax(rest[SIDE_NEW] / rest[SIDE_BASE], fmin(drift, 1)), fmax(drift, 1));
+    return supported(drift, rest[SIDE_NEW] / rest[SIDE_BASE]);
 }
 
 static bool has_negative_values(const struct analysis *analysis) {

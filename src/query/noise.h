@@ -11,7 +11,7 @@ enum cost { COST_SELF, COST_TOTAL, COST_COUNT };
 /* The chance that two draws from one distribution have any significant function. */
 #define NOISE_FALSE_ALARMS 0.05
 /* How much faster or slower a whole run may be without that counting as a change. */
-#define NOISE_MOST_DRIFT 1.25
+#define NOISE_MOST_DRIFT 1.33
 
 /* One cost on both sides. */
 struct change {

@@ -133,6 +133,15 @@ uint32_t *rows_add_frames(struct rows *rows, struct names *names, enum granulari
     return frame_rows;
 }
 
+uint32_t rows_add_like(struct rows *rows, uint32_t model, struct span name) {
+    struct buffer key = {0};
+    begin_key(&key, rows_get(rows, model)->role);
+    buffer_add(&key, name);
+    const uint32_t row = add_row(rows, &key, *rows_get(rows, model));
+    buffer_release(&key);
+    return row;
+}
+
 uint32_t rows_add_group(struct rows *rows, struct span key, const struct span *value) {
     struct buffer text = {0};
     begin_key(&text, ROW_GROUP);

@@ -36,6 +36,8 @@ void rows_release(struct rows *rows);
 
 /* The row of each frame of the profile, for the caller to free. */
 uint32_t *rows_add_frames(struct rows *rows, struct names *names, enum granularity granularity);
+/* The row of that name, which is described like `model` if it is new. */
+uint32_t rows_add_like(struct rows *rows, uint32_t model, struct span name);
 /* `value` is NULL for the samples that lack the key. */
 uint32_t rows_add_group(struct rows *rows, struct span key, const struct span *value);
 

@@ -1,0 +1,105 @@
+#include "query/alignment.h"
+
+#include "query/generated_names.h"
+#include "query/renames.h"
+
+static void mark_weighted_frames(const struct slice *slice, uint8_t *sides) {
+    int64_t *weights = slice_node_weights(slice);
+    for (uint32_t node = 1; node < slice->forest.count; node++)
+        if (weights[node])
+            sides[slice->frame_rows[slice->forest.nodes[node].frame]] |= 1 << slice->run->side;
+    free(weights);
+}
+
+/* enum presence by row. Where each side has profiles of its own, their frames are enough to tell,
+ * and filters then make no difference. */
+static uint8_t *find_presence(const struct analysis *analysis) {
+    uint8_t *sides = allocate_zeroed(rows_count(&analysis->rows), sizeof *sides);
+    const bool shares_profile =
+        analysis->slices.items[0].profile == VECTOR_LAST(analysis->slices).profile;
+    for (size_t i = 0; i < analysis->slices.count; i++) {
+        const struct slice *slice = &analysis->slices.items[i];
+        if (shares_profile)
+            mark_weighted_frames(slice, sides);
+        for (uint32_t frame = 1; !shares_profile && frame < intern_count(&slice->profile->frames);
+             frame++)
+            sides[slice->frame_rows[frame]] |= 1 << slice->run->side;
+    }
+    sides[ROW_ALL] = sides[ROW_TRUNCATED] = ON_BOTH_SIDES;
+    return sides;
+}
+
+static bool has_new_and_gone(const uint8_t *sides, uint32_t count) {
+    return memchr(sides, ON_BASE_ONLY, count) && memchr(sides, ON_NEW_ONLY, count);
+}
+
+/* Moves the frames of every alias to its row. */
+static void apply_aliases(struct analysis *analysis) {
+    uint32_t *targets = allocate_zeroed(rows_count(&analysis->rows), sizeof *targets);
+    for (size_t i = 0; i < analysis->aliases.count; i++)
+        targets[analysis->aliases.items[i].original] = analysis->aliases.items[i].row;
+    for (size_t i = 0; i < analysis->slices.count; i++) {
+        const struct slice *slice = &analysis->slices.items[i];
+        for (uint32_t frame = 0; frame < intern_count(&slice->profile->frames); frame++)
+            if (targets[slice->frame_rows[frame]])
+                slice->frame_rows[frame] = targets[slice->frame_rows[frame]];
+    }
+    for (size_t i = 0; i < analysis->aliases.count; i++)
+        if (targets[analysis->aliases.items[i].row])
+            analysis->aliases.items[i].row = targets[analysis->aliases.items[i].row];
+    free(targets);
+}
+
+/* Names that are the same but for generated parts become one, if some of them are only on one side
+ * and some only on the other. Names that already line up stay apart. */
+static void align_generated_names(struct analysis *analysis, const uint8_t *sides) {
+    const uint32_t count = rows_count(&analysis->rows);
+    struct intern_table stems = {0};
+    id_vector lone_sides = {0};            /* by stem: the sides that have a name of their own */
+    VECTOR(struct keyed_id) members = {0}; /* key: stem, id: row */
+    struct buffer stem = {0};
+    for (uint32_t row = 0; row < count; row++) {
+        const struct row *named = rows_get(&analysis->rows, row);
+        if (named->role != ROW_FRAME || !sides[row])
+            continue;
+        buffer_clear(&stem);
+        name_without_generated_parts(named->name, &stem);
+        const bool is_lone = sides[row] != ON_BOTH_SIDES;
+        /* Bare addresses have nothing else in common. */
+        if (!stem.length || (!is_lone && span_is(buffer_span(&stem), "0x*")))
+            continue;
+        const uint32_t id = intern(&stems, stem.data, stem.length);
+        *id_vector_slot(&lone_sides, id) |= is_lone ? sides[row] : 0;
+        VECTOR_PUSH(members, (struct keyed_id){id, row});
+    }
+    for (size_t i = 0; i < members.count; i++) {
+        const struct keyed_id member = members.items[i];
+        if (*id_vector_slot(&lone_sides, member.key) != ON_BOTH_SIDES)
+            continue;
+        const uint32_t row =
+            rows_add_like(&analysis->rows, member.id, intern_span(&stems, member.key));
+        if (row != member.id)
+            VECTOR_PUSH(analysis->aliases, (struct alias){row, member.id, false});
+    }
+    buffer_release(&stem);
+    VECTOR_RELEASE(members);
+    VECTOR_RELEASE(lone_sides);
+    intern_release(&stems);
+}
+
+void alignment_apply(struct analysis *analysis) {
+    uint8_t *sides = find_presence(analysis);
+    if (has_new_and_gone(sides, rows_count(&analysis->rows)))
+        align_generated_names(analysis, sides);
+    if (analysis->aliases.count) {
+        apply_aliases(analysis);
+        free(sides);
+        sides = find_presence(analysis);
+    }
+    if (analysis->query.granularity == BY_FUNCTION &&
+        has_new_and_gone(sides, rows_count(&analysis->rows))) {
+        renames_find(analysis, sides);
+        apply_aliases(analysis);
+    }
+    free(sides);
+}

@@ -1,0 +1,141 @@
+#include "report/diff_parts.h"
+#include "report/records.h"
+
+static const char *const row_keys[] = {
+    "name",        "base_flat",  "new_flat",         "base_cum",        "new_cum", "significant",
+    "flat_change", "cum_change", "flat_significant", "cum_significant", "group"};
+
+/* The mean run's value, which is exact unless several runs do not divide evenly. */
+static void write_mean(struct records *records, const struct comparison *comparison,
+                       const struct change *change, enum side side) {
+    const int64_t runs = (int64_t)comparison->noise.runs[side];
+    const struct decimal sum = analysis_decimal(comparison->analysis, change->raw[side]);
+    if (sum.digits % runs == 0)
+        records_decimal(records, (struct decimal){sum.digits / runs, sum.places});
+    else
+        records_double(records, decimal_to_double(sum) / (double)runs);
+}
+
+/* In the profile's unit, that unit per second, or as a fraction. */
+static double scaled_amount(const struct comparison *comparison, const struct change *change) {
+    const unsigned places =
+        comparison->scale == SCALE_SHARE ? 0 : comparison->analysis->type.places;
+    return change_amount(change) / (double)power_of_ten(places);
+}
+
+static void write_verdict(struct records *records, enum verdict verdict) {
+    if (verdict == VERDICT_UNTESTED)
+        records_null(records);
+    else
+        records_bool(records, verdict == VERDICT_SIGNIFICANT);
+}
+
+static void write_group(const struct diff_report *diff, const struct comparison *group,
+                        struct span name, void *records) {
+    const struct analysis *analysis = group->analysis;
+    for (size_t i = 0; i < MIN(group->rows.count, diff->report.limit); i++) {
+        const struct changed_row *row = &group->rows.items[i];
+        records_text(records, rows_get(&analysis->rows, row->row)->name);
+        for (size_t cost = 0; cost < COST_COUNT; cost++)
+            for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
+                write_mean(records, group, &row->costs[cost], side);
+        write_verdict(records, changed_row_verdict(row));
+        for (size_t cost = 0; cost < COST_COUNT; cost++)
+            records_double(records, scaled_amount(group, &row->costs[cost]));
+        for (size_t cost = 0; cost < COST_COUNT; cost++)
+            write_verdict(records, row->costs[cost].verdict);
+        if (analysis->query.group_by)
+            records_text(records, name);
+    }
+}
+
+static void write_rows(const struct diff_report *diff, struct json_writer *json) {
+    struct records records =
+        records_begin(diff->report.out, json, "rows", row_keys,
+                      COUNT_OF(row_keys) - !diff->report.analysis->query.group_by);
+    diff_each_group(diff, write_group, &records);
+    records_end(&records);
+}
+
+static void write_sides(struct json_writer *json, const struct comparison *comparison,
+                        const char *suffix, const struct change *change) {
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        char key[32];
+        snprintf(key, sizeof key, "%s%s", side == SIDE_BASE ? "base" : "new", suffix);
+        const int64_t runs = (int64_t)comparison->noise.runs[side];
+        const struct decimal sum = analysis_decimal(comparison->analysis, change->raw[side]);
+        if (sum.digits % runs == 0)
+            json_write_decimal(json, key, (struct decimal){sum.digits / runs, sum.places});
+        else
+            json_write_double(json, key, decimal_to_double(sum) / (double)runs);
+    }
+}
+
+static void write_culprits(const struct diff_report *diff, struct json_writer *json) {
+    const struct rows *rows = &diff->report.analysis->rows;
+    json_open_array(json, "culprits");
+    for (size_t i = 0; i < diff->culprits.count; i++) {
+        const struct culprit *culprit = &diff->culprits.items[i];
+        json_open_object(json, NULL);
+        json_write_span(json, "name", rows_get(rows, culprit->row)->name);
+        write_sides(json, diff->comparison, "", &culprit->change);
+        json_write_double(json, "change", scaled_amount(diff->comparison, &culprit->change));
+        json_write_double(json, "share_of_change", culprit->share);
+        json_write_text(json, "cost", culprit->cost == COST_SELF ? "flat" : "cum");
+        json_write_text(json, "callee",
+                        culprit->hot_row ? rows_get(rows, culprit->hot_row)->name.data : NULL);
+        json_open_array(json, "path");
+        for (size_t j = 0; j < culprit->path.count; j++)
+            json_write_span(json, NULL, rows_get(rows, culprit->path.items[j])->name);
+        json_close_array(json);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_pairings(const struct analysis *analysis, struct json_writer *json) {
+    static const char *const keys[] = {"name", "alias", "reason"};
+    struct records records = records_begin(json->out, json, "pairings", keys, COUNT_OF(keys));
+    for (size_t i = 0; i < analysis->aliases.count; i++) {
+        const struct alias *alias = &analysis->aliases.items[i];
+        records_text(&records, rows_get(&analysis->rows, alias->row)->name);
+        records_text(&records, rows_get(&analysis->rows, alias->original)->name);
+        records_text(&records, alias->is_renamed ? SPAN("renamed") : SPAN("generated"));
+    }
+    records_end(&records);
+}
+
+static void write_json(const struct diff_report *diff) {
+    const struct comparison *comparison = diff->comparison;
+    const struct analysis *analysis = comparison->analysis;
+    struct json_writer json = {.out = diff->report.out};
+    json_open_object(&json, NULL);
+    json_write_text(&json, "type", analysis->type.name);
+    json_write_text(&json, "unit", analysis->type.unit);
+    json_write_text(&json, "scale", scale_names[comparison->scale]);
+    json_write_integer(&json, "base_runs", (int64_t)comparison->noise.runs[SIDE_BASE]);
+    json_write_integer(&json, "new_runs", (int64_t)comparison->noise.runs[SIDE_NEW]);
+    write_sides(&json, comparison, "_total", &comparison->whole);
+    write_sides(&json, comparison, "_filtered_total", &comparison->kept);
+    if (diff->has_gate)
+        json_write_text(&json, "gate_failure", diff->gate_failure);
+    json_open_array(&json, "warnings");
+    for (size_t i = 0; i < diff->warnings.count; i++)
+        json_write_text(&json, NULL, diff->warnings.items[i]);
+    json_close_array(&json);
+    write_culprits(diff, &json);
+    write_pairings(analysis, &json);
+    write_rows(diff, &json);
+    json_close_object(&json);
+}
+
+void report_diff(const struct diff_report *diff) {
+    if (diff->report.format == REPORT_JSON)
+        write_json(diff);
+    else if (diff->report.format == REPORT_TSV)
+        write_rows(diff, NULL);
+    else if (diff->report.format == REPORT_MARKDOWN)
+        diff_print_markdown(diff);
+    else
+        diff_print_text(diff);
+}

@@ -1,0 +1,136 @@
+#include "report/diff_parts.h"
+
+#include "base/units.h"
+#include "query/facts.h"
+#include "query/totals.h"
+
+#include <math.h>
+
+void diff_each_group(const struct diff_report *diff,
+                     void (*print)(const struct diff_report *diff, const struct comparison *group,
+                                   struct span name, void *context),
+                     void *context) {
+    const struct analysis *analysis = diff->report.analysis;
+    if (!analysis->query.group_by) {
+        comparison_sort(diff->comparison, diff->order, CHANGE_BY_AMOUNT);
+        print(diff, diff->comparison, SPAN(""), context);
+        return;
+    }
+    group_totals groups = group_totals_new(analysis);
+    struct buffer name = {0};
+    for (size_t i = 0; i < groups.count && !ferror(diff->report.out); i++) {
+        struct comparison *group = comparison_of_group(diff->comparison, groups.items[i].group);
+        comparison_sort(group, diff->order, CHANGE_BY_AMOUNT);
+        buffer_clear(&name);
+        analysis_add_group_name(analysis, groups.items[i].group, &name);
+        print(diff, group, buffer_span(&name), context);
+        comparison_free(group);
+    }
+    buffer_release(&name);
+    VECTOR_RELEASE(groups);
+}
+
+size_t diff_shown_rows(const struct diff_report *diff, const struct comparison *group) {
+    const bool hides_noise = group->noise.is_testable && diff->report.limit != SIZE_MAX;
+    return MIN(hides_noise ? group->significant_count : group->rows.count, diff->report.limit);
+}
+
+void diff_add_omitted(const struct comparison *group, size_t shown, struct buffer *out) {
+    const size_t omitted = group->rows.count - shown;
+    const size_t noisy =
+        group->noise.is_testable ? group->rows.count - group->significant_count : 0;
+    if (omitted && omitted == noisy)
+        buffer_printf(out, "%zu within noise", omitted);
+    else if (omitted && noisy)
+        buffer_printf(out, "%zu more, and %zu within noise", omitted - noisy, noisy);
+    else if (omitted)
+        buffer_printf(out, "%zu more", omitted);
+}
+
+void diff_fill_cells(const struct comparison *comparison, const struct changed_row *row,
+                     struct short_text cells[DIFF_CELLS]) {
+    for (size_t cost = 0; cost < COST_COUNT; cost++, cells += DIFF_CELLS / COST_COUNT) {
+        const struct change *change = &row->costs[cost];
+        const struct short_text amount =
+            comparison_format_change(comparison, change_amount(change));
+        const bool is_noise = change->verdict == VERDICT_NOISE && strcmp(amount.text, "0") != 0;
+        cells[0] = comparison_format(comparison, change->value[SIDE_BASE]);
+        cells[1] = comparison_format(comparison, change->value[SIDE_NEW]);
+        snprintf(cells[2].text, sizeof cells[2].text, "%s%.60s", is_noise ? "~" : "", amount.text);
+        /* A few samples of self on one side do not make a function new or gone. */
+        const bool is_chance =
+            cost == COST_SELF && is_noise && !(change->raw[SIDE_BASE] && change->raw[SIDE_NEW]);
+        cells[3] = is_chance ? (struct short_text){""} : change_format_ratio(change);
+    }
+}
+
+void diff_add_headline(const struct comparison *comparison, struct buffer *out) {
+    const struct analysis *analysis = comparison->analysis;
+    const struct change *kept = &comparison->kept;
+    const struct short_text base = comparison_format(comparison, kept->value[SIDE_BASE]);
+    const struct short_text amount = comparison_format_change(comparison, change_amount(kept));
+    const bool is_part = query_is_filtered(&analysis->query) || comparison->group != ALL_GROUPS;
+    if (comparison->scale == SCALE_SHARE && !is_part) {
+        buffer_printf(out, "Shares of %s, whose total went from", analysis->type.name);
+        for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
+            buffer_printf(out, " %s%s",
+                          analysis_format(analysis, (double)kept->raw[side] /
+                                                        (double)comparison->noise.runs[side])
+                              .text,
+                          side == SIDE_BASE ? " to" : ".");
+        return;
+    }
+    buffer_printf(out, "%s%s ", analysis->type.name,
+                  query_is_filtered(&analysis->query) ? " after the filters" : "");
+    if (strcmp(amount.text, "0") == 0)
+        buffer_printf(out, "stayed at %s.", base.text);
+    else
+        buffer_printf(out, "%s from %s to %s (%s, %s)%s.",
+                      kept->verdict == VERDICT_NOISE ? "went"
+                      : change_amount(kept) > 0      ? "grew"
+                                                     : "fell",
+                      base.text, comparison_format(comparison, kept->value[SIDE_NEW]).text,
+                      amount.text, change_format_ratio(kept).text,
+                      kept->verdict == VERDICT_NOISE ? ", which is within noise" : "");
+}
+
+void diff_add_method(const struct comparison *comparison, struct buffer *out) {
+    const bool has_runs = comparison->analysis->slices.count > SIDE_COUNT;
+    buffer_printf(out, "Scale: %s%s. ", scale_title(comparison->scale),
+                  has_runs ? ", of the mean run" : "");
+    if (!comparison->noise.is_testable)
+        buffer_add_text(out, "No test for noise was possible.");
+    else if (!comparison->significant_count)
+        buffer_add_text(out, "No function changed by more than noise.");
+    else
+        buffer_printf(out, "%zu of %zu functions changed by more than noise.",
+                      comparison->significant_count, comparison->rows.count);
+}
+
+void diff_add_side(const struct analysis *analysis, enum side side, struct buffer *out) {
+    subject_add_side_name(&analysis->subject, side, out);
+    struct buffer extent = {0};
+    for (size_t i = 0; i < analysis->slices.count; i++) {
+        const struct run *run = analysis->slices.items[i].run;
+        /* The extent is that of a whole profile. */
+        if (run->side == side && subject_run_count(&analysis->subject, side) == 1 &&
+            !query_is_filtered(&run->scope))
+            facts_add_extent(&analysis->slices.items[i], &extent);
+    }
+    if (extent.length)
+        buffer_printf(out, ", %s", buffer_text(&extent));
+    buffer_release(&extent);
+}
+
+void diff_add_culprit(const struct comparison *comparison, const struct culprit *culprit,
+                      struct buffer *out) {
+    const struct change *change = &culprit->change;
+    buffer_printf(out, "%s %s (%s to %s, %s)",
+                  comparison_format_change(comparison, change_amount(change)).text,
+                  culprit->cost == COST_SELF ? "in its own code" : "in what it calls",
+                  comparison_format(comparison, change->value[SIDE_BASE]).text,
+                  comparison_format(comparison, change->value[SIDE_NEW]).text,
+                  change_format_ratio(change).text);
+    if (isfinite(culprit->share) && culprit->share > 0)
+        buffer_printf(out, ", %s of the net change", percent_format(culprit->share, 1).text);
+}

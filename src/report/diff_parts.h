@@ -1,0 +1,34 @@
+/* What the forms of the diff report share. */
+#pragma once
+
+#include "report/diff.h"
+
+/* Calls `print` with the sorted rows of each group and its name, which is empty without grouping.
+ */
+void diff_each_group(const struct diff_report *diff,
+                     void (*print)(const struct diff_report *diff, const struct comparison *group,
+                                   struct span name, void *context),
+                     void *context);
+
+/* How many rows to show a person: those within noise only if there is no limit. */
+size_t diff_shown_rows(const struct diff_report *diff, const struct comparison *group);
+/* Appends "12 more, 9 of them within noise", or nothing if all are shown. */
+void diff_add_omitted(const struct comparison *group, size_t shown, struct buffer *out);
+
+enum { DIFF_CELLS = 4 * COST_COUNT };
+/* Base, new, change and ratio, of self and then of total. A change within noise starts with ~. */
+void diff_fill_cells(const struct comparison *comparison, const struct changed_row *row,
+                     struct short_text cells[DIFF_CELLS]);
+
+/* Appends "cpu grew from 6.56s to 14.1s (+7.53s, 2.15x)." */
+void diff_add_headline(const struct comparison *comparison, struct buffer *out);
+/* Appends the scale, and how many functions changed by more than noise. */
+void diff_add_method(const struct comparison *comparison, struct buffer *out);
+/* Appends "before.pprof, 656 samples over 6.75s". */
+void diff_add_side(const struct analysis *analysis, enum side side, struct buffer *out);
+/* Appends "+5.90s in what it calls (130ms to 6.03s, 46.4x), 78.4% of the change". */
+void diff_add_culprit(const struct comparison *comparison, const struct culprit *culprit,
+                      struct buffer *out);
+
+void diff_print_text(const struct diff_report *diff);
+void diff_print_markdown(const struct diff_report *diff);
