@@ -80,7 +80,7 @@ void foreign_explain_unknown(struct span head, struct error *explanation) {
     if (sniff_is_text(head)) {
         error_format(explanation,
                      "this is text, but not a known profile: it starts \"%.*s\", where folded "
-                     "stacks look like \"main;work 12\"; %s",
+                     "stacks look like \"main;work 12\", with the weight last; %s",
                      SPAN_QUOTE(line), advice);
         return;
     }

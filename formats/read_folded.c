@@ -6,8 +6,8 @@ static enum confidence sniff_folded(struct span head, bool is_whole) {
         return CONFIDENCE_NONE;
     const struct folded_survey survey = folded_survey(head, is_whole);
     /* No lines at all is an empty profile, or one whose first line is longer than the head. */
-    const bool fits =
-        survey.stacks >= survey.others || (survey.has_calls && survey.stacks * 10 >= survey.others);
+    const bool fits = !survey.others || survey.stacks > survey.others ||
+                      (survey.has_calls && survey.stacks * 10 >= survey.others);
     return fits ? CONFIDENCE_WEAK : CONFIDENCE_NONE;
 }
 

@@ -91,8 +91,8 @@ static bool begins_another(const struct pprof_message *message, const struct ope
         return false;
     if (input_at_member(message->reader->input))
         return field->number == opening->number || field->number == PPROF_SAMPLE_TYPE;
-    return message->has_samples && field->number == PPROF_SAMPLE_TYPE &&
-           opening->number == PPROF_SAMPLE_TYPE &&
+    return message->has_samples && field->number == opening->number &&
+           (field->number == PPROF_SAMPLE_TYPE || field->number == PPROF_PERIOD_TYPE) &&
            span_equals(field->bytes, (struct span){opening->bytes, opening->length});
 }
 
@@ -133,10 +133,12 @@ static bool read_message(struct reader *reader, struct profile *profile) {
 static bool add_snapshot(struct reader *reader, struct profile *series,
                          const struct profile *profile) {
     const size_t number = series->snapshots.count + 1;
-    const struct merge_options options = {
-        .as_snapshot = true,
-        .snapshot_time_ns =
-            profile->start_ns ? profile->start_ns : (int64_t)number * NANOSECONDS_PER_SECOND};
+    int64_t time_ns =
+        profile->start_ns ? profile->start_ns : (int64_t)number * NANOSECONDS_PER_SECOND;
+    /* Snapshots of one moment would be added, and a heap counted twice. */
+    for (size_t i = 0; i < series->snapshots.count; i++)
+        time_ns += series->snapshots.items[i].time_ns == time_ns && time_ns < INT64_MAX;
+    const struct merge_options options = {.as_snapshot = true, .snapshot_time_ns = time_ns};
     return profile_merge(series, profile, &options, reader->error) ||
            error_wrap(reader->error, "profile %zu in this file", number);
 }

@@ -2,6 +2,7 @@
 #include "formats/writer.h"
 
 #include "base/text.h"
+#include "formats/folded/line.h"
 #include "query/calltree.h"
 
 /* A name must not end its frame or its line. Other bytes stay as they are, except for a terminal.
@@ -24,9 +25,21 @@ static void add_frame(struct buffer *line, struct span name, bool is_terminal) {
     }
 }
 
+/* Whether the stack would read as a comment, or lose its quotes. */
+static bool is_misread(const struct buffer *stack) {
+    if (!strchr("#\"", buffer_text(stack)[0]))
+        return false;
+    char *text = string_format("%s 1", buffer_text(stack));
+    const struct folded_line line = folded_line_parse(span_of(text), ' ');
+    free(text);
+    return line.kind != FOLDED_STACK || line.stack.length != stack->length;
+}
+
 static void write_line(const struct write_request *request, const struct buffer *stack,
                        const struct call *call) {
     const struct analysis *analysis = request->analysis;
+    if (is_misread(stack))
+        putc(';', request->out);
     fputs(buffer_text(stack), request->out);
     for (size_t side = 0; side < (analysis->is_comparison ? SIDE_COUNT : 1); side++)
         fprintf(request->out, " %s",

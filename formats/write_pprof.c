@@ -18,6 +18,8 @@ struct saving {
     id_vector frames;
     VECTOR(Pprof__Label) labels;
     VECTOR(Pprof__Label *) label_pointers;
+    /* protobuf-c leaves out a 0, and a label with no value at all would be lost. */
+    ProtobufCMessageUnknownField zero_number;
 };
 
 static void append_to_file(ProtobufCBuffer *sink, size_t length, const uint8_t *bytes) {
@@ -101,13 +103,17 @@ static void find_locations(struct saving *saving, const struct walk *walk) {
     }
 }
 
-static void add_label(struct saving *saving, struct span key, struct span text, int64_t number,
+static void add_label(struct saving *saving, struct span key, const struct label *from,
                       struct span unit) {
     Pprof__Label label = PPROF__LABEL__INIT;
     label.key = text_index(saving, key);
-    label.str = text_index(saving, text);
-    label.num = number;
+    label.str = string_index(saving, from->text);
+    label.num = from->number;
     label.num_unit = text_index(saving, unit);
+    if (from->is_number && !from->number) {
+        label.base.n_unknown_fields = 1;
+        label.base.unknown_fields = &saving->zero_number;
+    }
     VECTOR_PUSH(saving->labels, label);
 }
 
@@ -116,12 +122,12 @@ static void find_labels(struct saving *saving, uint32_t sample) {
     const struct label_set set = profile_labels(profile, profile->samples.labels[sample]);
     saving->labels.count = saving->label_pointers.count = 0;
     for (const struct label *label = set.items; label < set.items + set.count; label++)
-        add_label(saving, profile_string(profile, label->key), profile_string(profile, label->text),
-                  label->number, profile_string(profile, label->unit));
+        add_label(saving, profile_string(profile, label->key), label,
+                  profile_string(profile, label->unit));
     /* The samples of a series carry only its snapshots' times, and are saved as one profile. */
     if (samples_time(&profile->samples, sample) != NO_TIME && !profile->snapshots.count)
-        add_label(saving, SPAN(PPROF_TIME_LABEL), SPAN(""), profile->samples.time_ns[sample],
-                  SPAN("nanoseconds"));
+        add_label(saving, SPAN(PPROF_TIME_LABEL),
+                  &(struct label){.number = profile->samples.time_ns[sample]}, SPAN("nanoseconds"));
     for (size_t i = 0; i < saving->labels.count; i++)
         VECTOR_PUSH(saving->label_pointers, &saving->labels.items[i]);
 }
@@ -232,10 +238,12 @@ static void write_details(struct saving *saving) {
 
 static bool write_pprof(const struct write_request *request) {
     const struct slice *slice = &request->analysis->slices.items[0];
-    struct saving saving = {.sink.append = append_to_file,
-                            .out = request->out,
-                            .slice = slice,
-                            .profile = slice->profile};
+    struct saving saving = {
+        .sink.append = append_to_file,
+        .out = request->out,
+        .slice = slice,
+        .profile = slice->profile,
+        .zero_number = {LABEL_NUMBER, PROTOBUF_C_WIRE_TYPE_VARINT, 1, (uint8_t[]){0}}};
     text_index(&saving, SPAN(""));
     write_types(&saving);
     write_details(&saving);

@@ -2,10 +2,12 @@
 
 #include "formats/folded/line.h"
 #include "formats/folded/text_stacks.h"
+#include "formats/folded/titles.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
-enum { BATCH_LINES = 128 };
+enum { BATCH_LINES = 128, LONGEST_TOTAL_ROW = 64 };
 
 /* A line as it reads if the file turns out to have two value columns. */
 struct paired_line {
@@ -17,8 +19,11 @@ struct folded_reading {
     struct reader *reader;
     const struct folded_dialect *dialect;
     char separator;
+    struct titles titles;
     struct text_stacks stacks;
+    struct buffer unquoted;
     bool may_be_pair;
+    bool looks_like_pair; /* most of the first lines have two values */
     VECTOR(struct paired_line) paired;
 
     size_t count;
@@ -62,6 +67,12 @@ static bool track_pair(struct folded_reading *reading, size_t line, uint32_t nod
     reading->may_be_pair = first.kind == FOLDED_STACK && first.status <= DECIMAL_ROUNDED &&
                            (reading->dialect->columns == 2 ||
                             (first.stack.length && !span_ends_with(first.stack, ";")));
+    if (!reading->may_be_pair && reading->looks_like_pair)
+        profile_note(reading->reader->profile, NOTE_WARNING,
+                     "most lines end in two numbers but line %" PRIu64
+                     " does not, so the first is read as part of a name; --input-format folded "
+                     "confirms this",
+                     reading->line_numbers[line]);
     if (reading->may_be_pair)
         VECTOR_PUSH(reading->paired,
                     (struct paired_line){node, {first.value, reading->values[line]}});
@@ -85,39 +96,94 @@ static bool flush(struct folded_reading *reading) {
     return true;
 }
 
-static bool skip_line(struct reader *reader, struct span line, struct span last_word) {
-    struct span digits = last_word;
-    uint64_t number = 0;
-    if (span_take_unsigned(&digits, 10, &number) && span_take_prefix(&digits, ",") &&
-        span_take_unsigned(&digits, 10, &number))
+static bool skip_line(struct reader *reader, struct span line, const struct folded_line *parsed) {
+    if (folded_line_has_comma(parsed))
         return error_set(reader->error,
                          "line %" PRIu64 ": the comma in the weight %.*s may mark decimals or "
                          "thousands; write it with a point, or with nothing",
-                         reader->input->line_number, SPAN_QUOTE(last_word));
+                         reader->input->line_number, SPAN_QUOTE(parsed->weight));
     line = span_trim(line);
     const struct span end = span_from(line, line.length > 40 ? line.length - 40 : 0);
     return reader_skip_line(reader, "no weight after \"%s%.*s\"",
                             end.length < line.length ? "..." : "", SPAN_QUOTE(end));
 }
 
-static bool take_line(struct folded_reading *reading, struct span line) {
+static bool is_named_total(const struct folded_reading *reading, const struct folded_line *line) {
+    static const char *const names[] = {"total", "total:", "totals", "grand total", "sum"};
+    if (line->stack.length > LONGEST_TOTAL_ROW)
+        return false;
+    const struct span name =
+        reading->may_be_pair && folded_line_has_two_values(line, reading->separator)
+            ? folded_line_parse(line->stack, reading->separator).stack
+            : line->stack;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (name.length == strlen(names[i]) && strncasecmp(name.data, names[i], name.length) == 0)
+            return true;
+    return false;
+}
+
+static bool is_sum_so_far(const struct profile *profile, struct decimal value) {
+    const struct sample_type *type = &profile->types.items[0];
+    return profile->samples.count > 1 &&
+           strcmp(decimal_format(value).text,
+                  decimal_format((struct decimal){type->total, type->places}).text) == 0;
+}
+
+/* Takes a spreadsheet's quotes off the stack, and off the first of two values. */
+static struct span without_quotes(struct folded_reading *reading, const struct folded_line *line) {
+    const struct folded_line first =
+        line->is_quoted ? *line : folded_line_parse(line->stack, reading->separator);
+    if (first.kind != FOLDED_STACK || !first.is_quoted)
+        return line->stack;
+    buffer_clear(&reading->unquoted);
+    for (size_t i = 0; i < first.stack.length; i += first.stack.data[i] == '"' ? 2 : 1)
+        buffer_add_byte(&reading->unquoted, first.stack.data[i]);
+    if (!line->is_quoted) {
+        buffer_add_byte(&reading->unquoted, reading->separator);
+        buffer_add(&reading->unquoted, first.weight);
+    }
+    return buffer_span(&reading->unquoted);
+}
+
+static bool take_stack(struct folded_reading *reading, struct folded_line *line) {
     struct reader *reader = reading->reader;
-    struct folded_line parsed = folded_line_parse(line, reading->separator);
-    if (parsed.kind == FOLDED_OTHER)
-        return skip_line(reader, line, parsed.weight);
-    if (parsed.kind == FOLDED_COMMENT && parsed.stack.length)
-        profile_note(reader->profile, NOTE_COMMENT, "%.*s", (int)parsed.stack.length,
-                     parsed.stack.data);
-    if (parsed.kind != FOLDED_STACK)
-        return true;
-    if ((parsed.status != DECIMAL_EXACT &&
-         !reader_parse_weight(reader, parsed.weight, &parsed.value)) ||
-        !reader_check_depth(reader, text_stack_depth_bound(parsed.stack)))
+    if ((line->status != DECIMAL_EXACT &&
+         !reader_parse_weight(reader, line->weight, &line->value)) ||
+        !reader_check_depth(reader, text_stack_depth_bound(line->stack)))
         return reader_fail_at_line(reader);
-    reading->texts[reading->count] = parsed.stack;
-    reading->values[reading->count] = parsed.value;
+    const bool has_quotes = line->is_quoted || span_starts_with(line->stack, "\"");
+    reading->texts[reading->count] = has_quotes ? without_quotes(reading, line) : line->stack;
+    reading->values[reading->count] = line->value;
     reading->line_numbers[reading->count++] = reader->input->line_number;
-    return reading->count < BATCH_LINES || flush(reading);
+    return (reading->count < BATCH_LINES && !has_quotes) || flush(reading);
+}
+
+static bool take_line(struct folded_reading *reading, struct span text) {
+    struct reader *reader = reading->reader;
+    struct folded_line line = folded_line_parse(text, reading->separator);
+    if (line.kind == FOLDED_OTHER)
+        return skip_line(reader, text, &line);
+    if (line.kind == FOLDED_COMMENT && line.stack.length)
+        profile_note(reader->profile, NOTE_COMMENT, "%.*s", (int)line.stack.length,
+                     line.stack.data);
+    if (line.kind != FOLDED_STACK)
+        return true;
+    const uint64_t number = reader->input->line_number;
+    const enum title_verdict title =
+        number <= TITLE_LINES ? reading->titles.lines[number - 1] : TITLE_NO;
+    if (title == TITLE_PERHAPS)
+        profile_note(reader->profile, NOTE_WARNING,
+                     "line %" PRIu64
+                     ": \"%.*s\" is read as a stack; if it is a title, start it with #",
+                     number, SPAN_QUOTE(text));
+    const bool may_be_total = is_named_total(reading, &line);
+    if (may_be_total && !flush(reading))
+        return false;
+    if (title == TITLE_YES || (may_be_total && is_sum_so_far(reader->profile, line.value)))
+        return reader_skip_line(reader,
+                                "\"%.*s\" looks like a %s; if it is a stack, start it with ;",
+                                SPAN_QUOTE(text), may_be_total ? "total" : "title");
+    return take_stack(reading, &line);
 }
 
 static bool read_lines(struct folded_reading *reading) {
@@ -172,19 +238,30 @@ static bool become_pair(const struct folded_reading *reading) {
 
 bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
     struct profile *profile = reader->profile;
+    const struct folded_survey survey = folded_survey(reader->input->unread, reader->input->ended);
     struct folded_reading reading = {
         .reader = reader,
         .dialect = dialect,
-        .separator = folded_survey(reader->input->unread, reader->input->ended).separator,
+        .separator = survey.separator,
         .stacks = {.profile = profile, .make_frame = dialect->make_frame, .context = reader},
         .may_be_pair = dialect->columns != 1,
+        .looks_like_pair = survey.pairs > 1 && survey.pairs * 3 >= survey.stacks * 2,
     };
+    if (!reader->input->line_number)
+        reading.titles =
+            titles_find(reader->input->unread, reader->input->ended, reading.separator);
+    if (survey.doubtful_weight.length)
+        profile_note(profile, NOTE_WARNING,
+                     "the point in weights such as %.*s is read as a decimal point; if it marks "
+                     "thousands, remove it",
+                     SPAN_QUOTE(survey.doubtful_weight));
     profile_add_type(profile, dialect->counts_samples ? "samples" : "weight",
                      dialect->counts_samples ? "count" : "");
     if (dialect->counts_samples)
         profile->types.items[0].counted_by = 0;
     bool ok = read_lines(&reading);
     text_stacks_release(&reading.stacks);
+    buffer_release(&reading.unquoted);
     if (ok && !profile->samples.count && profile->skipped_lines)
         ok = error_set(reader->error,
                        "no line is a stack and a weight, such as \"main;work 12\": %s",

@@ -11,15 +11,22 @@ struct folded_line {
     struct span weight; /* for FOLDED_OTHER, what stands in its place */
     struct decimal value;
     enum decimal_status status;
+    bool is_quoted; /* the stack stood in quotes, and its own are doubled */
 };
 
-/* `separator` stands before the weight: ' ' for any blanks, or ',', ';' or '|'. */
+/* `separator` stands before the weight: ' ' for any blanks, or a tab, ',', ';' or '|'. */
 struct folded_line folded_line_parse(struct span line, char separator);
+/* Whether a stack's line could also be read as a stack and two values. */
+bool folded_line_has_two_values(const struct folded_line *line, char separator);
+/* Whether its weight is a number with a comma, such as 1,500. */
+bool folded_line_has_comma(const struct folded_line *line);
 
 /* How a file's first lines read. */
 struct folded_survey {
     char separator; /* the one that suits most lines */
     size_t stacks, others;
-    bool has_calls; /* some stack has two frames */
+    bool has_calls;              /* some stack has two frames */
+    size_t pairs;                /* of the stacks, those that end in two numbers */
+    struct span doubtful_weight; /* such as 1.500, if every point may mark thousands; else empty */
 };
 struct folded_survey folded_survey(struct span head, bool is_whole);

@@ -13,6 +13,7 @@ enum { PIECE_BYTES = 256 << 10, GZIP_LEVEL = 2 };
 
 struct compressor {
     int fd;
+    int failure; /* the first errno, which closing reports */
     /* Appends to `packed`; `is_last` finishes the data. */
     bool (*pack)(struct compressor *self, struct span plain, bool is_last);
     struct buffer packed;
@@ -100,16 +101,16 @@ static bool pack_lz4(struct compressor *self, struct span plain, bool is_last) {
 
 static bool pack_and_write(struct compressor *self, struct span plain, bool is_last) {
     buffer_clear(&self->packed);
-    errno = EIO;
-    if (!self->pack(self, plain, is_last))
-        return false;
-    for (struct span rest = buffer_span(&self->packed); rest.length;) {
+    if (!self->failure && !self->pack(self, plain, is_last))
+        self->failure = EIO;
+    for (struct span rest = buffer_span(&self->packed); rest.length && !self->failure;) {
         const ssize_t written = write(self->fd, rest.data, rest.length);
         if (written < 0 && errno != EINTR)
-            return false;
+            self->failure = errno;
         rest = span_from(rest, (size_t)MAX(written, 0));
     }
-    return true;
+    errno = self->failure;
+    return !self->failure;
 }
 
 static ssize_t write_cookie(void *cookie, const char *bytes, size_t length) {

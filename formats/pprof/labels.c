@@ -3,10 +3,9 @@
 
 #include "base/units.h"
 
-enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT, LABEL_FIELD_END };
-
 struct raw_label {
     int64_t fields[LABEL_FIELD_END];
+    bool is_written[LABEL_FIELD_END];
 };
 
 static bool take_label(struct span *raw_set, struct raw_label *label) {
@@ -22,6 +21,7 @@ static bool take_label(struct span *raw_set, struct raw_label *label) {
         if (field.type != WIRE_VARINT)
             return false;
         label->fields[field.number] = (int64_t)field.value;
+        label->is_written[field.number] = true;
     }
     return true;
 }
@@ -41,7 +41,9 @@ static struct label translate(const struct pprof_message *message, const struct 
     const uint32_t *strings = message->strings.items;
     struct label label = {.key = strings[raw->fields[LABEL_KEY]],
                           .text = strings[raw->fields[LABEL_TEXT]]};
-    if (!raw->fields[LABEL_TEXT] && (raw->fields[LABEL_NUMBER] || raw->fields[LABEL_UNIT])) {
+    const bool has_only_number = raw->is_written[LABEL_NUMBER] && !raw->is_written[LABEL_TEXT];
+    if (!raw->fields[LABEL_TEXT] &&
+        (has_only_number || raw->fields[LABEL_NUMBER] || raw->fields[LABEL_UNIT])) {
         label.is_number = 1;
         label.number = raw->fields[LABEL_NUMBER];
         label.unit = strings[raw->fields[LABEL_UNIT]];

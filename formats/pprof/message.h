@@ -25,6 +25,8 @@ enum pprof_field {
     PPROF_FIELD_END,
 };
 
+enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT, LABEL_FIELD_END };
+
 /* The label in which a saved profile keeps each sample's time. */
 #define PPROF_TIME_LABEL "timestamp"
 

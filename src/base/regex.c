@@ -5,10 +5,14 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <time.h>
 
 /* Most subjects need few steps. Those that need more draw on an allowance, so that a pattern that
  * is merely slow on every one of many names is stopped too. */
 enum { USUAL_STEPS = 100000, MOST_STEPS = 20000000, STEP_ALLOWANCE = 400000000, STEP_GROWTH = 4 };
+/* Steps are counted afresh at each starting place, so a long subject is searched a part at a time
+ * and also given a limit on processor time. */
+enum { LONG_SUBJECT_BYTES = 4096, FIRST_PART_BYTES = 16, LONG_SUBJECT_SECONDS = 1 };
 enum { FIRST_STACK_BYTES = 32 << 10, MOST_STACK_BYTES = 32 << 20 };
 
 struct regex {
@@ -18,7 +22,7 @@ struct regex {
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
     int64_t allowance;
-    bool stopped;
+    bool is_anchored, stopped;
 };
 
 static bool is_ascii(struct span text) {
@@ -46,7 +50,7 @@ static void explain(struct span pattern, int code, size_t offset, struct error *
 }
 
 struct regex *regex_new(struct span pattern, unsigned flags, struct error *error) {
-    uint32_t options = PCRE2_DOLLAR_ENDONLY;
+    uint32_t options = PCRE2_DOLLAR_ENDONLY | PCRE2_USE_OFFSET_LIMIT;
     /* As bytes where that means the same, so that names with invalid UTF-8 match too. */
     if (!is_ascii(pattern) && is_utf8(pattern))
         options |= PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
@@ -71,6 +75,7 @@ struct regex *regex_new(struct span pattern, unsigned flags, struct error *error
         .context = pcre2_match_context_create(NULL),
         .stack = pcre2_jit_stack_create(FIRST_STACK_BYTES, MOST_STACK_BYTES, NULL),
         .allowance = STEP_ALLOWANCE,
+        .is_anchored = flags & REGEX_WHOLE,
     };
     if (!regex->match || !regex->context)
         memory_exhausted();
@@ -89,11 +94,35 @@ void regex_free(struct regex *regex) {
     free(regex);
 }
 
+static double thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* Tries the starting places up to `last_start`. */
+static int match_up_to(const struct regex *regex, struct span subject, size_t last_start) {
+    pcre2_set_offset_limit(regex->context, last_start);
+    return pcre2_match(regex->code, (PCRE2_SPTR)subject.data, subject.length, 0, 0, regex->match,
+                       regex->context);
+}
+
+static int match(const struct regex *regex, struct span subject) {
+    if (subject.length <= LONG_SUBJECT_BYTES || regex->is_anchored)
+        return match_up_to(regex, subject, PCRE2_UNSET);
+    const double deadline = thread_seconds() + LONG_SUBJECT_SECONDS;
+    for (size_t last_start = FIRST_PART_BYTES; thread_seconds() < deadline; last_start *= 2) {
+        const int result = match_up_to(regex, subject, MIN(last_start, subject.length));
+        if (result != PCRE2_ERROR_NOMATCH || last_start >= subject.length)
+            return result;
+    }
+    return PCRE2_ERROR_DEPTHLIMIT;
+}
+
 bool regex_matches(struct regex *regex, struct span subject) {
     for (uint32_t steps = USUAL_STEPS; !regex->stopped; steps *= STEP_GROWTH) {
         pcre2_set_match_limit(regex->context, steps);
-        const int result = pcre2_match(regex->code, (PCRE2_SPTR)subject.data, subject.length, 0, 0,
-                                       regex->match, regex->context);
+        const int result = match(regex, subject);
         if (result >= PCRE2_ERROR_NOMATCH)
             return result >= 0;
         regex->allowance -= (int64_t)steps * STEP_GROWTH;

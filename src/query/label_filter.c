@@ -18,13 +18,29 @@ static bool parse_range(struct label_filter *filter, struct span value) {
     return true;
 }
 
+/* Exact for every 64-bit integer. */
+static long double amount_of(struct decimal value, int64_t unit_size) {
+    return (long double)value.digits * (long double)unit_size /
+           (long double)power_of_ten(value.places);
+}
+
+static bool is_backwards(const struct label_filter *filter) {
+    const struct quantity *bounds = filter->bounds;
+    return filter->has_bound[0] && filter->has_bound[1] &&
+           bounds[0].unit.family == bounds[1].unit.family &&
+           amount_of(bounds[0].value, bounds[0].unit.size) >
+               amount_of(bounds[1].value, bounds[1].unit.size);
+}
+
 bool label_filter_parse(struct label_filter *filter, const char *text, struct error *error) {
     struct span value = span_of(text);
     if (!strchr(text, '='))
         return error_set(error, "\"%s\" has no '='; write KEY=REGEX or KEY=LOW..HIGH", text);
     *filter = (struct label_filter){.key = span_take_until(&value, '=')};
     if (parse_range(filter, value))
-        return true;
+        return !is_backwards(filter) ||
+               error_set(error, "the range %.*s is empty; put the lower bound first",
+                         SPAN_QUOTE(value));
     filter->regex = regex_new(value, REGEX_WHOLE, error);
     return filter->regex != NULL;
 }
@@ -69,12 +85,6 @@ void label_keys_collect(const struct profile *profile, struct intern_table *keys
         }
     }
     free(seen);
-}
-
-/* Exact for every 64-bit integer. */
-static long double amount_of(struct decimal value, int64_t unit_size) {
-    return (long double)value.digits * (long double)unit_size /
-           (long double)power_of_ten(value.places);
 }
 
 static bool is_in_range(const struct label_filter *filter, const struct profile *profile,

@@ -22,7 +22,8 @@ void names_release(struct names *names);
  * pprof gives it. False, appending nothing, if it is not mangled. */
 bool name_demangle(struct span symbol, struct buffer *out);
 
-/* Appends a name without its package path, arguments or store hashes, for narrow places. */
+/* Appends a name without its package path, namespaces, arguments or store hashes, for narrow
+ * places. */
 void name_shorten(struct span name, struct buffer *out);
 
 /* The name up to its argument list. */

@@ -9,16 +9,19 @@ struct folded_node {
     uint32_t row, repeats;
 };
 
-/* Where a stack stands after folding, and the cycle that it last went round. */
+/* Where a stack stands after folding. Steps that completed a turn of a cycle form a chain of
+ * indexes into `positions`, from inner cycles to outer ones; 0 ends it. */
 struct position {
     uint32_t node;
-    uint32_t cycle_end, turns;
+    uint32_t last_turn;
+    uint32_t length, turns, outer_turn; /* if this step completed a turn */
 };
 
 struct folding {
     VECTOR(struct node) nodes;
     VECTOR(struct folded_node) details;
-    uint32_t *on_path; /* by row: how often the unfolded stack holds it */
+    VECTOR(struct position) positions; /* after 0, 1, 2... steps of the walk */
+    uint32_t *on_path;                 /* by row: how often the unfolded stack holds it */
 };
 
 static uint32_t parent_of(const struct folding *folding, uint32_t node) {
@@ -50,43 +53,55 @@ static uint32_t find_repeat(const struct folding *folding, uint32_t node, uint32
     return 0;
 }
 
-static struct position fold_step(struct folding *folding, struct position from, uint32_t row,
-                                 uint32_t frame) {
+static struct position complete_turn(struct folding *folding, uint32_t end, uint32_t length) {
+    const struct position *positions = folding->positions.items;
+    const struct position *earlier = &positions[VECTOR_LAST(folding->positions).last_turn];
+    while (earlier->node > end || (earlier->node == end && earlier->length < length))
+        earlier = &positions[earlier->outer_turn];
+    const bool is_same = earlier->node == end && earlier->length == length;
+    const struct position turn = {end, (uint32_t)folding->positions.count, length,
+                                  is_same ? earlier->turns + 1 : 2,
+                                  is_same ? earlier->outer_turn : (uint32_t)(earlier - positions)};
+    for (uint32_t node = end; length--; node = parent_of(folding, node))
+        folding->details.items[node].repeats =
+            MAX(folding->details.items[node].repeats, turn.turns);
+    return turn;
+}
+
+static struct position fold_step(struct folding *folding, uint32_t row, uint32_t frame) {
+    const struct position from = VECTOR_LAST(folding->positions);
+    if (!row)
+        return from;
     uint32_t length = 0;
     const uint32_t cycle_end =
         folding->on_path[row] ? find_repeat(folding, from.node, row, &length) : 0;
-    if (!cycle_end) {
-        VECTOR_PUSH(folding->nodes, (struct node){from.node, frame});
-        VECTOR_PUSH(folding->details, (struct folded_node){row, 1});
-        return (struct position){(uint32_t)folding->nodes.count - 1, from.cycle_end, from.turns};
-    }
-    const uint32_t turns = cycle_end == from.cycle_end ? from.turns + 1 : 2;
-    for (uint32_t node = cycle_end; length--; node = parent_of(folding, node))
-        folding->details.items[node].repeats = MAX(folding->details.items[node].repeats, turns);
-    return (struct position){cycle_end, cycle_end, turns};
+    if (cycle_end)
+        return complete_turn(folding, cycle_end, length);
+    VECTOR_PUSH(folding->nodes, (struct node){from.node, frame});
+    VECTOR_PUSH(folding->details, (struct folded_node){row, 1});
+    return (struct position){.node = (uint32_t)folding->nodes.count - 1,
+                             .last_turn = from.last_turn};
 }
 
 static void fold_entries(struct folding *folding, struct slice *slice) {
     struct walk walk = {.slice = slice};
-    VECTOR(struct position) positions = {0}; /* after 0, 1, 2... steps of the walk */
-    VECTOR_PUSH(positions, (struct position){0});
+    VECTOR_PUSH(folding->positions, (struct position){0});
     for (uint32_t entry = 0; entry < slice->count; entry++) {
         const uint32_t node = slice->entries[entry].key;
         for (struct walk_step step; walk_leave(&walk, node, &step);)
             folding->on_path[step.row]--;
         const size_t first = walk_enter(&walk, node);
-        positions.count = first + 1;
+        folding->positions.count = first + 1;
         for (size_t i = first; i < walk.path.count; i++) {
             const struct walk_step *step = &walk.path.items[i];
-            const struct position from = positions.items[i];
-            VECTOR_PUSH(positions, step->row ? fold_step(folding, from, step->row,
-                                                         slice->forest.nodes[step->node].frame)
-                                             : from);
+            const struct position next =
+                fold_step(folding, step->row, slice->forest.nodes[step->node].frame);
+            VECTOR_PUSH(folding->positions, next);
             folding->on_path[step->row]++;
         }
-        slice->entries[entry].key = VECTOR_LAST(positions).node;
+        slice->entries[entry].key = VECTOR_LAST(folding->positions).node;
     }
-    VECTOR_RELEASE(positions);
+    VECTOR_RELEASE(folding->positions);
     VECTOR_RELEASE(walk.path);
 }
 
