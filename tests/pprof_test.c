@@ -1,0 +1,257 @@
+/* The pprof reader, on messages constructed field by field. */
+#include "tests/support/constructed.h"
+
+/* Strings 1 to 4 name the types, 5 to 7 the functions, and a test's own start at 8. */
+#define STRINGS "6'' 6'samples' 6'count' 6'cpu' 6'ns' 6'main' 6'f' 6'g' "
+#define TYPE "1{1:1 2:2} "
+#define TYPES TYPE "1{1:3 2:4} "
+#define FUNCTIONS "5{1:1 2:5} 5{1:2 2:6} 5{1:3 2:7} "
+#define LOCATIONS "4{1:1 4{1:1}} 4{1:2 4{1:2}} 4{1:3 4{1:3}} "
+#define TABLES LOCATIONS FUNCTIONS STRINGS
+#define SAMPLE "2{1[2 1] 2[5]} "
+
+static const char *stacks(const char *notation) {
+    return stacks_of(proto_file("%s", notation), "");
+}
+
+static const char *json(const char *report, const char *path, const char *query) {
+    return shell_ok("profview %s --format json %s | jq -c '%s'", report, path, query);
+}
+
+TEST(fields_come_in_any_order) {
+    static const char *const parts[] = {TYPE,      SAMPLE,  "2{2[7] 1[3 1]} ", LOCATIONS,
+                                        FUNCTIONS, STRINGS, "9:1000 "};
+    uint64_t seed = 1;
+    for (int round = 0; round < 30; round++) {
+        const char *order[COUNT_OF(parts)] = {0};
+        for (size_t i = 0; i < COUNT_OF(parts); i++) {
+            const size_t other = random_next(&seed) % (i + 1);
+            order[i] = order[other];
+            order[other] = parts[i];
+        }
+        const char *path = proto_file("%s%s%s%s%s%s%s", order[0], order[1], order[2], order[3],
+                                      order[4], order[5], order[6]);
+        assert_string_equal(stacks_of(path, ""), "main;f 5\nmain;g 7\n");
+    }
+}
+
+TEST(repeated_integers_may_be_packed_or_not) {
+    const char *path =
+        proto_file(TYPES "2{1:3 2:1 1[2] 1[] 2[40] 1:1} 13:8 13[9] " TABLES "6'one' 6'two'");
+    assert_string_equal(stacks_of(path, ""), "main;f;g 40\n");
+    assert_string_equal(json("info", path, ".comments"), "[\"one\",\"two\"]\n");
+}
+
+TEST(unknown_fields_are_skipped_and_singular_ones_keep_their_last_value) {
+    const char *path = proto_file(
+        TYPE "12:1 99:1 98'x' x8d0101020304 x89010102030405060708 12:9 "
+             "2{9'x' 1[1] 2[5] 8:1} 4{1:7 1:1 9:9 4{1:1 9'x'}} 5{1:1 2:6 2:5 9:1} " STRINGS);
+    assert_string_equal(stacks_of(path, ""), "main 5\n");
+    assert_string_equal(json("info", path, ".period"), "9\n");
+}
+
+TEST(ids_may_be_sparse_huge_and_unordered) {
+    assert_string_equal(
+        stacks(TYPE "2{1[18446744073709551615 4194304 300] 2[5]} 4{1:4194304 4{1:9000000000}} "
+                    "4{1:18446744073709551615 4{1:-1}} 4{1:300 4{1:7}} 5{1:-1 2:7} 5{1:9000000000 "
+                    "2:6} 5{1:7 2:5} " STRINGS),
+        "main;f;g 5\n");
+}
+
+TEST(the_default_type_is_a_name_or_else_the_last) {
+    static const struct {
+        int string;
+        const char *type;
+    } cases[] = {{1, "\"samples\"\n"}, {0, "\"cpu\"\n"}, {5, "\"cpu\"\n"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(
+            json("top", proto_file("14:%d " TYPES "2{1[1] 2[1 40]} " TABLES, cases[i].string),
+                 ".type"),
+            cases[i].type);
+}
+
+TEST(a_type_name_wins_over_an_index) {
+    const char *path = proto_file(TYPE "1{1:8} 2{1[1] 2[1 40]} " TABLES "6'0'");
+    assert_string_equal(stacks_of(path, "--type 0"), "main 40\n");
+    assert_string_equal(stacks_of(path, "--type samples"), "main 1\n");
+    assert_refused(shell("profview top --type 2 %s", path), "it has samples, 0");
+}
+
+TEST(inlined_lines_are_innermost_first) {
+    const char *path =
+        proto_file(TYPE "2{1[1] 2[5]} 4{1:1 4{1:3} 4{1:2} 4{1:1}} " FUNCTIONS STRINGS);
+    assert_string_equal(json("tree", path, "[.rows[] | [.name, .inlined]]"),
+                        "[[\"main\",false],[\"f\",true],[\"g\",true]]\n");
+    assert_string_equal(stacks_of(path, "--no-inlines"), "main 5\n");
+}
+
+TEST(frames_without_names_are_named_by_their_binary) {
+    const char *path = proto_file(TYPE "2{1[4 3 2 1] 2[5]} 3{1:6 2:4096 3:8192 5:8} 4{1:1 2:6 "
+                                       "3:4200 4{1:1 2:12}} 4{1:2 2:6 3:4660} "
+                                       "4{1:3 3:16} 4{1:4 2:77 3:32} 5{1:1 2:5 4:9} " STRINGS
+                                       "6'/lib/libc.so.6' 6'/proc/self/cwd/./a//b/../m.c'");
+    assert_string_equal(stacks_of(path, ""), "main;[libc.so.6];<unknown>;<unknown> 5\n");
+    assert_contains(
+        stacks_of(path, "--granularity address"),
+        "0000000000001068 main a/m.c:12;0000000000001234 [libc.so.6];0000000000000010 <unknown>;");
+    assert_contains(stacks_of(path, "--granularity binary"), "[libc.so.6];[libc.so.6];<unknown>");
+    assert_contains(stacks_of(path, "--granularity file"), "a/m.c;[libc.so.6];");
+}
+
+TEST(the_total_sums_absolute_values_before_samples_combine) {
+    const char *path =
+        proto_file(TYPE "12:1000 2{1[2 1] 2[-7]} 2{1[2 1] 2[4]} 2{1[3 1] 2[2]} 2{2[10]} " TABLES);
+    assert_string_equal(json("top", path, "[.total, (.rows[] | [.name, .flat, .cum])]"),
+                        "[23,[\"f\",-3,-3],[\"g\",2,2],[\"main\",0,-1]]\n");
+    assert_contains(stacks_of(path, ""), "[no stack] 10\n");
+}
+
+TEST(labels_are_strings_or_numbers) {
+    const char *path =
+        proto_file(TYPE "2{1[1] 3{1:8 2:6} 2[1] 3{1:8 2:7} 3{1:9 3:-3}} 2{1[1] 2[2] 3{1:9} 3{1:8}} "
+                        "2{1[1] 2[4] 3{1:10 3:2048}} 2{1[1] 2[8] 3{1:9 3:5 4:4}} " TABLES
+                        "6'who' 6'wait' 6'request'");
+    assert_string_equal(
+        json("labels", path, ".keys[] | [.key, .unit, (.values[] | [.value, .total])]"),
+        "[\"request\",\"bytes\",[2048,4],[null,11]]\n"
+        "[\"wait\",\"ns\",[5,8],[0,2],[-3,1],[null,4]]\n"
+        "[\"who\",\"\",[\"f\",1],[\"g\",1],[null,14]]\n");
+    assert_string_equal(stacks_of(path, "--group-by who"), "who=(none);main 14\nwho=f,g;main 1\n");
+    assert_string_equal(stacks_of(path, "--where wait=0"), "main 2\n");
+    assert_string_equal(stacks_of(path, "--where wait=..0"), "main 3\n");
+    assert_string_equal(stacks_of(path, "--where request=2..3kB"), "main 4\n");
+    assert_string_equal(stacks_of(path, "--where-not who=g --where-not wait=0.005us.."),
+                        "main 6\n");
+    assert_refused(shell("profview top --where wait=1kB.. %s", path), "wait is in ns");
+}
+
+TEST(a_label_that_is_always_zero_survives_saving) {
+    const char *path =
+        proto_file(TYPE "2{1[1] 2[1] 3{1:8}} 2{1[1] 2[2] 3{1:8 3:1}} " TABLES "6'thread'");
+    shell_ok("profview convert %s --where thread=0 -o $SCRATCH/zero.pb", path);
+    assert_string_equal(stacks_of("$SCRATCH/zero.pb", "--group-by thread"), "thread=0;main 1\n");
+}
+
+TEST(drop_frames_cuts_a_match_and_its_callees) {
+    const char *samples = TYPE "2{1[3 2 1] 2[1]} 2{1[3 1 2] 2[2]} 2{1[3 2 1 2] 2[4]} 2{1[4] 2[8]} "
+                               "4{1:4 4{1:3} 4{1:2} 4{1:1}} " TABLES "6'f|ai' 6'f' 6'(' ";
+    const char *whole = "f;main;f;g 4\nf;main;g 2\nmain;f;g 9\n";
+    assert_string_equal(stacks_of(proto_file("%s 7:8", samples), ""),
+                        "f;main 4\nf;main;g 2\nmain 9\n");
+    assert_string_equal(stacks_of(proto_file("%s 7:8 8:9", samples), ""), whole);
+    assert_string_equal(stacks_of(proto_file("%s 7:10", samples), ""), whole);
+}
+
+TEST(slips_with_an_obvious_reading_load_with_a_warning) {
+    static const char *const cases[][3] = {
+        {TYPE SAMPLE LOCATIONS "5{2:5} 5{2:6} 5{2:7} " STRINGS, "main;f 5\n",
+         "functions without an id: 3"},
+        {TYPE SAMPLE TABLES "5{1:2 2:7}", "main;f 5\n", "functions that repeat an id: 1"},
+        {TYPE SAMPLE TABLES "4{1:2 4{1:3}}", "main;f 5\n", "locations that repeat an id: 1"},
+        {TYPE "2{1[9 1] 2[5]} " TABLES, "main;<unknown> 5\n", "a location that is not in the file"},
+        {TYPE "2{1[9 1] 2[5]} 4{1:9 4{1:44}} " TABLES, "main;<unknown> 5\n",
+         "a function that is not in the file"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct outcome outcome =
+            shell("profview convert --to folded %s", proto_file("%s", cases[i][0]));
+        assert_int_equal(outcome.status, 0);
+        assert_string_equal(outcome.out, cases[i][1]);
+        assert_contains(outcome.err, cases[i][2]);
+    }
+}
+
+TEST(faults_are_refused_with_their_place) {
+    /* TYPE takes 6 bytes and SAMPLE 9. */
+    static const char *const cases[][2] = {
+        {TYPE SAMPLE LOCATIONS, "without a string table"},
+        {TYPE SAMPLE STRINGS, "without the locations"},
+        {TYPE "6'x'", "byte 6 of the pprof data: the string table does not start with the empty"},
+        {TYPE "5{1:9 2:99} " TABLES, "byte 6 of the pprof data: refers to string 99"},
+        {TYPE "2{2[1] 3{1:-1}} " TABLES, "byte 6 of the pprof data: refers to string -1"},
+        {SAMPLE TABLES, "1 values for 0 sample types"},
+        {TYPES SAMPLE TABLES, "1 values for 2 sample types"},
+        {TYPE SAMPLE "2{2[1 2]} " TABLES, "byte 15 of the pprof data: a sample has 2 values"},
+        {TYPE SAMPLE "2:1", "byte 15 of the pprof data: no field of a pprof profile starts here"},
+        {TYPE SAMPLE "xa301 " TABLES, "byte 15 of the pprof data: no field"},
+        {TYPE SAMPLE "2{2[xff ]} " TABLES,
+         "byte 15 of the pprof data: a Sample message is corrupt"},
+        {TYPE SAMPLE "2{2[xffffffffffffffffffffff01 ]} " TABLES,
+         "byte 15 of the pprof data: a Sample"},
+        {TYPE SAMPLE "2{2[1] 3{1'x'}} " TABLES, "a Label message is corrupt"},
+        {TYPE SAMPLE "4{1'x'} " TABLES, "a Location message is corrupt"},
+        {TYPE SAMPLE "x1205", "byte 15 of the pprof data: it ends inside a field"},
+        {TYPE SAMPLE "x12ffffffffff01", "past the limit of 64 MiB"},
+        {TYPE SAMPLE "2{2[9223372036854775807]} " TABLES, "byte 15 of the pprof data: overflow"},
+        {TYPE "2{2[-9223372036854775808]} " TABLES, "overflow"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(shell("profview top %s", proto_file("%s", cases[i][0])), cases[i][1]);
+}
+
+TEST(an_empty_profile_opens_and_says_so) {
+    const char *path = proto_file(TYPES "13:5 10:2000000000 " STRINGS);
+    const struct outcome outcome = shell("profview convert %s --to pprof | profview info", path);
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.err, "the profile is empty");
+    assert_contains(outcome.out, "Duration  2s");
+    assert_contains(outcome.out, "Comments  main");
+}
+
+TEST(appended_profiles_are_snapshots) {
+    const char *path = proto_file(TYPE SAMPLE TABLES TYPE "2{1[3] 2[1]} " TABLES);
+    assert_string_equal(stacks_of(path, ""), "g 1\nmain;f 5\n");
+    static const char *const joins[] = {"cat", "gzip -dc"};
+    for (size_t i = 0; i < COUNT_OF(joins); i++) {
+        const char *heaps = keep(string_format("<(%s shop.heap.pprof{,,})", joins[i]));
+        assert_string_equal(json("info", heaps, ".snapshots"), "3\n");
+        assert_string_equal(stacks_of(heaps, ""), stacks_of("shop.heap.pprof", ""));
+        assert_string_equal(
+            json("top", keep(string_format("<(%s shop.cpu.pprof{,})", joins[i])), ".total / 2"),
+            json("top", "shop.cpu.pprof", ".total"));
+    }
+}
+
+TEST(names_come_from_the_system_name_only_if_there_is_no_other) {
+    const char *path = proto_file(TYPE "2{1[3 2 1] 2[5]} " LOCATIONS
+                                       "5{1:1 2:5 3:8} 5{1:2 3:8} 5{1:3 2:8 3:8} " STRINGS
+                                       "6'_ZN3foo3barIiEEvT_'");
+    assert_string_equal(stacks_of(path, ""), "main;foo::bar;foo::bar 5\n");
+    assert_string_equal(stacks_of(path, "--raw-names"), "main;<unknown>;_ZN3foo3barIiEEvT_ 5\n");
+}
+
+TEST(added_inputs_keep_shared_types_in_the_finer_unit) {
+    const char *fine = proto_file(TYPES "11{1:3 2:4} 10:5 3{1:1 5:5} 2{1[2 1] 2[1 40]} " TABLES);
+    const char *coarse = proto_file("1{1:3 2:8} 10:6 2{1[2 1] 2[3]} " TABLES "6'us'");
+    const char *both = keep(string_format("%s %s", coarse, fine));
+    assert_string_equal(json("info", both, "[.unit, .total, .duration_ns, (.types | length)]"),
+                        "[\"ns\",3040,11,1]\n");
+    assert_contains(shell("profview top %s", both).err,
+                    "left out sample types that not every input has: samples/count");
+    assert_refused(shell("profview top %s shop.heap.pprof", fine),
+                   "shop.heap.pprof: cannot be added");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fields_come_in_any_order),
+        cmocka_unit_test(repeated_integers_may_be_packed_or_not),
+        cmocka_unit_test(unknown_fields_are_skipped_and_singular_ones_keep_their_last_value),
+        cmocka_unit_test(ids_may_be_sparse_huge_and_unordered),
+        cmocka_unit_test(the_default_type_is_a_name_or_else_the_last),
+        cmocka_unit_test(a_type_name_wins_over_an_index),
+        cmocka_unit_test(inlined_lines_are_innermost_first),
+        cmocka_unit_test(frames_without_names_are_named_by_their_binary),
+        cmocka_unit_test(the_total_sums_absolute_values_before_samples_combine),
+        cmocka_unit_test(labels_are_strings_or_numbers),
+        cmocka_unit_test(a_label_that_is_always_zero_survives_saving),
+        cmocka_unit_test(drop_frames_cuts_a_match_and_its_callees),
+        cmocka_unit_test(slips_with_an_obvious_reading_load_with_a_warning),
+        cmocka_unit_test(faults_are_refused_with_their_place),
+        cmocka_unit_test(an_empty_profile_opens_and_says_so),
+        cmocka_unit_test(appended_profiles_are_snapshots),
+        cmocka_unit_test(names_come_from_the_system_name_only_if_there_is_no_other),
+        cmocka_unit_test(added_inputs_keep_shared_types_in_the_finer_unit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

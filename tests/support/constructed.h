@@ -1,0 +1,16 @@
+/* Profiles written out in a test, and what the program makes of them. */
+#pragma once
+
+#include "tests/support/harness.h"
+
+/* Protobuf from a short notation, in which each field starts with its number:
+ *   3:-7 a varint    6'text' bytes    2{...} a message    1[4 5] packed varints    x0aff raw bytes
+ */
+struct span proto_bytes(const char *notation);
+
+/* Each writes a new scratch file and returns its path. */
+__attribute__((format(printf, 1, 2))) const char *proto_file(const char *format, ...);
+const char *text_file(const char *text);
+
+/* The folded stacks of an input under some options, in byte order. */
+const char *stacks_of(const char *path, const char *options);
