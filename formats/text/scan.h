@@ -1,0 +1,31 @@
+/* Small pieces of syntax that the text of native profilers and tracers shares. */
+#pragma once
+
+#include "formats/reader.h"
+
+/* Whether all of `text` is one number of base 10 or 16 that fits 64 bits. */
+bool scan_is_number(struct span text, unsigned base);
+/* The same for "0x1c". */
+bool scan_address(struct span text, uint64_t *address);
+/* Takes `token`, and any blanks before it, off the front. */
+bool scan_token(struct span *rest, const char *token);
+/* Takes the last run of bytes between blanks off the end. */
+struct span scan_last_word(struct span *rest);
+
+/* "main+0x1c" and "main+28" are "main". */
+struct span scan_without_offset(struct span symbol);
+/* Sets the frame's file and line from "path:12". False, changing nothing, for other text. */
+bool scan_location(struct profile *profile, struct span text, struct frame *frame);
+
+/* The first line of a head that is neither blank nor a '#' comment, trimmed. */
+struct span scan_first_line(struct span head, bool is_whole);
+/* Reads up to that line. */
+struct span scan_read_first_line(struct reader *reader);
+
+/* Counts the line last read as skipped, because it is no `expected`. */
+bool scan_skip(struct reader *reader, struct span line, const char *expected);
+/* Keeps a line as the producer's own words. */
+void scan_keep_comment(struct profile *profile, struct span text);
+
+/* The node for frames listed leaf first, which it reverses. False if there are too many. */
+bool scan_add_stack(struct reader *reader, id_vector *frames, uint32_t *node);

@@ -1,0 +1,150 @@
+/* Opens perf.data through `perf script`, which knows the recording's symbols and how to unwind. */
+#include "base/text.h"
+#include "formats/io/file_stream.h"
+#include "workspace/load.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAGIC_BYTES = 8, COMPLAINT_BYTES = 600, EXIT_POLL_MS = 2 };
+
+static bool claims_perf_data(const char *input) {
+    struct stat status;
+    /* Looking into a pipe would take its bytes away. */
+    if (strcmp(input, "-") == 0 || stat(input, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    const int fd = open(input, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    char bytes[MAGIC_BYTES];
+    const struct span magic = {bytes,
+                               pread(fd, bytes, sizeof bytes, 0) == MAGIC_BYTES ? MAGIC_BYTES : 0};
+    close(fd);
+    return span_is(magic, "PERFILE2") || span_is(magic, "2ELIFREP");
+}
+
+/* Returns 0 or an errno. Perf leads a process group, so that its addr2line ends with it. */
+static int spawn_perf(const char *input, int out_fd, int complaints_fd, pid_t *pid) {
+    char *input_option = string_format("--input=%s", input);
+    char *const arguments[] = {(char[]){"perf"},
+                               (char[]){"script"},
+                               input_option,
+                               (char[]){"--header"},
+                               (char[]){"--fields=+pid,+period"},
+                               (char[]){"--show-lost-events"},
+                               NULL};
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, input, O_RDONLY,
+                                     0); /* it may be /dev/stdin */
+    posix_spawn_file_actions_adddup2(&files, out_fd, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, complaints_fd, STDERR_FILENO);
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    const int failure = posix_spawnp(pid, arguments[0], &files, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    free(input_option);
+    return failure;
+}
+
+static void explain_no_perf(const char *input, int failure, struct error *error) {
+    struct buffer word = {0};
+    text_add_shell_word(&word, span_of(input));
+    error_format(error,
+                 "this is perf.data, and perf, which reads it, %s%s; install perf, or where it was "
+                 "recorded run: perf script -i %s > perf.txt, and open perf.txt",
+                 failure == ENOENT ? "is not installed" : "cannot be run: ",
+                 failure == ENOENT ? "" : strerror(failure), buffer_text(&word));
+    buffer_release(&word);
+}
+
+/* Waits for perf to end, or ends it. Returns its wait status. */
+static int reap(pid_t pid, bool is_wanted, const struct watch *watch) {
+    int status = 0;
+    while (waitpid(pid, &status, WNOHANG) == 0) {
+        if (!is_wanted || watch->cancelled)
+            kill(-pid, SIGKILL);
+        watch_wait(watch, -1, EXIT_POLL_MS);
+    }
+    return status;
+}
+
+/* The start of what perf wrote to standard error, on one line. */
+static void read_complaints(int fd, struct buffer *out) {
+    char bytes[COMPLAINT_BYTES];
+    const ssize_t count = pread(fd, bytes, sizeof bytes, 0);
+    for (struct span rest = {bytes, count > 0 ? (size_t)count : 0}; rest.length;) {
+        const struct span line = span_trim(span_take_until(&rest, '\n'));
+        if (line.length) {
+            buffer_separate(out, " ");
+            buffer_add(out, line);
+        }
+    }
+}
+
+/* Perf's own failure explains more than whatever became of its partial output. */
+static struct profile *judge(struct profile *profile, int status, int complaints_fd,
+                             struct error *error) {
+    struct buffer said = {0};
+    read_complaints(complaints_fd, &said);
+    const bool was_stopped = !profile && WIFSIGNALED(status) &&
+                             (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGPIPE);
+    if (status && !was_stopped) {
+        error_format(error, "perf script %s %d%s%s",
+                     WIFSIGNALED(status) ? "was ended by signal" : "failed with status",
+                     WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
+                     said.length ? ": " : "", buffer_text(&said));
+        profile_free(profile);
+        profile = NULL;
+    }
+    if (profile)
+        profile->format = profile_add_text(profile, "perf.data");
+    if (profile && said.length)
+        profile_note(profile, NOTE_WARNING, "perf script said: %s", buffer_text(&said));
+    buffer_release(&said);
+    return profile;
+}
+
+static struct profile *open_perf_data(const char *input, const struct load_options *options,
+                                      struct watch *watch, struct error *error) {
+    /* A file, unlike a second pipe, never fills while the first is being read. */
+    const int complaints_fd = memfd_create("perf-errors", MFD_CLOEXEC);
+    int ends[2];
+    if (complaints_fd < 0 || pipe2(ends, O_CLOEXEC) != 0) {
+        error_format(error, "cannot run perf script: %s", strerror(errno));
+        if (complaints_fd >= 0)
+            close(complaints_fd);
+        return NULL;
+    }
+    pid_t pid = 0;
+    struct profile *profile = NULL;
+    const int failure = spawn_perf(input, ends[1], complaints_fd, &pid);
+    close(ends[1]);
+    if (failure) {
+        close(ends[0]);
+        explain_no_perf(input, failure, error);
+    } else {
+        struct read_options as_text = options->read;
+        as_text.format = "perf-script";
+        profile = registry_read(file_stream_new(ends[0], watch), &as_text, watch, error);
+        profile = judge(profile, reap(pid, profile != NULL, watch), complaints_fd, error);
+    }
+    close(complaints_fd);
+    return profile;
+}
+
+const struct opener opener_perf_data = {.claims = claims_perf_data, .open = open_perf_data};
