@@ -120,6 +120,21 @@ static bool read_stacks(struct dump *dump) {
     return end_stack(dump);
 }
 
+static bool is_in_jemalloc(const struct profile *profile, uint32_t node) {
+    const struct frame *frame = profile_frame(profile, profile->nodes.items[node].frame);
+    const uint32_t path = profile_mapping(profile, frame->mapping)->path;
+    return span_starts_with(span_basename(profile_string(profile, path)), "libjemalloc");
+}
+
+/* Every stack ends in the profiler, and a stripped library has no names to drop it by. */
+static void charge_callers(struct profile *profile) {
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        uint32_t *node = &profile->samples.node[i];
+        while (is_in_jemalloc(profile, *node) && profile->nodes.items[*node].parent)
+            *node = profile->nodes.items[*node].parent;
+    }
+}
+
 static bool read_jemalloc(struct reader *reader) {
     struct dump dump = {.reader = reader};
     const struct span first = scan_read_first_line(reader);
@@ -129,8 +144,10 @@ static bool read_jemalloc(struct reader *reader) {
     const bool ok =
         read_stacks(&dump) &&
         (dump.heap.reader || error_set(reader->error, "the jemalloc dump ends before its totals"));
-    if (ok)
+    if (ok) {
         memory_map_read(reader);
+        charge_callers(reader->profile);
+    }
     intern_release(&dump.threads);
     VECTOR_RELEASE(dump.thread_names);
     VECTOR_RELEASE(dump.frames);

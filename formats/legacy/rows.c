@@ -4,12 +4,18 @@
 #include "formats/legacy/memory_map.h"
 #include "formats/text/scan.h"
 
+struct named_frame {
+    struct frame frame;
+    uint64_t entry; /* of the machine code that holds it; 0 if unknown */
+};
+
 struct row_reading {
     struct reader *reader;
     const struct row_syntax *syntax;
     bool is_open;
     struct row_values row;
-    id_vector addressed, named; /* the stack from the row and from its comments, leaf first */
+    id_vector frames;                 /* leaf first */
+    VECTOR(struct named_frame) named; /* the same stack, from the comments */
     label_vector labels;
     bool has_names;
 };
@@ -19,8 +25,9 @@ bool rows_take_addresses(struct profile *profile, struct span text, id_vector *f
         uint64_t address = 0;
         if (!scan_address(word, &address))
             return false;
-        VECTOR_PUSH(*frames, profile_add_frame(
-                                 profile, (struct frame){.address = address - (address != 0)}));
+        if (address) /* Go pads some stacks with zeroes */
+            VECTOR_PUSH(*frames,
+                        profile_add_frame(profile, (struct frame){.address = address - 1}));
     }
     return true;
 }
@@ -43,11 +50,28 @@ enum row_status rows_take_number(struct span *rest, const char *field, int64_t *
     return ROW_FAILED;
 }
 
+/* Go gives an inlined frame's offset from the function that it was inlined into. */
+static void use_named_frames(struct row_reading *reading) {
+    const struct named_frame *outer = NULL;
+    VECTOR_RESERVE(reading->frames, reading->named.count);
+    reading->frames.count = reading->named.count;
+    for (size_t i = reading->named.count; i--;) {
+        struct named_frame *named = &reading->named.items[i];
+        named->frame.inlined = outer && named->entry && named->entry == outer->entry &&
+                               named->frame.name != outer->frame.name;
+        if (!named->frame.inlined)
+            outer = named;
+        reading->frames.items[i] = profile_add_frame(reading->reader->profile, named->frame);
+    }
+}
+
 static bool end_row(struct row_reading *reading) {
     struct reader *reader = reading->reader;
     struct profile *profile = reader->profile;
     if (!reading->is_open)
         return true;
+    if (reading->named.count)
+        use_named_frames(reading);
     if (reading->row.object_bytes)
         VECTOR_PUSH(reading->labels,
                     profile_number_label(profile, "bytes", reading->row.object_bytes, "bytes"));
@@ -55,8 +79,7 @@ static bool end_row(struct row_reading *reading) {
         profile_add_labels(profile, reading->labels.items, reading->labels.count);
     uint32_t node = 0;
     const bool ok =
-        scan_add_stack(reader, reading->named.count ? &reading->named : &reading->addressed,
-                       &node) &&
+        scan_add_stack(reader, &reading->frames, &node) &&
         profile_add_sample(profile, node, labels, NO_TIME, reading->row.values, reader->error);
     reading->is_open = false;
     reading->named.count = reading->labels.count = 0;
@@ -72,11 +95,14 @@ static void take_named_frame(struct row_reading *reading, uint64_t address, stru
     const struct span symbol = span_find(rest, '\t') == SPAN_NOT_FOUND
                                    ? span_take_word(&rest)
                                    : span_take_until(&rest, '\t');
-    frame.name = profile_add_string(profile, scan_without_offset(span_trim(symbol)));
+    const struct span name = scan_without_offset(symbol);
+    uint64_t offset = 0;
+    const bool has_offset = scan_address(span_from(symbol, name.length + 1), &offset);
+    frame.name = profile_add_string(profile, name);
     scan_location(profile, span_trim(rest), &frame);
     reading->has_names |= frame.name != 0;
     if (address)
-        VECTOR_PUSH(reading->named, profile_add_frame(profile, frame));
+        VECTOR_PUSH(reading->named, (struct named_frame){frame, has_offset ? address - offset : 0});
 }
 
 static bool take_comment(struct row_reading *reading, struct span text) {
@@ -104,12 +130,12 @@ static bool take_line(struct row_reading *reading, struct span line) {
         return false;
     const size_t at = span_find(line, '@');
     enum row_status status = ROW_UNKNOWN;
-    reading->addressed.count = 0;
+    reading->frames.count = 0;
     reading->row = (struct row_values){0};
     if (at == SPAN_NOT_FOUND && syntax->parse_setting) {
         status = syntax->parse_setting(syntax->context, line);
     } else if (at != SPAN_NOT_FOUND &&
-               rows_take_addresses(reader->profile, span_from(line, at + 1), &reading->addressed)) {
+               rows_take_addresses(reader->profile, span_from(line, at + 1), &reading->frames)) {
         status = syntax->parse(syntax->context, span_trim(span_head(line, at)), &reading->row);
         reading->is_open = status == ROW_READ;
     }
@@ -129,7 +155,7 @@ bool rows_read(struct reader *reader, const struct row_syntax *syntax) {
         memory_map_read(reader);
     if (reading.has_names)
         reader->profile->drop_frames = 0; /* Go has left out its allocator already */
-    VECTOR_RELEASE(reading.addressed);
+    VECTOR_RELEASE(reading.frames);
     VECTOR_RELEASE(reading.named);
     VECTOR_RELEASE(reading.labels);
     return ok;

@@ -21,12 +21,9 @@ static bool is_clock(struct span name) {
 }
 
 static void name_counts(struct profile *profile, uint32_t event) {
-    const uint32_t old_name = profile->types.items[2 * event].name;
     char *name = string_format("%s_samples",
                                profile_text(profile, profile->types.items[2 * event + 1].name));
     profile_name_type(profile, 2 * event, name, "count");
-    if (!event && profile->default_type == old_name)
-        profile->default_type = profile->types.items[0].name;
     free(name);
 }
 
@@ -45,6 +42,7 @@ static void add_event(struct perf_samples *samples, const char *name,
     VECTOR_PUSH(samples->values, 0);
     if (event == 1) {
         name_counts(profile, 0);
+        profile->default_type = types[1].name;
         profile_note(profile, NOTE_INFO,
                      "several events were recorded; each has its own sample types");
     }
@@ -52,9 +50,10 @@ static void add_event(struct perf_samples *samples, const char *name,
         name_counts(profile, event);
     if (!header->has_period)
         profile_note(profile, NOTE_INFO, "no periods were printed, so each sample counts as 1");
-    const bool is_cpu = is_clock(span_of(name)) || strstr(name, "cycles");
+    const bool is_cpu =
+        is_clock(span_of(name)) || strstr(name, "cycles") || strstr(name, "instructions");
     if (!event || (is_cpu && !samples->defaults_to_cpu)) {
-        profile->default_type = types[header->has_period ? periods : counts].name;
+        profile->default_type = types[header->has_period || event ? periods : counts].name;
         samples->defaults_to_cpu = is_cpu;
     }
     /* Only a period that every sample shares is the profile's. */
