@@ -144,12 +144,14 @@ static void add_text(struct listing_part *part) {
         (struct line_range){part->lines.items[first].number, part->lines.items[end - 1].number});
     size_t next = first;
     for (int32_t number = extent.first; number <= extent.last; number++) {
-        const struct span text = file->lines.items[number - 1];
-        if (next < end && part->lines.items[next].number == number)
-            part->lines.items[next++].text = text;
-        else
-            VECTOR_PUSH(part->lines, (struct listing_line){.number = number, .text = text});
+        while (next < end && part->lines.items[next].number < number)
+            next++;
+        if (next == end || part->lines.items[next].number != number)
+            VECTOR_PUSH(part->lines, (struct listing_line){.number = number,
+                                                           .text = file->lines.items[number - 1]});
     }
+    for (size_t i = first; i < end; i++)
+        part->lines.items[i].text = file->lines.items[part->lines.items[i].number - 1];
     VECTOR_SORT(part->lines, compare_lines);
 }
 

@@ -51,8 +51,7 @@ static int32_t find_end(const struct source_file *file, int32_t start_line, int3
 struct line_range source_extent(const struct source_file *file, int32_t start_line,
                                 struct line_range sampled) {
     if (start_line && start_line <= sampled.last)
-        return (struct line_range){MIN(start_line, sampled.first),
-                                   find_end(file, start_line, sampled.last)};
+        return (struct line_range){start_line, find_end(file, start_line, sampled.last)};
     return (struct line_range){
         MAX(sampled.first - MARGIN_LINES, 1),
         (int32_t)MIN((size_t)sampled.last + MARGIN_LINES, file->lines.count)};

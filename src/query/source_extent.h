@@ -8,7 +8,8 @@ struct line_range {
     int32_t first, last;
 };
 
-/* Widens `sampled`, which lies within the file. `start_line` is 0 if unknown. */
+/* `sampled` lies within the file; `start_line` is 0 if unknown. Compilers charge a function with
+ * the odd line from above its start, which the result leaves out. */
 struct line_range source_extent(const struct source_file *file, int32_t start_line,
                                 struct line_range sampled);
 
