@@ -10,7 +10,7 @@
 #define IN_SCRATCH "cd \"$SCRATCH\" && "
 #define BUILD_SIEVE "gcc -O2 -g " PROGRAMS "/sieve.c -L. -ldigest -Wl,-rpath,\"$SCRATCH\" "
 
-enum { SWEPT_ADDRESSES = 6000, PAGE = 4096 };
+enum { SWEPT_ADDRESSES = 6000 };
 
 /* How a producer describes the place of a binary. */
 enum style { AS_KERNEL_MAPS, AS_BARE_SEGMENT, AS_WHOLE_IMAGE, AS_FILE_OFFSETS, AS_NOTHING };
@@ -92,7 +92,7 @@ static struct profile *make_profile(const struct sampled *sampled, enum style st
         mapping = (struct mapping){.start = bias + sampled->code_address, .path = mapping.path};
         mapping.limit = mapping.start + sampled->code_size;
     } else if (style == AS_WHOLE_IMAGE) {
-        mapping = (struct mapping){bias, sampled->limit + 2 * PAGE, .path = mapping.path};
+        mapping = (struct mapping){bias, sampled->limit, .path = mapping.path};
     } else if (style == AS_FILE_OFFSETS) {
         mapping = (struct mapping){.path = mapping.path};
         bias = sampled->code_offset - sampled->code_address;
@@ -298,6 +298,37 @@ TEST(without_a_build_id_a_segment_of_another_size_is_refused) {
         shell(IN_SCRATCH BUILD_SIEVE "-O0 -o resized && profview top resized.pprof");
     assert_contains(outcome.err, "its code is not the size that the profile records");
     assert_lacks(outcome.out, "sieve");
+
+    record_sieve("grown", "-Wl,--build-id=none", AS_KERNEL_MAPS);
+    assert_contains(
+        shell(IN_SCRATCH BUILD_SIEVE "-falign-functions=8192 -o grown && profview top grown.pprof")
+            .err,
+        "its code is not the size that the profile records");
+}
+
+TEST(a_system_library_is_not_trusted_by_its_path_alone) {
+    shell_ok(IN_SCRATCH BUILD_SIEVE "-o sieve");
+    struct sampled sampled = sample("sieve", "libdigest.so", "libdigest.so");
+    sampled.path = keep(string_format("/usr/lib/../..%s", sampled.path));
+    save(&sampled, AS_FILE_OFFSETS, "system.pprof");
+    assert_lacks(shell_ok(IN_SCRATCH "profview top system.pprof"), "fold");
+    assert_contains(shell_ok(IN_SCRATCH "profview top system.pprof --symbols /"), "fold");
+}
+
+TEST(debug_information_shared_by_dwz) {
+    if (shell("dwz --version").status != 0) {
+        puts("skipped: dwz is not installed");
+        skip();
+    }
+    shell_ok(IN_SCRATCH BUILD_SIEVE "-o plain && cp plain packed && cp plain twin && "
+                                    "dwz -m common.debug packed twin");
+    assert_agrees("packed", "packed", "plain", AS_KERNEL_MAPS);
+    const struct sampled sampled = sample("packed", "packed", "plain");
+    save(&sampled, AS_KERNEL_MAPS, "packed.pprof");
+    const struct outcome outcome =
+        shell(IN_SCRATCH "rm common.debug && mkfifo common.debug && profview top packed.pprof");
+    assert_contains(outcome.err, "packed without common.debug");
+    assert_contains(outcome.out, "main");
 }
 
 TEST(binary_names_the_program) {
@@ -374,6 +405,8 @@ int main(void) {
         cmocka_unit_test(a_stripped_library_names_only_what_it_exports),
         cmocka_unit_test(another_build_is_refused),
         cmocka_unit_test(without_a_build_id_a_segment_of_another_size_is_refused),
+        cmocka_unit_test(a_system_library_is_not_trusted_by_its_path_alone),
+        cmocka_unit_test(debug_information_shared_by_dwz),
         cmocka_unit_test(binary_names_the_program),
         cmocka_unit_test(an_unusable_binary_is_a_warning),
         cmocka_unit_test(a_mapping_that_names_a_fifo_is_not_opened),

@@ -20,14 +20,13 @@ static void read_segments(struct elf_file *file) {
     size_t count = 0;
     if (file->api->elf_getphdrnum(file->elf, &count) != 0)
         return;
-    bool is_first = true;
     GElf_Phdr header;
     for (int i = 0; (size_t)i < count && file->api->gelf_getphdr(file->elf, i, &header); i++) {
         if (header.p_type != PT_LOAD)
             continue;
-        if (is_first)
+        if (!file->ends.count)
             file->base = header.p_vaddr - header.p_offset;
-        is_first = false;
+        VECTOR_PUSH(file->ends, header.p_vaddr + header.p_memsz);
         if (!(header.p_flags & PF_X))
             continue;
         file->is_hollow |= header.p_filesz < header.p_memsz && !(header.p_flags & PF_W);
@@ -66,6 +65,7 @@ void elf_file_close(struct elf_file *file) {
     file->api->elf_end(file->elf);
     close(file->descriptor);
     VECTOR_RELEASE(file->segments);
+    VECTOR_RELEASE(file->ends);
     free(file->build_id);
     free(file->path);
     free(file);

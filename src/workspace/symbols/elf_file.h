@@ -21,6 +21,7 @@ struct elf_file {
     bool is_hollow; /* a debug file, whose code and true file offsets are gone */
     uint64_t base;  /* the address of the file's first byte */
     VECTOR(struct code_segment) segments;
+    VECTOR(uint64_t) ends; /* of every loadable segment, code or not */
 };
 
 /* NULL on failure; the error gives the cause alone. */

@@ -1,6 +1,6 @@
 #include "workspace/symbols/placement.h"
 
-enum { SMALLEST_PAGE = 4 << 10, LARGEST_PAGE = 64 << 10 };
+enum { SMALLEST_PAGE = 4 << 10, LARGEST_PAGE = 64 << 10, ROUND_SIZE = 1 << 20 };
 
 static uint64_t round_down(uint64_t value, uint64_t page) {
     return value - value % page;
@@ -98,4 +98,29 @@ struct placement placement_find(const struct elf_file *file, const struct mappin
         return by_offset;
     return (struct placement){.bias = mapping->start - file->base,
                               .is_misfit = !may_be_image(file, mapping)};
+}
+
+/* Some producers know no sizes, and leave them out or make up round ones. */
+static bool has_true_size(const struct mapping *mapping) {
+    const uint64_t size = mapping->limit - mapping->start;
+    const bool is_power_of_two = size >= LARGEST_PAGE && !(size & (size - 1));
+    return mapping->start && mapping->limit != UINT64_MAX && size % ROUND_SIZE && !is_power_of_two;
+}
+
+static bool ends_at(uint64_t limit, uint64_t end) {
+    for (uint64_t page = SMALLEST_PAGE; page <= LARGEST_PAGE; page *= 4)
+        if (limit == round_down(end + page - 1, page))
+            return true;
+    return limit == end;
+}
+
+bool placement_fits(struct placement placement, const struct elf_file *file,
+                    const struct mapping *mapping) {
+    const uint64_t limit = mapping->limit - placement.bias;
+    bool fits = !has_true_size(mapping);
+    for (size_t i = 0; placement.is_file_offset && i < file->segments.count; i++)
+        fits |= ends_at(limit, file->segments.items[i].file_offset + file->segments.items[i].size);
+    for (size_t i = 0; !placement.is_file_offset && i < file->ends.count; i++)
+        fits |= ends_at(limit, file->ends.items[i]);
+    return fits;
 }

@@ -15,5 +15,10 @@ struct placement {
 struct placement placement_find(const struct elf_file *file, const struct mapping *mapping,
                                 const uint64_t *addresses, size_t count);
 
+/* For a profile without build ids, the one sign of another build: false if the mapping does not end
+ * where a segment of the file does. */
+bool placement_fits(struct placement placement, const struct elf_file *file,
+                    const struct mapping *mapping);
+
 /* 0 unless the address lies in the file's code. */
 uint64_t placement_apply(struct placement placement, const struct elf_file *file, uint64_t address);

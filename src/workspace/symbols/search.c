@@ -104,14 +104,28 @@ bool search_accepts(struct search *search, const struct elf_file *file,
     return fits;
 }
 
+/* Whether the file now at a mapping's path can be told from another of that name. Every machine has
+ * its own system libraries, and perf script gives nothing to tell them apart by. */
+static bool can_trust_path(const struct profile *profile, const struct mapping *mapping) {
+    static const char *const system_folders[] = {"/bin/",       "/lib/",     "/lib64/",
+                                                 "/sbin/",      "/usr/bin/", "/usr/lib/",
+                                                 "/usr/lib64/", "/usr/sbin/"};
+    const struct span path = profile_string(profile, mapping->path);
+    if (mapping->build_id)
+        return true;
+    for (size_t i = 0; !mapping->limit && i < COUNT_OF(system_folders); i++)
+        if (span_starts_with(path, system_folders[i]))
+            return false;
+    return !span_ends_with(path, DELETED_MARK);
+}
+
 struct elf_file *search_binary(struct search *search, const struct mapping *mapping) {
     const struct span path = mapping_path(search->profile, mapping);
     const struct span build_id = profile_string(search->profile, mapping->build_id);
-    const bool was_replaced = path.length < profile_string(search->profile, mapping->path).length;
     string_vector paths = {0};
     add_in_folders(search, &paths, span_from(path, span_starts_with(path, "/")), "");
     add_in_folders(search, &paths, span_basename(path), "");
-    if (path.length && (build_id.length || !was_replaced))
+    if (path.length && can_trust_path(search->profile, mapping))
         VECTOR_PUSH(paths, span_copy(path));
     add_by_build_id(search, &paths, build_id, "");
     add_by_build_id(search, &paths, build_id, ".debug");

@@ -157,6 +157,9 @@ static void place_regions(struct symbolizer *symbolizer) {
         region->binary->is_wanted = true;
         region->placement =
             placement_find(file, mapping, region->addresses.items, region->addresses.count);
+        if (!mapping->build_id && !region->binary->is_given &&
+            !placement_fits(region->placement, file, mapping))
+            region->placement.is_misfit = true;
         if (region->placement.is_misfit) {
             region->binary->is_refused = true;
             profile_note(symbolizer->from, NOTE_WARNING,
