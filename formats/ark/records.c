@@ -79,8 +79,11 @@ static struct ark_fit try_layout(struct span head, bool is_whole, struct ark_lay
         fit.reach = result == ARK_CUT ? head.length : fit.reach + record.size;
         if (record.is_module)
             intern(&declared, &record.key, sizeof record.key);
-        for (size_t i = 0; i * layout.frame_size < record.frames.length; i++)
-            VECTOR_PUSH(used, ark_record_frame(&record, layout, i).key);
+        for (size_t i = 0; i * layout.frame_size < record.frames.length; i++) {
+            const struct ark_frame frame = ark_record_frame(&record, layout, i);
+            VECTOR_PUSH(used, frame.key);
+            fit.zero_offsets += !frame.offset && result == ARK_WHOLE;
+        }
         if (result == ARK_WHOLE) {
             *(record.is_module ? &fit.modules : &fit.samples) += 1;
             fit.frames += record.depth;
@@ -105,8 +108,10 @@ static int compare_fits(const struct ark_fit *a, const struct ark_fit *b) {
         return COMPARE(a->modules, b->modules);
     if (a->reach != b->reach)
         return COMPARE(a->reach, b->reach);
-    return a->ends_cleanly != b->ends_cleanly ? COMPARE(a->ends_cleanly, b->ends_cleanly)
-                                              : COMPARE(a->samples, b->samples);
+    if (a->ends_cleanly != b->ends_cleanly)
+        return COMPARE(a->ends_cleanly, b->ends_cleanly);
+    return a->samples != b->samples ? COMPARE(a->samples, b->samples)
+                                    : COMPARE(b->zero_offsets, a->zero_offsets);
 }
 
 struct ark_fit ark_detect_layout(struct span head, bool is_whole) {

@@ -46,6 +46,7 @@ struct ark_fit {
     size_t reach; /* up to the first invalid record */
     size_t modules, samples, frames;
     size_t known_frames; /* whose module key is declared, or one of the two above */
+    size_t zero_offsets; /* where no method can be */
     bool ends_cleanly;
     struct ark_layout rival; /* one that fits as well and reads otherwise; else zeroes */
 };
