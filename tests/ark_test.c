@@ -106,8 +106,8 @@ static struct span one_sample(const char *module_path) {
 }
 
 static struct outcome fold(struct span file, const char *options) {
-    return shell("profview convert %s --to folded %s | LC_ALL=C sort",
-                 scratch_file("a.aspt", file), options);
+    return shell("profview convert %s --to folded %s | LC_ALL=C sort", scratch_file("a.aspt", file),
+                 options);
 }
 
 TEST(the_worked_example) {

@@ -31,7 +31,8 @@ static struct outcome check(const char *expected, const char *input) {
 }
 
 static const char *ask(const char *expected, const char *input, const char *filter) {
-    return shell_ok("(profview check %s %s --format json || [ $? = 1 ]) | jq -c '%s'", expected, input, filter);
+    return shell_ok("(profview check %s %s --format json || [ $? = 1 ]) | jq -c '%s'", expected,
+                    input, filter);
 }
 
 TEST(the_worked_example) {

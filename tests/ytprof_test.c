@@ -76,6 +76,17 @@ TEST(addresses_alone_are_shown_by_binary) {
     assert_contains(shell("profview top %s", lock).err, "unsymbolized frames: ytserver-node 90");
 }
 
+TEST(addresses_take_names_from_the_program) {
+    const char *edit =
+        shell_ok("cd $SCRATCH; echo 'void Spin(void) {} int main(void) { Spin(); }' | "
+                 "gcc -no-pie -xc -o ytserver-node - && nm ytserver-node | awk '"
+                 "$3 == \"main\" { print \"s/0x401000/0x\" $1 \"/\" } "
+                 "$3 == \"Spin\" { print \"s/0x402000/0x\" $1 \"/\" }'");
+    assert_string_equal(flat_rows(text_profile_encode("ytprof/lock", edit, "lock.pb.gz"),
+                                  "--binary $SCRATCH/ytserver-node"),
+                        "<unknown> 1000000|Spin 9000000\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heap_by_tag_equals_the_gauges),
@@ -86,6 +97,7 @@ int main(void) {
         cmocka_unit_test(lost_samples_are_warnings),
         cmocka_unit_test(lock_waits_are_not_scaled),
         cmocka_unit_test(addresses_alone_are_shown_by_binary),
+        cmocka_unit_test(addresses_take_names_from_the_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
