@@ -102,13 +102,15 @@ static void warn_of_noise(const struct comparison *comparison, string_vector *wa
     else if (!noise->is_testable)
         VECTOR_PUSH(*warnings, string_copy("no test for noise was possible: a side is empty or has "
                                            "negative values"));
-    if (!noise->is_share && differ(noise->common_ratio, 1, NOISE_MOST_DRIFT))
+    const double *kept = comparison->kept.value;
+    if (!noise->is_share && differ(noise->common_ratio, 1, NOISE_MOST_DRIFT) &&
+        !differ(noise->common_ratio * kept[SIDE_BASE], kept[SIDE_NEW], 1.2))
         VECTOR_PUSH(*warnings, string_format("most functions changed alike (%.2fx); look for a "
                                              "common cause, such as the load or the machine",
                                              noise->common_ratio));
     else if (differ(noise->drift, 1, 1.05))
-        VECTOR_PUSH(*warnings, string_format("most functions changed alike (%.2fx), which counts "
-                                             "as noise; several runs a side would test it",
+        VECTOR_PUSH(*warnings, string_format("most functions changed alike, so up to %.2fx counts "
+                                             "as noise; three runs a side would test that",
                                              noise->drift));
 }
 

@@ -6,10 +6,10 @@
 #define LEAST_RATIO 1.03
 
 enum {
-    LEAST_SAMPLES_FOR_RATIO = 20,
+    LEAST_SAMPLES_FOR_RATIO = 8, /* on each side */
     LEAST_FUNCTIONS_FOR_RATIO = 3,
     /* A few runs say little about a variance, but the sampling test must pass as well. */
-    EXTRA_DEGREES_OF_FREEDOM = 4,
+    EXTRA_DEGREES_OF_FREEDOM = 2,
 };
 
 typedef VECTOR(double) number_vector;
@@ -105,9 +105,7 @@ static double spread_score(const struct noise *noise, double difference, double 
 }
 
 static bool has_ratio(const struct noise *noise, const double value[SIDE_COUNT]) {
-    return value[SIDE_BASE] > 0 && value[SIDE_NEW] > 0 &&
-           samples_in(noise, value, SIDE_BASE) + samples_in(noise, value, SIDE_NEW) >=
-               LEAST_SAMPLES_FOR_RATIO;
+    return fmin(samples_in(noise, value, SIDE_BASE), samples_in(noise, value, SIDE_NEW)) >= LEAST_SAMPLES_FOR_RATIO;
 }
 
 /* 0 if too few functions have enough samples. */
@@ -158,7 +156,7 @@ static bool ran_together(const struct analysis *analysis) {
 
 static double find_drift(const struct noise *noise, const struct analysis *analysis,
                          enum scale scale) {
-    const bool has_spread = noise->runs[SIDE_BASE] > 1 && noise->runs[SIDE_NEW] > 1;
+    const bool has_spread = noise->runs[SIDE_BASE] > 2 && noise->runs[SIDE_NEW] > 2;
     if (noise->is_share || has_spread || ran_together(analysis))
         return 1;
     const double drift = fmin(fmax(noise->common_ratio, 1 / NOISE_MOST_DRIFT), NOISE_MOST_DRIFT);
