@@ -104,7 +104,8 @@ TEST(saved_and_compressed_files_read_alike) {
 }
 
 TEST(a_semicolon_in_a_name_loses_no_weight) {
-    assert_string_equal(folded(profile_of("/a.nix:1:1:\"x;y\" 2\n"), ""), "\"x;y\" 2\n");
+    assert_string_equal(folded(profile_of("/a.nix:1:1:f;/a.nix:1:1:\"x;y\" 2\n"), ""),
+                        "f;\"x;y\" 2\n");
 }
 
 TEST(other_folded_stacks_are_left_alone) {
