@@ -95,7 +95,7 @@ static void find_locations(struct saving *saving, const struct walk *walk) {
     for (size_t i = 0; i < walk->path.count; i++)
         if (walk->path.items[i].row)
             VECTOR_PUSH(*frames, saving->slice->forest.nodes[walk->path.items[i].node].frame);
-    for (size_t end = frames->count, first = end; end; end = first) {
+    for (size_t end = frames->count, first = 0; end; end = first) {
         for (first = end - 1; first && shares_location(saving->profile, frames->items[first - 1],
                                                        frames->items[first]);)
             first--;

@@ -50,6 +50,7 @@ TEST(names_are_kept_as_they_are) {
         "\"worker 1\";run 1\n",
         "caf\xe9;\xff\xfe 1\n",
         "read+0x1c;operator+ 1\n",
+        "run (app.py:7) 2024\nwork;a 1\n",
         "Web Content 2024\nWeb Content;paint 3\n",
         ";#hash 1\n",
         ";\"quoted\" 1\n",
@@ -98,6 +99,7 @@ TEST(titles_headers_and_totals_are_not_stacks) {
          "skipped 2 lines: line 1: no weight after \"Profile of the shop\""},
         {"stack count\n", "line 1: no weight"},
         {"CPU profile 2024\n", "line 1: \"CPU profile 2024\" looks like a title"},
+        {"shop_api v1.2, March 2024\n", "looks like a title"},
         {"Acme Ltd\nLoad test 3\n\n", "line 2: \"Load test 3\" looks like a title"},
         {"Load test 3\nstack count\n", "looks like a title"},
     };

@@ -13,6 +13,8 @@ TEST(a_stack_100000_deep_works_everywhere) {
         {"labels --format tsv deep", "key\tvalue\ttotal\n"},
         {"info --format json deep | jq .total", "3\n"},
         {"convert --to folded --fold-recursion cycle", "a;b;c 3\n"},
+        {"convert --to svg deep | xmllint --huge --noout -", ""},
+        {"convert --to speedscope deep | jq '.shared.frames | length'", "100000\n"},
         {"convert --to pprof deep | profview convert --to folded | cmp - deep", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

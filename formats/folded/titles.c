@@ -5,16 +5,17 @@
 
 enum { HEAD_BYTES = 64 << 10, FIRST_YEAR = 1990, LAST_YEAR = 2100 };
 
-/* Words and the punctuation of prose, where names in code have brackets, dots or underscores. */
-static bool is_prose(struct span text) {
-    for (size_t i = 0; i < text.length; i++)
-        if (!text.data[i] || strchr(";._<>[]{}$@*`", text.data[i]))
-            return false;
-    return text.length && span_find_text(text, "::") == SPAN_NOT_FOUND;
-}
-
 static bool has_words(struct span text) {
     return span_take_word(&text).length && text.length;
+}
+
+/* Names in code have brackets, or dots and underscores in one word or beside parentheses. */
+static bool is_prose(struct span text) {
+    const bool may_name_file = has_words(text) && span_find(text, '(') == SPAN_NOT_FOUND;
+    for (size_t i = 0; i < text.length; i++)
+        if (strchr(may_name_file ? ";<>[]{}$@*`" : ";<>[]{}$@*`._", text.data[i]))
+            return false;
+    return text.length && span_find_text(text, "::") == SPAN_NOT_FOUND;
 }
 
 static bool is_year(struct decimal value) {
