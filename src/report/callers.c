@@ -1,9 +1,9 @@
 #include "report/callers.h"
 
-#include "base/regex.h"
 #include "base/units.h"
 #include "query/callers.h"
 #include "query/totals.h"
+#include "report/matching.h"
 #include "report/records.h"
 
 struct listing {
@@ -76,28 +76,10 @@ static void list_group(struct listing *listing, uint32_t group, const id_vector 
     free(results);
 }
 
-static bool find_functions(const struct analysis *analysis, const char *pattern, id_vector *rows,
-                           struct error *error) {
-    struct regex *regex = regex_new(span_of(pattern), REGEX_ANYWHERE, error);
-    if (!regex)
-        return false;
-    struct totals totals = {.analysis = analysis};
-    totals_fill(&totals, ALL_GROUPS);
-    totals_sort(&totals, ORDER_CUM);
-    for (size_t i = 0; i < totals.rows.count; i++)
-        if (regex_matches(regex, rows_get(&analysis->rows, totals.rows.items[i].row)->name))
-            VECTOR_PUSH(*rows, totals.rows.items[i].row);
-    const bool ok = regex_check(regex, error) &&
-                    (rows->count || error_set(error, "no function matches \"%s\"", pattern));
-    totals_release(&totals);
-    regex_free(regex);
-    return ok;
-}
-
 bool report_callers(const struct report *report, const char *pattern, struct error *error) {
     static const char *const keys[] = {"function", "relation", "name", "total", "group"};
     id_vector rows = {0};
-    if (!find_functions(report->analysis, pattern, &rows, error)) {
+    if (!matching_functions(report->analysis, pattern, &rows, error)) {
         VECTOR_RELEASE(rows);
         return false;
     }
