@@ -3,11 +3,15 @@
 #include "query/generated_names.h"
 #include "query/renames.h"
 
+static uint8_t presence_of(const struct slice *slice) {
+    return slice->run->side == SIDE_BASE ? ON_BASE_ONLY : ON_NEW_ONLY;
+}
+
 static void mark_weighted_frames(const struct slice *slice, uint8_t *sides) {
     int64_t *weights = slice_node_weights(slice);
     for (uint32_t node = 1; node < slice->forest.count; node++)
         if (weights[node])
-            sides[slice->frame_rows[slice->forest.nodes[node].frame]] |= 1 << slice->run->side;
+            sides[slice->frame_rows[slice->forest.nodes[node].frame]] |= presence_of(slice);
     free(weights);
 }
 
@@ -23,7 +27,7 @@ static uint8_t *find_presence(const struct analysis *analysis) {
             mark_weighted_frames(slice, sides);
         for (uint32_t frame = 1; !shares_profile && frame < intern_count(&slice->profile->frames);
              frame++)
-            sides[slice->frame_rows[frame]] |= 1 << slice->run->side;
+            sides[slice->frame_rows[frame]] |= presence_of(slice);
     }
     sides[ROW_ALL] = sides[ROW_TRUNCATED] = ON_BOTH_SIDES;
     return sides;

@@ -105,7 +105,8 @@ static double spread_score(const struct noise *noise, double difference, double 
 }
 
 static bool has_ratio(const struct noise *noise, const double value[SIDE_COUNT]) {
-    return fmin(samples_in(noise, value, SIDE_BASE), samples_in(noise, value, SIDE_NEW)) >= LEAST_SAMPLES_FOR_RATIO;
+    return fmin(samples_in(noise, value, SIDE_BASE), samples_in(noise, value, SIDE_NEW)) >=
+           LEAST_SAMPLES_FOR_RATIO;
 }
 
 /* 0 if too few functions have enough samples. */
