@@ -24,6 +24,7 @@ struct script {
     id_vector frames; /* leaf first */
     bool has_inlined;
     struct buffer doubtful;
+    bool is_in_command_line; /* of the file's header, where it may run over several lines */
     bool has_headers, has_call_graphs, names_binaries;
     uint64_t lost_records;
 };
@@ -82,7 +83,7 @@ static bool begin_call_graph(struct script *script) {
 
 /* Without call graphs headers are indented too, and a command such as "dd" reads as an address. */
 static bool may_be_frame(const struct script *script, struct span line) {
-    if (script->state == BETWEEN_SAMPLES ||
+    if (script->state == BETWEEN_SAMPLES || script->is_in_command_line ||
         (script->state == AFTER_BLANK_LINE && script->has_headers))
         return false;
     return line.data[0] == '\t' || script->state == IN_CALL_GRAPH ||
@@ -154,9 +155,13 @@ static bool take_other_line(struct script *script, struct span line) {
         return scan_skip(script->reader, line, "frame");
     if (!end_sample(script))
         return false;
-    if (span_starts_with(line, "# ") || (line.data[0] == '#' && !stands_alone)) {
+    script->is_in_command_line =
+        span_starts_with(line, "# cmdline") ||
+        (script->is_in_command_line && line.data[0] != '#' && !stands_alone);
+    if (span_starts_with(line, "# ") || (line.data[0] == '#' && !stands_alone) ||
+        script->is_in_command_line) {
         if (!span_starts_with(line, "# ===="))
-            scan_keep_comment(script->reader->profile, span_from(line, 1));
+            scan_keep_comment(script->reader->profile, span_from(line, line.data[0] == '#'));
     } else if (perf_header_is_sideband(&header)) {
         take_sideband(script, line);
     } else if (line.data[0] == '\t') {
@@ -250,6 +255,8 @@ static bool read_perf_script(struct reader *reader) {
 static bool is_telling(struct span line, bool follows_header) {
     struct perf_frame frame;
     const struct perf_header header = perf_header_parse(line);
+    if (span_find(header.task, '"') != SPAN_NOT_FOUND)
+        return false; /* a sample quoted in JSON or a log */
     if (header.time_ns != NO_TIME)
         return header.has_frame || perf_header_is_sideband(&header) ||
                (header.event.length && perf_task_parse(header.task).tid.length);
@@ -259,9 +266,8 @@ static bool is_telling(struct span line, bool follows_header) {
         return false;
     struct span rest = line;
     const struct span address = span_take_word(&rest);
-    const bool is_padded =
-        line.data[0] == '\t' && address.data + address.length == line.data + PADDED_FRAME_BYTES;
-    return frame.has_binary_field || follows_header || is_padded;
+    const bool is_padded = address.data + address.length == line.data + PADDED_FRAME_BYTES;
+    return frame.has_binary_field || (line.data[0] == '\t' && (follows_header || is_padded));
 }
 
 static enum confidence sniff_perf_script(struct span head, bool is_whole) {

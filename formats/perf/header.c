@@ -37,7 +37,8 @@ static bool is_cpu(struct span word) {
 }
 
 static bool is_event(struct span word) {
-    return span_ends_with(word, ":") && !scan_is_number(span_head(word, word.length - 1), 10);
+    return span_ends_with(word, ":") && span_find(word, '"') == SPAN_NOT_FOUND &&
+           !scan_is_number(span_head(word, word.length - 1), 10);
 }
 
 static bool parse_time(struct span word, int64_t *time_ns) {
@@ -101,39 +102,48 @@ static bool parse_timed(struct span line, struct perf_header *header) {
     return false;
 }
 
+/* With no time before it, a number may be the period, the thread or the end of the command. */
+static void take_period_off_task(struct perf_header *header) {
+    struct span rest = header->task;
+    const struct span number = scan_last_word(&rest);
+    if (!is_all_digits(number))
+        return;
+    const struct perf_task task = perf_task_parse(rest);
+    const struct span earlier = span_trim(rest);
+    const char *padding = earlier.length ? earlier.data + earlier.length : rest.data;
+    const size_t columns = (size_t)(number.data + number.length - padding);
+    const bool is_padded = earlier.length ? columns > PERIOD_COLUMNS : columns == PERIOD_COLUMNS;
+    if (is_padded || task.pid.length || (task.tid.length && task.cpu.length)) {
+        set_period(header, number);
+        header->task = rest;
+    }
+}
+
 /* A command may hold a colon too, so an event must follow a number or end the fields. */
 static void parse_untimed(struct span line, struct perf_header *header) {
     struct span rest = line;
-    struct field previous = {span_head(line, 0), 0};
-    bool follows_task = false; /* `previous` follows a field that ends the task */
+    struct span previous = span_head(line, 0);
     header->task = line;
     header->payload = span_from(line, line.length);
-    for (struct field field; (field = take_field(&rest)).word.length; previous = field) {
+    for (struct field field; (field = take_field(&rest)).word.length; previous = field.word) {
         struct span ahead = rest;
         const struct field next = take_field(&ahead);
-        const bool ends_task = is_id_pair(previous.word) || is_cpu(previous.word);
-        const bool has_event =
-            is_event(field.word) && (ends_task || is_id(previous.word) || !next.word.length ||
-                                     next.columns > ADDRESS_COLUMNS);
-        const bool is_address = field.columns >= ADDRESS_COLUMNS + !previous.word.length &&
-                                scan_is_number(field.word, 16);
-        if (has_event || is_address) {
-            header->event = span_head(field.word, has_event ? field.word.length - 1 : 0);
+        const bool follows_number = is_id(previous) || is_id_pair(previous) || is_cpu(previous);
+        if (is_event(field.word) &&
+            (follows_number || !next.word.length || next.columns > ADDRESS_COLUMNS)) {
             header->task = up_to(line, field.word.data);
-            header->payload = has_event ? rest
-                                        : span_from(line, up_to(line, previous.word.data).length +
-                                                              previous.word.length);
+            header->event = span_head(field.word, field.word.length - 1);
+            header->payload = rest;
             break;
         }
-        follows_task = ends_task;
+        /* A command that comes first is padded to as many columns, but has no blank before it. */
+        if (field.columns > ADDRESS_COLUMNS && scan_is_number(field.word, 16)) {
+            header->task = up_to(line, previous.data + previous.length);
+            header->payload = span_from(line, header->task.length);
+            break;
+        }
     }
-    const bool is_comm =
-        previous.word.data == span_trim(line).data && previous.columns == ADDRESS_COLUMNS;
-    if (is_all_digits(previous.word) && !is_comm &&
-        (follows_task || previous.columns >= PERIOD_COLUMNS)) {
-        set_period(header, previous.word);
-        header->task = up_to(line, previous.word.data);
-    }
+    take_period_off_task(header);
 }
 
 /* Other addresses may precede the instruction's, and branch targets, registers and machine code
