@@ -1,0 +1,94 @@
+#include "tests/support/harness.h"
+#include "workspace/load.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Puts a script called perf in $SCRATCH/bin, and returns a file that starts as perf.data does. */
+static const char *mock_perf(const char *script) {
+    scratch_file("script", span_of(script));
+    shell_ok("cd $SCRATCH && mkdir -p bin && { echo '#!/bin/sh'; cat script; } >bin/perf && chmod "
+             "+x bin/perf");
+    return scratch_file("it's $(a) b.data", SPAN("PERFILE2 and so on"));
+}
+
+static struct outcome top_with_mock(const char *script) {
+    mock_perf(script);
+    return shell("cd $SCRATCH && PATH=$SCRATCH/bin:$PATH profview top --format tsv it*.data");
+}
+
+TEST(a_real_recording_agrees_with_perf_report) {
+    if (shell("cd $SCRATCH && gcc -O1 -pthread '" SOURCE_DIR
+              "/tests/producers/perf/work.c' -o work && "
+              "perf record -q -N -F 499 -e cpu-clock:u -g -o real.data ./work")
+            .status) {
+        puts("skipped: perf is missing, or may not record here");
+        skip();
+    }
+    assert_string_equal(shell_ok("profview top --format json $SCRATCH/real.data | jq '.rows[] | "
+                                 "select(.name == \"hash\") | .flat'"),
+                        shell_ok("perf report -i $SCRATCH/real.data --stdio --no-children -g none "
+                                 "-F period,symbol | awk '$3 == \"hash\" { print $1 }'"));
+    assert_contains(shell_ok("profview labels $SCRATCH/real.data"), "[ET_NET 0]");
+    assert_refused(
+        shell("head -c 50 $SCRATCH/real.data >$SCRATCH/cut.data; profview top $SCRATCH/cut.data"),
+        "perf script failed with status");
+}
+
+TEST(the_path_reaches_perf_as_one_word) {
+    const struct outcome outcome = top_with_mock(
+        "printf 'a 1 1.000000: 5 cycles:\\n\\t1 %s (/a)\\n' \"$2\"; echo 'lost 1 chunk' >&2");
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.out, "--input=it's $(a) b.data\t5\t5");
+    assert_contains(outcome.err, "perf script said: lost 1 chunk");
+}
+
+TEST(perfs_own_failure_is_reported) {
+    assert_refused(top_with_mock("echo 'a 1 1.000000: cycles:'; echo 'bad magic' >&2; exit 3"),
+                   "perf script failed with status 3: bad magic");
+    assert_refused(top_with_mock("yes noise | head -n 100000 >&2; exit 1"),
+                   "status 1: noise noise");
+    assert_refused(top_with_mock("echo 'a 1 1.000000: cycles:'; kill -KILL $$"),
+                   "ended by signal 9");
+    assert_refused(top_with_mock("yes 'a 1 1.000000: 99999999999999999999 cycles:'"),
+                   "line 1: overflow");
+}
+
+TEST(without_perf_the_command_is_given) {
+    mock_perf("");
+    assert_refused(shell("cd $SCRATCH && cp it*.data 'a b' && PATH=/nonexistent '" PROFVIEW_BINARY
+                         "' top 'a b'"),
+                   "perf script -i 'a b' > perf.txt");
+    assert_refused(shell("cat $SCRATCH/it*.data | profview top"), "perf script -i FILE");
+}
+
+static int cancel_at_once(struct watch *watch) {
+    watch_cancel(watch);
+    return -1;
+}
+
+TEST(cancelling_ends_perf) {
+    const char *path = mock_perf("exec sleep 1000");
+    const char *search_path = keep(string_format("%s", getenv("PATH")));
+    setenv("PATH", keep(string_format("%s:%s", scratch_path("bin"), search_path)), 1);
+    struct watch watch;
+    struct error error;
+    watch_init(&watch);
+    watch.on_pause = cancel_at_once;
+    const struct profile *profile = load_input(path, &(struct load_options){0}, &watch, &error);
+    setenv("PATH", search_path, 1);
+    watch_release(&watch);
+    assert_null(profile);
+    assert_contains(error.text, "cancel");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_real_recording_agrees_with_perf_report),
+        cmocka_unit_test(the_path_reaches_perf_as_one_word),
+        cmocka_unit_test(perfs_own_failure_is_reported),
+        cmocka_unit_test(without_perf_the_command_is_given),
+        cmocka_unit_test(cancelling_ends_perf),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
