@@ -260,11 +260,14 @@ static bool is_telling(struct span line, bool follows_header) {
     if (header.time_ns != NO_TIME)
         return header.has_frame || perf_header_is_sideband(&header) ||
                (header.event.length && perf_task_parse(header.task).tid.length);
-    if (header.has_frame && (header.frame.has_binary_field || header.event.length))
+    struct span rest = line;
+    struct decimal weight;
+    const bool may_be_folded = decimal_parse(scan_last_word(&rest), &weight) != DECIMAL_INVALID;
+    if (header.has_frame && !may_be_folded)
         return true;
     if (!is_blank(line.data[0]) || !perf_frame_parse(line, &frame))
         return false;
-    struct span rest = line;
+    rest = line;
     const struct span address = span_take_word(&rest);
     const bool is_padded = address.data + address.length == line.data + PADDED_FRAME_BYTES;
     return frame.has_binary_field || (line.data[0] == '\t' && (follows_header || is_padded));

@@ -17,14 +17,28 @@ static struct outcome top_with_mock(const char *script) {
     return shell("cd $SCRATCH && PATH=$SCRATCH/bin:$PATH profview top --format tsv it*.data");
 }
 
-TEST(a_real_recording_agrees_with_perf_report) {
+/* Makes $SCRATCH/real.data, or skips the test. */
+static void record(const char *options) {
     if (shell("cd $SCRATCH && gcc -O1 -pthread '" SOURCE_DIR
-              "/tests/producers/perf/work.c' -o work && "
-              "perf record -q -N -F 499 -e cpu-clock:u -g -o real.data ./work")
+              "/tests/producers/perf/work.c' -o work && perf record -q -N %s -o real.data ./work",
+              options)
             .status) {
-        puts("skipped: perf is missing, or may not record here");
+        printf("skipped: perf is missing, or may not record %s here\n", options);
         skip();
     }
+}
+
+TEST(tracepoints_keep_their_stacks) {
+    record("-g -e sched:sched_process_exit");
+    assert_string_equal(shell_ok("profview top --format json $SCRATCH/real.data | jq .total"),
+                        "3\n");
+    assert_string_equal(
+        shell_ok("profview info --format json $SCRATCH/real.data | jq .health.empty"), "0\n");
+}
+
+TEST(a_real_recording_agrees_with_perf_report) {
+    record("-F 499 -e cpu-clock:u -g");
+    assert_contains(shell_ok("profview top /dev/stdin <$SCRATCH/real.data"), "hash");
     assert_string_equal(shell_ok("profview top --format json $SCRATCH/real.data | jq '.rows[] | "
                                  "select(.name == \"hash\") | .flat'"),
                         shell_ok("perf report -i $SCRATCH/real.data --stdio --no-children -g none "
@@ -84,6 +98,7 @@ TEST(cancelling_ends_perf) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tracepoints_keep_their_stacks),
         cmocka_unit_test(a_real_recording_agrees_with_perf_report),
         cmocka_unit_test(the_path_reaches_perf_as_one_word),
         cmocka_unit_test(perfs_own_failure_is_reported),

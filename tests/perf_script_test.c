@@ -108,6 +108,15 @@ TEST(rarer_fields_are_understood) {
         assert_string_equal(text_samples(with_header(cases[i][0]), "samples"), cases[i][1]);
 }
 
+TEST(the_command_may_be_left_out) {
+    assert_string_equal(text_samples(with_header("   5025125 "), "events"), "main;leaf 5025125\n");
+    assert_string_equal(text_samples(with_header("18128 "), "events"), "main;leaf tid=18128 1\n");
+    assert_string_equal(text_samples(text_profile("   5025125      561878dbf18e hash\n"), "events"),
+                        "hash 5025125\n");
+    assert_string_equal(text_samples(text_profile("     561878dbf18e hash\n"), "events"),
+                        "hash 1\n");
+}
+
 TEST(modifiers_are_no_part_of_an_event) {
     static const char *const cases[][3] = {{"cycles:ppp", "cycles", "count"},
                                            {"cpu-clock:uhH", "cpu-clock", "nanoseconds"},
@@ -273,6 +282,7 @@ int main(void) {
         cmocka_unit_test(recordings_agree_with_perf_report),
         cmocka_unit_test(any_command_reads_with_any_fields),
         cmocka_unit_test(rarer_fields_are_understood),
+        cmocka_unit_test(the_command_may_be_left_out),
         cmocka_unit_test(modifiers_are_no_part_of_an_event),
         cmocka_unit_test(events_are_never_added_together),
         cmocka_unit_test(odd_symbols_and_binaries_keep_their_names),

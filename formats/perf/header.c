@@ -110,7 +110,7 @@ static void take_period_off_task(struct perf_header *header) {
         return;
     const struct perf_task task = perf_task_parse(rest);
     const struct span earlier = span_trim(rest);
-    const char *padding = earlier.length ? earlier.data + earlier.length : rest.data;
+    const char *padding = earlier.length ? earlier.data + earlier.length : header->task.data;
     const size_t columns = (size_t)(number.data + number.length - padding);
     const bool is_padded = earlier.length ? columns > PERIOD_COLUMNS : columns == PERIOD_COLUMNS;
     if (is_padded || task.pid.length || (task.tid.length && task.cpu.length)) {
