@@ -103,8 +103,8 @@ static bool add_row(struct json_export *export) {
             list_add(&export->names_in_use, names[i].raw);
     }
     if (export->values.cells.count != export->rows.columns.list.count)
-        return reader_skip_line(reader, "%zu cells for %zu columns", export->values.cells.count,
-                                export->rows.columns.list.count);
+        return export_rows_skip(&export->rows, "%zu cells for %zu columns",
+                                export->values.cells.count, export->rows.columns.list.count);
     return export_rows_add(&export->rows, list_seal(&export->values));
 }
 
@@ -187,7 +187,7 @@ bool deepflow_json_rows_read(struct reader *reader) {
     if (!ok && json_was_cut_short(export.json)) {
         reader->input->line_number = json_line(export.json);
         reader->profile->is_damaged = true;
-        ok = reader_skip_line(reader, "the file ends inside a row");
+        ok = export_rows_skip(&export.rows, "the file ends inside a row");
     }
     ok = ok && export_rows_finish(&export.rows);
     json_reader_free(export.json);

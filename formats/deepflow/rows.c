@@ -3,10 +3,12 @@
 #include "base/timestamp.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 void export_rows_init(struct export_rows *rows, struct reader *reader) {
     *rows = (struct export_rows){.reader = reader,
-                                 .stacks = stack_cells_new(reader->profile),
+                                 .queue = row_queue_new(reader),
                                  .owners = {.profile = reader->profile},
                                  .time_ns = NO_TIME,
                                  .first_ns = INT64_MAX,
@@ -15,7 +17,7 @@ void export_rows_init(struct export_rows *rows, struct reader *reader) {
 
 void export_rows_release(struct export_rows *rows) {
     columns_release(&rows->columns);
-    stack_cells_free(rows->stacks);
+    row_queue_free(rows->queue);
     owners_release(&rows->owners);
     buffer_release(&rows->storage);
     buffer_release(&rows->time_text);
@@ -92,45 +94,46 @@ static bool is_summary(const struct columns *columns, const struct cell *cells) 
            (event == NO_COLUMN || !span_trim(cells[event].raw).length);
 }
 
+bool export_rows_skip(struct export_rows *rows, const char *format, ...) {
+    struct error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause.text, sizeof cause.text, format, arguments);
+    va_end(arguments);
+    const bool is_listed = rows->reader->profile->skipped_lines < SKIPPED_LINES_LISTED;
+    return (!is_listed || row_queue_flush(rows->queue)) &&
+           reader_skip_line(rows->reader, "%s", cause.text);
+}
+
 bool export_rows_add(struct export_rows *rows, const struct cell *cells) {
     struct reader *reader = rows->reader;
     const struct columns *columns = &rows->columns;
-    struct error *error = reader->error;
     if (is_summary(columns, cells))
-        return reader_skip_line(reader, "no stack and no event, like a row of totals");
-    struct decimal value = {0};
+        return export_rows_skip(rows, "no stack and no event, like a row of totals");
+    int64_t value = 0;
     bool is_rounded = false;
-    if (!cell_parse_integer(cells[columns_find(columns, COLUMN_VALUE)].raw, &value.digits,
-                            &is_rounded, error))
-        return reader_skip_line(reader, "%s", error->text);
+    if (!cell_parse_integer(cells[columns_find(columns, COLUMN_VALUE)].raw, &value, &is_rounded,
+                            reader->error))
+        return export_rows_skip(rows, "%s", reader->error->text);
     rows->has_rounded_value |= is_rounded;
-
-    uint32_t node = 0;
-    const enum stack_status status =
-        stack_cells_resolve(rows->stacks, cells[columns_find(columns, COLUMN_STACK)], &node, error);
-    if (status == STACK_DESTROYED)
-        return reader_fail_at_line(reader);
-    rows->has_damaged_stack |= status == STACK_DAMAGED;
-    if (status == STACK_DAMAGED)
-        return reader_skip_line(reader, "%s", error->text);
-
     struct owner owner;
-    if (!owners_resolve(&rows->owners, columns, cells, &owner, error))
+    if (!owners_resolve(&rows->owners, columns, cells, &owner, reader->error))
         return reader_fail_at_line(reader);
     const int64_t time_ns = read_time(rows, cells);
     if (time_ns == NO_TIME && !accept_untimed(rows, owner.type))
         return false;
     read_last_time(rows, cells);
-    rows->added++;
-    return profile_add_value(reader->profile, node, owner.labels, time_ns, owner.type, value,
-                             error) ||
-           reader_fail_at_line(reader);
+    const struct queued_row row = {value, time_ns, reader->input->line_number, owner.type,
+                                   owner.labels};
+    return row_queue_add(rows->queue, row, cells[columns_find(columns, COLUMN_STACK)]);
 }
 
 bool export_rows_finish(struct export_rows *rows) {
     struct reader *reader = rows->reader;
     struct profile *profile = reader->profile;
-    if (!rows->added && profile->skipped_lines)
+    if (!row_queue_flush(rows->queue))
+        return false;
+    if (!profile->samples.count && profile->skipped_lines)
         return error_set(reader->error,
                          "no row can be read: %.500s; export with: " DEEPFLOW_SAFE_QUERY,
                          buffer_text(&reader->skipped));
@@ -151,9 +154,5 @@ bool export_rows_finish(struct export_rows *rows) {
         profile_note(
             profile, NOTE_WARNING,
             "some values are written like 1.23E+11, so a spreadsheet may have rounded them");
-    if (rows->has_damaged_stack)
-        profile_note(profile, NOTE_WARNING,
-                     "some stacks are damaged; if the file was edited or converted, export them as "
-                     "hex: " DEEPFLOW_SAFE_QUERY);
     return true;
 }

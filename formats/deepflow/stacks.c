@@ -2,26 +2,15 @@
 
 #include "base/text.h"
 #include "formats/deepflow/columns.h"
+#include "formats/folded/text_stacks.h"
 #include "model/limits.h"
 
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #define ZSTD_START "\x28\xb5\x2f\xfd"
-#define NOT_A_NODE ((uint32_t)INT32_MAX)
-enum { FIRST_TEXT_BYTES = 64 << 10, MOST_REMEMBERED_CELLS = 3 << 21 };
-
-struct stack_cells {
-    struct text_stacks texts;
-    struct path_table cells; /* each is a path of one step, so only its fingerprint is kept */
-    ZSTD_DCtx *zstd;
-    struct buffer unescaped, bytes, text;
-
-    /* Of the cell being resolved. */
-    unsigned escapes;
-    enum stack_status status;
-    struct error *error;
-};
+/* With less room than this, zstd takes a slower path. */
+enum { FIRST_ROOM_BYTES = 256 << 10 };
 
 enum frame_kind deepflow_frame_kind(struct span name) {
     if (name.length < 4 || name.data[0] != '[' || !span_starts_with(span_from(name, 2), "] "))
@@ -39,31 +28,6 @@ enum frame_kind deepflow_frame_kind(struct span name) {
     default:
         return FRAME_PLAIN;
     }
-}
-
-static uint32_t make_frame(void *profile, struct span text) {
-    return profile_add_frame(profile, (struct frame){.name = profile_add_string(profile, text),
-                                                     .kind = (uint16_t)deepflow_frame_kind(text)});
-}
-
-struct stack_cells *stack_cells_new(struct profile *profile) {
-    struct stack_cells *stacks = allocate_zeroed(1, sizeof *stacks);
-    stacks->texts =
-        (struct text_stacks){.profile = profile, .make_frame = make_frame, .context = profile};
-    stacks->zstd = ZSTD_createDCtx();
-    if (!stacks->zstd)
-        memory_exhausted();
-    return stacks;
-}
-
-void stack_cells_free(struct stack_cells *stacks) {
-    text_stacks_release(&stacks->texts);
-    path_table_release(&stacks->cells);
-    ZSTD_freeDCtx(stacks->zstd);
-    buffer_release(&stacks->unescaped);
-    buffer_release(&stacks->bytes);
-    buffer_release(&stacks->text);
-    free(stacks);
 }
 
 static bool is_hex_digit(char c) {
@@ -122,73 +86,60 @@ static bool is_destroyed(struct span cell) {
 }
 
 /* The frame need not declare its size, so the room grows until it fits. */
-static bool decompress(struct stack_cells *stacks, struct span *bytes) {
-    for (size_t room = MAX(stacks->text.capacity / 2, FIRST_TEXT_BYTES);; room *= 4) {
-        room = MIN(room, LIMIT_RECORD_BYTES);
-        char *text = buffer_reserve(&stacks->text, room);
-        const size_t length =
-            ZSTD_decompressDCtx(stacks->zstd, text, room, bytes->data, bytes->length);
+static enum stack_status decompress(struct stack_decoder *decoder, struct span bytes,
+                                    struct buffer *out) {
+    if (!decoder->zstd)
+        decoder->zstd = ZSTD_createDCtx();
+    if (!decoder->zstd)
+        memory_exhausted();
+    for (size_t room = FIRST_ROOM_BYTES; room <= LIMIT_RECORD_BYTES; room *= 4) {
+        const size_t length = ZSTD_decompressDCtx(decoder->zstd, buffer_reserve(out, room), room,
+                                                  bytes.data, bytes.length);
         if (!ZSTD_isError(length)) {
-            *bytes = (struct span){text, length};
-            return true;
+            buffer_set_length(out, out->length + length);
+            return STACK_READ;
         }
         if (ZSTD_getErrorCode(length) != ZSTD_error_dstSize_tooSmall)
-            return error_set(stacks->error, "the stack's zstd data is damaged (%s)",
-                             ZSTD_getErrorName(length));
-        if (room == LIMIT_RECORD_BYTES)
-            return error_set(stacks->error, "the stack expands past the limit of %d MiB",
-                             LIMIT_RECORD_BYTES >> 20);
+            return STACK_BAD_ZSTD;
     }
+    return STACK_TOO_LARGE;
 }
 
-static enum stack_status decode(struct stack_cells *stacks, struct span raw, struct span *text) {
-    const struct cell cell = {raw, stacks->escapes};
-    *text = without_hex(cell_text(cell, &stacks->unescaped), &stacks->bytes);
-    if (span_starts_with(*text, ZSTD_START)) {
-        if (!decompress(stacks, text))
-            return STACK_DAMAGED;
-    } else if (is_destroyed(*text)) {
-        error_format(stacks->error, "the compressed stack was destroyed by being saved as text; "
-                                    "export it as hex: " DEEPFLOW_SAFE_QUERY);
-        return STACK_DESTROYED;
-    } else if (span_starts_with(*text, "28B52FFD") || span_starts_with(*text, "28b52ffd")) {
-        error_format(stacks->error, "the stack's hex is damaged or cut short");
-        return STACK_DAMAGED;
-    }
-    if (text_stack_depth_bound(*text) <= LIMIT_STACK_DEPTH)
-        return STACK_READ;
-    error_format(stacks->error, "the stack is deeper than the limit of %d frames",
-                 LIMIT_STACK_DEPTH);
-    return STACK_DAMAGED;
+enum stack_status stack_decode(struct stack_decoder *decoder, struct cell cell,
+                               struct buffer *out) {
+    const struct span bytes = without_hex(cell_text(cell, &decoder->unescaped), &decoder->bytes);
+    const size_t start = out->length;
+    enum stack_status status = STACK_READ;
+    if (span_starts_with(bytes, ZSTD_START))
+        status = decompress(decoder, bytes, out);
+    else if (is_destroyed(bytes))
+        status = STACK_DESTROYED;
+    else if (span_starts_with(bytes, "28B52FFD") || span_starts_with(bytes, "28b52ffd"))
+        status = STACK_BAD_HEX;
+    else
+        buffer_add(out, bytes);
+    if (text_stack_depth_bound(span_from(buffer_span(out), start)) > LIMIT_STACK_DEPTH)
+        status = STACK_TOO_DEEP;
+    if (status != STACK_READ)
+        buffer_set_length(out, start);
+    return status;
 }
 
-static size_t whole_cell(struct span cell) {
-    (void)cell;
-    return 0;
+void stack_decoder_release(struct stack_decoder *decoder) {
+    ZSTD_freeDCtx(decoder->zstd);
+    buffer_release(&decoder->unescaped);
+    buffer_release(&decoder->bytes);
 }
 
-static uint32_t add_cell(void *context, uint32_t root, struct span raw) {
-    struct stack_cells *stacks = context;
-    struct span text;
-    uint32_t node = root;
-    stacks->status = decode(stacks, raw, &text);
-    if (stacks->status != STACK_READ)
-        return NOT_A_NODE;
-    text_stacks_resolve(&stacks->texts, &text, 1, &node);
-    return node;
-}
-
-enum stack_status stack_cells_resolve(struct stack_cells *stacks, struct cell cell, uint32_t *node,
-                                      struct error *error) {
-    static const struct path_syntax whole_cells = {whole_cell, add_cell};
-    if (stacks->cells.used >= MOST_REMEMBERED_CELLS)
-        path_table_release(&stacks->cells);
-    stacks->escapes = cell.escapes;
-    stacks->status = STACK_READ;
-    stacks->error = error;
-    path_table_resolve(&stacks->cells, &whole_cells, stacks, &cell.raw, 1, node);
-    if (*node != NOT_A_NODE || stacks->status != STACK_READ)
-        return stacks->status;
-    error_format(error, "the stack is damaged, as on an earlier line");
-    return STACK_DAMAGED;
+void stack_explain(enum stack_status status, struct error *error) {
+    if (status == STACK_DESTROYED)
+        error_format(error, "the compressed stack was destroyed by being saved as text; export it "
+                            "as hex: " DEEPFLOW_SAFE_QUERY);
+    else if (status == STACK_TOO_LARGE)
+        error_format(error, "the stack expands past the limit of %d MiB", LIMIT_RECORD_BYTES >> 20);
+    else if (status == STACK_TOO_DEEP)
+        error_format(error, "the stack is deeper than the limit of %d frames", LIMIT_STACK_DEPTH);
+    else
+        error_format(error, "the stack's %s is damaged or cut short",
+                     status == STACK_BAD_HEX ? "hex" : "zstd data");
 }

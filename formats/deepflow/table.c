@@ -117,9 +117,9 @@ static bool read_unusual_row(struct export_rows *rows, struct delimited *table, 
     }
     VECTOR_RELEASE(next.cells);
     if (table->is_unclosed)
-        return reader_skip_line(reader, "a quoted cell runs to the end of the file");
+        return export_rows_skip(rows, "a quoted cell runs to the end of the file");
     if (table->cells.count < expected || filled > expected)
-        return reader_skip_line(reader, "%zu cell%s where the header has %zu", table->cells.count,
+        return export_rows_skip(rows, "%zu cell%s where the header has %zu", table->cells.count,
                                 table->cells.count == 1 ? "" : "s", expected);
     /* The formats that end in WithNamesAndTypes have a row of types. */
     const struct span value = table->cells.items[columns_find(&rows->columns, COLUMN_VALUE)].raw;
