@@ -235,7 +235,8 @@ static bool read_api(struct reader *reader) {
 static enum confidence sniff_api(struct span head, bool is_whole) {
     (void)is_whole;
     return deepflow_json_mentions(head, "\"OPT_STATUS\"") ||
-                   deepflow_json_mentions(head, "\"self_value\"")
+                   (deepflow_json_mentions(head, "\"self_value\"") &&
+                    deepflow_json_mentions(head, "\"total_value\""))
                ? CONFIDENCE_CERTAIN
                : CONFIDENCE_NONE;
 }

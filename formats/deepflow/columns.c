@@ -1,8 +1,5 @@
 #include "formats/deepflow/columns.h"
 
-#include <ctype.h>
-#include <strings.h>
-
 /* ClickHouse names a column without an alias after its expression. */
 static const struct {
     const char *name;
@@ -36,12 +33,20 @@ static const struct {
     {"Unnamed: 0", COLUMN_IGNORED}, /* the row numbers of pandas */
 };
 
+char column_fold(char byte) {
+    return (char)(byte == ' ' ? '_' : is_letter(byte) ? byte | ('a' ^ 'A') : byte);
+}
+
 enum column_role column_role_of(struct span name) {
     name = span_trim(name);
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (strlen(known[i].name) == name.length &&
-            strncasecmp(known[i].name, name.data, name.length) == 0)
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        size_t same = 0;
+        while (same < name.length && known[i].name[same] &&
+               column_fold(known[i].name[same]) == column_fold(name.data[same]))
+            same++;
+        if (same == name.length && !known[i].name[same])
             return known[i].role;
+    }
     return COLUMN_LABEL;
 }
 
@@ -50,8 +55,7 @@ static char *label_key(struct span name) {
     const bool is_tag = name.length > strlen("tag.") && span_take_prefix(&name, "tag.");
     char *key = span_copy(name);
     for (char *letter = key; !is_tag && *letter; letter++)
-        if (is_letter(*letter))
-            *letter = (char)tolower(*letter);
+        *letter = column_fold(*letter);
     return key;
 }
 

@@ -40,7 +40,9 @@ struct columns {
     size_t place_plus_one[COLUMN_LABEL];
 };
 
-/* Ignores letter case and surrounding blanks. */
+/* DeepFlow's names are in lower case and have '_' for a space; people retype them otherwise. */
+char column_fold(char byte);
+/* Ignores what column_fold does, and surrounding blanks. */
 enum column_role column_role_of(struct span name);
 
 void columns_add(struct columns *columns, struct span name);

@@ -60,6 +60,14 @@ static bool is_host_total(const struct owners *owners) {
     return false;
 }
 
+static struct span folded_text(struct cell cell, struct buffer *scratch, struct buffer *storage) {
+    const struct span text = span_trim(cell_text(cell, scratch));
+    buffer_clear(storage);
+    for (size_t i = 0; i < text.length; i++)
+        buffer_add_byte(storage, column_fold(text.data[i]));
+    return buffer_span(storage);
+}
+
 static bool describe(struct owners *owners, const struct columns *columns, const struct cell *cells,
                      struct owner *owner, struct error *error) {
     owners->labels.count = 0;
@@ -72,12 +80,12 @@ static bool describe(struct owners *owners, const struct columns *columns, const
             add_label(owners, key, value);
     }
     add_tags(owners, columns, cells);
-    const struct span event =
-        cell_text(cell_in_role(columns, cells, COLUMN_EVENT), &owners->storage[0]);
-    const struct span unit =
-        cell_text(cell_in_role(columns, cells, COLUMN_UNIT), &owners->storage[1]);
-    owner->type = event_types_resolve(&owners->types, owners->profile, span_trim(event),
-                                      span_trim(unit), is_host_total(owners), error);
+    const struct span event = folded_text(cell_in_role(columns, cells, COLUMN_EVENT),
+                                          &owners->storage[0], &owners->storage[1]);
+    const struct span unit = folded_text(cell_in_role(columns, cells, COLUMN_UNIT),
+                                         &owners->storage[0], &owners->storage[2]);
+    owner->type = event_types_resolve(&owners->types, owners->profile, event, unit,
+                                      is_host_total(owners), error);
     owner->labels = profile_add_labels(owners->profile, owners->labels.items, owners->labels.count);
     return owner->type != NO_TYPE;
 }

@@ -16,7 +16,7 @@ struct dynamic_symbol {
 };
 
 /* A member that points to the declared function of the same name. */
-#define DYNAMIC_POINTER(function) __typeof__(function) *(function)
+#define DYNAMIC_POINTER(function) __typeof__ (&(function))(function)
 #define DYNAMIC_SYMBOL(table_type, function)                                                       \
     { #function, offsetof(table_type, function) }
 
