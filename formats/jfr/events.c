@@ -10,6 +10,7 @@ struct event_kind {
     enum jfr_measure measure;
     const char *duration, *bytes; /* with neither, a sample stands for one period */
     const char *class, *count;
+    const char *state; /* not a field, but what the event implies */
 };
 
 static const struct event_kind kinds[] = {
@@ -17,7 +18,7 @@ static const struct event_kind kinds[] = {
     {"jdk.CPUTimeSample", JFR_CPU_TIME, .duration = "samplingPeriod"},
     {"jdk.NativeMethodSample", .measure = JFR_NATIVE},
     {"profiler.WallClockSample", JFR_WALL, .count = "samples"},
-    {"profiler.WallClockSleeping", JFR_WALL, .count = "samplesCount"},
+    {"profiler.WallClockSleeping", JFR_WALL, .count = "samplesCount", .state = "STATE_SLEEPING"},
     {"jdk.ObjectAllocationInNewTLAB", JFR_TLAB_ALLOCATION, .bytes = "tlabSize",
      .class = "objectClass"},
     {"jdk.ObjectAllocationOutsideTLAB", JFR_TLAB_ALLOCATION, .bytes = "allocationSize",
@@ -126,7 +127,9 @@ static bool add_event(struct conversion *conversion, const struct event_kind *ki
         return error_set(recording->reader->error, "a %s event is shorter than its fields",
                          kind->event);
     const struct jfr_value trace = get(conversion, event, "stackTrace");
-    const uint32_t state = jfr_string(&conversion->stacks, get(conversion, event, "state"));
+    const uint32_t state = kind->state
+                               ? profile_add_text(recording->reader->profile, kind->state)
+                               : jfr_string(&conversion->stacks, get(conversion, event, "state"));
     struct jfr_sample sample = {
         .measure = measure_of(conversion, kind, state),
         .labels = add_labels(conversion, kind, event, state),
@@ -209,11 +212,11 @@ static void note_losses(const struct jfr_recording *recording, struct profile *p
     buffer_release(&names);
     if (recording->missing_stacks)
         profile_note(profile, NOTE_WARNING,
-                     "%" PRIu64 " events name a stack that their chunk lacks",
+                     "events whose stack is missing from their chunk: %" PRIu64,
                      recording->missing_stacks);
     if (recording->undeclared_events)
         profile_note(profile, NOTE_WARNING,
-                     "skipped %" PRIu64 " events of types that their chunk does not declare",
+                     "skipped events whose type their chunk does not declare: %" PRIu64,
                      recording->undeclared_events);
 }
 

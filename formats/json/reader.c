@@ -4,6 +4,7 @@
 #include "base/decimal.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <yajl/yajl_parse.h>
@@ -88,9 +89,11 @@ static int on_close(void *context) {
     return enqueue(json, JSON_CLOSE, NULL, 0);
 }
 
+/* yajl grows its stack of open values by a fixed step, which would make deep nesting quadratic. */
 static void *parser_reallocate(void *context, void *memory, size_t size) {
     (void)context;
-    return reallocate(memory, size, 1);
+    return memory && size <= malloc_usable_size(memory) ? memory
+                                                        : reallocate(memory, size + size / 2, 1);
 }
 
 static void *parser_allocate(void *context, size_t size) {

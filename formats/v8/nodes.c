@@ -19,6 +19,13 @@ struct nesting {
     VECTOR(int64_t) child_ids; /* of the open nodes, whose own ids may be still to come */
 };
 
+/* V8 numbers nodes from 1, so ids below this index a table directly. */
+enum { SMALL_IDS = 1 << 20 };
+
+static bool is_small(int64_t id) {
+    return id >= 0 && id < SMALL_IDS;
+}
+
 static void open_node(struct v8 *v8, struct nesting *nesting) {
     const uint32_t parent = nesting->open.count ? VECTOR_LAST(nesting->open).index : V8_NO_NODE;
     if (!json_enter(v8->json, JSON_OBJECT))
@@ -40,9 +47,14 @@ static void close_node(struct v8 *v8, struct nesting *nesting) {
             json_fail(v8->json, "a node has no \"id\"");
         return;
     }
-    if (intern(&v8->ids, &node->id, sizeof node->id) < v8->node_of_id.count)
+    uint32_t *known =
+        id_vector_slot(&v8->index_plus_one,
+                       is_small(node->id) ? (size_t)node->id
+                                          : (size_t)SMALL_IDS +
+                                                intern(&v8->large_ids, &node->id, sizeof node->id));
+    if (*known)
         json_fail(v8->json, "two nodes have the id %" PRId64, node->id);
-    VECTOR_PUSH(v8->node_of_id, open->index);
+    *known = open->index + 1;
     if (open->parent_id != V8_NO_ID)
         VECTOR_PUSH(v8->links, (struct v8_link){open->parent_id, node->id});
     while (nesting->child_ids.count > open->first_child_id)
@@ -108,8 +120,11 @@ bool v8_read_node(struct v8 *v8) {
 }
 
 static uint32_t index_of(const struct v8 *v8, int64_t id) {
-    const uint32_t known = intern_find(&v8->ids, &id, sizeof id);
-    return known == INTERN_NONE ? V8_NO_NODE : v8->node_of_id.items[known];
+    const uint64_t slot = is_small(id)
+                              ? (uint64_t)id
+                              : (uint64_t)SMALL_IDS + intern_find(&v8->large_ids, &id, sizeof id);
+    const uint32_t known = slot < v8->index_plus_one.count ? v8->index_plus_one.items[slot] : 0;
+    return known ? known - 1 : V8_NO_NODE;
 }
 
 const struct v8_node *v8_find_node(const struct v8 *v8, int64_t id) {

@@ -97,8 +97,7 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
             return false;
     if (timeline.too_late)
         profile_note(profile, NOTE_WARNING,
-                     "%" PRIu64
-                     " samples are far out of order; they are counted, but have no length",
+                     "samples too far out of order to be put in their place: %" PRIu64,
                      timeline.too_late);
     return true;
 }

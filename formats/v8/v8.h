@@ -27,8 +27,8 @@ struct v8 {
 
     VECTOR(struct v8_node) nodes;
     VECTOR(struct v8_link) links;
-    struct intern_table ids;
-    id_vector node_of_id;
+    struct intern_table large_ids;
+    id_vector index_plus_one; /* by small id, and after those by large id in order of arrival */
     bool has_nodes, is_nested, is_heap;
 
     struct spool samples;  /* node ids */
