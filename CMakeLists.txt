@@ -5,6 +5,7 @@ project(profview VERSION 0.1.0 LANGUAGES C
 include(CTest)
 include(GNUInstallDirs)
 include(src/layers.cmake)
+include(ui/embed.cmake)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -68,7 +69,10 @@ add_layer(workspace src/workspace formats)
 target_include_directories(workspace SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS} ${libdw_INCLUDE_DIRS})
 list_parts(workspace opener src/workspace/open_)
 
-add_layer(cli src/cli workspace report)
+add_layer(ui ui workspace PkgConfig::ncursesw)
+embed_files(ui themes/*.theme ui/config/*.keys)
+
+add_layer(cli src/cli ui report)
 list_parts(cli subcommand src/cli/run_)
 
 add_executable(profview src/cli/main.c)

@@ -93,8 +93,7 @@ TEST(saving_and_reloading_changes_nothing) {
     for (size_t i = 0; i < PROFILES; i++) {
         const char *path = profiles[i].path;
         const char *query = queries[i % COUNT_OF(queries)];
-        const char *by_label =
-            "--granularity address --group-by size --where who=a --where-not who=b";
+        const char *by_label = "--granularity address --group-by who,size";
         shell_ok("for out in saved.pb.gz saved.folded; do profview convert %s %s --force -o "
                  "$SCRATCH/$out || exit; done",
                  path, query);

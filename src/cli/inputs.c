@@ -9,7 +9,7 @@
 /* Flaws in less of the weight than this are left to `profview info`. */
 #define LEAST_SHARE_WARNED 0.01
 
-void print_message(const char *text) {
+void print_diagnostic(const char *text) {
     struct buffer line = {0};
     text_add_safe(&line, span_of(text));
     fprintf(stderr, "profview: %s\n", buffer_text(&line));
@@ -108,11 +108,11 @@ static void print_warnings(const struct analysis *analysis) {
     for (size_t i = 0; i < concerns.count; i++) {
         buffer_set_length(&text, name_length);
         buffer_printf(&text, "warning: %s", concerns.items[i]);
-        print_message(buffer_text(&text));
+        print_diagnostic(buffer_text(&text));
     }
     buffer_set_length(&text, name_length);
     if (analysis_explain_emptiness(analysis, &text))
-        print_message(buffer_text(&text));
+        print_diagnostic(buffer_text(&text));
     string_vector_release(&concerns);
     buffer_release(&text);
 }

@@ -37,7 +37,7 @@ bool inputs_report(const struct arguments *arguments, size_t text_limit, struct 
                    struct error *error);
 
 /* Prints "profview: TEXT" to standard error, safely. */
-void print_message(const char *text);
+void print_diagnostic(const char *text);
 
 /* The whole of a subcommand that has no options of its own and cannot fail once loaded. */
 enum exit_status inputs_print_report(struct arguments *arguments, size_t text_limit,

@@ -46,7 +46,7 @@ int main(int argc, char **argv) {
         status = EXIT_BAD_INPUT;
     }
     if (status == EXIT_BAD_INPUT)
-        print_message(error.text);
+        print_diagnostic(error.text);
     arguments_release(&arguments);
     return (int)status;
 }

@@ -33,9 +33,9 @@ static bool capture(const struct workspace_request *request, const char *type, s
     return ok;
 }
 
-static void print_messages(const string_vector *messages) {
+static void print_diagnostics(const string_vector *messages) {
     for (size_t i = 0; i < messages->count; i++)
-        print_message(messages->items[i]);
+        print_diagnostic(messages->items[i]);
 }
 
 static enum exit_status run_request(const struct arguments *arguments,
@@ -53,8 +53,8 @@ static enum exit_status run_request(const struct arguments *arguments,
                        check_files(&request->inputs, &request->load, &watch, &verdicts, error);
     progress_stop(progress);
     watch_release(&watch);
-    print_messages(&expectations.warnings);
-    print_messages(&verdicts.warnings);
+    print_diagnostics(&expectations.warnings);
+    print_diagnostics(&verdicts.warnings);
     if (ok && captures)
         report_captured(&expectations, stdout);
     else if (ok)

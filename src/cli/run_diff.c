@@ -35,7 +35,7 @@ static bool read_options(const struct arguments *arguments, struct diff_options 
 
 static void print_remark(const char *kind, const char *text) {
     char *line = string_format("%s: %s", kind, text);
-    print_message(line);
+    print_diagnostic(line);
     free(line);
 }
 

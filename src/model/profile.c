@@ -56,16 +56,25 @@ uint32_t profile_add_frame(struct profile *profile, struct frame frame) {
     return intern(&profile->frames, &frame, sizeof frame);
 }
 
-static int compare_labels(const void *left, const void *right) {
+/* The values of a repeated key are ordered by what they say, so that every file orders them alike.
+ */
+static int compare_labels(const void *left, const void *right, void *profile) {
     const struct label *a = left;
     const struct label *b = right;
-    return a->key != b->key ? COMPARE(a->key, b->key) : memcmp(a, b, sizeof *a);
+    if (a->key != b->key)
+        return COMPARE(a->key, b->key);
+    if (a->is_number != b->is_number)
+        return COMPARE(a->is_number, b->is_number);
+    if (a->number != b->number)
+        return COMPARE(a->number, b->number);
+    return span_compare(profile_string(profile, a->is_number ? a->unit : a->text),
+                        profile_string(profile, b->is_number ? b->unit : b->text));
 }
 
 uint32_t profile_add_labels(struct profile *profile, struct label *labels, size_t count) {
     if (!count)
         return 0;
-    qsort(labels, count, sizeof *labels, compare_labels);
+    qsort_r(labels, count, sizeof *labels, compare_labels, profile);
     return intern(&profile->label_sets, labels, count * sizeof *labels);
 }
 

@@ -1,7 +1,5 @@
 #include "query/row_search.h"
 
-#include "base/regex.h"
-
 enum mark {
     MARK_MATCH = 1 << 0,
     MARK_ABOVE = 1 << 1,  /* a match is here or nearer the root */
@@ -61,20 +59,17 @@ static struct row_search *search_rows(const struct analysis *analysis, bool *is_
     return search;
 }
 
-struct row_search *row_search_new(const struct analysis *analysis, const char *pattern,
+struct regex *row_search_compile(const char *pattern, struct error *error) {
+    const bool is_exact = *pattern == '^' || strpbrk(pattern, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return regex_new(span_of(pattern), is_exact ? REGEX_ANYWHERE : REGEX_IGNORE_CASE, error);
+}
+
+struct row_search *row_search_new(const struct analysis *analysis, struct regex *regex,
                                   struct error *error) {
-    const bool has_capital = strpbrk(pattern, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != NULL;
-    struct regex *regex =
-        regex_new(span_of(pattern),
-                  has_capital || *pattern == '^' ? REGEX_ANYWHERE : REGEX_IGNORE_CASE, error);
-    if (!regex)
-        return NULL;
     bool *is_match = allocate(rows_count(&analysis->rows), sizeof *is_match);
     for (uint32_t row = 0; row < rows_count(&analysis->rows); row++)
         is_match[row] = regex_matches(regex, rows_get(&analysis->rows, row)->name);
-    const bool ok = regex_check(regex, error);
-    regex_free(regex);
-    if (ok)
+    if (regex_check(regex, error))
         return search_rows(analysis, is_match);
     free(is_match);
     return NULL;

@@ -1,6 +1,7 @@
 /* Where some rows occur: the weight of the stacks that hold one, and their calls, largest first. */
 #pragma once
 
+#include "base/regex.h"
 #include "query/calltree.h"
 
 struct row_search {
@@ -15,8 +16,10 @@ struct row_search {
     id_vector frontier; /* a heap of calls yet to be looked at */
 };
 
-/* Of the rows whose names match. A pattern without capitals ignores case. NULL on failure. */
-struct row_search *row_search_new(const struct analysis *analysis, const char *pattern,
+/* A pattern that has no capitals and does not start with ^ ignores case. */
+struct regex *row_search_compile(const char *pattern, struct error *error);
+/* Of the rows whose names match. NULL on failure. */
+struct row_search *row_search_new(const struct analysis *analysis, struct regex *regex,
                                   struct error *error);
 struct row_search *row_search_new_for_row(const struct analysis *analysis, uint32_t row);
 void row_search_free(struct row_search *search);

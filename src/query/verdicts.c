@@ -8,7 +8,7 @@ static void add_file(struct verdicts *verdicts, const char *file) {
         VECTOR_PUSH(verdicts->files, string_copy(file));
 }
 
-static void add_verdict(struct verdicts *verdicts, struct verdict verdict) {
+static void add_verdict(struct verdicts *verdicts, struct file_verdict verdict) {
     verdict.file = VECTOR_LAST(verdicts->files);
     verdicts->counts[verdict.status]++;
     VECTOR_PUSH(verdicts->all, verdict);
@@ -34,7 +34,7 @@ void verdicts_add_check(struct verdicts *verdicts, struct check *check, const bo
         const struct assertion *assertion = &check->assertions.items[i];
         const bool may_fail = expectations->allow_first_failure && assertion->kind != ASSERT_TYPE &&
                               is_first[assertion->group - expectations->groups.items];
-        struct verdict verdict = {.assertion = *assertion};
+        struct file_verdict verdict = {.assertion = *assertion};
         if (!assertion->passed)
             verdict.status = may_fail ? VERDICT_ALLOWED : VERDICT_FAILED;
         if (!assertion->passed && explained++ < EXPLAINED_PER_FILE)
@@ -60,7 +60,7 @@ void verdicts_add_missing_file(struct verdicts *verdicts, const char *place,
                                                other_files == 1 ? "" : "s")
                                : string_copy("no files");
     add_file(verdicts, place);
-    add_verdict(verdicts, (struct verdict){
+    add_verdict(verdicts, (struct file_verdict){
                               .status = VERDICT_FAILED,
                               .assertion = assertion_unmet(ASSERT_FILE, group, expected, actual)});
 }

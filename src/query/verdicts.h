@@ -10,7 +10,7 @@ enum verdict_status {
     VERDICT_STATUS_COUNT,
 };
 
-struct verdict {
+struct file_verdict {
     const char *file; /* one of `files` */
     enum verdict_status status;
     struct assertion assertion;
@@ -20,7 +20,7 @@ struct verdict {
 /* Start with {.expectations}, which is borrowed. */
 struct verdicts {
     const struct expectations *expectations;
-    VECTOR(struct verdict) all; /* those of one file together */
+    VECTOR(struct file_verdict) all; /* those of one file together */
     size_t counts[VERDICT_STATUS_COUNT];
     string_vector files; /* and folders, where a file was missing */
     size_t profile_count;

@@ -28,7 +28,7 @@ static void add_frames(const string_vector *frames, struct buffer *out) {
 }
 
 /* The lines that explain a failure. */
-static string_vector explain(const struct verdict *verdict) {
+static string_vector explain(const struct file_verdict *verdict) {
     const struct evidence *evidence = &verdict->evidence;
     string_vector lines = {0};
     VECTOR_PUSH(lines, string_format("expected  %s", verdict->assertion.expected));
@@ -58,7 +58,7 @@ static void print_line(FILE *out, const char *indent, const char *text) {
     putc('\n', out);
 }
 
-static void print_verdict(const struct verdict *verdict, FILE *out) {
+static void print_verdict(const struct file_verdict *verdict, FILE *out) {
     static const char *const marks[] = {[VERDICT_PASSED] = "  ok       ",
                                         [VERDICT_FAILED] = "  FAIL     ",
                                         [VERDICT_ALLOWED] = "  allowed  "};
@@ -78,7 +78,7 @@ static void print_verdict(const struct verdict *verdict, FILE *out) {
 
 static void print_text(const struct verdicts *verdicts, FILE *out) {
     for (size_t i = 0; i < verdicts->all.count; i++) {
-        const struct verdict *verdict = &verdicts->all.items[i];
+        const struct file_verdict *verdict = &verdicts->all.items[i];
         if (!i || verdict->file != verdict[-1].file)
             print_line(out, i ? "\n" : "", verdict->file);
         print_verdict(verdict, out);
@@ -130,7 +130,7 @@ static void write_evidence(struct json_writer *json, const struct evidence *evid
     json_close_array(json);
 }
 
-static void write_verdict(struct json_writer *json, const struct verdict *verdict) {
+static void write_verdict(struct json_writer *json, const struct file_verdict *verdict) {
     static const char *const statuses[] = {
         [VERDICT_PASSED] = "passed", [VERDICT_FAILED] = "failed", [VERDICT_ALLOWED] = "allowed"};
     const struct assertion *assertion = &verdict->assertion;
@@ -189,7 +189,7 @@ static void print_xml(FILE *out, const char *before, const char *text, const cha
     buffer_release(&safe);
 }
 
-static void print_test_case(const struct verdict *verdict, FILE *out) {
+static void print_test_case(const struct file_verdict *verdict, FILE *out) {
     struct buffer title = {0};
     add_title(&verdict->assertion, &title);
     print_xml(out, "    <testcase classname=\"", verdict->file, "\"");

@@ -36,21 +36,21 @@ static struct profile *run_query(const char *server, struct span sql,
 
 static struct profile *open_clickhouse(const char *input, const struct load_options *options,
                                        struct watch *watch, struct error *error) {
-    struct selection selection;
+    struct criteria criteria;
     struct buffer sql = {0};
     struct profile *profile = NULL;
-    if (selection_parse(&selection, input, error) &&
-        sql_write_query(&sql, &selection, options->since, options->until, error))
-        profile = run_query(selection.server, buffer_span(&sql), options, watch, error);
+    if (criteria_parse(&criteria, input, error) &&
+        sql_write_query(&sql, &criteria, options->since, options->until, error))
+        profile = run_query(criteria.server, buffer_span(&sql), options, watch, error);
     if (profile && !profile->samples.count)
         profile_note(profile, NOTE_WARNING, "no row of the table matches");
-    else if (profile && selection.step_s != 1)
+    else if (profile && criteria.step_s != 1)
         profile_note(profile, NOTE_INFO,
                      "ClickHouse gathered times into steps; step=1s in the URL keeps them exact");
-    selection_release(&selection);
+    criteria_release(&criteria);
     buffer_release(&sql);
     return profile;
 }
 
 const struct opener opener_clickhouse = {
-    .claims = selection_is_url, .open = open_clickhouse, .filters_by_time = true};
+    .claims = criteria_is_url, .open = open_clickhouse, .filters_by_time = true};

@@ -40,12 +40,12 @@ static void add_field(struct buffer *sql, const char *field) {
     buffer_add_text(sql, ")]");
 }
 
-static bool has_field(const struct selection *selection, size_t condition, const char *field) {
-    return strcmp(selection->conditions.items[condition].field, field) == 0;
+static bool has_field(const struct criteria *criteria, size_t condition, const char *field) {
+    return strcmp(criteria->conditions.items[condition].field, field) == 0;
 }
 
-static void add_alternatives(struct buffer *sql, const struct selection *selection, size_t first) {
-    const char *field = selection->conditions.items[first].field;
+static void add_alternatives(struct buffer *sql, const struct criteria *criteria, size_t first) {
+    const char *field = criteria->conditions.items[first].field;
     /* Columns known to be strings stay bare, so that the table's index serves. */
     const bool is_string = is_tag(field) || span_starts_with(span_of(field), "app_") ||
                            strcmp(field, "profile_event_type") == 0 ||
@@ -53,24 +53,24 @@ static void add_alternatives(struct buffer *sql, const struct selection *selecti
     buffer_add_text(sql, is_string ? " AND (" : " AND toString(");
     add_field(sql, field);
     buffer_add_text(sql, ") IN (");
-    for (size_t i = first; i < selection->conditions.count; i++) {
-        if (!has_field(selection, i, field))
+    for (size_t i = first; i < criteria->conditions.count; i++) {
+        if (!has_field(criteria, i, field))
             continue;
         buffer_add_text(sql, i == first ? "" : ", ");
-        add_quoted(sql, selection->conditions.items[i].value, '\'');
+        add_quoted(sql, criteria->conditions.items[i].value, '\'');
     }
     buffer_add_byte(sql, ')');
 }
 
 /* "FROM ... WHERE ...", without the range of time. */
-static void add_source(struct buffer *sql, const struct selection *selection) {
-    buffer_printf(sql, "FROM `%s`.`%s` WHERE 1", selection->database, selection->table);
-    for (size_t i = 0; i < selection->conditions.count; i++) {
+static void add_source(struct buffer *sql, const struct criteria *criteria) {
+    buffer_printf(sql, "FROM `%s`.`%s` WHERE 1", criteria->database, criteria->table);
+    for (size_t i = 0; i < criteria->conditions.count; i++) {
         size_t first = 0;
-        while (!has_field(selection, first, selection->conditions.items[i].field))
+        while (!has_field(criteria, first, criteria->conditions.items[i].field))
             first++;
         if (first == i)
-            add_alternatives(sql, selection, i);
+            add_alternatives(sql, criteria, i);
     }
 }
 
@@ -97,12 +97,12 @@ static bool add_bound(struct buffer *sql, const char *source, const char *compar
 }
 
 /* The start of a row's step of time. Steps begin at the first row, so none begins out of range. */
-static char *step_start(const struct selection *selection, const char *source) {
-    if (selection->step_s == 1)
+static char *step_start(const struct criteria *criteria, const char *source) {
+    if (criteria->step_s == 1)
         return string_copy("toUInt32(time)");
     char *step =
-        selection->step_s
-            ? string_format("%" PRId64, selection->step_s)
+        criteria->step_s
+            ? string_format("%" PRId64, criteria->step_s)
             : string_format(
                   "(SELECT toUInt32(intDiv(toUInt32(max(time)) - toUInt32(min(time)), %d) + 1) %s)",
                   TIME_STEPS, source);
@@ -113,22 +113,22 @@ static char *step_start(const struct selection *selection, const char *source) {
     return start;
 }
 
-static bool may_hold_gauges(const struct selection *selection) {
+static bool may_hold_gauges(const struct criteria *criteria) {
     bool names_events = false;
-    for (size_t i = 0; i < selection->conditions.count; i++) {
-        if (!has_field(selection, i, "profile_event_type"))
+    for (size_t i = 0; i < criteria->conditions.count; i++) {
+        if (!has_field(criteria, i, "profile_event_type"))
             continue;
         names_events = true;
-        if (deepflow_is_gauge(span_of(selection->conditions.items[i].value)))
+        if (deepflow_is_gauge(span_of(criteria->conditions.items[i].value)))
             return true;
     }
     return !names_events;
 }
 
 /* Each label and a comma: by name, or defined from the table's columns. */
-static void add_labels(struct buffer *sql, const struct selection *selection, bool is_definition) {
-    for (size_t i = 0; i < selection->labels.count; i++) {
-        const char *field = selection->labels.items[i];
+static void add_labels(struct buffer *sql, const struct criteria *criteria, bool is_definition) {
+    for (size_t i = 0; i < criteria->labels.count; i++) {
+        const char *field = criteria->labels.items[i];
         if (is_definition && is_tag(field)) {
             add_field(sql, field);
             buffer_add_text(sql, " AS ");
@@ -138,23 +138,23 @@ static void add_labels(struct buffer *sql, const struct selection *selection, bo
     }
 }
 
-static void add_sums(struct buffer *sql, const struct selection *selection, const char *start,
+static void add_sums(struct buffer *sql, const struct criteria *criteria, const char *start,
                      const char *source) {
     buffer_printf(sql, "SELECT %s AS unix_time, max(toUInt32(time)) AS last_unix_time, ", start);
-    add_labels(sql, selection, true);
+    add_labels(sql, criteria, true);
     buffer_printf(sql, GROUP_KEYS ", sum(profile_value) %s GROUP BY unix_time, ", source);
-    add_labels(sql, selection, false);
+    add_labels(sql, criteria, false);
     buffer_add_text(sql, GROUP_KEYS);
 }
 
 enum key_form { KEY_DEFINED, KEY_NAMED, KEY_RENAMED };
 
 /* Those that are labels anyway need nothing more. The rest are 0, and so no label, for counters. */
-static void add_gauge_keys(struct buffer *sql, const struct selection *selection,
+static void add_gauge_keys(struct buffer *sql, const struct criteria *criteria,
                            enum key_form form) {
     for (size_t i = 0; i < COUNT_OF(gauge_keys); i++) {
         const char *key = gauge_keys[i];
-        if (selection_has_label(selection, key))
+        if (criteria_has_label(criteria, key))
             continue;
         if (form == KEY_DEFINED)
             buffer_printf(sql, "if(is_gauge, %s, 0) AS ", key);
@@ -165,11 +165,11 @@ static void add_gauge_keys(struct buffer *sql, const struct selection *selection
 
 /* The inner query sums counters by step and gauges by second. The outer keeps the last second of
  * each step, which leaves a counter's one row as it is. */
-static void add_sums_and_readings(struct buffer *sql, const struct selection *selection,
+static void add_sums_and_readings(struct buffer *sql, const struct criteria *criteria,
                                   const char *start, const char *source) {
     buffer_add_text(sql, "SELECT unix_time, max(last_second) AS last_unix_time, ");
-    add_labels(sql, selection, false);
-    add_gauge_keys(sql, selection, KEY_RENAMED);
+    add_labels(sql, criteria, false);
+    add_gauge_keys(sql, criteria, KEY_RENAMED);
     buffer_printf(sql,
                   GROUP_KEYS
                   ", argMax(reading, moment) AS profile_value FROM (SELECT %s AS unix_time, "
@@ -179,31 +179,31 @@ static void add_sums_and_readings(struct buffer *sql, const struct selection *se
         buffer_printf(sql, "'%s'%s", *gauge, gauge[1] ? ", " : "");
     buffer_add_text(
         sql, ")) AS is_gauge, toUInt32(time), 0) AS moment, max(toUInt32(time)) AS last_second, ");
-    add_labels(sql, selection, true);
-    add_gauge_keys(sql, selection, KEY_DEFINED);
+    add_labels(sql, criteria, true);
+    add_gauge_keys(sql, criteria, KEY_DEFINED);
     buffer_printf(sql, GROUP_KEYS ", sum(profile_value) AS reading %s GROUP BY unix_time, moment, ",
                   source);
-    add_labels(sql, selection, false);
-    add_gauge_keys(sql, selection, KEY_NAMED);
+    add_labels(sql, criteria, false);
+    add_gauge_keys(sql, criteria, KEY_NAMED);
     buffer_add_text(sql, GROUP_KEYS ") GROUP BY unix_time, ");
-    add_labels(sql, selection, false);
-    add_gauge_keys(sql, selection, KEY_NAMED);
+    add_labels(sql, criteria, false);
+    add_gauge_keys(sql, criteria, KEY_NAMED);
     buffer_add_text(sql, GROUP_KEYS);
 }
 
-bool sql_write_query(struct buffer *sql, const struct selection *selection, const char *since,
+bool sql_write_query(struct buffer *sql, const struct criteria *criteria, const char *since,
                      const char *until, struct error *error) {
     struct buffer all_time = {0};
     struct buffer source = {0};
-    add_source(&all_time, selection);
+    add_source(&all_time, criteria);
     buffer_add(&source, buffer_span(&all_time));
     const bool ok = add_bound(&source, buffer_text(&all_time), ">=", since, error) &&
                     add_bound(&source, buffer_text(&all_time), "<", until, error);
-    char *start = step_start(selection, buffer_text(&source));
-    if (may_hold_gauges(selection))
-        add_sums_and_readings(sql, selection, start, buffer_text(&source));
+    char *start = step_start(criteria, buffer_text(&source));
+    if (may_hold_gauges(criteria))
+        add_sums_and_readings(sql, criteria, start, buffer_text(&source));
     else
-        add_sums(sql, selection, start, buffer_text(&source));
+        add_sums(sql, criteria, start, buffer_text(&source));
     buffer_add_text(sql, " WITH TOTALS FORMAT TabSeparatedWithNames");
     free(start);
     buffer_release(&all_time);

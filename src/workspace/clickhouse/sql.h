@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "workspace/clickhouse/selection.h"
+#include "workspace/clickhouse/criteria.h"
 
 /* Appends a query whose result is an export in TSV, then an empty line and a row of totals.
  * `since` and `until` are as on the command line, or NULL; the error is about them. */
-bool sql_write_query(struct buffer *sql, const struct selection *selection, const char *since,
+bool sql_write_query(struct buffer *sql, const struct criteria *criteria, const char *since,
                      const char *until, struct error *error);

@@ -14,7 +14,7 @@ struct condition {
 };
 
 /* It owns its strings. Column names hold only letters, digits and '_'; all else is any text. */
-struct selection {
+struct criteria {
     char *server; /* an http or https URL, without a path */
     char *database, *table;
     VECTOR(struct condition) conditions;
@@ -22,8 +22,8 @@ struct selection {
     int64_t step_s;       /* 0 to fit the range */
 };
 
-bool selection_is_url(const char *input);
+bool criteria_is_url(const char *input);
 /* Release the selection whether or not this succeeds. */
-bool selection_parse(struct selection *selection, const char *url, struct error *error);
-bool selection_has_label(const struct selection *selection, const char *field);
-void selection_release(struct selection *selection);
+bool criteria_parse(struct criteria *criteria, const char *url, struct error *error);
+bool criteria_has_label(const struct criteria *criteria, const char *field);
+void criteria_release(struct criteria *criteria);

@@ -1,11 +1,11 @@
-#include "workspace/clickhouse/selection.h"
+#include "workspace/clickhouse/criteria.h"
 
 #include "base/timestamp.h"
 #include "base/units.h"
 #include "formats/deepflow/columns.h"
 #include "workspace/http/url.h"
 
-bool selection_is_url(const char *input) {
+bool criteria_is_url(const char *input) {
     return url_has_scheme(input, "clickhouse") || url_has_scheme(input, "clickhouses");
 }
 
@@ -35,48 +35,48 @@ static char *field_named(struct span name, struct error *error) {
     return NULL;
 }
 
-bool selection_has_label(const struct selection *selection, const char *field) {
-    for (size_t i = 0; i < selection->labels.count; i++)
-        if (strcmp(selection->labels.items[i], field) == 0)
+bool criteria_has_label(const struct criteria *criteria, const char *field) {
+    for (size_t i = 0; i < criteria->labels.count; i++)
+        if (strcmp(criteria->labels.items[i], field) == 0)
             return true;
     return false;
 }
 
-static bool add_label(struct selection *selection, struct span name, struct error *error) {
+static bool add_label(struct criteria *criteria, struct span name, struct error *error) {
     char *field = field_named(name, error);
     if (!field)
         return false;
     const enum column_role role = column_role_of(span_of(field));
     const bool ok = role == COLUMN_LABEL || role == COLUMN_TAG_NAMES || role == COLUMN_TAG_VALUES;
-    if (ok && !selection_has_label(selection, field))
-        VECTOR_PUSH(selection->labels, field);
+    if (ok && !criteria_has_label(criteria, field))
+        VECTOR_PUSH(criteria->labels, field);
     else
         free(field);
     return ok || error_set(error, "%.*s cannot be a label", SPAN_QUOTE(name));
 }
 
-static bool add_labels(struct selection *selection, struct span names, struct error *error) {
+static bool add_labels(struct criteria *criteria, struct span names, struct error *error) {
     bool ok = true;
     while (ok && names.length) {
         const struct span name = span_trim(span_take_until(&names, ','));
-        ok = span_is(name, "tags") ? add_label(selection, SPAN("tag_names"), error) &&
-                                         add_label(selection, SPAN("tag_values"), error)
-                                   : add_label(selection, name, error);
+        ok = span_is(name, "tags") ? add_label(criteria, SPAN("tag_names"), error) &&
+                                         add_label(criteria, SPAN("tag_values"), error)
+                                   : add_label(criteria, name, error);
     }
     return ok;
 }
 
-static bool set_step(struct selection *selection, struct span text, struct error *error) {
+static bool set_step(struct criteria *criteria, struct span text, struct error *error) {
     int64_t step_ns = 0;
     if (!quantity_parse_as(text, UNIT_TIME, &step_ns) || step_ns <= 0 ||
         step_ns % NANOSECONDS_PER_SECOND)
         return error_set(error, "step takes whole seconds, as in 10s or 1h, not \"%.*s\"",
                          SPAN_QUOTE(text));
-    selection->step_s = step_ns / NANOSECONDS_PER_SECOND;
+    criteria->step_s = step_ns / NANOSECONDS_PER_SECOND;
     return true;
 }
 
-static bool apply_parameter(struct selection *selection, struct span name, struct span value,
+static bool apply_parameter(struct criteria *criteria, struct span name, struct span value,
                             struct error *error) {
     if (span_find(name, '\0') != SPAN_NOT_FOUND || span_find(value, '\0') != SPAN_NOT_FOUND)
         return error_set(error, "a parameter holds a NUL");
@@ -86,16 +86,16 @@ static bool apply_parameter(struct selection *selection, struct span name, struc
     if (span_is(name, "since") || span_is(name, "until"))
         return error_set(error, "give the range of time with --since and --until");
     if (span_is(name, "labels"))
-        return add_labels(selection, value, error);
+        return add_labels(criteria, value, error);
     if (span_is(name, "step"))
-        return set_step(selection, value, error);
+        return set_step(criteria, value, error);
     char *field = field_named(name, error);
     if (field)
-        VECTOR_PUSH(selection->conditions, (struct condition){field, span_copy(value)});
+        VECTOR_PUSH(criteria->conditions, (struct condition){field, span_copy(value)});
     return field != NULL;
 }
 
-static bool parse_parameters(struct selection *selection, struct span query, struct error *error) {
+static bool parse_parameters(struct criteria *criteria, struct span query, struct error *error) {
     struct buffer name = {0};
     struct buffer value = {0};
     bool ok = true;
@@ -109,7 +109,7 @@ static bool parse_parameters(struct selection *selection, struct span query, str
         url_decode(&name, span_take_until(&parameter, '='));
         url_decode(&value, parameter);
         ok = has_value
-                 ? apply_parameter(selection, buffer_span(&name), buffer_span(&value), error)
+                 ? apply_parameter(criteria, buffer_span(&name), buffer_span(&value), error)
                  : error_set(error,
                              "the parameter \"%s\" has no value; write an & inside a value as %%26",
                              buffer_text(&name));
@@ -119,19 +119,19 @@ static bool parse_parameters(struct selection *selection, struct span query, str
     return ok;
 }
 
-static bool parse_table(struct selection *selection, struct span path, struct error *error) {
+static bool parse_table(struct criteria *criteria, struct span path, struct error *error) {
     span_take_prefix(&path, "/");
     path.length -= span_ends_with(path, "/");
     struct span table = path.length ? path : SPAN("profile.in_process");
     const struct span database = span_take_until(&table, '.');
-    selection->database = span_copy(database);
-    selection->table = span_copy(table);
+    criteria->database = span_copy(database);
+    criteria->table = span_copy(table);
     return (is_column_name(database) && is_column_name(table)) ||
            error_set(error, "the path must be DATABASE.TABLE, such as /profile.in_process");
 }
 
-bool selection_parse(struct selection *selection, const char *url, struct error *error) {
-    *selection = (struct selection){0};
+bool criteria_parse(struct criteria *criteria, const char *url, struct error *error) {
+    *criteria = (struct criteria){0};
     const bool is_secure = url_has_scheme(url, "clickhouses");
     const char *start = strstr(url, "://") + strlen("://");
     const struct span authority = {start, strcspn(start, "/?#")};
@@ -142,25 +142,25 @@ bool selection_parse(struct selection *selection, const char *url, struct error 
     /* A value cut at a # would select other rows without a word. */
     if (strchr(url, '#'))
         return error_set(error, "write a # in the URL as %%23");
-    selection->server = string_format("%s://%.*s%s", is_secure ? "https" : "http",
-                                      (int)authority.length, authority.data,
-                                      has_port    ? ""
-                                      : is_secure ? ":8443"
-                                                  : ":8123");
+    criteria->server = string_format("%s://%.*s%s", is_secure ? "https" : "http",
+                                     (int)authority.length, authority.data,
+                                     has_port    ? ""
+                                     : is_secure ? ":8443"
+                                                 : ":8123");
     const char *path = start + authority.length;
-    return parse_table(selection, (struct span){path, strcspn(path, "?")}, error) &&
-           add_label(selection, SPAN("app_service"), error) &&
-           parse_parameters(selection, url_query(url), error);
+    return parse_table(criteria, (struct span){path, strcspn(path, "?")}, error) &&
+           add_label(criteria, SPAN("app_service"), error) &&
+           parse_parameters(criteria, url_query(url), error);
 }
 
-void selection_release(struct selection *selection) {
-    free(selection->server);
-    free(selection->database);
-    free(selection->table);
-    for (size_t i = 0; i < selection->conditions.count; i++) {
-        free(selection->conditions.items[i].field);
-        free(selection->conditions.items[i].value);
+void criteria_release(struct criteria *criteria) {
+    free(criteria->server);
+    free(criteria->database);
+    free(criteria->table);
+    for (size_t i = 0; i < criteria->conditions.count; i++) {
+        free(criteria->conditions.items[i].field);
+        free(criteria->conditions.items[i].value);
     }
-    VECTOR_RELEASE(selection->conditions);
-    string_vector_release(&selection->labels);
+    VECTOR_RELEASE(criteria->conditions);
+    string_vector_release(&criteria->labels);
 }

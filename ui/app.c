@@ -1,0 +1,359 @@
+#include "ui/app.h"
+
+#include "base/timestamp.h"
+#include "ui/commands/commands.h"
+#include "ui/frame.h"
+#include "ui/views/list.h"
+#include "workspace/status.h"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+enum { LEAST_WIDTH = 20, LEAST_HEIGHT = 6, HEIGHT_FOR_DETAIL = 10 };
+
+static const struct view *current_view(const struct app *app) {
+    return all_views[app->session.display.view];
+}
+
+static void *current_state(const struct app *app) {
+    return app->view_states[app->session.display.view];
+}
+
+static bool view_has_content(const struct app *app) {
+    const struct scene *scene = app->session.scene;
+    return scene && (current_view(app)->works_when_empty || scene->analysis->kept[SIDE_BASE] ||
+                     scene->analysis->kept[SIDE_NEW]);
+}
+
+static void rebuild_view(struct app *app, bool is_entering) {
+    struct session *session = &app->session;
+    session->needs.parts = current_view(app)->needs;
+    session->wishes.rebuild_view = false;
+    if (is_entering)
+        selection_set_label(&session->selection, (struct span){0}, NULL, false);
+    if (view_has_content(app) && current_view(app)->rebuild)
+        current_view(app)->rebuild(session, current_state(app), is_entering);
+}
+
+static void forget_scene(const struct app *app) {
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        if (all_views[i]->forget)
+            all_views[i]->forget(app->view_states[i]);
+}
+
+struct app *app_new(const struct viewer_options *options, struct config *config,
+                    const struct workspace_request *request,
+                    const struct feed_options *feed_options) {
+    struct app *app = allocate_zeroed(1, sizeof *app);
+    app->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    session_init(&app->session, options, config, app->wake_fd);
+    app->session.needs.parts = current_view(app)->needs;
+    app->session.is_live = true;
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        app->view_states[i] = allocate_zeroed(1, all_views[i]->state_size);
+    app->feed = feed_start(request, feed_options, app->wake_fd);
+    return app;
+}
+
+void app_free(struct app *app) {
+    feed_free(app->feed);
+    forget_scene(app);
+    for (size_t i = 0; i < VIEW_COUNT; i++) {
+        if (all_views[i]->release)
+            all_views[i]->release(app->view_states[i]);
+        free(app->view_states[i]);
+    }
+    prompt_release(&app->prompt);
+    session_release(&app->session);
+    close(app->wake_fd);
+    free(app->search_before_prompt);
+    free(app->feed_trouble);
+    free(app);
+}
+
+static void take_solution(struct app *app) {
+    struct session *session = &app->session;
+    struct solution solution;
+    if (!solver_take(session->solver, &solution))
+        return;
+    if (solution.scene) {
+        const bool is_first = !session->scene;
+        forget_scene(app);
+        session_show(session, solution.scene);
+        rebuild_view(app, is_first);
+    } else if (session->scene || session->is_live) {
+        session_fail(session, &solution.failure);
+    } else {
+        app->has_failed = true;
+        app->failure = solution.failure;
+    }
+}
+
+/* New data waits for the last to be shown, or a fast source could keep the screen from ever
+ * changing. */
+static void take_news(struct app *app) {
+    struct session *session = &app->session;
+    if (!session->is_live || session->is_frozen || solver_is_busy(session->solver))
+        return;
+    struct feed_news news = feed_take(app->feed);
+    session->is_live = !news.has_ended;
+    free(app->feed_trouble);
+    app->feed_trouble =
+        news.has_failed
+            ? string_format("%s: %s", news.has_ended ? "reading stopped" : "will try again",
+                            news.failure.text)
+            : NULL;
+    if (news.subject.runs.count) {
+        session_load(session, news.subject);
+    } else if (news.has_ended && !session->scene) {
+        app->has_failed = true;
+        app->failure = news.failure;
+    }
+}
+
+void app_update(struct app *app) {
+    eventfd_t count = 0;
+    eventfd_read(app->wake_fd, &count);
+    take_solution(app);
+    take_news(app);
+}
+
+bool app_is_busy(const struct app *app) {
+    return !app->has_failed && (!app->session.scene || solver_is_busy(app->session.solver));
+}
+
+bool app_shows_progress(const struct app *app) {
+    return !app->session.scene || feed_watch(app->feed)->answer_due_ns > monotonic_ns();
+}
+
+/* What an action means where the view has no use for it. */
+static void act_by_default(struct app *app, enum action action) {
+    struct session *session = &app->session;
+    struct error ignored;
+    if (action == ACTION_BACK && session->search_pattern) {
+        session_set_search(session, "", &ignored);
+    } else if (action == ACTION_BACK && session->has_mark) {
+        query_release(&session->mark);
+        session->has_mark = false;
+        session_say(session, ROLE_TEXT, "The mark is cleared.");
+    } else if (action == ACTION_BACK && session_step_history(session, false)) {
+        session_say(session, ROLE_TEXT, "Undone; %s redoes it.", session_key(session, "redo").text);
+    } else if (action == ACTION_MARK && session->selection.label_filter) {
+        struct query scope = {0};
+        query_add_filter(&scope,
+                         session->selection.label_is_absent ? FILTER_WHERE_NOT : FILTER_WHERE,
+                         session->selection.label_filter);
+        session_mark(session, scope);
+    } else if (action == ACTION_MARK) {
+        session_say(session, ROLE_TEXT,
+                    "To compare, mark two values in Labels, or two ranges in Timeline.");
+    } else if (action == ACTION_EDIT && session->display.view != VIEW_SOURCE) {
+        session_open_view(session, VIEW_SOURCE);
+        rebuild_view(app, true);
+        if (view_has_content(app))
+            current_view(app)->act(session, current_state(app), action);
+    }
+}
+
+static void act(struct app *app, enum action action) {
+    struct session *session = &app->session;
+    const struct view *view = current_view(app);
+    if (!session->scene) {
+        session->wishes.quit |=
+            action == ACTION_BACK; /* there is nothing to go back to, so it cancels */
+        return;
+    }
+    if ((action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH) &&
+        !session_search(session)) {
+        session_say(session, ROLE_TEXT, "There is no search; %s starts one.",
+                    session_key(session, "search").text);
+        return;
+    }
+    const bool is_done =
+        view_has_content(app) &&
+        ((view->act && view->act(session, current_state(app), action)) ||
+         (view->list && list_act(view->list, session, current_state(app), action)));
+    if (!is_done)
+        act_by_default(app, action);
+}
+
+static void run_line(struct app *app, const char *line) {
+    const enum action action = commands_run(&app->session, line);
+    if (action)
+        act(app, action);
+}
+
+static void handle_prompt_key(struct app *app, uint32_t key) {
+    struct session *session = &app->session;
+    struct error ignored;
+    const enum prompt_outcome outcome = prompt_key(&app->prompt, session, key);
+    const char *line = buffer_text(&app->prompt.line);
+    const bool is_search = span_starts_with(span_of(line), "search ");
+    if (outcome != PROMPT_UNCHANGED)
+        string_replace(&session->message, NULL);
+    if (outcome == PROMPT_CHANGED)
+        commands_preview(session, line);
+    if (outcome == PROMPT_CANCELLED) {
+        session_preview(session, NULL);
+        session_set_search(session, app->search_before_prompt ? app->search_before_prompt : "",
+                           &ignored);
+    }
+    if (outcome != PROMPT_ACCEPTED)
+        return;
+    if (strcmp(line, "search ") == 0)
+        session_set_search(session, "", &ignored);
+    else
+        run_line(app, line);
+    if (is_search && !session->message && session_search(session))
+        act(app, ACTION_NEXT_MATCH);
+}
+
+static void handle_pointer(struct app *app, const struct event *event) {
+    struct session *session = &app->session;
+    const struct view *view = current_view(app);
+    if (event->kind == EVENT_RIGHT_PRESS) {
+        act(app, ACTION_BACK);
+    } else if (event->kind == EVENT_PRESS && event->y == app->tabs_y) {
+        enum view_id tab = VIEW_FLAME;
+        while (tab < VIEW_COUNT && event->x >= app->tab_ends[tab])
+            tab++;
+        if (tab < VIEW_COUNT)
+            session_open_view(session, tab);
+    } else if (view_has_content(app) && view->list) {
+        const enum action action = list_point(view->list, session, current_state(app), event);
+        if (action)
+            act(app, action);
+    } else if (view_has_content(app)) {
+        view->point(session, current_state(app), event);
+    }
+}
+
+void app_handle(struct app *app, const struct event *event) {
+    struct session *session = &app->session;
+    if (!app->prompt.is_open && event->kind != EVENT_RELEASE)
+        string_replace(&session->message, NULL);
+    if (event->kind == EVENT_KEY && app->prompt.is_open)
+        handle_prompt_key(app, event->key);
+    else if (event->kind == EVENT_KEY && config_command(session->config, event->key))
+        run_line(app, config_command(session->config, event->key));
+    else if (event->kind != EVENT_KEY && !app->prompt.is_open && session->scene)
+        handle_pointer(app, event);
+    if (session->wishes.rebuild_view)
+        rebuild_view(app, true);
+    if (session->wishes.prompt) {
+        string_replace(&app->search_before_prompt, session->search_pattern);
+        prompt_open(&app->prompt, session, session->wishes.prompt);
+        string_replace(&session->wishes.prompt, NULL);
+    }
+    take_news(app);
+}
+
+static void draw_centred(struct area area, int y, struct style style, const char *text) {
+    const int margin = MAX((area.width - columns_of(span_of(text))) / 2, 1);
+    area_write_wrapped(area_part(area, margin, y, area.width - margin - 1, area.height), style,
+                       span_of(text));
+}
+
+static void draw_loading(struct app *app, struct area area) {
+    struct session *session = &app->session;
+    const struct watch *watch = feed_watch(app->feed);
+    const uint64_t expected = watch->bytes_expected;
+    const int middle = MAX(area.height / 2 - 2, 0);
+    const struct area track =
+        area_part(area, area.width / 4, middle + 1, area.width / 2, expected ? 1 : 0);
+    const char *trouble = app->feed_trouble ? app->feed_trouble : session->message;
+    char *advice = string_format("%s cancels", session_key(session, "quit").text);
+    draw_centred(area, middle, session_style(session, ROLE_TITLE), status_of_load(watch).text);
+    area_repeat(track, "░", session_style(session, ROLE_FAINT));
+    area_draw_bar(track, (double)watch->bytes_read / (double)MAX(expected, 1),
+                  session_style(session, ROLE_ACCENT));
+    draw_centred(area, middle + 2, session_style(session, ROLE_FAINT), advice);
+    if (trouble)
+        draw_centred(area, middle + 4, session_style(session, ROLE_WARNING), trouble);
+    free(advice);
+}
+
+static void draw_emptiness(struct session *session, struct area area) {
+    const struct analysis *analysis = session->scene->analysis;
+    struct buffer text = {0};
+    analysis_explain_emptiness(analysis, &text);
+    if (span_starts_with(buffer_span(&text), "the ") || span_starts_with(buffer_span(&text), "no "))
+        text.data[0] = (char)(text.data[0] - 'a' + 'A');
+    draw_centred(area, area.height / 3, session_style(session, ROLE_TITLE), buffer_text(&text));
+    buffer_clear(&text);
+    if (query_is_filtered(&analysis->query) && !session->preview)
+        buffer_printf(&text, "%s undoes the last change; %s resets",
+                      session_key(session, "undo").text, session_key(session, "reset").text);
+    else if (analysis->slices.items[0].profile->samples.count && !session->preview)
+        buffer_printf(&text, "%s shows the next sample type", session_key(session, "type").text);
+    draw_centred(area, area.height / 3 + 2, session_style(session, ROLE_FAINT), buffer_text(&text));
+    buffer_release(&text);
+}
+
+static void draw_view(struct app *app, struct area area) {
+    struct session *session = &app->session;
+    const struct view *view = current_view(app);
+    if (!view_has_content(app)) {
+        draw_emptiness(session, area);
+        return;
+    }
+    if (view->describe && area.height >= HEIGHT_FOR_DETAIL - 4) {
+        struct detail detail = {0};
+        view->describe(session, current_state(app), &detail);
+        frame_draw_detail(session, &detail, &area);
+        buffer_release(&detail.name);
+        buffer_release(&detail.place);
+        buffer_release(&detail.numbers);
+    }
+    if (view->list)
+        list_draw(view->list, session, current_state(app), area);
+    else
+        view->draw(session, current_state(app), area);
+}
+
+static struct short_text header_status(const struct app *app) {
+    const struct session *session = &app->session;
+    if (!session->scene)
+        return (struct short_text){""};
+    if (session->is_frozen)
+        return (struct short_text){"frozen"};
+    if (app_shows_progress(app))
+        return status_of_load(feed_watch(app->feed));
+    return session->is_live   ? (struct short_text){"● live"}
+           : app_is_busy(app) ? (struct short_text){"working…"}
+                              : (struct short_text){""};
+}
+
+void app_draw(struct app *app, struct canvas *canvas, int width, int height) {
+    struct session *session = &app->session;
+    canvas_reset(canvas, width, height, session_style(session, ROLE_TEXT));
+    struct area area = area_of(canvas);
+    session->needs.width = width;
+    session->needs.height = height;
+    if (width < LEAST_WIDTH || height < LEAST_HEIGHT) {
+        area_write_wrapped(area, session_style(session, ROLE_FAINT), SPAN("too small"));
+        return;
+    }
+    frame_draw_header(session, header_status(app).text, area_take_top(&area, 1));
+    if (!session->scene) {
+        draw_loading(app, area);
+        return;
+    }
+    if (app->feed_trouble)
+        area_printf((struct area[]){area_take_top(&area, 1)}, session_style(session, ROLE_ERROR),
+                    " ! %s", app->feed_trouble);
+    if (height >= HEIGHT_FOR_DETAIL)
+        frame_draw_concern(session, &area);
+    app->tabs_y = area.y;
+    frame_draw_tabs(session, area_take_top(&area, 1), app->tab_ends);
+    frame_draw_question(session, &area);
+    if (app->prompt.is_open)
+        prompt_draw(&app->prompt, session, area_take_bottom(&area, 1));
+    if (session->message)
+        frame_draw_message(session, &area);
+    else if (!app->prompt.is_open)
+        frame_draw_hints(session, area_take_bottom(&area, 1));
+    draw_view(app, area);
+    if (app->prompt.is_open)
+        prompt_draw_completions(&app->prompt, session, area);
+}

@@ -1,0 +1,37 @@
+/* The whole viewer but for the terminal: events go in, and a canvas comes out. */
+#pragma once
+
+#include "ui/commands/prompt.h"
+#include "ui/screen/event.h"
+#include "workspace/feed.h"
+
+struct app {
+    struct session session;
+    struct prompt prompt;
+    char *search_before_prompt;
+    void *view_states[VIEW_COUNT];
+    int tabs_y, tab_ends[VIEW_COUNT];
+
+    struct feed *feed;
+    int wake_fd;        /* readable when app_update has something to do */
+    char *feed_trouble; /* why what is shown may be stale */
+    bool has_failed;    /* there never was anything to show */
+    struct error failure;
+};
+
+/* Starts loading. Borrows everything. */
+struct app *app_new(const struct viewer_options *options, struct config *config,
+                    const struct workspace_request *request,
+                    const struct feed_options *feed_options);
+void app_free(struct app *app);
+
+/* Takes in what the other threads have finished. */
+void app_update(struct app *app);
+/* Whether the screen is behind: nothing is loaded yet, or a question is being answered. */
+bool app_is_busy(const struct app *app);
+/* Whether the screen shows progress, and so must be drawn from time to time. */
+bool app_shows_progress(const struct app *app);
+
+void app_handle(struct app *app, const struct event *event);
+/* Resets the canvas to this size first. */
+void app_draw(struct app *app, struct canvas *canvas, int width, int height);

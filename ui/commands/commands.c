@@ -1,0 +1,149 @@
+#include "ui/commands/commands.h"
+
+#include "ui/commands/handlers.h"
+
+const struct command commands[] = {
+    {"up", NULL, "Move up", "Move", .action = ACTION_UP},
+    {"down", NULL, "Move down", .action = ACTION_DOWN},
+    {"left", NULL, "Move left; in a tree, collapse", .action = ACTION_LEFT},
+    {"right", NULL, "Move right; in a tree, expand", .action = ACTION_RIGHT},
+    {"page-up", NULL, "Move up a screen", .action = ACTION_PAGE_UP},
+    {"page-down", NULL, "Move down a screen", .action = ACTION_PAGE_DOWN},
+    {"first", NULL, "Go to the start", .action = ACTION_FIRST},
+    {"last", NULL, "Go to the end", .action = ACTION_LAST},
+    {"enter", NULL, "Zoom in, or open the selection", .action = ACTION_ENTER},
+    {"back", NULL, "Go back one step: a zoom, a search, then a filter", .action = ACTION_BACK},
+    {"toggle", NULL, "Expand or collapse; on the timeline, start a range", .action = ACTION_TOGGLE},
+    {"hottest", NULL, "Follow the hottest path; in source, go to the hottest line",
+     .action = ACTION_HOTTEST},
+    {"next-branch", NULL, "Go down to where the calls next branch", .action = ACTION_NEXT_BRANCH},
+
+    {"view", "NAME", "Open a view", "Views", .run = show_view},
+    {"next-view", NULL, "Open the next view", .run = show_next_view},
+    {"previous-view", NULL, "Open the previous view", .run = show_previous_view},
+    {"help", NULL, "Show or leave this list", .run = show_help},
+
+    {"search", "REGEX", "Mark matching frames and give their share", "Search", .run = show_search},
+    {"next-match", NULL, "Go to the next match", .action = ACTION_NEXT_MATCH},
+    {"previous-match", NULL, "Go to the previous match", .action = ACTION_PREVIOUS_MATCH},
+    {"search-selection", NULL, "Search for the selected function", .run = show_search_selection},
+
+    {"", .section = "Ask (without an argument: the selection, or the next choice)"},
+    {"group", NULL, "Group by the selected label, or choose one", .run = ask_group},
+    {"invert", NULL, "Start from the leaves and go to their callers", .run = ask_invert},
+    {"remove", "N", "Remove one filter", .run = ask_remove},
+    {"undo", NULL, "Take back the last change to the question", .run = ask_undo},
+    {"redo", NULL, "Make it again", .run = ask_redo},
+    {"reset", NULL, "Drop all filters, grouping, zoom and search", .run = ask_reset},
+
+    {"relative", NULL, "Give percentages of all, or of what the filters keep", "Show",
+     .run = show_relative},
+    {"full-names", NULL, "Show full or short names", .run = show_full_names},
+    {"sort", NULL, "Sort the table by the next column", .action = ACTION_SORT},
+    {"upward", NULL, "Draw the flame graph upward or as an icicle", .run = show_upward},
+    {"theme", "NAME", "Change the theme", .run = show_theme},
+
+    {"mark", NULL, "Take the selected label or range of time as one side", "Compare",
+     .action = ACTION_MARK},
+    {"layout", NULL, "Side by side, overlay or table", .run = show_layout},
+    {"scale", "SCALE", "Compare absolute values, rates or shares", .run = ask_scale},
+    {"swap", NULL, "Swap the sides", .run = ask_swap},
+    {"next-culprit", NULL, "Go to the next culprit", .run = show_next_culprit},
+
+    {"next-snapshot", NULL, "Show the next snapshot of a series", "Time", .run = ask_next_snapshot},
+    {"previous-snapshot", NULL, "Show the previous snapshot", .run = ask_previous_snapshot},
+    {"freeze", NULL, "Hold the screen still while data arrives, or go on", .run = show_frozen},
+
+    {"save", "FILE", "Save the view as .pprof, .folded, .json or .svg", "Take away",
+     .run = leave_save},
+    {"save!", "FILE", "Save it over a file that exists", .run = leave_overwrite},
+    {"copy", NULL, "Show and copy the command line for this view", .run = leave_copy},
+    {"edit", NULL, "Open $EDITOR at the selected line", .action = ACTION_EDIT},
+    {"prompt", "TEXT", "Type a command", .run = leave_prompt},
+    {"redraw", NULL, "Paint the screen afresh", .run = leave_redraw, .needs_no_profile = true},
+    {"suspend", NULL, "Go to the shell; fg comes back", .run = leave_suspend,
+     .needs_no_profile = true},
+    {"quit", NULL, "Quit", .run = leave_quit, .needs_no_profile = true},
+    {0},
+};
+
+void commands_visit(void (*visit)(void *context, const struct command *command), void *context) {
+    for (const struct command *command = commands; command->name; command++) {
+        if (*command->name)
+            visit(context, command);
+        for (const struct setting *setting = query_settings; !*command->name && setting->name;
+             setting++)
+            visit(context, &(struct command){setting->name, setting->argument, setting->help,
+                                             .section = setting == query_settings ? command->section
+                                                                                  : NULL});
+    }
+}
+
+static const struct command *find_command(struct span name) {
+    if (span_is(name, "q") || span_is(name, "q!"))
+        name = SPAN("quit");
+    if (span_is(name, "w"))
+        name = SPAN("save");
+    for (const struct command *command = commands; command->name; command++)
+        if (*command->name && span_is(name, command->name))
+            return command;
+    return NULL;
+}
+
+bool command_exists(struct span name) {
+    return find_command(name) || query_find_setting(name);
+}
+
+/* Returns the argument. */
+static const char *split_line(const char *line, struct span *name) {
+    struct span rest = span_of(line);
+    *name = span_take_word(&rest);
+    return rest.data + strspn(rest.data, " ");
+}
+
+enum action commands_run(struct session *session, const char *line) {
+    struct span name;
+    const char *argument = split_line(line, &name);
+    const struct command *command = find_command(name);
+    const struct setting *setting = query_find_setting(name);
+    struct error error;
+    bool ok = true;
+    if (!name.length ||
+        (!session->scene && !(command && (command->needs_no_profile || command->action))))
+        return ACTION_NONE;
+    if (setting)
+        ok = ask_setting(session, setting, argument, &error);
+    else if (!command)
+        ok = error_set(&error, "no command \"%.*s\"; %s lists them", SPAN_QUOTE(name),
+                       session_key(session, "help").text);
+    else if (*argument && !command->argument)
+        ok = error_set(&error, "%s takes no argument", command->name);
+    else if (command->run)
+        ok = command->run(session, argument, &error);
+    if (!ok)
+        session_say(session, ROLE_ERROR, "%s", error.text);
+    session_preview(session, NULL);
+    return ok && command ? command->action : ACTION_NONE;
+}
+
+void commands_preview(struct session *session, const char *line) {
+    struct span name;
+    const char *argument = split_line(line, &name);
+    const struct setting *setting = query_find_setting(name);
+    struct error error;
+    bool ok = true;
+    if (span_is(name, "search")) {
+        ok = session_set_search(session, argument, &error);
+    } else if (setting && *argument) {
+        struct question question = question_copy(session_question(session));
+        ok = query_set(&question.query, setting, argument, &error);
+        if (ok)
+            session_preview(session, &question);
+        else
+            question_release(&question);
+    } else {
+        session_preview(session, NULL);
+    }
+    if (!ok)
+        session_say(session, ROLE_ERROR, "%s", error.text);
+}

@@ -1,0 +1,24 @@
+/* The functions behind the table of commands. */
+#pragma once
+
+#include "ui/state/session.h"
+
+typedef bool command_handler(struct session *session, const char *argument, struct error *error);
+
+/* asking.c: those that change the question. */
+/* Without an argument, a filter takes the selection, a switch flips and a choice moves on. */
+bool ask_setting(struct session *session, const struct setting *setting, const char *argument,
+                 struct error *error);
+command_handler ask_group, ask_invert, ask_remove, ask_undo, ask_redo, ask_reset, ask_scale,
+    ask_swap, ask_next_snapshot, ask_previous_snapshot;
+/* Appends a pattern for just this row, on both sides of a comparison. False if it is no frame. */
+bool pattern_of_row(const struct analysis *analysis, uint32_t row, struct buffer *pattern);
+
+/* showing.c: those that change how it is shown. */
+command_handler show_view, show_next_view, show_previous_view, show_help, show_search,
+    show_search_selection, show_relative, show_full_names, show_upward, show_layout,
+    show_next_culprit, show_theme, show_frozen;
+
+/* leaving.c: those that reach outside the viewer. */
+command_handler leave_save, leave_overwrite, leave_copy, leave_prompt, leave_redraw, leave_suspend,
+    leave_quit;

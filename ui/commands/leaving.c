@@ -1,0 +1,91 @@
+#include "ui/commands/handlers.h"
+
+#include "base/text.h"
+#include "workspace/save.h"
+
+#include <unistd.h>
+
+static bool save(struct session *session, const char *argument, bool overwrite,
+                 struct error *error) {
+    if (!*argument) {
+        session->wishes.prompt = string_copy(overwrite ? "save! " : "save ");
+        return true;
+    }
+    const char *home = getenv("HOME");
+    char *path = home && strncmp(argument, "~/", 2) == 0 ? string_format("%s%s", home, argument + 1)
+                                                         : span_copy(span_trim(span_of(argument)));
+    const struct save_request request = {
+        .path = path, .overwrite = overwrite, .is_inverted = session->scene->question.is_inverted};
+    bool ok = overwrite || access(path, F_OK) != 0 ||
+              error_set(error, "%s exists; :save! replaces it", path);
+    ok = ok && save_analysis(session->scene->analysis, &request, error);
+    if (ok)
+        session_say(session, ROLE_TEXT, "Saved %s", path);
+    free(path);
+    return ok;
+}
+
+bool leave_save(struct session *session, const char *argument, struct error *error) {
+    return save(session, argument, false, error);
+}
+
+bool leave_overwrite(struct session *session, const char *argument, struct error *error) {
+    return save(session, argument, true, error);
+}
+
+static void add_flag(struct buffer *line, const char *name, const char *value) {
+    if (!value || !*value)
+        return;
+    buffer_printf(line, " --%s ", name);
+    text_add_shell_word(line, span_of(value));
+}
+
+bool leave_copy(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    const struct display *display = &session->display;
+    const enum view_id view = display->view == VIEW_HELP ? session->earlier_view : display->view;
+    struct buffer line = {0};
+    struct buffer zoom = {0};
+    buffer_add_text(&line, session->options->command_line);
+    question_add_flags(session_question(session), &line);
+    add_flag(&line, "view", view == VIEW_FLAME ? NULL : view_names[view]);
+    add_flag(&line, "search", session->search_pattern);
+    selection_add_zoom_path(&session->selection, session->scene, &zoom);
+    add_flag(&line, "zoom", view == VIEW_FLAME ? buffer_text(&zoom) : NULL);
+    if ((view == VIEW_CALLERS || view == VIEW_SOURCE) && session->selection.row != ROW_ALL)
+        add_flag(&line, "select",
+                 rows_get(&session->scene->analysis->rows, session->selection.row)->name.data);
+    buffer_printf(
+        &line, "%s%s%s%s", display->is_relative ? " --relative" : "",
+        display->has_full_names ? " --full-names" : "", display->is_upward ? " --upward" : "",
+        session->scene->comparison && display->layout == LAYOUT_OVERLAY ? " --overlay" : "");
+    session_say(session, ROLE_TEXT, "Copied: %s", buffer_text(&line));
+    free(session->wishes.clipboard);
+    session->wishes.clipboard = buffer_detach(&line);
+    buffer_release(&zoom);
+    return true;
+}
+
+bool leave_prompt(struct session *session, const char *argument, struct error *error) {
+    (void)error;
+    session->wishes.prompt = string_copy(argument);
+    return true;
+}
+
+bool leave_redraw(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    session->wishes.repaint = true;
+    return true;
+}
+
+bool leave_suspend(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    session->wishes.suspend = true;
+    return true;
+}
+
+bool leave_quit(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    session->wishes.quit = true;
+    return true;
+}

@@ -1,0 +1,131 @@
+#include "ui/commands/handlers.h"
+
+bool show_view(struct session *session, const char *argument, struct error *error) {
+    enum view_id view = VIEW_FLAME;
+    while (view_names[view] && strcmp(view_names[view], argument) != 0)
+        view++;
+    if (!view_names[view])
+        return error_set(
+            error,
+            "view takes flame, top, tree, callers, labels, timeline, source, info or checks");
+    if (view == VIEW_CHECKS && !session->options->expectations)
+        return error_set(error, "there are no checks; start with --expect EXPECTED.json");
+    session_open_view(session, view);
+    return true;
+}
+
+static bool step_view(struct session *session, bool forwards) {
+    const unsigned count = session->options->expectations ? VIEW_CHECKS + 1 : VIEW_CHECKS;
+    const unsigned current =
+        session->display.view == VIEW_HELP ? session->earlier_view : session->display.view;
+    session_open_view(session, (current + (forwards ? 1 : count - 1)) % count);
+    return true;
+}
+
+bool show_next_view(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    return step_view(session, true);
+}
+
+bool show_previous_view(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    return step_view(session, false);
+}
+
+bool show_help(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    session_open_view(session,
+                      session->display.view == VIEW_HELP ? session->earlier_view : VIEW_HELP);
+    return true;
+}
+
+bool show_search(struct session *session, const char *argument, struct error *error) {
+    if (*argument)
+        return session_set_search(session, argument, error);
+    session->wishes.prompt = string_copy("search ");
+    return true;
+}
+
+bool show_search_selection(struct session *session, const char *argument, struct error *error) {
+    (void)argument;
+    if (session->selection.row == ROW_ALL)
+        return error_set(error, "select a function first");
+    struct buffer pattern = {0};
+    buffer_add_byte(&pattern, '^');
+    regex_add_literal(&pattern,
+                      rows_get(&session->scene->analysis->rows, session->selection.row)->name);
+    buffer_add_byte(&pattern, '$');
+    const bool ok = session_set_search(session, buffer_text(&pattern), error);
+    buffer_release(&pattern);
+    return ok;
+}
+
+static bool flip(struct session *session, bool *flag, const char *if_set, const char *if_clear) {
+    *flag = !*flag;
+    session_say(session, ROLE_TEXT, "%s", *flag ? if_set : if_clear);
+    return true;
+}
+
+bool show_relative(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    return flip(session, &session->display.is_relative, "Percentages are of what the filters keep.",
+                "Percentages are of the whole profile.");
+}
+
+bool show_full_names(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    return flip(session, &session->display.has_full_names, "Names are shown in full.",
+                "Names are shortened.");
+}
+
+bool show_upward(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    session_open_view(session, VIEW_FLAME);
+    return flip(session, &session->display.is_upward, "The root is at the bottom.",
+                "The root is at the top.");
+}
+
+bool show_frozen(struct session *session, const char *argument, struct error *error) {
+    (void)argument;
+    if (!session->is_live && !session->is_frozen)
+        return error_set(error, "nothing more is arriving");
+    return flip(session, &session->is_frozen, "Frozen. Data is still being read.", "Live again.");
+}
+
+bool show_layout(struct session *session, const char *argument, struct error *error) {
+    (void)argument;
+    struct display *display = &session->display;
+    if (!session->scene->comparison)
+        return error_set(error, "layouts are for comparisons");
+    const bool from_flame = display->view == VIEW_FLAME;
+    session_open_view(session,
+                      from_flame && display->layout == LAYOUT_OVERLAY ? VIEW_TOP : VIEW_FLAME);
+    display->layout = from_flame && display->layout == LAYOUT_SIDES ? LAYOUT_OVERLAY : LAYOUT_SIDES;
+    return true;
+}
+
+bool show_next_culprit(struct session *session, const char *argument, struct error *error) {
+    (void)argument;
+    const struct scene *scene = session->scene;
+    if (!scene->culprits.count)
+        return error_set(error, scene->comparison ? "nothing changed by more than noise"
+                                                  : "culprits are for comparisons");
+    size_t next = 0;
+    for (size_t i = 0; i < scene->culprits.count; i++)
+        if (scene->culprits.items[i].row == session->selection.row)
+            next = (i + 1) % scene->culprits.count;
+    session_select_culprit(session, next);
+    return true;
+}
+
+bool show_theme(struct session *session, const char *argument, struct error *error) {
+    if (!*argument) {
+        session->wishes.prompt = string_copy("theme ");
+        return true;
+    }
+    const bool ok = config_load_theme(session->config, argument, error) &&
+                    (!session->config->faults.count ||
+                     error_set(error, "%s", session->config->faults.items[0]));
+    string_vector_release(&session->config->faults);
+    return ok;
+}

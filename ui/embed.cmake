@@ -1,0 +1,16 @@
+# Compiles text files into a layer, as `embedded_files` of ui/config/config.h.
+function(embed_files layer)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(rows "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes ${hex})
+    string(APPEND rows "    {\"${name}\", (const char[]){${bytes} 0}},\n")
+  endforeach()
+  set(output ${PROJECT_BINARY_DIR}/generated/embedded_files.c)
+  file(CONFIGURE OUTPUT ${output} CONTENT "#include \"ui/config/config.h\"
+const struct embedded_file embedded_files[] = {\n${rows}    {0},\n};\n")
+  target_sources(${layer} PRIVATE ${output})
+endfunction()

@@ -1,0 +1,84 @@
+#include "ui/screen/keyboard.h"
+
+#include "base/memory.h"
+
+#include <curses.h>
+
+enum { ESCAPE_DELAY_MS = 25 };
+
+static const struct {
+    mmask_t mask;
+    enum event_kind kind;
+} buttons[] = {
+    {BUTTON1_PRESSED, EVENT_PRESS},       {BUTTON1_RELEASED, EVENT_RELEASE},
+    {BUTTON3_PRESSED, EVENT_RIGHT_PRESS}, {BUTTON4_PRESSED, EVENT_WHEEL_UP},
+    {BUTTON5_PRESSED, EVENT_WHEEL_DOWN},
+};
+
+bool keyboard_start(void) {
+    raw();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    if (!getenv("ESCDELAY"))
+        set_escdelay(ESCAPE_DELAY_MS);
+    mouseinterval(0); /* clicks are wanted at once, not paired */
+    return mousemask(ALL_MOUSE_EVENTS, NULL) != 0;
+}
+
+static uint32_t translate_function_key(wint_t code) {
+    static const struct {
+        wint_t code;
+        uint32_t key;
+    } keys[] = {
+        {KEY_UP, KEY_CODE_UP},         {KEY_DOWN, KEY_CODE_DOWN},
+        {KEY_LEFT, KEY_CODE_LEFT},     {KEY_RIGHT, KEY_CODE_RIGHT},
+        {KEY_HOME, KEY_CODE_HOME},     {KEY_END, KEY_CODE_END},
+        {KEY_PPAGE, KEY_CODE_PAGE_UP}, {KEY_NPAGE, KEY_CODE_PAGE_DOWN},
+        {KEY_DC, KEY_CODE_DELETE},     {KEY_BTAB, KEY_CODE_BACK_TAB},
+        {KEY_ENTER, KEY_CODE_ENTER},   {KEY_BACKSPACE, KEY_CODE_BACKSPACE},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i].code == code)
+            return keys[i].key;
+    return code >= KEY_F(1) && code <= KEY_F(12) ? KEY_CODE_F1 + code - KEY_F(1) : 0;
+}
+
+/* Curses reports a burst of mouse events as one key, and hands them back newest first. */
+static struct {
+    MEVENT events[16];
+    size_t count;
+} burst;
+
+static bool take_mouse_event(struct event *event) {
+    while (burst.count) {
+        const MEVENT *mouse = &burst.events[--burst.count];
+        for (size_t i = 0; i < COUNT_OF(buttons); i++)
+            if (mouse->bstate & buttons[i].mask) {
+                *event = (struct event){buttons[i].kind, 0, mouse->x, mouse->y};
+                return true;
+            }
+    }
+    return false;
+}
+
+bool keyboard_read(struct event *event) {
+    while (!take_mouse_event(event)) {
+        wint_t code = 0;
+        const int kind = get_wch(&code);
+        if (kind == ERR)
+            return false;
+        while (kind == KEY_CODE_YES && code == KEY_MOUSE && burst.count < COUNT_OF(burst.events) &&
+               getmouse(&burst.events[burst.count]) == OK)
+            burst.count++;
+        const uint32_t key = kind == KEY_CODE_YES ? translate_function_key(code)
+                             : code == '\n'       ? KEY_CODE_ENTER
+                             : code == '\b'       ? KEY_CODE_BACKSPACE
+                                                  : code;
+        *event = (struct event){.kind = EVENT_KEY, .key = key};
+        if (key)
+            break;
+    }
+    return true;
+}

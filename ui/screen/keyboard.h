@@ -1,0 +1,9 @@
+/* Keys and the mouse, from curses. */
+#pragma once
+
+#include "ui/screen/event.h"
+
+/* Once curses has started. True if the terminal reports the mouse. */
+bool keyboard_start(void);
+/* False when there is no more input for now. */
+bool keyboard_read(struct event *event);

@@ -1,0 +1,197 @@
+#include "ui/state/selection.h"
+
+#include "base/regex.h"
+#include "query/row_search.h"
+
+void selection_set_label(struct selection *selection, struct span key, const char *filter,
+                         bool is_absent) {
+    free(selection->label_key);
+    selection->label_key = key.data ? span_copy(key) : NULL;
+    string_replace(&selection->label_filter, filter);
+    selection->label_is_absent = is_absent;
+}
+
+void selection_set_group(struct selection *selection, const struct row *group) {
+    struct buffer filter = {0};
+    buffer_add(&filter, span_head(group->name, group->function.length + 1));
+    if (group->is_absent)
+        buffer_add_text(&filter, ".*");
+    else
+        regex_add_literal(&filter, span_from(group->name, group->function.length + 1));
+    selection_set_label(selection, group->function, buffer_text(&filter), group->is_absent);
+    buffer_release(&filter);
+}
+
+static void select_row(struct selection *selection, const struct scene *scene, uint32_t row) {
+    const struct row *details = rows_get(&scene->analysis->rows, row);
+    selection->row = row;
+    if (details->role == ROW_GROUP)
+        selection_set_group(selection, details);
+    else
+        selection_set_label(selection, (struct span){0}, NULL, false);
+}
+
+void selection_set_row(struct selection *selection, const struct scene *scene, uint32_t row) {
+    if (row != selection->row) {
+        selection->place = (struct place){NO_CALL, false};
+        selection->nearest_call = CALL_ROOT;
+        selection->has_moved = true;
+    }
+    select_row(selection, scene, row);
+}
+
+void selection_set_place(struct selection *selection, const struct scene *scene,
+                         struct place place) {
+    selection->place = place;
+    selection->has_moved = true;
+    select_row(selection, scene,
+               place.is_rest ? ROW_ALL : calltree_get(scene->tree, place.call).row);
+}
+
+struct place selection_place(struct selection *selection, const struct scene *scene) {
+    if (selection->place.call == NO_CALL) {
+        struct row_search *search = row_search_new_for_row(scene->analysis, selection->row);
+        const uint32_t largest = row_search_call(search, scene->tree, 0);
+        row_search_free(search);
+        selection->place.call = largest == NO_CALL ? selection->nearest_call : largest;
+    }
+    select_row(selection, scene,
+               selection->place.is_rest ? ROW_ALL
+                                        : calltree_get(scene->tree, selection->place.call).row);
+    return selection->place;
+}
+
+void selection_zoom_in(struct selection *selection, struct place place) {
+    if (place.call == selection->zoom.call && place.is_rest == selection->zoom.is_rest)
+        return;
+    VECTOR_PUSH(selection->earlier_zooms, selection->zoom);
+    selection->zoom = place;
+    selection->has_moved = true;
+}
+
+bool selection_zoom_out(struct selection *selection) {
+    if (selection->zoom.call == CALL_ROOT)
+        selection->earlier_zooms.count = 0;
+    if (selection->zoom.call == CALL_ROOT)
+        return false;
+    selection->zoom = selection->earlier_zooms.count
+                          ? selection->earlier_zooms.items[--selection->earlier_zooms.count]
+                          : (struct place){0};
+    selection->has_moved = true;
+    return true;
+}
+
+static void trail_release(struct trail *trail) {
+    for (size_t i = 0; i < trail->steps.count; i++)
+        free(trail->steps.items[i].name);
+    VECTOR_RELEASE(trail->steps);
+    trail->is_rest = false;
+}
+
+static struct trail_step step_of(const struct scene *scene, uint32_t row) {
+    const struct row *details = rows_get(&scene->analysis->rows, row);
+    return (struct trail_step){details->role, span_copy(details->name)};
+}
+
+static void take_trail(struct trail *trail, const struct scene *scene, struct place place) {
+    trail_release(trail);
+    trail->is_rest = place.is_rest;
+    const size_t depth = calltree_get(scene->tree, place.call).depth;
+    VECTOR_RESERVE(trail->steps, depth);
+    for (size_t i = depth; i--; place.call = calltree_get(scene->tree, place.call).parent)
+        trail->steps.items[i] = step_of(scene, calltree_get(scene->tree, place.call).row);
+    trail->steps.count = depth;
+}
+
+void selection_add_zoom_path(const struct selection *selection, const struct scene *scene,
+                             struct buffer *out) {
+    struct trail trail = {0};
+    take_trail(&trail, scene, selection->zoom);
+    for (size_t i = 0; i + trail.is_rest < trail.steps.count; i++)
+        buffer_printf(out, "%s%s", i ? ";" : "", trail.steps.items[i].name);
+    trail_release(&trail);
+}
+
+void selection_want_zoom(struct selection *selection, const char *path) {
+    for (struct span rest = span_of(path); rest.length;) {
+        const struct span name = span_take_until(&rest, ';');
+        VECTOR_PUSH(selection->zoom_trail.steps, (struct trail_step){ROW_FRAME, span_copy(name)});
+        VECTOR_PUSH(selection->trail.steps, (struct trail_step){ROW_FRAME, span_copy(name)});
+    }
+}
+
+static uint32_t find_row(const struct scene *scene, const struct trail_step *step) {
+    uint32_t row = rows_find(&scene->analysis->rows, step->role, span_of(step->name));
+    for (enum row_role role = ROW_GROUP; row == INTERN_NONE && role <= ROW_MARK; role++)
+        row = rows_find(&scene->analysis->rows, role, span_of(step->name));
+    return row;
+}
+
+/* Steps that are gone, as hidden frames are, are passed over. True if the last one is there. */
+static bool follow_trail(const struct trail *trail, const struct scene *scene,
+                         struct place *place) {
+    bool is_found = true;
+    *place = (struct place){CALL_ROOT, false};
+    for (size_t i = 0; i < trail->steps.count; i++) {
+        const uint32_t child =
+            calltree_child(scene->tree, place->call, find_row(scene, &trail->steps.items[i]));
+        is_found = child != NO_CALL;
+        if (is_found)
+            place->call = child;
+    }
+    place->is_rest = is_found && trail->is_rest;
+    return is_found;
+}
+
+static uint32_t find_function(const struct rows *rows, const char *function) {
+    for (uint32_t row = 0; function && *function && row < rows_count(rows); row++)
+        if (rows_get(rows, row)->role == ROW_FRAME &&
+            span_is(rows_get(rows, row)->function, function))
+            return row;
+    return INTERN_NONE;
+}
+
+static void take_trails(struct selection *selection, const struct scene *scene) {
+    take_trail(&selection->zoom_trail, scene, selection->zoom);
+    take_trail(&selection->trail, scene,
+               selection->place.call == NO_CALL ? (struct place){0} : selection->place);
+    if (selection->place.call == NO_CALL && selection->row != ROW_ALL)
+        VECTOR_PUSH(selection->trail.steps, step_of(scene, selection->row));
+    string_replace(&selection->function,
+                   rows_get(&scene->analysis->rows, selection->row)->function.data);
+    selection->has_moved = false;
+}
+
+void selection_carry(struct selection *selection, const struct scene *from,
+                     const struct scene *to) {
+    if (from && selection->has_moved)
+        take_trails(selection, from);
+    selection->earlier_zooms.count = 0;
+    const bool has_turned = from && from->question.is_inverted != to->question.is_inverted;
+    if (!follow_trail(&selection->zoom_trail, to, &selection->zoom) || has_turned)
+        selection->zoom = (struct place){0};
+    const bool is_found = follow_trail(&selection->trail, to, &selection->place);
+    selection->nearest_call = selection->place.call;
+    uint32_t row =
+        selection->place.is_rest ? ROW_ALL : calltree_get(to->tree, selection->place.call).row;
+    if (!is_found) {
+        uint32_t named = find_row(to, &VECTOR_LAST(selection->trail.steps));
+        if (named == INTERN_NONE)
+            named = find_function(&to->analysis->rows, selection->function);
+        if (named != INTERN_NONE)
+            selection->place.call = NO_CALL;
+        if (named != INTERN_NONE)
+            row = named;
+    }
+    selection->row = row;
+}
+
+void selection_release(struct selection *selection) {
+    trail_release(&selection->trail);
+    trail_release(&selection->zoom_trail);
+    VECTOR_RELEASE(selection->earlier_zooms);
+    free(selection->label_key);
+    free(selection->label_filter);
+    free(selection->function);
+    *selection = (struct selection){0};
+}

@@ -1,0 +1,260 @@
+#include "ui/state/session.h"
+
+#include "ui/screen/event.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *const view_names[] = {"flame",  "top",  "tree",   "callers", "labels", "timeline",
+                                  "source", "info", "checks", "help",    NULL};
+
+void session_init(struct session *session, const struct viewer_options *options,
+                  struct config *config, int wake_fd) {
+    *session = (struct session){.options = options,
+                                .config = config,
+                                .display = options->display,
+                                .solver = solver_new(wake_fd)};
+    /* Filters from the command line can be undone like any others. */
+    struct question bare = question_copy(&options->question);
+    while (bare.query.filters.count)
+        query_remove_filter(&bare.query, 0);
+    VECTOR_PUSH(session->history, bare);
+    if (options->question.query.filters.count)
+        VECTOR_PUSH(session->history, question_copy(&options->question));
+    session->current = session->last_answered = session->history.count - 1;
+    struct error error;
+    if (options->search && !session_set_search(session, options->search, &error))
+        session_say(session, ROLE_ERROR, "%s", error.text);
+    if (options->zoom)
+        selection_want_zoom(&session->selection, options->zoom);
+}
+
+static void drop_preview(struct session *session) {
+    if (session->preview)
+        question_release(session->preview);
+    free(session->preview);
+    session->preview = NULL;
+}
+
+static void cut_history(struct session *session, size_t count) {
+    while (session->history.count > count)
+        question_release(&session->history.items[--session->history.count]);
+}
+
+void session_release(struct session *session) {
+    struct error cannot_happen;
+    session_set_search(session, "", &cannot_happen);
+    solver_free(session->solver);
+    drop_preview(session);
+    cut_history(session, 0);
+    VECTOR_RELEASE(session->history);
+    selection_release(&session->selection);
+    scene_free(session->scene);
+    subject_release(&session->loaded);
+    query_release(&session->mark);
+    string_vector_release(&session->wishes.program);
+    free(session->wishes.prompt);
+    free(session->wishes.clipboard);
+    free(session->message);
+}
+
+void session_say(struct session *session, enum role role, const char *format, ...) {
+    char text[8192];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    string_replace(&session->message, text);
+    session->message_role = role;
+}
+
+struct short_text session_key(const struct session *session, const char *command) {
+    const uint32_t key = config_key(session->config, command);
+    struct short_text text;
+    snprintf(text.text, sizeof text.text, ":%s", command);
+    return key ? key_label(key) : text;
+}
+
+void session_open_view(struct session *session, enum view_id view) {
+    if (view == session->display.view)
+        return;
+    session->earlier_view = session->display.view;
+    session->display.view = view;
+    session->wishes.rebuild_view = true;
+}
+
+const struct question *session_question(const struct session *session) {
+    return &session->history.items[session->current];
+}
+
+static void solve(struct session *session) {
+    if (session->loaded.runs.count)
+        solver_ask(session->solver, &session->loaded,
+                   session->preview ? session->preview : session_question(session), session->needs);
+}
+
+void session_ask(struct session *session, struct question question) {
+    if (question_equals(&question, session_question(session))) {
+        question_release(&question);
+        session_preview(session, NULL);
+        return;
+    }
+    const bool is_shown = session->preview && !solver_is_busy(session->solver) && session->scene &&
+                          question_equals(&question, &session->scene->question);
+    drop_preview(session);
+    cut_history(session, session->current + 1);
+    VECTOR_PUSH(session->history, question);
+    session->last_answered = MIN(session->last_answered, session->current);
+    session->current++;
+    if (is_shown)
+        session->last_answered = session->current;
+    else
+        solve(session);
+}
+
+void session_preview(struct session *session, struct question *question) {
+    if (!question && !session->preview)
+        return;
+    drop_preview(session);
+    if (question)
+        session->preview = memcpy(allocate(1, sizeof *question), question, sizeof *question);
+    solve(session);
+}
+
+bool session_step_history(struct session *session, bool forwards) {
+    if (forwards ? session->current + 1 == session->history.count : session->current == 0)
+        return false;
+    session->current = forwards ? session->current + 1 : session->current - 1;
+    solve(session);
+    return true;
+}
+
+void session_load(struct session *session, struct subject subject) {
+    subject_release(&session->loaded);
+    session->loaded = subject;
+    solve(session);
+}
+
+static void forget_matches(struct session *session) {
+    row_search_free(session->search);
+    session->search = NULL;
+    session->match_index = SIZE_MAX;
+}
+
+void session_select_culprit(struct session *session, size_t index) {
+    const struct scene *scene = session->scene;
+    const struct culprit *culprit = &scene->culprits.items[index];
+    uint32_t call = CALL_ROOT;
+    for (size_t i = 0; call != NO_CALL && i < culprit->path.count; i++)
+        call = calltree_child(scene->tree, call, culprit->path.items[i]);
+    /* Under groups, or inverted, the path does not start at the root. */
+    if (call == NO_CALL)
+        selection_set_row(&session->selection, scene, culprit->row);
+    else
+        selection_set_place(&session->selection, scene, (struct place){call, false});
+    session->wishes.rebuild_view = true;
+}
+
+/* A comparison opens on its first culprit, unless the user asked for something else. */
+static void choose_first_selection(struct session *session, bool is_at_start) {
+    const struct viewer_options *options = session->options;
+    const uint32_t wanted =
+        is_at_start && options->select
+            ? rows_find(&session->scene->analysis->rows, ROW_FRAME, span_of(options->select))
+            : INTERN_NONE;
+    if (wanted != INTERN_NONE)
+        selection_set_row(&session->selection, session->scene, wanted);
+    else if (is_at_start && options->select)
+        session_say(session, ROLE_WARNING, "No function is called %s", options->select);
+    else if (session->scene->culprits.count && !(is_at_start && options->zoom))
+        session_select_culprit(session, 0);
+}
+
+void session_show(struct session *session, struct scene *scene) {
+    struct scene *earlier = session->scene;
+    forget_matches(session);
+    selection_carry(&session->selection, earlier, scene);
+    session->scene = scene;
+    if (!earlier || (!earlier->comparison && scene->comparison))
+        choose_first_selection(session, !earlier);
+    if (!session->preview)
+        session->last_answered = session->current;
+    scene_free(earlier);
+}
+
+void session_fail(struct session *session, const struct error *failure) {
+    session_say(session, ROLE_ERROR, "%s", failure->text);
+    if (session->preview || session->current == session->last_answered)
+        return;
+    if (session->current > session->last_answered)
+        cut_history(session, session->current);
+    session->current =
+        session->current > session->last_answered ? session->current - 1 : session->last_answered;
+    solve(session);
+}
+
+bool session_set_search(struct session *session, const char *pattern, struct error *error) {
+    struct regex *regex = *pattern ? row_search_compile(pattern, error) : NULL;
+    if (*pattern && !regex)
+        return false;
+    forget_matches(session);
+    regex_free(session->search_regex);
+    session->search_regex = regex;
+    string_replace(&session->search_pattern, *pattern ? pattern : NULL);
+    return true;
+}
+
+struct row_search *session_search(struct session *session) {
+    if (session->search || !session->search_regex || !session->scene)
+        return session->search;
+    struct error error;
+    session->search = row_search_new(session->scene->analysis, session->search_regex, &error);
+    if (!session->search) {
+        session_say(session, ROLE_ERROR, "%s", error.text);
+        session_set_search(session, "", &error);
+    }
+    return session->search;
+}
+
+bool session_filter_label(struct session *session, bool keeps) {
+    const struct selection *selection = &session->selection;
+    if (!selection->label_filter)
+        return false;
+    struct question question = question_copy(session_question(session));
+    query_add_filter(&question.query,
+                     keeps != selection->label_is_absent ? FILTER_WHERE : FILTER_WHERE_NOT,
+                     selection->label_filter);
+    session_ask(session, question);
+    return true;
+}
+
+void session_mark(struct session *session, struct query scope) {
+    if (subject_is_comparison(&session->loaded)) {
+        session_say(session, ROLE_WARNING, "This is a comparison already.");
+        query_release(&scope);
+    } else if (!session->has_mark) {
+        session_say(session, ROLE_TEXT,
+                    "Marked as the base. Choose the other side and press %s again.",
+                    session_key(session, "mark").text);
+        session->mark = scope;
+        session->has_mark = true;
+    } else {
+        struct question question = question_copy(session_question(session));
+        const struct query sides[SIDE_COUNT] = {session->mark, scope};
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            query_release(&question.sides[side]);
+            question.sides[side] = sides[side];
+        }
+        /* What told the sides apart must not also filter or group them. */
+        if (scope.since || scope.until) {
+            string_replace(&question.query.since, NULL);
+            string_replace(&question.query.until, NULL);
+        }
+        string_replace(&question.query.group_by, NULL);
+        question.is_split = true;
+        session->mark = (struct query){0};
+        session->has_mark = false;
+        session_open_view(session, VIEW_FLAME);
+        session_ask(session, question);
+    }
+}

@@ -1,0 +1,149 @@
+/* The viewer's state: what views show and commands change. */
+#pragma once
+
+#include "base/regex.h"
+#include "query/row_search.h"
+#include "ui/config/config.h"
+#include "ui/state/selection.h"
+#include "ui/state/solver.h"
+
+enum view_id {
+    VIEW_FLAME,
+    VIEW_TOP,
+    VIEW_TREE,
+    VIEW_CALLERS,
+    VIEW_LABELS,
+    VIEW_TIMELINE,
+    VIEW_SOURCE,
+    VIEW_INFO,
+    VIEW_CHECKS,
+    VIEW_HELP,
+    VIEW_COUNT
+};
+/* Ends with NULL. */
+extern const char *const view_names[];
+
+/* What a command asks of the current view. */
+enum action {
+    ACTION_NONE,
+    ACTION_UP,
+    ACTION_DOWN,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_PAGE_UP,
+    ACTION_PAGE_DOWN,
+    ACTION_FIRST,
+    ACTION_LAST,
+    ACTION_ENTER,
+    ACTION_BACK,
+    ACTION_TOGGLE,
+    ACTION_HOTTEST,
+    ACTION_NEXT_BRANCH,
+    ACTION_NEXT_MATCH,
+    ACTION_PREVIOUS_MATCH,
+    ACTION_SORT,
+    ACTION_MARK,
+    ACTION_EDIT,
+};
+
+enum comparison_layout { LAYOUT_SIDES, LAYOUT_OVERLAY };
+
+/* How the same numbers are shown. */
+struct display {
+    enum view_id view;
+    bool is_relative, has_full_names, is_upward;
+    enum comparison_layout layout;
+};
+
+/* What the viewer starts with. Borrowed for its whole life. */
+struct viewer_options {
+    struct question question;
+    struct display display;
+    const char *search, *zoom, *select; /* may be NULL */
+    const char *title;                  /* until something is loaded */
+    const char *command_line;           /* that opens the same inputs */
+    string_vector source_folders;
+    const struct expectations *expectations; /* may be NULL */
+};
+
+/* What only the main loop can do. */
+struct wishes {
+    char *prompt; /* to open, starting with this text */
+    char *clipboard;
+    string_vector program; /* to run, as its arguments */
+    bool quit, suspend, repaint;
+    bool rebuild_view; /* the selection was changed from outside the view */
+};
+
+struct session {
+    const struct viewer_options *options;
+    struct config *config;
+    struct display display;
+    enum view_id earlier_view;
+    struct needs needs;
+    struct wishes wishes;
+
+    struct subject loaded;
+    bool is_live, is_frozen;
+    VECTOR(struct question) history;
+    size_t current;       /* in `history` */
+    size_t last_answered; /* the same, to fall back to */
+    struct question *preview;
+    struct solver *solver;
+    struct scene *scene; /* NULL until the first answer */
+    struct selection selection;
+
+    char *search_pattern;
+    struct regex *search_regex;
+    struct row_search *search; /* made by session_search */
+    size_t match_index;        /* of the call last jumped to; SIZE_MAX before the first */
+
+    bool has_mark; /* the base side of a comparison has been chosen */
+    struct query mark;
+
+    char *message;
+    enum role message_role;
+};
+
+void session_init(struct session *session, const struct viewer_options *options,
+                  struct config *config, int wake_fd);
+void session_release(struct session *session);
+
+static inline struct style session_style(const struct session *session, enum role role) {
+    return session->config->theme.styles[role];
+}
+
+/* Shown until the next key. */
+__attribute__((format(printf, 3, 4))) void session_say(struct session *session, enum role role,
+                                                       const char *format, ...);
+/* The name of the key for a command, or the command itself after a colon. */
+struct short_text session_key(const struct session *session, const char *command);
+
+void session_open_view(struct session *session, enum view_id view);
+
+/* The question as last asked, which the scene may not have caught up with. */
+const struct question *session_question(const struct session *session);
+/* These take over the question. A preview leaves no trace in the history; NULL ends it. */
+void session_ask(struct session *session, struct question question);
+void session_preview(struct session *session, struct question *question);
+/* False at the end of the history. */
+bool session_step_history(struct session *session, bool forwards);
+/* Takes over the subject. */
+void session_load(struct session *session, struct subject subject);
+
+/* Each follows a solution from the solver; the first takes over the scene. */
+void session_show(struct session *session, struct scene *scene);
+void session_fail(struct session *session, const struct error *failure);
+
+/* Selects the call of one of the scene's culprits. */
+void session_select_culprit(struct session *session, size_t index);
+
+/* An empty pattern ends the search. */
+bool session_set_search(struct session *session, const char *pattern, struct error *error);
+/* NULL without a search. */
+struct row_search *session_search(struct session *session);
+
+/* Adds a filter for the selected label, or against it; false if none is selected. */
+bool session_filter_label(struct session *session, bool keeps);
+/* Takes over a scope as one side of a comparison: first the base, then the new. */
+void session_mark(struct session *session, struct query scope);

@@ -1,0 +1,20 @@
+/* Answers questions on a thread of its own, so that typing never waits. Only the latest counts. */
+#pragma once
+
+#include "ui/state/scene.h"
+
+struct solution {
+    struct scene *scene; /* the taker's to free; NULL on failure */
+    struct error failure;
+};
+
+/* Writes to `wake_fd`, an eventfd, when there is a solution. */
+struct solver *solver_new(int wake_fd);
+void solver_free(struct solver *solver);
+
+/* Copies what it is given, and replaces any earlier request. */
+void solver_ask(struct solver *solver, const struct subject *loaded,
+                const struct question *question, struct needs needs);
+/* From asking until the solution has been taken. */
+bool solver_is_busy(const struct solver *solver);
+bool solver_take(struct solver *solver, struct solution *solution);

@@ -1,0 +1,80 @@
+#include "ui/viewer.h"
+
+#include "base/timestamp.h"
+#include "ui/screen/terminal.h"
+
+#include <poll.h>
+
+/* A quick load, or a quick answer, is waited for, so that nothing flickers past. */
+enum { FIRST_WAIT_MS = 150, ANSWER_WAIT_MS = 12, PROGRESS_MS = 100 };
+
+static void wait_while_busy(struct app *app, int most_ms) {
+    const int64_t end_ns = monotonic_ns() + most_ms * NANOSECONDS_PER_MILLISECOND;
+    for (app_update(app); app_is_busy(app) && monotonic_ns() < end_ns; app_update(app))
+        poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1,
+             (int)((end_ns - monotonic_ns()) / NANOSECONDS_PER_MILLISECOND) + 1);
+}
+
+static void grant_wishes(struct session *session) {
+    struct wishes *wishes = &session->wishes;
+    struct error error;
+    if (wishes->clipboard)
+        terminal_copy(span_of(wishes->clipboard));
+    if (wishes->program.count) {
+
+        if (!terminal_run(wishes->program.items, &error))
+            session_say(session, ROLE_ERROR, "%s", error.text);
+    }
+    if (wishes->suspend)
+        terminal_suspend();
+    if (wishes->repaint)
+        terminal_repaint();
+    string_replace(&wishes->clipboard, NULL);
+    string_vector_release(&wishes->program);
+    wishes->suspend = wishes->repaint = false;
+}
+
+static void run_loop(struct app *app) {
+    struct canvas canvas = {.is_ascii = !terminal_is_utf8()};
+    const struct wishes *wishes = &app->session.wishes;
+    while (!wishes->quit && !app->has_failed) {
+        int width = 0;
+        int height = 0;
+        terminal_size(&width, &height);
+        app_draw(app, &canvas, width, height);
+        terminal_show(&canvas);
+
+        if (!terminal_wait(app->wake_fd, app_shows_progress(app) ? PROGRESS_MS : -1))
+            break;
+        for (struct event event; !wishes->quit && terminal_read(&event);) {
+            app_handle(app, &event);
+            grant_wishes(&app->session);
+            /* A key acts on what the one before it led to, unless that takes long. */
+            if (!app->prompt.is_open && app->session.scene && !wishes->quit)
+                wait_while_busy(app, ANSWER_WAIT_MS);
+        }
+        app_update(app);
+    }
+    canvas_release(&canvas);
+}
+
+bool viewer_run(const struct viewer_options *options, struct config *config,
+                const struct workspace_request *request, const struct feed_options *feed_options,
+                struct error *error) {
+    struct app *app = app_new(options, config, request, feed_options);
+    wait_while_busy(app, FIRST_WAIT_MS);
+    bool ok = app->has_failed || terminal_open(error);
+    if (ok && !app->has_failed) {
+        if (!terminal_has_colour())
+            config_load_theme(config, "monochrome", error);
+        run_loop(app);
+        terminal_close();
+    }
+    if (app->has_failed)
+        *error = app->failure;
+    else if (ok && app->feed_trouble && !app->session.is_live)
+        ok = error_set(error, "%s", app->feed_trouble);
+    ok &= !app->has_failed;
+    app_free(app);
+    return ok;
+}

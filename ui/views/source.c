@@ -1,0 +1,283 @@
+/* One function's source, with the cost of each line and what it calls. */
+#include "ui/views/cells.h"
+#include "ui/views/subject_row.h"
+#include "workspace/editor.h"
+#include "workspace/sources.h"
+
+enum { NUMBER_WIDTH = 6, VALUE_WIDTH = 8 };
+
+struct source_line {
+    enum { LINE_FILE, LINE_REMARK, LINE_CODE, LINE_CALLEE } kind;
+    const struct listing_part *part;
+    const struct listing_line *code; /* also for its callees */
+    const struct line_callee *callee;
+    const char *remark;
+};
+
+struct source_view {
+    struct list list;
+    struct subject_row subject;
+    struct sources sources;
+    struct listing listing;
+    VECTOR(struct source_line) lines;
+    bool hides_callees;
+};
+
+static void forget_source(void *state) {
+    struct source_view *view = state;
+    listing_release(&view->listing);
+    view->listing = (struct listing){0};
+    view->lines.count = 0;
+}
+
+static void add_remark(struct source_view *view, const struct listing_part *part,
+                       const char *remark) {
+    VECTOR_PUSH(view->lines, (struct source_line){LINE_REMARK, part, .remark = remark});
+}
+
+static void add_part(struct source_view *view, const struct listing_part *part) {
+    VECTOR_PUSH(view->lines, (struct source_line){LINE_FILE, .part = part});
+    if (part->caution)
+        add_remark(view, part, part->caution);
+    for (const struct listing_line *code = part->lines.items;
+         code < part->lines.items + part->lines.count; code++) {
+        VECTOR_PUSH(view->lines, (struct source_line){LINE_CODE, part, .code = code});
+        for (size_t i = 0; !view->hides_callees && i < code->callees.count; i++)
+            VECTOR_PUSH(view->lines, (struct source_line){LINE_CALLEE, part, code,
+                                                          .callee = &code->callees.items[i]});
+    }
+    if (!part->file || part->file->path)
+        return;
+    add_remark(view, part, "The file was not found; --source DIR says where it is. Looked for it:");
+    for (size_t i = 0; i < part->file->places.count; i++)
+        add_remark(view, part, part->file->places.items[i]);
+}
+
+static void list_lines(struct source_view *view) {
+    view->lines.count = 0;
+    for (size_t i = 0; i < view->listing.parts.count; i++)
+        add_part(view, &view->listing.parts.items[i]);
+    list_set_count(&view->list, view->lines.count);
+}
+
+static void go_to_code(struct source_view *view, const struct listing_line *code) {
+    for (size_t i = 0; i < view->lines.count; i++)
+        if (view->lines.items[i].kind == LINE_CODE && view->lines.items[i].code == code)
+            view->list.cursor = i;
+    view->list.must_centre = true;
+}
+
+static void go_to_hottest(struct source_view *view) {
+    const struct listing_part *part = view->listing.parts.items;
+    if (view->listing.parts.count && part->lines.count)
+        go_to_code(view, &part->lines.items[listing_hottest_line(part)]);
+}
+
+static void show_function(struct session *session, struct source_view *view, uint32_t row) {
+    forget_source(view);
+    view->sources.folders = &session->options->source_folders;
+    view->listing = sources_list(&view->sources, session->scene->analysis, ALL_GROUPS, row);
+    list_lines(view);
+    selection_set_row(&session->selection, session->scene, row);
+}
+
+static void rebuild_source(struct session *session, void *state, bool is_entering) {
+    struct source_view *view = state;
+    forget_source(view);
+    if (is_entering)
+        sources_release(&view->sources); /* the files may have been edited */
+    show_function(session, view, subject_row_resolve(&view->subject, session, is_entering));
+    if (is_entering)
+        go_to_hottest(view);
+}
+
+/* Alone, the columns are self and total; in a comparison, the totals of the sides. */
+static void draw_values(const struct pen *pen, struct area *row, const int64_t *flat,
+                        const int64_t *cum) {
+    const struct scene *scene = pen->session->scene;
+    const struct change change =
+        scene->comparison ? comparison_change(scene->comparison, ROW_ALL, cum) : (struct change){0};
+    const int64_t values[2] = {scene->comparison ? cum[SIDE_BASE]
+                               : flat            ? flat[SIDE_BASE]
+                                                 : 0,
+                               cum[scene->comparison ? SIDE_NEW : SIDE_BASE]};
+    for (size_t i = 0; i < 2; i++) {
+        const struct short_text text = scene->comparison
+                                           ? comparison_format(scene->comparison, change.value[i])
+                                           : analysis_format(scene->analysis, (double)values[i]);
+        area_write_column(row, VALUE_WIDTH, pen_style(pen, flat ? ROLE_TEXT : ROLE_FAINT),
+                          values[i] ? text.text : "");
+    }
+    if (scene->comparison)
+        area_write_column(
+            row, VALUE_WIDTH + 1, pen_style(pen, change_role(&change)),
+            change_amount(&change) != 0
+                ? comparison_format_change(scene->comparison, change_amount(&change)).text
+                : "");
+}
+
+static void draw_source_heading(struct session *session, void *state, struct area *area) {
+    const struct source_view *view = state;
+    const bool compares = session->scene->comparison != NULL;
+    const struct style faint = session_style(session, ROLE_FAINT);
+    struct area row = area_take_top(area, 1);
+    area_write_column(&row, VALUE_WIDTH, faint, compares ? "before" : "self");
+    area_write_column(&row, VALUE_WIDTH, faint, compares ? "after" : "total");
+    if (compares)
+        area_write_column(&row, VALUE_WIDTH + 1, faint, "change");
+    area_write_column(&row, NUMBER_WIDTH + 3, faint, "line");
+    if (!view->lines.count)
+        area_printf(&row, faint, "  This function has no samples here.");
+}
+
+static void draw_code(const struct pen *pen, const struct source_view *view,
+                      const struct listing_line *code, struct area row) {
+    const double heat = MAX(listing_heat(&view->listing, code, SIDE_BASE),
+                            listing_heat(&view->listing, code, SIDE_NEW));
+    struct buffer text = {0};
+    draw_values(pen, &row, code->flat, code->cum);
+    area_take_left(&row, 1);
+    area_draw_bar(area_take_left(&row, 2), heat, session_style(pen->session, ROLE_HEAT));
+    area_write_column(&row, NUMBER_WIDTH, pen_style(pen, ROLE_FAINT),
+                      code->number ? decimal_format((struct decimal){code->number, 0}).text : "?");
+    area_take_left(&row, 2);
+    listing_add_text(code, &text);
+    area_write(&row,
+               pen_style(pen, pen->is_match ? ROLE_MATCH
+                              : heat >= 0.5 ? ROLE_TITLE
+                              : heat > 0    ? ROLE_TEXT
+                                            : ROLE_FAINT),
+               buffer_span(&text));
+    buffer_release(&text);
+}
+
+static void draw_source_line(const struct pen *pen, void *state, size_t index, struct area row) {
+    const struct source_view *view = state;
+    const struct source_line *line = &view->lines.items[index];
+    const struct listing_part *part = line->part;
+    struct buffer text = {0};
+    if (line->kind == LINE_CODE) {
+        draw_code(pen, view, line->code, row);
+    } else if (line->kind == LINE_CALLEE) {
+        draw_values(pen, &row, NULL, line->callee->total);
+        area_take_left(&row, NUMBER_WIDTH + 9);
+        add_display_name(pen->session,
+                         rows_get(&pen->session->scene->analysis->rows, line->callee->row), &text);
+        area_printf(&row, pen_style(pen, ROLE_ACCENT), "→ %s%s", buffer_text(&text),
+                    line->callee->is_inlined ? " (inline)" : "");
+    } else if (line->kind == LINE_REMARK) {
+        area_printf(&row, pen_style(pen, ROLE_WARNING), " %s", line->remark);
+    } else {
+        const bool is_one_sided = pen->session->scene->comparison &&
+                                  part->has_side[SIDE_BASE] != part->has_side[SIDE_NEW];
+        area_printf(&row, pen_style(pen, ROLE_FAINT), " %s",
+                    !is_one_sided               ? ""
+                    : part->has_side[SIDE_BASE] ? "before: "
+                                                : "after: ");
+        area_write_tail(&row, pen_style(pen, ROLE_KEY),
+                        !part->file        ? SPAN("(the profile names no file)")
+                        : part->file->path ? span_of(part->file->path)
+                                           : part->recorded_path);
+    }
+    buffer_release(&text);
+}
+
+static void source_text_at(const struct session *session, const void *state, size_t index,
+                           struct buffer *text) {
+    (void)session;
+    const struct source_line *line = &((const struct source_view *)state)->lines.items[index];
+    if (line->kind == LINE_CODE)
+        listing_add_text(line->code, text);
+}
+
+static const struct line_callee *callee_of(const struct source_line *line) {
+    return line->callee                              ? line->callee
+           : line->code && line->code->callees.count ? line->code->callees.items
+                                                     : NULL;
+}
+
+static void edit(struct session *session, const struct source_line *line) {
+    const struct source_file *file = line->part->file;
+    struct error error;
+    if (!file || !file->path)
+        session_say(session, ROLE_ERROR,
+                    "There is no file to edit; --source DIR says where it is.");
+    else if (!editor_command(file->path,
+                             MAX(line->code ? line->code->number : line->part->start_line, 1),
+                             &session->wishes.program, &error))
+        session_say(session, ROLE_ERROR, "%s", error.text);
+}
+
+static void go_back(struct session *session, struct source_view *view) {
+    const uint32_t left = view->listing.row;
+    show_function(session, view, subject_row_resolve(&view->subject, session, false));
+    for (size_t i = view->lines.count; i--;)
+        if (callee_of(&view->lines.items[i]) && callee_of(&view->lines.items[i])->row == left)
+            go_to_code(view, view->lines.items[i].code);
+}
+
+static bool act_source(struct session *session, void *state, enum action action) {
+    struct source_view *view = state;
+    if ((action == ACTION_BACK || action == ACTION_LEFT) && subject_row_pop(&view->subject)) {
+        go_back(session, view);
+        return true;
+    }
+    if (action == ACTION_BACK && session->earlier_view == VIEW_CALLERS)
+        session_open_view(session, VIEW_CALLERS);
+    if (!view->lines.count || action == ACTION_BACK)
+        return session->display.view != VIEW_SOURCE;
+    const struct source_line line = view->lines.items[view->list.cursor];
+    if ((action == ACTION_ENTER || action == ACTION_RIGHT) && callee_of(&line)) {
+        subject_row_push(&view->subject, session, callee_of(&line)->row);
+        show_function(session, view, callee_of(&line)->row);
+        go_to_hottest(view);
+    } else if (action == ACTION_TOGGLE) {
+        view->hides_callees = !view->hides_callees;
+        list_lines(view);
+        go_to_code(view, line.code);
+    } else if (action == ACTION_HOTTEST) {
+        go_to_hottest(view);
+    } else if (action == ACTION_EDIT) {
+        edit(session, &line);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void describe_source(struct session *session, void *state, struct detail *detail) {
+    const struct source_view *view = state;
+    describe_row(session, view->listing.row, detail);
+    describe_cost(session, "total", view->listing.row, view->listing.cum, &detail->numbers);
+    describe_cost(session, "self", view->listing.row, view->listing.flat, &detail->numbers);
+    const struct listing_line *code =
+        view->lines.count ? view->lines.items[view->list.cursor].code : NULL;
+    if (code && !session->scene->comparison)
+        describe_cost(session, "this line", ROW_ALL, code->cum, &detail->numbers);
+}
+
+static void release_source(void *state) {
+    struct source_view *view = state;
+    sources_release(&view->sources);
+    string_vector_release(&view->subject.names);
+    VECTOR_RELEASE(view->lines);
+}
+
+const struct view view_source = {
+    .title = "Source",
+    .hints = {{"enter", "go to callee"},
+              {"back", "back"},
+              {"hottest", "hottest"},
+              {"edit", "edit"},
+              {"toggle", "callees"},
+              {"search", "search"}},
+    .state_size = sizeof(struct source_view),
+    .rebuild = rebuild_source,
+    .forget = forget_source,
+    .release = release_source,
+    .act = act_source,
+    .describe = describe_source,
+    .list = &(const struct list_ops){.draw_heading = draw_source_heading,
+                                     .draw_line = draw_source_line,
+                                     .text_at = source_text_at},
+};
