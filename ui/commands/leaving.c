@@ -14,8 +14,10 @@ static bool save(struct session *session, const char *argument, bool overwrite,
     const char *home = getenv("HOME");
     char *path = home && strncmp(argument, "~/", 2) == 0 ? string_format("%s%s", home, argument + 1)
                                                          : span_copy(span_trim(span_of(argument)));
-    const struct save_request request = {
-        .path = path, .overwrite = overwrite, .is_inverted = session->scene->question.is_inverted};
+    const struct save_request request = {.path = path,
+                                         .overwrite = overwrite,
+                                         .is_inverted = session->scene->question.is_inverted,
+                                         .scale = session->scene->question.scale};
     bool ok = overwrite || access(path, F_OK) != 0 ||
               error_set(error, "%s exists; :save! replaces it", path);
     ok = ok && save_analysis(session->scene->analysis, &request, error);

@@ -52,6 +52,10 @@ static void add_colour(const struct painter *painter, uint32_t colour, bool is_b
 
 static void add_style(const struct painter *painter, struct style style, struct buffer *out) {
     static const char *const attribute_names[] = {"bold", "dim", "smul", "rev", "sitm"};
+    /* Among so few colours, grey text would become black or white, and vanish on one of them. */
+    if (painter->colours && painter->colours < 16 && style.foreground & COLOUR_RGB &&
+        !style.background && colour_reduce(style.foreground, 8) % 7 == 0)
+        style = (struct style){.attributes = style.attributes | ATTRIBUTE_DIM};
     painter_add_capability(out, "sgr0");
     for (size_t i = 0; i < COUNT_OF(attribute_names); i++)
         if (style.attributes & 1U << i)

@@ -10,7 +10,8 @@ enum {
     CHANGE_WIDTH = 10,
     RATIO_WIDTH = 7,
     METER_WIDTH = 10,
-    LEAST_NAME_WIDTH = 32
+    LEAST_NAME_WIDTH = 32,
+    WIDTH_FOR_FILES = 100
 };
 
 int64_t share_base(const struct session *session, enum side side) {
@@ -59,10 +60,11 @@ void draw_change(const struct pen *pen, struct area *row, const struct change *c
         area_write_column(row, VALUE_WIDTH,
                           pen_style(pen, role == ROLE_FAINT ? ROLE_FAINT : ROLE_TEXT),
                           comparison_format(comparison, change->value[side]).text);
-    /* The tilde says "within noise" where dimming does not show. */
-    char *amount = string_format(
-        "%s%s", change->verdict == VERDICT_NOISE && change_amount(change) != 0 ? "~" : "",
-        comparison_format_change(comparison, change_amount(change)).text);
+    /* Brackets say "within noise" where dimming does not show. */
+    const bool is_noise = change->verdict == VERDICT_NOISE && change_amount(change) != 0;
+    char *amount = string_format("%s%s%s", is_noise ? "(" : "",
+                                 comparison_format_change(comparison, change_amount(change)).text,
+                                 is_noise ? ")" : "");
     area_write_column(row, CHANGE_WIDTH, pen_style(pen, role), amount);
     area_write_column(row, RATIO_WIDTH, pen_style(pen, role), change_format_ratio(change).text);
     free(amount);
@@ -95,9 +97,12 @@ static struct area take_meter(const struct session *session, struct area *row) {
 
 void draw_meter(const struct pen *pen, struct area *row, const int64_t raw[SIDE_COUNT],
                 int64_t largest) {
-    const struct style style = session_style(pen->session, ROLE_METER);
-    area_draw_bar(take_meter(pen->session, row),
-                  largest ? fabs((double)raw[SIDE_BASE] / (double)largest) : 0, style);
+    const struct style style = pen_style(pen, ROLE_METER);
+    struct area meter = take_meter(pen->session, row);
+    const double share = largest ? MIN(fabs((double)raw[SIDE_BASE] / (double)largest), 1) : 0;
+    const int halves = share > 0 ? MAX((int)lround(share * meter.width * 2), 1) : 0;
+    area_repeat(area_take_left(&meter, halves / 2), "━", style);
+    area_repeat(area_take_left(&meter, halves % 2), "╸", style);
 }
 
 void skip_meter(const struct session *session, struct area *row) {
@@ -126,10 +131,12 @@ void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const c
                                                         : ROLE_TEXT;
     (pen->session->display.has_full_names ? area_write_tail : area_write)(row, pen_style(pen, role),
                                                                           buffer_span(&name));
-    area_write(row, pen_style(pen, ROLE_FAINT), span_of(marks));
+    if (columns_of(span_of(marks)) <= row->width)
+        area_write(row, pen_style(pen, ROLE_FAINT), span_of(marks));
     const struct span place = span_basename(details->file.length ? details->file : details->binary);
     if (analysis->query.granularity == BY_FUNCTION && details->function.length &&
-        details->role == ROW_FRAME && columns_of(place) + 3 <= row->width) {
+        details->role == ROW_FRAME && row->canvas->width >= WIDTH_FOR_FILES &&
+        columns_of(place) + 3 <= row->width) {
         struct area end = area_take_right(row, columns_of(place) + 1);
         area_write(&end, pen_style(pen, ROLE_FAINT), place);
     }
@@ -141,6 +148,10 @@ void describe_cost(const struct session *session, const char *title, uint32_t ab
     const struct scene *scene = session->scene;
     const bool is_first = !out->length;
     buffer_separate(out, "   ");
+    if (!scene->comparison && !raw[SIDE_BASE]) {
+        buffer_printf(out, "%s 0", title);
+        return;
+    }
     if (!scene->comparison) {
         buffer_printf(
             out, "%s %s %s", title, analysis_format(scene->analysis, (double)raw[SIDE_BASE]).text,

@@ -50,7 +50,7 @@ void chart_build(struct chart *chart, const struct timeline *timeline, uint32_t 
             column->parts[part] =
                 part == CHART_MARKED
                     ? magnitude(marked[i])
-                    : (int64_t)((double)column->parts[part] * MIN(left, 0.999999999));
+                    : (int64_t)((double)column->parts[part] * MIN(MAX(left, 0), 0.999999999));
     }
 }
 
@@ -71,7 +71,7 @@ static struct style part_style(const struct session *session, size_t part) {
 
 /* Without colours, shades tell the parts apart. */
 static const char *part_fill(const struct session *session, size_t part) {
-    static const char *const shades[CHART_PARTS] = {"█", "▒", "▓", "░", "x", "o", "·"};
+    static const char *const shades[CHART_PARTS] = {"█", "▒", "▓", "░", "x", "o", "+"};
     return session->config->theme.series.count ? "█" : shades[part];
 }
 
@@ -83,27 +83,49 @@ static size_t part_at(const struct chart_column *column, double height) {
     return part;
 }
 
+/* In eighths of a row, the height of the column's parts up to and including `last`. */
+static long eighths_up_to(const struct chart *chart, const struct chart_column *column,
+                          size_t last) {
+    double sum = 0;
+    for (size_t i = 0; i <= last; i++)
+        sum += (double)column->parts[i];
+    return sum > 0 ? MAX(lround(sum / (double)chart->tallest * chart->plot.height * 8), 1) : 0;
+}
+
+/* A cell shows two parts where they meet: the lower as a block, the upper as its background. */
+static void draw_cell(const struct chart *chart, const struct session *session,
+                      const struct chart_column *column, int y, bool is_faint, struct area cell) {
+    const double per_row = (double)chart->tallest / chart->plot.height;
+    const bool has_colour = session->config->theme.series.count > 0;
+    const size_t lower = part_at(column, MAX(y * per_row, 0.5));
+    long filled = MIN(eighths_up_to(chart, column, CHART_OTHER) - y * 8L, 8);
+    struct style style = part_style(session, is_faint ? CHART_OTHER : lower);
+    if (filled == 8 && has_colour && !is_faint) {
+        filled = MIN(MAX(eighths_up_to(chart, column, lower) - y * 8L, 1), 8);
+        style.background =
+            part_style(session, filled < 8 ? part_at(column, (y + 0.99) * per_row) : lower)
+                .foreground;
+    } else if (filled == 8 && has_colour) {
+        style.background = style.foreground;
+    }
+    struct buffer block = {0};
+    if (filled < 8)
+        text_add_character(&block, LOWEST_BLOCK + (uint32_t)filled - 1);
+    else
+        buffer_add_text(&block, is_faint && !has_colour ? "·" : part_fill(session, lower));
+    area_repeat(cell, buffer_text(&block), style);
+    buffer_release(&block);
+}
+
 static void draw_column(const struct chart *chart, const struct session *session, size_t index,
                         bool is_faint) {
     const struct chart_column *column = &chart->columns[index];
-    const struct area plot = chart->plot;
-    const double per_row = (double)chart->tallest / MAX(plot.height, 1);
-    const long eighths = column->total ? MAX(lround((double)column->total / per_row * 8), 1) : 0;
-    for (int y = 0; y < plot.height && y * 8L < eighths; y++) {
-        const long filled = MIN(eighths - y * 8L, 8);
-        const size_t part = part_at(column, (y + (double)filled / 16) * per_row);
-        struct buffer block = {0};
-        if (filled < 8)
-            text_add_character(&block, LOWEST_BLOCK + (uint32_t)filled - 1);
-        else
-            buffer_add_text(&block, is_faint ? "░" : part_fill(session, part));
-        const int width = chart->column_width - (chart->column_width > 2);
-        area_repeat(
-            area_part(plot, (int)index * chart->column_width, plot.height - 1 - y, width, 1),
-            buffer_text(&block),
-            is_faint ? session_style(session, ROLE_FAINT) : part_style(session, part));
-        buffer_release(&block);
-    }
+    const int width = chart->column_width - (chart->column_width > 2);
+    for (int y = 0; y < chart->plot.height && y * 8L < eighths_up_to(chart, column, CHART_OTHER);
+         y++)
+        draw_cell(chart, session, column, y, is_faint,
+                  area_part(chart->plot, (int)index * chart->column_width,
+                            chart->plot.height - 1 - y, width, 1));
 }
 
 static void draw_time_axis(const struct chart *chart, const struct session *session,

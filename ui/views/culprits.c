@@ -36,7 +36,7 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
     buffer_release(&text);
 }
 
-static void draw_legend(struct session *session, struct area row) {
+void culprits_draw_legend(struct session *session, struct area row) {
     const struct noise *noise = &session->scene->comparison->noise;
     const struct {
         enum role role;
@@ -71,6 +71,4 @@ void culprits_draw(struct session *session, struct area *area) {
                         ? "No function changed by more than noise."
                         : "No function stands out.");
     }
-    if (area->height > 4)
-        draw_legend(session, area_take_top(area, 1));
 }

@@ -5,3 +5,4 @@
 
 /* Takes the rows that it needs off the top. */
 void culprits_draw(struct session *session, struct area *area);
+void culprits_draw_legend(struct session *session, struct area row);

@@ -121,6 +121,8 @@ static void draw_flame(struct session *session, void *state, struct area area) {
     const struct flame_layout *layout = &flame->layout;
     if (session->scene->comparison)
         culprits_draw(session, &area);
+    if (session->scene->comparison && area.height > 4)
+        culprits_draw_legend(session, area_take_top(&area, 1));
     divide(session, flame, area);
     const struct bar *selected = reveal_selection(session, flame);
     scroll_to(flame, depth_of(session, selected->place));

@@ -140,7 +140,10 @@ static struct style choose_style(struct session *session, const struct bar *bar,
                        ? rest_reaches_match(search, scene->tree, bar->place.call, call->child_count)
                        : search->is_match[call->row]))
         return session_style(session, ROLE_BAR_MATCH);
-    if (bar->place.is_rest || bar->is_context)
+    /* Rests are many and small, and must not be the loudest thing on the screen. */
+    if (bar->place.is_rest)
+        return session_style(session, ROLE_FAINT);
+    if (bar->is_context)
         return session_style(session, ROLE_BAR_QUIET);
     return scene->comparison ? change_style(session, change)
                              : plain_style(session, rows_get(&scene->analysis->rows, call->row));
@@ -167,7 +170,7 @@ void flame_bar_draw(struct session *session, const struct bar *bar, enum side si
     const bool is_plain_edge = !bar->place.is_rest && !is_selected && role == ROLE_FAINT;
     area_repeat(area_take_left(&area, 1), edge,
                 (struct style){.foreground = is_plain_edge && style.background & COLOUR_RGB
-                                                 ? colour_blend(style.background, BLACK, 0.55)
+                                                 ? colour_blend(style.background, BLACK, 0.8)
                                                  : 0});
     struct short_text value = analysis_format(scene->analysis, (double)call.total[SIDE_BASE]);
     if (scene->comparison && side != SIDE_BOTH)
@@ -177,7 +180,9 @@ void flame_bar_draw(struct session *session, const struct bar *bar, enum side si
                     ? comparison_format_change(scene->comparison, change_amount(&change))
                     : change_format_ratio(&change);
     if (bar->place.is_rest && area.width >= 10)
-        area_printf(&area, (struct style){0}, "%u more", call.child_count);
+        area_printf(&area, (struct style){0}, "%u more ", call.child_count);
+    if (bar->place.is_rest)
+        area_repeat(area, "·", (struct style){0});
     if (!bar->place.is_rest && area.width > 1)
         write_label(session, &call, value.text, area);
 }

@@ -61,18 +61,19 @@ static void draw_help_line(const struct pen *pen, void *state, size_t index, str
     }
     struct buffer keys = {0};
     add_keys(pen->session->config, command->name, &keys);
-    struct area column = area_take_left(&row, KEYS_WIDTH + 2);
-    area_printf(&column, pen_style(pen, ROLE_KEY), "  %s%s", buffer_text(&keys),
-                keys.length ? " " : "");
-    /* Where there is little room, a command's name shares the column of its keys. */
+    struct area column = area_take_left(&row, KEYS_WIDTH + 1);
+    area_printf(&column, pen_style(pen, ROLE_KEY), "  %s", buffer_text(&keys));
+    /* Where there is little room, a command's name stands in for its keys, or follows its help. */
     if (!is_narrow)
         column = area_take_left(&row, COMMAND_WIDTH);
-    if (!is_narrow || (int)strlen(command->name) + 2 <= column.width)
+    if (!is_narrow || !keys.length)
         area_printf(&column, pen_style(pen, ROLE_FAINT), ":%s", command->name);
     if (command->argument && !is_narrow)
         area_printf(&column, pen_style(pen, ROLE_FAINT), " %s", command->argument);
     area_write(&row, pen_style(pen, pen->is_match ? ROLE_MATCH : ROLE_TEXT),
                span_of(command->help));
+    if (is_narrow && keys.length && (int)strlen(command->name) + 3 <= row.width)
+        area_printf(&row, pen_style(pen, ROLE_FAINT), "  :%s", command->name);
     buffer_release(&keys);
 }
 

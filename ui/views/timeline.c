@@ -183,7 +183,8 @@ static void draw_growth_line(const struct pen *pen, void *state, size_t line, st
         analysis_format(analysis, (double)growth->values[view->timeline->count - 1]).text);
     buffer_clear(&text);
     sparkline_add(&text, growth->values, view->timeline->count, SPARKLINE_WIDTH);
-    area_printf(&row, pen_style(pen, ROLE_METER), "  %s  ", buffer_text(&text));
+    area_printf(&row, pen_style(pen, growth->steadiness >= 0.5 ? ROLE_METER : ROLE_FAINT), "  %s  ",
+                buffer_text(&text));
     buffer_clear(&text);
     add_display_name(pen->session, growth_row(view, line), &text);
     area_write(&row,

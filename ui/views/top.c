@@ -1,7 +1,9 @@
 /* The table of functions: flat and cumulative, or their changes; under each group if grouped. */
 #include "ui/views/cells.h"
+#include "ui/views/culprits.h"
 
-enum { ROWS_OF_OPEN_GROUP = 5, GROUP_LINE = UINT32_MAX };
+enum { ROWS_OF_OPEN_GROUP = 5, ORDERINGS_ALONE = 3 };
+#define GROUP_LINE UINT32_MAX
 
 static const struct ordering {
     enum cost cost;
@@ -23,6 +25,7 @@ struct top_line {
 
 struct top {
     struct list list;
+    size_t sorts; /* how often the user has asked for the next order */
     size_t ordering;
     VECTOR(struct top_line) lines;
     struct intern_table toggled; /* names of groups */
@@ -84,7 +87,9 @@ static uint32_t top_row_at(const struct session *session, const void *state, siz
 
 static void list_lines(struct session *session, struct top *top) {
     struct scene *scene = session->scene;
-    top->ordering %= scene->comparison ? COUNT_OF(orderings) : 3;
+    /* A comparison starts by total, as a change is mostly in what a function calls. */
+    top->ordering =
+        scene->comparison ? (top->sorts + 1) % COUNT_OF(orderings) : top->sorts % ORDERINGS_ALONE;
     top->lines.count = 0;
     top->largest = 0;
     for (uint32_t place = 0; place < scene_groups(scene)->count; place++) {
@@ -120,6 +125,8 @@ static bool shows_cost(const struct session *session, const struct top *top, enu
 static void draw_top_heading(struct session *session, void *state, struct area *area) {
     const struct top *top = state;
     const struct ordering *ordering = &orderings[top->ordering];
+    if (session->scene->comparison)
+        culprits_draw(session, area);
     struct area row = area_take_top(area, 1);
     for (enum cost cost = COST_SELF; cost < COST_COUNT; cost++)
         if (shows_cost(session, top, cost, area->width))
@@ -131,7 +138,7 @@ static void draw_top_heading(struct session *session, void *state, struct area *
                 "%s%s", ordering->alone == ORDER_NAME ? "▾" : "",
                 granularity_names[session->scene->analysis->query.granularity]);
     if (session->scene->comparison)
-        area_printf(&row, session_style(session, ROLE_FAINT), "%s  (~ is within noise)",
+        area_printf(&row, session_style(session, ROLE_FAINT), "%s  (within noise)",
                     ordering->compared == CHANGE_BY_RATIO ? ", by ratio" : "");
 }
 
@@ -186,7 +193,7 @@ static bool act_top(struct session *session, void *state, enum action action) {
         return false;
     const struct top_line line = top->lines.items[top->list.cursor];
     if (action == ACTION_SORT) {
-        top->ordering++;
+        top->sorts++;
         list_lines(session, top);
         list_move_to(&top_list, session, top, 0);
     } else if (action == ACTION_TOGGLE && session->scene->analysis->query.group_by) {
