@@ -27,9 +27,8 @@ static string_vector heading_lines(const struct picture *picture) {
         buffer_add_text(&line, !comparison ? "" : side == SIDE_BASE ? "Base: " : "; new: ");
         subject_add_side_name(&analysis->subject, side, &line);
         buffer_printf(&line, ", %s %s", analysis->type.name,
-                      analysis_format(analysis, (double)analysis->whole[side] *
-                                                    scale_factor(SCALE_ABSOLUTE, analysis, side))
-                          .text);
+                      comparison ? comparison_format(comparison, comparison->whole.value[side]).text
+                                 : analysis_format(analysis, (double)analysis->whole[side]).text);
     }
     VECTOR_PUSH(lines, buffer_detach(&line));
     if (comparison)
@@ -190,7 +189,7 @@ static bool write_svg(const struct write_request *request) {
         .out = request->out,
         .analysis = analysis,
         .tree = calltree_new(analysis, request->is_inverted),
-        .comparison = analysis->is_comparison ? comparison_new(analysis, SCALE_ABSOLUTE) : NULL,
+        .comparison = analysis->is_comparison ? comparison_new(analysis, request->scale) : NULL,
     };
     box_vector boxes = layout_boxes(picture.tree, picture.comparison ? picture.comparison->factors
                                                                      : (double[SIDE_COUNT]){1, 0});

@@ -1,13 +1,14 @@
 /* A way to save an analysis. formats/write_NAME.c defines `writer_NAME`, and the build lists it. */
 #pragma once
 
-#include "query/analysis.h"
+#include "query/scale.h"
 
 #include <stdio.h>
 
 struct write_request {
     const struct analysis *analysis;
-    bool is_inverted; /* for formats that are a picture */
+    bool is_inverted; /* this and the scale are for formats that are a picture */
+    enum scale scale;
     FILE *out;
     bool is_terminal;
     struct error *error;

@@ -117,6 +117,9 @@ TEST(credentials_are_never_shown) {
     assert_lacks(outcome.err, "hunter2");
     assert_lacks(outcome.err, "swordfish");
     assert_lacks(outcome.err, "YW5u");
+    const struct outcome missing =
+        shell("profview top '%s?seconds=0&api_key=hunter2&n=1'", address(home, "absent"));
+    assert_refused(missing, "absent?seconds=0&api_key=***&n=1: ");
 }
 
 TEST(redirects_are_bounded_and_stay_in_http) {

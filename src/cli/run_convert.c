@@ -16,17 +16,22 @@ static bool check_output(const struct save_request *request, struct error *error
 }
 
 static enum exit_status run_convert(struct arguments *arguments, struct error *error) {
+    unsigned scale = SCALE_ABSOLUTE;
+    if (!arguments_choice(arguments, "scale", scale_names, &scale, error))
+        return EXIT_BAD_INPUT;
     const struct save_request request = {
         .path = arguments_has(arguments, "output") ? arguments_value(arguments, "output") : "-",
         .format = arguments_value(arguments, "to"),
         .overwrite = arguments_has(arguments, "force"),
         .is_inverted = arguments_has(arguments, "invert"),
+        .scale = scale,
     };
     if (!check_output(&request, error))
         return EXIT_BAD_INPUT;
     struct analysis *analysis =
         inputs_analyse(arguments, 0, arguments_has(arguments, "diff"), error);
-    const bool ok = analysis && save_analysis(analysis, &request, error);
+    const bool ok =
+        analysis && scale_check(scale, analysis, error) && save_analysis(analysis, &request, error);
     analysis_free(analysis);
     return ok ? EXIT_DONE : EXIT_BAD_INPUT;
 }
@@ -43,6 +48,7 @@ const struct subcommand subcommand_convert = {
             {"force", 0, NULL, "Replace the output if it exists"},
             {"invert", 0, NULL, "Draw an SVG from the leaves to their callers"},
             {"diff", 0, NULL, "Compare two inputs rather than add them"},
+            {"scale", 0, "absolute|rate|share", "Draw the SVG of a comparison at this scale"},
             COMPARISON_OPTIONS,
             {0},
         },

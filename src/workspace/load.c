@@ -3,11 +3,25 @@
 #include "formats/io/file_stream.h"
 #include "workspace/refine.h"
 
+#include <strings.h>
+
 const struct opener *load_find_opener(const char *input) {
     const struct opener *const *opener = all_openers;
     while (*opener && !(*opener)->claims(input))
         opener++;
     return *opener;
+}
+
+static bool names_a_secret(struct span parameter) {
+    static const char *const endings[] = {"password", "passwd",    "token", "key",
+                                          "secret",   "signature", "auth"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        const size_t length = strlen(endings[i]);
+        if (parameter.length >= length &&
+            strncasecmp(parameter.data + parameter.length - length, endings[i], length) == 0)
+            return true;
+    }
+    return false;
 }
 
 char *load_input_name(const char *input) {
@@ -18,8 +32,19 @@ char *load_input_name(const char *input) {
         return string_copy(input);
     const struct span authority = {scheme_end + 3, strcspn(scheme_end + 3, "/?#")};
     const size_t at = span_find_last(authority, '@');
-    return string_format("%.*s%s", (int)(authority.data - input), input,
-                         authority.data + (at == SPAN_NOT_FOUND ? 0 : at + 1));
+    struct span rest = span_of(authority.data + (at == SPAN_NOT_FOUND ? 0 : at + 1));
+    struct buffer name = {0};
+    buffer_add(&name, (struct span){input, (size_t)(authority.data - input)});
+    buffer_add(&name, span_take_until(&rest, '?'));
+    for (char separator = '?'; rest.length; separator = '&') {
+        const struct span parameter = span_take_until(&rest, '&');
+        const struct span key = span_head(parameter, span_find(parameter, '='));
+        buffer_add_byte(&name, separator);
+        buffer_add(&name, names_a_secret(key) ? key : parameter);
+        if (names_a_secret(key))
+            buffer_add_text(&name, "=***");
+    }
+    return buffer_detach(&name);
 }
 
 static struct profile *open_input(const char *input, const struct load_options *options,

@@ -59,8 +59,8 @@ bool save_analysis(const struct analysis *analysis, const struct save_request *r
     struct output output;
     if (!output_open(&output, request->path, request->overwrite, error))
         return false;
-    if (writer->write(&(struct write_request){analysis, request->is_inverted, output.file,
-                                              goes_to_terminal(request), error}))
+    if (writer->write(&(struct write_request){analysis, request->is_inverted, request->scale,
+                                              output.file, goes_to_terminal(request), error}))
         return output_commit(&output, error);
     output_discard(&output);
     return false;

@@ -8,6 +8,7 @@ struct save_request {
     const char *format; /* NULL to go by the path's extension */
     bool overwrite;
     bool is_inverted;
+    enum scale scale;
 };
 
 /* Fails as saving would, without doing the work. */

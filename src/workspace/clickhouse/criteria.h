@@ -23,7 +23,7 @@ struct criteria {
 };
 
 bool criteria_is_url(const char *input);
-/* Release the selection whether or not this succeeds. */
+/* Release the criteria whether or not this succeeds. */
 bool criteria_parse(struct criteria *criteria, const char *url, struct error *error);
 bool criteria_has_label(const struct criteria *criteria, const char *field);
 void criteria_release(struct criteria *criteria);
