@@ -179,7 +179,11 @@ void chart_draw_legend(const struct chart *chart, const struct session *session,
         if (!name.length)
             continue;
         area_printf(&row, part_style(session, part), " %s", part_fill(session, part));
-        area_printf(&row, (struct style){0}, " %s ", buffer_text(&name));
+        /* The key is on screen already, in the grouping's chip. */
+        const char *equals = part != CHART_MARKED && analysis->query.group_by
+                                 ? strchr(buffer_text(&name), '=')
+                                 : NULL;
+        area_printf(&row, (struct style){0}, " %s ", equals ? equals + 1 : buffer_text(&name));
     }
     buffer_release(&name);
 }

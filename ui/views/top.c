@@ -138,7 +138,7 @@ static void draw_top_heading(struct session *session, void *state, struct area *
                 "%s%s", ordering->alone == ORDER_NAME ? "▾" : "",
                 granularity_names[session->scene->analysis->query.granularity]);
     if (session->scene->comparison)
-        area_printf(&row, session_style(session, ROLE_FAINT), "%s  (within noise)",
+        area_printf(&row, session_style(session, ROLE_FAINT), "%s; noise is in brackets",
                     ordering->compared == CHANGE_BY_RATIO ? ", by ratio" : "");
 }
 
