@@ -77,7 +77,9 @@ list_parts(cli subcommand src/cli/run_)
 
 add_executable(profview src/cli/main.c)
 target_link_libraries(profview PRIVATE cli)
-install(TARGETS profview)
+
+include(src/manual/manual.cmake)
+include(src/packaging/package.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

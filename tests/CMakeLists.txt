@@ -14,6 +14,7 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/fixtures)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
 endforeach()
+add_dependencies(manual_test manual)
 
 include(bench/bench.cmake)
 include(fuzz/fuzz.cmake OPTIONAL)

@@ -16,9 +16,9 @@ static void print_option(FILE *out, const struct option *option) {
 }
 
 static void print_options(FILE *out, const char *title, const struct option *options) {
-    fprintf(out, "\n%s:\n", title);
-    for (; options->name; options++)
-        print_option(out, options);
+    if (options->name)
+        fprintf(out, "\n%s:\n", title);
+    options_visit(options, print_option, out);
 }
 
 static void print_overview(FILE *out) {
@@ -40,8 +40,7 @@ void help_print(const struct subcommand *subcommand, FILE *out) {
     print_options(out, subcommand == &subcommand_view ? "Viewer options" : "Options",
                   subcommand->options);
     fputs("\nQuery options:\n", out);
-    for (const struct setting *setting = query_settings; setting->name; setting++)
-        print_option(out, &(struct option){setting->name, 0, setting->argument, setting->help});
+    options_visit_query(print_option, out);
     print_options(out, "Input options", common_options);
     fputs("\nFormats, recognised by content, also inside gzip, zstd and lz4:\n", out);
     for (const struct format *const *format = all_formats; *format; format++)

@@ -25,6 +25,29 @@ const struct option common_options[] = {
     {0},
 };
 
+const struct subcommand *subcommand_find(const char *name) {
+    const struct subcommand *const *subcommand = all_subcommands;
+    while (*subcommand && strcmp((*subcommand)->name, name) != 0)
+        subcommand++;
+    return *subcommand;
+}
+
+static struct option setting_as_option(const struct setting *setting) {
+    return (struct option){setting->name, 0, setting->argument, setting->help};
+}
+
+void options_visit(const struct option *options, option_printer *print, FILE *out) {
+    for (; options->name; options++)
+        print(out, options);
+}
+
+void options_visit_query(option_printer *print, FILE *out) {
+    for (const struct setting *setting = query_settings; setting->name; setting++) {
+        const struct option option = setting_as_option(setting);
+        print(out, &option);
+    }
+}
+
 /* An option as it was written: --name, --name=value, -x or -xvalue. */
 struct written {
     struct span name;
@@ -49,6 +72,40 @@ static const struct option *find_option(const struct option *table, const struct
     return NULL;
 }
 
+/* Looks in the tables of every subcommand. The name is NULL if none has it. */
+static struct option find_any_option(const struct written *written) {
+    const struct setting *setting = query_find_setting(written->name);
+    const struct option *option = find_option(common_options, written);
+    for (const struct subcommand *const *other = all_subcommands; !option && *other; other++)
+        option = find_option((*other)->options, written);
+    return setting ? setting_as_option(setting) : option ? *option : (struct option){0};
+}
+
+static bool refuse_option(const struct subcommand *subcommand, const char *word,
+                          struct error *error) {
+    const struct written written = take_apart(word);
+    const struct span shown = {word, strcspn(word, "=")};
+    /* pprof's options have one dash. */
+    const struct option meant = find_any_option(&(struct written){.name = span_from(shown, 1)});
+    if (meant.name)
+        return error_set(error, "--%s takes two dashes", meant.name);
+    struct buffer owners = {0};
+    for (const struct subcommand *const *other = all_subcommands; *other; other++)
+        if (find_option((*other)->options, &written)) {
+            buffer_separate(&owners, ", ");
+            buffer_add_text(&owners, (*other)->name);
+        }
+    const bool is_view = subcommand == &subcommand_view;
+    if (owners.length)
+        error_format(error, "%.*s is an option of %s, not of %s", SPAN_QUOTE(shown),
+                     buffer_text(&owners), is_view ? "the viewer" : subcommand->name);
+    else
+        error_format(error, "unknown option %.*s; `profview %s%s--help` lists the options",
+                     SPAN_QUOTE(shown), is_view ? "" : subcommand->name, is_view ? "" : " ");
+    buffer_release(&owners);
+    return false;
+}
+
 /* Takes the option at words[*at], and its value if that follows. */
 static bool take_option(struct arguments *arguments, int count, char *const *words, int *at,
                         struct error *error) {
@@ -58,11 +115,8 @@ static bool take_option(struct arguments *arguments, int count, char *const *wor
     const struct option *option = find_option(arguments->subcommand->options, &written);
     if (!option)
         option = find_option(common_options, &written);
-    if (!setting && !option) {
-        const bool is_view = arguments->subcommand == &subcommand_view;
-        return error_set(error, "unknown option %s; `profview %s%s--help` lists the options", word,
-                         is_view ? "" : arguments->subcommand->name, is_view ? "" : " ");
-    }
+    if (!setting && !option)
+        return refuse_option(arguments->subcommand, word, error);
     const char *name = setting ? setting->name : option->name;
     const char *argument = setting ? setting->argument : option->argument;
     if (!argument && written.value)
@@ -79,19 +133,31 @@ static bool take_option(struct arguments *arguments, int count, char *const *wor
     return true;
 }
 
+static bool is_option(const char *word) {
+    return word[0] == '-' && word[1];
+}
+
+/* The place of the first operand before any "--", or 0. */
+static int find_first_operand(int count, char *const *words) {
+    for (int at = 1; at < count && strcmp(words[at], "--") != 0; at++) {
+        if (!is_option(words[at]))
+            return at;
+        const struct written written = take_apart(words[at]);
+        at += !written.value && find_any_option(&written).argument;
+    }
+    return 0;
+}
+
 bool arguments_parse(struct arguments *arguments, int count, char *const *words,
                      struct error *error) {
-    *arguments = (struct arguments){.subcommand = &subcommand_view};
-    int at = 1;
-    for (const struct subcommand *const *subcommand = all_subcommands; count > 1 && *subcommand;
-         subcommand++) {
-        if (strcmp((*subcommand)->name, words[1]) != 0)
+    const int first = find_first_operand(count, words);
+    const struct subcommand *named = first ? subcommand_find(words[first]) : NULL;
+    *arguments = (struct arguments){.subcommand = named ? named : &subcommand_view};
+    bool options_ended = false;
+    for (int at = 1; at < count; at++) {
+        if (named && at == first)
             continue;
-        arguments->subcommand = *subcommand;
-        at = 2;
-    }
-    for (bool options_ended = false; at < count; at++) {
-        if (options_ended || words[at][0] != '-' || !words[at][1])
+        if (options_ended || !is_option(words[at]))
             VECTOR_PUSH(arguments->operands, words[at]);
         else if (strcmp(words[at], "--") == 0)
             options_ended = true;

@@ -3,6 +3,8 @@
 
 #include "query/query.h"
 
+#include <stdio.h>
+
 enum exit_status { EXIT_DONE = 0, EXIT_GATE_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 /* Tables of these end with a NULL name. */
@@ -40,10 +42,18 @@ struct subcommand {
 extern const struct subcommand *const all_subcommands[];
 /* What runs when none is named. */
 extern const struct subcommand subcommand_view;
+/* NULL if there is none of this name. */
+const struct subcommand *subcommand_find(const char *name);
 
 /* The options of every subcommand, apart from query_settings. */
 extern const struct option common_options[];
 
+typedef void option_printer(FILE *out, const struct option *option);
+void options_visit(const struct option *options, option_printer *print, FILE *out);
+/* Visits query_settings, as options. */
+void options_visit_query(option_printer *print, FILE *out);
+
+/* The subcommand is the first operand, if that names one and comes before any "--". */
 bool arguments_parse(struct arguments *arguments, int count, char *const *words,
                      struct error *error);
 void arguments_release(struct arguments *arguments);
