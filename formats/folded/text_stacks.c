@@ -31,14 +31,13 @@ static uint32_t extend(void *context, uint32_t parent, struct span step) {
     step = span_trim(step);
     if (!step.length)
         return parent;
-    const uint32_t text = intern(&stacks->texts, step.data, step.length);
-    if (text == stacks->frames.count)
-        VECTOR_PUSH(stacks->frames,
-                    stacks->make_frame
-                        ? stacks->make_frame(stacks->context, step)
-                        : profile_add_frame(
-                              profile, (struct frame){.name = profile_add_string(profile, step)}));
-    const uint32_t frame = stacks->frames.items[text];
+    uint32_t *known = path_table_text(&stacks->frames, step);
+    if (*known == PATH_TABLE_NEW)
+        *known = stacks->make_frame
+                     ? stacks->make_frame(stacks->context, step)
+                     : profile_add_frame(profile,
+                                         (struct frame){.name = profile_add_string(profile, step)});
+    const uint32_t frame = *known;
     return frame ? profile_append_node(profile, parent, frame) : parent;
 }
 
@@ -50,8 +49,7 @@ void text_stacks_resolve(struct text_stacks *stacks, const struct span *texts, s
 
 void text_stacks_release(struct text_stacks *stacks) {
     path_table_release(&stacks->paths);
-    intern_release(&stacks->texts);
-    VECTOR_RELEASE(stacks->frames);
+    path_table_release(&stacks->frames);
 }
 
 size_t text_stack_depth_bound(struct span text) {

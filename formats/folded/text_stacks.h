@@ -13,8 +13,7 @@ struct text_stacks {
     void *context;
 
     struct path_table paths;
-    struct intern_table texts;
-    id_vector frames; /* by id in `texts` */
+    struct path_table frames; /* by their texts */
 };
 
 /* Give many stacks at once where possible: it is several times faster. Empty frames are left out.

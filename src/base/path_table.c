@@ -2,52 +2,77 @@
 
 #include "base/hash.h"
 
-enum { CHUNK_BYTES = 128, FIRST_SLOT_BITS = 8, PREFIXES_AHEAD = 4 };
+enum { CHUNK_BYTES = 128, FIRST_SLOT_BITS = 8, PREFIXES_AHEAD = 4, REFILE_AHEAD = 16 };
 
-struct path_slot {
-    uint64_t key; /* 0 marks a free slot */
+/* The table is bound by cache and TLB misses, so its randomly read part is kept small. A slot holds
+ * an entry's index plus one in its low `slot_bits` bits, and more bits of the key above them;
+ * an entry is read only once those agree. */
+struct path_entry {
+    uint64_t key;
     uint32_t check;
-    uint32_t node;
+    uint32_t value;
 };
 
-static size_t slot_count(const struct path_table *table) {
-    return table->slots ? (size_t)1 << table->slot_bits : 0;
+static uint32_t index_mask(const struct path_table *table) {
+    return (UINT32_C(1) << table->slot_bits) - 1;
 }
 
-/* The top bits choose the slot, so growing reads and writes in order. */
-static size_t home(const struct path_table *table, uint64_t key) {
-    return key >> (64 - table->slot_bits);
+static uint32_t home(const struct path_table *table, uint64_t key) {
+    return (uint32_t)(key >> 32) & index_mask(table);
 }
 
-static struct path_slot *probe(const struct path_table *table, uint64_t key, uint32_t check) {
-    const size_t mask = ((size_t)1 << table->slot_bits) - 1;
-    size_t at = home(table, key);
-    while (table->slots[at].key && (table->slots[at].key != key || table->slots[at].check != check))
+/* The next slot from `at` that is free, or may be the key's. */
+static uint32_t next_candidate(const struct path_table *table, uint32_t at, uint64_t key) {
+    const uint32_t mask = index_mask(table);
+    while (table->slots[at] && (table->slots[at] ^ (uint32_t)key) & ~mask)
         at = (at + 1) & mask;
-    return &table->slots[at];
+    return at;
 }
 
-static void make_room(struct path_table *table) {
-    const size_t old_count = slot_count(table);
-    if (table->used < old_count / 4 * 3)
-        return;
-    struct path_slot *old = table->slots;
-    table->slot_bits = old ? table->slot_bits + 1 : FIRST_SLOT_BITS;
+static struct path_entry *entry_in(const struct path_table *table, uint32_t at) {
+    return &table->entries[(table->slots[at] & index_mask(table)) - 1];
+}
+
+/* The key's slot, or the free one where it belongs. */
+static uint32_t probe(const struct path_table *table, struct fingerprint key) {
+    uint32_t at = next_candidate(table, home(table, key.high), key.high);
+    while (table->slots[at] && (entry_in(table, at)->key != key.high ||
+                                entry_in(table, at)->check != (uint32_t)key.low))
+        at = next_candidate(table, (at + 1) & index_mask(table), key.high);
+    return at;
+}
+
+static void file_entry(const struct path_table *table, uint32_t at, uint32_t index) {
+    table->slots[at] = ((uint32_t)table->entries[index].key & ~index_mask(table)) | (index + 1);
+}
+
+static void grow(struct path_table *table) {
+    table->slot_bits = table->slots ? table->slot_bits + 1 : FIRST_SLOT_BITS;
+    if (table->slot_bits > 31)
+        memory_exhausted();
+    free(table->slots);
     table->slots = allocate_zeroed((size_t)1 << table->slot_bits, sizeof *table->slots);
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i].key)
-            *probe(table, old[i].key, old[i].check) = old[i];
-    free(old);
+    table->capacity = index_mask(table) / 4 * 3;
+    table->entries = reallocate(table->entries, table->capacity, sizeof *table->entries);
+    for (uint32_t i = 0; i < table->used; i++) {
+        if (i + REFILE_AHEAD < table->used)
+            __builtin_prefetch(&table->slots[home(table, table->entries[i + REFILE_AHEAD].key)], 1);
+        uint32_t at = home(table, table->entries[i].key);
+        while (table->slots[at])
+            at = (at + 1) & index_mask(table);
+        file_entry(table, at, i);
+    }
 }
 
-static struct path_slot *claim(struct path_table *table, uint64_t key, uint32_t check) {
-    make_room(table);
-    struct path_slot *slot = probe(table, key, check);
-    if (!slot->key) {
-        *slot = (struct path_slot){key, check, PATH_TABLE_NEW};
-        table->used++;
-    }
-    return slot;
+static uint32_t *claim(struct path_table *table, struct fingerprint key) {
+    if (table->used == table->capacity)
+        grow(table);
+    const uint32_t at = probe(table, key);
+    if (table->slots[at])
+        return &entry_in(table, at)->value;
+    table->entries[table->used] = (struct path_entry){key.high, (uint32_t)key.low, PATH_TABLE_NEW};
+    file_entry(table, at, table->used);
+    return &table->entries[table->used++].value;
 }
 
 /* A bijection that spreads every bit. */
@@ -58,8 +83,12 @@ static uint64_t mix(uint64_t x) {
 }
 
 uint32_t *path_table_pair(struct path_table *table, uint32_t first, uint32_t second) {
-    const uint64_t mixed = mix((uint64_t)first << 32 | second);
-    return &claim(table, mixed | 1, (uint32_t)mixed)->node;
+    return claim(table, (struct fingerprint){.high = mix((uint64_t)first << 32 | second)});
+}
+
+__attribute__((flatten)) uint32_t *path_table_text(struct path_table *table, struct span text) {
+    const XXH128_hash_t hash = XXH3_128bits(text.data, text.length);
+    return claim(table, (struct fingerprint){hash.low64, hash.high64});
 }
 
 static struct fingerprint append(struct fingerprint before, const char *bytes, size_t length) {
@@ -68,8 +97,9 @@ static struct fingerprint append(struct fingerprint before, const char *bytes, s
 }
 
 /* Adds the next shorter prefixes to the lookup and starts fetching their slots. */
-static void look_further(const struct path_table *table, const struct path_syntax *syntax,
-                         struct path_lookup *lookup) {
+__attribute__((flatten, noinline)) static void look_further(const struct path_table *table,
+                                                            const struct path_syntax *syntax,
+                                                            struct path_lookup *lookup) {
     for (int i = 0; i < PREFIXES_AHEAD; i++) {
         size_t length = lookup->path.length;
         if (lookup->prefixes.count) {
@@ -79,19 +109,19 @@ static void look_further(const struct path_table *table, const struct path_synta
             length = syntax->last_step(span_head(lookup->path, length));
         }
         const size_t rest = length % CHUNK_BYTES;
-        struct fingerprint fingerprint = append(lookup->chunks.items[length / CHUNK_BYTES],
-                                                lookup->path.data + length - rest, rest);
-        fingerprint.high |= 1;
+        const struct fingerprint fingerprint = append(lookup->chunks.items[length / CHUNK_BYTES],
+                                                      lookup->path.data + length - rest, rest);
         __builtin_prefetch(&table->slots[home(table, fingerprint.high)]);
         VECTOR_PUSH(lookup->prefixes, (struct path_prefix){fingerprint, length});
     }
 }
 
-static void begin(const struct path_table *table, const struct path_syntax *syntax,
-                  struct path_lookup *lookup, struct span path) {
+__attribute__((flatten)) static void begin(const struct path_table *table,
+                                           const struct path_syntax *syntax,
+                                           struct path_lookup *lookup, struct span path) {
     const size_t whole_chunks = path.length / CHUNK_BYTES;
     lookup->path = path;
-    lookup->prefixes.count = 0;
+    lookup->prefixes.count = lookup->absent = 0;
     VECTOR_RESERVE(lookup->chunks, whole_chunks + 1);
     struct fingerprint *chunks = lookup->chunks.items;
     chunks[0] = (struct fingerprint){1, 2};
@@ -100,6 +130,22 @@ static void begin(const struct path_table *table, const struct path_syntax *synt
     look_further(table, syntax, lookup);
 }
 
+/* Starts fetching what the lookup will need next: the entry of its longest known prefix, or the
+ * slots of yet shorter ones. */
+static void advance(const struct path_table *table, const struct path_syntax *syntax,
+                    struct path_lookup *lookup) {
+    for (; lookup->absent < lookup->prefixes.count; lookup->absent++) {
+        const uint64_t key = lookup->prefixes.items[lookup->absent].fingerprint.high;
+        const uint32_t at = next_candidate(table, home(table, key), key);
+        if (table->slots[at]) {
+            __builtin_prefetch(entry_in(table, at));
+            return;
+        }
+    }
+    look_further(table, syntax, lookup);
+}
+
+/* Prefixes found absent in advance may have been added since, by a path in between. */
 static uint32_t finish(struct path_table *table, const struct path_syntax *syntax, void *context,
                        struct path_lookup *lookup) {
     uint32_t node = 0;
@@ -107,13 +153,11 @@ static uint32_t finish(struct path_table *table, const struct path_syntax *synta
     for (;; known++) {
         if (known == lookup->prefixes.count)
             look_further(table, syntax, lookup);
-        const struct path_prefix *prefix = &lookup->prefixes.items[known];
-        if (!prefix->length)
+        if (!lookup->prefixes.items[known].length)
             break;
-        const struct path_slot *slot =
-            probe(table, prefix->fingerprint.high, (uint32_t)prefix->fingerprint.low);
-        if (slot->key) {
-            node = slot->node;
+        const uint32_t at = probe(table, lookup->prefixes.items[known].fingerprint);
+        if (table->slots[at]) {
+            node = entry_in(table, at)->value;
             break;
         }
     }
@@ -121,18 +165,21 @@ static uint32_t finish(struct path_table *table, const struct path_syntax *synta
         const struct path_prefix *prefix = &lookup->prefixes.items[known];
         node = syntax->extend(context, node,
                               span_from(span_head(lookup->path, prefix->length), prefix[1].length));
-        claim(table, prefix->fingerprint.high, (uint32_t)prefix->fingerprint.low)->node = node;
+        *claim(table, prefix->fingerprint) = node;
     }
     return node;
 }
 
 void path_table_resolve(struct path_table *table, const struct path_syntax *syntax, void *context,
                         const struct span *paths, size_t count, uint32_t *nodes) {
-    make_room(table);
+    if (!table->slots)
+        grow(table);
     size_t begun = 0;
     for (size_t i = 0; i < count; i++) {
         for (; begun < count && begun < i + PATH_LOOKUPS_AHEAD; begun++)
             begin(table, syntax, &table->lookups[begun % PATH_LOOKUPS_AHEAD], paths[begun]);
+        for (size_t ahead = i + 2; ahead < MIN(begun, i + PATH_LOOKUPS_AHEAD); ahead += 3)
+            advance(table, syntax, &table->lookups[ahead % PATH_LOOKUPS_AHEAD]);
         nodes[i] = finish(table, syntax, context, &table->lookups[i % PATH_LOOKUPS_AHEAD]);
     }
 }
@@ -143,5 +190,6 @@ void path_table_release(struct path_table *table) {
         VECTOR_RELEASE(table->lookups[i].prefixes);
     }
     free(table->slots);
+    free(table->entries);
     *table = (struct path_table){0};
 }

@@ -30,14 +30,16 @@ struct path_lookup {
     struct span path;
     VECTOR(struct fingerprint) chunks;   /* of the first 0, 1, 2... whole chunks */
     VECTOR(struct path_prefix) prefixes; /* longest first */
+    size_t absent;                       /* so many of them were not in the table */
 };
 
-enum { PATH_LOOKUPS_AHEAD = 4 };
+enum { PATH_LOOKUPS_AHEAD = 8 };
 
 struct path_table {
-    struct path_slot *slots;
+    uint32_t *slots;
     unsigned slot_bits;
-    size_t used;
+    struct path_entry *entries;
+    uint32_t used, capacity;
     struct path_lookup lookups[PATH_LOOKUPS_AHEAD];
 };
 
@@ -49,5 +51,8 @@ void path_table_resolve(struct path_table *table, const struct path_syntax *synt
  * PATH_TABLE_NEW, and the caller must replace it. */
 #define PATH_TABLE_NEW UINT32_MAX
 uint32_t *path_table_pair(struct path_table *table, uint32_t first, uint32_t second);
+
+/* The same from texts, by their fingerprints, which spares storing and comparing them. */
+uint32_t *path_table_text(struct path_table *table, struct span text);
 
 void path_table_release(struct path_table *table);

@@ -24,13 +24,6 @@ size_t span_find_text(struct span span, const char *text) {
     return offset_of(span, span.length ? memmem(span.data, span.length, text, strlen(text)) : NULL);
 }
 
-bool span_take_prefix(struct span *rest, const char *prefix) {
-    if (!span_starts_with(*rest, prefix))
-        return false;
-    *rest = span_from(*rest, strlen(prefix));
-    return true;
-}
-
 struct span span_take_until(struct span *rest, char separator) {
     const struct span taken = span_head(*rest, span_find(*rest, separator));
     *rest = span_from(*rest, taken.length + 1);

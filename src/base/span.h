@@ -60,12 +60,14 @@ static inline bool span_is(struct span span, const char *text) {
 }
 
 static inline bool span_starts_with(struct span span, const char *prefix) {
-    return span_is(span_head(span, strlen(prefix)), prefix);
+    /* In this form a literal prefix compiles to a compare or two. */
+    return span.length >= strlen(prefix) &&
+           (!*prefix || memcmp(span.data, prefix, strlen(prefix)) == 0);
 }
 
 static inline bool span_ends_with(struct span span, const char *suffix) {
     return span.length >= strlen(suffix) &&
-           span_is(span_from(span, span.length - strlen(suffix)), suffix);
+           span_starts_with(span_from(span, span.length - strlen(suffix)), suffix);
 }
 
 /* Bytewise order. */
@@ -77,7 +79,13 @@ size_t span_find_last(struct span span, char byte);
 size_t span_find_text(struct span span, const char *text);
 
 /* Each takes something off the front of `*rest`. */
-bool span_take_prefix(struct span *rest, const char *prefix);
+static inline bool span_take_prefix(struct span *rest, const char *prefix) {
+    if (!span_starts_with(*rest, prefix))
+        return false;
+    *rest = span_from(*rest, strlen(prefix));
+    return true;
+}
+
 /* Up to the next `separator`, which is dropped; everything if there is none. */
 struct span span_take_until(struct span *rest, char separator);
 /* The next run of bytes between blanks. */

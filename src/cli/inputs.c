@@ -33,7 +33,7 @@ static bool take_side_option(const struct given_option *option, const char *side
         return true;
     if (!name.length)
         VECTOR_PUSH(side->inputs, string_copy(option->value));
-    if (span_is(name, "-where") || span_is(name, "-type"))
+    if (span_is(name, "-where") || span_is(name, "-where-not") || span_is(name, "-type"))
         return set_scope(&side->scope, name.data + 1, value, error);
     if (!span_is(name, "-time"))
         return true;

@@ -16,6 +16,8 @@
         {"new", 0, "FILE", "Add a run to the new side"},                                           \
         {"base-where", 0, "KEY=REGEX", "Take the samples with this label as the base side"},       \
         {"new-where", 0, "KEY=REGEX", "Take the samples with this label as the new side"},         \
+        {"base-where-not", 0, "KEY=REGEX", "Take the samples without it as the base side"},        \
+        {"new-where-not", 0, "KEY=REGEX", "Take the samples without it as the new side"},          \
         {"base-time", 0, "FROM..TO", "Take this range of time as the base side"},                  \
         {"new-time", 0, "FROM..TO", "Take this range of time as the new side"},                    \
         {"base-type", 0, "NAME", "Read this sample type on the base side"}, {                      \

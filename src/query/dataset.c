@@ -35,6 +35,9 @@ struct dataset *dataset_new(struct profile *profile) {
         dataset->samples[i] = (struct keyed_id){place[profile->samples.node[i]], i};
     free(place);
     sort_by_key(dataset->samples, profile->samples.count);
+    dataset->frame_is_used = allocate_zeroed(intern_count(&profile->frames), sizeof(bool));
+    for (size_t i = 1; i < profile->nodes.count; i++)
+        dataset->frame_is_used[profile->nodes.items[i].frame] = true;
     find_time_range(dataset);
     dataset->is_cut =
         depth_cap_find(profile, &dataset->forest, dataset->samples, &dataset->depth_cap);
@@ -52,6 +55,7 @@ void dataset_release(struct dataset *dataset) {
     profile_free(dataset->profile);
     free(dataset->forest.nodes);
     free(dataset->samples);
+    free(dataset->frame_is_used);
     free(dataset->is_cut);
     free(dataset);
 }

@@ -10,6 +10,7 @@ struct dataset {
     struct profile *profile;
     struct forest forest;
     struct keyed_id *samples; /* key: its node in the forest, id: the sample; in order of node */
+    bool *frame_is_used;      /* by frame: whether some node has it */
     uint32_t depth_cap;       /* the depth at which stacks were cut, or 0 */
     bool *is_cut;             /* by sample; NULL without a cap */
     int64_t start_ns, end_ns; /* what it covers, the end excluded; NO_TIME without sample times */

@@ -23,9 +23,8 @@ static uint32_t *find_flaws(const struct dataset *dataset) {
     uint32_t *of_frame = allocate(intern_count(&profile->frames), sizeof *of_frame);
     uint32_t any = 0;
     for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
-        of_frame[i] = flaw_of(profile, profile_frame(profile, i));
-    for (uint32_t node = 1; node < dataset->forest.count && !any; node++)
-        any = of_frame[nodes[node].frame];
+        any |= of_frame[i] =
+            dataset->frame_is_used[i] ? flaw_of(profile, profile_frame(profile, i)) : 0;
     uint32_t *of_node = any ? allocate_zeroed(dataset->forest.count, sizeof *of_node) : NULL;
     for (uint32_t node = 1; of_node && node < dataset->forest.count; node++) {
         const uint32_t above = of_node[nodes[node].parent];

@@ -1,29 +1,10 @@
 #include "workspace/workspace.h"
 
 #include "workspace/collection.h"
+#include "workspace/parallel_load.h"
 
 static bool has_scope(const struct query *scope) {
     return query_is_filtered(scope) || scope->type;
-}
-
-static struct dataset *load_dataset(const struct workspace_request *request, char *const *inputs,
-                                    size_t count, struct watch *watch, struct error *error) {
-    struct profile *profile =
-        collection_load(inputs, count, request->combination, &request->load, watch, error);
-    return profile ? dataset_new(profile) : NULL;
-}
-
-static bool add_runs(const struct workspace_request *request, char *const *inputs, size_t count,
-                     enum side side, struct watch *watch, struct subject *subject,
-                     struct error *error) {
-    for (size_t i = 0; i < count; i++) {
-        struct dataset *dataset = load_dataset(request, &inputs[i], 1, watch, error);
-        if (!dataset)
-            return false;
-        subject_add(subject, dataset, side, &request->sides[side].scope);
-        dataset_release(dataset);
-    }
-    return true;
 }
 
 /* One dataset is compared with itself if the sides have scopes, or if it is a pair of columns. */
@@ -58,13 +39,13 @@ static bool load_subject(const struct workspace_request *request, struct watch *
         new = new->count ? new : inputs;
         if (!base->count || !new->count)
             return error_set(error, "a comparison needs both --base and --new");
-        return add_runs(request, base->items, base->count, SIDE_BASE, watch, subject, error) &&
-               add_runs(request, new->items, new->count, SIDE_NEW, watch, subject, error);
+        return parallel_load_sides(request, (string_vector[]){*base, *new}, watch, subject, error);
     }
     if (request->prefers_comparison && inputs->count == 2 &&
         request->combination == COMBINE_AS_FITS)
-        return add_runs(request, inputs->items, 1, SIDE_BASE, watch, subject, error) &&
-               add_runs(request, inputs->items + 1, 1, SIDE_NEW, watch, subject, error);
+        return parallel_load_sides(
+            request, (string_vector[]){{inputs->items, 1, 1}, {inputs->items + 1, 1, 1}}, watch,
+            subject, error);
     struct profile *profile = collection_load(inputs->items, inputs->count, request->combination,
                                               &request->load, watch, error);
     if (profile)

@@ -1,0 +1,9 @@
+/* Loads the two sides of a comparison at once. */
+#pragma once
+
+#include "workspace/workspace.h"
+
+/* Adds a run for each input, the base side's first. */
+bool parallel_load_sides(const struct workspace_request *request,
+                         const string_vector inputs[SIDE_COUNT], struct watch *watch,
+                         struct subject *subject, struct error *error);

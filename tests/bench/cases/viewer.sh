@@ -1,0 +1,6 @@
+# The viewer, drawing into a canvas rather than a terminal.
+file=$(pprof_file 1)
+compare "first screen, $(basename "$file")" "bench_interact --first-screen '$file'" "profview top" "profview top '$file'"
+small=$here/../fixtures/shop.cpu.pprof
+compare "first screen, $(basename "$small")" "bench_interact --first-screen '$small'" "/bin/true" "/bin/true"
+bench_interact "$file"

@@ -1,0 +1,115 @@
+/* Plays keys against the viewer on a 200x50 canvas, and times each step until its frame is drawn.
+ *
+ *   bench_interact [OPTION]... FILE      the steps
+ *   bench_interact --first-screen FILE   only draws the first screen, to be timed as a process */
+#include "base/timestamp.h"
+#include "cli/viewing.h"
+
+#include <locale.h>
+#include <poll.h>
+#include <stdio.h>
+
+enum { WIDTH = 200, HEIGHT = 50, ROUNDS = 5, MOST_TIMINGS = 1024 };
+
+/* `setup` and `after` are played around each round, untimed. Each key of `timed` is one timing,
+ * or all of it is if it ends in Enter. */
+static const struct step {
+    const char *title, *setup, *timed, *after;
+    bool is_typing; /* only until the key shows, not until its preview does */
+} steps[] = {
+    {"move", "g", "jjjjjjjjjjjjjjjjjjllllhhjjjjjjjjjjllkkkkkkkk", "", false},
+    {"zoom in and out", "gjjjjjjjjjjjjjj", "\rjjjl\rjjl\rjj\r\x7f\x7f\x7f\x7f", "", false},
+    {"focus", "g", ":focus pkg1.*e\r", "u", false},
+    {"ignore", "g", ":ignore pkg1.*e\r", "u", false},
+    {"hide", "g", ":hide pkg1.*e\r", "u", false},
+    {"filter by label", "g", ":where tenant=.*1\r", "u", false},
+    {"sample type", "g", "s", "u", false},
+    {"group by", "g", ":group-by tenant\r", "u", false},
+    {"focus, in Top", "2", ":focus pkg1.*e\r", "u1", false},
+    {"sample type, in Top", "2", "s", "u1", false},
+    {"group by, in Top", "2", ":group-by tenant\r", "u1", false},
+    {"invert", "g", "i", "u", false},
+    {"fold recursion", "g", "R", "u", false},
+    {"a key of a pattern being previewed", ":focus ", "pkg12345", "\x1b", true},
+    {"a key of a search", "/", "pkg12345", "\x1b", true},
+};
+
+static void settle(struct app *app) {
+    for (app_update(app); app_is_busy(app); app_update(app))
+        poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1, -1);
+}
+
+/* As in the viewer, keys that arrive together get one frame. Returns the milliseconds. */
+static double play(struct app *app, struct canvas *canvas, struct span keys, bool waits) {
+    const int64_t start_ns = monotonic_ns();
+    for (size_t i = 0; i < keys.length; i++) {
+        app_handle(app, &(struct event){.kind = EVENT_KEY, .key = (unsigned char)keys.data[i]});
+        if (waits && !app->prompt.is_open)
+            settle(app);
+    }
+    app_draw(app, canvas, WIDTH, HEIGHT);
+    return (double)(monotonic_ns() - start_ns) / NANOSECONDS_PER_MILLISECOND;
+}
+
+/* The line is put in the prompt whole, so that no preview has done part of the work. */
+static double run_command(struct app *app, struct canvas *canvas, struct span line) {
+    char *command = span_copy((struct span){line.data + 1, line.length - 2});
+    prompt_open(&app->prompt, &app->session, command);
+    free(command);
+    return play(app, canvas, SPAN("\r"), true);
+}
+
+static int compare_times(const void *left, const void *right) {
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+static bool time_step(struct app *app, struct canvas *canvas, const struct step *step) {
+    const struct span timed = span_of(step->timed);
+    double times[MOST_TIMINGS];
+    size_t count = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        play(app, canvas, span_of(step->setup), true);
+        if (timed.data[0] == ':')
+            times[count++] = run_command(app, canvas, timed);
+        for (size_t i = 0; timed.data[0] != ':' && i < timed.length; i++)
+            times[count++] = play(app, canvas, (struct span){timed.data + i, 1}, !step->is_typing);
+        if (app->session.message && app->session.message_role == ROLE_ERROR)
+            return printf("%-38s not timed: %s\n", step->title, app->session.message) > 0;
+        play(app, canvas, span_of(step->after), true);
+    }
+    qsort(times, count, sizeof *times, compare_times);
+    return printf("%-38s %7.1f ms median %7.1f ms worst\n", step->title, times[count / 2],
+                  times[count - 1]) > 0;
+}
+
+static bool run(struct viewing *viewing, bool only_first_screen, struct error *error) {
+    struct app *app =
+        app_new(&viewing->options, &viewing->config, &viewing->request, &viewing->feed);
+    struct canvas canvas = {0};
+    app_draw(app, &canvas, WIDTH, HEIGHT);
+    settle(app);
+    app_draw(app, &canvas, WIDTH, HEIGHT);
+    bool ok = !app->has_failed;
+    *error = app->failure;
+    for (size_t i = 0; ok && !only_first_screen && i < COUNT_OF(steps); i++)
+        ok = time_step(app, &canvas, &steps[i]);
+    canvas_release(&canvas);
+    app_free(app);
+    return ok;
+}
+
+int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, "");
+    const bool only_first_screen = argc > 1 && strcmp(argv[1], "--first-screen") == 0;
+    struct arguments arguments;
+    struct viewing viewing = {0};
+    struct error error = {""};
+    const bool ok =
+        arguments_parse(&arguments, argc - only_first_screen, argv + only_first_screen, &error) &&
+        viewing_prepare(&viewing, &arguments, &error) && run(&viewing, only_first_screen, &error);
+    if (!ok)
+        fprintf(stderr, "bench_interact: %s\n", error.text);
+    viewing_release(&viewing);
+    arguments_release(&arguments);
+    return !ok;
+}
