@@ -116,6 +116,13 @@ TEST(weights_that_are_not_counts_are_not_tested) {
     assert_string_equal(ask("a 900\nb -5\n", "a 9\n", "", "[.rows[].significant]"), "[null,null]");
 }
 
+TEST(a_period_keeps_the_counts_of_two_columns) {
+    const char *rows = shell_ok(
+        "printf 'm;a 1000 1000\\nm;b 1000 3000\\n' | profview diff --period 1ms --format tsv -");
+    assert_contains(rows, "b\t1000000000\t3000000000\t1000000000\t3000000000\ttrue\t");
+    assert_contains(rows, "a\t1000000000\t1000000000\t1000000000\t1000000000\tfalse\t");
+}
+
 TEST(an_empty_side_gives_no_nan) {
     const struct outcome outcome = diff("a 0\n", "a 1\n", "--scale share --fail-above 5");
     assert_int_equal(outcome.status, 1);
@@ -305,6 +312,7 @@ int main(void) {
         cmocka_unit_test(the_gate_holds_growth_to_the_base_total),
         cmocka_unit_test(sides_stay_apart_in_one_union),
         cmocka_unit_test(weights_that_are_not_counts_are_not_tested),
+        cmocka_unit_test(a_period_keeps_the_counts_of_two_columns),
         cmocka_unit_test(an_empty_side_gives_no_nan),
         cmocka_unit_test(scales_divide_by_duration_or_total),
         cmocka_unit_test(a_common_change_of_speed_is_noise_up_to_a_point),

@@ -106,7 +106,7 @@ struct profile {
     VECTOR(struct note) notes;
     uint64_t skipped_lines;
     bool is_damaged;                   /* part of the input was lost, such as a cut last record */
-    bool is_pair;                      /* its two types are the two sides of a comparison */
+    bool is_pair;                      /* its first two types are the two sides of a comparison */
     VECTOR(struct snapshot) snapshots; /* in order of time; empty unless this is a series */
 
     struct path_table stack_index, child_index; /* only while it is being built */

@@ -30,19 +30,37 @@ static void declare_unit(struct profile *profile, const char *unit, bool unknown
         declare_type(profile, profile_default_type(profile), unit);
 }
 
-static bool add_periodic_type(struct profile *profile, uint32_t counter, const char *name,
-                              const struct unit *base, int64_t period, struct error *error) {
-    const uint32_t index = profile_add_type(profile, name, base->name);
-    struct sample_type *type = &profile->types.items[index];
-    type->total = profile->types.items[counter].total;
-    type->places = profile->types.items[counter].places;
-    type->counted_by = profile->types.items[counter].counted_by;
+static uint32_t copy_type(struct profile *profile, uint32_t from, const char *name) {
+    const uint32_t index = profile_add_type(profile, name, "");
+    const uint32_t own_name = profile->types.items[index].name;
+    profile->types.items[index] = profile->types.items[from];
+    profile->types.items[index].name = own_name;
     for (size_t i = 0; i < profile->samples.count; i++)
-        profile->samples.values.items[index][i] = profile_values(profile, counter)[i];
+        profile->samples.values.items[index][i] = profile_values(profile, from)[i];
+    return index;
+}
+
+static bool apply_period(struct profile *profile, uint32_t index, const struct unit *base,
+                         int64_t period, struct error *error) {
+    struct sample_type *type = &profile->types.items[index];
+    profile->period_unit = type->unit = profile_add_text(profile, base->name);
     profile->default_type = profile->period_type = type->name;
-    profile->period_unit = type->unit;
     profile->period = period;
     return profile_multiply_type(profile, index, period, error);
+}
+
+/* The sides stay the first two types, and their counts follow for the test against noise. */
+static bool apply_period_to_pair(struct profile *profile, const struct unit *base, int64_t period,
+                                 struct error *error) {
+    for (uint32_t side = 0; side < 2; side++) {
+        const uint32_t counts = copy_type(profile, side, side ? "after_samples" : "before_samples");
+        struct sample_type *types = profile->types.items;
+        if (types[side].counted_by != NO_TYPE)
+            types[side].counted_by = types[counts].counted_by = counts;
+        if (!apply_period(profile, side, base, period, error))
+            return false;
+    }
+    return true;
 }
 
 static bool declare_period(struct profile *profile, const char *text, struct error *error) {
@@ -54,14 +72,8 @@ static bool declare_period(struct profile *profile, const char *text, struct err
             text);
     const struct unit base = unit_lookup(span_of(is_time ? "ns" : "B"));
     declare_unit(profile, "count", true);
-    if (profile->is_pair) {
-        for (uint32_t side = 0; side < 2; side++) {
-            declare_type(profile, side, base.name);
-            if (!profile_multiply_type(profile, side, period, error))
-                return false;
-        }
-        return true;
-    }
+    if (profile->is_pair)
+        return apply_period_to_pair(profile, &base, period, error);
     const uint32_t chosen = profile_default_type(profile);
     const struct sample_type *type = &profile->types.items[chosen];
     const uint32_t counter = unit_lookup(profile_string(profile, type->unit)).family == UNIT_COUNT
@@ -71,9 +83,10 @@ static bool declare_period(struct profile *profile, const char *text, struct err
         return error_set(error, "--period needs counts of samples, and %s is in %s",
                          profile_text(profile, type->name), profile_text(profile, type->unit));
     const char *name = is_time ? "time" : "bytes";
-    return add_periodic_type(profile, counter,
-                             profile_find_type(profile, name) == NO_TYPE ? name : "period", &base,
-                             period, error);
+    return apply_period(
+        profile,
+        copy_type(profile, counter, profile_find_type(profile, name) == NO_TYPE ? name : "period"),
+        &base, period, error);
 }
 
 bool weights_declare(struct profile *profile, const char *unit, const char *period,

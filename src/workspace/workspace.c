@@ -14,7 +14,7 @@ void workspace_adopt(const struct workspace_request *request, struct profile *pr
     const bool is_scoped =
         has_scope(&request->sides[SIDE_BASE].scope) || has_scope(&request->sides[SIDE_NEW].scope);
     const bool is_pair =
-        profile->is_pair && profile->types.count == SIDE_COUNT && request->prefers_comparison;
+        profile->is_pair && profile->types.count >= SIDE_COUNT && request->prefers_comparison;
     for (enum side side = SIDE_BASE; side < (is_scoped || is_pair ? SIDE_COUNT : 1); side++) {
         struct query scope = query_copy(&request->sides[side].scope);
         if (is_pair)
