@@ -67,6 +67,14 @@ TEST(callers_count_an_edge_once_per_stack) {
     assert_refused(shell("profview callers nothing shop.cpu.pprof"),
                    "no function matches \"nothing\"");
     assert_refused(shell("profview callers"), "needs a pattern");
+    assert_refused(shell("profview callers shop.cpu.pprof"), "write profview callers REGEX INPUT");
+    assert_refused(shell("profview top </dev/null"), "no profile given");
+    assert_refused(shell("profview tpo shop.cpu.pprof"), "tpo: no such command or file");
+    assert_refused(shell("profview top --symbols absent shop.cpu.pprof"), "is not a folder");
+    assert_refused(shell("profview convert --diff --to svg shop.cpu.pprof"), "needs two sides");
+    assert_refused(shell("profview callers 'main.(*server).route' shop.cpu.pprof"), "\\Q before");
+    assert_contains(shell_ok("profview callers '\\Qmain.(*server).route' shop.cpu.pprof"),
+                    "main.(*server).search");
 }
 
 TEST(labels_gather_numbers_only_in_text) {

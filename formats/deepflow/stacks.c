@@ -35,7 +35,7 @@ static bool is_hex_digit(char c) {
 }
 
 static unsigned hex_digit_value(char c) {
-    return (c & 15U) + 9 * ((unsigned char)c >> 6);
+    return ((unsigned char)c & 15U) + 9 * ((unsigned char)c >> 6);
 }
 
 static bool decode_hex(struct span text, struct buffer *out) {

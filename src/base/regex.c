@@ -44,9 +44,11 @@ static void explain(struct span pattern, int code, size_t offset, struct error *
     pcre2_get_error_message(code, cause, sizeof cause);
     const struct span before = span_from(span_head(pattern, offset), offset > 60 ? offset - 60 : 0);
     const struct span after = span_from(pattern, offset);
-    error_format(error, "bad pattern at column %zu: %s: %.*s <-- here%s%.*s", offset,
+    /* The names of Go's methods, as in main.(*server).run, are often pasted whole. */
+    const bool may_be_name = span_find_text(pattern, ".(*") != SPAN_NOT_FOUND;
+    error_format(error, "bad pattern at column %zu: %s: %.*s <-- here%s%.*s%s", offset,
                  (const char *)cause, SPAN_QUOTE(before), after.length ? " " : "",
-                 SPAN_QUOTE(after));
+                 SPAN_QUOTE(after), may_be_name ? "; \\Q before a name takes it as it is" : "");
 }
 
 struct regex *regex_new(struct span pattern, unsigned flags, struct error *error) {

@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "query/health.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Flaws in less of the weight than this are left to `profview info`. */
@@ -72,10 +73,29 @@ static bool read_load_options(const struct arguments *arguments, struct load_opt
     return true;
 }
 
+/* A slip in these would otherwise show only as missing names or source. */
+static bool check_paths(const struct arguments *arguments, struct error *error) {
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const struct given_option *option = &arguments->options.items[i];
+        const struct span name = span_of(option->name);
+        struct stat status;
+        if ((span_is(name, "source") || span_is(name, "symbols")) &&
+            (stat(option->value, &status) != 0 || !S_ISDIR(status.st_mode)))
+            return error_set(error, "--%s: %s is not a folder", option->name, option->value);
+    }
+    return true;
+}
+
+/* A terminal or /dev/null, as under cron, is read only if "-" asks for it. */
+static bool has_standard_input(void) {
+    struct stat status;
+    return fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode);
+}
+
 bool inputs_request(struct arguments *arguments, size_t first_operand,
                     struct workspace_request *request, struct error *error) {
     *request = (struct workspace_request){0};
-    if (!read_load_options(arguments, &request->load, error))
+    if (!read_load_options(arguments, &request->load, error) || !check_paths(arguments, error))
         return false;
     if (arguments_has(arguments, "merge") && arguments_has(arguments, "series"))
         return error_set(error, "--merge and --series exclude each other");
@@ -93,7 +113,10 @@ bool inputs_request(struct arguments *arguments, size_t first_operand,
     if (request->inputs.count || request->sides[SIDE_BASE].inputs.count ||
         request->sides[SIDE_NEW].inputs.count)
         return true;
-    if (isatty(STDIN_FILENO))
+    if (!has_standard_input() && first_operand)
+        return error_set(error, "no profile given; write profview %s %s",
+                         arguments->subcommand->name, arguments->subcommand->operands);
+    if (!has_standard_input())
         return error_set(error, "no profile given; name a file, or pipe one in (--help shows how)");
     VECTOR_PUSH(request->inputs, string_copy("-"));
     return true;
@@ -136,14 +159,22 @@ static struct analysis *load_and_analyse(const struct workspace_request *request
 }
 
 struct analysis *inputs_analyse(struct arguments *arguments, size_t first_operand,
-                                bool prefers_comparison, struct error *error) {
+                                bool needs_comparison, struct error *error) {
     struct workspace_request request;
     struct analysis *analysis = NULL;
     if (inputs_request(arguments, first_operand, &request, error)) {
-        request.prefers_comparison = prefers_comparison;
+        request.prefers_comparison = needs_comparison;
         analysis = load_and_analyse(&request, &arguments->query, error);
     }
     workspace_request_release(&request);
+    if (analysis && needs_comparison && !analysis->is_comparison) {
+        error_format(error,
+                     "%s needs two sides: two files, --base and --new for each run, a folded file "
+                     "with two columns, or --base-where and --new-where",
+                     arguments_has(arguments, "diff") ? "--diff" : "diff");
+        analysis_free(analysis);
+        return NULL;
+    }
     if (analysis)
         print_warnings(analysis);
     return analysis;

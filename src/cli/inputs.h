@@ -32,7 +32,7 @@ bool inputs_request(struct arguments *arguments, size_t first_operand,
 /* Loads the inputs, with progress on a terminal, applies the query, and prints the warnings.
  * NULL on failure. */
 struct analysis *inputs_analyse(struct arguments *arguments, size_t first_operand,
-                                bool prefers_comparison, struct error *error);
+                                bool needs_comparison, struct error *error);
 
 /* Reads REPORT_OPTIONS. Text has `text_limit` rows unless told otherwise; other forms have all. */
 bool inputs_report(const struct arguments *arguments, size_t text_limit, struct report *report,

@@ -70,12 +70,8 @@ static enum exit_status run_diff(struct arguments *arguments, struct error *erro
     struct analysis *analysis = inputs_analyse(arguments, 0, true, error);
     if (!analysis)
         return EXIT_BAD_INPUT;
-    enum exit_status status = EXIT_BAD_INPUT;
-    if (!analysis->is_comparison)
-        error_format(error, "diff needs two sides: two files, --base and --new for each run, a "
-                            "folded file with two columns, or --base-where and --new-where");
-    else if (scale_check(options.scale, analysis, error))
-        status = compare(analysis, &options);
+    const enum exit_status status =
+        scale_check(options.scale, analysis, error) ? compare(analysis, &options) : EXIT_BAD_INPUT;
     analysis_free(analysis);
     return status;
 }

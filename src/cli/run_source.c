@@ -2,36 +2,20 @@
 #include "report/source.h"
 #include "workspace/sources.h"
 
-#include <sys/stat.h>
-
 enum { FUNCTIONS_AS_TEXT = 10 };
-
-static bool check_folders(const string_vector *folders, struct error *error) {
-    for (size_t i = 0; i < folders->count; i++) {
-        struct stat status;
-        if (stat(folders->items[i], &status) != 0 || !S_ISDIR(status.st_mode))
-            return error_set(error, "--source: %s is not a folder", folders->items[i]);
-    }
-    return true;
-}
 
 static bool print_source(struct arguments *arguments, struct sources *sources,
                          struct error *error) {
     struct report report;
     if (!arguments->operands.count)
         return error_set(error, "source needs a pattern: profview source REGEX INPUT...");
-    if (!inputs_report(arguments, FUNCTIONS_AS_TEXT, &report, error) ||
-        !check_folders(sources->folders, error))
+    if (!inputs_report(arguments, FUNCTIONS_AS_TEXT, &report, error))
         return false;
-    const bool wants_comparison = arguments_has(arguments, "diff");
-    struct analysis *analysis = inputs_analyse(arguments, 1, wants_comparison, error);
-    if (!analysis)
-        return false;
+    struct analysis *analysis =
+        inputs_analyse(arguments, 1, arguments_has(arguments, "diff"), error);
     report.analysis = analysis;
-    const bool ok =
-        wants_comparison && !analysis->is_comparison
-            ? error_set(error, "--diff needs two sides: profview source REGEX --diff BASE NEW")
-            : report_source(&report, arguments->operands.items[0], sources_finder(sources), error);
+    const bool ok = analysis && report_source(&report, arguments->operands.items[0],
+                                              sources_finder(sources), error);
     analysis_free(analysis);
     return ok;
 }

@@ -36,9 +36,20 @@ static enum exit_status print_report(struct arguments *arguments, struct error *
         ->run(arguments, error);
 }
 
+/* A plain word that is no file, with more after it, was probably meant as a command. */
+static bool starts_with_unknown_command(const struct arguments *arguments) {
+    const char *word = arguments->operands.count > 1 ? arguments->operands.items[0] : "";
+    return *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyz")] && access(word, F_OK) != 0;
+}
+
 static enum exit_status run_view(struct arguments *arguments, struct error *error) {
     if (arguments_has(arguments, "print-theme"))
         return print_theme(arguments_value(arguments, "print-theme"), error);
+    if (starts_with_unknown_command(arguments)) {
+        error_format(error, "%s: no such command or file; `profview help` lists the commands",
+                     arguments->operands.items[0]);
+        return EXIT_BAD_INPUT;
+    }
     if (!isatty(STDOUT_FILENO) || arguments_has(arguments, "format"))
         return print_report(arguments, error);
     struct viewing viewing;

@@ -15,7 +15,10 @@ bool matching_functions(const struct analysis *analysis, const char *pattern, id
         if (regex_matches(regex, rows_get(&analysis->rows, totals.rows.items[i].row)->name))
             VECTOR_PUSH(*rows, totals.rows.items[i].row);
     const bool ok = regex_check(regex, error) &&
-                    (rows->count || error_set(error, "no function matches \"%s\"", pattern));
+                    (rows->count || error_set(error, "no function matches \"%s\"%s", pattern,
+                                              strpbrk(pattern, "([+") && !strchr(pattern, '\\')
+                                                  ? "; \\Q before a name takes it as it is"
+                                                  : ""));
     totals_release(&totals);
     regex_free(regex);
     return ok;
