@@ -3,6 +3,7 @@
 #include "formats/folded/line.h"
 #include "formats/folded/text_stacks.h"
 #include "formats/folded/titles.h"
+#include "formats/text/scan.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -32,17 +33,6 @@ struct folded_reading {
     uint64_t line_numbers[BATCH_LINES];
 };
 
-static struct span without_offset(struct span name) {
-    const size_t plus = span_find_last(name, '+');
-    if (plus == SPAN_NOT_FOUND || plus == 0)
-        return name;
-    struct span offset = span_from(name, plus + 1);
-    uint64_t value = 0;
-    const unsigned base = span_take_prefix(&offset, "0x") ? 16 : 10;
-    return span_take_unsigned(&offset, base, &value) && !offset.length ? span_head(name, plus)
-                                                                       : name;
-}
-
 static enum frame_kind kind_from_marks(struct span name) {
     if (span_ends_with(name, "_[k]") || span_starts_with(name, "[k] "))
         return FRAME_KERNEL;
@@ -56,7 +46,7 @@ uint32_t folded_plain_frame(void *context, struct span text) {
     if (span_is(text, "[no stack]"))
         return 0;
     if (reader->options->strip_offsets)
-        text = without_offset(text);
+        text = scan_without_offset(text);
     return profile_add_frame(reader->profile,
                              (struct frame){.name = profile_add_string(reader->profile, text),
                                             .kind = (uint16_t)kind_from_marks(text)});

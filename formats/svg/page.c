@@ -92,30 +92,14 @@ void page_close(FILE *out, unsigned y) {
             PAGE_MARGIN, y, right - 100, y, right, y, PAGE_PADDING, PAGE_COLUMN_WIDTH, script);
 }
 
-static void print_safe_text(FILE *out, struct span safe) {
-    while (safe.length) {
-        const char *start = safe.data;
-        const uint32_t character = text_take_character(&safe);
-        if (character < 0x80 && strchr("<>&\"", (int)character))
-            fprintf(out, "&#%u;", character);
-        else if (character == 0xfffe || character == 0xffff) /* XML has no way to write them */
-            fputs("&#xfffd;", out);
-        else
-            fwrite(start, 1, (size_t)(safe.data - start), out);
-    }
-}
-
 void page_print_text(FILE *out, struct span text) {
-    struct buffer safe = {0};
-    text_add_safe(&safe, text);
-    print_safe_text(out, buffer_span(&safe));
-    buffer_release(&safe);
+    text_print_xml(out, text);
 }
 
 void page_print_fitted(FILE *out, struct span text, double width) {
     int room = (int)((width - 2 * PAGE_PADDING) / PAGE_COLUMN_WIDTH);
     if (room > 0 && text_width(text) <= (size_t)room) {
-        page_print_text(out, text);
+        text_print_xml(out, text);
         return;
     }
     if (room < 3)
@@ -126,7 +110,7 @@ void page_print_fitted(FILE *out, struct span text, double width) {
     for (struct span rest = buffer_span(&safe);
          (room -= text_character_width(text_take_character(&rest))) > 0;)
         length = safe.length - rest.length;
-    print_safe_text(out, span_head(buffer_span(&safe), length));
+    text_print_xml(out, span_head(buffer_span(&safe), length));
     fputs("&#x2026;", out);
     buffer_release(&safe);
 }

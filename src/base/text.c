@@ -86,6 +86,19 @@ void text_print_safe(FILE *out, struct span text) {
     buffer_release(&safe);
 }
 
+void text_print_xml(FILE *out, struct span text) {
+    struct buffer safe = {0};
+    text_add_safe(&safe, text);
+    for (const char *rest = buffer_text(&safe); *rest;) {
+        const size_t plain = strcspn(rest, "<>&\"");
+        fwrite(rest, 1, plain, out);
+        rest += plain;
+        if (*rest)
+            fprintf(out, "&#%d;", *rest++);
+    }
+    buffer_release(&safe);
+}
+
 size_t text_width(struct span text) {
     size_t width = 0;
     while (text.length) {

@@ -20,6 +20,8 @@ int text_character_width(uint32_t character);
 /* Appends `text` with whatever is unsafe or invalid spelled out, as \n, \x1b or \u202e. */
 void text_add_safe(struct buffer *out, struct span text);
 void text_print_safe(FILE *out, struct span text);
+/* The same as XML character data, or as the value of an attribute between double quotes. */
+void text_print_xml(FILE *out, struct span text);
 /* The columns that `text` takes once made safe. */
 size_t text_width(struct span text);
 

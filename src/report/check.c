@@ -172,21 +172,9 @@ static void print_json(const struct verdicts *verdicts, FILE *out) {
 }
 
 static void print_xml(FILE *out, const char *before, const char *text, const char *after) {
-    struct buffer safe = {0};
-    text_add_safe(&safe, span_of(text));
     fputs(before, out);
-    for (struct span rest = buffer_span(&safe); rest.length;) {
-        const char *start = rest.data;
-        const uint32_t character = text_take_character(&rest);
-        if (character == 0xfffe || character == 0xffff) /* XML has no way to hold them */
-            fprintf(out, "\\u%04x", character);
-        else if (strchr("<>&\"", *start))
-            fprintf(out, "&#%u;", character);
-        else
-            fwrite(start, 1, (size_t)(rest.data - start), out);
-    }
+    text_print_xml(out, span_of(text));
     fputs(after, out);
-    buffer_release(&safe);
 }
 
 static void print_test_case(const struct file_verdict *verdict, FILE *out) {
