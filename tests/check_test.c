@@ -1,12 +1,12 @@
 /* Verdicts follow by arithmetic from check/work.txtpb, or from the folded stacks in each test. */
 #include "formats/expectations.h"
+#include "tests/support/constructed.h"
 #include "tests/support/harness.h"
-#include "tests/support/text_profile.h"
 
 #include <stdio.h>
 
 static const char *work(void) {
-    return text_profile_encode("check/work", "", "work.pprof");
+    return txtpb_file("check/work", "", "work.pprof");
 }
 
 static const char *stacks(const char *text) {
@@ -114,14 +114,14 @@ TEST(a_matching_sum_counts_a_sample_for_each_entry) {
 
 TEST(rates_without_a_duration_are_totals) {
     const struct outcome outcome =
-        check("check/example.json", text_profile_encode("check/work", "/^duration/d", "a.pprof"));
+        check("check/example.json", txtpb_file("check/work", "/^duration/d", "a.pprof"));
     assert_contains(outcome.out, "1,999 (99.9% over)");
     assert_contains(outcome.err, "no duration");
 }
 
 TEST(types_of_one_name_are_added) {
-    const char *twice = text_profile_encode(
-        "check/work", "/^sample_type/p; s/value: [0-9]*/& value: 1/", "a.pprof");
+    const char *twice =
+        txtpb_file("check/work", "/^sample_type/p; s/value: [0-9]*/& value: 1/", "a.pprof");
     assert_string_equal(ask("check/example.json", twice, ".assertions[0] | [.matched, .total]"),
                         "[2001,3004]\n");
 }
@@ -297,7 +297,7 @@ TEST(captured_expectations_pass_on_their_profile) {
     assert_capture_passes(stacks("a(*b)[0]|$^\\;c\td\377 0.5\na 2\nb -7\n 3\n"));
     assert_capture_passes(stacks(shell_ok("seq -s ';' 20000 | sed 's/$/;leaf 1/'")));
     /* Now one of the samples of main;work has no labels, and its entry matches both. */
-    assert_capture_passes(text_profile_encode("check/work", "s/3, 4, 1/2/", "a.pprof"));
+    assert_capture_passes(txtpb_file("check/work", "s/3, 4, 1/2/", "a.pprof"));
 }
 
 TEST(a_capture_leaves_out_ids_and_notices_change) {
@@ -306,10 +306,9 @@ TEST(a_capture_leaves_out_ids_and_notices_change) {
                                  ".value, .percent, .labels[].key]'",
                                  work()),
                         "[\"^main;work$\",1500,50,\"tag\",\"thread name\"]\n");
-    assert_int_equal(check("$SCRATCH/captured.json",
-                           text_profile_encode("check/work", "s/1500/1600/", "a.pprof"))
-                         .status,
-                     1);
+    assert_int_equal(
+        check("$SCRATCH/captured.json", txtpb_file("check/work", "s/1500/1600/", "a.pprof")).status,
+        1);
     assert_string_equal(shell_ok("profview check --capture --type cpu shop.cpu.pprof | jq -c "
                                  "'[.stacks[][\"profile-type\"]]'"),
                         "[\"cpu\"]\n");

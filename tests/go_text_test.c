@@ -1,3 +1,4 @@
+#include "tests/support/mutants.h"
 #include "tests/support/text_profiles.h"
 
 static const struct profile *fixture(const char *name) {
@@ -97,7 +98,7 @@ TEST(saved_and_damaged_files) {
                                            {"go-text/panic.txt", "go-traceback"}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         assert_reads_as_saved(files[i][0]);
-        assert_survives_damage(files[i][0], files[i][1]);
+        load_mutants(files[i][1], read_whole_file(files[i][0]), 300);
         assert_string_equal(shell_ok("expand %s | profview top --format tsv", files[i][0]),
                             shell_ok("profview top --format tsv %s", files[i][0]));
     }

@@ -1,3 +1,4 @@
+#include "tests/support/mutants.h"
 #include "tests/support/text_profiles.h"
 
 #include <stdio.h>
@@ -153,9 +154,9 @@ TEST(cpu_profiles_come_in_four_layouts) {
 TEST(saved_and_damaged_files) {
     assert_reads_as_saved("gperftools/tcmalloc.heap");
     assert_reads_as_saved("gperftools/jemalloc.heap");
-    assert_survives_damage("gperftools/tcmalloc.heap", "gperftools-heap");
-    assert_survives_damage("gperftools/jemalloc.heap", "jemalloc");
-    assert_survives_damage("gperftools/cpu.prof", "gperftools-cpu");
+    load_mutants("gperftools-heap", read_whole_file("gperftools/tcmalloc.heap"), 300);
+    load_mutants("jemalloc", read_whole_file("gperftools/jemalloc.heap"), 300);
+    load_mutants("gperftools-cpu", read_whole_file("gperftools/cpu.prof"), 300);
 }
 
 int main(void) {

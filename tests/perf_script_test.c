@@ -1,3 +1,4 @@
+#include "tests/support/mutants.h"
 #include "tests/support/text_profiles.h"
 
 #define STACK "\t            117a leaf+0x11 (/bin/app)\n\t            1200 main+0x7 (/bin/app)\n\n"
@@ -273,7 +274,7 @@ TEST(saved_and_damaged_files) {
                                         "perf/events-srcline.txt"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         assert_reads_as_saved(files[i]);
-        assert_survives_damage(files[i], "perf-script");
+        load_mutants("perf-script", read_whole_file(files[i]), 300);
     }
 }
 

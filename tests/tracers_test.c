@@ -1,3 +1,4 @@
+#include "tests/support/mutants.h"
 #include "tests/support/text_profiles.h"
 
 #define DTRACE_DUMP                                                                                \
@@ -87,8 +88,8 @@ TEST(saved_and_damaged_files) {
     const char *dtrace = scratch_file("dtrace.txt", SPAN(DTRACE_DUMP));
     assert_reads_as_saved("bpftrace/maps.txt");
     assert_reads_as_saved(dtrace);
-    assert_survives_damage("bpftrace/maps.txt", "bpftrace");
-    assert_survives_damage(dtrace, "dtrace");
+    load_mutants("bpftrace", read_whole_file("bpftrace/maps.txt"), 300);
+    load_mutants("dtrace", read_whole_file(dtrace), 300);
 }
 
 int main(void) {

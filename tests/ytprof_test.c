@@ -1,9 +1,9 @@
 /* Constructed files: their sources say what they hold. */
+#include "tests/support/constructed.h"
 #include "tests/support/harness.h"
-#include "tests/support/text_profile.h"
 
 static const char *encode(const char *name) {
-    return text_profile_encode(name, "", "ytprof.pb.gz");
+    return txtpb_file(name, "", "ytprof.pb.gz");
 }
 
 static const char *flat_rows(const char *file, const char *options) {
@@ -57,9 +57,7 @@ TEST(lost_samples_are_warnings) {
     assert_contains(outcome.err, "warning: ytprof lost samples to timer signal overruns: 7");
     assert_contains(outcome.err, "warning: ytprof lost samples to queue overflows: 2");
     assert_string_equal(
-        shell("profview top %s", text_profile_encode("ytprof/cpu", "s/=[27]/=0/", "whole.pb.gz"))
-            .err,
-        "");
+        shell("profview top %s", txtpb_file("ytprof/cpu", "s/=[27]/=0/", "whole.pb.gz")).err, "");
 }
 
 TEST(lock_waits_are_not_scaled) {
@@ -82,9 +80,9 @@ TEST(addresses_take_names_from_the_program) {
                  "gcc -no-pie -xc -o ytserver-node - && nm ytserver-node | awk '"
                  "$3 == \"main\" { print \"s/0x401000/0x\" $1 \"/\" } "
                  "$3 == \"Spin\" { print \"s/0x402000/0x\" $1 \"/\" }'");
-    assert_string_equal(flat_rows(text_profile_encode("ytprof/lock", edit, "lock.pb.gz"),
-                                  "--binary $SCRATCH/ytserver-node"),
-                        "<unknown> 1000000|Spin 9000000\n");
+    assert_string_equal(
+        flat_rows(txtpb_file("ytprof/lock", edit, "lock.pb.gz"), "--binary $SCRATCH/ytserver-node"),
+        "<unknown> 1000000|Spin 9000000\n");
 }
 
 int main(void) {

@@ -86,3 +86,11 @@ const char *text_file(const char *text) {
 const char *stacks_of(const char *path, const char *options) {
     return shell_ok("profview convert --to folded %s %s | LC_ALL=C sort", path, options);
 }
+
+const char *txtpb_file(const char *name, const char *edit, const char *scratch_name) {
+    const char *path = scratch_path(scratch_name);
+    shell_ok("sed '%s' %s.txtpb | protoc-c --encode=pprof.Profile "
+             "-I'%s/formats/pprof' pprof.proto | gzip > '%s'",
+             edit, name, SOURCE_DIR, path);
+    return path;
+}

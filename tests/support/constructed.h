@@ -12,5 +12,9 @@ struct span proto_bytes(const char *notation);
 __attribute__((format(printf, 1, 2))) const char *proto_file(const char *format, ...);
 const char *text_file(const char *text);
 
+/* For producers that cannot be run in a test: encodes the fixture NAME.txtpb, after the sed script
+ * `edit`, as gzipped pprof. Returns the path of `scratch_name`, where it is put. */
+const char *txtpb_file(const char *name, const char *edit, const char *scratch_name);
+
 /* The folded stacks of an input under some options, in byte order. */
 const char *stacks_of(const char *path, const char *options);

@@ -2,7 +2,7 @@
 
 #include "formats/registry.h"
 
-enum { DAMAGED_COPIES = 300, DAMAGED_BYTES = 6000, MOST_PROFILES = 2048 };
+enum { MOST_PROFILES = 2048 };
 
 static struct profile *loaded[MOST_PROFILES];
 static size_t loaded_count;
@@ -12,11 +12,11 @@ static void free_loaded(void) {
         profile_free(loaded[--loaded_count]);
 }
 
-static struct profile *read_bytes(struct span bytes, const char *format, struct error *error) {
+static struct profile *read_bytes(struct span bytes, struct error *error) {
     struct watch watch;
     watch_init(&watch);
-    struct profile *profile = registry_read(
-        memory_stream_new(bytes), &(struct read_options){.format = format}, &watch, error);
+    struct profile *profile =
+        registry_read(memory_stream_new(bytes), &(struct read_options){0}, &watch, error);
     watch_release(&watch);
     return profile;
 }
@@ -24,7 +24,7 @@ static struct profile *read_bytes(struct span bytes, const char *format, struct 
 const struct profile *text_profile(const char *text) {
     struct error error;
     assert_true(loaded_count < MOST_PROFILES);
-    struct profile *profile = read_bytes(span_of(text), NULL, &error);
+    struct profile *profile = read_bytes(span_of(text), &error);
     if (!profile)
         fail_msg("%s, in:\n%s", error.text, text);
     if (!loaded_count)
@@ -35,7 +35,7 @@ const struct profile *text_profile(const char *text) {
 
 const char *text_refusal(const char *text) {
     struct error *error = keep(allocate(1, sizeof *error));
-    assert_null(read_bytes(span_of(text), NULL, error));
+    assert_null(read_bytes(span_of(text), error));
     return error->text;
 }
 
@@ -119,25 +119,4 @@ void assert_reads_as_saved(const char *path) {
     const char *clean = shell_ok("%s <'%s'", report, path);
     for (size_t i = 0; i < COUNT_OF(savers); i++)
         assert_string_equal(shell_ok("%s '%s' | %s", savers[i], path, report), clean);
-}
-
-void assert_survives_damage(const char *path, const char *format) {
-    static const char syntax[] = "\n\t ()[]:@#-+`,09\"\\";
-    const struct span whole = span_head(read_whole_file(path), DAMAGED_BYTES);
-    uint64_t seed = 8;
-    for (int copy = 0; copy < DAMAGED_COPIES; copy++) {
-        const size_t length = 1 + random_next(&seed) % whole.length;
-        char *bytes = span_copy(span_head(whole, length));
-        for (int flips = copy % 16; flips; flips--) {
-            const uint64_t bits = random_next(&seed);
-            bytes[(bits >> 16) % length] =
-                (char)(bits & 1 ? syntax[(bits >> 1) % sizeof syntax] : (char)(bits >> 8));
-        }
-        struct error error = {""};
-        struct profile *profile =
-            read_bytes((struct span){bytes, length}, copy % 3 ? format : NULL, &error);
-        assert_true(profile ? profile->types.count > 0 : error.text[0] != '\0');
-        profile_free(profile);
-        free(bytes);
-    }
 }

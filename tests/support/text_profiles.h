@@ -23,5 +23,3 @@ const char *text_top(const char *arguments, const char *column);
 
 /* The file must read the same with CRLF, with a byte order mark and with blank lines around it. */
 void assert_reads_as_saved(const char *path);
-/* Cuts the file and flips its bytes. Each result must be a profile or an error. */
-void assert_survives_damage(const char *path, const char *format);

@@ -1,0 +1,81 @@
+#include "tests/support/exercise.h"
+
+#include "formats/registry.h"
+#include "formats/writer.h"
+#include "query/totals.h"
+
+enum { MOST_NODES_WRITTEN = 2000 };
+
+void require(bool holds, const char *condition) {
+    if (!holds) {
+        fprintf(stderr, "does not hold: %s\n", condition);
+        abort();
+    }
+}
+
+static void check_profile(const struct profile *profile) {
+    for (size_t i = 1; i < profile->nodes.count; i++) {
+        REQUIRE(profile->nodes.items[i].parent < i);
+        REQUIRE(profile->nodes.items[i].frame < intern_count(&profile->frames));
+    }
+    for (size_t i = 0; i < profile->samples.count; i++)
+        REQUIRE(profile->samples.node[i] < profile->nodes.count);
+    for (uint32_t type = 0; type < profile->types.count; type++) {
+        int64_t total = 0;
+        for (size_t i = 0; i < profile->samples.count; i++)
+            total += magnitude(profile_values(profile, type)[i]);
+        REQUIRE(total == profile->types.items[type].total);
+    }
+}
+
+static void write_out(const struct analysis *analysis, size_t choice) {
+    size_t count = 1;
+    while (all_writers[count])
+        count++;
+    struct error error = {""};
+    FILE *out = fopen("/dev/null", "we");
+    REQUIRE(out != NULL);
+    const bool ok = all_writers[choice % count]->write(
+        &(struct write_request){.analysis = analysis, .out = out, .error = &error});
+    REQUIRE(ok || error.text[0]);
+    fclose(out);
+}
+
+/* Takes over the profile. `choice` picks the granularity and the writer. */
+static void use_profile(struct profile *profile, size_t choice) {
+    /* Written stacks grow with the square of the depth, which is no fault. */
+    const bool is_small = profile->nodes.count <= MOST_NODES_WRITTEN;
+    struct dataset *dataset = dataset_new(profile);
+    struct subject subject = {0};
+    subject_add(&subject, dataset, SIDE_BASE, NULL);
+    struct error error = {""};
+    const struct query query = {.granularity = (enum granularity)(choice % (BY_BINARY + 1))};
+    struct analysis *analysis = analysis_new(&subject, &query, &error);
+    REQUIRE(analysis || error.text[0]);
+    if (analysis) {
+        struct totals totals = {.analysis = analysis};
+        totals_fill(&totals, ALL_GROUPS);
+        totals_sort(&totals, ORDER_FLAT);
+        totals_release(&totals);
+        if (is_small)
+            write_out(analysis, choice);
+        analysis_free(analysis);
+    }
+    subject_release(&subject);
+    dataset_release(dataset);
+}
+
+bool exercise_input(const char *format, struct span bytes) {
+    struct watch watch;
+    struct error error = {""};
+    const struct read_options options = {.format = format, .single_threaded = true};
+    watch_init(&watch);
+    struct profile *profile = registry_read(memory_stream_new(bytes), &options, &watch, &error);
+    watch_release(&watch);
+    REQUIRE(profile || error.text[0]);
+    if (!profile)
+        return false;
+    check_profile(profile);
+    use_profile(profile, bytes.length);
+    return true;
+}
