@@ -10,11 +10,14 @@
 #include "formats/tracer/entry.h"
 #include "formats/tracer/rust_name.h"
 
+enum { KEY_INDENT = 2, TAB_COLUMNS = 8 };
+
 struct dump {
     struct tracer_entry entry;
     /* A number with no frames above it is a key if frames follow, else an empty stack's value. */
     struct buffer lone_number;
     struct buffer name;
+    size_t frame_indent; /* frames without a module lie at least this far in, and keys less far */
 };
 
 static bool is_kernel_module(struct span module) {
@@ -75,10 +78,31 @@ static bool settle_lone_number(struct dump *dump, bool is_key) {
     return ok;
 }
 
-static bool is_frame(struct span line, struct span text) {
-    return span_find(text, '`') != SPAN_NOT_FOUND ||
-           ((span_starts_with(line, "   ") || line.data[0] == '\t') &&
-            span_find_text(text, "  ") == SPAN_NOT_FOUND && !tracer_is_value(text));
+/* Three backticks are the fence around a dump that was pasted into Markdown. */
+static bool names_module(struct span text) {
+    return span_find(text, '`') != SPAN_NOT_FOUND && !span_starts_with(text, "```");
+}
+
+static size_t indent_of(struct span line) {
+    size_t columns = 0;
+    for (size_t i = 0; i < line.length && is_blank(line.data[i]); i++)
+        columns += line.data[i] == '\t' ? TAB_COLUMNS - columns % TAB_COLUMNS : 1;
+    return columns;
+}
+
+/* The whole dump may have been indented, so its own frames set the measure. */
+static size_t find_frame_indent(struct span head) {
+    for (struct span line; sniff_line(&head, false, &line);)
+        if (names_module(span_trim(line)) && span_find_text(line, "+0x") != SPAN_NOT_FOUND &&
+            indent_of(line) > KEY_INDENT)
+            return indent_of(line);
+    return KEY_INDENT + 1;
+}
+
+static bool is_frame(const struct dump *dump, struct span line, struct span text) {
+    return names_module(text) ||
+           (indent_of(line) >= dump->frame_indent && span_find_text(text, "  ") == SPAN_NOT_FOUND &&
+            !tracer_is_value(text));
 }
 
 static bool take_message(struct dump *dump, struct span text) {
@@ -95,7 +119,7 @@ static bool take_message(struct dump *dump, struct span text) {
 static bool take_line(struct dump *dump, struct span line) {
     struct tracer_entry *entry = &dump->entry;
     const struct span text = span_trim(line);
-    const bool has_frame = text.length && is_frame(line, text) && !is_probe_line(text);
+    const bool has_frame = text.length && is_frame(dump, line, text) && !is_probe_line(text);
     if (!settle_lone_number(dump, has_frame))
         return false;
     if (has_frame)
@@ -109,7 +133,7 @@ static bool take_line(struct dump *dump, struct span line) {
     }
     struct span keys = text;
     const struct span value = scan_last_word(&keys);
-    if (keys.length ? !is_blank(line.data[0]) : !is_blank(line.data[0]) && !tracer_is_value(value))
+    if (span_starts_with(text, "dtrace: ") || (!is_blank(line.data[0]) && !tracer_is_value(text)))
         return take_message(dump, text);
     if (!tracer_is_value(value) || (keys.length && !span_ends_with(keys, "  "))) {
         take_keys(dump, text);
@@ -123,7 +147,8 @@ static bool take_line(struct dump *dump, struct span line) {
 }
 
 static bool read_dtrace(struct reader *reader) {
-    struct dump dump = {.entry = {.reader = reader}};
+    struct dump dump = {.entry = {.reader = reader},
+                        .frame_indent = find_frame_indent(reader->input->unread)};
     profile_add_type(reader->profile, "weight", "");
     bool ok = true;
     for (struct span line; ok && input_line(reader->input, &line);)

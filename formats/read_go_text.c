@@ -33,28 +33,26 @@ static bool read_counts(struct reader *reader, struct span name, uint64_t total)
     return true;
 }
 
-static bool read_go_text(struct reader *reader) {
-    const struct span line = scan_read_first_line(reader);
-    struct span name;
-    uint64_t total = 0;
-    if (parse_count_header(line, &name, &total))
-        return read_counts(reader, name, total);
-    if (contention_starts(line))
-        return contention_read(reader, line);
-    if (heap_kind(line).length)
-        return heap_read(reader, line);
-    return error_set(reader->error, "\"%.*s\" starts none of Go's debug=1 profiles",
-                     SPAN_QUOTE(line));
-}
-
-static enum confidence sniff_go_text(struct span head, bool is_whole) {
-    const struct span line = scan_first_line(head, is_whole);
+static bool is_header(struct span line) {
     struct span name;
     uint64_t total = 0;
     return parse_count_header(line, &name, &total) || contention_starts(line) ||
-                   span_starts_with(heap_kind(line), "heap/")
-               ? CONFIDENCE_CERTAIN
-               : CONFIDENCE_NONE;
+           span_starts_with(heap_kind(line), "heap/");
+}
+
+static bool read_go_text(struct reader *reader) {
+    struct span header;
+    struct span name;
+    uint64_t total = 0;
+    if (!scan_read_header(reader, is_header, "goroutine profile: total 9", &header))
+        return false;
+    if (parse_count_header(header, &name, &total))
+        return read_counts(reader, name, total);
+    return contention_starts(header) ? contention_read(reader, header) : heap_read(reader, header);
+}
+
+static enum confidence sniff_go_text(struct span head, bool is_whole) {
+    return scan_has_header(head, is_whole, is_header) ? CONFIDENCE_CERTAIN : CONFIDENCE_NONE;
 }
 
 const struct format format_go_text = {

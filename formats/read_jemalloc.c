@@ -29,6 +29,11 @@ static bool parse_header(struct span line, int64_t *rate) {
            rows_take_number(&line, "rate", rate, &ignored) == ROW_READ && !line.length;
 }
 
+static bool is_header(struct span line) {
+    int64_t rate = 0;
+    return parse_header(line, &rate);
+}
+
 static uint32_t *thread_name(struct dump *dump, struct span thread) {
     return id_vector_slot(&dump->thread_names, intern(&dump->threads, thread.data, thread.length));
 }
@@ -137,10 +142,10 @@ static void charge_callers(struct profile *profile) {
 
 static bool read_jemalloc(struct reader *reader) {
     struct dump dump = {.reader = reader};
-    const struct span first = scan_read_first_line(reader);
-    if (!parse_header(first, &dump.rate))
-        return error_set(reader->error, "\"%.*s\" is not like \"heap_v2/524288\"",
-                         SPAN_QUOTE(first));
+    struct span header;
+    if (!scan_read_header(reader, is_header, "heap_v2/524288", &header))
+        return false;
+    parse_header(header, &dump.rate);
     const bool ok =
         read_stacks(&dump) &&
         (dump.heap.reader || error_set(reader->error, "the jemalloc dump ends before its totals"));
@@ -155,9 +160,7 @@ static bool read_jemalloc(struct reader *reader) {
 }
 
 static enum confidence sniff_jemalloc(struct span head, bool is_whole) {
-    int64_t rate = 0;
-    return parse_header(scan_first_line(head, is_whole), &rate) ? CONFIDENCE_CERTAIN
-                                                                : CONFIDENCE_NONE;
+    return scan_has_header(head, is_whole, is_header) ? CONFIDENCE_CERTAIN : CONFIDENCE_NONE;
 }
 
 const struct format format_jemalloc = {

@@ -210,12 +210,32 @@ static bool drop_cut_sample(struct script *script, struct span line) {
     return reader_skip_line(reader, "the input ends inside a sample, which is left out");
 }
 
+static size_t count_leading_spaces(struct span line) {
+    size_t count = 0;
+    while (count < line.length && line.data[count] == ' ')
+        count++;
+    return count;
+}
+
+/* Frames start with a tab, so spaces before it were put before every line, as in a quotation. */
+static size_t find_margin(struct span head) {
+    for (struct span line; sniff_line(&head, false, &line);) {
+        const size_t spaces = count_leading_spaces(line);
+        if (span_starts_with(span_from(line, spaces), "\t") && span_trim(line).length)
+            return spaces;
+    }
+    return 0;
+}
+
 static bool read_lines(struct script *script) {
     struct input *input = script->reader->input;
+    const size_t margin = find_margin(input->unread);
     uint64_t offset = input->offset;
     for (struct span line; input_line(input, &line); offset = input->offset) {
-        const bool is_cut = input->offset - offset == line.length && script->names_binaries &&
-                            span_trim(line).length && !span_ends_with(span_trim(line), ")") &&
+        const bool lacks_end = input->offset - offset == line.length;
+        line = span_from(line, count_leading_spaces(span_head(line, margin)));
+        const bool is_cut = lacks_end && script->names_binaries && span_trim(line).length &&
+                            !span_ends_with(span_trim(line), ")") &&
                             !take_source_line(script, line);
         if (!(is_cut ? drop_cut_sample(script, line) : take_line(script, line)))
             return false;

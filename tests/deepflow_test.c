@@ -47,6 +47,16 @@ TEST(every_form_of_export_gives_the_rows_sums) {
     }
 }
 
+TEST(rows_may_come_before_the_names_of_their_columns) {
+    assert_string_equal(run("{\"data\":[[\"a;b\",3],[\"a\",4]],\"meta\":[{\"name\":\"profile_"
+                            "location_str\"},{\"name\":\"profile_value\"}],\"rows\":2}",
+                            "convert --strict", FOLDED)
+                            .out,
+                        "a 4\na;b 3\n");
+    assert_string_equal(shell_ok("jq -S . deepflow/hex.json | profview top - --type off-cpu" TOTAL),
+                        "2500000\n");
+}
+
 TEST(rows_keep_their_time) {
     static const char flat[] = " --format json | jq '[.rows[].flat] | add'";
     assert_string_equal(
@@ -277,6 +287,7 @@ TEST(the_corpus_gives_its_expected_sums) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_of_export_gives_the_rows_sums),
+        cmocka_unit_test(rows_may_come_before_the_names_of_their_columns),
         cmocka_unit_test(rows_keep_their_time),
         cmocka_unit_test(a_gauge_is_the_last_reading_of_each_process_in_bytes),
         cmocka_unit_test(the_service_total_stands_apart),

@@ -11,10 +11,18 @@ struct cell_list {
     VECTOR(struct cell) cells; /* they point into `bytes` once the list is sealed */
 };
 
+/* A row that came before the names of its columns, as when a file's keys have been sorted. */
+struct early_row {
+    struct cell_list values;
+    uint64_t line;
+};
+
 struct json_export {
     struct export_rows rows;
     struct json_reader *json;
     struct cell_list names, names_in_use, values;
+    bool awaits_meta;
+    VECTOR(struct early_row) early_rows;
 };
 
 static bool holds_in_any_case(struct span text, const char *part) {
@@ -88,11 +96,8 @@ static void take_cell(struct json_export *export) {
                   LIMIT_RECORD_BYTES >> 20, MOST_COLUMNS);
 }
 
-static bool add_row(struct json_export *export) {
-    struct reader *reader = export->rows.reader;
-    if (!json_ok(export->json))
-        return false;
-    reader->input->line_number = json_line(export->json);
+static bool add_values(struct json_export *export, struct cell_list *values, uint64_t line) {
+    export->rows.reader->input->line_number = line;
     if (!export->names_in_use.cells.count ||
         !span_equals(buffer_span(&export->names.bytes), buffer_span(&export->names_in_use.bytes))) {
         const struct cell *names = list_seal(&export->names);
@@ -102,10 +107,31 @@ static bool add_row(struct json_export *export) {
         for (size_t i = 0; i < export->names.cells.count; i++)
             list_add(&export->names_in_use, names[i].raw);
     }
-    if (export->values.cells.count != export->rows.columns.list.count)
-        return export_rows_skip(&export->rows, "%zu cells for %zu columns",
-                                export->values.cells.count, export->rows.columns.list.count);
-    return export_rows_add(&export->rows, list_seal(&export->values));
+    if (values->cells.count != export->rows.columns.list.count)
+        return export_rows_skip(&export->rows, "%zu cells for %zu columns", values->cells.count,
+                                export->rows.columns.list.count);
+    return export_rows_add(&export->rows, list_seal(values));
+}
+
+static bool add_row(struct json_export *export) {
+    return json_ok(export->json) && add_values(export, &export->values, json_line(export->json));
+}
+
+static void hold_row(struct json_export *export) {
+    VECTOR_PUSH(export->early_rows, (struct early_row){export->values, json_line(export->json)});
+    export->values = (struct cell_list){0};
+}
+
+/* Adds them unless reading has failed, and lets them go. */
+static bool settle_early_rows(struct json_export *export, bool ok) {
+    for (size_t i = 0; i < export->early_rows.count; i++) {
+        struct early_row *row = &export->early_rows.items[i];
+        ok = ok && add_values(export, &row->values, row->line);
+        list_release(&row->values);
+    }
+    VECTOR_RELEASE(export->early_rows);
+    export->awaits_meta = false;
+    return ok;
 }
 
 static bool fail_with_exception(struct json_reader *json) {
@@ -141,7 +167,10 @@ static bool read_array(struct json_export *export) {
         list_clear(&export->values);
         for (json_enter(json, JSON_ARRAY); json_next_item(json);)
             take_cell(export);
-        ok = add_row(export);
+        if (export->awaits_meta)
+            hold_row(export);
+        else
+            ok = add_row(export);
     }
     return ok && json_ok(json);
 }
@@ -166,6 +195,7 @@ static bool read_object(struct json_export *export) {
         return json_ok(json);
     if (!span_is(key, "meta") && !span_is(key, "data"))
         return read_members(export, key);
+    export->awaits_meta = span_is(key, "data");
     bool ok = true;
     do {
         if (span_is(key, "meta"))
@@ -175,7 +205,7 @@ static bool read_object(struct json_export *export) {
         else
             ok = span_is(key, "exception") ? fail_with_exception(json) : json_skip(json);
     } while (ok && json_next_member(json, &key));
-    return ok && json_ok(json);
+    return settle_early_rows(export, ok && json_ok(json));
 }
 
 bool deepflow_json_rows_read(struct reader *reader) {

@@ -131,9 +131,8 @@ bool heap_read(struct reader *reader, struct span first_line) {
                                        ? heap_take_counts(&rest, &totals, reader->error)
                                        : ROW_UNKNOWN;
     if (status == ROW_UNKNOWN) {
-        error_format(reader->error,
-                     "\"%.*s\" is not like \"heap profile: 1: 64 [2: 128] @ heapprofile\"",
-                     SPAN_QUOTE(first_line));
+        error_format(reader->error, "\"%.*s\" is not like \"%s\"", SPAN_QUOTE(first_line),
+                     HEAP_HEADER_EXAMPLE);
         return reader_fail_at_line(reader);
     }
     /* A total wraps long before any row does, and the rows are summed afresh. */

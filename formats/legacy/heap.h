@@ -3,6 +3,8 @@
 
 #include "formats/legacy/rows.h"
 
+#define HEAP_HEADER_EXAMPLE "heap profile: 1: 64 [2: 128] @ heapprofile"
+
 enum { HEAP_LIVE_OBJECTS, HEAP_LIVE_BYTES, HEAP_ALL_OBJECTS, HEAP_ALL_BYTES, HEAP_NUMBERS };
 
 /* "1: 64 [2: 128]", as sampled. */

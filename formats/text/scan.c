@@ -1,5 +1,7 @@
 #include "formats/text/scan.h"
 
+enum { MOST_TITLE_LINES = 10 };
+
 bool scan_is_number(struct span text, unsigned base) {
     uint64_t value = 0;
     return span_take_unsigned(&text, base, &value) && !text.length;
@@ -52,18 +54,30 @@ static bool has_content(struct span trimmed) {
     return trimmed.length && trimmed.data[0] != '#';
 }
 
-struct span scan_first_line(struct span head, bool is_whole) {
-    for (struct span line; sniff_line(&head, is_whole, &line);)
-        if (has_content(span_trim(line)))
-            return span_trim(line);
-    return SPAN("");
+bool scan_has_header(struct span head, bool is_whole, bool (*is_header)(struct span line)) {
+    size_t titles = 0;
+    for (struct span line; titles <= MOST_TITLE_LINES && sniff_line(&head, is_whole, &line);) {
+        line = span_trim(line);
+        if (has_content(line) && is_header(line))
+            return true;
+        titles += has_content(line);
+    }
+    return false;
 }
 
-struct span scan_read_first_line(struct reader *reader) {
-    for (struct span line; input_line(reader->input, &line);)
-        if (has_content(span_trim(line)))
-            return span_trim(line);
-    return SPAN("");
+bool scan_read_header(struct reader *reader, bool (*is_header)(struct span line),
+                      const char *example, struct span *header) {
+    for (size_t titles = 0; titles <= MOST_TITLE_LINES && input_line(reader->input, header);) {
+        *header = span_trim(*header);
+        if (!has_content(*header))
+            continue;
+        if (is_header(*header))
+            return true;
+        if (!scan_skip(reader, *header, "header of a profile"))
+            return false;
+        titles++;
+    }
+    return error_set(reader->error, "none of the first lines is like \"%s\"", example);
 }
 
 bool scan_skip(struct reader *reader, struct span line, const char *expected) {

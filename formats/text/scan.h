@@ -17,10 +17,13 @@ struct span scan_without_offset(struct span symbol);
 /* Sets the frame's file and line from "path:12". False, changing nothing, for other text. */
 bool scan_location(struct profile *profile, struct span text, struct frame *frame);
 
-/* The first line of a head that is neither blank nor a '#' comment, trimmed. */
-struct span scan_first_line(struct span head, bool is_whole);
-/* Reads up to that line. */
-struct span scan_read_first_line(struct reader *reader);
+/* A format's header may lie below a few lines such as a title or a shell's prompt. Blank lines and
+ * '#' comments do not count, and `is_header` is shown lines trimmed. */
+bool scan_has_header(struct span head, bool is_whole, bool (*is_header)(struct span line));
+/* Reads up to the header, skipping those lines. False, with an error that gives `example`, if there
+ * is none. */
+bool scan_read_header(struct reader *reader, bool (*is_header)(struct span line),
+                      const char *example, struct span *header);
 
 /* Counts the line last read as skipped, because it is no `expected`. */
 bool scan_skip(struct reader *reader, struct span line, const char *expected);

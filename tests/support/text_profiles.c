@@ -119,4 +119,10 @@ void assert_reads_as_saved(const char *path) {
     const char *clean = shell_ok("%s <'%s'", report, path);
     for (size_t i = 0; i < COUNT_OF(savers); i++)
         assert_string_equal(shell_ok("%s '%s' | %s", savers[i], path, report), clean);
+    static const char *const pasters[] = {"sed '1i Checkout service, Tuesday\\n'",
+                                          "sed '1i $ cat out.txt'", "sed -e '1i ```' -e '$a ```'",
+                                          "sed 's/^/    /'"};
+    static const char lenient[] = "profview tree --no-symbolize --format tsv -";
+    for (size_t i = 0; i < COUNT_OF(pasters); i++)
+        assert_string_equal(shell_ok("%s '%s' | %s", pasters[i], path, lenient), clean);
 }

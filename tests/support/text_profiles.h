@@ -21,5 +21,6 @@ const char *text_notes(const struct profile *profile);
 /* "NAME\tVALUE" lines, sorted, from `profview top ARGUMENTS`; `column` is flat or cum. */
 const char *text_top(const char *arguments, const char *column);
 
-/* The file must read the same with CRLF, with a byte order mark and with blank lines around it. */
+/* The file must read the same with CRLF, with a byte order mark and with blank lines around it;
+ * and, though not under --strict, below a title or a prompt, in a Markdown fence and indented. */
 void assert_reads_as_saved(const char *path);
