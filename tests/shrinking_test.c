@@ -1,0 +1,42 @@
+#include "formats/io/file_stream.h"
+#include "formats/registry.h"
+#include "tests/support/harness.h"
+
+#include <unistd.h>
+
+/* Cuts the file after it has been opened, and returns the error. */
+static const char *read_while_cut(const char *path, off_t length) {
+    struct watch watch;
+    struct error *error = keep(allocate_zeroed(1, sizeof *error));
+    watch_init(&watch);
+    struct stream *stream = file_stream_open(path, &watch, error);
+    assert_non_null(stream);
+    assert_int_equal(truncate(path, length), 0);
+    assert_null(registry_read(stream, &(struct read_options){0}, &watch, error));
+    watch_release(&watch);
+    return error->text;
+}
+
+TEST(whole_lines_of_a_file_that_shrank_are_not_taken_for_all_of_it) {
+    static const off_t lengths[] = {0, 6, 600000}; /* the last is read by a second thread */
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        shell_ok("awk 'BEGIN { for (i = 0; i < 200000; i++) print \"a;b 1\" }' >$SCRATCH/lines");
+        assert_contains(
+            read_while_cut(scratch_path("lines"), lengths[i]),
+            keep(string_format("the file shrank from 1200000 to %jd bytes", (intmax_t)lengths[i])));
+    }
+}
+
+TEST(a_compressed_file_that_shrank_is_not_called_corrupt) {
+    shell_ok("seq -f 'main;f%%g 1' 5000 | gzip >$SCRATCH/packed");
+    assert_contains(read_while_cut(scratch_path("packed"), 1000),
+                    "to 1000 bytes while it was being read");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whole_lines_of_a_file_that_shrank_are_not_taken_for_all_of_it),
+        cmocka_unit_test(a_compressed_file_that_shrank_is_not_called_corrupt),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
