@@ -123,7 +123,7 @@ bool app_is_busy(const struct app *app) {
 }
 
 bool app_shows_progress(const struct app *app) {
-    return !app->session.scene || feed_watch(app->feed)->answer_due_ns > monotonic_ns();
+    return feed_is_working(app->feed);
 }
 
 /* What an action means where the view has no use for it. */
@@ -193,11 +193,12 @@ static void handle_prompt_key(struct app *app, uint32_t key) {
         string_replace(&session->message, NULL);
     if (outcome == PROMPT_CHANGED)
         commands_preview(session, line);
-    if (outcome == PROMPT_CANCELLED) {
-        session_preview(session, NULL);
+    /* The search in force is a preview too, which a line that fails must not leave behind. */
+    if (outcome == PROMPT_CANCELLED || outcome == PROMPT_ACCEPTED)
         session_set_search(session, app->search_before_prompt ? app->search_before_prompt : "",
                            &ignored);
-    }
+    if (outcome == PROMPT_CANCELLED)
+        session_preview(session, NULL);
     if (outcome != PROMPT_ACCEPTED)
         return;
     if (strcmp(line, "search ") == 0)
@@ -317,7 +318,7 @@ static struct short_text header_status(const struct app *app) {
         return (struct short_text){""};
     if (session->is_frozen)
         return (struct short_text){"frozen"};
-    if (app_shows_progress(app))
+    if (feed_watch(app->feed)->answer_due_ns > monotonic_ns())
         return status_of_load(feed_watch(app->feed));
     return session->is_live   ? (struct short_text){"● live"}
            : app_is_busy(app) ? (struct short_text){"working…"}

@@ -15,7 +15,9 @@ static void print_growths(const struct report *report, const struct timeline *ti
     struct buffer sparkline = {0};
     report_print_heading(report);
     if (!growths->count)
-        fputs("Nothing grows.\n", report->out);
+        fputs(timeline->count > 1 ? "Nothing grows.\n"
+                                  : "Growth needs more than one snapshot, or a longer time.\n",
+              report->out);
     else
         fprintf(report->out, "%9s %6s %9s %9s  %-*s  name\n", "growth", "steady", "first", "last",
                 (int)MIN(timeline->count, SPARKLINE_WIDTH), timeline->count > 4 ? "trend" : "");

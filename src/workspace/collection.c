@@ -8,6 +8,8 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+enum { MOST_STRAY_FILES = 16 };
+
 bool collection_is_folder(const char *input) {
     struct stat status;
     return stat(input, &status) == 0 && S_ISDIR(status.st_mode);
@@ -46,6 +48,13 @@ static int64_t snapshot_time(const struct collection *collection, const struct p
     return time_ns;
 }
 
+void collection_clear(struct collection *collection) {
+    profile_free(collection->sum);
+    collection->sum = profile_new();
+    collection->added = collection->misfits = 0;
+    collection->last_time_ns = 0;
+}
+
 bool collection_add_profile(struct collection *collection, const struct profile *profile) {
     const char *name = profile_text(profile, profile->name);
     const struct merge_options options = {
@@ -80,6 +89,7 @@ static bool add_input(struct collection *collection, const char *input) {
     if (profile)
         name_warnings(profile);
     const bool ok = profile && collection_add_profile(collection, profile);
+    collection->misfits += profile && !ok;
     profile_free(profile);
     return ok;
 }
@@ -97,12 +107,30 @@ bool collection_offer_file(struct collection *collection, const char *path) {
     return true;
 }
 
+bool collection_offer_files(struct collection *collection, const string_vector *paths) {
+    const bool may_start_again = !collection->added;
+    size_t first = 0;
+    for (;;) {
+        size_t first_misfit = first;
+        for (size_t i = first; i < first + paths->count; i++) {
+            first_misfit = collection->misfits ? first_misfit : i;
+            if (!collection_offer_file(collection, paths->items[i % paths->count]))
+                return false;
+        }
+        /* The first file added decides the sample types, so try the next kind first. */
+        if (!may_start_again || collection->misfits <= collection->added ||
+            first_misfit >= MIN(paths->count, MOST_STRAY_FILES))
+            return true;
+        collection_clear(collection);
+        first = first_misfit;
+    }
+}
+
 static bool add_folder(struct collection *collection, const char *folder) {
     string_vector paths = {0};
     const size_t before = collection->added;
-    bool ok = collection_list_folder(folder, &paths, collection->error);
-    for (size_t i = 0; ok && i < paths.count; i++)
-        ok = collection_offer_file(collection, paths.items[i]);
+    bool ok = collection_list_folder(folder, &paths, collection->error) &&
+              collection_offer_files(collection, &paths);
     if (ok && collection->added == before)
         ok = paths.count ? error_wrap(collection->error, "%s: no file in it is a profile", folder)
                          : error_set(collection->error, "%s: the folder has no files", folder);

@@ -11,13 +11,19 @@ struct collection {
     struct watch *watch;
     struct error *error;
     size_t added;
+    size_t misfits;       /* profiles that could not be added to the sum */
     int64_t last_time_ns; /* of the snapshot last added */
 };
+
+/* Empties the sum. */
+void collection_clear(struct collection *collection);
 
 bool collection_add_profile(struct collection *collection, const struct profile *profile);
 /* A file of a folder: if it cannot be added it is skipped, with a warning, unless options are
  * strict. */
 bool collection_offer_file(struct collection *collection, const char *path);
+/* The same for many. Into an empty collection, a stray first file does not keep out the rest. */
+bool collection_offer_files(struct collection *collection, const string_vector *paths);
 
 /* Inputs as the command line names them, folders too. NULL on failure. */
 struct profile *collection_load(char *const *inputs, size_t count, enum combination combination,

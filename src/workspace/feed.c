@@ -21,8 +21,10 @@ struct feed {
     pthread_t thread;
     pthread_mutex_t lock;
     struct feed_news news;
+    atomic_bool is_working;
 
     int64_t next_copy_ns;
+    uint64_t shown_bytes;
     uint64_t copied_state; /* tells whether the growing profile has changed */
 };
 
@@ -67,6 +69,12 @@ static void announce_profile(void *context, struct profile *profile, const struc
     announce(feed, subject, failure, false);
 }
 
+static void set_working(void *context, bool is_working) {
+    struct feed *feed = context;
+    if (!atomic_exchange(&feed->is_working, is_working) && is_working)
+        eventfd_write(feed->wake_fd, 1);
+}
+
 static uint64_t state_of(const struct profile *profile) {
     uint64_t state = profile->nodes.count - 1 + profile->skipped_lines;
     for (size_t i = 0; i < profile->types.count; i++)
@@ -87,16 +95,35 @@ static void announce_copy(struct feed *feed, const struct profile *growing) {
     free(name);
 }
 
+/* For an input that cannot be shown yet. A followed file never ends, so it may never be. */
+static void announce_progress(struct feed *feed) {
+    static const struct error advice = {"nothing to show yet; --follow is for lines of stacks, and "
+                                        "--every for a file that is rewritten"};
+    if (feed->watch.follow && !feed->watch.growing)
+        announce_profile(feed, NULL, &advice);
+    else
+        eventfd_write(feed->wake_fd, 1);
+}
+
+/* The source sets the pace from here on, so the screen needs no timer. */
 static int on_pause(struct watch *watch) {
     struct feed *feed = watch->context;
     const struct profile *growing = watch->growing;
-    if (!growing || !growing->types.count || state_of(growing) == feed->copied_state)
+    const bool has_grown =
+        growing && growing->types.count && state_of(growing) != feed->copied_state;
+    set_working(feed, false);
+    if (!has_grown && (feed->copied_state || watch->bytes_read == feed->shown_bytes))
         return -1;
     const int64_t start_ns = monotonic_ns();
     if (start_ns < feed->next_copy_ns)
         return (int)((feed->next_copy_ns - start_ns) / NANOSECONDS_PER_MILLISECOND) + 1;
-    feed->copied_state = state_of(growing);
-    announce_copy(feed, growing);
+    feed->shown_bytes = watch->bytes_read;
+    if (has_grown) {
+        feed->copied_state = state_of(growing);
+        announce_copy(feed, growing);
+    } else {
+        announce_progress(feed);
+    }
     const int64_t end_ns = monotonic_ns();
     feed->next_copy_ns = end_ns + MAX((end_ns - start_ns) * INTERVAL_PER_COST,
                                       LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND);
@@ -107,8 +134,8 @@ static void *run_feed(void *argument) {
     struct feed *feed = argument;
     const struct workspace_request *request = feed->request;
     const char *input = workspace_sole_input(request);
-    const struct snapshot_source source = {input, &request->load, &feed->watch, announce_profile,
-                                           feed};
+    const struct snapshot_source source = {
+        input, &request->load, &feed->watch, announce_profile, set_working, feed};
     const bool is_folder = input && collection_is_folder(input);
     struct subject subject = {0};
     struct error error;
@@ -124,6 +151,7 @@ static void *run_feed(void *argument) {
         feed->next_copy_ns = monotonic_ns() + LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND;
         ok = workspace_load(request, &feed->watch, &subject, &error);
     }
+    set_working(feed, false);
     announce(feed, subject, ok ? NULL : &error, true);
     return NULL;
 }
@@ -134,6 +162,7 @@ struct feed *feed_start(const struct workspace_request *request, const struct fe
     *feed = (struct feed){.request = request,
                           .options = *options,
                           .wake_fd = wake_fd,
+                          .is_working = true,
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     watch_init(&feed->watch);
     feed->thread = thread_start(run_feed, feed);
@@ -152,14 +181,14 @@ const struct watch *feed_watch(const struct feed *feed) {
     return &feed->watch;
 }
 
-void feed_cancel(struct feed *feed) {
-    watch_cancel(&feed->watch);
+bool feed_is_working(const struct feed *feed) {
+    return feed->is_working;
 }
 
 void feed_free(struct feed *feed) {
     if (!feed)
         return;
-    feed_cancel(feed);
+    watch_cancel(&feed->watch);
     pthread_join(feed->thread, NULL);
     subject_release(&feed->news.subject);
     watch_release(&feed->watch);

@@ -27,7 +27,7 @@ struct feed *feed_start(const struct workspace_request *request, const struct fe
                         int wake_fd);
 struct feed_news feed_take(struct feed *feed);
 const struct watch *feed_watch(const struct feed *feed);
-/* Asks it to end; what it had handed over stands. */
-void feed_cancel(struct feed *feed);
+/* Whether its progress changes without waking anyone. It wakes when that becomes so. */
+bool feed_is_working(const struct feed *feed);
 /* Cancels it and waits for it. */
 void feed_free(struct feed *feed);

@@ -9,12 +9,15 @@ struct snapshot_source {
     struct watch *watch;
     /* Takes over the series so far, or hears why there is no new one. */
     void (*announce)(void *context, struct profile *series, const struct error *failure);
+    /* Hears when loading starts and ends. */
+    void (*set_working)(void *context, bool is_working);
     void *context;
 };
 
-/* Loads the input again and again, keeping the last `history` results. */
+/* Loads the input again and again, keeping the last `history` results. A file is loaded only once
+ * it has changed; a source that filters by time gives its whole range, which replaces the last. */
 void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size_t history);
 
-/* Loads the files of a folder, and each that is later closed after writing or moved in. */
+/* Loads the files of a folder, and keeps up as files are closed after writing, moved or removed. */
 bool snapshots_follow_folder(const struct snapshot_source *source, bool is_series,
                              struct error *error);
