@@ -187,7 +187,7 @@ static void draw_search(struct session *session, struct area *area) {
     if (search->match_count)
         area_printf(&row, (struct style){0}, " %zu name%s, %s", search->match_count,
                     search->match_count == 1 ? "" : "s", buffer_text(&text));
-    else
+    else if (session->display.view <= VIEW_CALLERS) /* the others search their own lines */
         area_printf(&row, session_style(session, ROLE_FAINT), " no function matches");
     buffer_release(&text);
 }

@@ -33,23 +33,27 @@ static bool read_feed_options(const struct arguments *arguments, struct feed_opt
 
 /* The viewer adds these itself, as they are by then. Headers are left out as secrets. */
 static bool is_left_out_of_command_line(const char *name) {
-    static const char *const names[] = {"view",       "search", "zoom",    "select",
-                                        "invert",     "swap",   "scale",   "relative",
-                                        "full-names", "upward", "overlay", "header"};
+    static const char *const names[] = {"view",    "search", "zoom",     "select",     "invert",
+                                        "swap",    "scale",  "relative", "full-names", "upward",
+                                        "overlay", "header", "sort"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
     return false;
 }
 
-static void add_input_word(struct buffer *line, const char *input) {
-    char *word = strstr(input, "://") ? load_input_name(input) : string_copy(input);
-    bool is_ambiguous = word[0] == '-' && word[1];
-    for (const struct subcommand *const *subcommand = all_subcommands; *subcommand; subcommand++)
-        is_ambiguous |= strcmp((*subcommand)->name, word) == 0;
-    buffer_add_text(line, is_ambiguous ? " ./" : " ");
+static void add_word(struct buffer *line, const char *prefix, const char *text) {
+    char *word = strstr(text, "://") ? load_input_name(text) : string_copy(text);
+    buffer_add_text(line, prefix);
     text_add_shell_word(line, span_of(word));
     free(word);
+}
+
+static void add_input_word(struct buffer *line, const char *input) {
+    bool is_ambiguous = input[0] == '-' && input[1];
+    for (const struct subcommand *const *subcommand = all_subcommands; *subcommand; subcommand++)
+        is_ambiguous |= strcmp((*subcommand)->name, input) == 0;
+    add_word(line, is_ambiguous ? " ./" : " ", input);
 }
 
 static char *opening_command_line(const struct arguments *arguments,
@@ -64,7 +68,7 @@ static char *opening_command_line(const struct arguments *arguments,
             continue;
         buffer_printf(&line, " --%s", option->name);
         if (*option->value)
-            add_input_word(&line, option->value);
+            add_word(&line, " ", option->value);
     }
     if (workspace_filters_by_time(request))
         query_add_flags(
@@ -77,16 +81,21 @@ static bool read_view_options(const struct arguments *arguments, struct viewer_o
                               struct error *error) {
     unsigned view = options->expectations ? VIEW_CHECKS : VIEW_FLAME;
     unsigned scale = SCALE_ABSOLUTE;
+    unsigned order = TABLE_AS_FITS;
     if (!arguments_choice(arguments, "view", view_names, &view, error) ||
+        !arguments_choice(arguments, "sort", table_order_names, &order, error) ||
         !arguments_choice(arguments, "scale", scale_names, &scale, error))
         return false;
     options->question =
         (struct question){query_copy(&arguments->query), arguments_has(arguments, "invert"), scale,
                           .is_swapped = arguments_has(arguments, "swap")};
     options->display =
-        (struct display){view, arguments_has(arguments, "relative"),
-                         arguments_has(arguments, "full-names"), arguments_has(arguments, "upward"),
-                         arguments_has(arguments, "overlay") ? LAYOUT_OVERLAY : LAYOUT_SIDES};
+        (struct display){view,
+                         arguments_has(arguments, "relative"),
+                         arguments_has(arguments, "full-names"),
+                         arguments_has(arguments, "upward"),
+                         arguments_has(arguments, "overlay") ? LAYOUT_OVERLAY : LAYOUT_SIDES,
+                         order};
     options->search = arguments_value(arguments, "search");
     options->zoom = arguments_value(arguments, "zoom");
     options->select = arguments_value(arguments, "select");

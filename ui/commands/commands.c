@@ -134,7 +134,7 @@ void commands_preview(struct session *session, const char *line) {
     bool ok = true;
     if (span_is(name, "search")) {
         ok = session_set_search(session, argument, &error);
-    } else if (setting && *argument) {
+    } else if (setting && *argument && !span_ends_with(span_of(argument), "=")) {
         struct question question = question_copy(session_question(session));
         ok = query_set(&question.query, setting, argument, &error);
         if (ok)

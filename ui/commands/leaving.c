@@ -42,21 +42,37 @@ static void add_flag(struct buffer *line, const char *name, const char *value) {
     text_add_shell_word(line, span_of(value));
 }
 
+static void add_selection_flags(struct session *session, enum view_id view, struct buffer *line) {
+    struct selection *selection = &session->selection;
+    const struct scene *scene = session->scene;
+    const bool by_call = view == VIEW_FLAME || view == VIEW_TREE;
+    const struct place zoom = view == VIEW_FLAME ? selection->zoom : (struct place){0};
+    struct buffer path = {0};
+    if (zoom.call != CALL_ROOT)
+        selection_add_zoom_path(selection, scene, &path);
+    add_flag(line, "zoom", buffer_text(&path));
+    buffer_clear(&path);
+    selection_add_path(selection, scene, by_call, &path);
+    /* Left to itself the viewer selects the zoom, or else the first culprit. */
+    const bool is_at_zoom =
+        by_call ? selection->place.call == zoom.call : selection->row == ROW_ALL;
+    if (!is_at_zoom || (zoom.call == CALL_ROOT && scene->culprits.count))
+        add_flag(line, "select", buffer_text(&path));
+    buffer_release(&path);
+}
+
 bool leave_copy(struct session *session, const char *argument, struct error *error) {
     (void)argument, (void)error;
     const struct display *display = &session->display;
     const enum view_id view = display->view == VIEW_HELP ? session->earlier_view : display->view;
     struct buffer line = {0};
-    struct buffer zoom = {0};
+    const enum view_id first_view = session->options->expectations ? VIEW_CHECKS : VIEW_FLAME;
     buffer_add_text(&line, session->options->command_line);
     question_add_flags(session_question(session), &line);
-    add_flag(&line, "view", view == VIEW_FLAME ? NULL : view_names[view]);
+    add_flag(&line, "view", view == first_view ? NULL : view_names[view]);
     add_flag(&line, "search", session->search_pattern);
-    selection_add_zoom_path(&session->selection, session->scene, &zoom);
-    add_flag(&line, "zoom", view == VIEW_FLAME ? buffer_text(&zoom) : NULL);
-    if ((view == VIEW_CALLERS || view == VIEW_SOURCE) && session->selection.row != ROW_ALL)
-        add_flag(&line, "select",
-                 rows_get(&session->scene->analysis->rows, session->selection.row)->name.data);
+    add_flag(&line, "sort", view == VIEW_TOP ? table_order_names[display->order] : NULL);
+    add_selection_flags(session, view, &line);
     buffer_printf(
         &line, "%s%s%s%s", display->is_relative ? " --relative" : "",
         display->has_full_names ? " --full-names" : "", display->is_upward ? " --upward" : "",
@@ -64,7 +80,6 @@ bool leave_copy(struct session *session, const char *argument, struct error *err
     session_say(session, ROLE_TEXT, "Copied: %s", buffer_text(&line));
     free(session->wishes.clipboard);
     session->wishes.clipboard = buffer_detach(&line);
-    buffer_release(&zoom);
     return true;
 }
 

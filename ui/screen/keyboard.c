@@ -24,7 +24,11 @@ bool keyboard_start(void) {
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);
     mouseinterval(0); /* clicks are wanted at once, not paired */
-    return mousemask(ALL_MOUSE_EVENTS, NULL) != 0;
+    /* Asked for clicks too, curses would make one of a press and release that arrive together. */
+    mmask_t wanted = 0;
+    for (size_t i = 0; i < COUNT_OF(buttons); i++)
+        wanted |= buttons[i].mask;
+    return mousemask(wanted, NULL) != 0;
 }
 
 static uint32_t translate_function_key(wint_t code) {

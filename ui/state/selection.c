@@ -48,11 +48,16 @@ void selection_set_place(struct selection *selection, const struct scene *scene,
                place.is_rest ? ROW_ALL : calltree_get(scene->tree, place.call).row);
 }
 
+static uint32_t largest_call(const struct scene *scene, uint32_t row) {
+    struct row_search *search = row_search_new_for_row(scene->analysis, row);
+    const uint32_t largest = row_search_call(search, scene->tree, 0);
+    row_search_free(search);
+    return largest;
+}
+
 struct place selection_place(struct selection *selection, const struct scene *scene) {
     if (selection->place.call == NO_CALL) {
-        struct row_search *search = row_search_new_for_row(scene->analysis, selection->row);
-        const uint32_t largest = row_search_call(search, scene->tree, 0);
-        row_search_free(search);
+        const uint32_t largest = largest_call(scene, selection->row);
         selection->place.call = largest == NO_CALL ? selection->nearest_call : largest;
     }
     select_row(selection, scene,
@@ -103,21 +108,64 @@ static void take_trail(struct trail *trail, const struct scene *scene, struct pl
     trail->steps.count = depth;
 }
 
-void selection_add_zoom_path(const struct selection *selection, const struct scene *scene,
-                             struct buffer *out) {
+static void add_escaped(struct span name, struct buffer *out) {
+    for (size_t i = 0; i < name.length; i++) {
+        if (name.data[i] == ';' || name.data[i] == '\\')
+            buffer_add_byte(out, '\\');
+        buffer_add_byte(out, name.data[i]);
+    }
+}
+
+/* A rest has no name, so its caller stands for it. */
+static void add_path(const struct scene *scene, struct place place, struct buffer *out) {
     struct trail trail = {0};
-    take_trail(&trail, scene, selection->zoom);
-    for (size_t i = 0; i + trail.is_rest < trail.steps.count; i++)
-        buffer_printf(out, "%s%s", i ? ";" : "", trail.steps.items[i].name);
+    take_trail(&trail, scene, place);
+    for (size_t i = 0; i + trail.is_rest < trail.steps.count; i++) {
+        buffer_add_text(out, i ? ";" : "");
+        add_escaped(span_of(trail.steps.items[i].name), out);
+    }
     trail_release(&trail);
 }
 
-void selection_want_zoom(struct selection *selection, const char *path) {
-    for (struct span rest = span_of(path); rest.length;) {
-        const struct span name = span_take_until(&rest, ';');
-        VECTOR_PUSH(selection->zoom_trail.steps, (struct trail_step){ROW_FRAME, span_copy(name)});
-        VECTOR_PUSH(selection->trail.steps, (struct trail_step){ROW_FRAME, span_copy(name)});
+void selection_add_zoom_path(const struct selection *selection, const struct scene *scene,
+                             struct buffer *out) {
+    add_path(scene, selection->zoom, out);
+}
+
+void selection_add_path(struct selection *selection, const struct scene *scene, bool by_call,
+                        struct buffer *out) {
+    const struct place place = by_call ? selection_place(selection, scene) : selection->place;
+    const bool needs_path =
+        by_call && place.call != CALL_ROOT &&
+        (place.is_rest || calltree_child(scene->tree, CALL_ROOT, selection->row) != NO_CALL ||
+         largest_call(scene, selection->row) != place.call);
+    if (needs_path)
+        add_path(scene, place, out);
+    else
+        add_escaped(rows_get(&scene->analysis->rows, selection->row)->name, out);
+}
+
+static void parse_trail(struct trail *trail, const char *path) {
+    struct buffer name = {0};
+    for (const char *at = path; at && *at; at++) {
+        const bool is_escape = *at == '\\' && (at[1] == ';' || at[1] == '\\');
+        const bool is_separator = *at == ';';
+        if (!is_separator)
+            buffer_add_byte(&name, *(at += is_escape));
+        if (name.length && (is_separator || !at[1]))
+            VECTOR_PUSH(trail->steps, (struct trail_step){ROW_FRAME, buffer_detach(&name)});
     }
+}
+
+void selection_want(struct selection *selection, const char *zoom_path, const char *path) {
+    parse_trail(&selection->zoom_trail, zoom_path);
+    parse_trail(&selection->trail, path ? path : zoom_path);
+}
+
+bool selection_is_as_wanted(const struct selection *selection, const struct scene *scene) {
+    return !selection->trail.steps.count ||
+           span_is(rows_get(&scene->analysis->rows, selection->row)->name,
+                   VECTOR_LAST(selection->trail.steps).name);
 }
 
 static uint32_t find_row(const struct scene *scene, const struct trail_step *step) {
@@ -151,7 +199,19 @@ static uint32_t find_function(const struct rows *rows, const char *function) {
     return INTERN_NONE;
 }
 
+static void forget_earlier_zoom_trails(struct selection *selection) {
+    for (size_t i = 0; i < selection->earlier_zoom_trails.count; i++)
+        trail_release(&selection->earlier_zoom_trails.items[i]);
+    VECTOR_RELEASE(selection->earlier_zoom_trails);
+}
+
 static void take_trails(struct selection *selection, const struct scene *scene) {
+    forget_earlier_zoom_trails(selection);
+    for (size_t i = 0; i < selection->earlier_zooms.count; i++) {
+        struct trail trail = {0};
+        take_trail(&trail, scene, selection->earlier_zooms.items[i]);
+        VECTOR_PUSH(selection->earlier_zoom_trails, trail);
+    }
     take_trail(&selection->zoom_trail, scene, selection->zoom);
     take_trail(&selection->trail, scene,
                selection->place.call == NO_CALL ? (struct place){0} : selection->place);
@@ -170,6 +230,12 @@ void selection_carry(struct selection *selection, const struct scene *from,
     const bool has_turned = from && from->question.is_inverted != to->question.is_inverted;
     if (!follow_trail(&selection->zoom_trail, to, &selection->zoom) || has_turned)
         selection->zoom = (struct place){0};
+    for (size_t i = 0;
+         selection->zoom.call != CALL_ROOT && i < selection->earlier_zoom_trails.count; i++) {
+        struct place earlier;
+        if (follow_trail(&selection->earlier_zoom_trails.items[i], to, &earlier))
+            VECTOR_PUSH(selection->earlier_zooms, earlier);
+    }
     const bool is_found = follow_trail(&selection->trail, to, &selection->place);
     selection->nearest_call = selection->place.call;
     uint32_t row =
@@ -189,6 +255,7 @@ void selection_carry(struct selection *selection, const struct scene *from,
 void selection_release(struct selection *selection) {
     trail_release(&selection->trail);
     trail_release(&selection->zoom_trail);
+    forget_earlier_zoom_trails(selection);
     VECTOR_RELEASE(selection->earlier_zooms);
     free(selection->label_key);
     free(selection->label_filter);

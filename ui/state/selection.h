@@ -33,6 +33,7 @@ struct selection {
 
     bool has_moved; /* since the trails were taken */
     struct trail trail, zoom_trail;
+    VECTOR(struct trail) earlier_zoom_trails;
     char *function;        /* of the row, which outlasts a change of granularity */
     uint32_t nearest_call; /* as far as the trail led */
 };
@@ -52,10 +53,17 @@ struct place selection_place(struct selection *selection, const struct scene *sc
 void selection_zoom_in(struct selection *selection, struct place place);
 /* False if it was not zoomed. */
 bool selection_zoom_out(struct selection *selection);
-/* Appends the zoom's names between semicolons, as selection_want_zoom takes them. */
+
+/* A path is names between semicolons, from the root; a backslash escapes either character. A path
+ * to select may also be any one name. Either may be NULL. */
+void selection_want(struct selection *selection, const char *zoom_path, const char *path);
+/* Whether what was wanted is selected. */
+bool selection_is_as_wanted(const struct selection *selection, const struct scene *scene);
+/* Append what selection_want takes. Unless `by_call`, any call of the selected row will do. */
 void selection_add_zoom_path(const struct selection *selection, const struct scene *scene,
                              struct buffer *out);
-void selection_want_zoom(struct selection *selection, const char *path);
+void selection_add_path(struct selection *selection, const struct scene *scene, bool by_call,
+                        struct buffer *out);
 
 /* Moves to the next scene; `from` may be NULL. */
 void selection_carry(struct selection *selection, const struct scene *from, const struct scene *to);

@@ -8,6 +8,8 @@
 const char *const view_names[] = {"flame",  "top",  "tree",   "callers", "labels", "timeline",
                                   "source", "info", "checks", "help",    NULL};
 
+const char *const table_order_names[] = {"flat", "cum", "name", "flat-ratio", "cum-ratio", NULL};
+
 void session_init(struct session *session, const struct viewer_options *options,
                   struct config *config, int wake_fd) {
     *session = (struct session){.options = options,
@@ -25,8 +27,7 @@ void session_init(struct session *session, const struct viewer_options *options,
     struct error error;
     if (options->search && !session_set_search(session, options->search, &error))
         session_say(session, ROLE_ERROR, "%s", error.text);
-    if (options->zoom)
-        selection_want_zoom(&session->selection, options->zoom);
+    selection_want(&session->selection, options->zoom, options->select);
 }
 
 static void drop_preview(struct session *session) {
@@ -106,6 +107,7 @@ void session_ask(struct session *session, struct question question) {
     VECTOR_PUSH(session->history, question);
     session->last_answered = MIN(session->last_answered, session->current);
     session->current++;
+    session->shows_preview &= !is_shown;
     if (is_shown)
         session->last_answered = session->current;
     else
@@ -158,22 +160,21 @@ void session_select_culprit(struct session *session, size_t index) {
 /* A comparison opens on its first culprit, unless the user asked for something else. */
 static void choose_first_selection(struct session *session, bool is_at_start) {
     const struct viewer_options *options = session->options;
-    const uint32_t wanted =
-        is_at_start && options->select
-            ? rows_find(&session->scene->analysis->rows, ROW_FRAME, span_of(options->select))
-            : INTERN_NONE;
-    if (wanted != INTERN_NONE)
-        selection_set_row(&session->selection, session->scene, wanted);
-    else if (is_at_start && options->select)
-        session_say(session, ROLE_WARNING, "No function is called %s", options->select);
-    else if (session->scene->culprits.count && !(is_at_start && options->zoom))
+    const bool has_wish = is_at_start && (options->select || options->zoom);
+    if (has_wish && !selection_is_as_wanted(&session->selection, session->scene))
+        session_say(session, ROLE_WARNING, "No function is called %s",
+                    options->select ? options->select : options->zoom);
+    else if (!has_wish && session->scene->culprits.count)
         session_select_culprit(session, 0);
 }
 
 void session_show(struct session *session, struct scene *scene) {
     struct scene *earlier = session->scene;
     forget_matches(session);
+    /* Under a preview only the views move the selection, to keep it in sight. */
+    session->selection.has_moved &= !session->shows_preview;
     selection_carry(&session->selection, earlier, scene);
+    session->shows_preview = session->preview != NULL;
     session->scene = scene;
     if (!earlier || (!earlier->comparison && scene->comparison))
         choose_first_selection(session, !earlier);

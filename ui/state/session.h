@@ -48,11 +48,24 @@ enum action {
 
 enum comparison_layout { LAYOUT_SIDES, LAYOUT_OVERLAY };
 
+/* Ratios are only for comparisons. */
+enum table_order {
+    TABLE_BY_SELF,
+    TABLE_BY_TOTAL,
+    TABLE_BY_NAME,
+    TABLE_BY_SELF_RATIO,
+    TABLE_BY_TOTAL_RATIO,
+    TABLE_AS_FITS
+};
+/* Of all but the last; ends with NULL. */
+extern const char *const table_order_names[];
+
 /* How the same numbers are shown. */
 struct display {
     enum view_id view;
     bool is_relative, has_full_names, is_upward;
     enum comparison_layout layout;
+    enum table_order order;
 };
 
 /* What the viewer starts with. Borrowed for its whole life. */
@@ -89,6 +102,7 @@ struct session {
     size_t current;       /* in `history` */
     size_t last_answered; /* the same, to fall back to */
     struct question *preview;
+    bool shows_preview; /* the scene answers one */
     struct solver *solver;
     struct scene *scene; /* NULL until the first answer */
     struct selection selection;

@@ -27,13 +27,22 @@ static uint32_t next_branch(struct calltree *tree, uint32_t id) {
     }
 }
 
+static size_t last_match(struct row_search *search, struct calltree *tree) {
+    size_t index = 0;
+    while (row_search_call(search, tree, index + 1) != NO_CALL)
+        index++;
+    return index;
+}
+
 static uint32_t step_match(struct session *session, bool forwards) {
     struct row_search *search = session_search(session);
     struct calltree *tree = session->scene->tree;
     if (!search)
         return NO_CALL;
     const bool is_at_start = session->match_index == SIZE_MAX || session->match_index == 0;
-    size_t index = forwards ? session->match_index + 1 : is_at_start ? 0 : session->match_index - 1;
+    size_t index = forwards      ? session->match_index + 1
+                   : is_at_start ? last_match(search, tree)
+                                 : session->match_index - 1;
     if (row_search_call(search, tree, index) == NO_CALL)
         index = 0;
     const uint32_t call = row_search_call(search, tree, index);

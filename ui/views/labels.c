@@ -77,7 +77,13 @@ static void rebuild_labels(struct session *session, void *state, bool is_enterin
         }
     }
     buffer_release(&text);
+    /* A line that a filter hides is gone back to when the filter is undone. */
+    char *wanted = view->cursor_text;
+    view->cursor_text = NULL;
     list_move_to(&labels_list, session, view, view->list.cursor);
+    if (wanted)
+        string_replace(&view->cursor_text, wanted);
+    free(wanted);
 }
 
 static void labels_moved(struct session *session, void *state) {

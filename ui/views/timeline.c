@@ -321,7 +321,8 @@ static void describe_timeline(struct session *session, void *state, struct detai
         buffer_printf(&detail->name, " to %s",
                       timeline_label(timeline, snapshot ? snapshot->time_ns : range.until_ns).text);
     if (snapshot)
-        buffer_add(&detail->place, profile_string(timeline->slice->profile, snapshot->name));
+        buffer_add(&detail->place,
+                   span_basename(profile_string(timeline->slice->profile, snapshot->name)));
     buffer_printf(&detail->numbers, "%s %s", timeline->analysis->type.name,
                   analysis_format(timeline->analysis, total).text);
     if (view->marked_name.length)

@@ -2,7 +2,7 @@
 #include "ui/views/cells.h"
 #include "ui/views/culprits.h"
 
-enum { ROWS_OF_OPEN_GROUP = 5, ORDERINGS_ALONE = 3 };
+enum { ROWS_OF_OPEN_GROUP = 5 };
 #define GROUP_LINE UINT32_MAX
 
 static const struct ordering {
@@ -25,8 +25,7 @@ struct top_line {
 
 struct top {
     struct list list;
-    size_t sorts; /* how often the user has asked for the next order */
-    size_t ordering;
+    enum table_order ordering;
     VECTOR(struct top_line) lines;
     struct intern_table toggled; /* names of groups */
     id_vector toggles;           /* how often, for each */
@@ -85,11 +84,16 @@ static uint32_t top_row_at(const struct session *session, const void *state, siz
                              : table->totals.rows.items[line.index].row;
 }
 
+static enum table_order order_count(const struct scene *scene) {
+    return scene->comparison ? TABLE_AS_FITS : TABLE_BY_SELF_RATIO;
+}
+
 static void list_lines(struct session *session, struct top *top) {
     struct scene *scene = session->scene;
     /* A comparison starts by total, as a change is mostly in what a function calls. */
-    top->ordering =
-        scene->comparison ? (top->sorts + 1) % COUNT_OF(orderings) : top->sorts % ORDERINGS_ALONE;
+    top->ordering = session->display.order < order_count(scene) ? session->display.order
+                    : scene->comparison                         ? TABLE_BY_TOTAL
+                                                                : TABLE_BY_SELF;
     top->lines.count = 0;
     top->largest = 0;
     for (uint32_t place = 0; place < scene_groups(scene)->count; place++) {
@@ -193,7 +197,7 @@ static bool act_top(struct session *session, void *state, enum action action) {
         return false;
     const struct top_line line = top->lines.items[top->list.cursor];
     if (action == ACTION_SORT) {
-        top->sorts++;
+        session->display.order = (top->ordering + 1) % order_count(session->scene);
         list_lines(session, top);
         list_move_to(&top_list, session, top, 0);
     } else if (action == ACTION_TOGGLE && session->scene->analysis->query.group_by) {
