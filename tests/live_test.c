@@ -1,0 +1,236 @@
+/* Input that keeps coming: pipes, growing files and folders, and polled servers. */
+#include "tests/support/screen.h"
+#include "tests/support/servers.h"
+#include "tests/support/timed_profiles.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+/* Starts the viewer on a pipe, and returns the end to write to. */
+static int open_pipe(void) {
+    shell_ok("rm -f $SCRATCH/pipe && mkfifo $SCRATCH/pipe");
+    const int fd = open(scratch_path("pipe"), O_RDWR | O_CLOEXEC);
+    screen_start("$SCRATCH/pipe");
+    return fd;
+}
+
+/* Returns once the viewer has read it, so that no two pieces arrive as one. */
+static void send_piece(int fd, struct span piece) {
+    assert_int_equal(write(fd, piece.data, piece.length), piece.length);
+    for (int unread = 1; unread; sched_yield())
+        assert_int_equal(ioctl(fd, FIONREAD, &unread), 0);
+}
+
+static void wait_for_end(void) {
+    screen_wait_for("? help");
+    screen_wait_for_no("● live");
+}
+
+static const char *table_of_screen(void) {
+    screen_resize(120, 100);
+    return strstr(screen_keys("2g"), "1 Flame");
+}
+
+static void assert_pieces_add_up(const char *path, bool is_live, uint64_t seed) {
+    screen_open(80, 24, "%s", path);
+    const char *expected = table_of_screen();
+    const int fd = open_pipe();
+    const struct span whole = read_whole_file(path);
+    bool has_waited = !is_live;
+    for (struct span rest = whole; rest.length;) {
+        const struct span piece = span_head(rest, 1 + random_next(&seed) % 40);
+        send_piece(fd, piece);
+        rest = span_from(rest, piece.length);
+        if (!has_waited && rest.length < whole.length / 2)
+            has_waited = screen_wait_for("● live") != NULL;
+    }
+    close(fd);
+    wait_for_end();
+    assert_string_equal(table_of_screen(), expected);
+}
+
+TEST(a_file_sent_in_pieces_ends_with_the_same_numbers) {
+    shell_ok(
+        "cd $SCRATCH; for i in $(seq 300); do printf 'main;解析%%d;é%%d %%d.%%d\\r\\n' $((i%%7)) "
+        "$((i%%5)) $i $((i/200)); done >utf8; iconv -f utf8 -t utf16 utf8 >utf16");
+    assert_pieces_add_up(scratch_path("utf8"), true, 1);
+    assert_pieces_add_up(scratch_path("utf16"), true, 2);
+    assert_pieces_add_up("perf/graph.txt", true, 3);
+    assert_pieces_add_up(timed_spike(), false, 4);
+}
+
+TEST(a_silent_pipe_needs_no_timer) {
+    const int fd = open_pipe();
+    screen_wait_until_idle();
+    assert_contains(screen_text(), "waiting for data");
+    send_piece(fd, SPAN("main;wo"));
+    screen_wait_for("read 7B");
+    send_piece(fd, SPAN("rk 12\nmain;work 3"));
+    screen_wait_for("all 12");
+    assert_false(app_shows_progress(screen_app()));
+    send_piece(fd, SPAN("0\n"));
+    screen_wait_for("all 42");
+    close(fd);
+}
+
+TEST(selection_zoom_and_filters_hold_still) {
+    const int fd = open_pipe();
+    send_piece(fd, SPAN("main;a;x;p 5\nmain;a;y 3\nmain;b 2\nnoise 1\n"));
+    screen_wait_for("all 11");
+    screen_keys(":ignore noise<Enter>jj<Enter>j<Enter>j");
+    send_piece(fd, SPAN("main;b 100\nmain;a;x;q 20\nmain;a;y 70\nnoise 9\n"));
+    assert_contains(screen_wait_for("all 200"), "q 20");
+    assert_string_equal(screen_selected(), "p");
+    assert_lacks(screen_text(), "y 73");
+    assert_contains(screen_keys("<Esc>"), "y 73");
+    assert_lacks(screen_text(), "b 102");
+    screen_keys("2");
+    send_piece(fd, SPAN("main;a;x;p 300\n"));
+    screen_wait_for("305");
+    assert_string_equal(screen_selected(), "p");
+    close(fd);
+}
+
+TEST(a_frozen_screen_catches_up_later) {
+    const int fd = open_pipe();
+    send_piece(fd, SPAN("main 5\n"));
+    screen_wait_for("all 5");
+    assert_contains(screen_keys("p"), "frozen");
+    send_piece(fd, SPAN("main 6\n"));
+    close(fd);
+    assert_int_equal(poll(&(struct pollfd){.fd = screen_app()->wake_fd, .events = POLLIN}, 1, -1),
+                     1);
+    assert_contains(screen_keys("jf"), "all 5");
+    screen_keys("p");
+    assert_contains(screen_wait_for_no("● live"), "all 11");
+    assert_contains(screen_keys("p"), "nothing more is arriving");
+}
+
+TEST(a_growing_file_is_followed) {
+    shell_ok(": >$SCRATCH/growing");
+    screen_start("$SCRATCH/growing --follow");
+    screen_wait_until_idle();
+    shell_ok("head -1 nix/example.profile >>$SCRATCH/growing");
+    screen_wait_for("all 3");
+    shell_ok("tail -n +2 nix/example.profile | head -2 >>$SCRATCH/growing");
+    screen_wait_for("all 6");
+    shell_ok(": >$SCRATCH/growing");
+    assert_contains(screen_wait_for("reading stopped"), "all 6");
+}
+
+TEST(following_what_cannot_grow_says_so) {
+    screen_start("shop.cpu.pprof --follow");
+    screen_wait_for("--every");
+    assert_contains(screen_refusal("a b --follow"), "exactly one input");
+    assert_contains(screen_refusal("a --every soon"), "a length of time");
+    assert_contains(screen_refusal(". --every 1s"), "use --follow");
+    assert_refused(shell("profview shop.cpu.pprof --follow"), "is for the viewer");
+}
+
+TEST(a_folder_is_followed) {
+    shell_ok("mkdir $SCRATCH/gaining");
+    screen_start("$SCRATCH/gaining --follow");
+    screen_wait_until_idle();
+    timed_snapshot("gaining/1", 0, "inuse_space", 100);
+    screen_wait_for("all 100B");
+    timed_snapshot("moved", 1, "inuse_space", 300);
+    shell_ok("cd $SCRATCH && head -c 20 moved >gaining/2");
+    screen_wait_for("skipped");
+    shell_ok("cd $SCRATCH && mv moved gaining/2");
+    assert_lacks(screen_wait_for("all 300B"), "skipped");
+    assert_contains(screen_keys("6"), "+200B");
+    timed_snapshot("gaining/2", 1, "inuse_space", 500);
+    screen_wait_for("+400B");
+    shell_ok("rm $SCRATCH/gaining/2");
+    screen_wait_for("inuse_space 100B");
+}
+
+TEST(a_polled_file_counts_once_each_time_it_is_written) {
+    shell_ok("cd $SCRATCH && echo 'main 1' >polled && touch -d @1700000000 polled");
+    screen_open(80, 24, "$SCRATCH/polled --every 5ms --history 2");
+    for (int i = 1; i <= 3; i++) {
+        shell_ok(
+            "cd $SCRATCH && echo 'main %d' >next && touch -d @170000000%d next && mv next polled",
+            1 << (2 * i), i);
+        screen_wait_for(keep(string_format("all %d\n", 5 << (2 * i - 2))));
+    }
+}
+
+TEST(polling_a_database_replaces_what_it_gave) {
+    const int port = mock_start();
+    mock_set_whole("", "200 OK", SPAN("profile_location_str\tprofile_value\nmain;a\t7\n\n\t7\n"));
+    screen_open(80, 24, "'clickhouse://127.0.0.1:%d/profile.in_process' --every 5ms", port);
+    mock_set_whole("", "200 OK",
+                   SPAN("profile_location_str\tprofile_value\nmain;later\t9\n\n\t9\n"));
+    screen_wait_for("later");
+    assert_int_equal(screen_app()->session.scene->analysis->whole[SIDE_BASE], 9);
+}
+
+static void start_go_server(int port) {
+    if (shell("command -v go").status) {
+        puts("skipped: go is not installed, so there is no net/http/pprof server to fetch from");
+        skip();
+    }
+    shell_ok("cd ../producers/server && { test -x $SCRATCH/server || "
+             "GOCACHE=${GOCACHE:-$SCRATCH/cache} go build -buildvcs=false -o $SCRATCH/server; }");
+    server_start("./server 127.0.0.1:%d", port);
+    server_wait_for_port(port);
+}
+
+static void call_server(int port, const char *path) {
+    shell_ok(
+        "exec 3<>/dev/tcp/127.0.0.1/%d; printf 'GET %s HTTP/1.0\\r\\n\\r\\n' >&3; cat <&3 || :",
+        port, path);
+}
+
+TEST(a_go_server_is_polled_through_a_restart) {
+    const int port = free_port();
+    start_go_server(port);
+    call_server(port, "/leak");
+    screen_open(120, 24, "http://127.0.0.1:%d/debug/pprof/heap --every 50ms --focus main.leak",
+                port);
+    screen_wait_for("all 8.00MB");
+    call_server(port, "/leak");
+    screen_wait_for("all 16.0MB");
+    call_server(port, "/quit");
+    assert_contains(screen_wait_for("will try again"), "all 16.0MB");
+    screen_keys(keep(string_format("w%s<Enter>", scratch_path("fetched.pprof"))));
+    assert_contains(shell_ok("profview top $SCRATCH/fetched.pprof"), "16.0MB");
+    start_go_server(port);
+    for (int i = 0; i < 3; i++)
+        call_server(port, "/leak");
+    assert_lacks(screen_wait_for("all 24.0MB"), "will try again");
+    call_server(port, "/quit");
+}
+
+TEST(each_recording_shows_a_countdown) {
+    const int port = free_port();
+    start_go_server(port);
+    screen_start("'http://127.0.0.1:%d/debug/pprof/profile?seconds=1' --every 1500ms", port);
+    screen_wait_for("recording, 1s left");
+    screen_wait_for("● live");
+    assert_contains(screen_wait_for("recording, 1s left"), "main.spin");
+    screen_wait_for("2 snapshots");
+    call_server(port, "/quit");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_sent_in_pieces_ends_with_the_same_numbers),
+        cmocka_unit_test(a_silent_pipe_needs_no_timer),
+        cmocka_unit_test(selection_zoom_and_filters_hold_still),
+        cmocka_unit_test(a_frozen_screen_catches_up_later),
+        cmocka_unit_test(a_growing_file_is_followed),
+        cmocka_unit_test(following_what_cannot_grow_says_so),
+        cmocka_unit_test(a_folder_is_followed),
+        cmocka_unit_test(a_polled_file_counts_once_each_time_it_is_written),
+        cmocka_unit_test(polling_a_database_replaces_what_it_gave),
+        cmocka_unit_test(a_go_server_is_polled_through_a_restart),
+        cmocka_unit_test(each_recording_shows_a_countdown),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
