@@ -1,5 +1,6 @@
 /* A flame graph that needs no other file, with the root on top; of a comparison, in red and blue.
  */
+#include "base/text.h"
 #include "formats/writer.h"
 
 #include "base/units.h"
@@ -148,11 +149,11 @@ static void draw_box(struct picture *picture, const struct box *box) {
     const unsigned y = picture->top + box->depth * PAGE_ROW;
     fprintf(out, "<g%s data-label=\"",
             picture->comparison && colour == COLOUR_NEUTRAL ? " class=\"noise\"" : "");
-    page_print_text(out, buffer_span(&picture->label));
+    text_print_xml(out, buffer_span(&picture->label));
     fputs("\"><title>", out);
-    page_print_text(out, box->merged ? buffer_span(&picture->label) : row->name);
+    text_print_xml(out, box->merged ? buffer_span(&picture->label) : row->name);
     putc('\n', out);
-    page_print_text(out, buffer_span(&picture->detail));
+    text_print_xml(out, buffer_span(&picture->detail));
     fprintf(out,
             "</title><rect x=\"%.4f\" y=\"%u\" width=\"%.4f\" height=\"%d\" rx=\"2\" "
             "fill=\"#%06x\"/><text x=\"%.1f\" y=\"%u\">",

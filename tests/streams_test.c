@@ -116,6 +116,21 @@ TEST(compressed_data_cut_anywhere_is_refused) {
                    "standard input: the gzip data ends early, at byte 5000");
 }
 
+TEST(a_fault_in_gzip_data_is_placed_within_the_file) {
+    const char *path = scratch_file(
+        "fault.gz",
+        SPAN(
+            "\037\213\010\001t?nu2\020\002\022\037\012\001\002\022\002\334\200\003ta\326\271\007"));
+    assert_refused(shell("profview top %s", path), "corrupt at or before byte 26:");
+}
+
+TEST(the_window_of_zstd_counts_as_memory) {
+    shell_ok("echo 'a;b 1' | zstd -q --long=29 >$SCRATCH/long.zst");
+    assert_refused(shell("profview top --max-memory 400MB $SCRATCH/long.zst"),
+                   "memory limit of 400 MiB");
+    assert_contains(shell_ok("profview top --max-memory 2GB $SCRATCH/long.zst"), "weight 1");
+}
+
 TEST(corrupt_data_is_never_misread) {
     uint64_t seed = 1;
     const char *path = scratch_file("raw", output_of("gzip -dc shop.heap.pprof"));
@@ -213,6 +228,8 @@ int main(void) {
         cmocka_unit_test(members_join_even_inside_a_line_or_a_field),
         cmocka_unit_test(reads_may_end_anywhere),
         cmocka_unit_test(compressed_data_cut_anywhere_is_refused),
+        cmocka_unit_test(a_fault_in_gzip_data_is_placed_within_the_file),
+        cmocka_unit_test(the_window_of_zstd_counts_as_memory),
         cmocka_unit_test(corrupt_data_is_never_misread),
         cmocka_unit_test(damaged_plain_data_gets_a_profile_or_a_message),
         cmocka_unit_test(a_second_thread_changes_nothing),

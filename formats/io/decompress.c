@@ -26,6 +26,7 @@ struct decompress_stream {
     struct isal_gzip_header gzip_header;
     bool in_gzip_header;
     ZSTD_DCtx *zstd;
+    size_t zstd_bytes; /* the most that it has held */
     LZ4F_dctx *lz4;
 };
 
@@ -54,7 +55,9 @@ static void run_gzip(struct decompress_stream *self, struct step *step) {
     const int result = self->in_gzip_header ? isal_read_gzip_header(state, &self->gzip_header)
                                             : isal_inflate(state);
     self->in_gzip_header &= result != ISAL_DECOMP_OK;
-    step->consumed = step->packed.length - state->avail_in;
+    /* After a fault, ISA-L may leave more in avail_in than it was given. */
+    step->consumed =
+        step->packed.length - (state->avail_in <= step->packed.length ? state->avail_in : 0);
     step->produced = step->capacity - state->avail_out;
     step->member_ended = state->block_state == ISAL_BLOCK_FINISH;
     if (result < 0)
@@ -78,6 +81,12 @@ static void run_zstd(struct decompress_stream *self, struct step *step) {
     step->consumed = in.pos;
     step->produced = out.pos;
     step->member_ended = result == 0;
+    /* A frame's header makes zstd reserve a window of up to 2 GiB, which is still untouched. */
+    const size_t bytes = ZSTD_sizeof_DCtx(self->zstd);
+    if (bytes > self->zstd_bytes) {
+        memory_admit(bytes - self->zstd_bytes);
+        self->zstd_bytes = bytes;
+    }
     if (ZSTD_isError(result))
         step->fault = ZSTD_getErrorName(result);
 }

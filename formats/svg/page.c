@@ -92,10 +92,6 @@ void page_close(FILE *out, unsigned y) {
             PAGE_MARGIN, y, right - 100, y, right, y, PAGE_PADDING, PAGE_COLUMN_WIDTH, script);
 }
 
-void page_print_text(FILE *out, struct span text) {
-    text_print_xml(out, text);
-}
-
 void page_print_fitted(FILE *out, struct span text, double width) {
     int room = (int)((width - 2 * PAGE_PADDING) / PAGE_COLUMN_WIDTH);
     if (room > 0 && text_width(text) <= (size_t)room) {

@@ -16,6 +16,5 @@ void page_open(FILE *out, unsigned height);
  * `data-label`. */
 void page_close(FILE *out, unsigned y);
 
-void page_print_text(FILE *out, struct span text);
 /* Any bytes as character data, cut to fit a width; nothing if too little of it would be left. */
 void page_print_fitted(FILE *out, struct span text, double width);

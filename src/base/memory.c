@@ -58,6 +58,10 @@ static size_t admit(size_t count, size_t size, size_t held_bytes) {
     return MAX(bytes, 1);
 }
 
+void memory_admit(size_t bytes) {
+    admit(bytes, 1, 0);
+}
+
 /* Huge pages spare the big arrays most of their page faults and TLB misses. */
 static void *prepare(void *memory, size_t bytes) {
     if (!memory)

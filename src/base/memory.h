@@ -22,6 +22,8 @@ void string_replace(char **owned, const char *text);
 
 /* Large allocations that would take resident memory past `bytes` end the program. */
 void memory_set_limit(size_t bytes);
+/* Holds what a library is about to use to the same limit. */
+void memory_admit(size_t bytes);
 /* `restore` runs before the program ends for lack of memory. */
 void memory_on_exhaustion(void (*restore)(void));
 /* For libraries that report a failed allocation of their own. */
