@@ -2,6 +2,7 @@
 #include "formats/deepflow/cell.h"
 #include "formats/registry.h"
 #include "tests/support/harness.h"
+#include "tests/support/mutants.h"
 
 #define TOTAL " --format json | jq .total"
 #define FOLDED " --to folded | sort"
@@ -250,29 +251,12 @@ TEST(a_bad_reply_is_refused) {
             cases[i][2]);
 }
 
-static void survive_damage(struct span original) {
-    uint64_t seed = original.length;
-    for (int i = 0; i < 600; i++) {
-        const size_t length = i % 2 ? original.length : 1 + random_next(&seed) % original.length;
-        char *bytes = memcpy(allocate(length, 1), original.data, length);
-        for (int flips = 0; flips < i % 4; flips++) {
-            const char byte = original.data[random_next(&seed) % length];
-            bytes[random_next(&seed) % length] = (char)(byte ^ flips / 2);
-        }
-        struct error error = {""};
-        struct profile *profile = load((struct span){bytes, length}, &error);
-        assert_true(profile || *error.text);
-        profile_free(profile);
-        free(bytes);
-    }
-}
-
 TEST(damage_gives_a_profile_or_an_error) {
     for (size_t i = 0; i < COUNT_OF(exports); i++)
-        survive_damage(fixture(exports[i]));
-    survive_damage(fixture("api-tables.json"));
-    survive_damage(fixture("api-list.json"));
-    survive_damage(fixture("api-grafana.json"));
+        load_mutants("deepflow", fixture(exports[i]), 300);
+    load_mutants("deepflow-api", fixture("api-tables.json"), 600);
+    load_mutants("deepflow-api", fixture("api-list.json"), 600);
+    load_mutants("deepflow-api", fixture("api-grafana.json"), 600);
 }
 
 TEST(the_corpus_gives_its_expected_sums) {

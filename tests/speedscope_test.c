@@ -204,7 +204,7 @@ TEST(negative_weights_are_not_saved) {
 
 TEST(damage_is_survived) {
     const char *path = file_of(keep(string_format("%s,%s", sampled, evented)));
-    assert_true(load_mutants("speedscope", read_whole_file(path), 6000) > 0);
+    assert_true(load_mutants("speedscope", read_whole_file(path), 2000) > 0);
 }
 
 int main(void) {

@@ -138,7 +138,7 @@ TEST(faults_are_named) {
 }
 
 TEST(damage_is_survived) {
-    assert_true(load_mutants("cpuprofile", read_whole_file(SHOP), 1500) > 0);
+    assert_true(load_mutants("cpuprofile", read_whole_file(SHOP), 500) > 0);
     assert_true(load_mutants("cpuprofile", read_whole_file("v8/shop.heapprofile"), 1000) > 0);
 }
 

@@ -2,9 +2,13 @@
 
 #include "formats/registry.h"
 #include "formats/writer.h"
+#include "query/facts.h"
+#include "query/health.h"
+#include "query/label_totals.h"
+#include "query/timeline.h"
 #include "query/totals.h"
 
-enum { MOST_NODES_WRITTEN = 2000 };
+enum { MOST_NODES_WRITTEN = 2000, TIMELINE_COLUMNS = 40 };
 
 void require(bool holds, const char *condition) {
     if (!holds) {
@@ -41,6 +45,32 @@ static void write_out(const struct analysis *analysis, size_t choice) {
     fclose(out);
 }
 
+static void summarise(const struct analysis *analysis) {
+    struct totals totals = {.analysis = analysis};
+    totals_fill(&totals, ALL_GROUPS);
+    totals_sort(&totals, ORDER_FLAT);
+    totals_release(&totals);
+    struct label_totals labels = label_totals_new(analysis);
+    label_totals_release(&labels);
+    fact_vector facts = facts_new(analysis);
+    facts_release(&facts);
+    string_vector concerns = health_concerns(analysis, 0);
+    string_vector_release(&concerns);
+}
+
+static void chart(const struct analysis *analysis) {
+    struct error error = {""};
+    struct timeline *timeline =
+        timeline_new(&analysis->subject, &analysis->query, TIMELINE_COLUMNS, &error);
+    if (!timeline)
+        return;
+    for (size_t i = 0; i < timeline->edges_ns.count; i++) {
+        REQUIRE(!i || timeline->edges_ns.items[i - 1] <= timeline->edges_ns.items[i]);
+        timeline_label(timeline, timeline->edges_ns.items[i]);
+    }
+    timeline_free(timeline);
+}
+
 /* Takes over the profile. `choice` picks the granularity and the writer. */
 static void use_profile(struct profile *profile, size_t choice) {
     /* Written stacks grow with the square of the depth, which is no fault. */
@@ -53,10 +83,8 @@ static void use_profile(struct profile *profile, size_t choice) {
     struct analysis *analysis = analysis_new(&subject, &query, &error);
     REQUIRE(analysis || error.text[0]);
     if (analysis) {
-        struct totals totals = {.analysis = analysis};
-        totals_fill(&totals, ALL_GROUPS);
-        totals_sort(&totals, ORDER_FLAT);
-        totals_release(&totals);
+        summarise(analysis);
+        chart(analysis);
         if (is_small)
             write_out(analysis, choice);
         analysis_free(analysis);
