@@ -155,6 +155,7 @@ static uint32_t *merge_nodes(struct merger *merger) {
     for (uint32_t i = 0; i < intern_count(&from->mappings); i++)
         map_mapping(merger, i); /* the first is the main binary */
     id_vector frames = {0};
+    VECTOR_RESERVE(frames, (size_t)frame_count + 1);
     size_t *first = allocate(frame_count + 1, sizeof *first);
     for (uint32_t i = 0; i < frame_count; i++) {
         struct frame frame = *profile_frame(from, i);

@@ -2,6 +2,8 @@
 
 #include "query/label_filter.h"
 
+#include <assert.h>
+
 /* Running sums of one row's values y over the columns x. */
 struct trend {
     double sum, weighted_sum, square_sum;
@@ -51,8 +53,10 @@ static void visit_values(struct ranking *ranking,
         const uint32_t set = slice->profile->samples.labels[entry.id];
         visit(ranking, slice_row(slice, slice_visible(slice, entry.key)), ranking->order[i].key,
               value);
-        for (uint32_t at = ranking->first_label[set]; at < ranking->first_label[set + 1]; at++)
+        for (uint32_t at = ranking->first_label[set]; at < ranking->first_label[set + 1]; at++) {
+            assert(at < ranking->label_rows.count);
             visit(ranking, ranking->label_rows.items[at], ranking->order[i].key, value);
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/units.h"
 
+#include <assert.h>
+
 enum { BINARIES_NAMED = 3 };
 
 /* What a stack has met on the way down: a mapping's id plus one, and this bit. */
@@ -49,6 +51,7 @@ static void add_missing(struct health *health, const struct profile *profile, ui
         VECTOR_PUSH(health->missing, (struct missing_binary){profile_string(profile, path), 0});
         *known = (uint32_t)health->missing.count;
     }
+    assert(*known <= health->missing.count);
     health->missing.items[*known - 1].weight += weight;
     health->unsymbolized += weight;
 }

@@ -5,20 +5,18 @@
 #include "base/span.h"
 #include "ui/screen/style.h"
 
-#define THEME_ROLES(X)                                                                             \
-    X(TEXT, "text")                                                                                \
-    X(FAINT, "faint")                                                                              \
-    X(TITLE, "title")                                                                              \
-    X(ACCENT, "accent") X(WARNING, "warning") X(ERROR, "error") X(HEADER, "header") X(TAB, "tab")  \
-        X(TAB_ACTIVE, "tab-active") X(FILTER, "filter") X(KEY, "key") X(SELECTED, "selected")      \
-            X(MATCH, "match") X(METER, "meter") X(HEAT, "heat") X(GREW, "grew")                    \
-                X(SHRANK, "shrank") X(MENU, "menu") X(BAR, "bar") X(BAR_SELECTED, "bar-selected")  \
-                    X(BAR_MATCH, "bar-match") X(BAR_QUIET, "bar-quiet") X(BAR_GROUP, "bar-group")  \
-                        X(BAR_KERNEL, "bar-kernel") X(BAR_LIBRARY, "bar-library")                  \
-                            X(BAR_JIT, "bar-jit") X(BAR_GPU, "bar-gpu")                            \
-                                X(BAR_THREAD, "bar-thread") X(BAR_BUILTIN, "bar-builtin")          \
-                                    X(BAR_DERIVATION, "bar-derivation") X(BAR_GREW, "bar-grew")    \
-                                        X(BAR_SHRANK, "bar-shrank")
+/* clang-format off */
+#define THEME_ROLES(X) \
+    X(TEXT, "text") X(FAINT, "faint") X(TITLE, "title") X(ACCENT, "accent") \
+    X(WARNING, "warning") X(ERROR, "error") X(HEADER, "header") X(TAB, "tab") \
+    X(TAB_ACTIVE, "tab-active") X(FILTER, "filter") X(KEY, "key") X(SELECTED, "selected") \
+    X(MATCH, "match") X(METER, "meter") X(HEAT, "heat") X(GREW, "grew") X(SHRANK, "shrank") \
+    X(MENU, "menu") X(BAR, "bar") X(BAR_SELECTED, "bar-selected") X(BAR_MATCH, "bar-match") \
+    X(BAR_QUIET, "bar-quiet") X(BAR_GROUP, "bar-group") X(BAR_KERNEL, "bar-kernel") \
+    X(BAR_LIBRARY, "bar-library") X(BAR_JIT, "bar-jit") X(BAR_GPU, "bar-gpu") \
+    X(BAR_THREAD, "bar-thread") X(BAR_BUILTIN, "bar-builtin") \
+    X(BAR_DERIVATION, "bar-derivation") X(BAR_GREW, "bar-grew") X(BAR_SHRANK, "bar-shrank")
+/* clang-format on */
 
 #define ROLE_CONSTANT(constant, name) ROLE_##constant,
 enum role { THEME_ROLES(ROLE_CONSTANT) ROLE_COUNT };
