@@ -76,6 +76,8 @@ TEST(two_ranges_of_time_can_be_marked) {
     screen_keys("g<Space>llllm");
     assert_contains(screen_keys("g<PgDn><Space>llllm"), "100ms → 350ms");
     assert_string_equal(screen_selected(), "spike");
+    screen_open(110, 24, "%s deepflow/hex.tsv --view timeline", timed_spike());
+    assert_contains(screen_text(), "before only");
 }
 
 int main(void) {

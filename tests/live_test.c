@@ -170,6 +170,14 @@ TEST(polling_a_database_replaces_what_it_gave) {
     assert_int_equal(screen_app()->session.scene->analysis->whole[SIDE_BASE], 9);
 }
 
+TEST(the_copied_command_line_holds_no_secrets) {
+    const int port = mock_start();
+    mock_set_whole("p", "200 OK", SPAN("main 5\n"));
+    screen_open(200, 24, "http://me:hush@127.0.0.1:%d/p --header 'X-Key: hush' --every 1h", port);
+    assert_lacks(screen_keys("y"), "hush");
+    assert_contains(screen_app()->session.wishes.clipboard, "/p --every 1h");
+}
+
 static void start_go_server(int port) {
     if (shell("command -v go").status) {
         puts("skipped: go is not installed, so there is no net/http/pprof server to fetch from");
@@ -229,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_folder_is_followed),
         cmocka_unit_test(a_polled_file_counts_once_each_time_it_is_written),
         cmocka_unit_test(polling_a_database_replaces_what_it_gave),
+        cmocka_unit_test(the_copied_command_line_holds_no_secrets),
         cmocka_unit_test(a_go_server_is_polled_through_a_restart),
         cmocka_unit_test(each_recording_shows_a_countdown),
     };

@@ -2,6 +2,7 @@
  * the six lines of viewer/before.folded. */
 #include "tests/support/constructed.h"
 #include "tests/support/screen.h"
+#include "tests/support/timed_profiles.h"
 #include "ui/commands/commands.h"
 
 #define SMALL "viewer/before.folded"
@@ -121,6 +122,15 @@ TEST(labels_filter_and_group) {
     screen_open(80, 20, SMALL);
     assert_contains(screen_keys("5"), "No sample here has labels");
     assert_contains(screen_keys("b"), "no labels to group by");
+}
+
+TEST(many_values_are_gathered_or_listed_on_request) {
+    screen_open(80, 20, "shop.heap.pprof --type alloc_space --view labels");
+    assert_contains(screen_keys("/64B<Enter><Enter>"), "269MB, 12.1% of all");
+    screen_open(80, 70, "%s --view labels", timed_leak(1));
+    assert_contains(screen_text(), "41 more");
+    assert_lacks(screen_keys("G<Enter>"), " more");
+    assert_contains(screen_text(), " t48\n");
 }
 
 TEST(info_and_the_health_line) {
@@ -266,6 +276,7 @@ int main(void) {
         cmocka_unit_test(the_tree_expands_collapses_and_inverts),
         cmocka_unit_test(callers_can_be_walked),
         cmocka_unit_test(labels_filter_and_group),
+        cmocka_unit_test(many_values_are_gathered_or_listed_on_request),
         cmocka_unit_test(info_and_the_health_line),
         cmocka_unit_test(help_lists_every_command),
         cmocka_unit_test(the_selection_follows_from_view_to_view),

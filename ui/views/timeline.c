@@ -151,8 +151,11 @@ static void draw_timeline(struct session *session, void *state, struct area area
     if (view->growths.count && area.height >= LEAST_HEIGHT_FOR_GROWTH)
         list_draw(&growth_list, session, view,
                   area_take_bottom(&area, MIN(area.height * 2 / 5, (int)view->growths.count + 1)));
-    chart_draw_legend(&view->chart, session, area_take_top(&area, 1),
-                      buffer_span(&view->marked_name));
+    struct area legend = area_take_top(&area, 1);
+    const struct subject *subject = &session->scene->analysis->subject;
+    if (subject->runs.items[0].dataset != VECTOR_LAST(subject->runs).dataset)
+        area_write(&legend, session_style(session, ROLE_TITLE), SPAN(" before only "));
+    chart_draw_legend(&view->chart, session, legend, buffer_span(&view->marked_name));
     const struct columns kept = columns_of_range(
         view->timeline,
         session->scene->comparison ? ALL_TIME : session->scene->analysis->slices.items[0].range);
