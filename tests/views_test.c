@@ -220,7 +220,7 @@ TEST(names_are_measured_in_columns_and_stay_text) {
         for (struct span rest = span_of(screen_keys("<Tab>j#")); rest.length;)
             assert_in_range(columns_of(span_take_until(&rest, '\n')), 0, width);
         assert_null(strpbrk(screen_text(), "\033\a\x9b\xff"));
-        assert_lacks(screen_text(), "\u202e");
+        assert_lacks(screen_text(), "\x80\xae"); /* the end of U+202E */
     }
 }
 

@@ -25,6 +25,7 @@ static void name_labels(struct ranking *ranking) {
     const struct profile *profile = ranking->timeline->slice->profile;
     const uint32_t count = intern_count(&profile->label_sets);
     ranking->first_label = allocate(count + 1, sizeof *ranking->first_label);
+    VECTOR_RESERVE(ranking->label_rows, (size_t)count + 1);
     for (uint32_t i = 0; i < count; i++) {
         const struct label_set set = profile_labels(profile, i);
         ranking->first_label[i] = (uint32_t)ranking->label_rows.count;
