@@ -9,8 +9,8 @@ struct command {
     const char *argument; /* as help shows it; NULL for none */
     const char *help;
     const char *section; /* starts a section of the help */
-    enum action action;  /* for the view; else: */
     bool (*run)(struct session *session, const char *argument, struct error *error);
+    enum action action; /* for the view, if there is nothing to run */
     bool needs_no_profile;
 };
 

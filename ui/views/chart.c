@@ -77,9 +77,11 @@ static const char *part_fill(const struct session *session, size_t part) {
 
 static size_t part_at(const struct chart_column *column, double height) {
     size_t part = 0;
-    for (size_t i = 0; i < CHART_PARTS && height > 0; height -= (double)column->parts[i++])
+    for (size_t i = 0; i < CHART_PARTS && height > 0; i++) {
         if (column->parts[i])
             part = i;
+        height -= (double)column->parts[i];
+    }
     return part;
 }
 

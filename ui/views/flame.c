@@ -270,7 +270,7 @@ static void point_flame(struct session *session, void *state, const struct event
     if (event->kind == EVENT_WHEEL_UP || event->kind == EVENT_WHEEL_DOWN)
         scroll_by_wheel(session, flame, selected->place,
                         (event->kind == EVENT_WHEEL_DOWN) != session->display.is_upward);
-    else if (bar == selected)
+    else if (bar && bar == selected)
         zoom_to(session, flame, bar->place);
     else if (bar)
         selection_set_place(&session->selection, session->scene, bar->place);

@@ -32,7 +32,7 @@ struct placer {
 static struct bar place_bar(const struct placer *placer, const struct bar *parent,
                             struct place place, const struct call *call, double *starts) {
     struct bar bar = {.place = place};
-    for (size_t lane = 0; lane < placer->layout->lane_count; lane++) {
+    for (size_t lane = 0; lane < MIN(placer->layout->lane_count, MOST_LANES); lane++) {
         const double limit = parent->x[lane] + parent->width[lane];
         bar.start[lane] = starts[lane];
         bar.length[lane] = lane_size(&placer->layout->lanes[lane], call) * placer->scale;

@@ -57,7 +57,7 @@ static void scroll_to_cursor(const struct list_ops *ops, struct list *list) {
 static void draw_scroll_bar(const struct session *session, const struct list *list,
                             struct area column) {
     const size_t height = (size_t)column.height;
-    if (list->count <= height)
+    if (!list->count || list->count <= height)
         return;
     const size_t length = MAX(height * height / list->count, 1);
     const size_t start = (list->top * (height - MIN(length, height)) + (list->count - height) / 2) /

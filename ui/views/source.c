@@ -92,21 +92,18 @@ static void rebuild_source(struct session *session, void *state, bool is_enterin
 }
 
 /* Alone, the columns are self and total; in a comparison, the totals of the sides. */
-static void draw_values(const struct pen *pen, struct area *row, const int64_t *flat,
-                        const int64_t *cum) {
+static void draw_values(const struct pen *pen, struct area *row, enum role role,
+                        const int64_t *flat, const int64_t *cum) {
     const struct scene *scene = pen->session->scene;
     const struct change change =
         scene->comparison ? comparison_change(scene->comparison, ROW_ALL, cum) : (struct change){0};
-    const int64_t values[2] = {scene->comparison ? cum[SIDE_BASE]
-                               : flat            ? flat[SIDE_BASE]
-                                                 : 0,
+    const int64_t values[2] = {scene->comparison ? cum[SIDE_BASE] : flat[SIDE_BASE],
                                cum[scene->comparison ? SIDE_NEW : SIDE_BASE]};
     for (size_t i = 0; i < 2; i++) {
         const struct short_text text = scene->comparison
                                            ? comparison_format(scene->comparison, change.value[i])
                                            : analysis_format(scene->analysis, (double)values[i]);
-        area_write_column(row, VALUE_WIDTH, pen_style(pen, flat ? ROLE_TEXT : ROLE_FAINT),
-                          values[i] ? text.text : "");
+        area_write_column(row, VALUE_WIDTH, pen_style(pen, role), values[i] ? text.text : "");
     }
     if (scene->comparison)
         area_write_column(
@@ -135,7 +132,7 @@ static void draw_code(const struct pen *pen, const struct source_view *view,
     const double heat = MAX(listing_heat(&view->listing, code, SIDE_BASE),
                             listing_heat(&view->listing, code, SIDE_NEW));
     struct buffer text = {0};
-    draw_values(pen, &row, code->flat, code->cum);
+    draw_values(pen, &row, ROLE_TEXT, code->flat, code->cum);
     area_take_left(&row, 1);
     area_draw_bar(area_take_left(&row, 2), heat, session_style(pen->session, ROLE_HEAT));
     area_write_column(&row, NUMBER_WIDTH, pen_style(pen, ROLE_FAINT),
@@ -159,7 +156,7 @@ static void draw_source_line(const struct pen *pen, void *state, size_t index, s
     if (line->kind == LINE_CODE) {
         draw_code(pen, view, line->code, row);
     } else if (line->kind == LINE_CALLEE) {
-        draw_values(pen, &row, NULL, line->callee->total);
+        draw_values(pen, &row, ROLE_FAINT, (int64_t[SIDE_COUNT]){0}, line->callee->total);
         area_take_left(&row, NUMBER_WIDTH + 9);
         add_display_name(pen->session,
                          rows_get(&pen->session->scene->analysis->rows, line->callee->row), &text);
