@@ -127,8 +127,8 @@ TEST(words_after_two_dashes_are_inputs) {
 }
 
 TEST(a_misplaced_option_is_told_where_it_belongs) {
-    assert_refused(shell("profview info --sort cum x"),
-                   "--sort is an option of diff, top, not of info");
+    assert_refused(shell("profview info --invert x"),
+                   "--invert is an option of convert, tree, view, not of info");
     assert_refused(shell("profview top --fokus=x"), "unknown option --fokus;");
     assert_refused(shell("profview top -focus x"), "--focus takes two dashes");
 }
