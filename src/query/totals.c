@@ -2,6 +2,8 @@
 
 #include "query/walk.h"
 
+enum { NODES_PER_ENTRY_TO_SWEEP = 16 };
+
 struct tally {
     int64_t sum_at_entry;    /* the running sum when the walk entered the outermost call */
     uint32_t open_calls;     /* on the walk's path */
@@ -50,6 +52,59 @@ static void add_segment(struct totals *totals, struct walk *walk, const struct s
     leave_until(totals, walk, WALK_END, sum);
 }
 
+/* By node, and one more: the first entry of the segment that is not before it. */
+static uint32_t *find_first_entries(const struct slice *slice, const struct segment *segment) {
+    uint32_t *firsts = allocate_zeroed((size_t)slice->forest.count + 1, sizeof *firsts);
+    for (uint32_t entry = segment->first; entry < segment->end; entry++)
+        firsts[slice->entries[entry].key + 1] = entry + 1;
+    for (uint32_t node = 0, first = segment->first; node <= slice->forest.count; node++)
+        firsts[node] = first = MAX(first, firsts[node]);
+    return firsts;
+}
+
+struct sweep_tally {
+    int64_t flat, cum;
+    uint32_t outermost_end; /* of the last call that was not within another of its row */
+    uint32_t inlining;
+};
+
+/* The same as add_segment, but by visiting every node of the forest without branching, which is
+ * several times faster for a segment that reaches most of them. */
+static void sweep_segment(struct totals *totals, const struct slice *slice,
+                          const struct segment *segment) {
+    const uint32_t row_count = rows_count(&totals->analysis->rows);
+    const struct forest_node *nodes = slice->forest.nodes;
+    struct sweep_tally *tallies = allocate_zeroed(row_count, sizeof *tallies);
+    uint32_t *firsts = find_first_entries(slice, segment);
+    firsts[0] = ROW_ALL;
+    for (uint32_t node = 1; node < slice->forest.count; node++) {
+        const struct forest_node at = nodes[node];
+        const uint32_t row = slice_row(slice, node);
+        const uint32_t first = firsts[node];
+        const uint32_t end = firsts[at.end];
+        struct sweep_tally *tally = &tallies[row];
+        tally->cum +=
+            (slice->sums[end] - slice->sums[first]) & -(int64_t)(node >= tally->outermost_end);
+        tally->outermost_end = MAX(tally->outermost_end, at.end);
+        tally->inlining |= (uint32_t)(slice->sizes[end] != slice->sizes[first])
+                           << slice->frame_is_inlined[at.frame];
+        /* A node's place in `firsts` is free once it is passed, and keeps the row that its self
+         * goes to. */
+        firsts[node] = row ? row : firsts[at.parent];
+        tallies[firsts[node]].flat += slice->sums[firsts[node + 1]] - slice->sums[first];
+    }
+    for (uint32_t row = 0; row < row_count; row++) {
+        if (!tallies[row].inlining)
+            continue;
+        struct total *total = total_for(totals, row);
+        total->flat[slice->run->side] += tallies[row].flat;
+        total->cum[slice->run->side] += tallies[row].cum;
+        total->inlining |= (uint8_t)tallies[row].inlining;
+    }
+    free(firsts);
+    free(tallies);
+}
+
 static size_t first_segment_of(const struct slice *slice, uint32_t group) {
     size_t first = 0;
     for (size_t end = slice->segments.count; first < end;) {
@@ -69,7 +124,13 @@ static void add_slice(struct totals *totals, const struct slice *slice, uint32_t
          i < slice->segments.count; i++) {
         if (group != ALL_GROUPS && slice->segments.items[i].group != group)
             break;
-        add_segment(totals, &walk, &slice->segments.items[i], values);
+        const struct segment *segment = &slice->segments.items[i];
+        if (!values && segment->end - segment->first >=
+                           (slice->forest.count + rows_count(&totals->analysis->rows)) /
+                               NODES_PER_ENTRY_TO_SWEEP)
+            sweep_segment(totals, slice, segment);
+        else
+            add_segment(totals, &walk, segment, values);
     }
     VECTOR_RELEASE(walk.path);
 }
