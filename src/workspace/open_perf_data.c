@@ -100,8 +100,9 @@ static struct profile *judge(struct profile *profile, int status, int complaints
                              struct error *error) {
     struct buffer said = {0};
     read_complaints(complaints_fd, &said);
-    const bool was_stopped = !profile && WIFSIGNALED(status) &&
-                             (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGPIPE);
+    /* perf may be a wrapper script, and a shell passes its child's signal on as a status. */
+    const int ended_by = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
+    const bool was_stopped = !profile && (ended_by == SIGKILL || ended_by == SIGPIPE);
     if (status && !was_stopped) {
         error_format(error, "perf script %s %d%s%s",
                      WIFSIGNALED(status) ? "was ended by signal" : "failed with status",
