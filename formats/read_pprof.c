@@ -44,6 +44,7 @@ static void message_release(struct pprof_message *message) {
     VECTOR_RELEASE(message->comments);
     VECTOR_RELEASE(message->batch.values);
     buffer_release(&message->batch.paths);
+    buffer_release(&message->batch.labels);
     buffer_release(&message->batch.joined_ids);
     buffer_release(&message->batch.joined_labels);
     intern_release(&message->raw_labels);
@@ -125,6 +126,7 @@ static bool read_message(struct reader *reader, struct profile *profile) {
     struct pprof_message message = {.reader = reader, .profile = profile};
     bool ok = read_fields(&message);
     path_table_release(&message.paths);
+    path_table_release(&message.raw_label_ids);
     ok = ok && pprof_resolve(&message);
     message_release(&message);
     return ok || error_wrap(reader->error, "byte %" PRIu64 " of the pprof data", message.offset);

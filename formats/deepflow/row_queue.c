@@ -117,7 +117,8 @@ static uint32_t note_new_cell(void *context, uint32_t root, struct span key) {
 }
 
 static void start_batch(struct row_queue *queue, bool may_use_thread) {
-    static const struct path_syntax whole_cells = {whole_cell, note_new_cell};
+    static const struct path_syntax whole_cells = {.last_step = whole_cell,
+                                                   .extend = note_new_cell};
     struct batch *batch = queue->filling;
     for (size_t i = 0, start = 0; i < batch->count; start += batch->keys[i++].length)
         batch->keys[i].data = batch->key_bytes.data + start;

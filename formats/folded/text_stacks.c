@@ -24,26 +24,32 @@ static size_t last_step(struct span path) {
     }
 }
 
-static uint32_t extend(void *context, uint32_t parent, struct span step) {
-    struct text_stacks *stacks = context;
-    struct profile *profile = stacks->profile;
+static uint32_t make_frame(const struct text_stacks *stacks, struct span step) {
     span_take_prefix(&step, ";");
     step = span_trim(step);
     if (!step.length)
-        return parent;
-    uint32_t *known = path_table_text(&stacks->frames, step);
-    if (*known == PATH_TABLE_NEW)
-        *known = stacks->make_frame
-                     ? stacks->make_frame(stacks->context, step)
-                     : profile_add_frame(profile,
-                                         (struct frame){.name = profile_add_string(profile, step)});
-    const uint32_t frame = *known;
-    return frame ? profile_append_node(profile, parent, frame) : parent;
+        return 0;
+    return stacks->make_frame
+               ? stacks->make_frame(stacks->context, step)
+               : profile_add_frame(stacks->profile, (struct frame){.name = profile_add_string(
+                                                                       stacks->profile, step)});
+}
+
+static uint32_t extend(void *context, uint32_t parent, struct span step) {
+    struct text_stacks *stacks = context;
+    uint32_t *frame = path_table_text(&stacks->frames, step);
+    if (*frame == PATH_TABLE_NEW)
+        *frame = make_frame(stacks, step);
+    return *frame ? profile_append_node(stacks->profile, parent, *frame) : parent;
+}
+
+static void foresee(void *context, const struct span *steps, size_t count) {
+    path_table_foresee_texts(&((struct text_stacks *)context)->frames, steps, count);
 }
 
 void text_stacks_resolve(struct text_stacks *stacks, const struct span *texts, size_t count,
                          uint32_t *nodes) {
-    static const struct path_syntax semicolons = {last_step, extend};
+    static const struct path_syntax semicolons = {last_step, extend, foresee};
     path_table_resolve(&stacks->paths, &semicolons, stacks, texts, count, nodes);
 }
 

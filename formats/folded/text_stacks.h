@@ -7,7 +7,7 @@
 /* Start with {.profile, .make_frame, .context}. */
 struct text_stacks {
     struct profile *profile;
-    /* The frame for a trimmed, non-empty text, or 0 to leave it out. Runs once per distinct text.
+    /* The frame for a trimmed, non-empty text, or 0 to leave it out. Its answer is remembered.
      * If NULL, the text is the frame's name. */
     uint32_t (*make_frame)(void *context, struct span text);
     void *context;

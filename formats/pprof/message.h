@@ -61,9 +61,9 @@ enum { PPROF_BATCH = 128 };
 /* Samples wait here so that their stacks can be looked up together. */
 struct pprof_batch {
     size_t count;
-    struct buffer paths; /* each sample's location ids with their bytes reversed: root first */
-    size_t path_ends[PPROF_BATCH];
-    uint32_t labels[PPROF_BATCH];
+    struct buffer paths;  /* each sample's location ids with their bytes reversed: root first */
+    struct buffer labels; /* each sample's raw label set */
+    size_t path_ends[PPROF_BATCH], label_ends[PPROF_BATCH];
     uint64_t offsets[PPROF_BATCH];
     VECTOR(int64_t) values;
     struct buffer joined_ids, joined_labels;
@@ -91,6 +91,7 @@ struct pprof_message {
     struct pprof_batch batch;
     struct path_table paths;
     struct intern_table raw_labels;
+    struct path_table raw_label_ids; /* finds them faster than interning */
     struct intern_table large_location_ids;
 };
 

@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+enum { FETCH_AHEAD = 48 };
+
 /* Finds the entries of one table by the file's ids. */
 struct id_index {
     const char *entry_name;
@@ -149,6 +151,8 @@ static void expand_nodes(struct resolver *resolver) {
     /* A finished node's `frame` is reused for its place in the new tree. */
     locations[0].frame = profile_append_node(profile, 0, 0);
     for (size_t i = 1; i < count; i++) {
+        if (i + FETCH_AHEAD < count)
+            __builtin_prefetch(&locations[locations[i + FETCH_AHEAD].parent]);
         const struct frame_run run = run_for(resolver, locations[i].frame);
         uint32_t node = locations[locations[i].parent].frame;
         for (uint32_t j = 0; j < run.count; j++)

@@ -28,29 +28,52 @@ static uint32_t append_location(void *context, uint32_t parent, struct span step
     return profile_append_node(message->profile, parent, pprof_location_key(message, id));
 }
 
+static void split_at(const struct buffer *bytes, const size_t *ends, size_t count,
+                     struct span *parts) {
+    for (size_t i = 0; i < count; i++)
+        parts[i] = span_from(span_head(buffer_span(bytes), ends[i]), i ? ends[i - 1] : 0);
+}
+
+static bool add_sample(struct pprof_message *message, size_t index, uint32_t node,
+                       struct span labels) {
+    uint32_t *set = path_table_text(&message->raw_label_ids, labels);
+    if (*set == PATH_TABLE_NEW) {
+        if (!pprof_check_labels(message, labels))
+            return error_set(message->reader->error, "a Label message is corrupt");
+        *set = intern(&message->raw_labels, labels.data, labels.length);
+    }
+    return profile_add_sample(message->profile, node, *set, NO_TIME,
+                              message->batch.values.items + index * message->profile->types.count,
+                              message->reader->error);
+}
+
 bool pprof_flush_samples(struct pprof_message *message) {
-    static const struct path_syntax reversed_varints = {last_location, append_location};
+    static const struct path_syntax reversed_varints = {.last_step = last_location,
+                                                        .extend = append_location};
     struct pprof_batch *batch = &message->batch;
     struct error *error = message->reader->error;
     struct span paths[PPROF_BATCH] = {0};
+    struct span labels[PPROF_BATCH] = {0};
     uint32_t nodes[PPROF_BATCH];
-    for (size_t i = 0; i < batch->count; i++)
-        paths[i] = span_from(span_head(buffer_span(&batch->paths), batch->path_ends[i]),
-                             i ? batch->path_ends[i - 1] : 0);
+    split_at(&batch->paths, batch->path_ends, batch->count, paths);
+    split_at(&batch->labels, batch->label_ends, batch->count, labels);
     path_table_resolve(&message->paths, &reversed_varints, message, paths, batch->count, nodes);
     if (message->has_bad_location_id) {
         message->offset = batch->offsets[0];
         return error_set(
             error, "this sample or one soon after has a location id longer than a varint can be");
     }
-    for (size_t i = 0; i < batch->count; i++)
-        if (!profile_add_sample(message->profile, nodes[i], batch->labels[i], NO_TIME,
-                                batch->values.items + i * message->profile->types.count, error)) {
-            message->offset = batch->offsets[i];
+    path_table_foresee_texts(&message->raw_label_ids, labels, batch->count);
+    const uint64_t offset = message->offset;
+    for (size_t i = 0; i < batch->count; i++) {
+        message->offset = batch->offsets[i];
+        if (!add_sample(message, i, nodes[i], labels[i]))
             return false;
-        }
+    }
+    message->offset = offset;
     batch->count = batch->values.count = 0;
     buffer_clear(&batch->paths);
+    buffer_clear(&batch->labels);
     return true;
 }
 
@@ -153,10 +176,8 @@ bool pprof_take_sample(struct pprof_message *message, struct span bytes) {
         return false;
     if (ids.length > LIMIT_STACK_DEPTH && !reader_check_depth(message->reader, count_varints(ids)))
         return false;
-    const uint32_t known_sets = intern_count(&message->raw_labels);
-    batch->labels[batch->count] = intern(&message->raw_labels, labels.data, labels.length);
-    if (batch->labels[batch->count] == known_sets && !pprof_check_labels(message, labels))
-        return error_set(message->reader->error, "a Label message is corrupt");
+    buffer_add(&batch->labels, labels);
+    batch->label_ends[batch->count] = batch->labels.length;
     add_reversed(&batch->paths, ids);
     batch->path_ends[batch->count] = batch->paths.length;
     batch->offsets[batch->count++] = message->offset;

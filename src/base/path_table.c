@@ -2,7 +2,18 @@
 
 #include "base/hash.h"
 
-enum { CHUNK_BYTES = 128, FIRST_SLOT_BITS = 8, PREFIXES_AHEAD = 4, REFILE_AHEAD = 16 };
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum {
+    CHUNK_BYTES = 128,
+    FIRST_SLOT_BITS = 8,
+    PREFIXES_AHEAD = 4,
+    REFILE_AHEAD = 16,
+    MOST_WAITING_STEPS = 64
+};
+#define NO_ENTRY UINT32_MAX
 
 /* The table is bound by cache and TLB misses, so its randomly read part is kept small. A slot holds
  * an entry's index plus one in its low `slot_bits` bits, and more bits of the key above them;
@@ -21,9 +32,30 @@ static uint32_t home(const struct path_table *table, uint64_t key) {
     return (uint32_t)(key >> 32) & index_mask(table);
 }
 
+#ifdef __SSE2__
+/* A bit for each of four slots that is free or has the tag. */
+static unsigned candidates_among(const uint32_t *slots, uint32_t tag, uint32_t mask) {
+    const __m128i four = _mm_loadu_si128((const void *)slots);
+    const __m128i has_tag = _mm_cmpeq_epi32(_mm_andnot_si128(_mm_set1_epi32((int)mask), four),
+                                            _mm_set1_epi32((int)tag));
+    return (unsigned)_mm_movemask_ps(
+        _mm_castsi128_ps(_mm_or_si128(has_tag, _mm_cmpeq_epi32(four, _mm_setzero_si128()))));
+}
+#endif
+
 /* The next slot from `at` that is free, or may be the key's. */
-static uint32_t next_candidate(const struct path_table *table, uint32_t at, uint64_t key) {
+static inline uint32_t next_candidate(const struct path_table *table, uint32_t at, uint64_t key) {
     const uint32_t mask = index_mask(table);
+#ifdef __SSE2__
+    /* Slot by slot, the end of the search is a branch that cannot be predicted. */
+    for (const uint32_t tag = (uint32_t)key & ~mask; at + 8 <= mask; at += 8) {
+        const unsigned found = candidates_among(&table->slots[at], tag, mask) |
+                               candidates_among(&table->slots[at + 4], tag, mask) << 4;
+        if (found)
+            return at + (uint32_t)__builtin_ctz(found);
+    }
+#endif
+
     while (table->slots[at] && (table->slots[at] ^ (uint32_t)key) & ~mask)
         at = (at + 1) & mask;
     return at;
@@ -33,8 +65,12 @@ static struct path_entry *entry_in(const struct path_table *table, uint32_t at) 
     return &table->entries[(table->slots[at] & index_mask(table)) - 1];
 }
 
+static uint32_t index_of(const struct path_table *table, const struct path_entry *entry) {
+    return (uint32_t)(entry - table->entries);
+}
+
 /* The key's slot, or the free one where it belongs. */
-static uint32_t probe(const struct path_table *table, struct fingerprint key) {
+static inline uint32_t probe(const struct path_table *table, struct fingerprint key) {
     uint32_t at = next_candidate(table, home(table, key.high), key.high);
     while (table->slots[at] && (entry_in(table, at)->key != key.high ||
                                 entry_in(table, at)->check != (uint32_t)key.low))
@@ -64,15 +100,15 @@ static void grow(struct path_table *table) {
     }
 }
 
-static uint32_t *claim(struct path_table *table, struct fingerprint key) {
+static inline struct path_entry *claim(struct path_table *table, struct fingerprint key) {
     if (table->used == table->capacity)
         grow(table);
     const uint32_t at = probe(table, key);
     if (table->slots[at])
-        return &entry_in(table, at)->value;
+        return entry_in(table, at);
     table->entries[table->used] = (struct path_entry){key.high, (uint32_t)key.low, PATH_TABLE_NEW};
     file_entry(table, at, table->used);
-    return &table->entries[table->used++].value;
+    return &table->entries[table->used++];
 }
 
 /* A bijection that spreads every bit. */
@@ -83,12 +119,27 @@ static uint64_t mix(uint64_t x) {
 }
 
 uint32_t *path_table_pair(struct path_table *table, uint32_t first, uint32_t second) {
-    return claim(table, (struct fingerprint){.high = mix((uint64_t)first << 32 | second)});
+    return &claim(table, (struct fingerprint){.high = mix((uint64_t)first << 32 | second)})->value;
 }
 
 __attribute__((flatten)) uint32_t *path_table_text(struct path_table *table, struct span text) {
     const XXH128_hash_t hash = XXH3_128bits(text.data, text.length);
-    return claim(table, (struct fingerprint){hash.low64, hash.high64});
+    return &claim(table, (struct fingerprint){hash.low64, hash.high64})->value;
+}
+
+__attribute__((flatten)) void path_table_foresee_texts(const struct path_table *table,
+                                                       const struct span *texts, size_t count) {
+    uint64_t keys[2 * MOST_WAITING_STEPS];
+    count = table->slots ? MIN(count, COUNT_OF(keys)) : 0;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = XXH3_128bits(texts[i].data, texts[i].length).high64;
+        __builtin_prefetch(&table->slots[home(table, keys[i])]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t at = next_candidate(table, home(table, keys[i]), keys[i]);
+        if (table->slots[at])
+            __builtin_prefetch(entry_in(table, at));
+    }
 }
 
 static struct fingerprint append(struct fingerprint before, const char *bytes, size_t length) {
@@ -111,7 +162,9 @@ __attribute__((flatten, noinline)) static void look_further(const struct path_ta
         const size_t rest = length % CHUNK_BYTES;
         const struct fingerprint fingerprint = append(lookup->chunks.items[length / CHUNK_BYTES],
                                                       lookup->path.data + length - rest, rest);
-        __builtin_prefetch(&table->slots[home(table, fingerprint.high)]);
+        const uint32_t at = home(table, fingerprint.high);
+        __builtin_prefetch(&table->slots[at]);
+        __builtin_prefetch(&table->slots[(at + 7) & index_mask(table)]);
         VECTOR_PUSH(lookup->prefixes, (struct path_prefix){fingerprint, length});
     }
 }
@@ -145,29 +198,49 @@ static void advance(const struct path_table *table, const struct path_syntax *sy
     look_further(table, syntax, lookup);
 }
 
-/* Prefixes found absent in advance may have been added since, by a path in between. */
-static uint32_t finish(struct path_table *table, const struct path_syntax *syntax, void *context,
+/* Files the path's new prefixes, longest first, and returns its entry. Until it has a node, a new
+ * entry holds its parent's. Those found absent in advance may have been added since. */
+static uint32_t finish(struct path_table *table, const struct path_syntax *syntax,
                        struct path_lookup *lookup) {
-    uint32_t node = 0;
-    size_t known = 0;
-    for (;; known++) {
-        if (known == lookup->prefixes.count)
+    const uint32_t first_new = table->used;
+    uint32_t entry = NO_ENTRY;
+    size_t count = 0;
+    for (;; count++) {
+        if (count == lookup->prefixes.count)
             look_further(table, syntax, lookup);
-        if (!lookup->prefixes.items[known].length)
+        if (!lookup->prefixes.items[count].length)
             break;
-        const uint32_t at = probe(table, lookup->prefixes.items[known].fingerprint);
-        if (table->slots[at]) {
-            node = entry_in(table, at)->value;
+        const uint32_t claimed =
+            index_of(table, claim(table, lookup->prefixes.items[count].fingerprint));
+        if (table->used == first_new + count) {
+            entry = claimed;
             break;
         }
     }
-    while (known--) {
-        const struct path_prefix *prefix = &lookup->prefixes.items[known];
-        node = syntax->extend(context, node,
-                              span_from(span_head(lookup->path, prefix->length), prefix[1].length));
-        *claim(table, prefix->fingerprint) = node;
+    while (count--) {
+        const struct path_prefix *prefix = &lookup->prefixes.items[count];
+        table->entries[first_new + count].value = entry;
+        entry = first_new + (uint32_t)count;
+        VECTOR_PUSH(table->new_steps,
+                    span_from(span_head(lookup->path, prefix->length), prefix[1].length));
+        VECTOR_PUSH(table->new_entries, entry);
     }
-    return node;
+    return entry;
+}
+
+static uint32_t node_of(const struct path_table *table, uint32_t entry) {
+    return entry == NO_ENTRY ? 0 : table->entries[entry].value;
+}
+
+static void make_nodes(struct path_table *table, const struct path_syntax *syntax, void *context) {
+    if (syntax->foresee)
+        syntax->foresee(context, table->new_steps.items, table->new_steps.count);
+    for (size_t i = 0; i < table->new_steps.count; i++) {
+        struct path_entry *entry = &table->entries[table->new_entries.items[i]];
+        entry->value =
+            syntax->extend(context, node_of(table, entry->value), table->new_steps.items[i]);
+    }
+    table->new_steps.count = table->new_entries.count = 0;
 }
 
 void path_table_resolve(struct path_table *table, const struct path_syntax *syntax, void *context,
@@ -180,8 +253,12 @@ void path_table_resolve(struct path_table *table, const struct path_syntax *synt
             begin(table, syntax, &table->lookups[begun % PATH_LOOKUPS_AHEAD], paths[begun]);
         for (size_t ahead = i + 2; ahead < MIN(begun, i + PATH_LOOKUPS_AHEAD); ahead += 3)
             advance(table, syntax, &table->lookups[ahead % PATH_LOOKUPS_AHEAD]);
-        nodes[i] = finish(table, syntax, context, &table->lookups[i % PATH_LOOKUPS_AHEAD]);
+        nodes[i] = finish(table, syntax, &table->lookups[i % PATH_LOOKUPS_AHEAD]);
+        if (table->new_steps.count >= MOST_WAITING_STEPS || i + 1 == count)
+            make_nodes(table, syntax, context);
     }
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = node_of(table, nodes[i]);
 }
 
 void path_table_release(struct path_table *table) {
@@ -191,5 +268,7 @@ void path_table_release(struct path_table *table) {
     }
     free(table->slots);
     free(table->entries);
+    VECTOR_RELEASE(table->new_steps);
+    VECTOR_RELEASE(table->new_entries);
     *table = (struct path_table){0};
 }

@@ -18,6 +18,8 @@ struct path_syntax {
     size_t (*last_step)(struct span path);
     /* The node for `step` below `parent`. The root is node 0. */
     uint32_t (*extend)(void *context, uint32_t parent, struct span step);
+    /* If set, sees steps before they are extended, and may start fetching what they will need. */
+    void (*foresee)(void *context, const struct span *steps, size_t count);
 };
 
 struct path_prefix {
@@ -41,6 +43,8 @@ struct path_table {
     struct path_entry *entries;
     uint32_t used, capacity;
     struct path_lookup lookups[PATH_LOOKUPS_AHEAD];
+    id_vector new_entries;         /* that have no nodes yet, parents first */
+    VECTOR(struct span) new_steps; /* the last step of each */
 };
 
 /* Fills `nodes`. Paths given together overlap their cache misses. */
@@ -54,5 +58,9 @@ uint32_t *path_table_pair(struct path_table *table, uint32_t first, uint32_t sec
 
 /* The same from texts, by their fingerprints, which spares storing and comparing them. */
 uint32_t *path_table_text(struct path_table *table, struct span text);
+
+/* Starts fetching what looking these texts up will need. */
+void path_table_foresee_texts(const struct path_table *table, const struct span *texts,
+                              size_t count);
 
 void path_table_release(struct path_table *table);

@@ -102,7 +102,7 @@ static uint32_t append_frame(void *profile, uint32_t parent, struct span step) {
 }
 
 uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size_t depth) {
-    static const struct path_syntax frame_ids = {last_frame, append_frame};
+    static const struct path_syntax frame_ids = {.last_step = last_frame, .extend = append_frame};
     const struct span path = {(const char *)frames, depth * sizeof *frames};
     uint32_t node = 0;
     if (depth)
