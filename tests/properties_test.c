@@ -1,4 +1,5 @@
 /* Laws that hold for any profile, tried on seeded random ones. */
+#include "query/calltree.h"
 #include "tests/support/constructed.h"
 
 enum { PROFILES = 8, FUNCTIONS = 6, LOCATIONS = 10, SAMPLES = 60, DEEPEST = 12 };
@@ -103,10 +104,61 @@ TEST(saving_and_reloading_changes_nothing) {
     }
 }
 
+/* Only large datasets are ever reordered. */
+TEST(ordering_samples_changes_no_total) {
+    enum { MANY = 100000, FRAMES = 400 };
+    struct profile *profile = profile_new();
+    struct error error;
+    int64_t expected[2] = {0};
+    uint64_t seed = 7;
+    profile_add_type(profile, "first", "");
+    profile_add_type(profile, "second", "");
+    for (int64_t i = 0; i < MANY; i++) {
+        uint32_t stack[2];
+        for (size_t j = 0; j < 2; j++)
+            stack[j] = profile_add_frame(
+                profile,
+                (struct frame){
+                    .name = profile_add_text(
+                        profile,
+                        decimal_format((struct decimal){(int64_t)(random_next(&seed) % FRAMES), 0})
+                            .text)});
+        struct label label = profile_number_label(profile, "odd", i % 2, "");
+        const int64_t values[] = {i % 13, i % 7};
+        assert_true(profile_add_sample(profile, profile_add_stack(profile, stack, 2),
+                                       profile_add_labels(profile, &label, 1), i, values, &error));
+        const bool is_kept =
+            i % 2 && i >= MANY / 2 &&
+            span_is(profile_string(profile, profile_frame(profile, stack[0])->name), "5");
+        for (size_t type = 0; type < 2; type++)
+            expected[type] += is_kept ? values[type] : 0;
+    }
+    struct dataset *dataset = dataset_new(profile);
+    dataset_order_samples(dataset);
+    struct subject subject = {0};
+    subject_add(&subject, dataset, SIDE_BASE, NULL);
+    for (size_t type = 0; type < 2; type++) {
+        struct query query = {.type = string_copy(type ? "second" : "first"),
+                              .since = string_copy("+50us")};
+        query_add_filter(&query, FILTER_WHERE, "odd=1");
+        struct analysis *analysis = analysis_new(&subject, &query, &error);
+        struct calltree *tree = calltree_new(analysis, false);
+        const uint32_t call =
+            calltree_child(tree, CALL_ROOT, rows_find(&analysis->rows, ROW_FRAME, SPAN("5")));
+        assert_int_equal(calltree_get(tree, call).total[SIDE_BASE], expected[type]);
+        calltree_free(tree);
+        analysis_free(analysis);
+        query_release(&query);
+    }
+    subject_release(&subject);
+    dataset_release(dataset);
+}
+
 int main(void) {
     for (size_t i = 0; i < PROFILES; i++)
         profiles[i].path = random_profile(i, &profiles[i].total);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ordering_samples_changes_no_total),
         cmocka_unit_test(flats_sum_to_the_total),
         cmocka_unit_test(the_groups_of_a_key_sum_to_the_total),
         cmocka_unit_test(inverting_and_folding_keep_the_total),

@@ -1,6 +1,7 @@
 #include "cli/inputs.h"
 
 #include "base/text.h"
+#include "base/thread.h"
 #include "cli/progress.h"
 #include "query/health.h"
 
@@ -50,6 +51,7 @@ static bool read_load_options(const struct arguments *arguments, struct load_opt
     size_t threads = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
     if (!arguments_count(arguments, "threads", &threads, error))
         return false;
+    thread_set_single(threads <= 1);
     *load = (struct load_options){
         .read =
             {

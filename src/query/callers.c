@@ -1,5 +1,6 @@
 #include "query/callers.h"
 
+#include "base/thread.h"
 #include "query/walk.h"
 
 /* What passes from a caller to a callee; with caller 0, all that passes through the callee. */
@@ -10,20 +11,26 @@ struct flow {
 };
 
 struct finder {
+    const struct analysis *analysis;
+    uint32_t group;
     struct callers *results;
     uint32_t *result_plus_one; /* by row */
     struct path_table flow_ids;
     VECTOR(struct flow) flows;
 };
 
-static void pass(struct finder *finder, uint32_t caller, uint32_t callee, bool entering,
-                 enum side side, int64_t sum) {
+static struct flow *flow_between(struct finder *finder, uint32_t caller, uint32_t callee) {
     uint32_t *id = path_table_pair(&finder->flow_ids, caller, callee);
     if (*id == PATH_TABLE_NEW) {
         *id = (uint32_t)finder->flows.count;
         VECTOR_PUSH(finder->flows, (struct flow){.caller = caller, .callee = callee});
     }
-    struct flow *flow = &finder->flows.items[*id];
+    return &finder->flows.items[*id];
+}
+
+static void pass(struct finder *finder, uint32_t caller, uint32_t callee, bool entering,
+                 enum side side, int64_t sum) {
+    struct flow *flow = flow_between(finder, caller, callee);
     if (entering ? flow->open_calls++ == 0 : --flow->open_calls == 0)
         flow->total[side] += entering ? -sum : sum;
 }
@@ -85,32 +92,50 @@ static void sort_edges(const struct analysis *analysis, const edge_vector *edges
                 (void *)&analysis->rows);
 }
 
-void callers_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,
-                  size_t count, struct callers *results) {
-    struct finder finder = {.results = results,
-                            .result_plus_one =
-                                allocate_zeroed(rows_count(&analysis->rows), sizeof(uint32_t))};
-    for (uint32_t i = 0; i < count; i++) {
-        results[i] = (struct callers){.row = rows[i]};
-        if (rows[i] != ROW_ALL)
-            finder.result_plus_one[rows[i]] = i + 1;
-    }
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        struct walk walk = {.slice = &analysis->slices.items[i]};
-        for (size_t j = 0; j < walk.slice->segments.count; j++)
-            if (group == ALL_GROUPS || walk.slice->segments.items[j].group == group)
+/* Each side has a finder of its own. */
+static void walk_side(void *finders, unsigned side) {
+    struct finder finder = ((struct finder *)finders)[side];
+    for (size_t i = 0; i < finder.analysis->slices.count; i++) {
+        struct walk walk = {.slice = &finder.analysis->slices.items[i]};
+        for (size_t j = 0; walk.slice->run->side == side && j < walk.slice->segments.count; j++)
+            if (finder.group == ALL_GROUPS || walk.slice->segments.items[j].group == finder.group)
                 walk_segment(&finder, &walk, &walk.slice->segments.items[j]);
         VECTOR_RELEASE(walk.path);
     }
-    for (size_t i = 0; i < finder.flows.count; i++)
-        hand_out(&finder, &finder.flows.items[i]);
+    ((struct finder *)finders)[side] = finder;
+}
+
+void callers_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,
+                  size_t count, struct callers *results) {
+    uint32_t *result_plus_one = allocate_zeroed(rows_count(&analysis->rows), sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++) {
+        results[i] = (struct callers){.row = rows[i]};
+        if (rows[i] != ROW_ALL)
+            result_plus_one[rows[i]] = i + 1;
+    }
+    struct finder finders[SIDE_COUNT];
+    finders[SIDE_BASE] = finders[SIDE_NEW] =
+        (struct finder){analysis, group, results, .result_plus_one = result_plus_one};
+    if (analysis->is_comparison)
+        thread_share(walk_side, finders);
+    else
+        walk_side(finders, SIDE_BASE);
+    for (size_t i = 0; i < finders[SIDE_NEW].flows.count; i++) {
+        const struct flow *flow = &finders[SIDE_NEW].flows.items[i];
+        flow_between(&finders[SIDE_BASE], flow->caller, flow->callee)->total[SIDE_NEW] =
+            flow->total[SIDE_NEW];
+    }
+    for (size_t i = 0; i < finders[SIDE_BASE].flows.count; i++)
+        hand_out(&finders[SIDE_BASE], &finders[SIDE_BASE].flows.items[i]);
     for (size_t i = 0; i < count; i++) {
         sort_edges(analysis, &results[i].callers);
         sort_edges(analysis, &results[i].callees);
     }
-    path_table_release(&finder.flow_ids);
-    VECTOR_RELEASE(finder.flows);
-    free(finder.result_plus_one);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        path_table_release(&finders[side].flow_ids);
+        VECTOR_RELEASE(finders[side].flows);
+    }
+    free(result_plus_one);
 }
 
 void callers_release(struct callers *callers) {

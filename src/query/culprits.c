@@ -1,5 +1,6 @@
 #include "query/culprits.h"
 
+#include "base/thread.h"
 #include "query/blame.h"
 #include "query/walk.h"
 
@@ -75,17 +76,38 @@ static void charge_segment(struct ledger *ledger, const struct slice *slice,
     VECTOR_RELEASE(walk.path);
 }
 
-static void charge_stacks(struct ledger *ledger) {
+/* Each side is charged in a ledger of its own. */
+static void charge_side(void *ledgers, unsigned side) {
+    struct ledger *ledger = (struct ledger *)ledgers + side;
     const struct comparison *comparison = ledger->comparison;
-    for (uint32_t row = 0; row < rows_count(&comparison->analysis->rows); row++)
-        memset(ledger->accounts[row].charged, 0, sizeof ledger->accounts[row].charged);
     for (size_t i = 0; i < comparison->analysis->slices.count; i++) {
         const struct slice *slice = &comparison->analysis->slices.items[i];
-        for (size_t j = 0; j < slice->segments.count; j++)
+        for (size_t j = 0; slice->run->side == side && j < slice->segments.count; j++)
             if (comparison->group == ALL_GROUPS ||
                 slice->segments.items[j].group == comparison->group)
                 charge_segment(ledger, slice, &slice->segments.items[j]);
     }
+}
+
+static void charge_stacks(struct ledger *ledger) {
+    const uint32_t count = rows_count(&ledger->comparison->analysis->rows);
+    struct ledger sides[SIDE_COUNT] = {
+        *ledger,
+        {ledger->comparison, ledger->blames, .accounts = allocate(count, sizeof(struct account))}};
+    struct ledger *new = &sides[SIDE_NEW];
+    for (uint32_t row = 0; row < count; row++)
+        new->accounts[row] = ledger->accounts[row] =
+            (struct account){.culprit_plus_one = ledger->accounts[row].culprit_plus_one};
+    thread_share(charge_side, sides);
+    *ledger = sides[SIDE_BASE];
+    for (uint32_t row = 0; row < count; row++)
+        ledger->accounts[row].charged[SIDE_NEW] = new->accounts[row].charged[SIDE_NEW];
+    for (uint32_t i = 0; i < new->details.count; i++)
+        add_detail(ledger, *(const uint64_t *)intern_get(&new->detail_keys, i),
+                   new->details.items[i]);
+    VECTOR_RELEASE(new->details);
+    intern_release(&new->detail_keys);
+    free(new->accounts);
 }
 
 static double size_of(const struct change *change) {

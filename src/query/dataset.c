@@ -1,6 +1,10 @@
 #include "query/dataset.h"
 
+#include "base/thread.h"
 #include "query/depth_cap.h"
+
+/* Fewer fit in the cache, where their order does not matter. */
+enum { FEWEST_SAMPLES_TO_ORDER = 1 << 16 };
 
 static void find_time_range(struct dataset *dataset) {
     const struct profile *profile = dataset->profile;
@@ -42,6 +46,42 @@ struct dataset *dataset_new(struct profile *profile) {
     dataset->is_cut =
         depth_cap_find(profile, &dataset->forest, dataset->samples, &dataset->depth_cap);
     return dataset;
+}
+
+static inline void *gathered(void *column, size_t size, const struct keyed_id *order,
+                             size_t count) {
+    if (!column)
+        return NULL;
+    char *result = allocate(count, size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(result + i * size, (const char *)column + order[i].id * size, size);
+    free(column);
+    return result;
+}
+
+static void order_columns(void *context, unsigned half) {
+    struct dataset *dataset = context;
+    struct samples *samples = &dataset->profile->samples;
+    const struct keyed_id *order = dataset->samples;
+    uint32_t **ids = half ? &samples->labels : &samples->node;
+    *ids = gathered(*ids, sizeof(uint32_t), order, samples->count);
+    for (size_t i = half; i < samples->values.count; i += 2)
+        samples->values.items[i] =
+            gathered(samples->values.items[i], sizeof(int64_t), order, samples->count);
+    if (half)
+        samples->time_ns = gathered(samples->time_ns, sizeof(int64_t), order, samples->count);
+    else
+        dataset->is_cut = gathered(dataset->is_cut, sizeof(bool), order, samples->count);
+}
+
+void dataset_order_samples(struct dataset *dataset) {
+    struct samples *samples = &dataset->profile->samples;
+    if (samples->count < FEWEST_SAMPLES_TO_ORDER)
+        return;
+    thread_share(order_columns, dataset);
+    samples->capacity = samples->count;
+    for (uint32_t i = 0; i < samples->count; i++)
+        dataset->samples[i].id = i;
 }
 
 struct dataset *dataset_retain(struct dataset *dataset) {

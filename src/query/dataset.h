@@ -19,5 +19,8 @@ struct dataset {
 
 /* Takes over the profile. */
 struct dataset *dataset_new(struct profile *profile);
+/* Stores the samples in order of node, which pays once a dataset is queried more than once. Only
+ * before it is shared. */
+void dataset_order_samples(struct dataset *dataset);
 struct dataset *dataset_retain(struct dataset *dataset);
 void dataset_release(struct dataset *dataset);

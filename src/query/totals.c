@@ -2,7 +2,7 @@
 
 #include "query/walk.h"
 
-enum { NODES_PER_ENTRY_TO_SWEEP = 16 };
+enum { NODES_PER_ENTRY_TO_SWEEP = 24, FETCH_AHEAD = 12, FEW_ROWS = 64 };
 
 struct tally {
     int64_t sum_at_entry;    /* the running sum when the walk entered the outermost call */
@@ -33,6 +33,14 @@ static void add_segment(struct totals *totals, struct walk *walk, const struct s
     const struct slice *slice = walk->slice;
     int64_t sum = 0;
     for (uint32_t entry = segment->first; entry < segment->end; entry++) {
+        /* The entries of a group lie far apart in the forest. */
+        if (entry + FETCH_AHEAD < segment->end) {
+            const struct forest_node *ahead =
+                &slice->forest.nodes[slice->entries[entry + FETCH_AHEAD].key];
+            __builtin_prefetch(ahead);
+            __builtin_prefetch((const char *)ahead -
+                               MIN((size_t)(ahead - slice->forest.nodes), 5) * sizeof *ahead);
+        }
         const int64_t value = values ? values[slice->entries[entry].id] : slice_value(slice, entry);
         if (!value)
             continue;
@@ -190,11 +198,20 @@ static int compare_totals(const void *left, const void *right, void *context) {
                         rows_get(ordering->rows, b->row)->name);
 }
 
-void totals_sort(struct totals *totals, enum total_order order) {
+void totals_sort(struct totals *totals, enum total_order order, size_t wanted) {
     struct ordering ordering = {&totals->analysis->rows, order};
-    if (totals->rows.count)
-        qsort_r(totals->rows.items, totals->rows.count, sizeof(struct total), compare_totals,
-                &ordering);
+    struct total *rows = totals->rows.items;
+    if (wanted > FEW_ROWS && totals->rows.count)
+        qsort_r(rows, totals->rows.count, sizeof *rows, compare_totals, &ordering);
+    /* For a few, each row is inserted among the best so far; most fail at the first comparison. */
+    for (size_t i = 1; wanted <= FEW_ROWS && i < totals->rows.count; i++) {
+        const struct total row = rows[i];
+        size_t at = i;
+        for (size_t before = MIN(i, wanted);
+             before && compare_totals(&row, &rows[before - 1], &ordering) < 0; at = --before)
+            rows[at] = rows[before - 1];
+        rows[at] = row;
+    }
 }
 
 void totals_release(struct totals *totals) {

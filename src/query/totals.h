@@ -27,8 +27,9 @@ void totals_fill(struct totals *totals, uint32_t group);
  * set. */
 void totals_fill_from(struct totals *totals, const struct slice *slice, uint32_t group,
                       const int64_t *values);
-/* Largest first, in pprof's order. A comparison goes by its larger side. */
-void totals_sort(struct totals *totals, enum total_order order);
+/* Largest first, in pprof's order. A comparison goes by its larger side. Rows past the
+ * first `wanted` may be left in any order. */
+void totals_sort(struct totals *totals, enum total_order order, size_t wanted);
 void totals_release(struct totals *totals);
 
 struct group_total {

@@ -61,7 +61,7 @@ void report_top(const struct report *report, enum total_order order) {
     struct buffer name = {0};
     for (size_t i = 0; i < groups.count && !ferror(report->out); i++) {
         totals_fill(&totals, groups.items[i].group);
-        totals_sort(&totals, order);
+        totals_sort(&totals, order, report->limit);
         buffer_clear(&name);
         analysis_add_group_name(analysis, groups.items[i].group, &name);
         if (report->format == REPORT_TEXT && i)

@@ -48,6 +48,8 @@ bool feed_check(const struct workspace_request *request, const struct feed_optio
 /* Takes over the subject. Either it or the failure may be absent. */
 static void announce(struct feed *feed, struct subject subject, const struct error *failure,
                      bool has_ended) {
+    for (size_t i = 0; i < subject.runs.count; i++)
+        dataset_order_samples(subject.runs.items[i].dataset);
     pthread_mutex_lock(&feed->lock);
     struct subject stale = subject.runs.count ? feed->news.subject : (struct subject){0};
     if (subject.runs.count)

@@ -48,7 +48,7 @@ static void write_out(const struct analysis *analysis, size_t choice) {
 static void summarise(const struct analysis *analysis) {
     struct totals totals = {.analysis = analysis};
     totals_fill(&totals, ALL_GROUPS);
-    totals_sort(&totals, ORDER_FLAT);
+    totals_sort(&totals, ORDER_FLAT, SIZE_MAX);
     totals_release(&totals);
     struct label_totals labels = label_totals_new(analysis);
     label_totals_release(&labels);

@@ -1,5 +1,6 @@
 #include "ui/state/scene.h"
 
+#include "base/thread.h"
 #include "query/health.h"
 
 /* Smaller flaws are left to the Info view. */
@@ -25,6 +26,14 @@ static void add_comparison(struct scene *scene) {
     scene->concerns = warnings;
 }
 
+/* Groups come largest first, so the first and fourth weigh about as much as the two between. */
+static void fill_tables(void *context, unsigned half) {
+    struct scene *scene = context;
+    for (size_t place = 0; place < scene->tables.count; place++)
+        if ((place + 1) / 2 % 2 == half)
+            scene_table(scene, place);
+}
+
 struct scene *scene_new(const struct subject *loaded, const struct question *question,
                         struct needs needs, struct error *error) {
     struct subject subject = question_subject(question, loaded);
@@ -45,10 +54,11 @@ struct scene *scene_new(const struct subject *loaded, const struct question *que
         add_comparison(scene);
     if (needs.parts & NEED_CALLS)
         open_visible_calls(scene->tree, needs);
-    for (size_t i = 0;
-         needs.parts & NEED_TABLES && i < MIN(scene_groups(scene)->count, GROUPS_OPEN_AT_FIRST);
-         i++)
-        scene_table(scene, i);
+    if (needs.parts & NEED_TABLES) {
+        while (scene->tables.count < MIN(scene_groups(scene)->count, GROUPS_OPEN_AT_FIRST))
+            VECTOR_PUSH(scene->tables, NULL);
+        thread_share(fill_tables, scene);
+    }
     if (needs.parts & NEED_LABELS)
         scene_labels(scene);
     if (needs.parts & NEED_TIMELINE)

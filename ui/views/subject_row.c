@@ -7,7 +7,7 @@ static uint32_t costliest_row(struct scene *scene) {
     if (table->comparison)
         comparison_sort(table->comparison, COST_SELF, CHANGE_BY_AMOUNT);
     else
-        totals_sort(&table->totals, ORDER_FLAT);
+        totals_sort(&table->totals, ORDER_FLAT, 1);
     if (table->comparison)
         return table->comparison->rows.count ? table->comparison->rows.items[0].row : ROW_ALL;
     return table->totals.rows.count ? table->totals.rows.items[0].row : ROW_ALL;

@@ -58,7 +58,7 @@ static void add_table(struct top *top, struct scene *scene, uint32_t place, size
     if (table->comparison)
         comparison_sort(table->comparison, ordering->cost, ordering->compared);
     else
-        totals_sort(&table->totals, ordering->alone);
+        totals_sort(&table->totals, ordering->alone, wanted);
     const size_t count =
         MIN(table->comparison ? table->comparison->rows.count : table->totals.rows.count, wanted);
     for (uint32_t i = 0; i < count; i++) {
