@@ -133,8 +133,15 @@ TEST(the_timeline_of_a_series_lists_what_grows) {
     assert_int_equal(total_of("$SCRATCH/heaps", "--where tag=t9"), 0);
 }
 
+TEST(adding_cumulative_allocations_is_warned_of) {
+    static const char series[] = "profview top --series shop.heap.pprof shop.heap.pprof --type";
+    assert_contains(shell("%s alloc_space", series).err, "alloc_space is added over the snapshots");
+    assert_lacks(shell("%s inuse_space", series).err, "added over");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(adding_cumulative_allocations_is_warned_of),
         cmocka_unit_test(since_includes_and_until_excludes),
         cmocka_unit_test(the_timeline_chooses_a_range_for_every_view),
         cmocka_unit_test(a_drag_chooses_a_range),

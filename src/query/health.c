@@ -108,6 +108,13 @@ static void add_concerns(const struct slice *slice, double least_share, const ch
             VECTOR_PUSH(
                 *concerns,
                 string_format("%s%s", prefix, profile_text(profile, profile->notes.items[i].text)));
+    const struct span type =
+        profile_string(profile, profile->types.items[slice->measure.type].name);
+    /* Without a duration, Go's heap profile counts allocations since the process started. */
+    if (profile->snapshots.count > 1 && !profile->duration_ns && span_starts_with(type, "alloc_"))
+        VECTOR_PUSH(*concerns, string_format("%s%s is added over the snapshots, which counts twice "
+                                             "if each runs from the start of the process",
+                                             prefix, type.data));
     struct health health = health_new(slice);
     const double least = least_share * (double)health.total;
     const struct short_text cut = percent_format((double)health.cut, (double)health.total);

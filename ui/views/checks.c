@@ -59,7 +59,8 @@ static void draw_assertion(const struct pen *pen, const struct assertion *assert
     struct area result = area_take_left(&row, RESULT_WIDTH);
     area_printf(&result, pen_style(pen, ROLE_TEXT), " %s", assertion->actual);
     area_printf(&row, pen_style(pen, ROLE_ACCENT), " %s ", assertion->type);
-    area_write(
+    /* Patterns for stacks start alike, and differ at the leaf. */
+    area_write_tail(
         &row, pen_style(pen, pen->is_match ? ROLE_MATCH : ROLE_TEXT),
         span_of(*assertion->pattern ? assertion->pattern : assertion_kind_name(assertion->kind)));
     area_printf(&row, pen_style(pen, ROLE_FAINT), "  %s", assertion->labels);
