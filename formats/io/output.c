@@ -28,9 +28,13 @@ static int open_scratch(struct output *output) {
     return open(output->scratch_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
+bool output_is_stdout(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 bool output_open(struct output *output, const char *path, bool overwrite, struct error *error) {
     struct stat status;
-    const bool is_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+    const bool is_stdout = output_is_stdout(path);
     const bool exists = !is_stdout && stat(path, &status) == 0;
     *output = (struct output){.overwrite = overwrite,
                               .is_direct = is_stdout || (exists && !S_ISREG(status.st_mode))};

@@ -14,7 +14,10 @@ struct output {
     bool is_direct; /* a pipe or device, which cannot be replaced */
 };
 
-/* "-" is standard output. An existing file is an error unless `overwrite` is set. */
+/* "-" and "/dev/stdout" are. */
+bool output_is_stdout(const char *path);
+
+/* An existing file is an error unless `overwrite` is set. */
 bool output_open(struct output *output, const char *path, bool overwrite, struct error *error);
 /* Each releases the output. */
 bool output_commit(struct output *output, struct error *error);

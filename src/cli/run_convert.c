@@ -1,12 +1,12 @@
 #include "cli/inputs.h"
+#include "formats/io/output.h"
 #include "workspace/save.h"
 
 #include <sys/stat.h>
 
 static bool check_output(const struct save_request *request, struct error *error) {
     struct stat status;
-    const bool is_stdout =
-        strcmp(request->path, "-") == 0 || strcmp(request->path, "/dev/stdout") == 0;
+    const bool is_stdout = output_is_stdout(request->path);
     if (is_stdout && !request->format)
         return error_set(error, "convert needs --to FORMAT, or -o with a file whose name gives it");
     if (!is_stdout && !request->overwrite && stat(request->path, &status) == 0 &&
