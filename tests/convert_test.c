@@ -89,8 +89,19 @@ TEST(decimal_weights_survive_pprof) {
                         "milliseconds\n");
 }
 
+TEST(binary_output_is_kept_off_a_terminal) {
+    static const char *const names[] = {"-", "/dev/stdout"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct outcome outcome = shell(
+            "script -qec 'profview convert shop.cpu.pprof --to pprof -o %s' /dev/null", names[i]);
+        assert_contains(outcome.out, "standard output is a terminal");
+        assert_int_equal(outcome.status, 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(binary_output_is_kept_off_a_terminal),
         cmocka_unit_test(the_extension_chooses_format_and_compression),
         cmocka_unit_test(nothing_is_overwritten_unasked),
         cmocka_unit_test(a_file_that_appears_during_loading_is_not_overwritten),

@@ -36,7 +36,7 @@ static const struct writer *find_writer(const struct save_request *request, stru
 }
 
 static bool goes_to_terminal(const struct save_request *request) {
-    return strcmp(request->path, "-") == 0 && isatty(STDOUT_FILENO);
+    return output_is_stdout(request->path) && isatty(STDOUT_FILENO);
 }
 
 bool save_check(const struct save_request *request, struct error *error) {
