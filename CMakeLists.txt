@@ -46,8 +46,12 @@ add_layer(base src/base PkgConfig::libpcre2-8 Threads::Threads m ${CMAKE_DL_LIBS
 target_include_directories(base SYSTEM PUBLIC ${libxxhash_INCLUDE_DIRS})
 
 add_layer(model src/model base)
-add_layer(query src/query model ${IBERTY_LIBRARY})
-add_layer(report src/report query)
+add_layer(names src/names model ${IBERTY_LIBRARY})
+add_layer(symbols src/symbols model)
+target_include_directories(symbols SYSTEM PUBLIC ${libdw_INCLUDE_DIRS})
+add_layer(query src/query names)
+add_layer(check src/check query)
+add_layer(report src/report check)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
@@ -60,20 +64,20 @@ target_compile_options(pprof_messages PRIVATE -w)
 target_include_directories(pprof_messages SYSTEM PUBLIC ${generated})
 target_link_libraries(pprof_messages PUBLIC PkgConfig::libprotobuf-c)
 
-add_layer(formats formats query pprof_messages PkgConfig::libisal PkgConfig::liblz4
+add_layer(formats formats check pprof_messages PkgConfig::libisal PkgConfig::liblz4
           PkgConfig::libzstd PkgConfig::yajl)
-list_parts(formats format formats/read_)
-list_parts(formats writer formats/write_)
+list_parts(formats format formats "([a-z0-9_]+)/read([a-z0-9_]*)")
+list_parts(formats writer formats "([a-z0-9_]+)/write([a-z0-9_]*)")
 
-add_layer(workspace src/workspace formats)
-target_include_directories(workspace SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS} ${libdw_INCLUDE_DIRS})
-list_parts(workspace opener src/workspace/open_)
+add_layer(workspace src/workspace formats symbols)
+target_include_directories(workspace SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
+list_parts(workspace opener src/workspace "([a-z0-9_]+)/open([a-z0-9_]*)")
 
 add_layer(ui ui workspace PkgConfig::ncursesw)
 embed_files(ui themes/*.theme ui/config/*.keys)
 
 add_layer(cli src/cli ui report)
-list_parts(cli subcommand src/cli/run_)
+list_parts(cli subcommand src/cli/subcommands "([a-z])([a-z0-9_]*)")
 
 add_executable(profview src/cli/main.c)
 target_link_libraries(profview PRIVATE cli)

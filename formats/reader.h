@@ -1,6 +1,6 @@
-/* What a format is to the registry. formats/read_NAME.c defines `format_NAME`, and the build lists
- * it. Readers never print or exit: they say what was wrong and where, and the caller adds the
- * file's name. */
+/* What a format is to the registry. formats/NAME/read.c defines `format_NAME`, read_KIND.c beside
+ * it `format_NAME_KIND`, and the build lists them. Readers never print or exit: they say what was
+ * wrong and where, and the caller adds the file's name. */
 #pragma once
 
 #include "formats/io/input.h"

@@ -1,7 +1,7 @@
-/* A way to save an analysis. formats/write_NAME.c defines `writer_NAME`, and the build lists it. */
+/* A way to save an analysis. formats/NAME/write.c defines `writer_NAME`, and the build lists it. */
 #pragma once
 
-#include "query/scale.h"
+#include "query/compare/scale.h"
 
 #include <stdio.h>
 

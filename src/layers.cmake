@@ -6,14 +6,19 @@ function(add_layer name folder)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-# Each file PREFIXname.c defines `const struct KIND KIND_name`. This gives the layer the array
-# `all_KINDs` of them, in order of name, so that adding a format or a subcommand is adding a file.
-function(list_parts layer kind prefix)
-  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${prefix}*.c)
+# Gives the layer the array `all_KINDs`, in order of name, so that adding a format or a subcommand
+# is adding a file. Each file under FOLDER whose path matches PATTERN defines `const struct KIND
+# KIND_NAME`, where NAME is the pattern's two groups together. The shared io/ and common/ hold none.
+function(list_parts layer kind folder pattern)
+  set(root ${PROJECT_SOURCE_DIR}/${folder})
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.c)
+  list(FILTER names INCLUDE REGEX "^${pattern}\\.c$")
+  list(FILTER names EXCLUDE REGEX "^(io|common)/")
+  list(TRANSFORM names REPLACE "^${pattern}\\.c$" "${kind}_\\1\\2")
+  list(SORT names)
   set(declarations "")
   set(rows "")
-  foreach(file IN LISTS files)
-    string(REGEX REPLACE "^${prefix}(.*)\\.c$" "${kind}_\\1" symbol ${file})
+  foreach(symbol IN LISTS names)
     string(APPEND declarations "extern const struct ${kind} ${symbol};\n")
     string(APPEND rows "    &${symbol},\n")
   endforeach()

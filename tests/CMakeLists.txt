@@ -5,7 +5,7 @@ target_compile_definitions(test_support PUBLIC PROFVIEW_BINARY="$<TARGET_FILE:pr
                            SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Each NAME_test.c is a cmocka program, run in the folder of fixtures.
-file(GLOB suites CONFIGURE_DEPENDS *_test.c)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.c)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)
   add_executable(${name} ${suite})

@@ -3,7 +3,7 @@
 #include "base/timestamp.h"
 #include "ui/commands/commands.h"
 #include "ui/frame.h"
-#include "ui/views/list.h"
+#include "ui/widgets/list.h"
 #include "workspace/status.h"
 
 #include <sys/eventfd.h>

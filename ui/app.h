@@ -3,7 +3,7 @@
 
 #include "ui/commands/prompt.h"
 #include "ui/screen/event.h"
-#include "workspace/feed.h"
+#include "workspace/live/feed.h"
 
 struct app {
     struct session session;

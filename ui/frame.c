@@ -1,8 +1,8 @@
 #include "ui/frame.h"
 
 #include "base/units.h"
-#include "query/facts.h"
-#include "ui/views/cells.h"
+#include "query/results/facts.h"
+#include "ui/widgets/cells.h"
 
 #include <stdio.h>
 
@@ -139,8 +139,7 @@ static string_vector list_chips(const struct session *session) {
         struct buffer chip = {0};
         if (filter->kind != FILTER_WHERE)
             buffer_printf(&chip, "%s ",
-                          filter->kind == FILTER_WHERE_NOT ? "not"
-                                                           : filter_kind_name(filter->kind));
+                          filter->kind == FILTER_WHERE_NOT ? "not" : filter_names[filter->kind]);
         add_pattern(session, span_of(filter->text), &chip);
         VECTOR_PUSH(chips, buffer_detach(&chip));
     }

@@ -1,7 +1,7 @@
 /* What surrounds every view: the header, tabs, filters, detail and hints. */
 #pragma once
 
-#include "ui/views/view.h"
+#include "ui/state/view.h"
 
 /* By enum view_id. */
 extern const struct view *const all_views[VIEW_COUNT];

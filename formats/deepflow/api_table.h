@@ -1,7 +1,7 @@
 /* The {"columns": [...], "values": [[...]]} of DeepFlow's querier. */
 #pragma once
 
-#include "formats/json/reader.h"
+#include "formats/common/json/reader.h"
 #include "model/profile.h"
 
 struct api_cell {

@@ -1,7 +1,7 @@
 #include "formats/deepflow/json_rows.h"
 
+#include "formats/common/json/reader.h"
 #include "formats/deepflow/rows.h"
-#include "formats/json/reader.h"
 
 #include <strings.h>
 

@@ -1,8 +1,8 @@
 #include "formats/deepflow/row_queue.h"
 
+#include "formats/common/text_stacks.h"
 #include "formats/deepflow/columns.h"
 #include "formats/deepflow/stacks.h"
-#include "formats/folded/text_stacks.h"
 
 #include <pthread.h>
 

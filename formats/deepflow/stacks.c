@@ -1,8 +1,8 @@
 #include "formats/deepflow/stacks.h"
 
 #include "base/text.h"
+#include "formats/common/text_stacks.h"
 #include "formats/deepflow/columns.h"
-#include "formats/folded/text_stacks.h"
 #include "model/limits.h"
 
 #include <zstd.h>

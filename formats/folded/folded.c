@@ -1,9 +1,9 @@
 #include "formats/folded/folded.h"
 
-#include "formats/folded/line.h"
-#include "formats/folded/text_stacks.h"
+#include "formats/common/folded_line.h"
+#include "formats/common/scan.h"
+#include "formats/common/text_stacks.h"
 #include "formats/folded/titles.h"
-#include "formats/text/scan.h"
 
 #include <inttypes.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 #include "formats/folded/titles.h"
 
-#include "formats/folded/line.h"
+#include "formats/common/folded_line.h"
 #include "formats/reader.h"
 
 enum { HEAD_BYTES = 64 << 10, FIRST_YEAR = 1990, LAST_YEAR = 2100 };

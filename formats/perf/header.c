@@ -1,7 +1,7 @@
 #include "formats/perf/header.h"
 
 #include "base/timestamp.h"
-#include "formats/text/scan.h"
+#include "formats/common/scan.h"
 
 /* Perf pads these fields, which tells them from other numbers when nothing else does. */
 enum { PERIOD_COLUMNS = 10, ADDRESS_COLUMNS = 16, FEWEST_TIME_PLACES = 3, TIME_PLACES = 9 };

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "formats/perf/frame.h"
+#include "formats/common/perf_frame.h"
 
 struct perf_header {
     struct span task;  /* all that precedes the time, period and event */

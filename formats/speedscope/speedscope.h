@@ -2,8 +2,8 @@
  * the file's index of its frame in place of the frame. */
 #pragma once
 
-#include "formats/json/reader.h"
-#include "formats/json/spool.h"
+#include "formats/common/json/reader.h"
+#include "formats/common/json/spool.h"
 #include "formats/reader.h"
 
 #define SPEEDSCOPE_SCHEMA "https://www.speedscope.app/file-format-schema.json"

@@ -1,6 +1,7 @@
 #include "formats/svg/colours.h"
 
 #include "base/hash.h"
+#include "names/shorten.h"
 
 #include <math.h>
 

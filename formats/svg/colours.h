@@ -1,7 +1,7 @@
 /* The colours of bars, as 0xRRGGBB. Dark text is readable on all of them. */
 #pragma once
 
-#include "query/noise.h"
+#include "query/compare/noise.h"
 
 enum { COLOUR_NEUTRAL = 0xe3e5e8 };
 

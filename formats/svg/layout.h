@@ -1,7 +1,7 @@
 /* Places the calls of a tree in a picture, merging those that are too narrow to see. */
 #pragma once
 
-#include "query/calltree.h"
+#include "query/results/calltree.h"
 
 struct box {
     uint32_t call;   /* for merged calls, the first of them */

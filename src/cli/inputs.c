@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "base/thread.h"
 #include "cli/progress.h"
-#include "query/health.h"
+#include "query/results/health.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

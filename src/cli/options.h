@@ -28,7 +28,7 @@ struct arguments {
     struct query query;
 };
 
-/* src/cli/run_NAME.c defines `subcommand_NAME`, and the build lists it. */
+/* src/cli/subcommands/NAME.c defines `subcommand_NAME`, and the build lists it. */
 struct subcommand {
     const char *name;
     const char *operands; /* as the usage line shows them */

@@ -1,8 +1,8 @@
 /* From arguments to all that the viewer needs. */
 #pragma once
 
+#include "check/expectations.h"
 #include "cli/options.h"
-#include "query/expectations.h"
 #include "ui/app.h"
 
 struct viewing {

@@ -1,6 +1,6 @@
 #include "query/alignment.h"
 
-#include "query/generated_names.h"
+#include "names/generated_names.h"
 #include "query/renames.h"
 
 static uint8_t presence_of(const struct slice *slice) {
@@ -17,12 +17,12 @@ static void mark_weighted_frames(const struct slice *slice, uint8_t *sides) {
 
 /* enum presence by row. Where each side has profiles of its own, their frames are enough to tell,
  * and filters then make no difference. */
-static uint8_t *find_presence(const struct analysis *analysis) {
-    uint8_t *sides = allocate_zeroed(rows_count(&analysis->rows), sizeof *sides);
+static uint8_t *find_presence(const struct alignment *alignment) {
+    uint8_t *sides = allocate_zeroed(rows_count(alignment->rows), sizeof *sides);
     const bool shares_profile =
-        analysis->slices.items[0].profile == VECTOR_LAST(analysis->slices).profile;
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        const struct slice *slice = &analysis->slices.items[i];
+        alignment->slices.items[0].profile == VECTOR_LAST(alignment->slices).profile;
+    for (size_t i = 0; i < alignment->slices.count; i++) {
+        const struct slice *slice = &alignment->slices.items[i];
         if (shares_profile)
             mark_weighted_frames(slice, sides);
         for (uint32_t frame = 1; !shares_profile && frame < intern_count(&slice->profile->frames);
@@ -38,32 +38,32 @@ static bool has_new_and_gone(const uint8_t *sides, uint32_t count) {
 }
 
 /* Moves the frames of every alias to its row. */
-static void apply_aliases(struct analysis *analysis) {
-    uint32_t *targets = allocate_zeroed(rows_count(&analysis->rows), sizeof *targets);
-    for (size_t i = 0; i < analysis->aliases.count; i++)
-        targets[analysis->aliases.items[i].original] = analysis->aliases.items[i].row;
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        const struct slice *slice = &analysis->slices.items[i];
+static void apply_aliases(struct alignment *alignment) {
+    uint32_t *targets = allocate_zeroed(rows_count(alignment->rows), sizeof *targets);
+    for (size_t i = 0; i < alignment->aliases.count; i++)
+        targets[alignment->aliases.items[i].original] = alignment->aliases.items[i].row;
+    for (size_t i = 0; i < alignment->slices.count; i++) {
+        const struct slice *slice = &alignment->slices.items[i];
         for (uint32_t frame = 0; frame < intern_count(&slice->profile->frames); frame++)
             if (targets[slice->frame_rows[frame]])
                 slice->frame_rows[frame] = targets[slice->frame_rows[frame]];
     }
-    for (size_t i = 0; i < analysis->aliases.count; i++)
-        if (targets[analysis->aliases.items[i].row])
-            analysis->aliases.items[i].row = targets[analysis->aliases.items[i].row];
+    for (size_t i = 0; i < alignment->aliases.count; i++)
+        if (targets[alignment->aliases.items[i].row])
+            alignment->aliases.items[i].row = targets[alignment->aliases.items[i].row];
     free(targets);
 }
 
 /* Names that are the same but for generated parts become one, if some of them are only on one side
  * and some only on the other. Names that already line up stay apart. */
-static void align_generated_names(struct analysis *analysis, const uint8_t *sides) {
-    const uint32_t count = rows_count(&analysis->rows);
+static void align_generated_names(struct alignment *alignment, const uint8_t *sides) {
+    const uint32_t count = rows_count(alignment->rows);
     struct intern_table stems = {0};
     id_vector lone_sides = {0};            /* by stem: the sides that have a name of their own */
     VECTOR(struct keyed_id) members = {0}; /* key: stem, id: row */
     struct buffer stem = {0};
     for (uint32_t row = 0; row < count; row++) {
-        const struct row *named = rows_get(&analysis->rows, row);
+        const struct row *named = rows_get(alignment->rows, row);
         if (named->role != ROW_FRAME || !sides[row])
             continue;
         buffer_clear(&stem);
@@ -81,9 +81,9 @@ static void align_generated_names(struct analysis *analysis, const uint8_t *side
         if (*id_vector_slot(&lone_sides, member.key) != ON_BOTH_SIDES)
             continue;
         const uint32_t row =
-            rows_add_like(&analysis->rows, member.id, intern_span(&stems, member.key));
+            rows_add_like(alignment->rows, member.id, intern_span(&stems, member.key));
         if (row != member.id)
-            VECTOR_PUSH(analysis->aliases, (struct alias){row, member.id, false});
+            VECTOR_PUSH(alignment->aliases, (struct alias){row, member.id, false});
     }
     buffer_release(&stem);
     VECTOR_RELEASE(members);
@@ -91,19 +91,18 @@ static void align_generated_names(struct analysis *analysis, const uint8_t *side
     intern_release(&stems);
 }
 
-void alignment_apply(struct analysis *analysis) {
-    uint8_t *sides = find_presence(analysis);
-    if (has_new_and_gone(sides, rows_count(&analysis->rows)))
-        align_generated_names(analysis, sides);
-    if (analysis->aliases.count) {
-        apply_aliases(analysis);
+void alignment_apply(struct alignment *alignment, enum granularity granularity) {
+    uint8_t *sides = find_presence(alignment);
+    if (has_new_and_gone(sides, rows_count(alignment->rows)))
+        align_generated_names(alignment, sides);
+    if (alignment->aliases.count) {
+        apply_aliases(alignment);
         free(sides);
-        sides = find_presence(analysis);
+        sides = find_presence(alignment);
     }
-    if (analysis->query.granularity == BY_FUNCTION &&
-        has_new_and_gone(sides, rows_count(&analysis->rows))) {
-        renames_find(analysis, sides);
-        apply_aliases(analysis);
+    if (granularity == BY_FUNCTION && has_new_and_gone(sides, rows_count(alignment->rows))) {
+        renames_find(alignment, sides);
+        apply_aliases(alignment);
     }
     free(sides);
 }

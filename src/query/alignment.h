@@ -1,7 +1,7 @@
 /* Gives one row to a function that has different names on the two sides of a comparison. */
 #pragma once
 
-#include "query/analysis.h"
+#include "query/aliases.h"
 
-/* Rewrites the slices' rows, and lists the analysis' aliases. */
-void alignment_apply(struct analysis *analysis);
+/* Rewrites the slices' rows, and lists the aliases. */
+void alignment_apply(struct alignment *alignment, enum granularity granularity);

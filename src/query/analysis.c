@@ -1,7 +1,8 @@
 #include "query/analysis.h"
 
 #include "query/alignment.h"
-#include "query/label_filter.h"
+#include "query/filter/label_filter.h"
+#include "query/slice_build.h"
 
 static bool check_key(const struct intern_table *keys, struct span key, struct error *error) {
     if (intern_find(keys, key.data, key.length) != INTERN_NONE)
@@ -77,8 +78,12 @@ static struct analysis *analyse(const struct subject *subject, const struct quer
                     check_query_keys(subject, query, error) &&
                     build_slices(analysis, measures, every_reading, error);
     free(measures);
-    if (ok && analysis->is_comparison && !query->exact_names)
-        alignment_apply(analysis);
+    if (ok && analysis->is_comparison && !query->exact_names) {
+        struct alignment alignment = {&analysis->subject, analysis->slices, &analysis->rows,
+                                      .whole = analysis->whole};
+        alignment_apply(&alignment, query->granularity);
+        analysis->aliases = alignment.aliases;
+    }
     if (ok)
         return analysis;
     analysis_free(analysis);

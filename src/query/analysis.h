@@ -5,17 +5,10 @@
  * runs holds their sum. Values are scaled by 10^type.places. */
 #pragma once
 
+#include "query/aliases.h"
 #include "query/measures.h"
 
 #define ALL_GROUPS UINT32_MAX
-
-/* A name that a comparison shows under another row. A filter that is to match the row on both
- * sides must match its aliases too. */
-struct alias {
-    uint32_t row;      /* where it is shown */
-    uint32_t original; /* a row that no frame has any more */
-    bool is_renamed;   /* else the two differ only in a generated part */
-};
 
 struct analysis {
     struct subject subject;
@@ -23,9 +16,9 @@ struct analysis {
     bool is_comparison;
     struct common_type type;
     struct rows rows;
-    struct intern_table groups;  /* each an array of rows; without grouping, only the empty one */
-    VECTOR(struct slice) slices; /* one per run */
-    VECTOR(struct alias) aliases;
+    struct intern_table groups; /* each an array of rows; without grouping, only the empty one */
+    slice_vector slices;        /* one per run */
+    alias_vector aliases;
     int64_t whole[SIDE_COUNT]; /* sums of absolute values, before the filters */
     int64_t kept[SIDE_COUNT];  /* and after them */
 };

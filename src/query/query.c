@@ -2,8 +2,8 @@
 
 #include "base/regex.h"
 #include "base/text.h"
-#include "query/label_filter.h"
-#include "query/time_range.h"
+#include "query/filter/label_filter.h"
+#include "query/filter/time_range.h"
 
 const char *const granularity_names[] = {"function", "file", "line", "address", "binary", NULL};
 
@@ -11,19 +11,22 @@ const char *const granularity_names[] = {"function", "file", "line", "address", 
 
 /* The filters come first, in the order of their kinds. */
 const struct setting query_settings[] = {
-    {"focus", "REGEX", "Keep stacks with a matching frame", SETTING_FILTER, FILTER_FOCUS},
-    {"ignore", "REGEX", "Drop stacks with a matching frame", SETTING_FILTER, FILTER_IGNORE},
-    {"hide", "REGEX", "Remove matching frames; their cost goes to the caller", SETTING_FILTER,
-     FILTER_HIDE},
-    {"show", "REGEX", "Remove all but matching frames", SETTING_FILTER, FILTER_SHOW},
-    {"show-from", "REGEX", "Start stacks at the first matching frame", SETTING_FILTER,
-     FILTER_SHOW_FROM},
-    {"prune-from", "REGEX", "End stacks at the last matching frame", SETTING_FILTER,
-     FILTER_PRUNE_FROM},
-    {"where", "KEY=REGEX", "Keep samples whose label matches, or lies in KEY=LOW..HIGH",
-     SETTING_FILTER, FILTER_WHERE},
-    {"where-not", "KEY=REGEX", "Drop samples whose label matches", SETTING_FILTER,
-     FILTER_WHERE_NOT},
+    {filter_names[FILTER_FOCUS], "REGEX", "Keep stacks with a matching frame", SETTING_FILTER,
+     FILTER_FOCUS},
+    {filter_names[FILTER_IGNORE], "REGEX", "Drop stacks with a matching frame", SETTING_FILTER,
+     FILTER_IGNORE},
+    {filter_names[FILTER_HIDE], "REGEX", "Remove matching frames; their cost goes to the caller",
+     SETTING_FILTER, FILTER_HIDE},
+    {filter_names[FILTER_SHOW], "REGEX", "Remove all but matching frames", SETTING_FILTER,
+     FILTER_SHOW},
+    {filter_names[FILTER_SHOW_FROM], "REGEX", "Start stacks at the first matching frame",
+     SETTING_FILTER, FILTER_SHOW_FROM},
+    {filter_names[FILTER_PRUNE_FROM], "REGEX", "End stacks at the last matching frame",
+     SETTING_FILTER, FILTER_PRUNE_FROM},
+    {filter_names[FILTER_WHERE], "KEY=REGEX",
+     "Keep samples whose label matches, or lies in KEY=LOW..HIGH", SETTING_FILTER, FILTER_WHERE},
+    {filter_names[FILTER_WHERE_NOT], "KEY=REGEX", "Drop samples whose label matches",
+     SETTING_FILTER, FILTER_WHERE_NOT},
     {"type", "NAME|INDEX", "Choose the sample type", SETTING_TEXT, FIELD(type)},
     {"group-by", "KEY[,KEY]", "Split the cost by the values of labels", SETTING_TEXT,
      FIELD(group_by)},
@@ -47,10 +50,6 @@ const struct setting *query_find_setting(struct span name) {
         if (span_is(name, setting->name))
             return setting;
     return NULL;
-}
-
-const char *filter_kind_name(enum filter_kind kind) {
-    return query_settings[kind].name;
 }
 
 void query_add_filter(struct query *query, enum filter_kind kind, const char *text) {

@@ -4,24 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/vector.h"
-
-/* In the order in which they apply. */
-enum filter_kind {
-    FILTER_FOCUS,
-    FILTER_IGNORE,
-    FILTER_HIDE,
-    FILTER_SHOW,
-    FILTER_SHOW_FROM,
-    FILTER_PRUNE_FROM,
-    FILTER_WHERE,
-    FILTER_WHERE_NOT,
-};
-
-struct filter {
-    enum filter_kind kind;
-    char *text;
-};
+#include "query/filter/filter.h"
 
 enum granularity { BY_FUNCTION, BY_FILE, BY_LINE, BY_ADDRESS, BY_BINARY };
 /* Ends with NULL. */
@@ -30,7 +13,7 @@ extern const char *const granularity_names[];
 /* Owns its strings, which are NULL where not set. */
 struct query {
     char *type;
-    VECTOR(struct filter) filters;
+    filter_vector filters;
     char *since, *until;
     char *group_by; /* keys between commas */
     enum granularity granularity;
@@ -57,7 +40,6 @@ struct setting {
 /* Ends with a NULL name. */
 extern const struct setting query_settings[];
 const struct setting *query_find_setting(struct span name);
-const char *filter_kind_name(enum filter_kind kind);
 
 /* Adds a filter, or sets a field: an empty value clears it, and a switch takes "on" or "off".
  * Checks what can be checked without a profile. */

@@ -1,6 +1,6 @@
 #include "query/renames.h"
 
-#include "query/library_code.h"
+#include "names/shorten.h"
 
 #include <math.h>
 
@@ -28,20 +28,11 @@ struct candidate {
 };
 
 struct matcher {
-    struct analysis *analysis;
+    struct alignment *alignment;
     const uint8_t *sides;
     VECTOR(struct candidate) candidates;
     uint32_t *partners; /* by row, on both sides; 0 until it is paired */
 };
-
-int64_t *slice_node_weights(const struct slice *slice) {
-    int64_t *weights = allocate_zeroed(slice->forest.count, sizeof *weights);
-    for (uint32_t entry = 0; entry < slice->count; entry++)
-        weights[slice->entries[entry].key] += magnitude(slice_value(slice, entry));
-    for (uint32_t node = slice->forest.count - 1; node; node--)
-        weights[slice->forest.nodes[node].parent] += weights[node];
-    return weights;
-}
 
 static uint32_t row_at(const struct slice *slice, uint32_t node) {
     return node ? slice->frame_rows[slice->forest.nodes[node].frame] : ROW_ALL;
@@ -61,9 +52,9 @@ struct calls {
 
 static void gather_calls(const struct matcher *matcher, const struct slice *slice,
                          struct calls *calls) {
-    const double runs = (double)subject_run_count(&matcher->analysis->subject, slice->run->side);
+    const double runs = (double)subject_run_count(matcher->alignment->subject, slice->run->side);
     int64_t *weights = slice_node_weights(slice);
-    uint32_t *ends = allocate_zeroed(rows_count(&matcher->analysis->rows), sizeof *ends);
+    uint32_t *ends = allocate_zeroed(rows_count(matcher->alignment->rows), sizeof *ends);
     for (uint32_t node = 1; node < slice->forest.count; node++) {
         const uint32_t callee = row_at(slice, node);
         const uint32_t caller = row_at(slice, slice->forest.nodes[node].parent);
@@ -87,10 +78,10 @@ static void gather_calls(const struct matcher *matcher, const struct slice *slic
 }
 
 /* The least cost at which a function's absence from the other side means something. */
-static double least_cost(const struct analysis *analysis, enum side side) {
-    double least = LEAST_SHARE * (double)analysis->whole[side];
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        const struct slice *slice = &analysis->slices.items[i];
+static double least_cost(const struct alignment *alignment, enum side side) {
+    double least = LEAST_SHARE * (double)alignment->whole[side];
+    for (size_t i = 0; i < alignment->slices.count; i++) {
+        const struct slice *slice = &alignment->slices.items[i];
         const struct sample_type *types = slice->profile->types.items;
         const struct sample_type *type = &types[slice->measure.type];
         if (slice->run->side == side && type->counted_by != NO_TYPE &&
@@ -99,7 +90,7 @@ static double least_cost(const struct analysis *analysis, enum side side) {
                 fmax(least, LEAST_SAMPLES * (double)type->total * (double)slice->measure.factor /
                                 (double)types[type->counted_by].total);
     }
-    return least / (double)subject_run_count(&analysis->subject, side);
+    return least / (double)subject_run_count(alignment->subject, side);
 }
 
 static int compare_candidates(const void *left, const void *right) {
@@ -109,9 +100,9 @@ static int compare_candidates(const void *left, const void *right) {
 }
 
 static void choose_candidates(struct matcher *matcher, const struct calls *calls) {
-    const struct rows *rows = &matcher->analysis->rows;
-    const double least[] = {least_cost(matcher->analysis, SIDE_BASE),
-                            least_cost(matcher->analysis, SIDE_NEW)};
+    const struct rows *rows = matcher->alignment->rows;
+    const double least[] = {least_cost(matcher->alignment, SIDE_BASE),
+                            least_cost(matcher->alignment, SIDE_NEW)};
     for (uint32_t row = 0; row < rows_count(rows); row++) {
         const enum side side = matcher->sides[row] == ON_BASE_ONLY ? SIDE_BASE : SIDE_NEW;
         if (matcher->sides[row] != ON_BOTH_SIDES && calls->costs[row] > 0 &&
@@ -212,8 +203,8 @@ static double likeness(const struct matcher *matcher, const struct candidate *go
         if (below.shared >= 0.1 * pair[i]->cost)
             callees = fmax(callees, below.shared / below.comparable);
     }
-    const struct row *a = rows_get(&matcher->analysis->rows, gone->row);
-    const struct row *b = rows_get(&matcher->analysis->rows, new->row);
+    const struct row *a = rows_get(matcher->alignment->rows, gone->row);
+    const struct row *b = rows_get(matcher->alignment->rows, new->row);
     const double names = name_likeness(a, b);
     const double costs = fmin(gone->cost, new->cost) / fmax(gone->cost, new->cost);
     const bool is_same_place = a->line && a->line == b->line && a->file.length &&
@@ -240,7 +231,7 @@ static bool pair_round(struct matcher *matcher) {
     const size_t count = matcher->candidates.count;
     const struct candidate *candidates = matcher->candidates.items;
     double *table = allocate_zeroed(count * count, sizeof *table);
-    bool *marks = allocate_zeroed(rows_count(&matcher->analysis->rows), sizeof *marks);
+    bool *marks = allocate_zeroed(rows_count(matcher->alignment->rows), sizeof *marks);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < count; j++)
             if (candidates[i].side == SIDE_BASE && candidates[j].side == SIDE_NEW &&
@@ -255,7 +246,7 @@ static bool pair_round(struct matcher *matcher) {
             continue;
         matcher->partners[candidates[i].row] = candidates[j].row;
         matcher->partners[candidates[j].row] = candidates[i].row;
-        VECTOR_PUSH(matcher->analysis->aliases,
+        VECTOR_PUSH(matcher->alignment->aliases,
                     (struct alias){candidates[j].row, candidates[i].row, true});
         found = true;
     }
@@ -264,14 +255,14 @@ static bool pair_round(struct matcher *matcher) {
     return found;
 }
 
-void renames_find(struct analysis *analysis, const uint8_t *sides) {
-    const uint32_t row_count = rows_count(&analysis->rows);
-    struct matcher matcher = {.analysis = analysis,
+void renames_find(struct alignment *alignment, const uint8_t *sides) {
+    const uint32_t row_count = rows_count(alignment->rows);
+    struct matcher matcher = {.alignment = alignment,
                               .sides = sides,
                               .partners = allocate_zeroed(row_count, sizeof(uint32_t))};
     struct calls calls = {.costs = allocate_zeroed(row_count, sizeof(double))};
-    for (size_t i = 0; i < analysis->slices.count; i++)
-        gather_calls(&matcher, &analysis->slices.items[i], &calls);
+    for (size_t i = 0; i < alignment->slices.count; i++)
+        gather_calls(&matcher, &alignment->slices.items[i], &calls);
     choose_candidates(&matcher, &calls);
     for (size_t round = 0; round < MOST_ROUNDS && pair_round(&matcher); round++)
         continue;

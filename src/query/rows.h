@@ -2,7 +2,8 @@
  * The sides of a comparison share their rows, which is what lines them up. */
 #pragma once
 
-#include "query/names.h"
+#include "names/library_code.h"
+#include "names/names.h"
 #include "query/query.h"
 
 enum row_role {
@@ -46,6 +47,10 @@ uint32_t rows_find(const struct rows *rows, enum row_role role, struct span name
 
 static inline const struct row *rows_get(const struct rows *rows, uint32_t row) {
     return &rows->all.items[row];
+}
+
+static inline bool row_is_library_code(const struct row *row) {
+    return is_library_code(row->function, row->file, row->binary, row->kind);
 }
 
 static inline uint32_t rows_count(const struct rows *rows) {

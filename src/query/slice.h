@@ -4,10 +4,10 @@
  * a range, and its weight is a difference of two running sums. Tables and trees build on that. */
 #pragma once
 
+#include "query/filter/stack_filter.h"
+#include "query/filter/time_range.h"
 #include "query/rows.h"
-#include "query/stack_filter.h"
 #include "query/subject.h"
-#include "query/time_range.h"
 
 /* A range of entries with one group, in order of node. */
 struct segment {
@@ -41,19 +41,8 @@ struct slice {
     int64_t *sizes; /* the same of absolute values; `sums` itself if none is negative */
     VECTOR(struct segment) segments; /* in order of group */
 };
+typedef VECTOR(struct slice) slice_vector;
 
-/* What the slices of one analysis share. */
-struct slicing {
-    const struct query *query;
-    struct rows *rows;
-    struct intern_table *groups; /* each an array of rows, one for each key */
-    bool every_reading;          /* keep all readings of a gauge, to chart them */
-    struct error *error;
-};
-
-/* After a failure too, release the slice. */
-bool slice_build(struct slice *slice, const struct run *run, struct measure measure,
-                 const struct slicing *slicing);
 void slice_release(struct slice *slice);
 
 /* The row of a node, or 0 if it is hidden or the root. */
@@ -76,3 +65,6 @@ static inline int64_t slice_value(const struct slice *slice, uint32_t entry) {
 
 /* The first entry in a range of one segment whose node is at least `node`; else `end`. */
 uint32_t slice_seek(const struct slice *slice, uint32_t first, uint32_t end, uint32_t node);
+
+/* The sum of absolute values at and below each node, for the caller to free. */
+int64_t *slice_node_weights(const struct slice *slice);

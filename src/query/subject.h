@@ -1,11 +1,15 @@
 /* What a query is asked of: one profile, or the runs on the two sides of a comparison. */
 #pragma once
 
-#include "query/dataset.h"
+#include "model/dataset.h"
 #include "query/query.h"
 
 /* A lone profile is on the base side. */
 enum side { SIDE_BASE, SIDE_NEW, SIDE_COUNT };
+
+static inline int64_t larger_side(const int64_t values[SIDE_COUNT]) {
+    return MAX(magnitude(values[SIDE_BASE]), magnitude(values[SIDE_NEW]));
+}
 
 struct run {
     struct dataset *dataset;

@@ -1,8 +1,8 @@
 #include "report/callers.h"
 
 #include "base/units.h"
-#include "query/callers.h"
-#include "query/totals.h"
+#include "query/results/callers.h"
+#include "query/results/totals.h"
 #include "report/matching.h"
 #include "report/records.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/verdicts.h"
+#include "check/verdicts.h"
 #include "report/report.h"
 
 /* As REPORT_TEXT, REPORT_JSON or REPORT_JUNIT. */

@@ -1,4 +1,6 @@
-#include "report/diff_parts.h"
+#include "report/diff.h"
+#include "report/diff_markdown.h"
+#include "report/diff_text.h"
 #include "report/records.h"
 
 static const char *const row_keys[] = {

@@ -1,5 +1,6 @@
+#include "report/diff_markdown.h"
+
 #include "base/text.h"
-#include "report/diff_parts.h"
 
 /* In a code span a name cannot be markup, a link or a mention. A table still ends a cell at a bar,
  * so one is escaped there. */

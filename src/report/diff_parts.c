@@ -1,8 +1,8 @@
 #include "report/diff_parts.h"
 
 #include "base/units.h"
-#include "query/facts.h"
-#include "query/totals.h"
+#include "query/results/facts.h"
+#include "query/results/totals.h"
 
 #include <math.h>
 

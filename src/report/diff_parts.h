@@ -1,7 +1,18 @@
 /* What the forms of the diff report share. */
 #pragma once
 
-#include "report/diff.h"
+#include "query/compare/culprits.h"
+#include "report/report.h"
+
+struct diff_report {
+    struct report report;
+    struct comparison *comparison; /* of all groups; the report sorts its rows */
+    enum cost order;
+    culprit_vector culprits;
+    string_vector warnings; /* text and TSV leave these to the caller */
+    bool has_gate;
+    const char *gate_failure; /* NULL unless it failed */
+};
 
 /* Calls `print` with the sorted rows of each group and its name, which is empty without grouping.
  */
@@ -29,6 +40,3 @@ void diff_add_side(const struct analysis *analysis, enum side side, struct buffe
 /* Appends "+5.90s in what it calls (130ms to 6.03s, 46.4x), 78.4% of the change". */
 void diff_add_culprit(const struct comparison *comparison, const struct culprit *culprit,
                       struct buffer *out);
-
-void diff_print_text(const struct diff_report *diff);
-void diff_print_markdown(const struct diff_report *diff);

@@ -1,5 +1,7 @@
+#include "report/diff_text.h"
+
 #include "base/text.h"
-#include "report/diff_parts.h"
+#include "names/shorten.h"
 
 enum { LINE_COLS = 100, LEAST_NAME_COLS = 20, MOST_PATH_LINES = 3 };
 

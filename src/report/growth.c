@@ -3,7 +3,7 @@
 #include "base/sparkline.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "query/growth.h"
+#include "query/time/growth.h"
 #include "report/records.h"
 
 #include <math.h>

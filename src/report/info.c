@@ -1,8 +1,8 @@
 #include "report/info.h"
 
-#include "query/facts.h"
-#include "query/health.h"
-#include "query/label_filter.h"
+#include "query/filter/label_filter.h"
+#include "query/results/facts.h"
+#include "query/results/health.h"
 #include "report/records.h"
 
 static void write_types(struct json_writer *json, const struct profile *profile) {

@@ -1,6 +1,6 @@
 #include "report/labels.h"
 
-#include "query/label_totals.h"
+#include "query/results/label_totals.h"
 #include "report/records.h"
 
 static void print_value(const struct report *report, struct span text, int64_t total) {

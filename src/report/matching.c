@@ -1,7 +1,7 @@
 #include "report/matching.h"
 
 #include "base/regex.h"
-#include "query/totals.h"
+#include "query/results/totals.h"
 
 bool matching_functions(const struct analysis *analysis, const char *pattern, id_vector *rows,
                         struct error *error) {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "query/facts.h"
+#include "query/results/facts.h"
 
 struct short_text report_value(const struct report *report, int64_t value) {
     return analysis_format(report->analysis, (double)value);

@@ -1,6 +1,6 @@
 #include "report/source.h"
 
-#include "query/totals.h"
+#include "query/results/totals.h"
 #include "report/matching.h"
 #include "report/records.h"
 #include "report/source_text.h"

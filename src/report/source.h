@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/listing.h"
+#include "query/source/listing_fill.h"
 #include "report/report.h"
 
 /* The lines of each function that matches, the costliest first. It is an error that none does. */

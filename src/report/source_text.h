@@ -1,7 +1,7 @@
 /* A listing as people read it. */
 #pragma once
 
-#include "query/listing.h"
+#include "query/source/listing.h"
 #include "report/report.h"
 
 void source_text_heading(const struct report *report);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "query/totals.h"
+#include "query/results/totals.h"
 #include "report/report.h"
 
 /* The limit applies to each group. */

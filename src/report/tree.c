@@ -1,6 +1,6 @@
 #include "report/tree.h"
 
-#include "query/calltree.h"
+#include "query/results/calltree.h"
 #include "report/records.h"
 
 /* Past this, depth is given as a number, so that output stays linear in a very deep stack. */

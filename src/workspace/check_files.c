@@ -1,6 +1,6 @@
 #include "workspace/check_files.h"
 
-#include "formats/expectations.h"
+#include "formats/expectations/parse.h"
 #include "formats/io/file_stream.h"
 #include "formats/io/transcode.h"
 #include "workspace/collection.h"

@@ -1,7 +1,7 @@
 /* Expectations and the files that they are about. */
 #pragma once
 
-#include "query/verdicts.h"
+#include "check/verdicts.h"
 #include "workspace/load.h"
 
 /* The error and the warnings name the file. After a failure `expectations` is empty. */

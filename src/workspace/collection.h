@@ -1,7 +1,13 @@
 /* Several profiles as one: added up, or as a series in time. */
 #pragma once
 
-#include "workspace/workspace.h"
+#include "workspace/load.h"
+
+enum combination {
+    COMBINE_AS_FITS, /* named files are added, and a folder is a series */
+    COMBINE_MERGE,
+    COMBINE_SERIES,
+};
 
 /* Start with {.sum = profile_new(), .is_series, .options, .watch, .error}, and free `sum`. */
 struct collection {

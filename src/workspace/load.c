@@ -1,7 +1,8 @@
 #include "workspace/load.h"
 
 #include "formats/io/file_stream.h"
-#include "workspace/refine.h"
+#include "symbols/symbolize.h"
+#include "workspace/weights.h"
 
 #include <strings.h>
 
@@ -54,6 +55,19 @@ static struct profile *open_input(const char *input, const struct load_options *
         return opener->open(input, options, watch, error);
     struct stream *stream = file_stream_open(input, watch, error);
     return stream ? registry_read(stream, &options->read, watch, error) : NULL;
+}
+
+/* Takes over the profile, and returns it or its replacement; NULL on failure. */
+static struct profile *refine_profile(struct profile *profile, const struct load_options *options,
+                                      struct watch *watch, struct error *error) {
+    if (!watch_check(watch, error) ||
+        !weights_declare(profile, options->unit, options->period, error)) {
+        profile_free(profile);
+        return NULL;
+    }
+    return options->no_symbolize ? profile
+                                 : symbolize_profile(profile, &options->read.symbol_folders,
+                                                     &options->binaries, &watch->cancelled, error);
 }
 
 struct profile *load_input(const char *input, const struct load_options *options,

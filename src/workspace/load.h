@@ -18,7 +18,7 @@ struct load_options {
     const char *since, *until; /* the query's, for a server that can filter by them */
 };
 
-/* An input that is not simply a stream of bytes from a file. src/workspace/open_NAME.c defines
+/* An input that is not simply a stream of bytes from a file. src/workspace/NAME/open.c defines
  * `opener_NAME`, and the build lists it. */
 struct opener {
     bool (*claims)(const char *input);

@@ -1,7 +1,6 @@
 #include "workspace/parallel_load.h"
 
 #include "base/thread.h"
-#include "workspace/collection.h"
 
 struct side_load {
     const struct workspace_request *request;

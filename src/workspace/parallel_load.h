@@ -1,7 +1,7 @@
 /* Loads the two sides of a comparison at once. */
 #pragma once
 
-#include "workspace/workspace.h"
+#include "workspace/request.h"
 
 /* Adds a run for each input, the base side's first. */
 bool parallel_load_sides(const struct workspace_request *request,

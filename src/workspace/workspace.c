@@ -1,6 +1,5 @@
 #include "workspace/workspace.h"
 
-#include "workspace/collection.h"
 #include "workspace/parallel_load.h"
 
 static bool has_scope(const struct query *scope) {
@@ -59,33 +58,4 @@ bool workspace_load(const struct workspace_request *request, struct watch *watch
         return true;
     subject_release(subject);
     return false;
-}
-
-bool workspace_filters_by_time(const struct workspace_request *request) {
-    const string_vector *const lists[] = {&request->inputs, &request->sides[SIDE_BASE].inputs,
-                                          &request->sides[SIDE_NEW].inputs};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (size_t j = 0; j < lists[i]->count; j++) {
-            const struct opener *opener = load_find_opener(lists[i]->items[j]);
-            if (!opener || !opener->filters_by_time)
-                return false;
-        }
-    return true;
-}
-
-void workspace_request_release(struct workspace_request *request) {
-    string_vector_release(&request->inputs);
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        string_vector_release(&request->sides[side].inputs);
-        query_release(&request->sides[side].scope);
-    }
-    string_vector_release(&request->load.read.symbol_folders);
-    string_vector_release(&request->load.binaries);
-    string_vector_release(&request->load.headers);
-}
-
-const char *workspace_sole_input(const struct workspace_request *request) {
-    const bool has_sides =
-        request->sides[SIDE_BASE].inputs.count || request->sides[SIDE_NEW].inputs.count;
-    return request->inputs.count == 1 && !has_sides ? request->inputs.items[0] : NULL;
 }

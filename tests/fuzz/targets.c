@@ -2,7 +2,7 @@
 
 #include "formats/ark/abc.h"
 #include "formats/ark/zip.h"
-#include "formats/expectations.h"
+#include "formats/expectations/parse.h"
 #include "formats/io/decompress.h"
 #include "formats/registry.h"
 #include "tests/support/exercise.h"

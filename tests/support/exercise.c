@@ -2,11 +2,11 @@
 
 #include "formats/registry.h"
 #include "formats/writer.h"
-#include "query/facts.h"
-#include "query/health.h"
-#include "query/label_totals.h"
-#include "query/timeline.h"
-#include "query/totals.h"
+#include "query/results/facts.h"
+#include "query/results/health.h"
+#include "query/results/label_totals.h"
+#include "query/results/totals.h"
+#include "query/time/timeline.h"
 
 enum { MOST_NODES_WRITTEN = 2000, TIMELINE_COLUMNS = 40 };
 

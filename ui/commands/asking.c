@@ -1,6 +1,6 @@
 #include "ui/commands/handlers.h"
 
-#include "query/label_filter.h"
+#include "query/filter/label_filter.h"
 
 static struct question next_question(const struct session *session) {
     return question_copy(session_question(session));

@@ -1,7 +1,7 @@
 #include "ui/commands/complete.h"
 
 #include "formats/writer.h"
-#include "query/label_filter.h"
+#include "query/filter/label_filter.h"
 #include "ui/commands/commands.h"
 
 enum { MOST_COMPLETIONS = 200 };
@@ -131,7 +131,7 @@ static void offer_filters(const struct completer *completer) {
     for (size_t i = 0; i < query->filters.count; i++) {
         const struct short_text number = decimal_format((struct decimal){(int64_t)i + 1, 0});
         char *label =
-            string_format("%s  %s %s", number.text, filter_kind_name(query->filters.items[i].kind),
+            string_format("%s  %s %s", number.text, filter_names[query->filters.items[i].kind],
                           query->filters.items[i].text);
         if (span_starts_with(span_of(number.text), completer->typed))
             add(completer, number.text, label, NULL);

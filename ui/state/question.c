@@ -43,7 +43,7 @@ struct subject question_subject(const struct question *question, const struct su
 
 static void add_scope_flags(const struct query *scope, const char *side, struct buffer *out) {
     for (size_t i = 0; i < scope->filters.count; i++) {
-        buffer_printf(out, " --%s-%s ", side, filter_kind_name(scope->filters.items[i].kind));
+        buffer_printf(out, " --%s-%s ", side, filter_names[scope->filters.items[i].kind]);
         text_add_shell_word(out, span_of(scope->filters.items[i].text));
     }
     if (scope->since || scope->until)

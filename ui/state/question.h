@@ -2,7 +2,7 @@
  * one. */
 #pragma once
 
-#include "query/scale.h"
+#include "query/compare/scale.h"
 
 struct question {
     struct query query;

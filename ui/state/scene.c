@@ -1,7 +1,7 @@
 #include "ui/state/scene.h"
 
 #include "base/thread.h"
-#include "query/health.h"
+#include "query/results/health.h"
 
 /* Smaller flaws are left to the Info view. */
 #define LEAST_SHARE_OF_CONCERN 0.001

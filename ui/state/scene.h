@@ -2,11 +2,11 @@
  * needs are made in advance, on the solver's thread. */
 #pragma once
 
-#include "query/calltree.h"
-#include "query/culprits.h"
-#include "query/label_totals.h"
-#include "query/timeline.h"
-#include "query/totals.h"
+#include "query/compare/culprits.h"
+#include "query/results/calltree.h"
+#include "query/results/label_totals.h"
+#include "query/results/totals.h"
+#include "query/time/timeline.h"
 #include "ui/state/question.h"
 
 enum need {

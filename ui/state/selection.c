@@ -1,7 +1,7 @@
 #include "ui/state/selection.h"
 
 #include "base/regex.h"
-#include "query/row_search.h"
+#include "query/results/row_search.h"
 
 void selection_set_label(struct selection *selection, struct span key, const char *filter,
                          bool is_absent) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/regex.h"
-#include "query/row_search.h"
+#include "query/results/row_search.h"
 #include "ui/config/config.h"
 #include "ui/state/selection.h"
 #include "ui/state/solver.h"

@@ -1,8 +1,8 @@
 /* One function, with its callers above and its callees below, the largest of each nearest. */
-#include "query/callers.h"
+#include "query/results/callers.h"
 #include "base/units.h"
-#include "ui/views/cells.h"
-#include "ui/views/subject_row.h"
+#include "ui/widgets/cells.h"
+#include "ui/widgets/subject_row.h"
 
 struct callers_view {
     struct list list;

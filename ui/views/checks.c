@@ -1,7 +1,7 @@
 /* The assertions of an expectations file, and the stacks behind one. */
 #include "base/units.h"
-#include "query/check_evidence.h"
-#include "ui/views/list.h"
+#include "check/evidence.h"
+#include "ui/widgets/list.h"
 
 enum { MOST_STACKS = 500, RESULT_WIDTH = 22, WEIGHT_WIDTH = 12 };
 

@@ -1,8 +1,8 @@
 /* The flame graph: one, two side by side, or two overlaid. */
-#include "ui/views/calls.h"
-#include "ui/views/cells.h"
-#include "ui/views/culprits.h"
-#include "ui/views/flame_bar.h"
+#include "ui/widgets/calls.h"
+#include "ui/widgets/cells.h"
+#include "ui/widgets/culprits.h"
+#include "ui/widgets/flame_bar.h"
 
 enum { NARROWEST_SIDE_BY_SIDE = 100, SCROLL_MARGIN = 2, WHEEL_ROWS = 3 };
 

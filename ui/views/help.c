@@ -1,6 +1,6 @@
 /* Every command with its keys, from the command table and the bindings in force. */
 #include "ui/commands/commands.h"
-#include "ui/views/list.h"
+#include "ui/widgets/list.h"
 
 enum { KEYS_WIDTH = 17, COMMAND_WIDTH = 23, NARROW_WIDTH = 100 };
 

@@ -1,6 +1,6 @@
 /* What the profile is, and how far it can be trusted. */
-#include "query/facts.h"
-#include "ui/views/list.h"
+#include "query/results/facts.h"
+#include "ui/widgets/list.h"
 
 enum { TOPIC_WIDTH = 12 };
 

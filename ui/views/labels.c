@@ -1,6 +1,6 @@
 /* Each label key, with the cost of its values. */
 #include "base/units.h"
-#include "ui/views/cells.h"
+#include "ui/widgets/cells.h"
 
 enum { VALUES_AT_FIRST = 8 };
 

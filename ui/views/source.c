@@ -1,8 +1,8 @@
 /* One function's source, with the cost of each line and what it calls. */
-#include "ui/views/cells.h"
-#include "ui/views/subject_row.h"
-#include "workspace/editor.h"
-#include "workspace/sources.h"
+#include "ui/widgets/cells.h"
+#include "ui/widgets/subject_row.h"
+#include "workspace/source/editor.h"
+#include "workspace/source/sources.h"
 
 enum { NUMBER_WIDTH = 6, VALUE_WIDTH = 8 };
 

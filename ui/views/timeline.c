@@ -1,9 +1,9 @@
 /* Weight over time, with a range to choose; for a series, also what grows. */
 #include "base/sparkline.h"
 #include "base/units.h"
-#include "query/growth.h"
-#include "ui/views/cells.h"
-#include "ui/views/chart.h"
+#include "query/time/growth.h"
+#include "ui/widgets/cells.h"
+#include "ui/widgets/chart.h"
 
 enum { MOST_GROWTHS = 200, SPARKLINE_WIDTH = 20, LEAST_HEIGHT_FOR_GROWTH = 12 };
 

@@ -1,6 +1,6 @@
 /* The table of functions: flat and cumulative, or their changes; under each group if grouped. */
-#include "ui/views/cells.h"
-#include "ui/views/culprits.h"
+#include "ui/widgets/cells.h"
+#include "ui/widgets/culprits.h"
 
 enum { ROWS_OF_OPEN_GROUP = 5 };
 #define GROUP_LINE UINT32_MAX

@@ -1,7 +1,7 @@
 /* The call tree as an outline. */
 #include "base/hash.h"
-#include "ui/views/calls.h"
-#include "ui/views/cells.h"
+#include "ui/widgets/calls.h"
+#include "ui/widgets/cells.h"
 
 /* Calls with at least this part of the weight start out expanded. */
 enum { EXPANDED_PART = 8 };

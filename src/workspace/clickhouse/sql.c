@@ -2,7 +2,7 @@
 
 #include "base/timestamp.h"
 #include "formats/deepflow/events.h"
-#include "query/time_range.h"
+#include "query/filter/time_range.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 # case. BENCH_BINARY names a third, which must be a library or PIE linked by GNU ld.
 root=$here/../..
 [[ -f $work/small.so ]] ||
-    cc -std=c17 -D_GNU_SOURCE -O2 -g -fPIC -shared -I"$root/src" -o "$work/small.so" "$root"/src/{base,model,query}/*.c
+    cc -std=c17 -D_GNU_SOURCE -O2 -g -fPIC -shared -I"$root/src" -o "$work/small.so" "$root"/src/{base,model,names,check,query,query/*}/*.c
 for binary in "$(realpath "$(gcc -print-file-name=libasan.so)")" "$work/small.so" ${BENCH_BINARY:+"$BENCH_BINARY"}; do
     read -r size start < <(objdump -h "$binary" | awk '$2 == ".text" { print $3, $4 }')
     count=$((16#$size < 100000 ? 16#$size : 100000))

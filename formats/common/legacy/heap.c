@@ -1,0 +1,150 @@
+#include "formats/common/legacy/heap.h"
+
+#include "formats/common/scan.h"
+
+#include <math.h>
+
+/* These and what they call are left out, so that memory is charged to whoever asked for it. */
+static const char allocators[] =
+    "(__libc_|__|tc_|je_|do_|malloc_zone_)?(malloc|calloc|realloc|c?free|p?valloc|(posix_)?"
+    "memalign|aligned_alloc)"
+    "|(je_)?(mallocx|rallocx|malloc_default|prof_backtrace(_impl)?|prof_tctx_create)|imalloc(_body)"
+    "?"
+    "|tc_(new|delete)(array)?(_nothrow)?|tcmalloc::.*|operator new(\\[\\])?|allocate"
+    "|(::)?do_malloc_pages|DoSampledAllocation|MallocHook::.*"
+    "|runtime\\..*";
+static const char not_allocators[] = "runtime\\.(panic|reflectcall|call[0-9]*)";
+
+enum row_status heap_take_counts(struct span *rest, struct heap_counts *counts,
+                                 struct error *error) {
+    static const struct {
+        const char *name, *follower;
+    } fields[HEAP_NUMBERS] = {{"heap profile's count of objects in use", ":"},
+                              {"heap profile's count of bytes in use", "["},
+                              {"heap profile's count of objects allocated", ":"},
+                              {"heap profile's count of bytes allocated", "]"}};
+    for (size_t i = 0; i < HEAP_NUMBERS; i++) {
+        const enum row_status status =
+            rows_take_number(rest, fields[i].name, &counts->numbers[i], error);
+        if (status != ROW_READ)
+            return status;
+        if (!scan_token(rest, fields[i].follower))
+            return ROW_UNKNOWN;
+    }
+    return ROW_READ;
+}
+
+struct heap heap_begin(struct reader *reader, const struct heap_counts *totals, int64_t rate) {
+    struct profile *profile = reader->profile;
+    struct heap heap = {.reader = reader, .rate = rate};
+    for (size_t i = HEAP_ALL_OBJECTS; i < HEAP_NUMBERS; i++)
+        heap.has_allocations |=
+            totals->numbers[i] && totals->numbers[i] != totals->numbers[i - HEAP_ALL_OBJECTS];
+    if (heap.has_allocations) {
+        profile_add_type(profile, "alloc_objects", "count");
+        profile_add_type(profile, "alloc_space", "bytes");
+    }
+    profile_add_type(profile, heap.has_allocations ? "inuse_objects" : "objects", "count");
+    profile_add_type(profile, heap.has_allocations ? "inuse_space" : "space", "bytes");
+    profile->period = MAX(rate, 1);
+    profile->period_type = profile_add_text(profile, "space");
+    profile->period_unit = profile_add_text(profile, "bytes");
+    profile->drop_frames = profile_add_text(profile, allocators);
+    profile->keep_frames = profile_add_text(profile, not_allocators);
+    if (rate > 1)
+        profile_note(profile, NOTE_INFO, "values are estimates from one sample in every %jd bytes",
+                     (intmax_t)rate);
+    return heap;
+}
+
+/* An object of s bytes is sampled with probability 1 - exp(-s / rate). Both pairs are objects,
+ * bytes. */
+static bool estimate_pair(const struct heap *heap, const int64_t sampled[2], int64_t values[2]) {
+    values[0] = heap->rate > 1 && !sampled[1] ? 0 : sampled[0];
+    values[1] = sampled[1];
+    if (heap->rate <= 1 || !values[0])
+        return true;
+    const double size = (double)sampled[1] / (double)sampled[0];
+    const double scale = 1 / (1 - exp(-size / (double)heap->rate));
+    for (int i = 0; i < 2; i++) {
+        const double estimate = (double)sampled[i] * scale;
+        if (estimate >= (double)INT64_MAX)
+            return error_set(heap->reader->error, "overflow: the estimate does not fit 64 bits");
+        values[i] = (int64_t)estimate;
+    }
+    return true;
+}
+
+bool heap_estimate(const struct heap *heap, const struct heap_counts *counts,
+                   struct row_values *row) {
+    const int64_t *live = &counts->numbers[HEAP_LIVE_OBJECTS];
+    const int64_t *all = &counts->numbers[HEAP_ALL_OBJECTS];
+    const int64_t *sized = live[0] || !heap->has_allocations ? live : all;
+    row->object_bytes = sized[0] ? sized[1] / sized[0] : 0;
+    if (!heap->has_allocations)
+        return estimate_pair(heap, live, row->values);
+    return estimate_pair(heap, all, row->values) && estimate_pair(heap, live, row->values + 2);
+}
+
+static enum row_status parse_row(void *context, struct span numbers, struct row_values *row) {
+    const struct heap *heap = context;
+    struct heap_counts counts = {0};
+    const enum row_status status = heap_take_counts(&numbers, &counts, heap->reader->error);
+    if (status != ROW_READ || numbers.length)
+        return status == ROW_FAILED ? ROW_FAILED : ROW_UNKNOWN;
+    for (size_t i = 0; i < HEAP_NUMBERS; i += 2) {
+        if (!counts.numbers[i] && counts.numbers[i + 1]) {
+            error_format(heap->reader->error, "the heap profile has %jd bytes in no objects",
+                         (intmax_t)counts.numbers[i + 1]);
+            return ROW_FAILED;
+        }
+    }
+    return heap_estimate(heap, &counts, row) ? ROW_READ : ROW_FAILED;
+}
+
+struct span heap_kind(struct span first_line) {
+    if (!span_starts_with(first_line, "heap profile:"))
+        return SPAN("");
+    span_take_until(&first_line, '@');
+    return span_trim(first_line);
+}
+
+static bool find_rate(struct span kind, int64_t *rate, struct error *error) {
+    struct span digits = kind;
+    const struct span name = span_take_until(&digits, '/');
+    *rate = 0;
+    if (span_is(name, "heapprofile") || span_starts_with(name, "growth") ||
+        span_starts_with(name, "fragmentation"))
+        return true;
+    if ((!span_is(name, "heap") && !span_is(name, "heap_v2") && !span_is(name, "heapz_v2")) ||
+        (digits.length && rows_take_number(&digits, "sampling rate", rate, error) != ROW_READ))
+        return error_set(error, "\"%.*s\" is no known kind of heap profile", SPAN_QUOTE(kind));
+    if (span_is(name, "heap"))
+        *rate /= 2; /* Go prints twice its rate */
+    return true;
+}
+
+bool heap_read(struct reader *reader, struct span first_line) {
+    struct span rest = first_line;
+    struct heap_counts totals = {0};
+    const enum row_status status = span_take_prefix(&rest, "heap profile:")
+                                       ? heap_take_counts(&rest, &totals, reader->error)
+                                       : ROW_UNKNOWN;
+    if (status == ROW_UNKNOWN) {
+        error_format(reader->error, "\"%.*s\" is not like \"%s\"", SPAN_QUOTE(first_line),
+                     HEAP_HEADER_EXAMPLE);
+        return reader_fail_at_line(reader);
+    }
+    /* A total wraps long before any row does, and the rows are summed afresh. */
+    if (status == ROW_FAILED) {
+        profile_note(reader->profile, NOTE_WARNING,
+                     "in the first line, %s; the totals shown are those of the rows",
+                     reader->error->text);
+        totals.numbers[HEAP_ALL_OBJECTS] = -1;
+    }
+    int64_t rate = 0;
+    if (!find_rate(heap_kind(first_line), &rate, reader->error))
+        return reader_fail_at_line(reader);
+    struct heap heap = heap_begin(reader, &totals, rate);
+    return rows_read(reader, &(struct row_syntax){.parse = parse_row, .context = &heap});
+}

@@ -1,0 +1,162 @@
+#include "formats/common/legacy/rows.h"
+
+#include "formats/common/legacy/go_labels.h"
+#include "formats/common/legacy/memory_map.h"
+#include "formats/common/scan.h"
+
+struct named_frame {
+    struct frame frame;
+    uint64_t entry; /* of the machine code that holds it; 0 if unknown */
+};
+
+struct row_reading {
+    struct reader *reader;
+    const struct row_syntax *syntax;
+    bool is_open;
+    struct row_values row;
+    id_vector frames;                 /* leaf first */
+    VECTOR(struct named_frame) named; /* the same stack, from the comments */
+    label_vector labels;
+    bool has_names;
+};
+
+bool rows_take_addresses(struct profile *profile, struct span text, id_vector *frames) {
+    for (struct span word; (word = span_take_word(&text)).length;) {
+        uint64_t address = 0;
+        if (!scan_address(word, &address))
+            return false;
+        if (address) /* Go pads some stacks with zeroes */
+            VECTOR_PUSH(*frames,
+                        profile_add_frame(profile, (struct frame){.address = address - 1}));
+    }
+    return true;
+}
+
+enum row_status rows_take_number(struct span *rest, const char *field, int64_t *value,
+                                 struct error *error) {
+    const bool is_negative = scan_token(rest, "-");
+    if (!rest->length || !is_digit(rest->data[0]))
+        return ROW_UNKNOWN;
+    uint64_t number = 0;
+    if (!span_take_unsigned(rest, 10, &number) || number > INT64_MAX) {
+        error_format(error, "overflow: the %s does not fit 64 bits", field);
+        return ROW_FAILED;
+    }
+    *value = is_negative ? -(int64_t)number : (int64_t)number;
+    if (!is_negative)
+        return ROW_READ;
+    error_format(error, "the %s is negative, %jd: the profiler's counter has wrapped around", field,
+                 (intmax_t)*value);
+    return ROW_FAILED;
+}
+
+/* Go gives an inlined frame's offset from the function that it was inlined into. */
+static void use_named_frames(struct row_reading *reading) {
+    const struct named_frame *outer = NULL;
+    VECTOR_RESERVE(reading->frames, reading->named.count);
+    reading->frames.count = reading->named.count;
+    for (size_t i = reading->named.count; i--;) {
+        struct named_frame *named = &reading->named.items[i];
+        named->frame.inlined = outer && named->entry && named->entry == outer->entry &&
+                               named->frame.name != outer->frame.name;
+        if (!named->frame.inlined)
+            outer = named;
+        reading->frames.items[i] = profile_add_frame(reading->reader->profile, named->frame);
+    }
+}
+
+static bool end_row(struct row_reading *reading) {
+    struct reader *reader = reading->reader;
+    struct profile *profile = reader->profile;
+    if (!reading->is_open)
+        return true;
+    if (reading->named.count)
+        use_named_frames(reading);
+    if (reading->row.object_bytes)
+        VECTOR_PUSH(reading->labels,
+                    profile_number_label(profile, "bytes", reading->row.object_bytes, "bytes"));
+    const uint32_t labels =
+        profile_add_labels(profile, reading->labels.items, reading->labels.count);
+    uint32_t node = 0;
+    const bool ok =
+        scan_add_stack(reader, &reading->frames, &node) &&
+        profile_add_sample(profile, node, labels, NO_TIME, reading->row.values, reader->error);
+    reading->is_open = false;
+    reading->named.count = reading->labels.count = 0;
+    return ok || reader_fail_at_line(reader);
+}
+
+/* "0x4a1f main.work+0x1f /src/main.go:12", or just the address. */
+static void take_named_frame(struct row_reading *reading, uint64_t address, struct span rest) {
+    struct profile *profile = reading->reader->profile;
+    struct frame frame = {.address = address};
+    rest = span_trim(rest);
+    /* Tabs separate the columns, unless an editor has turned them into spaces. */
+    const struct span symbol = span_find(rest, '\t') == SPAN_NOT_FOUND
+                                   ? span_take_word(&rest)
+                                   : span_take_until(&rest, '\t');
+    const struct span name = scan_without_offset(symbol);
+    uint64_t offset = 0;
+    const bool has_offset = scan_address(span_from(symbol, name.length + 1), &offset);
+    frame.name = profile_add_string(profile, name);
+    scan_location(profile, span_trim(rest), &frame);
+    reading->has_names |= frame.name != 0;
+    if (address)
+        VECTOR_PUSH(reading->named, (struct named_frame){frame, has_offset ? address - offset : 0});
+}
+
+static bool take_comment(struct row_reading *reading, struct span text) {
+    struct profile *profile = reading->reader->profile;
+    struct span rest = text;
+    uint64_t address = 0;
+    if (reading->is_open && scan_token(&rest, "labels:"))
+        return go_labels_parse(profile, rest, &reading->labels) ||
+               scan_skip(reading->reader, text, "set of labels");
+    if (!scan_address(span_take_word(&rest), &address))
+        scan_keep_comment(profile, text);
+    else if (reading->is_open)
+        take_named_frame(reading, address, rest);
+    return true;
+}
+
+static bool take_line(struct row_reading *reading, struct span line) {
+    struct reader *reader = reading->reader;
+    const struct row_syntax *syntax = reading->syntax;
+    if (!line.length)
+        return true;
+    if (line.data[0] == '#')
+        return take_comment(reading, span_from(line, 1));
+    if (!end_row(reading))
+        return false;
+    const size_t at = span_find(line, '@');
+    enum row_status status = ROW_UNKNOWN;
+    reading->frames.count = 0;
+    reading->row = (struct row_values){0};
+    if (at == SPAN_NOT_FOUND && syntax->parse_setting) {
+        status = syntax->parse_setting(syntax->context, line);
+    } else if (at != SPAN_NOT_FOUND &&
+               rows_take_addresses(reader->profile, span_from(line, at + 1), &reading->frames)) {
+        status = syntax->parse(syntax->context, span_trim(span_head(line, at)), &reading->row);
+        reading->is_open = status == ROW_READ;
+    }
+    if (status == ROW_FAILED)
+        return reader_fail_at_line(reader);
+    return status == ROW_READ || scan_skip(reader, line, "row of numbers, @ and addresses");
+}
+
+bool rows_read(struct reader *reader, const struct row_syntax *syntax) {
+    struct row_reading reading = {.reader = reader, .syntax = syntax};
+    bool ok = true;
+    for (struct span line;
+         ok && input_line(reader->input, &line) && !memory_map_starts(span_trim(line));)
+        ok = take_line(&reading, span_trim(line));
+    ok = ok && end_row(&reading);
+    if (ok)
+        memory_map_read(reader);
+    if (reading.has_names)
+        reader->profile->drop_frames = 0; /* Go has left out its allocator already */
+    VECTOR_RELEASE(reading.frames);
+    VECTOR_RELEASE(reading.named);
+    VECTOR_RELEASE(reading.labels);
+    return ok;
+}

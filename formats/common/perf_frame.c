@@ -1,0 +1,121 @@
+#include "formats/common/perf_frame.h"
+
+#include "base/hash.h"
+#include "formats/common/scan.h"
+
+enum { CACHE_SLOTS = 1 << 18 };
+
+#define FIRST_KERNEL_ADDRESS UINT64_C(0xffff000000000000)
+
+/* Where the closing "(binary)" opens. Both symbols and paths may hold brackets and blanks. */
+static size_t find_binary(struct span text) {
+    if (!span_ends_with(text, ")"))
+        return SPAN_NOT_FOUND;
+    size_t depth = 0;
+    for (size_t at = text.length; at--;) {
+        depth += text.data[at] == ')';
+        if (text.data[at] != '(')
+            continue;
+        const struct span inside = span_from(text, at + 1);
+        const bool starts_field = !at || is_blank(text.data[at - 1]);
+        if (starts_field && span_starts_with(inside, "/"))
+            return at;
+        if (--depth == 0)
+            return starts_field &&
+                           (inside.data[0] == '[' || span_find(inside, ' ') == SPAN_NOT_FOUND)
+                       ? at
+                       : SPAN_NOT_FOUND;
+    }
+    return SPAN_NOT_FOUND;
+}
+
+static struct span unless_unknown(struct span name) {
+    return span_is(name, "[unknown]") || span_is(name, "unknown") ? SPAN("") : name;
+}
+
+/* Perf's offsets are hexadecimal, so "a+1" is a whole name. */
+static struct span without_offset(struct span name) {
+    const struct span bare = scan_without_offset(name);
+    return span_starts_with(span_from(name, bare.length), "+0x") ? bare : name;
+}
+
+bool perf_frame_parse(struct span text, struct perf_frame *parsed) {
+    *parsed = (struct perf_frame){.binary = SPAN("")};
+    text = span_trim(text);
+    if (!span_take_unsigned(&text, 16, &parsed->address) ||
+        (text.length && !is_blank(text.data[0])))
+        return false;
+    const size_t open = find_binary(text);
+    if (open != SPAN_NOT_FOUND) {
+        const struct span binary = {text.data + open + 1, text.length - open - 2};
+        parsed->has_binary_field = true;
+        parsed->is_inlined = span_is(binary, "inlined");
+        if (!parsed->is_inlined)
+            parsed->binary = unless_unknown(without_offset(binary));
+    }
+    parsed->symbol = without_offset(span_trim(span_head(text, open)));
+    if (!parsed->binary.length || !span_is(parsed->symbol, "unknown"))
+        parsed->symbol = unless_unknown(parsed->symbol);
+    return true;
+}
+
+static enum frame_kind kind_of(const struct perf_frame *parsed) {
+    const struct span file = span_basename(parsed->binary);
+    if ((span_starts_with(file, "perf-") && span_ends_with(file, ".map")) ||
+        span_starts_with(file, "jitted-") || span_starts_with(file, "[JIT") ||
+        span_starts_with(file, "memfd:jit-"))
+        return FRAME_JIT;
+    const bool is_module =
+        span_ends_with(file, ".ko") || span_find_text(file, ".ko.") != SPAN_NOT_FOUND;
+    /* An unwinder that gives up reports the last address of all. */
+    const bool is_high = parsed->address >= FIRST_KERNEL_ADDRESS && parsed->address != UINT64_MAX;
+    return is_high || is_module || span_starts_with(file, "[kernel.") ||
+                   span_starts_with(file, "[guest.kernel") || span_starts_with(file, "vmlinux")
+               ? FRAME_KERNEL
+               : FRAME_PLAIN;
+}
+
+struct frame perf_frame_describe(struct profile *profile, const struct perf_frame *parsed) {
+    const struct mapping mapping = {.path = profile_add_string(profile, parsed->binary)};
+    return (struct frame){.address = parsed->address,
+                          .name = profile_add_string(profile, parsed->symbol),
+                          .mapping = profile_add_mapping(profile, mapping),
+                          .kind = (uint16_t)kind_of(parsed),
+                          .inlined = parsed->is_inlined};
+}
+
+struct perf_cached_frame *perf_frame_cache_slot(struct perf_frame_cache *cache, struct span line) {
+    if (!cache->slots)
+        cache->slots = allocate_zeroed(CACHE_SLOTS, sizeof *cache->slots);
+    const XXH128_hash_t hash = XXH3_128bits(line.data, line.length);
+    const uint32_t check = (uint32_t)(hash.high64 >> 32);
+    struct perf_cached_frame *pair = &cache->slots[hash.high64 % (CACHE_SLOTS / 2) * 2];
+    for (int i = 0; i < 2; i++)
+        if (pair[i].key == hash.low64 && pair[i].check == check)
+            return &pair[i];
+    if (pair[0].frame)
+        pair[1] = pair[0];
+    pair[0] = (struct perf_cached_frame){.key = hash.low64, .check = check};
+    return pair;
+}
+
+void perf_frame_cache_release(struct perf_frame_cache *cache) {
+    free(cache->slots);
+    cache->slots = NULL;
+}
+
+void perf_frames_settle_inlining(struct profile *profile, id_vector *frames) {
+    const struct frame *caller = NULL;
+    for (size_t i = frames->count; i--;) {
+        struct frame frame = *profile_frame(profile, frames->items[i]);
+        if (frame.inlined) {
+            frame.inlined = caller && caller->address == frame.address;
+            if (frame.inlined) {
+                frame.mapping = caller->mapping;
+                frame.kind = caller->kind;
+            }
+            frames->items[i] = profile_add_frame(profile, frame);
+        }
+        caller = profile_frame(profile, frames->items[i]);
+    }
+}

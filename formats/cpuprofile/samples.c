@@ -1,0 +1,155 @@
+/* The samples of a V8 profile. Each lasts until the next in order of time. */
+#include "base/timestamp.h"
+#include "formats/cpuprofile/v8.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* V8 logs a sample late by a few places at most, which shows as a negative delta. */
+enum { REORDER_WINDOW = 256 };
+
+/* Times stay within this, so that their differences fit too. */
+#define LATEST_NS (INT64_MAX / 2)
+/* Bun's clock counts from 1970 and V8's from boot. No machine has been up for 30 years. */
+#define EARLIEST_DATE_NS (1000000000 * NANOSECONDS_PER_SECOND)
+
+struct timed_sample {
+    int64_t time_ns;
+    uint32_t stack;
+};
+
+/* A ring of samples in order of time. */
+struct timeline {
+    struct reader *reader;
+    struct timed_sample ring[REORDER_WINDOW];
+    uint64_t first, end;
+    int64_t step_ns; /* what a time of 1 stands for */
+    uint64_t too_late;
+};
+
+static struct timed_sample *slot(struct timeline *timeline, uint64_t index) {
+    return &timeline->ring[index % REORDER_WINDOW];
+}
+
+/* The first sample stays where it is: the length of the one before depends on it. */
+static void insert(struct timeline *timeline, struct timed_sample sample) {
+    if (timeline->first && sample.time_ns < slot(timeline, timeline->first)->time_ns) {
+        sample.time_ns = slot(timeline, timeline->first)->time_ns;
+        timeline->too_late++;
+    }
+    uint64_t at = timeline->end++;
+    for (; at > timeline->first && slot(timeline, at - 1)->time_ns > sample.time_ns; at--)
+        *slot(timeline, at) = *slot(timeline, at - 1);
+    *slot(timeline, at) = sample;
+}
+
+static bool emit_first(struct timeline *timeline, int64_t end_ns) {
+    const struct timed_sample sample = *slot(timeline, timeline->first++);
+    const int64_t until_ns = timeline->first < timeline->end
+                                 ? slot(timeline, timeline->first)->time_ns
+                                 : MAX(end_ns, sample.time_ns);
+    const int64_t values[] = {1, (until_ns - sample.time_ns) / timeline->step_ns};
+    return profile_add_sample(timeline->reader->profile, sample.stack, 0, sample.time_ns, values,
+                              timeline->reader->error);
+}
+
+static bool take_stack(struct v8 *v8, uint64_t sample, uint32_t *stack) {
+    const int64_t id = spool_take(&v8->samples);
+    const struct v8_node *node = v8_find_node(v8, id);
+    if (!node)
+        return error_set(v8->reader->error,
+                         "sample %" PRIu64 " is in node %" PRId64 ", but there is no such node",
+                         sample + 1, id);
+    *stack = node->stack;
+    return true;
+}
+
+static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
+    struct profile *profile = v8->reader->profile;
+    const uint32_t time = profile_add_type(profile, "time", "microseconds");
+    profile->types.items[time].counted_by = 0;
+    profile->types.items[time].places = v8->has_fractions ? 3 : 0;
+    struct timeline timeline = {.reader = v8->reader, .step_ns = v8->has_fractions ? 1 : 1000};
+    struct timed_sample sample = {.time_ns = start_ns};
+    int64_t last_ns = end_ns;
+    for (uint64_t i = 0; i < v8->samples.count; i++) {
+        if (__builtin_add_overflow(v8->has_timestamps ? 0 : sample.time_ns,
+                                   spool_take(&v8->times_ns), &sample.time_ns) ||
+            sample.time_ns > LATEST_NS || sample.time_ns < -LATEST_NS)
+            return error_set(v8->reader->error,
+                             "overflow: the time of sample %" PRIu64 " is out of range", i + 1);
+        if (!take_stack(v8, i, &sample.stack) ||
+            (timeline.end - timeline.first == REORDER_WINDOW && !emit_first(&timeline, end_ns)))
+            return false;
+        insert(&timeline, sample);
+        last_ns = MAX(last_ns, sample.time_ns);
+        if (!i && v8->has_timestamps)
+            start_ns = sample.time_ns; /* the old form may give its start in whole seconds */
+    }
+    if (v8->times_ns.count > v8->samples.count) {
+        const int64_t given_ns = spool_take(&v8->times_ns);
+        end_ns = MIN(given_ns, LATEST_NS);
+        last_ns = MAX(last_ns, end_ns);
+    }
+    profile->duration_ns = MAX(last_ns - start_ns, 0);
+    while (timeline.first < timeline.end)
+        if (!emit_first(&timeline, end_ns))
+            return false;
+    if (timeline.too_late)
+        profile_note(profile, NOTE_WARNING,
+                     "samples too far out of order to be put in their place: %" PRIu64,
+                     timeline.too_late);
+    return true;
+}
+
+static bool add_untimed(struct v8 *v8, uint32_t stack, int64_t value) {
+    return !value ||
+           profile_add_sample(v8->reader->profile, stack, 0, NO_TIME, &value, v8->reader->error);
+}
+
+static bool add_untimed_samples(struct v8 *v8) {
+    bool ok = true;
+    uint32_t stack = 0;
+    for (uint64_t i = 0; ok && i < v8->samples.count; i++)
+        ok = take_stack(v8, i, &stack) && add_untimed(v8, stack, 1);
+    for (size_t i = 0; ok && !v8->samples.count && i < v8->nodes.count; i++) {
+        const struct v8_node *node = &v8->nodes.items[i];
+        ok = add_untimed(v8, node->stack, v8->is_heap ? node->self_bytes : node->hits);
+    }
+    return ok;
+}
+
+static bool clock_to_ns(const struct v8 *v8, double reading, int64_t *time_ns) {
+    const double microseconds = v8->is_nested ? reading * 1e6 : reading;
+    if (!(fabs(microseconds) < (double)LATEST_NS / 1001))
+        return error_set(v8->reader->error, "overflow: the start or end time %g is out of range",
+                         reading);
+    *time_ns = llround(microseconds) * 1000;
+    return true;
+}
+
+bool v8_add_samples(struct v8 *v8) {
+    struct profile *profile = v8->reader->profile;
+    if (v8->is_heap) {
+        spool_release(&v8->samples);
+        profile_add_type(profile, "inuse_space", "bytes");
+        return add_untimed_samples(v8);
+    }
+    int64_t start_ns = 0;
+    int64_t end_ns = 0;
+    if (!clock_to_ns(v8, v8->start, &start_ns) || !clock_to_ns(v8, v8->end, &end_ns))
+        return false;
+    profile->start_ns = start_ns >= EARLIEST_DATE_NS ? start_ns : 0;
+    profile->duration_ns = MAX(end_ns - start_ns, 0);
+    const uint32_t count = profile_add_type(profile, "samples", "count");
+    profile->types.items[count].counted_by = count;
+    if (!v8->times_ns.count)
+        return add_untimed_samples(v8);
+    /* Some writers of timestamps add one for the end of the last sample. */
+    if (v8->times_ns.count != v8->samples.count &&
+        !(v8->has_timestamps && v8->times_ns.count == v8->samples.count + 1))
+        return error_set(v8->reader->error, "there are %" PRIu64 " samples but %" PRIu64 " %s",
+                         v8->samples.count, v8->times_ns.count,
+                         v8->has_timestamps ? "timestamps" : "timeDeltas");
+    return add_timed_samples(v8, start_ns, end_ns);
+}

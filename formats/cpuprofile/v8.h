@@ -1,0 +1,47 @@
+/* A V8 profile as its file gives it. Members come in any order, so nothing is resolved until all
+ * are read. */
+#pragma once
+
+#include "formats/common/json/reader.h"
+#include "formats/common/json/spool.h"
+#include "formats/reader.h"
+
+#define V8_NO_ID INT64_MIN
+#define V8_NO_NODE UINT32_MAX
+
+struct v8_node {
+    int64_t id;
+    int64_t hits, self_bytes;
+    uint32_t parent; /* an index, or V8_NO_NODE */
+    uint32_t frame;  /* 0 for "(root)" */
+    uint32_t stack;  /* the profile's node, once linked; until then V8_NO_NODE */
+};
+
+struct v8_link {
+    int64_t parent_id, child_id;
+};
+
+struct v8 {
+    struct reader *reader;
+    struct json_reader *json;
+
+    VECTOR(struct v8_node) nodes;
+    VECTOR(struct v8_link) links;
+    struct intern_table large_ids;
+    id_vector index_plus_one; /* by small id, and after those by large id in order of arrival */
+    bool has_nodes, is_nested, is_heap;
+
+    struct spool samples;  /* node ids */
+    struct spool times_ns; /* deltas, unless `has_timestamps` */
+    bool has_timestamps, has_fractions;
+    double start, end; /* microseconds; seconds if nested; 0 if not given */
+};
+
+/* Takes one node, and any nested in it. */
+bool v8_read_node(struct v8 *v8);
+/* Gives every node its stack. */
+bool v8_link_nodes(struct v8 *v8);
+/* NULL if there is none. */
+const struct v8_node *v8_find_node(const struct v8 *v8, int64_t id);
+
+bool v8_add_samples(struct v8 *v8);

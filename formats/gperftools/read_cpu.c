@@ -1,0 +1,172 @@
+/* The CPU profiles of gperftools: machine words, and then a memory map as text. */
+#include "formats/common/legacy/memory_map.h"
+#include "formats/common/scan.h"
+
+enum { HEADER_WORDS = 5, PERIOD_WORD = 3, HANDLER_FRAMES = 2, STRAY_ONE_IN = 32 };
+
+struct layout {
+    size_t word_bytes;
+    bool is_big_endian;
+};
+
+struct record {
+    uint64_t count;
+    size_t start, depth; /* in `addresses`, leaf first */
+};
+
+struct recording {
+    struct reader *reader;
+    struct layout layout;
+    VECTOR(struct record) records;
+    VECTOR(uint64_t) addresses;
+};
+
+static uint64_t word_at(struct span bytes, struct layout layout, size_t index) {
+    const unsigned char *word = (const unsigned char *)bytes.data + index * layout.word_bytes;
+    uint64_t value = 0;
+    for (size_t i = 0; i < layout.word_bytes; i++)
+        value = value << 8 | word[layout.is_big_endian ? i : layout.word_bytes - 1 - i];
+    return value;
+}
+
+/* The header is 0, 3, 0, the period in microseconds, 0. */
+static bool find_layout(struct span head, struct layout *layout) {
+    static const struct layout layouts[] = {{8, false}, {4, false}, {8, true}, {4, true}};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        *layout = layouts[i];
+        if (head.length >= HEADER_WORDS * layout->word_bytes && word_at(head, *layout, 0) == 0 &&
+            word_at(head, *layout, 1) == 3 && word_at(head, *layout, 2) == 0 &&
+            word_at(head, *layout, PERIOD_WORD) > 0 && word_at(head, *layout, 4) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool read_records(struct recording *recording) {
+    struct reader *reader = recording->reader;
+    struct input *input = reader->input;
+    const struct layout layout = recording->layout;
+    while (input_need(input, 2 * layout.word_bytes)) {
+        const struct record record = {word_at(input->unread, layout, 0), recording->addresses.count,
+                                      word_at(input->unread, layout, 1)};
+        if (!reader_check_depth(reader, record.depth))
+            return error_wrap(reader->error, "byte %ju", (uintmax_t)input->offset);
+        const size_t length = (2 + record.depth) * layout.word_bytes;
+        if (!input_need(input, length))
+            break;
+        for (size_t i = 0; i < record.depth; i++)
+            VECTOR_PUSH(recording->addresses, word_at(input->unread, layout, 2 + i));
+        input_consume(input, length);
+        if (!record.count && record.depth == 1 && !VECTOR_LAST(recording->addresses))
+            return true;
+        VECTOR_PUSH(recording->records, record);
+    }
+    if (reader->options->strict)
+        return error_set(reader->error, "byte %ju: the CPU profile is cut short",
+                         (uintmax_t)input->offset);
+    reader->profile->is_damaged = true;
+    profile_note(reader->profile, NOTE_WARNING,
+                 "the CPU profile is cut short at byte %ju and has no memory map; did the program "
+                 "exit normally?",
+                 (uintmax_t)input->offset);
+    input_consume(input, input->unread.length);
+    return true;
+}
+
+static void drop_second_frame(uint64_t *addresses, struct record *record) {
+    addresses[record->start + 1] = addresses[record->start];
+    record->start++;
+    record->depth--;
+}
+
+/* A second frame that nearly every record shares is the profiler's own signal handler. */
+static void drop_handler_frame(struct recording *recording) {
+    uint64_t *addresses = recording->addresses.items;
+    struct record *records = recording->records.items;
+    const size_t count = recording->records.count;
+    uint64_t commonest = 0; /* if any address has a majority, by Boyer and Moore's vote */
+    size_t lead = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (records[i].depth < 2)
+            continue;
+        if (!lead)
+            commonest = addresses[records[i].start + 1];
+        lead = addresses[records[i].start + 1] == commonest ? lead + 1 : lead - 1;
+    }
+    size_t sharing = 0;
+    for (size_t i = 0; i < count; i++)
+        sharing += records[i].depth > 1 && addresses[records[i].start + 1] == commonest;
+    for (size_t i = 0; sharing >= count - count / STRAY_ONE_IN && i < count; i++)
+        if (records[i].depth > 1 && addresses[records[i].start + 1] == commonest)
+            drop_second_frame(addresses, &records[i]);
+}
+
+static bool add_record(struct recording *recording, struct record record, id_vector *frames) {
+    struct reader *reader = recording->reader;
+    struct profile *profile = reader->profile;
+    uint64_t *addresses = recording->addresses.items;
+    if (record.depth > 1 && addresses[record.start] == addresses[record.start + 1])
+        drop_second_frame(addresses, &record); /* from both the signal's context and the unwinder */
+    frames->count = 0;
+    for (size_t i = 0; i < record.depth; i++)
+        VECTOR_PUSH(*frames,
+                    profile_add_frame(
+                        profile, (struct frame){.address = addresses[record.start + i] - (i > 0)}));
+    int64_t values[2] = {(int64_t)record.count};
+    if (__builtin_mul_overflow(record.count, profile->period, &values[1]))
+        return error_set(reader->error, "overflow: %ju samples' time does not fit 64 bits",
+                         (uintmax_t)record.count);
+    uint32_t node = 0;
+    return scan_add_stack(reader, frames, &node) &&
+           profile_add_sample(profile, node, 0, NO_TIME, values, reader->error);
+}
+
+static bool read_header(struct recording *recording) {
+    struct reader *reader = recording->reader;
+    struct profile *profile = reader->profile;
+    input_need(reader->input, HEADER_WORDS * sizeof(uint64_t));
+    if (!find_layout(reader->input->unread, &recording->layout))
+        return error_set(reader->error, "the header is not that of a gperftools CPU profile");
+    if (__builtin_mul_overflow(word_at(reader->input->unread, recording->layout, PERIOD_WORD), 1000,
+                               &profile->period))
+        return error_set(reader->error, "overflow: the sampling period does not fit 64 bits");
+    input_consume(reader->input, HEADER_WORDS * recording->layout.word_bytes);
+    profile_add_type(profile, "samples", "count");
+    profile_add_type(profile, "cpu", "nanoseconds");
+    profile->types.items[0].counted_by = profile->types.items[1].counted_by = 0;
+    profile->period_type = profile->types.items[1].name;
+    profile->period_unit = profile->types.items[1].unit;
+    profile->drop_frames = profile_add_text(
+        profile,
+        "ProfileData::Add|(ProfileData|CpuProfiler)::prof_handler|__pthread_sighandler|__restore");
+    return true;
+}
+
+static bool read_gperftools_cpu(struct reader *reader) {
+    struct recording recording = {.reader = reader};
+    id_vector frames = {0};
+    bool ok = read_header(&recording) && read_records(&recording);
+    for (int i = 0; i < HANDLER_FRAMES; i++)
+        drop_handler_frame(&recording);
+    for (size_t i = 0; ok && i < recording.records.count; i++)
+        ok = add_record(&recording, recording.records.items[i], &frames);
+    if (ok)
+        memory_map_read(reader);
+    VECTOR_RELEASE(frames);
+    VECTOR_RELEASE(recording.records);
+    VECTOR_RELEASE(recording.addresses);
+    return ok;
+}
+
+static enum confidence sniff_gperftools_cpu(struct span head,
+                                            __attribute__((unused)) bool is_whole) {
+    struct layout layout;
+    return find_layout(head, &layout) ? CONFIDENCE_CERTAIN : CONFIDENCE_NONE;
+}
+
+const struct format format_gperftools_cpu = {
+    .name = "gperftools-cpu",
+    .summary = "CPU profiles of gperftools",
+    .sniff = sniff_gperftools_cpu,
+    .read = read_gperftools_cpu,
+};

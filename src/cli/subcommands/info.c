@@ -1,0 +1,14 @@
+#include "report/info.h"
+#include "cli/inputs.h"
+
+static enum exit_status run_info(struct arguments *arguments, struct error *error) {
+    return inputs_print_report(arguments, 0, report_info, error);
+}
+
+const struct subcommand subcommand_info = {
+    .name = "info",
+    .operands = "INPUT...",
+    .summary = "Describe a profile and its health",
+    .options = (const struct option[]){{"format", 0, "text|tsv|json", "Print in this form"}, {0}},
+    .run = run_info,
+};

@@ -1,0 +1,46 @@
+#include "report/source.h"
+#include "cli/inputs.h"
+#include "workspace/source/sources.h"
+
+enum { FUNCTIONS_AS_TEXT = 10 };
+
+static bool print_source(struct arguments *arguments, struct sources *sources,
+                         struct error *error) {
+    struct report report;
+    if (!arguments->operands.count)
+        return error_set(error, "source needs a pattern: profview source REGEX INPUT...");
+    if (!inputs_report(arguments, FUNCTIONS_AS_TEXT, &report, error))
+        return false;
+    struct analysis *analysis =
+        inputs_analyse(arguments, 1, arguments_has(arguments, "diff"), error);
+    report.analysis = analysis;
+    const bool ok = analysis && report_source(&report, arguments->operands.items[0],
+                                              sources_finder(sources), error);
+    analysis_free(analysis);
+    return ok;
+}
+
+static enum exit_status run_source(struct arguments *arguments, struct error *error) {
+    string_vector folders = {0};
+    arguments_values(arguments, "source", &folders);
+    struct sources sources = {.folders = &folders};
+    const bool ok = print_source(arguments, &sources, error);
+    sources_release(&sources);
+    string_vector_release(&folders);
+    return ok ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+const struct subcommand subcommand_source = {
+    .name = "source",
+    .operands = "REGEX INPUT...",
+    .summary = "List the source of matching functions, with the cost of each line",
+    .options =
+        (const struct option[]){
+            {"source", 0, "DIR", "Look here for source files"},
+            {"diff", 0, NULL, "Compare two inputs rather than add them"},
+            REPORT_OPTIONS,
+            COMPARISON_OPTIONS,
+            {0},
+        },
+    .run = run_source,
+};

@@ -1,0 +1,101 @@
+#include "model/dataset.h"
+
+#include "base/thread.h"
+#include "model/depth_cap.h"
+
+/* Fewer fit in the cache, where their order does not matter. */
+enum { FEWEST_SAMPLES_TO_ORDER = 1 << 16 };
+
+static void find_time_range(struct dataset *dataset) {
+    const struct profile *profile = dataset->profile;
+    int64_t first = INT64_MAX;
+    int64_t last = NO_TIME;
+    for (size_t i = 0; profile->samples.time_ns && i < profile->samples.count; i++) {
+        if (profile->samples.time_ns[i] == NO_TIME)
+            continue;
+        first = MIN(first, profile->samples.time_ns[i]);
+        last = MAX(last, profile->samples.time_ns[i]);
+    }
+    for (size_t i = 0; i < profile->snapshots.count; i++) {
+        first = MIN(first, profile->snapshots.items[i].time_ns);
+        last = MAX(last, profile->snapshots.items[i].time_ns);
+    }
+    /* The recorded start counts only if the samples run on the same clock. */
+    const bool starts_earlier = !profile->snapshots.count && profile->start_ns &&
+                                profile->start_ns < first &&
+                                first - profile->start_ns <= profile->duration_ns;
+    dataset->start_ns = last == NO_TIME ? NO_TIME : starts_earlier ? profile->start_ns : first;
+    dataset->end_ns = last == NO_TIME || last == INT64_MAX ? last : last + 1;
+}
+
+struct dataset *dataset_new(struct profile *profile) {
+    struct dataset *dataset = allocate_zeroed(1, sizeof *dataset);
+    dataset->profile = profile;
+    dataset->references = 1;
+    profile_finish(profile);
+    uint32_t *place = forest_build(&dataset->forest, profile->nodes.items, profile->nodes.count);
+    dataset->samples = allocate(profile->samples.count, sizeof *dataset->samples);
+    for (uint32_t i = 0; i < profile->samples.count; i++)
+        dataset->samples[i] = (struct keyed_id){place[profile->samples.node[i]], i};
+    free(place);
+    sort_by_key(dataset->samples, profile->samples.count);
+    dataset->frame_is_used = allocate_zeroed(intern_count(&profile->frames), sizeof(bool));
+    for (size_t i = 1; i < profile->nodes.count; i++)
+        dataset->frame_is_used[profile->nodes.items[i].frame] = true;
+    find_time_range(dataset);
+    dataset->is_cut =
+        depth_cap_find(profile, &dataset->forest, dataset->samples, &dataset->depth_cap);
+    return dataset;
+}
+
+static inline void *gathered(void *column, size_t size, const struct keyed_id *order,
+                             size_t count) {
+    if (!column)
+        return NULL;
+    char *result = allocate(count, size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(result + i * size, (const char *)column + order[i].id * size, size);
+    free(column);
+    return result;
+}
+
+static void order_columns(void *context, unsigned half) {
+    struct dataset *dataset = context;
+    struct samples *samples = &dataset->profile->samples;
+    const struct keyed_id *order = dataset->samples;
+    uint32_t **ids = half ? &samples->labels : &samples->node;
+    *ids = gathered(*ids, sizeof(uint32_t), order, samples->count);
+    for (size_t i = half; i < samples->values.count; i += 2)
+        samples->values.items[i] =
+            gathered(samples->values.items[i], sizeof(int64_t), order, samples->count);
+    if (half)
+        samples->time_ns = gathered(samples->time_ns, sizeof(int64_t), order, samples->count);
+    else
+        dataset->is_cut = gathered(dataset->is_cut, sizeof(bool), order, samples->count);
+}
+
+void dataset_order_samples(struct dataset *dataset) {
+    struct samples *samples = &dataset->profile->samples;
+    if (samples->count < FEWEST_SAMPLES_TO_ORDER)
+        return;
+    thread_share(order_columns, dataset);
+    samples->capacity = samples->count;
+    for (uint32_t i = 0; i < samples->count; i++)
+        dataset->samples[i].id = i;
+}
+
+struct dataset *dataset_retain(struct dataset *dataset) {
+    dataset->references++;
+    return dataset;
+}
+
+void dataset_release(struct dataset *dataset) {
+    if (!dataset || --dataset->references)
+        return;
+    profile_free(dataset->profile);
+    free(dataset->forest.nodes);
+    free(dataset->samples);
+    free(dataset->frame_is_used);
+    free(dataset->is_cut);
+    free(dataset);
+}

@@ -1,0 +1,13 @@
+/* Finds stacks that lost their root end to a producer's limit on depth.
+ *
+ * A stack counts as cut if it is as deep as a usual limit, no stack is deeper, and no shallower
+ * stack starts with the same two functions. The last test spares stacks that just happen to be
+ * that deep. */
+#pragma once
+
+#include "base/sort.h"
+#include "model/forest.h"
+
+/* Returns whether each sample is cut, and sets `*cap`; NULL and 0 if none is. */
+bool *depth_cap_find(const struct profile *profile, const struct forest *forest,
+                     const struct keyed_id *samples, uint32_t *cap);

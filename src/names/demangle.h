@@ -1,0 +1,7 @@
+#pragma once
+
+#include "base/buffer.h"
+
+/* Appends the C++ or Rust name for a symbol, without parameters, template arguments or hash, as
+ * pprof gives it. False, appending nothing, if it is not mangled. */
+bool name_demangle(struct span symbol, struct buffer *out);

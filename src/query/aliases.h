@@ -1,0 +1,27 @@
+/* What lining up the names of a comparison works on, while its analysis is being made. */
+#pragma once
+
+#include "query/slice.h"
+
+/* A name that a comparison shows under another row. A filter that is to match the row on both
+ * sides must match its aliases too. */
+struct alias {
+    uint32_t row;      /* where it is shown */
+    uint32_t original; /* a row that no frame has any more */
+    bool is_renamed;   /* else the two differ only in a generated part */
+};
+typedef VECTOR(struct alias) alias_vector;
+
+struct alignment {
+    const struct subject *subject;
+    slice_vector slices;
+    struct rows *rows;
+    const int64_t *whole; /* by side */
+    alias_vector aliases; /* found so far */
+};
+
+enum presence {
+    ON_BASE_ONLY = 1 << SIDE_BASE,
+    ON_NEW_ONLY = 1 << SIDE_NEW,
+    ON_BOTH_SIDES = ON_BASE_ONLY | ON_NEW_ONLY,
+};

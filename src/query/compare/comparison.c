@@ -1,0 +1,254 @@
+#include "query/compare/comparison.h"
+
+#include "base/units.h"
+#include "query/results/totals.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* Adds one run's value. Until `finish`, `value` and `variance` hold sums and sums of squares. */
+static void add_run(struct change *change, enum side side, int64_t raw, double divisor) {
+    const double value = divisor > 0 ? (double)raw / divisor : 0;
+    change->raw[side] += raw;
+    change->value[side] += value;
+    change->variance += value * value;
+}
+
+static void finish(const struct comparison *comparison, struct change *change,
+                   const size_t runs[SIDE_COUNT]) {
+    const size_t freedom = runs[SIDE_BASE] + runs[SIDE_NEW] - SIDE_COUNT;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        change->variance -= change->value[side] * change->value[side] / (double)runs[side];
+        change->value[side] = (double)change->raw[side] * comparison->factors[side];
+    }
+    change->variance = freedom ? fmax(change->variance, 0) / (double)freedom : 0;
+}
+
+static int64_t group_sum(const struct slice *slice, uint32_t group) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < slice->segments.count; i++) {
+        const struct segment *segment = &slice->segments.items[i];
+        if (group == ALL_GROUPS || segment->group == group)
+            sum += slice->sums[segment->end] - slice->sums[segment->first];
+    }
+    return sum;
+}
+
+static void add_slice(struct comparison *comparison, const struct slice *slice,
+                      struct totals *totals) {
+    const enum side side = slice->run->side;
+    const double divisor = scale_divisor(comparison->scale, slice);
+    add_run(&comparison->whole, side, slice->whole, divisor);
+    add_run(&comparison->kept, side, group_sum(slice, comparison->group), divisor);
+    totals_fill_from(totals, slice, comparison->group, NULL);
+    for (size_t i = 0; i < totals->rows.count; i++) {
+        const struct total *total = &totals->rows.items[i];
+        uint32_t *index_plus_one = &comparison->index_plus_one[total->row];
+        if (!*index_plus_one) {
+            VECTOR_PUSH(comparison->rows, (struct changed_row){.row = total->row});
+            *index_plus_one = (uint32_t)comparison->rows.count;
+        }
+        struct change *costs = comparison->rows.items[*index_plus_one - 1].costs;
+        add_run(&costs[COST_SELF], side, total->flat[side], divisor);
+        add_run(&costs[COST_TOTAL], side, total->cum[side], divisor);
+    }
+}
+
+static struct comparison *measure(const struct analysis *analysis, enum scale scale,
+                                  uint32_t group) {
+    struct comparison *comparison = allocate(1, sizeof *comparison);
+    *comparison = (struct comparison){
+        .analysis = analysis,
+        .scale = scale,
+        .group = group,
+        .index_plus_one = allocate_zeroed(rows_count(&analysis->rows), sizeof(uint32_t))};
+    size_t runs[SIDE_COUNT];
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        comparison->factors[side] = scale_factor(scale, analysis, side);
+        runs[side] = subject_run_count(&analysis->subject, side);
+    }
+    struct totals totals = {.analysis = analysis};
+    for (size_t i = 0; i < analysis->slices.count; i++)
+        add_slice(comparison, &analysis->slices.items[i], &totals);
+    totals_release(&totals);
+    finish(comparison, &comparison->whole, runs);
+    finish(comparison, &comparison->kept, runs);
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        for (size_t cost = 0; cost < COST_COUNT; cost++)
+            finish(comparison, &comparison->rows.items[i].costs[cost], runs);
+    return comparison;
+}
+
+static struct comparison *judge(struct comparison *comparison, struct noise noise) {
+    comparison->noise = noise;
+    comparison->whole.verdict = noise_judge(&noise, &comparison->whole, COST_SELF);
+    comparison->kept.verdict = noise_judge(&noise, &comparison->kept, COST_SELF);
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        struct changed_row *row = &comparison->rows.items[i];
+        struct change *self = &row->costs[COST_SELF];
+        struct change *total = &row->costs[COST_TOTAL];
+        self->verdict = noise_judge(&noise, self, COST_SELF);
+        total->verdict = memcmp(self->raw, total->raw, sizeof self->raw) == 0
+                             ? self->verdict
+                             : noise_judge(&noise, total, COST_TOTAL);
+        comparison->significant_count += changed_row_verdict(row) == VERDICT_SIGNIFICANT;
+    }
+    comparison_sort(comparison, COST_SELF, CHANGE_BY_AMOUNT);
+    return comparison;
+}
+
+struct comparison *comparison_new(const struct analysis *analysis, enum scale scale) {
+    struct error ignored;
+    struct comparison *comparison = measure(
+        analysis, scale_check(scale, analysis, &ignored) ? scale : SCALE_ABSOLUTE, ALL_GROUPS);
+    return judge(comparison, noise_estimate(analysis, comparison->scale, comparison->rows.items,
+                                            comparison->rows.count));
+}
+
+struct comparison *comparison_of_group(const struct comparison *all, uint32_t group) {
+    return judge(measure(all->analysis, all->scale, group), all->noise);
+}
+
+void comparison_free(struct comparison *comparison) {
+    if (!comparison)
+        return;
+    VECTOR_RELEASE(comparison->rows);
+    free(comparison->index_plus_one);
+    free(comparison);
+}
+
+const struct changed_row *comparison_find(const struct comparison *comparison, uint32_t row) {
+    const uint32_t index_plus_one = comparison->index_plus_one[row];
+    return index_plus_one ? &comparison->rows.items[index_plus_one - 1] : NULL;
+}
+
+static struct change judge_part(const struct comparison *comparison, uint32_t row,
+                                const int64_t raw[SIDE_COUNT], enum cost cost) {
+    const struct changed_row *function = comparison_find(comparison, row);
+    const struct change *whole = function ? &function->costs[COST_TOTAL] : &comparison->kept;
+    if (function && memcmp(raw, function->costs[COST_SELF].raw, sizeof whole->raw) == 0)
+        return function->costs[COST_SELF];
+    if (cost == COST_TOTAL && memcmp(raw, whole->raw, sizeof whole->raw) == 0)
+        return *whole;
+    struct change change = {0};
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        change.raw[side] = raw[side];
+        change.value[side] = (double)raw[side] * comparison->factors[side];
+    }
+    /* A part is taken to vary between runs in proportion to the whole. */
+    const double whole_size = whole->value[SIDE_BASE] + whole->value[SIDE_NEW];
+    const double part =
+        whole_size > 0 ? (change.value[SIDE_BASE] + change.value[SIDE_NEW]) / whole_size : 0;
+    change.variance = whole->variance * part * part;
+    change.verdict = noise_judge(&comparison->noise, &change, cost);
+    return change;
+}
+
+struct change comparison_change(const struct comparison *comparison, uint32_t row,
+                                const int64_t raw[SIDE_COUNT]) {
+    return judge_part(comparison, row, raw, COST_TOTAL);
+}
+
+struct change comparison_self_change(const struct comparison *comparison, uint32_t row,
+                                     const int64_t raw[SIDE_COUNT]) {
+    return judge_part(comparison, row, raw, COST_SELF);
+}
+
+enum verdict changed_row_verdict(const struct changed_row *row) {
+    return MAX(row->costs[COST_SELF].verdict, row->costs[COST_TOTAL].verdict);
+}
+
+struct ordering {
+    const struct rows *rows;
+    enum cost cost;
+    enum change_order order;
+};
+
+static double sort_key(const struct change *change, enum change_order order) {
+    const double base = fabs(change->value[SIDE_BASE]);
+    const double new = fabs(change->value[SIDE_NEW]);
+    switch (order) {
+    case CHANGE_BY_AMOUNT:
+        return fabs(change_amount(change));
+    case CHANGE_BY_RATIO:
+        return base > 0 ? new / base : new > 0 ? INFINITY : 1;
+    case CHANGE_BY_BASE:
+        return base;
+    case CHANGE_BY_NEW:
+        return new;
+    default:
+        return 0;
+    }
+}
+
+static int compare_rows(const void *left, const void *right, void *context) {
+    const struct ordering *ordering = context;
+    const struct changed_row *a = left;
+    const struct changed_row *b = right;
+    const struct change *a_cost = &a->costs[ordering->cost];
+    const struct change *b_cost = &b->costs[ordering->cost];
+    int order = 0;
+    if (ordering->order <= CHANGE_BY_RATIO)
+        order = COMPARE(b_cost->verdict, a_cost->verdict);
+    if (!order && ordering->order <= CHANGE_BY_RATIO)
+        order = COMPARE(changed_row_verdict(b), changed_row_verdict(a));
+    if (ordering->order <= CHANGE_BY_RATIO && a_cost->verdict != changed_row_verdict(a)) {
+        a_cost = &a->costs[!ordering->cost]; /* which is what makes it significant */
+        b_cost = &b->costs[!ordering->cost];
+    }
+    if (!order)
+        order = COMPARE(sort_key(b_cost, ordering->order), sort_key(a_cost, ordering->order));
+    if (!order && ordering->order != CHANGE_BY_NAME)
+        order = COMPARE(fabs(change_amount(&b->costs[COST_TOTAL])),
+                        fabs(change_amount(&a->costs[COST_TOTAL])));
+    return order ? order
+                 : span_compare(rows_get(ordering->rows, a->row)->name,
+                                rows_get(ordering->rows, b->row)->name);
+}
+
+void comparison_sort(struct comparison *comparison, enum cost cost, enum change_order order) {
+    struct ordering ordering = {&comparison->analysis->rows, cost, order};
+    if (comparison->rows.count)
+        qsort_r(comparison->rows.items, comparison->rows.count, sizeof(struct changed_row),
+                compare_rows, &ordering);
+    for (uint32_t i = 0; i < comparison->rows.count; i++)
+        comparison->index_plus_one[comparison->rows.items[i].row] = i + 1;
+}
+
+struct short_text comparison_format(const struct comparison *comparison, double value) {
+    if (comparison->scale == SCALE_SHARE)
+        return percent_format(value, 1);
+    struct short_text out;
+    snprintf(out.text, sizeof out.text, "%.40s%s",
+             analysis_format(comparison->analysis, value).text,
+             comparison->scale == SCALE_RATE && value != 0 ? "/s" : "");
+    return out;
+}
+
+struct short_text comparison_format_change(const struct comparison *comparison, double amount) {
+    struct short_text out = {"0"};
+    if (comparison->scale == SCALE_SHARE && fabs(amount) >= 0.00005)
+        snprintf(out.text, sizeof out.text, "%+.*fpp", fabs(amount) < 0.001 ? 2 : 1, 100 * amount);
+    else if (comparison->scale != SCALE_SHARE && amount != 0)
+        snprintf(out.text, sizeof out.text, "%c%.50s", amount > 0 ? '+' : '-',
+                 comparison_format(comparison, fabs(amount)).text);
+    return out;
+}
+
+struct short_text change_format_ratio(const struct change *change) {
+    struct short_text out = {""};
+    if (!change->raw[SIDE_BASE])
+        return change->raw[SIDE_NEW] ? (struct short_text){"new"} : out;
+    if (!change->raw[SIDE_NEW])
+        return (struct short_text){"gone"};
+    const double ratio = change->value[SIDE_NEW] / change->value[SIDE_BASE];
+    if (ratio >= 9999.5)
+        return (struct short_text){">9999x"};
+    if (ratio >= 0.005)
+        snprintf(out.text, sizeof out.text, "%.*fx",
+                 ratio >= 99.95   ? 0
+                 : ratio >= 9.995 ? 1
+                                  : 2,
+                 ratio);
+    return ratio > 0 && ratio < 0.005 ? (struct short_text){"<0.01x"} : out;
+}

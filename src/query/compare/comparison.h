@@ -1,0 +1,59 @@
+/* The two sides of an analysis at one scale: what changed, and whether that is more than noise.
+ *
+ * Making one costs as much as filling totals. query/culprits.h explains it, and the analysis lists
+ * the functions that were lined up across names. */
+#pragma once
+
+#include "query/compare/noise.h"
+
+struct comparison {
+    const struct analysis *analysis; /* borrowed */
+    enum scale scale;                /* absolute if the one asked for fails scale_check */
+    uint32_t group;                  /* or ALL_GROUPS */
+    double factors[SIDE_COUNT];      /* from a raw value of a side to the scale; a share is 0..1 */
+    struct noise noise;
+    struct change whole;             /* before the filters */
+    struct change kept;              /* after them, in the group */
+    VECTOR(struct changed_row) rows; /* the functions; at first by the change of self */
+    size_t significant_count;        /* of rows */
+    uint32_t *index_plus_one;        /* in `rows`, by row */
+};
+
+/* The analysis must be a comparison. */
+struct comparison *comparison_new(const struct analysis *analysis, enum scale scale);
+/* One group of a comparison, held to the same noise. */
+struct comparison *comparison_of_group(const struct comparison *all, uint32_t group);
+void comparison_free(struct comparison *comparison);
+
+/* Scales and judges any pair of raw totals, such as a call's, an edge's or a label's. `row` says
+ * whose spread between runs applies: that of the function, or for any other row that of all. */
+struct change comparison_change(const struct comparison *comparison, uint32_t row,
+                                const int64_t raw[SIDE_COUNT]);
+/* The same for a value that is charged to one function only. */
+struct change comparison_self_change(const struct comparison *comparison, uint32_t row,
+                                     const int64_t raw[SIDE_COUNT]);
+
+/* NULL if the function is on neither side. Valid until the rows are sorted. */
+const struct changed_row *comparison_find(const struct comparison *comparison, uint32_t row);
+/* Significant if its self or its total is. */
+enum verdict changed_row_verdict(const struct changed_row *row);
+
+/* By change and by ratio, what is within noise comes last. */
+enum change_order {
+    CHANGE_BY_AMOUNT,
+    CHANGE_BY_RATIO,
+    CHANGE_BY_BASE,
+    CHANGE_BY_NEW,
+    CHANGE_BY_NAME
+};
+void comparison_sort(struct comparison *comparison, enum cost cost, enum change_order order);
+
+/* A scaled value: "1.21s", "390ms/s" or "12.6%". */
+struct short_text comparison_format(const struct comparison *comparison, double value);
+/* A difference of scaled values: "+1.21s", "-390ms/s", "+2.5pp" (percentage points) or "0". */
+struct short_text comparison_format_change(const struct comparison *comparison, double amount);
+/* "2.31x", "0.50x", "new", "gone", or "" if both are 0 or their signs differ. */
+struct short_text change_format_ratio(const struct change *change);
+
+/* A sentence for each reason to distrust the comparison at its scale, the weightiest first. */
+string_vector comparison_warnings(const struct comparison *comparison);

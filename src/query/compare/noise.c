@@ -1,0 +1,228 @@
+#include "query/compare/noise.h"
+
+#include <math.h>
+
+/* No two real runs agree more closely than this on a function, however many samples they have. */
+#define LEAST_RATIO 1.03
+
+enum {
+    LEAST_SAMPLES_FOR_RATIO = 8, /* on each side */
+    LEAST_FUNCTIONS_FOR_RATIO = 3,
+    /* A few runs say little about a variance, but the sampling test must pass as well. */
+    EXTRA_DEGREES_OF_FREEDOM = 2,
+};
+
+typedef VECTOR(double) number_vector;
+
+static int compare_numbers(const void *left, const void *right) {
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+/* Of two in the middle, the one nearer to 0. Sorts the numbers; 0 if there are none. */
+static double median(number_vector *numbers) {
+    if (!numbers->count)
+        return 0;
+    VECTOR_SORT(*numbers, compare_numbers);
+    const double low = numbers->items[(numbers->count - 1) / 2];
+    const double high = numbers->items[numbers->count / 2];
+    return fabs(low) < fabs(high) ? low : high;
+}
+
+static double degrees_of_freedom(const struct noise *noise) {
+    return (double)(noise->runs[SIDE_BASE] + noise->runs[SIDE_NEW] - SIDE_COUNT);
+}
+
+/* The raw value of one sample. Where samples weigh differently, the heavy ones make most of the
+ * variance, so this is the mean by weight. False if a run has no counts. */
+static bool find_sample_weight(const struct analysis *analysis, enum side side, double *weight) {
+    double squares = 0;
+    double sum = 0;
+    for (size_t i = 0; i < analysis->slices.count; i++) {
+        const struct slice *slice = &analysis->slices.items[i];
+        const uint32_t counter = slice->profile->types.items[slice->measure.type].counted_by;
+        if (slice->run->side != side)
+            continue;
+        if (counter == NO_TYPE)
+            return false;
+        const int64_t *values = profile_values(slice->profile, slice->measure.type);
+        const int64_t *counts = profile_values(slice->profile, counter);
+        const double unit = (double)power_of_ten(slice->profile->types.items[counter].places);
+        for (size_t j = 0; j < slice->profile->samples.count; j++) {
+            const double value = fabs((double)values[j] * (double)slice->measure.factor);
+            squares += value * value * unit / fmax((double)counts[j], unit);
+            sum += value;
+        }
+    }
+    *weight = sum > 0 ? squares / sum : 0;
+    return true;
+}
+
+/* The weight of a sample that would explain how the typical function varies between runs. */
+static double apparent_sample_worth(const struct changed_row *rows, size_t count) {
+    number_vector dispersions = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct change *self = &rows[i].costs[COST_SELF];
+        const double mean = (self->value[SIDE_BASE] + self->value[SIDE_NEW]) / 2;
+        if (mean > 0)
+            VECTOR_PUSH(dispersions, self->variance / mean);
+    }
+    const double worth = median(&dispersions);
+    VECTOR_RELEASE(dispersions);
+    return worth;
+}
+
+static double samples_in(const struct noise *noise, const double value[SIDE_COUNT], size_t side) {
+    return value[side] / noise->sample_worth[side];
+}
+
+static double deviance(double seen, double expected) {
+    return seen > 0 ? 2 * seen * log(seen / expected) : 0;
+}
+
+/* How many standard errors the new value lies above (or, negative, below) `ratio` times the base:
+ * the likelihood ratio test for two Poisson counts, with a correction for continuity. */
+static double sampling_score(const struct noise *noise, const double value[SIDE_COUNT],
+                             double ratio) {
+    const double after = samples_in(noise, value, SIDE_NEW);
+    const double both = samples_in(noise, value, SIDE_BASE) + after;
+    const double odds = ratio * noise->sample_worth[SIDE_BASE] / noise->sample_worth[SIDE_NEW];
+    const double expected = both * odds / (1 + odds);
+    if (fabs(after - expected) <= 0.5)
+        return 0;
+    const double seen = after - copysign(0.5, after - expected);
+    double square = deviance(seen, expected) + deviance(both - seen, both - expected);
+    if (noise->is_share) /* a share near the whole has little room to vary */
+        square /= fmax(1 - (value[SIDE_BASE] + value[SIDE_NEW]) / 2, 0.01);
+    return copysign(sqrt(fmax(square, 0)), after - expected);
+}
+
+/* Student's t for a difference of means, as the normal score that is about as unlikely. */
+static double spread_score(const struct noise *noise, double difference, double variance) {
+    const double freedom = degrees_of_freedom(noise) + EXTRA_DEGREES_OF_FREEDOM;
+    const double error =
+        variance * (1 / (double)noise->runs[SIDE_BASE] + 1 / (double)noise->runs[SIDE_NEW]);
+    return sqrt((freedom - 0.5) * log1p(difference * difference / error / freedom));
+}
+
+static bool has_ratio(const struct noise *noise, const double value[SIDE_COUNT]) {
+    return fmin(samples_in(noise, value, SIDE_BASE), samples_in(noise, value, SIDE_NEW)) >=
+           LEAST_SAMPLES_FOR_RATIO;
+}
+
+/* 0 if too few functions have enough samples. */
+static double median_ratio(const struct noise *noise, const struct changed_row *rows, size_t count,
+                           enum cost cost) {
+    number_vector logarithms = {0};
+    for (size_t i = 0; i < count; i++) {
+        const double *value = rows[i].costs[cost].value;
+        if (has_ratio(noise, value))
+            VECTOR_PUSH(logarithms, log(value[SIDE_NEW] / value[SIDE_BASE]));
+    }
+    const double ratio =
+        logarithms.count >= LEAST_FUNCTIONS_FOR_RATIO ? exp(median(&logarithms)) : 0;
+    VECTOR_RELEASE(logarithms);
+    return ratio;
+}
+
+/* As much of a ratio as `evidence` supports: the one nearer to 1, or 1 if they disagree. */
+static double supported(double ratio, double evidence) {
+    return fmin(fmax(evidence, fmin(ratio, 1)), fmax(ratio, 1));
+}
+
+/* The median ratio, which no one function can move, refined over the functions that agree. Selves
+ * alone would be swayed by shared helpers, and totals alone by the ancestors of one regression. */
+static double find_common_ratio(const struct noise *noise, const struct changed_row *rows,
+                                size_t count) {
+    const double rough = median_ratio(noise, rows, count, COST_SELF);
+    double sums[SIDE_COUNT] = {0};
+    for (size_t i = 0; rough > 0 && i < count; i++) {
+        const double *value = rows[i].costs[COST_SELF].value;
+        if (fabs(sampling_score(noise, value, rough)) > 2.5)
+            continue;
+        sums[SIDE_BASE] += value[SIDE_BASE];
+        sums[SIDE_NEW] += value[SIDE_NEW];
+    }
+    return has_ratio(noise, sums) ? supported(sums[SIDE_NEW] / sums[SIDE_BASE],
+                                              median_ratio(noise, rows, count, COST_TOTAL))
+                                  : 1;
+}
+
+/* Two label values of one recording ran on the same machine at the same time. */
+static bool ran_together(const struct analysis *analysis) {
+    const struct slice *first = &analysis->slices.items[0];
+    const struct slice *last = &VECTOR_LAST(analysis->slices);
+    return first->profile == last->profile && !first->profile->is_pair &&
+           !first->profile->snapshots.count && first->range.since_ns == last->range.since_ns;
+}
+
+static double find_drift(const struct noise *noise, const struct analysis *analysis,
+                         enum scale scale) {
+    const bool has_spread = noise->runs[SIDE_BASE] > 2 && noise->runs[SIDE_NEW] > 2;
+    if (noise->is_share || has_spread || ran_together(analysis))
+        return 1;
+    const double drift = fmin(fmax(noise->common_ratio, 1 / NOISE_MOST_DRIFT), NOISE_MOST_DRIFT);
+    /* A slower machine would also have slowed what the filters leave out. */
+    double rest[SIDE_COUNT];
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
+        rest[side] = (double)(analysis->whole[side] - analysis->kept[side]) *
+                     scale_factor(scale, analysis, side);
+    if (!has_ratio(noise, rest) || fabs(sampling_score(noise, rest, drift)) < 2)
+        return drift;
+    return supported(drift, rest[SIDE_NEW] / rest[SIDE_BASE]);
+}
+
+static bool has_negative_values(const struct analysis *analysis) {
+    for (size_t i = 0; i < analysis->slices.count; i++)
+        if (analysis->slices.items[i].sizes != analysis->slices.items[i].sums)
+            return true;
+    return false;
+}
+
+struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
+                            const struct changed_row *rows, size_t count) {
+    struct noise noise = {
+        .has_counts = true, .is_share = scale == SCALE_SHARE, .common_ratio = 1, .drift = 1};
+    const double apparent_worth =
+        analysis->slices.count > SIDE_COUNT ? apparent_sample_worth(rows, count) : 0;
+    double weights[SIDE_COUNT] = {0};
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        noise.runs[side] = subject_run_count(&analysis->subject, side);
+        noise.has_counts = noise.has_counts && find_sample_weight(analysis, side, &weights[side]);
+    }
+    noise.is_testable = (noise.has_counts || degrees_of_freedom(&noise) >= 2) &&
+                        analysis->whole[SIDE_BASE] && analysis->whole[SIDE_NEW] &&
+                        !has_negative_values(analysis);
+    if (!noise.is_testable)
+        return noise;
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        const double factor = scale_factor(scale, analysis, side);
+        noise.sample_worth[side] = noise.has_counts
+                                       ? weights[side] * factor
+                                       : fmax(apparent_worth / (double)noise.runs[side], factor);
+        for (size_t i = 0; i < count; i++)
+            for (size_t cost = 0; cost < COST_COUNT; cost++)
+                noise.tested[cost] += rows[i].costs[cost].value[side];
+    }
+    noise.common_ratio = find_common_ratio(&noise, rows, count);
+    noise.drift = find_drift(&noise, analysis, scale);
+    return noise;
+}
+
+enum verdict noise_judge(const struct noise *noise, const struct change *change, enum cost cost) {
+    if (!noise->is_testable)
+        return VERDICT_UNTESTED;
+    const double *value = change->value;
+    const bool grew = change_amount(change) > 0;
+    /* The furthest ratio in that direction that still means no change. */
+    const double ratio =
+        grew ? fmax(noise->drift, 1) * LEAST_RATIO : fmin(noise->drift, 1) / LEAST_RATIO;
+    double score = sampling_score(noise, value, ratio) * (grew ? 1 : -1);
+    if (score <= 0)
+        return VERDICT_NOISE;
+    if (change->variance > 0)
+        score = fmin(score, spread_score(noise, change_amount(change), change->variance));
+    /* Bonferroni's correction, with each test allowed false alarms in proportion to its size. */
+    const double size = value[SIDE_BASE] + value[SIDE_NEW];
+    const double allowed = NOISE_FALSE_ALARMS / COST_COUNT * size / fmax(noise->tested[cost], size);
+    return erfc(score / M_SQRT2) < allowed ? VERDICT_SIGNIFICANT : VERDICT_NOISE;
+}

@@ -1,0 +1,124 @@
+#include "query/compare/comparison.h"
+
+#include "base/units.h"
+
+#include <math.h>
+
+static bool differ(double a, double b, double ratio) {
+    return a > 0 && b > 0 && fmax(a / b, b / a) > ratio;
+}
+
+static const struct slice *first_slice(const struct analysis *analysis, enum side side) {
+    const struct slice *slice = analysis->slices.items;
+    while (slice->run->side != side)
+        slice++;
+    return slice;
+}
+
+/* Of the side's mean run. */
+static double mean_divisor(const struct comparison *comparison, enum scale scale, enum side side) {
+    const double factor = scale_factor(scale, comparison->analysis, side);
+    return factor > 0 ? 1 / factor / (double)comparison->noise.runs[side] : 0;
+}
+
+static void warn_of_types(const struct comparison *comparison, string_vector *warnings) {
+    const char *names[SIDE_COUNT];
+    const char *units[SIDE_COUNT];
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        const struct slice *slice = first_slice(comparison->analysis, side);
+        const struct sample_type *type = &slice->profile->types.items[slice->measure.type];
+        names[side] = profile_text(slice->profile, type->name);
+        units[side] = profile_text(slice->profile, type->unit);
+    }
+    if (!*units[SIDE_BASE] != !*units[SIDE_NEW]) {
+        const enum side known = *units[SIDE_BASE] ? SIDE_BASE : SIDE_NEW;
+        VECTOR_PUSH(*warnings,
+                    string_format("the %s side's weights have no unit and are taken as %s (%s); "
+                                  "--unit declares what they are",
+                                  known == SIDE_BASE ? "new" : "base", names[known], units[known]));
+    }
+}
+
+static void warn_of_periods(const struct comparison *comparison, string_vector *warnings) {
+    double periods[SIDE_COUNT];
+    struct short_text texts[SIDE_COUNT];
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        const struct slice *slice = first_slice(comparison->analysis, side);
+        const struct profile *profile = slice->profile;
+        const char *unit = profile_text(profile, profile->period_unit);
+        if (profile->types.items[slice->measure.type].counted_by != slice->measure.type)
+            return;
+        periods[side] = (double)profile->period * (double)unit_lookup(span_of(unit)).size;
+        texts[side] = quantity_format((double)profile->period, unit);
+    }
+    if (comparison->scale != SCALE_SHARE && differ(periods[SIDE_BASE], periods[SIDE_NEW], 1.02))
+        VECTOR_PUSH(*warnings, string_format("the sampling periods differ (%s and %s), so counts "
+                                             "of samples mislead; compare time or shares",
+                                             texts[SIDE_BASE].text, texts[SIDE_NEW].text));
+}
+
+static void warn_of_extent(const struct comparison *comparison, string_vector *warnings) {
+    const struct analysis *analysis = comparison->analysis;
+    struct error ignored;
+    const bool has_rate = scale_check(SCALE_RATE, analysis, &ignored);
+    double seconds[SIDE_COUNT];
+    double totals[SIDE_COUNT];
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        seconds[side] = has_rate ? mean_divisor(comparison, SCALE_RATE, side) : 0;
+        totals[side] = mean_divisor(comparison, SCALE_SHARE, side);
+        if (!analysis->whole[side])
+            VECTOR_PUSH(*warnings, string_format("the %s side is empty", side ? "new" : "base"));
+    }
+    const struct short_text base = analysis_format(analysis, totals[SIDE_BASE]);
+    const struct short_text new = analysis_format(analysis, totals[SIDE_NEW]);
+    if (comparison->scale != SCALE_SHARE && differ(seconds[SIDE_BASE], seconds[SIDE_NEW], 1.2))
+        VECTOR_PUSH(*warnings,
+                    string_format("the durations differ (%s and %s); %s",
+                                  quantity_format(seconds[SIDE_BASE] * 1e9, "ns").text,
+                                  quantity_format(seconds[SIDE_NEW] * 1e9, "ns").text,
+                                  comparison->scale == SCALE_RATE
+                                      ? "if both did the same work, use the absolute scale"
+                                      : "unless both did the same work, use the rate scale"));
+    else if (comparison->scale != SCALE_SHARE && differ(totals[SIDE_BASE], totals[SIDE_NEW], 1.5))
+        VECTOR_PUSH(*warnings, string_format("the totals differ (%s and %s); unless both did the "
+                                             "same work, use the share scale",
+                                             base.text, new.text));
+    else if (comparison->scale == SCALE_SHARE && differ(totals[SIDE_BASE], totals[SIDE_NEW], 1.2))
+        VECTOR_PUSH(*warnings, string_format("the totals differ (%s and %s), so a share can fall "
+                                             "while its cost grows",
+                                             base.text, new.text));
+}
+
+static void warn_of_noise(const struct comparison *comparison, string_vector *warnings) {
+    const struct noise *noise = &comparison->noise;
+    const struct analysis *analysis = comparison->analysis;
+    if (!noise->is_testable && !noise->has_counts)
+        VECTOR_PUSH(
+            *warnings,
+            string_format("no test for noise was possible: %s",
+                          *analysis->type.unit && !analysis->type.is_unit_assumed
+                              ? "the values are not counts of samples; give several runs a side"
+                              : "if the weights count samples, say so with --unit samples"));
+    else if (!noise->is_testable)
+        VECTOR_PUSH(*warnings, string_copy("no test for noise was possible: a side is empty or has "
+                                           "negative values"));
+    const double *kept = comparison->kept.value;
+    if (!noise->is_share && differ(noise->common_ratio, 1, NOISE_MOST_DRIFT) &&
+        !differ(noise->common_ratio * kept[SIDE_BASE], kept[SIDE_NEW], 1.2))
+        VECTOR_PUSH(*warnings, string_format("most functions changed alike (%.2fx); look for a "
+                                             "common cause, such as the load or the machine",
+                                             noise->common_ratio));
+    else if (differ(noise->drift, 1, 1.05))
+        VECTOR_PUSH(*warnings, string_format("most functions changed alike, so up to %.2fx counts "
+                                             "as noise; three runs a side would test that",
+                                             noise->drift));
+}
+
+string_vector comparison_warnings(const struct comparison *comparison) {
+    string_vector warnings = {0};
+    warn_of_types(comparison, &warnings);
+    warn_of_periods(comparison, &warnings);
+    warn_of_extent(comparison, &warnings);
+    warn_of_noise(comparison, &warnings);
+    return warnings;
+}

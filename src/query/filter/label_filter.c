@@ -1,0 +1,152 @@
+#include "query/filter/label_filter.h"
+
+static bool parse_range(struct label_filter *filter, struct span value) {
+    const size_t dots = span_find_text(value, "..");
+    if (dots == SPAN_NOT_FOUND || value.length == 2)
+        return false;
+    const struct span bounds[2] = {span_head(value, dots), span_from(value, dots + 2)};
+    for (size_t i = 0; i < 2; i++) {
+        filter->has_bound[i] = bounds[i].length > 0;
+        if (filter->has_bound[i] && !quantity_parse(bounds[i], &filter->bounds[i]))
+            return false;
+    }
+    /* 1..4kb means 1kb..4kb. */
+    for (size_t i = 0; i < 2; i++)
+        if (!filter->bounds[i].has_unit && filter->bounds[!i].has_unit)
+            filter->bounds[i] =
+                (struct quantity){filter->bounds[i].value, filter->bounds[!i].unit, true};
+    return true;
+}
+
+/* Exact for every 64-bit integer. */
+static long double amount_of(struct decimal value, int64_t unit_size) {
+    return (long double)value.digits * (long double)unit_size /
+           (long double)power_of_ten(value.places);
+}
+
+static bool is_backwards(const struct label_filter *filter) {
+    const struct quantity *bounds = filter->bounds;
+    return filter->has_bound[0] && filter->has_bound[1] &&
+           bounds[0].unit.family == bounds[1].unit.family &&
+           amount_of(bounds[0].value, bounds[0].unit.size) >
+               amount_of(bounds[1].value, bounds[1].unit.size);
+}
+
+bool label_filter_parse(struct label_filter *filter, const char *text, struct error *error) {
+    struct span value = span_of(text);
+    if (!strchr(text, '='))
+        return error_set(error, "\"%s\" has no '='; write KEY=REGEX or KEY=LOW..HIGH", text);
+    *filter = (struct label_filter){.key = span_take_until(&value, '=')};
+    if (parse_range(filter, value))
+        return !is_backwards(filter) ||
+               error_set(error, "the range %.*s is empty; put the lower bound first",
+                         SPAN_QUOTE(value));
+    filter->regex = regex_new(value, REGEX_WHOLE, error);
+    return filter->regex != NULL;
+}
+
+void label_filter_release(struct label_filter *filter) {
+    regex_free(filter->regex);
+}
+
+struct span label_value(const struct profile *profile, const struct label *label,
+                        struct short_text *storage) {
+    if (!label->is_number)
+        return profile_string(profile, label->text);
+    *storage = decimal_format((struct decimal){label->number, 0});
+    return span_of(storage->text);
+}
+
+const char *label_key_unit(const struct profile *profile, uint32_t key) {
+    for (uint32_t i = 0; i < intern_count(&profile->label_sets); i++) {
+        const struct label_set set = profile_labels(profile, i);
+        for (size_t j = 0; j < set.count; j++)
+            if (set.items[j].key == key && set.items[j].unit)
+                return profile_text(profile, set.items[j].unit);
+    }
+    const struct span name = profile_string(profile, key);
+    if (span_is(name, "bytes") || span_is(name, "request") || span_is(name, "alignment"))
+        return "bytes";
+    return span_ends_with(name, "_us")   ? "microseconds"
+           : span_ends_with(name, "_ms") ? "milliseconds"
+           : span_ends_with(name, "_ns") ? "nanoseconds"
+                                         : "";
+}
+
+void label_keys_collect(const struct profile *profile, struct intern_table *keys) {
+    bool *seen = allocate_zeroed(intern_count(&profile->strings), sizeof *seen);
+    for (uint32_t i = 0; i < intern_count(&profile->label_sets); i++) {
+        const struct label_set set = profile_labels(profile, i);
+        for (size_t j = 0; j < set.count; j++) {
+            const uint32_t key = set.items[j].key;
+            if (!seen[key])
+                intern(keys, profile_text(profile, key), profile_string(profile, key).length);
+            seen[key] = true;
+        }
+    }
+    free(seen);
+}
+
+static bool is_in_range(const struct label_filter *filter, const struct profile *profile,
+                        const struct label *label, struct unit key_unit) {
+    struct decimal value = {label->number, 0};
+    if (!label->is_number &&
+        decimal_parse(profile_string(profile, label->text), &value) > DECIMAL_ROUNDED)
+        return false;
+    const struct unit unit =
+        label->unit ? unit_lookup(profile_string(profile, label->unit)) : key_unit;
+    for (size_t i = 0; i < 2; i++) {
+        if (!filter->has_bound[i])
+            continue;
+        const struct quantity *bound = &filter->bounds[i];
+        const long double amount = amount_of(value, unit.size);
+        const long double limit =
+            amount_of(bound->value, bound->has_unit ? bound->unit.size : key_unit.size);
+        if (i == 0 ? amount < limit : amount > limit)
+            return false;
+    }
+    return true;
+}
+
+static bool check_range_unit(const struct label_filter *filter, const char *unit,
+                             struct error *error) {
+    for (size_t i = 0; i < 2; i++)
+        if (filter->bounds[i].has_unit &&
+            filter->bounds[i].unit.family != unit_lookup(span_of(unit)).family)
+            return error_set(error, "the label %.*s %s%s, so it cannot be compared with %s",
+                             SPAN_QUOTE(filter->key), *unit ? "is in " : "has no unit", unit,
+                             filter->bounds[i].unit.name);
+    return true;
+}
+
+bool label_filter_match(const struct label_filter *filter, const struct profile *profile,
+                        bool *matches, struct error *error) {
+    enum { UNTESTED, FAILS, MATCHES };
+    const uint32_t key = intern_find(&profile->strings, filter->key.data, filter->key.length);
+    const char *unit_name = filter->regex || key == INTERN_NONE ? "" : label_key_unit(profile, key);
+    if (!filter->regex && key != INTERN_NONE && !check_range_unit(filter, unit_name, error))
+        return false;
+    const struct unit unit = unit_lookup(span_of(unit_name));
+    uint8_t *verdicts = allocate_zeroed(intern_count(&profile->strings), 1);
+    for (uint32_t i = 0; i < intern_count(&profile->label_sets); i++) {
+        const struct label_set set = profile_labels(profile, i);
+        matches[i] = false;
+        for (const struct label *label = set.items; label < set.items + set.count; label++) {
+            if (label->key != key)
+                continue;
+            uint8_t verdict = label->is_number ? UNTESTED : verdicts[label->text];
+            struct short_text storage;
+            if (verdict == UNTESTED)
+                verdict = (filter->regex
+                               ? regex_matches(filter->regex, label_value(profile, label, &storage))
+                               : is_in_range(filter, profile, label, unit))
+                              ? MATCHES
+                              : FAILS;
+            if (!label->is_number)
+                verdicts[label->text] = verdict;
+            matches[i] |= verdict == MATCHES;
+        }
+    }
+    free(verdicts);
+    return !filter->regex || regex_check(filter->regex, error);
+}

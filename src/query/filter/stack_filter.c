@@ -1,0 +1,240 @@
+#include "query/filter/stack_filter.h"
+
+#include "base/regex.h"
+#include "names/shorten.h"
+
+/* A bit of the state that each pass uses for what it learnt on the way down. */
+enum { NODE_MARKED = 1 << 2 };
+
+struct filtering {
+    const struct forest_node *nodes;
+    uint32_t count;
+    struct names *names;
+    uint8_t *states;
+    uint32_t *new_end;
+};
+
+/* Remembers a pattern's verdict on each string. */
+struct matcher {
+    struct names *names;
+    struct regex *regex;
+    uint8_t *verdicts;
+};
+
+enum subject { SUBJECT_PATH, SUBJECT_NAME, SUBJECT_BARE_NAME };
+
+static bool string_matches(const struct matcher *matcher, uint32_t string, enum subject subject) {
+    const unsigned tested = 1U << 2 * subject;
+    const unsigned matched = tested << 1;
+    if (string && !(matcher->verdicts[string] & tested)) {
+        struct span text = subject == SUBJECT_PATH ? profile_string(matcher->names->profile, string)
+                                                   : names_text(matcher->names, string);
+        if (subject == SUBJECT_BARE_NAME) {
+            span_take_prefix(&text, ".");
+            text = name_without_arguments(text);
+        }
+        matcher->verdicts[string] |=
+            (uint8_t)(tested | (regex_matches(matcher->regex, text) ? matched : 0));
+    }
+    return matcher->verdicts[string] & matched;
+}
+
+enum scope { SCOPE_WHOLE_FRAME, SCOPE_NAME, SCOPE_BARE_NAME };
+
+static bool frame_matches(const struct matcher *matcher, const struct frame *frame,
+                          enum scope scope) {
+    const uint32_t symbol = names_symbol(matcher->names, frame);
+    if (scope != SCOPE_WHOLE_FRAME)
+        return string_matches(matcher, symbol, SUBJECT_BARE_NAME) ||
+               (scope == SCOPE_NAME && string_matches(matcher, symbol, SUBJECT_NAME));
+    return string_matches(matcher, symbol, SUBJECT_NAME) ||
+           string_matches(matcher, frame->file, SUBJECT_PATH) ||
+           string_matches(matcher, profile_mapping(matcher->names->profile, frame->mapping)->path,
+                          SUBJECT_PATH);
+}
+
+/* Whether each frame matches; NULL on failure. */
+static bool *match_frames(struct names *names, const char *pattern, unsigned flags,
+                          enum scope scope, struct error *error) {
+    const struct profile *profile = names->profile;
+    struct matcher matcher = {.names = names, .regex = regex_new(span_of(pattern), flags, error)};
+    if (!matcher.regex)
+        return NULL;
+    matcher.verdicts = allocate_zeroed(intern_count(&profile->strings), 1);
+    bool *matches = allocate_zeroed(intern_count(&profile->frames), sizeof *matches);
+    for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
+        matches[i] = frame_matches(&matcher, profile_frame(profile, i), scope);
+    if (!regex_check(matcher.regex, error)) {
+        free(matches);
+        matches = NULL;
+    }
+    free(matcher.verdicts);
+    regex_free(matcher.regex);
+    return matches;
+}
+
+static void add_state(const struct filtering *filtering, uint32_t first, uint32_t end,
+                      uint8_t state) {
+    uint8_t *states = filtering->states;
+    for (uint32_t node = first; node < end; node++)
+        states[node] |= state;
+}
+
+/* Gives `inside` to the subtrees of the outermost visible matches, and `outside` to all else. */
+static void divide_at_matches(const struct filtering *filtering, const bool *matches,
+                              uint8_t inside, uint8_t outside) {
+    const struct forest_node *nodes = filtering->nodes;
+    uint32_t outside_from = 0;
+    for (uint32_t node = 1; node < filtering->count;) {
+        if (!matches[nodes[node].frame] || filtering->states[node] & NODE_HIDDEN) {
+            node++;
+            continue;
+        }
+        add_state(filtering, outside_from, node, outside);
+        add_state(filtering, node, nodes[node].end, inside);
+        outside_from = node = nodes[node].end;
+    }
+    add_state(filtering, outside_from, filtering->count, outside);
+}
+
+static void hide_frames(const struct filtering *filtering, const bool *matches, bool hide_if) {
+    const struct forest_node *nodes = filtering->nodes;
+    uint8_t *states = filtering->states;
+    for (uint32_t node = 1, count = filtering->count; node < count; node++)
+        states[node] |= matches[nodes[node].frame] == hide_if ? NODE_HIDDEN : 0;
+}
+
+/* Rejects the stacks that have no visible frame. */
+static void reject_empty(const struct filtering *filtering) {
+    for (uint32_t node = 0; node < filtering->count;) {
+        if (node && !(filtering->states[node] & NODE_HIDDEN))
+            node = filtering->nodes[node].end;
+        else
+            filtering->states[node++] |= NODE_REJECTED;
+    }
+}
+
+static void prune(struct filtering *filtering, const bool *matches) {
+    uint32_t *earlier = filtering->new_end;
+    uint32_t *last_match = allocate(filtering->count, sizeof *last_match);
+    last_match[0] = 0;
+    for (uint32_t node = 1; node < filtering->count; node++) {
+        const bool is_match =
+            matches[filtering->nodes[node].frame] && !(filtering->states[node] & NODE_HIDDEN);
+        last_match[node] = is_match ? node : last_match[filtering->nodes[node].parent];
+    }
+    /* Backwards, so that an ancestor's entry is still its last match when it is read. */
+    for (uint32_t node = filtering->count; node--;) {
+        const uint32_t end = earlier ? earlier[node] : node;
+        last_match[node] = last_match[end] ? last_match[end] : end;
+    }
+    free(earlier);
+    filtering->new_end = last_match;
+}
+
+/* Matches at the root end are spared, so that a stack never vanishes. */
+static void drop_frames(const struct filtering *filtering, const bool *matches) {
+    uint8_t *states = filtering->states;
+    for (uint32_t node = 1; node < filtering->count;) {
+        const struct forest_node *at = &filtering->nodes[node];
+        if (matches[at->frame] && states[at->parent] & NODE_MARKED) {
+            add_state(filtering, node, at->end, NODE_HIDDEN);
+            node = at->end;
+        } else {
+            states[node++] |= matches[at->frame] ? 0 : NODE_MARKED;
+        }
+    }
+}
+
+/* As in pprof, a producer's bad pattern drops nothing. */
+static void apply_drop_frames(const struct filtering *filtering) {
+    const struct profile *profile = filtering->names->profile;
+    struct error ignored;
+    bool *drops = match_frames(filtering->names, profile_text(profile, profile->drop_frames),
+                               REGEX_WHOLE, SCOPE_BARE_NAME, &ignored);
+    bool *keeps =
+        match_frames(filtering->names,
+                     profile->keep_frames ? profile_text(profile, profile->keep_frames) : "(?!)",
+                     REGEX_WHOLE, SCOPE_BARE_NAME, &ignored);
+    if (drops && keeps) {
+        for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
+            drops[i] &= !keeps[i];
+        drop_frames(filtering, drops);
+    }
+    free(drops);
+    free(keeps);
+}
+
+/* An inlined frame stays if a filter removed the function that it was inlined into. */
+static void hide_inlined(const struct filtering *filtering) {
+    const struct profile *profile = filtering->names->profile;
+    uint8_t *states = filtering->states;
+    for (uint32_t node = 1; node < filtering->count; node++) {
+        const struct forest_node *at = &filtering->nodes[node];
+        const bool has_host =
+            profile_frame(profile, at->frame)->inlined && states[at->parent] & NODE_MARKED;
+        const bool is_host = !(states[node] & NODE_HIDDEN);
+        states[node] =
+            (uint8_t)((states[node] & ~NODE_MARKED) | (has_host || is_host ? NODE_MARKED : 0) |
+                      (has_host ? NODE_HIDDEN : 0));
+    }
+}
+
+static bool apply_filter(struct filtering *filtering, const struct filter *filter,
+                         struct error *error) {
+    bool *matches =
+        match_frames(filtering->names, filter->text, REGEX_ANYWHERE,
+                     filter->kind == FILTER_PRUNE_FROM ? SCOPE_NAME : SCOPE_WHOLE_FRAME, error);
+    if (!matches)
+        return error_wrap(error, "%s", filter_names[filter->kind]);
+    switch (filter->kind) {
+    case FILTER_FOCUS:
+        divide_at_matches(filtering, matches, 0, NODE_REJECTED);
+        break;
+    case FILTER_IGNORE:
+        divide_at_matches(filtering, matches, NODE_REJECTED, 0);
+        break;
+    case FILTER_SHOW_FROM:
+        divide_at_matches(filtering, matches, 0, NODE_REJECTED | NODE_HIDDEN);
+        break;
+    case FILTER_PRUNE_FROM:
+        prune(filtering, matches);
+        break;
+    default:
+        hide_frames(filtering, matches, filter->kind == FILTER_HIDE);
+        break;
+    }
+    if (filter->kind != FILTER_PRUNE_FROM)
+        reject_empty(filtering);
+    free(matches);
+    return true;
+}
+
+bool stack_filter_apply(const struct forest *forest, struct names *names,
+                        const filter_vector *filters, bool no_inlines,
+                        struct stack_filter_result *result, struct error *error) {
+    *result = (struct stack_filter_result){0};
+    bool is_needed = names->profile->drop_frames || no_inlines;
+    for (size_t i = 0; i < filters->count; i++)
+        is_needed |= filters->items[i].kind < FILTER_WHERE;
+    if (!is_needed)
+        return true;
+    struct filtering filtering = {forest->nodes, forest->count, names,
+                                  allocate_zeroed(forest->count, 1), NULL};
+    if (names->profile->drop_frames)
+        apply_drop_frames(&filtering);
+    bool ok = true;
+    for (enum filter_kind kind = FILTER_FOCUS; kind < FILTER_WHERE; kind++)
+        for (size_t i = 0; ok && i < filters->count; i++)
+            if (filters->items[i].kind == kind)
+                ok = apply_filter(&filtering, &filters->items[i], error);
+    if (ok && no_inlines)
+        hide_inlined(&filtering);
+    if (ok) {
+        *result = (struct stack_filter_result){filtering.states, filtering.new_end};
+    } else {
+        free(filtering.states);
+        free(filtering.new_end);
+    }
+    return ok;
+}

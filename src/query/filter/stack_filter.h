@@ -1,0 +1,22 @@
+/* The filters that look at frames, each as one pass down the forest. A pattern is matched once per
+ * distinct string, never per sample. */
+#pragma once
+
+#include "model/forest.h"
+#include "names/names.h"
+#include "query/filter/filter.h"
+
+enum node_state {
+    NODE_HIDDEN = 1 << 0,   /* its frame is left out of every stack */
+    NODE_REJECTED = 1 << 1, /* samples that end here are left out */
+};
+
+struct stack_filter_result {
+    uint8_t *states;   /* by node; NULL if every node is plain */
+    uint32_t *new_end; /* by node, where the stacks that ended there end now; NULL if none moved */
+};
+
+/* Applies the profile's drop_frames, then the filters and `no_inlines`, in pprof's order. */
+bool stack_filter_apply(const struct forest *forest, struct names *names,
+                        const filter_vector *filters, bool no_inlines,
+                        struct stack_filter_result *result, struct error *error);

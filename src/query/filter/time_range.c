@@ -1,0 +1,95 @@
+#include "query/filter/time_range.h"
+
+#include "base/timestamp.h"
+#include "base/units.h"
+
+bool time_point_parse(const char *text, struct time_point *point, struct error *error) {
+    point->origin = *text == '+' ? TIME_FROM_START : *text == '-' ? TIME_FROM_END : TIME_ABSOLUTE;
+    const bool ok = point->origin == TIME_ABSOLUTE
+                        ? timestamp_parse(span_of(text), &point->offset_ns)
+                        : quantity_parse_as(span_of(text), UNIT_TIME, &point->offset_ns);
+    return ok || error_set(error,
+                           "\"%s\" is no time; write +30s from the start, -30s before the end, or "
+                           "2024-01-02T03:04:05Z",
+                           text);
+}
+
+static bool resolve(const struct dataset *dataset, const char *text, int64_t *time_ns,
+                    struct error *error) {
+    struct time_point point;
+    if (!time_point_parse(text, &point, error))
+        return false;
+    if (dataset->start_ns == NO_TIME)
+        return error_set(
+            error,
+            "this profile does not say when its samples were taken, so it has no range of time");
+    const int64_t origin_ns = point.origin == TIME_FROM_START ? dataset->start_ns
+                              : point.origin == TIME_FROM_END ? dataset->end_ns - 1
+                                                              : 0;
+    if (__builtin_add_overflow(origin_ns, point.offset_ns, time_ns))
+        *time_ns = point.offset_ns < 0 ? INT64_MIN : INT64_MAX;
+    return true;
+}
+
+bool time_range_narrow(struct time_range *range, const struct dataset *dataset, const char *since,
+                       const char *until, struct error *error) {
+    struct time_range bounds = ALL_TIME;
+    if ((since && !resolve(dataset, since, &bounds.since_ns, error)) ||
+        (until && !resolve(dataset, until, &bounds.until_ns, error)))
+        return false;
+    if (since || until)
+        bounds.since_ns =
+            MAX(bounds.since_ns, NO_TIME + 1); /* a sample without a time is in no range */
+    *range = (struct time_range){MAX(range->since_ns, bounds.since_ns),
+                                 MIN(range->until_ns, bounds.until_ns)};
+    return true;
+}
+
+const struct snapshot *time_range_last_snapshot(struct time_range range,
+                                                const struct profile *profile) {
+    for (size_t i = profile->snapshots.count; i--;)
+        if (time_range_holds(range, profile->snapshots.items[i].time_ns))
+            return &profile->snapshots.items[i];
+    return NULL;
+}
+
+static void keep_last_readings(const struct profile *profile, uint32_t type, bool *selected) {
+    const struct samples *samples = &profile->samples;
+    const int64_t *values = profile_values(profile, type);
+    struct path_table latest = {0};
+    for (uint32_t i = 0; i < samples->count; i++) {
+        /* A row of another type reads 0 here, and is no reading of this one. */
+        for (uint32_t other = 0; selected[i] && !values[i] && other < profile->types.count; other++)
+            selected[i] = !profile_values(profile, other)[i];
+        if (!selected[i])
+            continue;
+        uint32_t *last = path_table_pair(&latest, samples->node[i], samples->labels[i]);
+        if (*last == PATH_TABLE_NEW || samples->time_ns[i] > samples->time_ns[*last])
+            *last = i;
+    }
+    for (uint32_t i = 0; i < samples->count; i++)
+        selected[i] =
+            selected[i] &&
+            samples->time_ns[i] ==
+                samples->time_ns[*path_table_pair(&latest, samples->node[i], samples->labels[i])];
+    path_table_release(&latest);
+}
+
+bool *time_range_select(struct time_range range, const struct profile *profile, uint32_t type,
+                        bool every_reading) {
+    const struct samples *samples = &profile->samples;
+    const bool is_gauge = profile->types.items[type].is_gauge && !every_reading;
+    if (!samples->time_ns ||
+        (!is_gauge && range.since_ns == INT64_MIN && range.until_ns == INT64_MAX))
+        return NULL;
+    if (is_gauge && profile->snapshots.count) {
+        const struct snapshot *last = time_range_last_snapshot(range, profile);
+        range.since_ns = last ? last->time_ns : INT64_MAX;
+    }
+    bool *selected = allocate(samples->count, sizeof *selected);
+    for (size_t i = 0; i < samples->count; i++)
+        selected[i] = time_range_holds(range, samples->time_ns[i]);
+    if (is_gauge && !profile->snapshots.count)
+        keep_last_readings(profile, type, selected);
+    return selected;
+}

@@ -1,0 +1,34 @@
+/* --since and --until, and what they mean for a gauge. */
+#pragma once
+
+#include "model/dataset.h"
+
+struct time_point {
+    enum { TIME_ABSOLUTE, TIME_FROM_START, TIME_FROM_END } origin;
+    int64_t offset_ns;
+};
+
+bool time_point_parse(const char *text, struct time_point *point, struct error *error);
+
+/* The end is excluded. */
+struct time_range {
+    int64_t since_ns, until_ns;
+};
+#define ALL_TIME ((struct time_range){INT64_MIN, INT64_MAX})
+
+/* Narrows `*range` to the bounds, either of which may be NULL. */
+bool time_range_narrow(struct time_range *range, const struct dataset *dataset, const char *since,
+                       const char *until, struct error *error);
+
+static inline bool time_range_holds(struct time_range range, int64_t time_ns) {
+    return time_ns >= range.since_ns && time_ns < range.until_ns;
+}
+
+/* The last snapshot in the range, or NULL. */
+const struct snapshot *time_range_last_snapshot(struct time_range range,
+                                                const struct profile *profile);
+
+/* Whether each sample counts in the range; NULL if all do. A gauge counts only its latest reading:
+ * the last snapshot of a series, or else the last one of each stack and label set. */
+bool *time_range_select(struct time_range range, const struct profile *profile, uint32_t type,
+                        bool every_reading);

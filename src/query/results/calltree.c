@@ -1,0 +1,214 @@
+#include "query/results/calltree.h"
+
+/* The callees of one call as they are found, before those of one row are merged. */
+struct opening {
+    struct calltree *tree;
+    int64_t self[SIDE_COUNT];
+    VECTOR(struct call_member) members;
+    VECTOR(struct keyed_id) rows;      /* key: row, id: index in `members` */
+    VECTOR(struct call_member) hidden; /* nodes to look through */
+};
+
+static const struct slice *slice_of(const struct calltree *tree, const struct call_member *member) {
+    return &tree->analysis->slices.items[member->slice];
+}
+
+static struct call_member narrowed(struct call_member member, uint32_t node, uint32_t first,
+                                   uint32_t end) {
+    return (struct call_member){member.slice, member.segment, node, first, end};
+}
+
+static void found(struct opening *opening, uint32_t row, struct call_member member) {
+    const struct slice *slice = slice_of(opening->tree, &member);
+    if (slice->sizes[member.first] == slice->sizes[member.end])
+        return;
+    VECTOR_PUSH(opening->rows, (struct keyed_id){row, (uint32_t)opening->members.count});
+    VECTOR_PUSH(opening->members, member);
+}
+
+/* Entries whose stacks end at the call being opened. */
+static void ends_here(struct opening *opening, struct call_member member, bool has_no_frames) {
+    const struct slice *slice = slice_of(opening->tree, &member);
+    if (has_no_frames)
+        found(opening, ROW_NO_STACK, narrowed(member, NO_NODE, member.first, member.end));
+    else
+        opening->self[slice->run->side] += slice->sums[member.end] - slice->sums[member.first];
+}
+
+static void find_callees(struct opening *opening, struct call_member start) {
+    const struct slice *slice = slice_of(opening->tree, &start);
+    const struct forest_node *nodes = slice->forest.nodes;
+    VECTOR_PUSH(opening->hidden, start);
+    while (opening->hidden.count) {
+        const struct call_member member = opening->hidden.items[--opening->hidden.count];
+        uint32_t first = slice_seek(slice, member.first, member.end, member.node + 1);
+        ends_here(opening, narrowed(member, member.node, member.first, first), start.node == 0);
+        for (uint32_t child = member.node + 1; first < member.end; child = nodes[child].end) {
+            if (slice->entries[first].key >= nodes[child].end)
+                continue;
+            const uint32_t end = slice_seek(slice, first, member.end, nodes[child].end);
+            const uint32_t row = slice_row(slice, child);
+            if (row)
+                found(opening, row, narrowed(member, child, first, end));
+            else
+                VECTOR_PUSH(opening->hidden, narrowed(member, child, first, end));
+            first = end;
+        }
+    }
+}
+
+static void climb(struct opening *opening, struct call_member member, uint32_t from, bool is_leaf) {
+    const struct slice *slice = slice_of(opening->tree, &member);
+    const uint32_t node = slice_visible(slice, from);
+    if (node)
+        found(opening, slice_row(slice, node), narrowed(member, node, member.first, member.end));
+    else
+        ends_here(opening, member, is_leaf);
+}
+
+static void find_callers(struct opening *opening, struct call_member member) {
+    const struct slice *slice = slice_of(opening->tree, &member);
+    if (member.node) {
+        climb(opening, member, slice->forest.nodes[member.node].parent, false);
+        return;
+    }
+    for (uint32_t first = member.first, end = first; first < member.end; first = end) {
+        const uint32_t leaf = slice->entries[first].key;
+        while (end < member.end && slice->entries[end].key == leaf)
+            end++;
+        climb(opening, narrowed(member, 0, first, end), leaf, true);
+    }
+}
+
+/* Above a segment's frames stand the rows of its group, and [truncated]. 0 past those. */
+static uint32_t heading_row(const struct calltree *tree, const struct call_member *member,
+                            uint32_t depth) {
+    const struct segment *segment = &slice_of(tree, member)->segments.items[member->segment];
+    const struct group_rows group = analysis_group(tree->analysis, segment->group);
+    if (depth < group.count)
+        return group.rows[depth];
+    return depth == group.count && segment->is_cut && !tree->is_inverted ? ROW_TRUNCATED : 0;
+}
+
+static void add_member(struct calltree *tree, struct call *call, struct call_member member) {
+    const struct slice *slice = slice_of(tree, &member);
+    const bool is_frame = member.node && member.node != NO_NODE;
+    call->total[slice->run->side] += slice->sums[member.end] - slice->sums[member.first];
+    call->size[slice->run->side] += slice->sizes[member.end] - slice->sizes[member.first];
+    call->is_inlined = (call->is_inlined || !call->member_count) && is_frame &&
+                       slice->frame_is_inlined[slice->forest.nodes[member.node].frame];
+    if (is_frame && slice->repeats)
+        call->repeats = MAX(call->repeats, slice->repeats[member.node]);
+    call->member_count++;
+    VECTOR_PUSH(tree->members, member);
+}
+
+static int compare_calls(const void *left, const void *right, void *rows) {
+    const struct call *a = left;
+    const struct call *b = right;
+    if (call_size(a) != call_size(b))
+        return COMPARE(call_size(b), call_size(a));
+    return span_compare(rows_get(rows, a->row)->name, rows_get(rows, b->row)->name);
+}
+
+static void merge_by_row(struct opening *opening, uint32_t parent) {
+    struct calltree *tree = opening->tree;
+    const uint32_t first_child = (uint32_t)tree->calls.count;
+    const uint32_t depth = tree->calls.items[parent].depth + 1;
+    if (tree->members.count + opening->members.count >= UINT32_MAX)
+        memory_exhausted();
+    sort_by_key(opening->rows.items, opening->rows.count);
+    for (size_t i = 0; i < opening->rows.count; i++) {
+        const struct keyed_id item = opening->rows.items[i];
+        if (!i || item.key != VECTOR_LAST(tree->calls).row)
+            VECTOR_PUSH(tree->calls, (struct call){.row = item.key,
+                                                   .parent = parent,
+                                                   .depth = depth,
+                                                   .repeats = 1,
+                                                   .first_member = (uint32_t)tree->members.count});
+        add_member(tree, &VECTOR_LAST(tree->calls), opening->members.items[item.id]);
+    }
+    struct call *call = &tree->calls.items[parent];
+    call->is_open = true;
+    call->first_child = first_child;
+    call->child_count = (uint32_t)tree->calls.count - first_child;
+    memcpy(call->self, opening->self, sizeof call->self);
+    qsort_r(tree->calls.items + first_child, call->child_count, sizeof *call, compare_calls,
+            (void *)&tree->analysis->rows);
+}
+
+struct call calltree_open(struct calltree *tree, uint32_t id) {
+    const struct call call = calltree_get(tree, id);
+    if (call.is_open)
+        return call;
+    struct opening opening = {.tree = tree};
+    for (uint32_t i = 0; i < call.member_count; i++) {
+        const struct call_member member = tree->members.items[call.first_member + i];
+        const uint32_t heading = member.node ? 0 : heading_row(tree, &member, call.depth);
+        if (heading)
+            found(&opening, heading, member);
+        else if (member.node == NO_NODE)
+            ends_here(&opening, member, false);
+        else if (tree->is_inverted)
+            find_callers(&opening, member);
+        else
+            find_callees(&opening, member);
+    }
+    merge_by_row(&opening, id);
+    VECTOR_RELEASE(opening.members);
+    VECTOR_RELEASE(opening.rows);
+    VECTOR_RELEASE(opening.hidden);
+    return calltree_get(tree, id);
+}
+
+struct calltree *calltree_new(const struct analysis *analysis, bool is_inverted) {
+    struct calltree *tree = allocate_zeroed(1, sizeof *tree);
+    tree->analysis = analysis;
+    tree->is_inverted = is_inverted;
+    struct call root = {.row = ROW_ALL, .repeats = 1};
+    for (uint32_t i = 0; i < analysis->slices.count; i++) {
+        const struct slice *slice = &analysis->slices.items[i];
+        for (uint32_t j = 0; j < slice->segments.count; j++)
+            add_member(tree, &root,
+                       (struct call_member){i, j, 0, slice->segments.items[j].first,
+                                            slice->segments.items[j].end});
+    }
+    VECTOR_PUSH(tree->calls, root);
+    return tree;
+}
+
+void calltree_free(struct calltree *tree) {
+    if (!tree)
+        return;
+    VECTOR_RELEASE(tree->calls);
+    VECTOR_RELEASE(tree->members);
+    free(tree);
+}
+
+uint32_t calltree_child(struct calltree *tree, uint32_t id, uint32_t row) {
+    const struct call call = calltree_open(tree, id);
+    for (uint32_t child = call.first_child; child < call.first_child + call.child_count; child++)
+        if (tree->calls.items[child].row == row)
+            return child;
+    return NO_CALL;
+}
+
+uint32_t calltree_ancestor(const struct calltree *tree, uint32_t call, uint32_t depth) {
+    while (tree->calls.items[call].depth > depth)
+        call = tree->calls.items[call].parent;
+    return call;
+}
+
+uint32_t calltree_skip(const struct calltree *tree, uint32_t call) {
+    for (; call != CALL_ROOT; call = tree->calls.items[call].parent) {
+        const struct call *parent = &tree->calls.items[tree->calls.items[call].parent];
+        if (call + 1 < parent->first_child + parent->child_count)
+            return call + 1;
+    }
+    return NO_CALL;
+}
+
+uint32_t calltree_next(struct calltree *tree, uint32_t id) {
+    const struct call call = calltree_open(tree, id);
+    return call.child_count ? call.first_child : calltree_skip(tree, id);
+}

@@ -1,0 +1,179 @@
+#include "query/results/facts.h"
+
+#include "base/timestamp.h"
+#include "query/filter/label_filter.h"
+#include "query/results/health.h"
+
+#include <inttypes.h>
+
+#define ADD_FACT(facts, topic, ...)                                                                \
+    VECTOR_PUSH(*(facts), (struct fact){topic, string_format(__VA_ARGS__)})
+
+static struct short_text format_total(const struct profile *profile, const struct sample_type *type,
+                                      int64_t value) {
+    return quantity_format(decimal_to_double((struct decimal){value, type->places}),
+                           profile_text(profile, type->unit));
+}
+
+void facts_add_extent(const struct slice *slice, struct buffer *out) {
+    const struct profile *profile = slice->profile;
+    const struct sample_type *type = &profile->types.items[slice->measure.type];
+    struct buffer text = {0};
+    if (type->is_gauge && profile->snapshots.count) {
+        const struct snapshot *shown = time_range_last_snapshot(slice->range, profile);
+        const size_t number = shown ? (size_t)(shown - profile->snapshots.items) + 1 : 0;
+        if (number == profile->snapshots.count)
+            buffer_printf(&text, "latest of %zu snapshot%s", number, number == 1 ? "" : "s");
+        else if (number)
+            buffer_printf(&text, "snapshot %zu of %zu", number, profile->snapshots.count);
+    } else if (type->is_gauge && profile->samples.time_ns) {
+        buffer_add_text(&text, "latest readings");
+    } else {
+        if (type->counted_by != NO_TYPE && type->counted_by != slice->measure.type)
+            buffer_printf(
+                &text, "%s samples ",
+                quantity_format((double)profile->types.items[type->counted_by].total, "").text);
+        if (profile->snapshots.count)
+            buffer_printf(&text, "in %zu snapshot%s ", profile->snapshots.count,
+                          profile->snapshots.count == 1 ? "" : "s");
+        if (profile->duration_ns)
+            buffer_printf(&text, "over %s",
+                          quantity_format((double)profile->duration_ns, "ns").text);
+    }
+    buffer_add(out, span_trim(buffer_span(&text)));
+    buffer_release(&text);
+}
+
+static void add_recording(fact_vector *facts, const struct dataset *dataset) {
+    const struct profile *profile = dataset->profile;
+    ADD_FACT(facts, "File", "%s", profile_text(profile, profile->name));
+    ADD_FACT(facts, "Format", "%s", profile_text(profile, profile->format));
+    if (profile->start_ns)
+        ADD_FACT(
+            facts, "Recorded", "%s",
+            timestamp_format(profile->start_ns - profile->start_ns % NANOSECONDS_PER_SECOND).text);
+    if (profile->duration_ns)
+        ADD_FACT(facts, "Duration", "%s", quantity_format((double)profile->duration_ns, "ns").text);
+    if (profile->period)
+        ADD_FACT(
+            facts, "Period", "%s %s",
+            quantity_format((double)profile->period, profile_text(profile, profile->period_unit))
+                .text,
+            profile_text(profile, profile->period_type));
+    if (profile->snapshots.count)
+        ADD_FACT(facts, "Snapshots", "%zu", profile->snapshots.count);
+    if (profile->samples.time_step_ns)
+        ADD_FACT(facts, "Times", "rounded to %s to save memory",
+                 quantity_format((double)profile->samples.time_step_ns, "ns").text);
+    ADD_FACT(facts, "Size", "%s records, %s frames, %s call tree nodes",
+             quantity_format((double)profile->samples.count, "").text,
+             quantity_format(intern_count(&profile->frames) - 1, "").text,
+             quantity_format((double)profile->nodes.count - 1, "").text);
+}
+
+static void add_types(fact_vector *facts, const struct profile *profile) {
+    for (uint32_t i = 0; i < profile->types.count; i++) {
+        const struct sample_type *type = &profile->types.items[i];
+        ADD_FACT(
+            facts, "Types", "%s %s (%s%s%s)",
+            type->name ? profile_text(profile, type->name) : "(unnamed)",
+            format_total(profile, type, type->total).text,
+            type->unit ? profile_text(profile, type->unit) : "unit unknown; --unit declares it",
+            type->is_gauge && profile->samples.time_ns ? ", a level: this adds all its readings"
+                                                       : "",
+            profile->types.count > 1 && i == profile_default_type(profile) ? ", the default" : "");
+    }
+}
+
+static void add_label_keys(fact_vector *facts, const struct profile *profile) {
+    struct intern_table keys = {0};
+    struct buffer list = {0};
+    label_keys_collect(profile, &keys);
+    for (uint32_t i = 0; i < intern_count(&keys); i++) {
+        buffer_separate(&list, ", ");
+        buffer_add(&list, intern_span(&keys, i));
+    }
+    ADD_FACT(facts, "Labels", "%s", list.length ? buffer_text(&list) : "none");
+    buffer_release(&list);
+    intern_release(&keys);
+}
+
+static void add_share(fact_vector *facts, const struct slice *slice, int64_t weight,
+                      const char *what) {
+    const struct sample_type *type = &slice->profile->types.items[slice->measure.type];
+    if (weight)
+        ADD_FACT(facts, "Health", "%s, %s of all, in %s",
+                 format_total(slice->profile, type, weight).text,
+                 percent_format((double)weight, (double)type->total).text, what);
+}
+
+static void add_health(fact_vector *facts, const struct slice *slice) {
+    struct health health = health_new(slice);
+    const size_t before = facts->count;
+    struct buffer what = {0};
+    if (health.depth_cap)
+        buffer_printf(&what, "stacks cut at %u frames, drawn under [truncated]", health.depth_cap);
+    add_share(facts, slice, health.cut,
+              health.depth_cap ? buffer_text(&what) : "stacks that the profiler cut short");
+    add_share(facts, slice, health.empty, "samples with no stack");
+    for (size_t i = 0; i < health.missing.count; i++) {
+        buffer_clear(&what);
+        buffer_printf(&what, "stacks with unsymbolized frames%s",
+                      health.missing.items[i].path.length ? " of " : "");
+        buffer_add(&what, health.missing.items[i].path);
+        add_share(facts, slice, health.missing.items[i].weight, buffer_text(&what));
+    }
+    if (slice->profile->skipped_lines)
+        ADD_FACT(facts, "Health", "%" PRIu64 " skipped line%s", slice->profile->skipped_lines,
+                 slice->profile->skipped_lines == 1 ? "" : "s");
+    if (facts->count == before)
+        ADD_FACT(facts, "Health", "no cut, unsymbolized or empty stacks, and no skipped lines");
+    buffer_release(&what);
+    health_release(&health);
+}
+
+static void add_notes(fact_vector *facts, const struct profile *profile, enum note_kind kind,
+                      const char *topic) {
+    for (size_t i = 0; i < profile->notes.count; i++)
+        if (profile->notes.items[i].kind == kind)
+            ADD_FACT(facts, topic, "%s", profile_text(profile, profile->notes.items[i].text));
+}
+
+static void add_binaries(fact_vector *facts, const struct profile *profile) {
+    bool *listed = allocate_zeroed(intern_count(&profile->strings), sizeof *listed);
+    for (uint32_t i = 1; i < intern_count(&profile->mappings); i++) {
+        const struct mapping *mapping = profile_mapping(profile, i);
+        if (mapping->path && !listed[mapping->path])
+            ADD_FACT(facts, "Binaries", "%s%s%s", profile_text(profile, mapping->path),
+                     mapping->build_id ? "  build " : "", profile_text(profile, mapping->build_id));
+        listed[mapping->path] = true;
+    }
+    free(listed);
+}
+
+fact_vector facts_new(const struct analysis *analysis) {
+    fact_vector facts = {0};
+    for (size_t i = 0; i < analysis->slices.count; i++) {
+        const struct slice *slice = &analysis->slices.items[i];
+        const struct profile *profile = slice->profile;
+        if (i && profile == slice[-1].profile)
+            continue;
+        add_recording(&facts, slice->run->dataset);
+        add_types(&facts, profile);
+        add_label_keys(&facts, profile);
+        add_health(&facts, slice);
+        add_notes(&facts, profile, NOTE_WARNING, "Warnings");
+        add_notes(&facts, profile, NOTE_INFO, "Notes");
+        add_notes(&facts, profile, NOTE_COMMENT, "Comments");
+        if (profile->drop_frames)
+            ADD_FACT(&facts, "Dropped", "%s", profile_text(profile, profile->drop_frames));
+        add_binaries(&facts, profile);
+    }
+    return facts;
+}
+
+void facts_release(fact_vector *facts) {
+    for (size_t i = 0; i < facts->count; i++)
+        free(facts->items[i].text);
+    VECTOR_RELEASE(*facts);
+}

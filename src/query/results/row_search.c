@@ -1,0 +1,164 @@
+#include "query/results/row_search.h"
+
+enum mark {
+    MARK_MATCH = 1 << 0,
+    MARK_ABOVE = 1 << 1,  /* a match is here or nearer the root */
+    MARK_BELOW = 1 << 2,  /* a match with weight is here or nearer a leaf */
+    MARK_WEIGHT = 1 << 3, /* a kept sample is here or nearer a leaf */
+};
+
+static bool group_matches(const struct row_search *search, uint32_t group) {
+    const struct group_rows rows = analysis_group(search->analysis, group);
+    for (size_t i = 0; i < rows.count; i++)
+        if (search->is_match[rows.rows[i]])
+            return true;
+    return false;
+}
+
+static uint8_t *mark_slice(struct row_search *search, const struct slice *slice, bool *occurs) {
+    const struct forest_node *nodes = slice->forest.nodes;
+    uint8_t *marks = allocate(slice->forest.count, 1);
+    marks[0] = 0;
+    for (uint32_t node = 1; node < slice->forest.count; node++)
+        marks[node] = search->is_match[slice_row(slice, node)]
+                          ? MARK_MATCH | MARK_ABOVE
+                          : marks[nodes[node].parent] & MARK_ABOVE;
+    for (size_t i = 0; i < slice->segments.count; i++) {
+        const struct segment *segment = &slice->segments.items[i];
+        const bool all_match = group_matches(search, segment->group);
+        for (uint32_t entry = segment->first; entry < segment->end; entry++) {
+            uint8_t *mark = &marks[slice->entries[entry].key];
+            *mark |= slice_value(slice, entry) ? MARK_WEIGHT : 0;
+            search->matched[slice->run->side] +=
+                all_match || *mark & MARK_ABOVE ? magnitude(slice_value(slice, entry)) : 0;
+        }
+    }
+    for (uint32_t node = slice->forest.count - 1; node > 0; node--) {
+        if (marks[node] & MARK_MATCH && marks[node] & MARK_WEIGHT) {
+            marks[node] |= MARK_BELOW;
+            occurs[slice_row(slice, node)] = true;
+        }
+        marks[nodes[node].parent] |= marks[node] & (MARK_BELOW | MARK_WEIGHT);
+    }
+    return marks;
+}
+
+static struct row_search *search_rows(const struct analysis *analysis, bool *is_match) {
+    struct row_search *search = allocate_zeroed(1, sizeof *search);
+    bool *occurs = allocate_zeroed(rows_count(&analysis->rows), sizeof *occurs);
+    is_match[ROW_ALL] = false;
+    search->analysis = analysis;
+    search->is_match = is_match;
+    search->marks = allocate(analysis->slices.count, sizeof *search->marks);
+    for (size_t i = 0; i < analysis->slices.count; i++)
+        search->marks[i] = mark_slice(search, &analysis->slices.items[i], occurs);
+    for (uint32_t row = 0; row < rows_count(&analysis->rows); row++)
+        search->match_count +=
+            occurs[row] || (is_match[row] && rows_get(&analysis->rows, row)->role == ROW_GROUP);
+    free(occurs);
+    return search;
+}
+
+struct regex *row_search_compile(const char *pattern, struct error *error) {
+    const bool is_exact = *pattern == '^' || strpbrk(pattern, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return regex_new(span_of(pattern), is_exact ? REGEX_ANYWHERE : REGEX_IGNORE_CASE, error);
+}
+
+struct row_search *row_search_new(const struct analysis *analysis, struct regex *regex,
+                                  struct error *error) {
+    bool *is_match = allocate(rows_count(&analysis->rows), sizeof *is_match);
+    for (uint32_t row = 0; row < rows_count(&analysis->rows); row++)
+        is_match[row] = regex_matches(regex, rows_get(&analysis->rows, row)->name);
+    if (regex_check(regex, error))
+        return search_rows(analysis, is_match);
+    free(is_match);
+    return NULL;
+}
+
+struct row_search *row_search_new_for_row(const struct analysis *analysis, uint32_t row) {
+    bool *is_match = allocate_zeroed(rows_count(&analysis->rows), sizeof *is_match);
+    is_match[row] = true;
+    return search_rows(analysis, is_match);
+}
+
+void row_search_free(struct row_search *search) {
+    if (!search)
+        return;
+    for (size_t i = 0; i < search->analysis->slices.count; i++)
+        free(search->marks[i]);
+    free(search->marks);
+    free(search->is_match);
+    VECTOR_RELEASE(search->found);
+    VECTOR_RELEASE(search->frontier);
+    free(search);
+}
+
+bool row_search_holds(const struct row_search *search, size_t slice, uint32_t node) {
+    return search->marks[slice][node] & MARK_ABOVE;
+}
+
+bool row_search_reaches(const struct row_search *search, const struct calltree *tree, uint32_t id) {
+    const struct call call = calltree_get(tree, id);
+    bool reaches = search->is_match[call.row];
+    for (uint32_t i = 0; !reaches && i < call.member_count; i++) {
+        const struct call_member *member = &tree->members.items[call.first_member + i];
+        if (member->node == NO_NODE)
+            continue;
+        /* Headings stand above the root of the forest, and any of them may be the match. */
+        reaches = !member->node || search->marks[member->slice][member->node] &
+                                       (tree->is_inverted ? MARK_ABOVE : MARK_BELOW);
+    }
+    return reaches;
+}
+
+static bool comes_before(const struct calltree *tree, uint32_t a, uint32_t b) {
+    const int64_t a_size = call_size(&tree->calls.items[a]);
+    const int64_t b_size = call_size(&tree->calls.items[b]);
+    return a_size != b_size ? a_size > b_size : a < b;
+}
+
+static void heap_push(struct row_search *search, uint32_t call) {
+    id_vector *heap = &search->frontier;
+    VECTOR_PUSH(*heap, call);
+    size_t at = heap->count - 1;
+    for (; at && comes_before(search->tree, call, heap->items[(at - 1) / 2]); at = (at - 1) / 2)
+        heap->items[at] = heap->items[(at - 1) / 2];
+    heap->items[at] = call;
+}
+
+static uint32_t heap_pop(struct row_search *search) {
+    id_vector *heap = &search->frontier;
+    const uint32_t first = heap->items[0];
+    const uint32_t last = heap->items[--heap->count];
+    size_t at = 0;
+    for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
+        child += child + 1 < heap->count &&
+                 comes_before(search->tree, heap->items[child + 1], heap->items[child]);
+        if (!comes_before(search->tree, heap->items[child], last))
+            break;
+        heap->items[at] = heap->items[child];
+    }
+    heap->items[at] = last;
+    return first;
+}
+
+uint32_t row_search_call(struct row_search *search, struct calltree *tree, size_t index) {
+    if (search->tree != tree) {
+        search->tree = tree;
+        search->found.count = search->frontier.count = 0;
+        heap_push(search, CALL_ROOT);
+    }
+    while (index >= search->found.count && search->frontier.count) {
+        const uint32_t id = heap_pop(search);
+        if (search->is_match[calltree_get(tree, id).row]) {
+            VECTOR_PUSH(search->found, id);
+            continue;
+        }
+        const struct call call = calltree_open(tree, id);
+        for (uint32_t child = call.first_child; child < call.first_child + call.child_count;
+             child++)
+            if (row_search_reaches(search, tree, child))
+                heap_push(search, child);
+    }
+    return index < search->found.count ? search->found.items[index] : NO_CALL;
+}

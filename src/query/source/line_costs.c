@@ -1,0 +1,203 @@
+#include "query/source/line_costs.h"
+
+#include "query/walk.h"
+
+enum tally_kind { TALLY_FUNCTION, TALLY_PART, TALLY_LINE, TALLY_CALL, TALLY_INLINED_CALL };
+
+/* Tallies form a tree: a function has parts, a part has lines and a line has calls. */
+struct tally_key {
+    uint32_t kind;
+    uint32_t parent; /* for a function, its side */
+    uint32_t which;  /* the listing, the path, the line's number or the callee's row */
+    int32_t start_line;
+};
+
+struct tally {
+    uint32_t open_calls;
+    int64_t flat, cum;
+    uint32_t listing, part, line; /* indexes of where it is handed out */
+    enum side side;
+};
+
+struct counter {
+    uint32_t *listing_plus_one; /* by row */
+    struct intern_table keys;
+    VECTOR(struct tally) tallies;
+    struct intern_table path_ids;
+    VECTOR(struct span) paths;
+
+    struct walk walk;
+    uint32_t *line_plus_one; /* by frame of the slice being walked */
+    /* After 0, 1, 2... steps: one more than the tally of the innermost visible line, or 0. */
+    id_vector innermost;
+};
+
+static const struct tally_key *key_of(const struct counter *counter, uint32_t tally) {
+    return intern_get(&counter->keys, tally);
+}
+
+static uint32_t find_tally(struct counter *counter, struct tally_key key) {
+    const uint32_t id = intern(&counter->keys, &key, sizeof key);
+    if (id == counter->tallies.count)
+        VECTOR_PUSH(counter->tallies, (struct tally){0});
+    return id;
+}
+
+static const struct frame *frame_of(const struct slice *slice, uint32_t node) {
+    return profile_frame(slice->profile, slice->forest.nodes[node].frame);
+}
+
+/* One more than the tally of a step's line; 0 if its row is not wanted. */
+static uint32_t find_line(struct counter *counter, const struct walk_step *step) {
+    const struct slice *slice = counter->walk.slice;
+    const uint32_t listing_plus_one = counter->listing_plus_one[step->row];
+    if (!listing_plus_one)
+        return 0;
+    uint32_t *known = &counter->line_plus_one[slice->forest.nodes[step->node].frame];
+    if (*known)
+        return *known;
+    const struct frame *frame = frame_of(slice, step->node);
+    const struct span path = profile_string(slice->profile, frame->file);
+    const uint32_t path_id = intern(&counter->path_ids, path.data, path.length);
+    if (path_id == counter->paths.count)
+        VECTOR_PUSH(counter->paths, path);
+    const uint32_t function = find_tally(
+        counter, (struct tally_key){TALLY_FUNCTION, slice->run->side, listing_plus_one - 1, 0});
+    const uint32_t part = find_tally(
+        counter, (struct tally_key){TALLY_PART, function, path_id, MAX(frame->start_line, 0)});
+    *known = 1 + find_tally(counter,
+                            (struct tally_key){TALLY_LINE, part, (uint32_t)MAX(frame->line, 0), 0});
+    return *known;
+}
+
+static void pass(struct counter *counter, uint32_t id, bool entering, int64_t sum) {
+    struct tally *tally = &counter->tallies.items[id];
+    if (entering ? tally->open_calls++ == 0 : --tally->open_calls == 0)
+        tally->cum += entering ? -sum : sum;
+}
+
+/* `calling` is the innermost line above the step. Returns the same for what lies below it. */
+static uint32_t visit(struct counter *counter, const struct walk_step *step, uint32_t calling,
+                      bool entering, int64_t sum) {
+    if (!step->row)
+        return calling;
+    if (calling) {
+        const enum tally_kind kind =
+            frame_of(counter->walk.slice, step->node)->inlined ? TALLY_INLINED_CALL : TALLY_CALL;
+        pass(counter, find_tally(counter, (struct tally_key){kind, calling - 1, step->row, 0}),
+             entering, sum);
+    }
+    const uint32_t line_plus_one = find_line(counter, step);
+    if (line_plus_one) {
+        const uint32_t part = key_of(counter, line_plus_one - 1)->parent;
+        pass(counter, line_plus_one - 1, entering, sum);
+        pass(counter, key_of(counter, part)->parent, entering, sum);
+    }
+    return line_plus_one;
+}
+
+static void walk_segment(struct counter *counter, const struct segment *segment) {
+    struct walk *walk = &counter->walk;
+    id_vector *innermost = &counter->innermost;
+    for (uint32_t entry = segment->first; entry <= segment->end; entry++) {
+        const uint32_t node = entry < segment->end ? walk->slice->entries[entry].key : WALK_END;
+        const int64_t sum = walk->slice->sums[entry];
+        for (struct walk_step step; walk_leave(walk, node, &step);) {
+            innermost->count--;
+            visit(counter, &step, VECTOR_LAST(*innermost), false, sum);
+        }
+        if (node == WALK_END)
+            break;
+        for (size_t i = walk_enter(walk, node); i < walk->path.count; i++) {
+            const uint32_t line =
+                visit(counter, &walk->path.items[i], innermost->items[i], true, sum);
+            VECTOR_PUSH(*innermost, line);
+        }
+        if (VECTOR_LAST(*innermost))
+            counter->tallies.items[VECTOR_LAST(*innermost) - 1].flat +=
+                slice_value(walk->slice, entry);
+    }
+}
+
+static void walk_slice(struct counter *counter, const struct slice *slice, uint32_t group) {
+    counter->walk.slice = slice;
+    counter->line_plus_one =
+        allocate_zeroed(intern_count(&slice->profile->frames), sizeof *counter->line_plus_one);
+    for (size_t i = 0; i < slice->segments.count; i++)
+        if (group == ALL_GROUPS || slice->segments.items[i].group == group)
+            walk_segment(counter, &slice->segments.items[i]);
+    free(counter->line_plus_one);
+}
+
+/* A tally's parent was made before it, and so has been handed out already. */
+static void hand_out(struct counter *counter, uint32_t id, struct listing *listings) {
+    const struct tally_key *key = key_of(counter, id);
+    struct tally *tally = &counter->tallies.items[id];
+    if (key->kind == TALLY_FUNCTION) {
+        tally->listing = key->which;
+        tally->side = key->parent;
+        listings[tally->listing].cum[tally->side] = tally->cum;
+        return;
+    }
+    const struct tally *parent = &counter->tallies.items[key->parent];
+    const enum side side = parent->side;
+    struct listing *listing = &listings[parent->listing];
+    tally->listing = parent->listing;
+    tally->side = side;
+    if (key->kind == TALLY_PART) {
+        tally->part = (uint32_t)listing->parts.count;
+        VECTOR_PUSH(listing->parts,
+                    (struct listing_part){.recorded_path = counter->paths.items[key->which],
+                                          .start_line = key->start_line});
+        VECTOR_LAST(listing->parts).has_side[side] = true;
+        return;
+    }
+    struct listing_part *part = &listing->parts.items[parent->part];
+    if (key->kind == TALLY_LINE) {
+        tally->part = parent->part;
+        tally->line = (uint32_t)part->lines.count;
+        VECTOR_PUSH(part->lines, (struct listing_line){.number = (int32_t)key->which});
+        VECTOR_LAST(part->lines).flat[side] = tally->flat;
+        VECTOR_LAST(part->lines).cum[side] = tally->cum;
+        listing->flat[side] += tally->flat;
+    } else if (tally->cum) {
+        struct line_callee callee = {key->which, key->kind == TALLY_INLINED_CALL, {0}};
+        callee.total[side] = tally->cum;
+        VECTOR_PUSH(part->lines.items[parent->line].callees, callee);
+    }
+}
+
+/* Folding merges frames of one name whatever their lines. Rows and groups keep their ids. */
+static struct analysis *unfold(const struct analysis *analysis) {
+    struct query query = analysis->query;
+    struct error cannot_happen; /* the query held once already */
+    query.fold_recursion = false;
+    return analysis_new(&analysis->subject, &query, &cannot_happen);
+}
+
+void line_costs_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,
+                     size_t count, struct listing *listings) {
+    struct analysis *unfolded = analysis->query.fold_recursion ? unfold(analysis) : NULL;
+    if (unfolded)
+        analysis = unfolded;
+    struct counter counter = {.listing_plus_one =
+                                  allocate_zeroed(rows_count(&analysis->rows), sizeof(uint32_t))};
+    for (uint32_t i = 0; i < count; i++) {
+        listings[i] = (struct listing){.row = rows[i]};
+        if (rows[i] != ROW_ALL)
+            counter.listing_plus_one[rows[i]] = i + 1;
+    }
+    VECTOR_PUSH(counter.innermost, 0);
+    for (size_t i = 0; i < analysis->slices.count; i++)
+        walk_slice(&counter, &analysis->slices.items[i], group);
+    for (uint32_t i = 0; i < counter.tallies.count; i++)
+        hand_out(&counter, i, listings);
+    VECTOR_RELEASE(counter.innermost);
+    VECTOR_RELEASE(counter.walk.path);
+    VECTOR_RELEASE(counter.paths);
+    VECTOR_RELEASE(counter.tallies);
+    intern_release(&counter.path_ids);
+    intern_release(&counter.keys);
+    free(counter.listing_plus_one);
+    analysis_free(unfolded);
+}

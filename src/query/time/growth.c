@@ -1,0 +1,136 @@
+#include "query/time/growth.h"
+
+#include "query/filter/label_filter.h"
+
+#include <assert.h>
+
+/* Running sums of one row's values y over the columns x. */
+struct trend {
+    double sum, weighted_sum, square_sum;
+    int64_t current; /* in `column` */
+    uint32_t column;
+    uint32_t rank_plus_one;
+};
+
+struct ranking {
+    struct timeline *timeline;
+    struct keyed_id *order; /* key: column, id: entry */
+    uint32_t *first_label;  /* by label set, into `label_rows` */
+    id_vector label_rows;
+    struct trend *trends; /* by row */
+    growth_vector growths;
+};
+
+static void name_labels(struct ranking *ranking) {
+    const struct profile *profile = ranking->timeline->slice->profile;
+    const uint32_t count = intern_count(&profile->label_sets);
+    ranking->first_label = allocate(count + 1, sizeof *ranking->first_label);
+    VECTOR_RESERVE(ranking->label_rows, (size_t)count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct label_set set = profile_labels(profile, i);
+        ranking->first_label[i] = (uint32_t)ranking->label_rows.count;
+        for (const struct label *label = set.items; label < set.items + set.count; label++) {
+            /* A size is a measurement of the sample, not something that leaks. */
+            const struct span key = profile_string(profile, label->key);
+            if (label->is_number && (label->unit || span_is(key, "bytes")))
+                continue;
+            struct short_text storage;
+            const struct span value = label_value(profile, label, &storage);
+            VECTOR_PUSH(ranking->label_rows,
+                        rows_add_group(&ranking->timeline->analysis->rows, key, &value));
+        }
+    }
+    ranking->first_label[count] = (uint32_t)ranking->label_rows.count;
+}
+
+/* Visits each value of each row, in order of column. */
+static void visit_values(struct ranking *ranking,
+                         void (*visit)(struct ranking *ranking, uint32_t row, uint32_t column,
+                                       int64_t value)) {
+    const struct slice *slice = ranking->timeline->slice;
+    for (uint32_t i = 0; i < slice->count && ranking->order[i].key != NO_COLUMN; i++) {
+        const struct keyed_id entry = slice->entries[ranking->order[i].id];
+        const int64_t value = slice_value(slice, ranking->order[i].id);
+        const uint32_t set = slice->profile->samples.labels[entry.id];
+        visit(ranking, slice_row(slice, slice_visible(slice, entry.key)), ranking->order[i].key,
+              value);
+        for (uint32_t at = ranking->first_label[set]; at < ranking->first_label[set + 1]; at++) {
+            assert(at < ranking->label_rows.count);
+            visit(ranking, ranking->label_rows.items[at], ranking->order[i].key, value);
+        }
+    }
+}
+
+static void add_to_trend(struct ranking *ranking, uint32_t row, uint32_t column, int64_t value) {
+    struct trend *trend = &ranking->trends[row];
+    if (column != trend->column) {
+        const double y = (double)trend->current;
+        trend->sum += y;
+        trend->weighted_sum += y * trend->column;
+        trend->square_sum += y * y;
+        trend->current = 0;
+        trend->column = column;
+    }
+    trend->current += value;
+}
+
+static void add_to_values(struct ranking *ranking, uint32_t row, uint32_t column, int64_t value) {
+    const uint32_t rank_plus_one = ranking->trends[row].rank_plus_one;
+    if (rank_plus_one)
+        ranking->growths.items[rank_plus_one - 1].values[column] += value;
+}
+
+static struct growth fit(const struct trend *trend, uint32_t row, double columns) {
+    const double x_variation = columns * (columns * columns - 1) / 12;
+    const double y_variation = trend->square_sum - trend->sum * trend->sum / columns;
+    const double covariation = trend->weighted_sum - trend->sum * (columns - 1) / 2;
+    /* The second test tells a constant from the rounding of its sums. */
+    if (covariation <= 0 || y_variation <= trend->square_sum * 1e-12)
+        return (struct growth){0};
+    return (struct growth){row, covariation / x_variation * (columns - 1),
+                           MIN(covariation * covariation / (x_variation * y_variation), 1), NULL};
+}
+
+static int compare_growths(const void *left, const void *right) {
+    const struct growth *a = left;
+    const struct growth *b = right;
+    const int order = COMPARE(b->rise * b->steadiness, a->rise * a->steadiness);
+    return order ? order : COMPARE(a->row, b->row);
+}
+
+growth_vector growth_rank(struct timeline *timeline, size_t limit) {
+    const uint32_t entry_count = timeline->slice->count;
+    struct ranking ranking = {.timeline = timeline,
+                              .order = allocate(entry_count, sizeof(struct keyed_id))};
+    for (uint32_t i = 0; i < entry_count; i++)
+        ranking.order[i] = (struct keyed_id){timeline->entry_columns[i], i};
+    sort_by_key(ranking.order, entry_count);
+    name_labels(&ranking);
+    const uint32_t row_count = rows_count(&timeline->analysis->rows);
+    ranking.trends = allocate_zeroed(row_count, sizeof *ranking.trends);
+    visit_values(&ranking, add_to_trend);
+    for (uint32_t row = ROW_TRUNCATED + 1; timeline->count > 1 && row < row_count; row++) {
+        add_to_trend(&ranking, row, NO_COLUMN, 0);
+        const struct growth growth = fit(&ranking.trends[row], row, (double)timeline->count);
+        if (growth.row)
+            VECTOR_PUSH(ranking.growths, growth);
+    }
+    VECTOR_SORT(ranking.growths, compare_growths);
+    ranking.growths.count = MIN(ranking.growths.count, limit);
+    for (uint32_t i = 0; i < ranking.growths.count; i++) {
+        ranking.growths.items[i].values = allocate_zeroed(timeline->count, sizeof(int64_t));
+        ranking.trends[ranking.growths.items[i].row].rank_plus_one = i + 1;
+    }
+    visit_values(&ranking, add_to_values);
+    free(ranking.trends);
+    free(ranking.first_label);
+    free(ranking.order);
+    VECTOR_RELEASE(ranking.label_rows);
+    return ranking.growths;
+}
+
+void growth_release(growth_vector *growths) {
+    for (size_t i = 0; i < growths->count; i++)
+        free(growths->items[i].values);
+    VECTOR_RELEASE(*growths);
+}

@@ -1,0 +1,213 @@
+#include "query/time/timeline.h"
+
+#include "base/timestamp.h"
+#include "base/units.h"
+
+#include <stdio.h>
+
+/* Times before 2001 are not dates, but time since a machine started, or a snapshot's number. */
+#define EARLIEST_DATE_NS (INT64_C(1000000000) * NANOSECONDS_PER_SECOND)
+
+static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
+    while (b) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* Columns finer than the clock that took the samples would be a comb. */
+static uint64_t clock_step_ns(const struct samples *samples) {
+    uint64_t step = 0;
+    for (size_t i = 0; i < samples->count && step != 1; i++)
+        if (samples->time_ns[i] != NO_TIME)
+            step = greatest_common_divisor((uint64_t)samples->time_ns[i], step);
+    return MIN(step, 3600 * (uint64_t)NANOSECONDS_PER_SECOND);
+}
+
+static uint64_t round_step_ns(uint64_t least_ns) {
+    static const uint64_t seconds[] = {1,   2,   5,    10,   15,   30,    60,    120,  300,
+                                       600, 900, 1800, 3600, 7200, 21600, 43200, 86400};
+    for (uint64_t decade = 1; decade < (uint64_t)NANOSECONDS_PER_SECOND; decade *= 10)
+        for (size_t i = 0; i < 3; i++)
+            if (decade * seconds[i] >= least_ns)
+                return decade * seconds[i];
+    for (size_t i = 0; i < COUNT_OF(seconds); i++)
+        if (seconds[i] * NANOSECONDS_PER_SECOND >= least_ns)
+            return seconds[i] * NANOSECONDS_PER_SECOND;
+    return least_ns;
+}
+
+static void divide_time(struct timeline *timeline, const struct dataset *dataset,
+                        size_t most_columns) {
+    const struct profile *profile = dataset->profile;
+    if (profile->snapshots.count) {
+        const size_t together = (profile->snapshots.count + most_columns - 1) / most_columns;
+        for (size_t i = 0; i < profile->snapshots.count; i += together)
+            VECTOR_PUSH(timeline->edges_ns, profile->snapshots.items[i].time_ns);
+    } else {
+        const uint64_t covered = (uint64_t)dataset->end_ns - (uint64_t)dataset->start_ns;
+        /* A few samples to a column, or the chart shows only where each happened to fall. */
+        const uint64_t columns = MIN(most_columns, MAX(profile->samples.count / 4, 20));
+        const uint64_t step =
+            round_step_ns(MAX(covered / columns + 1, clock_step_ns(&profile->samples)));
+        for (uint64_t i = 0; i == 0 || i <= (covered - 1) / step; i++)
+            VECTOR_PUSH(timeline->edges_ns, (int64_t)((uint64_t)dataset->start_ns + i * step));
+    }
+    timeline->count = timeline->edges_ns.count;
+    VECTOR_PUSH(timeline->edges_ns, dataset->end_ns);
+}
+
+size_t timeline_column_at(const struct timeline *timeline, int64_t time_ns) {
+    size_t first = 0;
+    for (size_t end = timeline->count; end - first > 1;) {
+        const size_t middle = (first + end) / 2;
+        if (timeline->edges_ns.items[middle] <= time_ns)
+            first = middle;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+/* A snapshot replaces all earlier ones in its column; otherwise a reading replaces those of its
+ * own stack and labels. */
+static void keep_last_readings(const struct timeline *timeline) {
+    const struct slice *slice = timeline->slice;
+    const struct profile *profile = slice->profile;
+    struct intern_table gauges = {0};
+    VECTOR(int64_t) latest_ns = {0};
+    for (uint32_t column = 0; profile->snapshots.count && column < timeline->count; column++) {
+        const struct time_range range = {timeline->edges_ns.items[column],
+                                         timeline->edges_ns.items[column + 1]};
+        const struct snapshot *last = time_range_last_snapshot(range, profile);
+        intern(&gauges, (uint32_t[]){column, 0, 0}, 3 * sizeof(uint32_t));
+        VECTOR_PUSH(latest_ns, last ? last->time_ns : NO_TIME);
+    }
+    for (int pass = 0; pass < 2; pass++)
+        for (uint32_t entry = 0; entry < slice->count; entry++) {
+            const uint32_t sample = slice->entries[entry].id;
+            const bool is_row = !profile->snapshots.count;
+            const uint32_t key[] = {timeline->entry_columns[entry],
+                                    is_row ? profile->samples.node[sample] : 0,
+                                    is_row ? profile->samples.labels[sample] : 0};
+            const uint32_t gauge = intern(&gauges, key, sizeof key);
+            if (gauge >= latest_ns.count)
+                VECTOR_PUSH(latest_ns, NO_TIME);
+            if (!pass && slice_value(slice, entry))
+                latest_ns.items[gauge] =
+                    MAX(latest_ns.items[gauge], profile->samples.time_ns[sample]);
+            if (pass && profile->samples.time_ns[sample] != latest_ns.items[gauge])
+                timeline->entry_columns[entry] = NO_COLUMN;
+        }
+    VECTOR_RELEASE(latest_ns);
+    intern_release(&gauges);
+}
+
+static struct analysis *analyse_all_time(const struct run *run, const struct query *query,
+                                         struct error *error) {
+    struct query timeless = *query;
+    struct query scope = run->scope;
+    timeless.since = timeless.until = scope.since = scope.until = NULL;
+    timeless.fold_recursion = false;
+    struct subject subject = {0};
+    subject_add(&subject, run->dataset, SIDE_BASE, &scope);
+    struct analysis *analysis = analysis_new_over_time(&subject, &timeless, error);
+    subject_release(&subject);
+    return analysis;
+}
+
+struct timeline *timeline_new(const struct subject *subject, const struct query *query,
+                              size_t most_columns, struct error *error) {
+    const struct run *run = &subject->runs.items[0];
+    if (run->dataset->start_ns == NO_TIME) {
+        error_format(error, "this profile does not say when its samples were taken; a folder of "
+                            "snapshots, or --series, has time");
+        return NULL;
+    }
+    struct analysis *analysis = analyse_all_time(run, query, error);
+    if (!analysis)
+        return NULL;
+    struct timeline *timeline = allocate_zeroed(1, sizeof *timeline);
+    const struct slice *slice = timeline->slice = &analysis->slices.items[0];
+    timeline->analysis = analysis;
+    divide_time(timeline, run->dataset, MAX(most_columns, 1));
+    timeline->entry_columns = allocate(slice->count, sizeof *timeline->entry_columns);
+    for (uint32_t entry = 0; entry < slice->count; entry++) {
+        const int64_t time_ns = samples_time(&slice->profile->samples, slice->entries[entry].id);
+        timeline->entry_columns[entry] =
+            time_ns == NO_TIME ? NO_COLUMN : (uint32_t)timeline_column_at(timeline, time_ns);
+    }
+    if (analysis->type.is_gauge)
+        keep_last_readings(timeline);
+    return timeline;
+}
+
+void timeline_narrow(struct timeline *timeline, struct time_range range) {
+    size_t first = timeline_column_at(timeline, range.since_ns);
+    first += timeline->slice->profile->snapshots.count &&
+             timeline->edges_ns.items[first] < range.since_ns && first + 1 < timeline->count;
+    const size_t last = range.until_ns > range.since_ns
+                            ? MAX(timeline_column_at(timeline, range.until_ns - 1), first)
+                            : first;
+    for (uint32_t entry = 0; entry < timeline->slice->count; entry++) {
+        uint32_t *column = &timeline->entry_columns[entry];
+        *column = *column >= first && *column <= last ? *column - (uint32_t)first : NO_COLUMN;
+    }
+    timeline->count = last - first + 1;
+    timeline->edges_ns.count = timeline->count + 1;
+    memmove(timeline->edges_ns.items, timeline->edges_ns.items + first,
+            timeline->edges_ns.count * sizeof(int64_t));
+}
+
+void timeline_free(struct timeline *timeline) {
+    if (!timeline)
+        return;
+    analysis_free(timeline->analysis);
+    VECTOR_RELEASE(timeline->edges_ns);
+    free(timeline->entry_columns);
+    free(timeline);
+}
+
+static int64_t offset_ns(const struct dataset *dataset, int64_t time_ns) {
+    int64_t offset = 0;
+    return __builtin_sub_overflow(time_ns, dataset->start_ns, &offset) ? INT64_MAX : offset;
+}
+
+struct short_text timeline_bound_text(const struct dataset *dataset, int64_t time_ns) {
+    /* A series that keeps only recent history has a start that moves. */
+    if (dataset->profile->snapshots.count && dataset->start_ns >= EARLIEST_DATE_NS)
+        return timestamp_format(time_ns);
+    struct short_text text;
+    snprintf(text.text, sizeof text.text, "+%.40ss",
+             decimal_format((struct decimal){offset_ns(dataset, time_ns), 9}).text);
+    return text;
+}
+
+struct short_text timeline_label(const struct timeline *timeline, int64_t time_ns) {
+    const struct dataset *dataset = timeline->slice->run->dataset;
+    const struct profile *profile = dataset->profile;
+    const int64_t covered_ns = offset_ns(dataset, dataset->end_ns);
+    struct short_text label;
+    if (dataset->start_ns >= EARLIEST_DATE_NS &&
+        covered_ns / (int64_t)timeline->count >= NANOSECONDS_PER_SECOND / 2) {
+        const struct short_text date = timestamp_format(time_ns);
+        if (covered_ns > 86400 * NANOSECONDS_PER_SECOND)
+            snprintf(label.text, sizeof label.text, "%.5s %.5s", date.text + 5, date.text + 11);
+        else
+            snprintf(label.text, sizeof label.text, "%.8s", date.text + 11);
+    } else if (profile->snapshots.count) {
+        size_t number = 0;
+        while (number < profile->snapshots.count &&
+               profile->snapshots.items[number].time_ns <= time_ns)
+            number++;
+        snprintf(label.text, sizeof label.text, "#%zu", number);
+    } else {
+        snprintf(label.text, sizeof label.text, "+%.40s",
+                 time_ns == dataset->start_ns
+                     ? "0s"
+                     : quantity_format((double)offset_ns(dataset, time_ns), "ns").text);
+    }
+    return label;
+}

@@ -1,0 +1,93 @@
+#include "symbols/elf_file.h"
+
+#include "base/regular_file.h"
+
+#include <isa-l/crc.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define LARGEST_BINARY_BYTES (UINT64_C(16) << 30)
+enum { LONGEST_BUILD_ID_BYTES = 64 };
+
+char *build_id_format(const void *bytes, ssize_t length) {
+    struct buffer text = {0};
+    for (ssize_t i = 0; i < MIN(length, LONGEST_BUILD_ID_BYTES); i++)
+        buffer_printf(&text, "%02x", ((const unsigned char *)bytes)[i]);
+    return buffer_detach(&text);
+}
+
+static void read_segments(struct elf_file *file) {
+    size_t count = 0;
+    if (file->api->elf_getphdrnum(file->elf, &count) != 0)
+        return;
+    GElf_Phdr header;
+    for (int i = 0; (size_t)i < count && file->api->gelf_getphdr(file->elf, i, &header); i++) {
+        if (header.p_type != PT_LOAD)
+            continue;
+        if (!file->ends.count)
+            file->base = header.p_vaddr - header.p_offset;
+        VECTOR_PUSH(file->ends, header.p_vaddr + header.p_memsz);
+        if (!(header.p_flags & PF_X))
+            continue;
+        file->is_hollow |= header.p_filesz < header.p_memsz && !(header.p_flags & PF_W);
+        VECTOR_PUSH(file->segments,
+                    (struct code_segment){header.p_vaddr, header.p_memsz, header.p_offset});
+    }
+}
+
+struct elf_file *elf_file_open(const struct elfutils *api, const char *path, struct error *error) {
+    const int descriptor = regular_file_open(path, LARGEST_BINARY_BYTES, error);
+    if (descriptor < 0)
+        return NULL;
+    struct elf_file *file = allocate_zeroed(1, sizeof *file);
+    *file = (struct elf_file){.api = api,
+                              .path = string_copy(path),
+                              .descriptor = descriptor,
+                              .elf = api->elf_begin(descriptor, ELF_C_READ_MMAP, NULL)};
+    GElf_Ehdr header;
+    if (!file->elf || !api->gelf_getehdr(file->elf, &header)) {
+        error_format(error, "not an ELF file");
+        elf_file_close(file);
+        return NULL;
+    }
+    const void *id = NULL;
+    const ssize_t id_length = api->dwelf_elf_gnu_build_id(file->elf, &id);
+    file->build_id = build_id_format(id, id_length);
+    file->is_fixed = header.e_type == ET_EXEC;
+    file->is_thumb = header.e_machine == EM_ARM;
+    read_segments(file);
+    return file;
+}
+
+void elf_file_close(struct elf_file *file) {
+    if (!file)
+        return;
+    file->api->elf_end(file->elf);
+    close(file->descriptor);
+    VECTOR_RELEASE(file->segments);
+    VECTOR_RELEASE(file->ends);
+    free(file->build_id);
+    free(file->path);
+    free(file);
+}
+
+bool elf_file_has_code_at(const struct elf_file *file, uint64_t address) {
+    for (size_t i = 0; i < file->segments.count; i++)
+        if (address - file->segments.items[i].address < file->segments.items[i].size)
+            return true;
+    return false;
+}
+
+bool elf_file_has_build_id(const struct elf_file *file, struct span build_id) {
+    const size_t length = strlen(file->build_id);
+    while (build_id.length > length && span_ends_with(build_id, "0"))
+        build_id.length--;
+    return length && build_id.length == length &&
+           strncasecmp(file->build_id, build_id.data, length) == 0;
+}
+
+uint32_t elf_file_checksum(const struct elf_file *file) {
+    size_t size = 0;
+    const char *bytes = file->api->elf_rawfile(file->elf, &size);
+    return bytes ? crc32_gzip_refl(0, (const unsigned char *)bytes, size) : 0;
+}

@@ -1,0 +1,198 @@
+#include "workspace/live/feed.h"
+
+#include "base/thread.h"
+#include "base/timestamp.h"
+#include "model/merge.h"
+#include "workspace/collection.h"
+#include "workspace/live/snapshots.h"
+#include "workspace/weights.h"
+
+#include <inttypes.h>
+#include <sys/eventfd.h>
+
+/* Copying what has arrived so far takes at most a tenth of the time. */
+enum { LEAST_INTERVAL_MS = 200, INTERVAL_PER_COST = 10 };
+
+struct feed {
+    const struct workspace_request *request;
+    struct feed_options options;
+    int wake_fd;
+    struct watch watch;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    struct feed_news news;
+    atomic_bool is_working;
+
+    int64_t next_copy_ns;
+    uint64_t shown_bytes;
+    uint64_t copied_state; /* tells whether the growing profile has changed */
+};
+
+bool feed_check(const struct workspace_request *request, const struct feed_options *options,
+                struct error *error) {
+    const char *input = workspace_sole_input(request);
+    if (options->follow && options->every_ns)
+        return error_set(error, "--follow and --every exclude each other");
+    if ((options->follow || options->every_ns) && !input)
+        return error_set(error, "--%s takes exactly one input",
+                         options->follow ? "follow" : "every");
+    if (options->follow && load_find_opener(input))
+        return error_set(error,
+                         "--follow takes a text file or a folder; to poll a URL, use --every");
+    if (options->every_ns && (strcmp(input, "-") == 0 || collection_is_folder(input)))
+        return error_set(
+            error, "--every takes a URL, or a file that is rewritten; for a folder, use --follow");
+    return true;
+}
+
+/* Takes over the subject. Either it or the failure may be absent. */
+static void announce(struct feed *feed, struct subject subject, const struct error *failure,
+                     bool has_ended) {
+    for (size_t i = 0; i < subject.runs.count; i++)
+        dataset_order_samples(subject.runs.items[i].dataset);
+    pthread_mutex_lock(&feed->lock);
+    struct subject stale = subject.runs.count ? feed->news.subject : (struct subject){0};
+    if (subject.runs.count)
+        feed->news.subject = subject;
+    if (failure)
+        feed->news.failure = *failure;
+    feed->news.has_failed = failure != NULL;
+    feed->news.has_ended = has_ended;
+    pthread_mutex_unlock(&feed->lock);
+    eventfd_write(feed->wake_fd, 1);
+    subject_release(&stale);
+}
+
+static void announce_profile(void *context, struct profile *profile, const struct error *failure) {
+    struct feed *feed = context;
+    struct subject subject = {0};
+    if (profile)
+        workspace_adopt(feed->request, profile, &subject);
+    announce(feed, subject, failure, false);
+}
+
+static void set_working(void *context, bool is_working) {
+    struct feed *feed = context;
+    if (!atomic_exchange(&feed->is_working, is_working) && is_working)
+        eventfd_write(feed->wake_fd, 1);
+}
+
+static uint64_t state_of(const struct profile *profile) {
+    uint64_t state = profile->nodes.count - 1 + profile->skipped_lines;
+    for (size_t i = 0; i < profile->types.count; i++)
+        state += (uint64_t)profile->types.items[i].total;
+    return state;
+}
+
+static void announce_copy(struct feed *feed, const struct profile *growing) {
+    const struct load_options *options = &feed->request->load;
+    struct profile *copy = profile_copy(growing);
+    char *name = load_input_name(feed->request->inputs.items[0]);
+    struct error error;
+    copy->name = profile_add_text(copy, name);
+    if (copy->skipped_lines)
+        profile_note(copy, NOTE_WARNING, "lines skipped so far: %" PRIu64, copy->skipped_lines);
+    const bool ok = weights_declare(copy, options->unit, options->period, &error);
+    announce_profile(feed, copy, ok ? NULL : &error);
+    free(name);
+}
+
+/* For an input that cannot be shown yet. A followed file never ends, so it may never be. */
+static void announce_progress(struct feed *feed) {
+    static const struct error advice = {"nothing to show yet; --follow is for lines of stacks, and "
+                                        "--every for a file that is rewritten"};
+    if (feed->watch.follow && !feed->watch.growing)
+        announce_profile(feed, NULL, &advice);
+    else
+        eventfd_write(feed->wake_fd, 1);
+}
+
+/* The source sets the pace from here on, so the screen needs no timer. */
+static int on_pause(struct watch *watch) {
+    struct feed *feed = watch->context;
+    const struct profile *growing = watch->growing;
+    const bool has_grown =
+        growing && growing->types.count && state_of(growing) != feed->copied_state;
+    set_working(feed, false);
+    if (!has_grown && (feed->copied_state || watch->bytes_read == feed->shown_bytes))
+        return -1;
+    const int64_t start_ns = monotonic_ns();
+    if (start_ns < feed->next_copy_ns)
+        return (int)((feed->next_copy_ns - start_ns) / NANOSECONDS_PER_MILLISECOND) + 1;
+    feed->shown_bytes = watch->bytes_read;
+    if (has_grown) {
+        feed->copied_state = state_of(growing);
+        announce_copy(feed, growing);
+    } else {
+        announce_progress(feed);
+    }
+    const int64_t end_ns = monotonic_ns();
+    feed->next_copy_ns = end_ns + MAX((end_ns - start_ns) * INTERVAL_PER_COST,
+                                      LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND);
+    return -1;
+}
+
+static void *run_feed(void *argument) {
+    struct feed *feed = argument;
+    const struct workspace_request *request = feed->request;
+    const char *input = workspace_sole_input(request);
+    const struct snapshot_source source = {
+        input, &request->load, &feed->watch, announce_profile, set_working, feed};
+    const bool is_folder = input && collection_is_folder(input);
+    struct subject subject = {0};
+    struct error error;
+    bool ok = true;
+    if (feed->options.every_ns) {
+        snapshots_poll(&source, feed->options.every_ns, feed->options.history);
+    } else if (feed->options.follow && is_folder) {
+        ok = snapshots_follow_folder(&source, request->combination != COMBINE_MERGE, &error);
+    } else {
+        feed->watch.follow = feed->options.follow;
+        feed->watch.on_pause = input && !is_folder ? on_pause : NULL;
+        feed->watch.context = feed;
+        feed->next_copy_ns = monotonic_ns() + LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND;
+        ok = workspace_load(request, &feed->watch, &subject, &error);
+    }
+    set_working(feed, false);
+    announce(feed, subject, ok ? NULL : &error, true);
+    return NULL;
+}
+
+struct feed *feed_start(const struct workspace_request *request, const struct feed_options *options,
+                        int wake_fd) {
+    struct feed *feed = allocate(1, sizeof *feed);
+    *feed = (struct feed){.request = request,
+                          .options = *options,
+                          .wake_fd = wake_fd,
+                          .is_working = true,
+                          .lock = PTHREAD_MUTEX_INITIALIZER};
+    watch_init(&feed->watch);
+    feed->thread = thread_start(run_feed, feed);
+    return feed;
+}
+
+struct feed_news feed_take(struct feed *feed) {
+    pthread_mutex_lock(&feed->lock);
+    const struct feed_news news = feed->news;
+    feed->news.subject = (struct subject){0};
+    pthread_mutex_unlock(&feed->lock);
+    return news;
+}
+
+const struct watch *feed_watch(const struct feed *feed) {
+    return &feed->watch;
+}
+
+bool feed_is_working(const struct feed *feed) {
+    return feed->is_working;
+}
+
+void feed_free(struct feed *feed) {
+    if (!feed)
+        return;
+    watch_cancel(&feed->watch);
+    pthread_join(feed->thread, NULL);
+    subject_release(&feed->news.subject);
+    watch_release(&feed->watch);
+    free(feed);
+}

@@ -1,0 +1,28 @@
+/* What a command line asks to have loaded. */
+#pragma once
+
+#include "query/subject.h"
+#include "workspace/collection.h"
+
+/* A comparison's side, if it was given by flags. */
+struct side_request {
+    string_vector inputs; /* one run each */
+    struct query scope;
+};
+
+struct workspace_request {
+    string_vector inputs;
+    struct side_request sides[SIDE_COUNT];
+    enum combination combination;
+    /* Two inputs, or one with two value columns, are compared rather than added. */
+    bool prefers_comparison;
+    struct load_options load;
+};
+
+/* The only input, or NULL if there are several. */
+const char *workspace_sole_input(const struct workspace_request *request);
+
+/* Whether --since and --until were the source's to apply, and so are not the query's. */
+bool workspace_filters_by_time(const struct workspace_request *request);
+
+void workspace_request_release(struct workspace_request *request);

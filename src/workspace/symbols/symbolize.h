@@ -1,9 +1,0 @@
-/* Gives names, lines and inlined calls to the frames that have only an address. */
-#pragma once
-
-#include "workspace/load.h"
-
-/* Takes over the profile, and returns it or its replacement. What cannot be named stays as it was,
- * and files that are refused leave warnings. NULL only if the load is cancelled. */
-struct profile *symbolize_profile(struct profile *profile, const struct load_options *options,
-                                  const struct watch *watch, struct error *error);

@@ -1,0 +1,74 @@
+#include "ui/widgets/culprits.h"
+
+#include "base/units.h"
+#include "ui/widgets/cells.h"
+
+#include <math.h>
+
+enum { MOST_CULPRITS_SHOWN = 3, ROWS_PER_CULPRIT = 8 };
+
+static void draw_culprit(struct session *session, size_t index, struct area row) {
+    const struct scene *scene = session->scene;
+    const struct culprit *culprit = &scene->culprits.items[index];
+    const struct style change = session_style(session, change_role(&culprit->change));
+    const struct style faint = session_style(session, ROLE_FAINT);
+    struct buffer text = {0};
+    area_printf(&row, faint, "%s%zu", culprit->row == session->selection.row ? "▸" : " ",
+                index + 1);
+    area_write_column(
+        &row, 10, change,
+        comparison_format_change(scene->comparison, change_amount(&culprit->change)).text);
+    area_write_column(&row, 7, change, change_format_ratio(&culprit->change).text);
+    buffer_add_text(&text, "  ");
+    add_display_name(session, rows_get(&scene->analysis->rows, culprit->row), &text);
+    area_write(&row, session_style(session, ROLE_TITLE), buffer_span(&text));
+    buffer_clear(&text);
+    if (isfinite(culprit->share) && culprit->share > 0)
+        buffer_printf(&text, "  %s of the change", percent_format(culprit->share, 1).text);
+    for (size_t i = culprit->path.count; i-- > 1;) {
+        buffer_add_text(&text, i + 1 == culprit->path.count ? "  from " : " < ");
+        add_display_name(session, rows_get(&scene->analysis->rows, culprit->path.items[i - 1]),
+                         &text);
+        if (text.length > (size_t)row.width)
+            break;
+    }
+    area_write(&row, faint, buffer_span(&text));
+    buffer_release(&text);
+}
+
+void culprits_draw_legend(struct session *session, struct area row) {
+    const struct noise *noise = &session->scene->comparison->noise;
+    const struct {
+        enum role role;
+        const char *text;
+    } keys[] = {{ROLE_BAR_GREW, "▲grew "},
+                {ROLE_BAR_SHRANK, "▼shrank "},
+                {ROLE_BAR_QUIET, noise->is_testable ? " within noise " : " same "}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        area_take_left(&row, 1);
+        area_write(&row, session_style(session, keys[i].role), span_of(keys[i].text));
+    }
+    area_printf(&row, session_style(session, ROLE_FAINT), "  %s%s",
+                session->display.layout == LAYOUT_OVERLAY ? "by total; width is before + after"
+                                                          : "by total, with callees",
+                noise->is_testable ? "" : "; no test for noise was possible");
+}
+
+void culprits_draw(struct session *session, struct area *area) {
+    const culprit_vector *culprits = &session->scene->culprits;
+    const size_t shown =
+        MIN(culprits->count, (size_t)MIN(area->height / ROWS_PER_CULPRIT, MOST_CULPRITS_SHOWN));
+    size_t first = 0;
+    for (size_t i = shown; shown && i < culprits->count; i++)
+        if (culprits->items[i].row == session->selection.row)
+            first = i + 1 - shown;
+    for (size_t i = 0; i < shown; i++)
+        draw_culprit(session, first + i, area_take_top(area, 1));
+    if (!culprits->count && area->height >= ROWS_PER_CULPRIT) {
+        struct area row = area_take_top(area, 1);
+        area_printf(&row, session_style(session, ROLE_TITLE), " %s",
+                    session->scene->comparison->noise.is_testable
+                        ? "No function changed by more than noise."
+                        : "No function stands out.");
+    }
+}
