@@ -11,7 +11,7 @@ enum { HEAD_BYTES = 64 << 10, LIVE_QUIET_MS = 150 };
 /* An input and how it was reached. */
 struct opening {
     struct input *input;
-    struct watch *watch;
+    struct load_monitor *monitor;
     struct buffer wrappings;
 };
 
@@ -34,11 +34,11 @@ static const struct format *best_format(const struct input *input, enum confiden
 /* A live source may never send a whole head, so decide once it has gone quiet on something known.
  */
 static bool can_decide_early(const struct opening *opening) {
-    const struct watch *watch = opening->watch;
+    const struct load_monitor *monitor = opening->monitor;
     const struct span head = opening->input->unread;
-    if (!watch->on_pause || watch->source_fd < 0 || span_find(head, '\n') == SPAN_NOT_FOUND)
+    if (!monitor->on_pause || monitor->source_fd < 0 || span_find(head, '\n') == SPAN_NOT_FOUND)
         return false;
-    if (!watch->follow && watch_wait(watch, watch->source_fd, LIVE_QUIET_MS))
+    if (!monitor->follow && monitor_wait(monitor, monitor->source_fd, LIVE_QUIET_MS))
         return false;
     enum confidence confidence = CONFIDENCE_NONE;
     const struct format *format = best_format(opening->input, &confidence);
@@ -119,11 +119,11 @@ static struct profile *run_reader(const struct format *format, const struct open
         .input = opening->input, .profile = profile_new(), .options = options, .error = error};
     char *description = string_format("%s%s", format->name, buffer_text(&opening->wrappings));
     reader.profile->format = profile_add_text(reader.profile, description);
-    if (opening->watch->is_prompt && !options->single_threaded)
+    if (opening->monitor->is_prompt && !options->single_threaded)
         input_read_ahead(opening->input);
-    opening->watch->growing = format->is_incremental ? reader.profile : NULL;
+    opening->monitor->growing = format->is_incremental ? reader.profile : NULL;
     const bool ok = format->read(&reader) && !opening->input->failed;
-    opening->watch->growing = NULL;
+    opening->monitor->growing = NULL;
     note_skipped_lines(&reader);
     buffer_release(&reader.skipped);
     free(description);
@@ -141,7 +141,7 @@ static struct profile *run_reader(const struct format *format, const struct open
  * checksum. Looking a little further finds the true cause in all but large files. */
 static void look_for_damage(const struct opening *opening) {
     const uint64_t last_offset = opening->input->offset + LIMIT_RECORD_BYTES;
-    if (!opening->wrappings.length || !opening->watch->is_prompt)
+    if (!opening->wrappings.length || !opening->monitor->is_prompt)
         return;
     do
         input_consume(opening->input, opening->input->unread.length);
@@ -149,8 +149,8 @@ static void look_for_damage(const struct opening *opening) {
 }
 
 struct profile *registry_read(struct stream *stream, const struct read_options *options,
-                              struct watch *watch, struct error *error) {
-    struct opening opening = {.input = input_new(stream), .watch = watch};
+                              struct load_monitor *monitor, struct error *error) {
+    struct opening opening = {.input = input_new(stream), .monitor = monitor};
     struct profile *profile = NULL;
     if (unwrap(&opening, error) && !opening.input->failed) {
         const struct format *format =

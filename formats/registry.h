@@ -1,7 +1,7 @@
 /* Turns bytes of any known format, however wrapped, into a profile. */
 #pragma once
 
-#include "formats/io/watch.h"
+#include "formats/io/load_monitor.h"
 #include "formats/reader.h"
 
 /* Ends with NULL. */
@@ -9,4 +9,4 @@ extern const struct format *const all_formats[];
 
 /* Takes over the stream. NULL on failure; the error does not name the input. */
 struct profile *registry_read(struct stream *stream, const struct read_options *options,
-                              struct watch *watch, struct error *error);
+                              struct load_monitor *monitor, struct error *error);

@@ -20,9 +20,9 @@ static void *current_state(const struct app *app) {
 }
 
 static bool view_has_content(const struct app *app) {
-    const struct scene *scene = app->session.scene;
-    return scene && (current_view(app)->works_when_empty || scene->analysis->kept[SIDE_BASE] ||
-                     scene->analysis->kept[SIDE_NEW]);
+    const struct answer *answer = app->session.answer;
+    return answer && (current_view(app)->works_when_empty || answer->analysis->kept[SIDE_BASE] ||
+                      answer->analysis->kept[SIDE_NEW]);
 }
 
 static void rebuild_view(struct app *app, bool is_entering) {
@@ -35,7 +35,7 @@ static void rebuild_view(struct app *app, bool is_entering) {
         current_view(app)->rebuild(session, current_state(app), is_entering);
 }
 
-static void forget_scene(const struct app *app) {
+static void forget_answer(const struct app *app) {
     for (size_t i = 0; i < VIEW_COUNT; i++)
         if (all_views[i]->forget)
             all_views[i]->forget(app->view_states[i]);
@@ -57,7 +57,7 @@ struct app *app_new(const struct viewer_options *options, struct config *config,
 
 void app_free(struct app *app) {
     feed_free(app->feed);
-    forget_scene(app);
+    forget_answer(app);
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         if (all_views[i]->release)
             all_views[i]->release(app->view_states[i]);
@@ -76,12 +76,12 @@ static void take_solution(struct app *app) {
     struct solution solution;
     if (!solver_take(session->solver, &solution))
         return;
-    if (solution.scene) {
-        const bool is_first = !session->scene;
-        forget_scene(app);
-        session_show(session, solution.scene);
+    if (solution.answer) {
+        const bool is_first = !session->answer;
+        forget_answer(app);
+        session_show(session, solution.answer);
         rebuild_view(app, is_first);
-    } else if (session->scene || session->is_live) {
+    } else if (session->answer || session->is_live) {
         session_fail(session, &solution.failure);
     } else {
         app->has_failed = true;
@@ -103,9 +103,9 @@ static void take_news(struct app *app) {
             ? string_format("%s: %s", news.has_ended ? "reading stopped" : "will try again",
                             news.failure.text)
             : NULL;
-    if (news.subject.runs.count) {
-        session_load(session, news.subject);
-    } else if (news.has_ended && !session->scene) {
+    if (news.run_set.runs.count) {
+        session_load(session, news.run_set);
+    } else if (news.has_ended && !session->answer) {
         app->has_failed = true;
         app->failure = news.failure;
     }
@@ -119,7 +119,7 @@ void app_update(struct app *app) {
 }
 
 bool app_is_busy(const struct app *app) {
-    return !app->has_failed && (!app->session.scene || solver_is_busy(app->session.solver));
+    return !app->has_failed && (!app->session.answer || solver_is_busy(app->session.solver));
 }
 
 bool app_shows_progress(const struct app *app) {
@@ -158,7 +158,7 @@ static void act_by_default(struct app *app, enum action action) {
 static void act(struct app *app, enum action action) {
     struct session *session = &app->session;
     const struct view *view = current_view(app);
-    if (!session->scene) {
+    if (!session->answer) {
         session->wishes.quit |=
             action == ACTION_BACK; /* there is nothing to go back to, so it cancels */
         return;
@@ -237,7 +237,7 @@ void app_handle(struct app *app, const struct event *event) {
         handle_prompt_key(app, event->key);
     else if (event->kind == EVENT_KEY && config_command(session->config, event->key))
         run_line(app, config_command(session->config, event->key));
-    else if (event->kind != EVENT_KEY && !app->prompt.is_open && session->scene)
+    else if (event->kind != EVENT_KEY && !app->prompt.is_open && session->answer)
         handle_pointer(app, event);
     if (session->wishes.rebuild_view)
         rebuild_view(app, true);
@@ -257,16 +257,16 @@ static void draw_centred(struct area area, int y, struct style style, const char
 
 static void draw_loading(struct app *app, struct area area) {
     struct session *session = &app->session;
-    const struct watch *watch = feed_watch(app->feed);
-    const uint64_t expected = watch->bytes_expected;
+    const struct load_monitor *monitor = feed_monitor(app->feed);
+    const uint64_t expected = monitor->bytes_expected;
     const int middle = MAX(area.height / 2 - 2, 0);
     const struct area track =
         area_part(area, area.width / 4, middle + 1, area.width / 2, expected ? 1 : 0);
     const char *trouble = app->feed_trouble ? app->feed_trouble : session->message;
     char *advice = string_format("%s cancels", session_key(session, "quit").text);
-    draw_centred(area, middle, session_style(session, ROLE_TITLE), status_of_load(watch).text);
+    draw_centred(area, middle, session_style(session, ROLE_TITLE), status_of_load(monitor).text);
     area_repeat(track, "░", session_style(session, ROLE_FAINT));
-    area_draw_bar(track, (double)watch->bytes_read / (double)MAX(expected, 1),
+    area_draw_bar(track, (double)monitor->bytes_read / (double)MAX(expected, 1),
                   session_style(session, ROLE_ACCENT));
     draw_centred(area, middle + 2, session_style(session, ROLE_FAINT), advice);
     if (trouble)
@@ -275,7 +275,7 @@ static void draw_loading(struct app *app, struct area area) {
 }
 
 static void draw_emptiness(struct session *session, struct area area) {
-    const struct analysis *analysis = session->scene->analysis;
+    const struct analysis *analysis = session->answer->analysis;
     struct buffer text = {0};
     analysis_explain_emptiness(analysis, &text);
     if (span_starts_with(buffer_span(&text), "the ") || span_starts_with(buffer_span(&text), "no "))
@@ -285,7 +285,7 @@ static void draw_emptiness(struct session *session, struct area area) {
     if (query_is_filtered(&analysis->query) && !session->preview)
         buffer_printf(&text, "%s undoes the last change; %s resets",
                       session_key(session, "undo").text, session_key(session, "reset").text);
-    else if (analysis->slices.items[0].profile->samples.count && !session->preview)
+    else if (analysis->filtered_runs.items[0].profile->samples.count && !session->preview)
         buffer_printf(&text, "%s shows the next sample type", session_key(session, "type").text);
     draw_centred(area, area.height / 3 + 2, session_style(session, ROLE_FAINT), buffer_text(&text));
     buffer_release(&text);
@@ -314,12 +314,12 @@ static void draw_view(struct app *app, struct area area) {
 
 static struct short_text header_status(const struct app *app) {
     const struct session *session = &app->session;
-    if (!session->scene)
+    if (!session->answer)
         return (struct short_text){""};
     if (session->is_frozen)
         return (struct short_text){"frozen"};
-    if (feed_watch(app->feed)->answer_due_ns > monotonic_ns())
-        return status_of_load(feed_watch(app->feed));
+    if (feed_monitor(app->feed)->answer_due_ns > monotonic_ns())
+        return status_of_load(feed_monitor(app->feed));
     return session->is_live   ? (struct short_text){"● live"}
            : app_is_busy(app) ? (struct short_text){"working…"}
                               : (struct short_text){""};
@@ -336,7 +336,7 @@ void app_draw(struct app *app, struct canvas *canvas, int width, int height) {
         return;
     }
     frame_draw_header(session, header_status(app).text, area_take_top(&area, 1));
-    if (!session->scene) {
+    if (!session->answer) {
         draw_loading(app, area);
         return;
     }

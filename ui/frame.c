@@ -13,37 +13,37 @@ const struct view *const all_views[VIEW_COUNT] = {
     &view_timeline, &view_source, &view_info, &view_checks,  &view_help,
 };
 
-static void add_side_name(const struct scene *scene, enum side side, struct buffer *out) {
+static void add_side_name(const struct answer *answer, enum side side, struct buffer *out) {
     struct buffer name = {0};
-    subject_add_side_name(&scene->analysis->subject, side, &name);
+    run_set_add_side_name(&answer->analysis->run_set, side, &name);
     struct span text = buffer_span(&name);
     text.length -= text.length > 1 && span_ends_with(text, "/");
     /* Folders are left out, unless they are all that tells the sides apart. */
-    const struct profile *first = scene->analysis->slices.items[0].profile;
-    const struct profile *last = VECTOR_LAST(scene->analysis->slices).profile;
+    const struct profile *first = answer->analysis->filtered_runs.items[0].profile;
+    const struct profile *last = VECTOR_LAST(answer->analysis->filtered_runs).profile;
     const bool needs_folder =
-        scene->comparison && span_equals(span_basename(profile_string(first, first->name)),
-                                         span_basename(profile_string(last, last->name)));
+        answer->comparison && span_equals(span_basename(profile_string(first, first->name)),
+                                          span_basename(profile_string(last, last->name)));
     buffer_add(out, needs_folder || span_find_text(text, "://") != SPAN_NOT_FOUND
                         ? text
                         : span_basename(text));
     buffer_release(&name);
 }
 
-static void add_summary(const struct scene *scene, struct buffer *title, struct buffer *summary) {
-    const struct analysis *analysis = scene->analysis;
-    const struct comparison *comparison = scene->comparison;
-    add_side_name(scene, SIDE_BASE, title);
+static void add_summary(const struct answer *answer, struct buffer *title, struct buffer *summary) {
+    const struct analysis *analysis = answer->analysis;
+    const struct comparison *comparison = answer->comparison;
+    add_side_name(answer, SIDE_BASE, title);
     if (!comparison) {
         buffer_printf(summary, "   %s %s   ", analysis->type.name,
                       analysis_format(analysis, (double)analysis->whole[SIDE_BASE]).text);
-        facts_add_extent(&analysis->slices.items[0], summary);
+        facts_add_extent(&analysis->filtered_runs.items[0], summary);
         return;
     }
     buffer_add_text(title, " → ");
-    add_side_name(scene, SIDE_NEW, title);
+    add_side_name(answer, SIDE_NEW, title);
     buffer_printf(summary, "   %s %s → %s",
-                  analysis->slices.items[0].run->scope.type ? "total" : analysis->type.name,
+                  analysis->filtered_runs.items[0].run->scope.type ? "total" : analysis->type.name,
                   comparison_format(comparison, comparison->whole.value[SIDE_BASE]).text,
                   comparison_format(comparison, comparison->whole.value[SIDE_NEW]).text);
     if (comparison->scale != SCALE_SHARE)
@@ -56,8 +56,8 @@ void frame_draw_header(struct session *session, const char *status, struct area 
     struct buffer summary = {0};
     area_fill(row, session_style(session, ROLE_HEADER));
     area_take_left(&row, 1);
-    if (session->scene)
-        add_summary(session->scene, &title, &summary);
+    if (session->answer)
+        add_summary(session->answer, &title, &summary);
     else
         buffer_add_text(&title, session->options->title);
     if (*status)
@@ -74,7 +74,7 @@ void frame_draw_header(struct session *session, const char *status, struct area 
 }
 
 void frame_draw_concern(struct session *session, struct area *area) {
-    const string_vector *concerns = &session->scene->concerns;
+    const string_vector *concerns = &session->answer->concerns;
     if (!concerns->count)
         return;
     struct area row = area_take_top(area, 1);
@@ -132,7 +132,7 @@ static void add_pattern(const struct session *session, struct span pattern, stru
 }
 
 static string_vector list_chips(const struct session *session) {
-    const struct question *question = &session->scene->question;
+    const struct question *question = &session->answer->question;
     string_vector chips = {0};
     for (size_t i = 0; i < question->query.filters.count; i++) {
         const struct filter *filter = &question->query.filters.items[i];
@@ -156,7 +156,7 @@ static string_vector list_chips(const struct session *session) {
 
 static void add_share(const struct session *session, const int64_t weights[SIDE_COUNT], bool of_all,
                       struct buffer *out) {
-    const struct analysis *analysis = session->scene->analysis;
+    const struct analysis *analysis = session->answer->analysis;
     if (!analysis->is_comparison)
         buffer_printf(out, "%s, ", analysis_format(analysis, (double)weights[SIDE_BASE]).text);
     for (enum side side = SIDE_BASE; side < (analysis->is_comparison ? SIDE_COUNT : 1); side++)
@@ -192,7 +192,7 @@ static void draw_search(struct session *session, struct area *area) {
 }
 
 void frame_draw_question(struct session *session, struct area *area) {
-    const struct analysis *analysis = session->scene->analysis;
+    const struct analysis *analysis = session->answer->analysis;
     string_vector chips = list_chips(session);
     struct buffer kept = {0};
     if (query_is_filtered(&analysis->query))
@@ -264,8 +264,8 @@ void frame_draw_hints(struct session *session, struct area row) {
     draw_hint(session, &row, view->hints[0]);
     if (session->is_live)
         draw_hint(session, &row, (struct hint){"freeze", session->is_frozen ? "go on" : "freeze"});
-    for (size_t i = 0;
-         session->scene->comparison && session->display.view <= VIEW_TOP && i < COUNT_OF(comparing);
+    for (size_t i = 0; session->answer->comparison && session->display.view <= VIEW_TOP &&
+                       i < COUNT_OF(comparing);
          i++)
         draw_hint(session, &row, comparing[i]);
     for (size_t i = 1; i < COUNT_OF(view->hints); i++)

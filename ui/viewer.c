@@ -50,7 +50,7 @@ static void run_loop(struct app *app) {
             app_handle(app, &event);
             grant_wishes(&app->session);
             /* A key acts on what the one before it led to, unless that takes long. */
-            if (!app->prompt.is_open && app->session.scene && !wishes->quit)
+            if (!app->prompt.is_open && app->session.answer && !wishes->quit)
                 wait_while_busy(app, ANSWER_WAIT_MS);
         }
         app_update(app);

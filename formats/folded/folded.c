@@ -159,7 +159,7 @@ static bool take_line(struct folded_reading *reading, struct span text) {
     if (line.kind != FOLDED_STACK)
         return true;
     const uint64_t number = reader->input->line_number;
-    const enum title_verdict title =
+    const enum title_guess title =
         number <= TITLE_LINES ? reading->titles.lines[number - 1] : TITLE_NO;
     if (title == TITLE_PERHAPS)
         profile_note(reader->profile, NOTE_WARNING,

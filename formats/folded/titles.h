@@ -5,11 +5,11 @@
 
 enum { TITLE_LINES = 16 };
 
-enum title_verdict { TITLE_NO, TITLE_PERHAPS, TITLE_YES };
+enum title_guess { TITLE_NO, TITLE_PERHAPS, TITLE_YES };
 
 /* A verdict on each of a file's first lines. */
 struct titles {
-    enum title_verdict lines[TITLE_LINES];
+    enum title_guess lines[TITLE_LINES];
 };
 
 struct titles titles_find(struct span head, bool is_whole, char separator);

@@ -15,15 +15,15 @@ enum { FOLLOW_POLL_MS = 2000, PIPE_BYTES = 1 << 20 };
 
 struct file_stream {
     struct stream stream;
-    struct watch *watch;
+    struct load_monitor *monitor;
     int fd;
     int change_fd; /* inotify, when following */
     bool is_regular;
     off_t size_at_open;
 };
 
-static int pause_reading(struct watch *watch) {
-    return watch->on_pause ? watch->on_pause(watch) : -1;
+static int pause_reading(struct load_monitor *monitor) {
+    return monitor->on_pause ? monitor->on_pause(monitor) : -1;
 }
 
 static bool check_not_shrunk(const struct file_stream *self, struct error *error) {
@@ -37,21 +37,21 @@ static bool check_not_shrunk(const struct file_stream *self, struct error *error
 static void wait_for_growth(struct file_stream *self, int timeout_ms) {
     char events[4096];
     self->size_at_open = lseek(self->fd, 0, SEEK_CUR);
-    if (watch_wait(self->watch, self->change_fd, timeout_ms < 0 ? FOLLOW_POLL_MS : timeout_ms))
+    if (monitor_wait(self->monitor, self->change_fd, timeout_ms < 0 ? FOLLOW_POLL_MS : timeout_ms))
         while (read(self->change_fd, events, sizeof events) > 0)
             continue;
 }
 
 static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, struct error *error) {
     struct file_stream *self = (struct file_stream *)stream;
-    struct watch *watch = self->watch;
-    while (watch_check(watch, error)) {
-        const int timeout_ms = watch->is_prompt ? -1 : pause_reading(watch);
-        if (!self->is_regular && !watch_wait(watch, self->fd, timeout_ms))
+    struct load_monitor *monitor = self->monitor;
+    while (monitor_check(monitor, error)) {
+        const int timeout_ms = monitor->is_prompt ? -1 : pause_reading(monitor);
+        if (!self->is_regular && !monitor_wait(monitor, self->fd, timeout_ms))
             continue;
         const ssize_t count = read(self->fd, bytes, capacity);
         if (count > 0) {
-            watch->bytes_read += (uint64_t)count;
+            monitor->bytes_read += (uint64_t)count;
             return count;
         }
         if (count < 0 && (errno == EINTR || errno == EAGAIN))
@@ -62,7 +62,7 @@ static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, st
         }
         if (self->is_regular && !check_not_shrunk(self, error))
             break;
-        if (!self->is_regular || !watch->follow)
+        if (!self->is_regular || !monitor->follow)
             return 0;
         wait_for_growth(self, timeout_ms);
     }
@@ -71,8 +71,8 @@ static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, st
 
 static void free_file(struct stream *stream) {
     struct file_stream *self = (struct file_stream *)stream;
-    self->watch->source_fd = -1;
-    self->watch->is_prompt = false;
+    self->monitor->source_fd = -1;
+    self->monitor->is_prompt = false;
     if (self->change_fd >= 0)
         close(self->change_fd);
     close(self->fd);
@@ -88,28 +88,29 @@ static int watch_for_changes(int fd) {
     return change_fd;
 }
 
-struct stream *file_stream_new(int fd, struct watch *watch) {
+struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
     struct stat status;
     const bool is_regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
     struct file_stream *self = allocate(1, sizeof *self);
     *self = (struct file_stream){
         .stream = {.read = read_file, .free = free_file},
-        .watch = watch,
+        .monitor = monitor,
         .fd = fd,
-        .change_fd = is_regular && watch->follow ? watch_for_changes(fd) : -1,
+        .change_fd = is_regular && monitor->follow ? watch_for_changes(fd) : -1,
         .is_regular = is_regular,
         .size_at_open = is_regular ? status.st_size : 0,
     };
     if (!is_regular)
         fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES); /* fewer switches to the producer, if allowed */
-    watch->is_prompt = is_regular && !watch->follow;
-    watch->source_fd = watch->is_prompt ? -1 : fd;
-    watch->bytes_read = 0;
-    watch->bytes_expected = watch->is_prompt ? (uint64_t)status.st_size : 0;
+    monitor->is_prompt = is_regular && !monitor->follow;
+    monitor->source_fd = monitor->is_prompt ? -1 : fd;
+    monitor->bytes_read = 0;
+    monitor->bytes_expected = monitor->is_prompt ? (uint64_t)status.st_size : 0;
     return &self->stream;
 }
 
-struct stream *file_stream_open(const char *path, struct watch *watch, struct error *error) {
+struct stream *file_stream_open(const char *path, struct load_monitor *monitor,
+                                struct error *error) {
     /* Without O_NONBLOCK, opening a named pipe would wait for its writer beyond cancelling. */
     const int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                           : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -117,5 +118,5 @@ struct stream *file_stream_open(const char *path, struct watch *watch, struct er
         error_format(error, "cannot open: %s", strerror(errno));
         return NULL;
     }
-    return file_stream_new(fd, watch);
+    return file_stream_new(fd, monitor);
 }

@@ -11,7 +11,7 @@
 struct saving {
     ProtobufCBuffer sink; /* first, so that its callback finds the rest */
     FILE *out;
-    const struct slice *slice;
+    const struct filtered_run *filtered;
     const struct profile *profile;
     struct intern_table strings, functions, locations;
     VECTOR(uint64_t) location_ids;
@@ -94,7 +94,7 @@ static void find_locations(struct saving *saving, const struct walk *walk) {
     frames->count = saving->location_ids.count = 0;
     for (size_t i = 0; i < walk->path.count; i++)
         if (walk->path.items[i].row)
-            VECTOR_PUSH(*frames, saving->slice->forest.nodes[walk->path.items[i].node].frame);
+            VECTOR_PUSH(*frames, saving->filtered->tree.nodes[walk->path.items[i].node].frame);
     for (size_t end = frames->count, first = 0; end; end = first) {
         for (first = end - 1; first && shares_location(saving->profile, frames->items[first - 1],
                                                        frames->items[first]);)
@@ -133,25 +133,26 @@ static void find_labels(struct saving *saving, uint32_t sample) {
 }
 
 /* By type, which samples count, so that a gauge is not added up over time; NULL where all do. */
-static bool **select_readings(const struct slice *slice) {
-    bool **selected = allocate_zeroed(slice->profile->types.count, sizeof *selected);
-    for (uint32_t i = 0; slice->profile->snapshots.count && i < slice->profile->types.count; i++)
-        selected[i] = time_range_select(slice->range, slice->profile, i, false);
+static bool **select_readings(const struct filtered_run *filtered) {
+    bool **selected = allocate_zeroed(filtered->profile->types.count, sizeof *selected);
+    for (uint32_t i = 0; filtered->profile->snapshots.count && i < filtered->profile->types.count;
+         i++)
+        selected[i] = time_range_select(filtered->range, filtered->profile, i, false);
     return selected;
 }
 
 static void write_samples(struct saving *saving) {
-    const struct slice *slice = saving->slice;
+    const struct filtered_run *filtered = saving->filtered;
     const size_t type_count = saving->profile->types.count;
-    bool **selected = select_readings(slice);
+    bool **selected = select_readings(filtered);
     int64_t *values = allocate_zeroed(type_count, sizeof *values);
-    struct walk walk = {.slice = slice};
-    for (size_t i = 0; i < slice->segments.count; i++) {
+    struct walk walk = {.filtered = filtered};
+    for (size_t i = 0; i < filtered->segments.count; i++) {
         walk.path.count = 0;
-        for (uint32_t entry = slice->segments.items[i].first;
-             entry < slice->segments.items[i].end && !ferror(saving->out); entry++) {
-            const uint32_t id = slice->entries[entry].id;
-            walk_to(&walk, slice->entries[entry].key);
+        for (uint32_t entry = filtered->segments.items[i].first;
+             entry < filtered->segments.items[i].end && !ferror(saving->out); entry++) {
+            const uint32_t id = filtered->entries[entry].id;
+            walk_to(&walk, filtered->entries[entry].key);
             find_locations(saving, &walk);
             find_labels(saving, id);
             for (uint32_t type = 0; type < type_count; type++)
@@ -232,17 +233,17 @@ static void write_details(struct saving *saving) {
                      .period_type = &period_type,
                      .period = profile->period,
                      .default_sample_type = string_index(
-                         saving, profile->types.items[saving->slice->measure.type].name),
+                         saving, profile->types.items[saving->filtered->measure.type].name),
                  });
 }
 
 static bool write_pprof(const struct write_request *request) {
-    const struct slice *slice = &request->analysis->slices.items[0];
+    const struct filtered_run *filtered = &request->analysis->filtered_runs.items[0];
     struct saving saving = {
         .sink.append = append_to_file,
         .out = request->out,
-        .slice = slice,
-        .profile = slice->profile,
+        .filtered = filtered,
+        .profile = filtered->profile,
         .zero_number = {LABEL_NUMBER, PROTOBUF_C_WIRE_TYPE_VARINT, 1, (uint8_t[]){0}}};
     text_index(&saving, SPAN(""));
     write_types(&saving);

@@ -27,7 +27,7 @@ static string_vector heading_lines(const struct picture *picture) {
     struct buffer line = {0};
     for (enum side side = SIDE_BASE; side < (comparison ? SIDE_COUNT : 1); side++) {
         buffer_add_text(&line, !comparison ? "" : side == SIDE_BASE ? "Base: " : "; new: ");
-        subject_add_side_name(&analysis->subject, side, &line);
+        run_set_add_side_name(&analysis->run_set, side, &line);
         buffer_printf(&line, ", %s %s", analysis->type.name,
                       comparison ? comparison_format(comparison, comparison->whole.value[side]).text
                                  : analysis_format(analysis, (double)analysis->whole[side]).text);
@@ -107,14 +107,14 @@ static void add_change(struct picture *picture, const char *title, const struct 
         buffer_printf(&picture->detail, " (%s, %s%s)",
                       comparison_format_change(comparison, change_amount(change)).text,
                       change_format_ratio(change).text,
-                      change->verdict == VERDICT_NOISE ? ", within noise" : "");
+                      change->significance == SIGNIFICANCE_NOISE ? ", within noise" : "");
 }
 
 static struct change describe_change(struct picture *picture, const struct call *call) {
     const struct comparison *comparison = picture->comparison;
     const struct change total = comparison_change(comparison, call->row, call->total);
     const struct change self = comparison_self_change(comparison, call->row, call->self);
-    const bool stands_out = total.verdict != VERDICT_NOISE && change_amount(&total) != 0;
+    const bool stands_out = total.significance != SIGNIFICANCE_NOISE && change_amount(&total) != 0;
     if (stands_out)
         buffer_add_text(&picture->label, change_amount(&total) > 0 ? "+ " : "- ");
     add_short_name(picture, call);

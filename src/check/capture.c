@@ -103,15 +103,15 @@ static bool capture_type(const struct check_samples *samples, const char *type,
     return ok;
 }
 
-bool check_capture(const struct dataset *dataset, const char *type,
+bool check_capture(const struct indexed_profile *indexed, const char *type,
                    struct expectations *expectations, struct error *error) {
-    const struct profile *profile = dataset->profile;
+    const struct profile *profile = indexed->profile;
     *expectations = (struct expectations){
         .name = span_copy(span_basename(profile_string(profile, profile->name)))};
     if (!check_is_whole(profile, error))
         return false;
     struct check_samples samples;
-    check_samples_init(&samples, dataset);
+    check_samples_init(&samples, indexed);
     bool ok = true;
     for (uint32_t i = 0; ok && i < profile->types.count; i++) {
         const char *name = profile_text(profile, profile->types.items[i].name);

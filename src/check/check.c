@@ -236,14 +236,14 @@ static struct assertion missing_type(const struct profile *profile,
                            buffer_detach(&types));
 }
 
-struct check *check_new(const struct expectations *expectations, struct dataset *dataset,
+struct check *check_new(const struct expectations *expectations, struct indexed_profile *indexed,
                         const bool *applies, struct error *error) {
-    const struct profile *profile = dataset->profile;
+    const struct profile *profile = indexed->profile;
     if (!check_is_whole(profile, error))
         return NULL;
     struct check *check = allocate_zeroed(1, sizeof *check);
-    check->dataset = dataset_retain(dataset);
-    check_samples_init(&check->samples, dataset);
+    check->indexed = indexed_profile_retain(indexed);
+    check_samples_init(&check->samples, indexed);
     struct judging judging = {.check = check};
     if (expectations->scale_by_duration)
         judging.seconds = (double)profile->duration_ns / (double)NANOSECONDS_PER_SECOND;
@@ -272,6 +272,6 @@ void check_free(struct check *check) {
         assertion_release(&check->assertions.items[i]);
     VECTOR_RELEASE(check->assertions);
     check_samples_release(&check->samples);
-    dataset_release(check->dataset);
+    indexed_profile_release(check->indexed);
     free(check);
 }

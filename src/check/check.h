@@ -35,14 +35,15 @@ void assertion_release(struct assertion *assertion);
 
 struct check {
     VECTOR(struct assertion) assertions; /* in the order of the expectations */
-    struct dataset *dataset;
+    struct indexed_profile *indexed;
     struct check_samples samples;
 };
 
-/* Retains the dataset and borrows the expectations. `applies` says by group which to evaluate, and
- * is NULL for all. NULL if the profile is damaged, a sum overflows or a pattern had to be stopped.
+/* Retains the indexed profile and borrows the expectations. `applies` says by group which to
+ * evaluate, and is NULL for all. NULL if the profile is damaged, a sum overflows or a pattern had
+ * to be stopped.
  */
-struct check *check_new(const struct expectations *expectations, struct dataset *dataset,
+struct check *check_new(const struct expectations *expectations, struct indexed_profile *indexed,
                         const bool *applies, struct error *error);
 void check_free(struct check *check);
 

@@ -75,15 +75,15 @@ static uint32_t *name_frames(struct check_samples *samples, struct buffer *scrat
     return names;
 }
 
-static void merge_stacks(struct check_samples *samples, const struct dataset *dataset,
+static void merge_stacks(struct check_samples *samples, const struct indexed_profile *indexed,
                          const uint32_t *names) {
-    const size_t count = dataset->profile->samples.count;
+    const size_t count = indexed->profile->samples.count;
     struct path_table children = {0};
-    uint32_t *stack_of = allocate_zeroed(dataset->forest.count, sizeof *stack_of);
+    uint32_t *stack_of = allocate_zeroed(indexed->tree.count, sizeof *stack_of);
     VECTOR_PUSH(samples->stacks, (struct node){0});
-    for (uint32_t node = 1; node < dataset->forest.count; node++) {
-        const uint32_t parent = stack_of[dataset->forest.nodes[node].parent];
-        const uint32_t name = names[dataset->forest.nodes[node].frame];
+    for (uint32_t node = 1; node < indexed->tree.count; node++) {
+        const uint32_t parent = stack_of[indexed->tree.nodes[node].parent];
+        const uint32_t name = names[indexed->tree.nodes[node].frame];
         uint32_t *child = name == INTERN_NONE ? NULL : path_table_pair(&children, parent, name);
         if (child && *child == PATH_TABLE_NEW) {
             *child = (uint32_t)samples->stacks.count;
@@ -94,14 +94,14 @@ static void merge_stacks(struct check_samples *samples, const struct dataset *da
     samples->samples = allocate(count, sizeof *samples->samples);
     for (size_t i = 0; i < count; i++)
         samples->samples[i] =
-            (struct keyed_id){stack_of[dataset->samples[i].key], dataset->samples[i].id};
+            (struct keyed_id){stack_of[indexed->samples[i].key], indexed->samples[i].id};
     sort_by_key(samples->samples, count);
     path_table_release(&children);
     free(stack_of);
 }
 
-void check_samples_init(struct check_samples *samples, const struct dataset *dataset) {
-    const struct profile *profile = dataset->profile;
+void check_samples_init(struct check_samples *samples, const struct indexed_profile *indexed) {
+    const struct profile *profile = indexed->profile;
     const uint32_t set_count = intern_count(&profile->label_sets);
     struct buffer scratch = {0};
     *samples = (struct check_samples){.profile = profile,
@@ -109,7 +109,7 @@ void check_samples_init(struct check_samples *samples, const struct dataset *dat
     for (uint32_t i = 0; i < set_count; i++)
         samples->label_set_ids[i] = add_label_set(samples, profile_labels(profile, i), &scratch);
     uint32_t *names = name_frames(samples, &scratch);
-    merge_stacks(samples, dataset, names);
+    merge_stacks(samples, indexed, names);
     free(names);
     buffer_release(&scratch);
 }

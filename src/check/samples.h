@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/dataset.h"
+#include "model/indexed_profile.h"
 
 struct check_label {
     const char *key, *value;
@@ -24,8 +24,8 @@ struct check_samples {
     struct keyed_id *samples;       /* key: its stack, id: the sample; in order of stack */
 };
 
-/* Borrows the dataset. */
-void check_samples_init(struct check_samples *samples, const struct dataset *dataset);
+/* Borrows the indexed profile. */
+void check_samples_init(struct check_samples *samples, const struct indexed_profile *indexed);
 void check_samples_release(struct check_samples *samples);
 
 /* Replaces `text` with the stack's names, root first, between semicolons. */

@@ -126,7 +126,7 @@ bool inputs_request(struct arguments *arguments, size_t first_operand,
 
 static void print_warnings(const struct analysis *analysis) {
     struct buffer text = {0};
-    subject_add_side_name(&analysis->subject, SIDE_BASE, &text);
+    run_set_add_side_name(&analysis->run_set, SIDE_BASE, &text);
     buffer_add_text(&text, ": ");
     const size_t name_length = analysis->is_comparison ? 0 : text.length;
     string_vector concerns = health_concerns(analysis, LEAST_SHARE_WARNED);
@@ -144,19 +144,19 @@ static void print_warnings(const struct analysis *analysis) {
 
 static struct analysis *load_and_analyse(const struct workspace_request *request,
                                          const struct query *given, struct error *error) {
-    struct watch watch;
-    watch_init(&watch);
-    struct progress *progress = progress_start(&watch);
-    struct subject subject = {0};
+    struct load_monitor monitor;
+    monitor_init(&monitor);
+    struct progress *progress = progress_start(&monitor);
+    struct run_set run_set = {0};
     struct query query = *given;
     if (workspace_filters_by_time(request))
         query.since = query.until = NULL;
-    struct analysis *analysis = workspace_load(request, &watch, &subject, error)
-                                    ? analysis_new(&subject, &query, error)
+    struct analysis *analysis = workspace_load(request, &monitor, &run_set, error)
+                                    ? analysis_new(&run_set, &query, error)
                                     : NULL;
     progress_stop(progress);
-    subject_release(&subject);
-    watch_release(&watch);
+    run_set_release(&run_set);
+    monitor_release(&monitor);
     return analysis;
 }
 

@@ -10,17 +10,17 @@
 enum { FIRST_DELAY_MS = 500, REFRESH_MS = 200 };
 
 struct progress {
-    const struct watch *watch;
-    struct watch stop; /* cancelled to end the thread */
+    const struct load_monitor *monitor;
+    struct load_monitor stop; /* cancelled to end the thread */
     pthread_t thread;
 };
 
 static void *show_progress(void *argument) {
     const struct progress *progress = argument;
     bool is_shown = false;
-    watch_wait(&progress->stop, -1, FIRST_DELAY_MS);
-    for (; !progress->stop.cancelled; watch_wait(&progress->stop, -1, REFRESH_MS)) {
-        fprintf(stderr, "\rprofview: %s\033[K", status_of_load(progress->watch).text);
+    monitor_wait(&progress->stop, -1, FIRST_DELAY_MS);
+    for (; !progress->stop.cancelled; monitor_wait(&progress->stop, -1, REFRESH_MS)) {
+        fprintf(stderr, "\rprofview: %s\033[K", status_of_load(progress->monitor).text);
         is_shown = true;
     }
     if (is_shown)
@@ -28,15 +28,15 @@ static void *show_progress(void *argument) {
     return NULL;
 }
 
-struct progress *progress_start(const struct watch *watch) {
+struct progress *progress_start(const struct load_monitor *monitor) {
     if (!isatty(STDERR_FILENO))
         return NULL;
     struct progress *progress = allocate(1, sizeof *progress);
-    progress->watch = watch;
-    watch_init(&progress->stop);
+    progress->monitor = monitor;
+    monitor_init(&progress->stop);
     if (pthread_create(&progress->thread, NULL, show_progress, progress) == 0)
         return progress;
-    watch_release(&progress->stop);
+    monitor_release(&progress->stop);
     free(progress);
     return NULL;
 }
@@ -44,8 +44,8 @@ struct progress *progress_start(const struct watch *watch) {
 void progress_stop(struct progress *progress) {
     if (!progress)
         return;
-    watch_cancel(&progress->stop);
+    monitor_cancel(&progress->stop);
     pthread_join(progress->thread, NULL);
-    watch_release(&progress->stop);
+    monitor_release(&progress->stop);
     free(progress);
 }

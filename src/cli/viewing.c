@@ -111,7 +111,7 @@ static bool load_expectations(struct viewing *viewing, const char *path, struct 
     for (size_t i = 0; i < viewing->expectations.warnings.count; i++)
         print_diagnostic(viewing->expectations.warnings.items[i]);
     viewing->options.expectations = &viewing->expectations;
-    /* As in `check`, verdicts must not depend on which binaries this machine happens to have. */
+    /* As in `check`, results must not depend on which binaries this machine happens to have. */
     load->no_symbolize |= !load->binaries.count && !load->read.symbol_folders.count;
     return true;
 }

@@ -5,7 +5,7 @@ struct depth {
     uint16_t frames, calls;
 };
 
-static struct depth *measure_depths(const struct profile *profile, const struct forest *forest,
+static struct depth *measure_depths(const struct profile *profile, const struct preorder_tree *tree,
                                     struct depth *deepest) {
     const uint32_t frame_count = intern_count(&profile->frames);
     struct depth *steps = allocate(frame_count, sizeof *steps);
@@ -14,11 +14,11 @@ static struct depth *measure_depths(const struct profile *profile, const struct 
         steps[i] = (struct depth){frame->kind != FRAME_THREAD,
                                   frame->kind != FRAME_THREAD && !frame->inlined};
     }
-    struct depth *depths = allocate(forest->count, sizeof *depths);
+    struct depth *depths = allocate(tree->count, sizeof *depths);
     struct depth most = depths[0] = (struct depth){0};
-    for (uint32_t node = 1; node < forest->count && most.frames < UINT16_MAX; node++) {
-        const struct depth above = depths[forest->nodes[node].parent];
-        const struct depth step = steps[forest->nodes[node].frame];
+    for (uint32_t node = 1; node < tree->count && most.frames < UINT16_MAX; node++) {
+        const struct depth above = depths[tree->nodes[node].parent];
+        const struct depth step = steps[tree->nodes[node].frame];
         depths[node] = (struct depth){(uint16_t)(above.frames + step.frames),
                                       (uint16_t)(above.calls + step.calls)};
         most = (struct depth){MAX(most.frames, depths[node].frames),
@@ -44,7 +44,7 @@ static uint32_t likely_cap(const struct profile *profile, struct depth deepest) 
 /* Numbers the first two functions of stacks, for nodes visited in order. */
 struct beginnings {
     const struct profile *profile;
-    const struct forest *forest;
+    const struct preorder_tree *tree;
     const struct depth *depths;
     struct intern_table pairs;
     uint32_t next_node; /* the search for the second frame goes on from here */
@@ -52,7 +52,7 @@ struct beginnings {
 };
 
 static uint32_t beginning_of(struct beginnings *beginnings, uint32_t node) {
-    const struct forest_node *nodes = beginnings->forest->nodes;
+    const struct preorder_node *nodes = beginnings->tree->nodes;
     if (node < beginnings->end)
         return beginnings->id;
     uint32_t at = beginnings->next_node;
@@ -93,11 +93,11 @@ static bool *mark_cut(struct beginnings *beginnings, const struct keyed_id *samp
     return is_cut;
 }
 
-bool *depth_cap_find(const struct profile *profile, const struct forest *forest,
+bool *depth_cap_find(const struct profile *profile, const struct preorder_tree *tree,
                      const struct keyed_id *samples, uint32_t *cap) {
     struct depth deepest;
-    struct depth *depths = measure_depths(profile, forest, &deepest);
-    struct beginnings beginnings = {.profile = profile, .forest = forest, .depths = depths};
+    struct depth *depths = measure_depths(profile, tree, &deepest);
+    struct beginnings beginnings = {.profile = profile, .tree = tree, .depths = depths};
     *cap = likely_cap(profile, deepest);
     bool *is_cut = *cap ? mark_cut(&beginnings, samples, *cap) : NULL;
     if (!is_cut)

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/sort.h"
-#include "model/forest.h"
+#include "model/preorder_tree.h"
 
 /* Returns whether each sample is cut, and sets `*cap`; NULL and 0 if none is. */
-bool *depth_cap_find(const struct profile *profile, const struct forest *forest,
+bool *depth_cap_find(const struct profile *profile, const struct preorder_tree *tree,
                      const struct keyed_id *samples, uint32_t *cap);

@@ -1,7 +1,7 @@
 /* What lining up the names of a comparison works on, while its analysis is being made. */
 #pragma once
 
-#include "query/slice.h"
+#include "query/filtered_run.h"
 
 /* A name that a comparison shows under another row. A filter that is to match the row on both
  * sides must match its aliases too. */
@@ -13,8 +13,8 @@ struct alias {
 typedef VECTOR(struct alias) alias_vector;
 
 struct alignment {
-    const struct subject *subject;
-    slice_vector slices;
+    const struct run_set *run_set;
+    filtered_run_vector filtered_runs;
     struct rows *rows;
     const int64_t *whole; /* by side */
     alias_vector aliases; /* found so far */

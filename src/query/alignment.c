@@ -3,15 +3,15 @@
 #include "names/generated_names.h"
 #include "query/renames.h"
 
-static uint8_t presence_of(const struct slice *slice) {
-    return slice->run->side == SIDE_BASE ? ON_BASE_ONLY : ON_NEW_ONLY;
+static uint8_t presence_of(const struct filtered_run *filtered) {
+    return filtered->run->side == SIDE_BASE ? ON_BASE_ONLY : ON_NEW_ONLY;
 }
 
-static void mark_weighted_frames(const struct slice *slice, uint8_t *sides) {
-    int64_t *weights = slice_node_weights(slice);
-    for (uint32_t node = 1; node < slice->forest.count; node++)
+static void mark_weighted_frames(const struct filtered_run *filtered, uint8_t *sides) {
+    int64_t *weights = filtered_run_node_weights(filtered);
+    for (uint32_t node = 1; node < filtered->tree.count; node++)
         if (weights[node])
-            sides[slice->frame_rows[slice->forest.nodes[node].frame]] |= presence_of(slice);
+            sides[filtered->frame_rows[filtered->tree.nodes[node].frame]] |= presence_of(filtered);
     free(weights);
 }
 
@@ -20,14 +20,14 @@ static void mark_weighted_frames(const struct slice *slice, uint8_t *sides) {
 static uint8_t *find_presence(const struct alignment *alignment) {
     uint8_t *sides = allocate_zeroed(rows_count(alignment->rows), sizeof *sides);
     const bool shares_profile =
-        alignment->slices.items[0].profile == VECTOR_LAST(alignment->slices).profile;
-    for (size_t i = 0; i < alignment->slices.count; i++) {
-        const struct slice *slice = &alignment->slices.items[i];
+        alignment->filtered_runs.items[0].profile == VECTOR_LAST(alignment->filtered_runs).profile;
+    for (size_t i = 0; i < alignment->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &alignment->filtered_runs.items[i];
         if (shares_profile)
-            mark_weighted_frames(slice, sides);
-        for (uint32_t frame = 1; !shares_profile && frame < intern_count(&slice->profile->frames);
-             frame++)
-            sides[slice->frame_rows[frame]] |= presence_of(slice);
+            mark_weighted_frames(filtered, sides);
+        for (uint32_t frame = 1;
+             !shares_profile && frame < intern_count(&filtered->profile->frames); frame++)
+            sides[filtered->frame_rows[frame]] |= presence_of(filtered);
     }
     sides[ROW_ALL] = sides[ROW_TRUNCATED] = ON_BOTH_SIDES;
     return sides;
@@ -42,11 +42,11 @@ static void apply_aliases(struct alignment *alignment) {
     uint32_t *targets = allocate_zeroed(rows_count(alignment->rows), sizeof *targets);
     for (size_t i = 0; i < alignment->aliases.count; i++)
         targets[alignment->aliases.items[i].original] = alignment->aliases.items[i].row;
-    for (size_t i = 0; i < alignment->slices.count; i++) {
-        const struct slice *slice = &alignment->slices.items[i];
-        for (uint32_t frame = 0; frame < intern_count(&slice->profile->frames); frame++)
-            if (targets[slice->frame_rows[frame]])
-                slice->frame_rows[frame] = targets[slice->frame_rows[frame]];
+    for (size_t i = 0; i < alignment->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &alignment->filtered_runs.items[i];
+        for (uint32_t frame = 0; frame < intern_count(&filtered->profile->frames); frame++)
+            if (targets[filtered->frame_rows[frame]])
+                filtered->frame_rows[frame] = targets[filtered->frame_rows[frame]];
     }
     for (size_t i = 0; i < alignment->aliases.count; i++)
         if (targets[alignment->aliases.items[i].row])

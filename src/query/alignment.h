@@ -3,5 +3,5 @@
 
 #include "query/aliases.h"
 
-/* Rewrites the slices' rows, and lists the aliases. */
+/* Rewrites the filtered runs' rows, and lists the aliases. */
 void alignment_apply(struct alignment *alignment, enum granularity granularity);

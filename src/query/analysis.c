@@ -2,7 +2,7 @@
 
 #include "query/alignment.h"
 #include "query/filter/label_filter.h"
-#include "query/slice_build.h"
+#include "query/run_filtering.h"
 
 static bool check_key(const struct intern_table *keys, struct span key, struct error *error) {
     if (intern_find(keys, key.data, key.length) != INTERN_NONE)
@@ -26,7 +26,7 @@ static bool check_key(const struct intern_table *keys, struct span key, struct e
     return false;
 }
 
-static bool check_query_keys(const struct subject *subject, const struct query *query,
+static bool check_query_keys(const struct run_set *run_set, const struct query *query,
                              struct error *error) {
     VECTOR(struct span) wanted = {0};
     for (size_t i = 0; i < query->filters.count; i++) {
@@ -37,8 +37,8 @@ static bool check_query_keys(const struct subject *subject, const struct query *
     for (struct span list = span_of(query->group_by ? query->group_by : ""); list.length;)
         VECTOR_PUSH(wanted, span_trim(span_take_until(&list, ',')));
     struct intern_table keys = {0};
-    for (size_t i = 0; wanted.count && i < subject->runs.count; i++)
-        label_keys_collect(subject->runs.items[i].dataset->profile, &keys);
+    for (size_t i = 0; wanted.count && i < run_set->runs.count; i++)
+        label_keys_collect(run_set->runs.items[i].indexed->profile, &keys);
     bool ok = true;
     for (size_t i = 0; ok && i < wanted.count; i++)
         ok = check_key(&keys, wanted.items[i], error);
@@ -47,39 +47,39 @@ static bool check_query_keys(const struct subject *subject, const struct query *
     return ok;
 }
 
-static bool build_slices(struct analysis *analysis, const struct measure *measures,
-                         bool every_reading, struct error *error) {
-    const struct slicing slicing = {&analysis->query, &analysis->rows, &analysis->groups,
-                                    every_reading, error};
-    for (size_t i = 0; i < analysis->subject.runs.count; i++) {
-        const struct run *run = &analysis->subject.runs.items[i];
-        if (!check_query_keys(&analysis->subject, &run->scope, error))
+static bool filter_runs(struct analysis *analysis, const struct measure *measures,
+                        bool every_reading, struct error *error) {
+    const struct run_filtering filtering = {&analysis->query, &analysis->rows, &analysis->groups,
+                                            every_reading, error};
+    for (size_t i = 0; i < analysis->run_set.runs.count; i++) {
+        const struct run *run = &analysis->run_set.runs.items[i];
+        if (!check_query_keys(&analysis->run_set, &run->scope, error))
             return false;
-        VECTOR_PUSH(analysis->slices, (struct slice){0});
-        struct slice *slice = &VECTOR_LAST(analysis->slices);
-        if (!slice_build(slice, run, measures[i], &slicing))
+        VECTOR_PUSH(analysis->filtered_runs, (struct filtered_run){0});
+        struct filtered_run *filtered = &VECTOR_LAST(analysis->filtered_runs);
+        if (!run_filtering_apply(filtered, run, measures[i], &filtering))
             return false;
-        analysis->whole[run->side] += slice->whole;
-        analysis->kept[run->side] += slice->sizes[slice->count];
+        analysis->whole[run->side] += filtered->whole;
+        analysis->kept[run->side] += filtered->sizes[filtered->count];
     }
     return true;
 }
 
-static struct analysis *analyse(const struct subject *subject, const struct query *query,
+static struct analysis *analyse(const struct run_set *run_set, const struct query *query,
                                 bool every_reading, struct error *error) {
     struct analysis *analysis = allocate_zeroed(1, sizeof *analysis);
-    analysis->subject = subject_copy(subject);
+    analysis->run_set = run_set_copy(run_set);
     analysis->query = query_copy(query);
-    analysis->is_comparison = subject_is_comparison(subject);
+    analysis->is_comparison = run_set_is_comparison(run_set);
     rows_init(&analysis->rows);
     intern(&analysis->groups, "", 0);
-    struct measure *measures = allocate_zeroed(subject->runs.count, sizeof *measures);
-    const bool ok = measures_choose(subject, query->type, measures, &analysis->type, error) &&
-                    check_query_keys(subject, query, error) &&
-                    build_slices(analysis, measures, every_reading, error);
+    struct measure *measures = allocate_zeroed(run_set->runs.count, sizeof *measures);
+    const bool ok = measures_choose(run_set, query->type, measures, &analysis->type, error) &&
+                    check_query_keys(run_set, query, error) &&
+                    filter_runs(analysis, measures, every_reading, error);
     free(measures);
     if (ok && analysis->is_comparison && !query->exact_names) {
-        struct alignment alignment = {&analysis->subject, analysis->slices, &analysis->rows,
+        struct alignment alignment = {&analysis->run_set, analysis->filtered_runs, &analysis->rows,
                                       .whole = analysis->whole};
         alignment_apply(&alignment, query->granularity);
         analysis->aliases = alignment.aliases;
@@ -90,27 +90,27 @@ static struct analysis *analyse(const struct subject *subject, const struct quer
     return NULL;
 }
 
-struct analysis *analysis_new(const struct subject *subject, const struct query *query,
+struct analysis *analysis_new(const struct run_set *run_set, const struct query *query,
                               struct error *error) {
-    return analyse(subject, query, false, error);
+    return analyse(run_set, query, false, error);
 }
 
-struct analysis *analysis_new_over_time(const struct subject *subject, const struct query *query,
+struct analysis *analysis_new_over_time(const struct run_set *run_set, const struct query *query,
                                         struct error *error) {
-    return analyse(subject, query, true, error);
+    return analyse(run_set, query, true, error);
 }
 
 void analysis_free(struct analysis *analysis) {
     if (!analysis)
         return;
-    for (size_t i = 0; i < analysis->slices.count; i++)
-        slice_release(&analysis->slices.items[i]);
-    VECTOR_RELEASE(analysis->slices);
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        filtered_run_release(&analysis->filtered_runs.items[i]);
+    VECTOR_RELEASE(analysis->filtered_runs);
     VECTOR_RELEASE(analysis->aliases);
     intern_release(&analysis->groups);
     rows_release(&analysis->rows);
     query_release(&analysis->query);
-    subject_release(&analysis->subject);
+    run_set_release(&analysis->run_set);
     free(analysis);
 }
 
@@ -128,10 +128,10 @@ void analysis_add_group_name(const struct analysis *analysis, uint32_t group, st
     }
 }
 
-static bool has_value(const struct subject *subject, const struct label_filter *filter) {
+static bool has_value(const struct run_set *run_set, const struct label_filter *filter) {
     bool found = false;
-    for (size_t i = 0; !found && i < subject->runs.count; i++) {
-        const struct profile *profile = subject->runs.items[i].dataset->profile;
+    for (size_t i = 0; !found && i < run_set->runs.count; i++) {
+        const struct profile *profile = run_set->runs.items[i].indexed->profile;
         bool *matches = allocate_zeroed(intern_count(&profile->label_sets), sizeof *matches);
         struct error ignored;
         found = label_filter_match(filter, profile, matches, &ignored) &&
@@ -149,7 +149,7 @@ static bool explain_missing_value(const struct analysis *analysis, struct buffer
         struct error ignored;
         if (filter->kind != FILTER_WHERE || !label_filter_parse(&parsed, filter->text, &ignored))
             continue;
-        is_missing = !has_value(&analysis->subject, &parsed);
+        is_missing = !has_value(&analysis->run_set, &parsed);
         if (is_missing)
             buffer_printf(out, "no such value: the label %.*s is never \"%s\"",
                           SPAN_QUOTE(parsed.key), filter->text + parsed.key.length + 1);
@@ -161,14 +161,14 @@ static bool explain_missing_value(const struct analysis *analysis, struct buffer
 bool analysis_explain_emptiness(const struct analysis *analysis, struct buffer *out) {
     if (analysis->kept[SIDE_BASE] || analysis->kept[SIDE_NEW])
         return false;
-    const struct slice *slice = &analysis->slices.items[0];
+    const struct filtered_run *filtered = &analysis->filtered_runs.items[0];
     struct buffer others = {0};
-    measures_list_types(slice->profile, true, &others);
-    if (!slice->profile->samples.count)
+    measures_list_types(filtered->profile, true, &others);
+    if (!filtered->profile->samples.count)
         buffer_add_text(out, "the profile is empty: it has no samples");
     else if (!others.length)
         buffer_add_text(out, "the profile is empty: all its samples are zero");
-    else if (!slice->profile->types.items[slice->measure.type].total)
+    else if (!filtered->profile->types.items[filtered->measure.type].total)
         buffer_printf(out, "%s is zero in every sample; these types are not: %s",
                       analysis->type.name, buffer_text(&others));
     else if (!query_is_filtered(&analysis->query))

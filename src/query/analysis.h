@@ -1,4 +1,4 @@
-/* A query applied to a subject: what every table, tree, report and view is derived from.
+/* A query applied to a run set: what every table, tree, report and view is derived from.
  * It never changes once made, and keeps its profiles alive.
  *
  * Wherever a result has values by side, a lone profile uses SIDE_BASE, and a side with several
@@ -11,23 +11,23 @@
 #define ALL_GROUPS UINT32_MAX
 
 struct analysis {
-    struct subject subject;
+    struct run_set run_set;
     struct query query;
     bool is_comparison;
     struct common_type type;
     struct rows rows;
     struct intern_table groups; /* each an array of rows; without grouping, only the empty one */
-    slice_vector slices;        /* one per run */
+    filtered_run_vector filtered_runs; /* one per run */
     alias_vector aliases;
     int64_t whole[SIDE_COUNT]; /* sums of absolute values, before the filters */
     int64_t kept[SIDE_COUNT];  /* and after them */
 };
 
-/* Copies the subject, which has at least one run, and the query. NULL on failure. */
-struct analysis *analysis_new(const struct subject *subject, const struct query *query,
+/* Copies the run set, which has at least one run, and the query. NULL on failure. */
+struct analysis *analysis_new(const struct run_set *run_set, const struct query *query,
                               struct error *error);
 /* The same, but a gauge keeps all its readings. Only for charting them over time. */
-struct analysis *analysis_new_over_time(const struct subject *subject, const struct query *query,
+struct analysis *analysis_new_over_time(const struct run_set *run_set, const struct query *query,
                                         struct error *error);
 void analysis_free(struct analysis *analysis);
 

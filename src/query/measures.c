@@ -53,12 +53,12 @@ static bool include_run(const struct profile *profile, struct measure *measures,
     return true;
 }
 
-static bool check_totals_fit(const struct subject *subject, const struct measure *measures,
+static bool check_totals_fit(const struct run_set *run_set, const struct measure *measures,
                              struct error *error) {
     int64_t sum = 0;
-    for (size_t i = 0; i < subject->runs.count; i++) {
+    for (size_t i = 0; i < run_set->runs.count; i++) {
         int64_t total =
-            subject->runs.items[i].dataset->profile->types.items[measures[i].type].total;
+            run_set->runs.items[i].indexed->profile->types.items[measures[i].type].total;
         if (__builtin_mul_overflow(total, measures[i].factor, &total) ||
             __builtin_add_overflow(sum, total, &sum))
             return error_set(error,
@@ -68,13 +68,13 @@ static bool check_totals_fit(const struct subject *subject, const struct measure
 }
 
 /* The type that a flag or the profile itself names for each run; NO_TYPE where it is left open. */
-static bool find_named_types(const struct subject *subject, const char *wanted,
+static bool find_named_types(const struct run_set *run_set, const char *wanted,
                              struct measure *measures, struct error *error) {
     const struct profile *lacking = NULL;
     bool is_found = !wanted;
-    for (size_t i = 0; i < subject->runs.count; i++) {
-        const struct run *run = &subject->runs.items[i];
-        const struct profile *profile = run->dataset->profile;
+    for (size_t i = 0; i < run_set->runs.count; i++) {
+        const struct run *run = &run_set->runs.items[i];
+        const struct profile *profile = run->indexed->profile;
         /* An index means something in one profile only, so the other runs follow by name. */
         const char *name = run->scope.type ? run->scope.type : is_found ? NULL : wanted;
         measures[i] = (struct measure){name ? find_type(profile, name) : NO_TYPE, 1};
@@ -88,21 +88,21 @@ static bool find_named_types(const struct subject *subject, const char *wanted,
     return is_found || !lacking || no_such_type(lacking, wanted, error);
 }
 
-bool measures_choose(const struct subject *subject, const char *wanted, struct measure *measures,
+bool measures_choose(const struct run_set *run_set, const char *wanted, struct measure *measures,
                      struct common_type *common, struct error *error) {
-    if (!find_named_types(subject, wanted, measures, error) ||
-        !types_pair(subject, measures, error))
+    if (!find_named_types(run_set, wanted, measures, error) ||
+        !types_pair(run_set, measures, error))
         return false;
-    const struct profile *first = subject->runs.items[0].dataset->profile;
+    const struct profile *first = run_set->runs.items[0].indexed->profile;
     const struct sample_type *type = &first->types.items[measures[0].type];
     *common = (struct common_type){.name = profile_text(first, type->name),
                                    .unit = profile_text(first, type->unit),
                                    .places = type->places,
                                    .is_gauge = type->is_gauge};
-    if (first->is_pair && subject_is_comparison(subject))
+    if (first->is_pair && run_set_is_comparison(run_set))
         common->name = "weight"; /* its types are named after the sides */
-    for (size_t i = 1; i < subject->runs.count; i++)
-        if (!include_run(subject->runs.items[i].dataset->profile, measures, i, common, error))
+    for (size_t i = 1; i < run_set->runs.count; i++)
+        if (!include_run(run_set->runs.items[i].indexed->profile, measures, i, common, error))
             return false;
-    return check_totals_fit(subject, measures, error);
+    return check_totals_fit(run_set, measures, error);
 }

@@ -83,11 +83,11 @@ static struct position fold_step(struct folding *folding, uint32_t row, uint32_t
                              .last_turn = from.last_turn};
 }
 
-static void fold_entries(struct folding *folding, struct slice *slice) {
-    struct walk walk = {.slice = slice};
+static void fold_entries(struct folding *folding, struct filtered_run *filtered) {
+    struct walk walk = {.filtered = filtered};
     VECTOR_PUSH(folding->positions, (struct position){0});
-    for (uint32_t entry = 0; entry < slice->count; entry++) {
-        const uint32_t node = slice->entries[entry].key;
+    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+        const uint32_t node = filtered->entries[entry].key;
         for (struct walk_step step; walk_leave(&walk, node, &step);)
             folding->on_path[step.row]--;
         const size_t first = walk_enter(&walk, node);
@@ -95,30 +95,31 @@ static void fold_entries(struct folding *folding, struct slice *slice) {
         for (size_t i = first; i < walk.path.count; i++) {
             const struct walk_step *step = &walk.path.items[i];
             const struct position next =
-                fold_step(folding, step->row, slice->forest.nodes[step->node].frame);
+                fold_step(folding, step->row, filtered->tree.nodes[step->node].frame);
             VECTOR_PUSH(folding->positions, next);
             folding->on_path[step->row]++;
         }
-        slice->entries[entry].key = VECTOR_LAST(folding->positions).node;
+        filtered->entries[entry].key = VECTOR_LAST(folding->positions).node;
     }
     VECTOR_RELEASE(folding->positions);
     VECTOR_RELEASE(walk.path);
 }
 
-void recursion_fold(struct slice *slice, uint32_t row_count) {
+void recursion_fold(struct filtered_run *filtered, uint32_t row_count) {
     struct folding folding = {.on_path = allocate_zeroed(row_count, sizeof(uint32_t))};
     VECTOR_PUSH(folding.nodes, (struct node){0});
     VECTOR_PUSH(folding.details, (struct folded_node){0, 1});
-    fold_entries(&folding, slice);
-    uint32_t *place = forest_build(&slice->forest, folding.nodes.items, folding.nodes.count);
-    slice->repeats = allocate(folding.nodes.count, sizeof *slice->repeats);
+    fold_entries(&folding, filtered);
+    uint32_t *place =
+        preorder_tree_build(&filtered->tree, folding.nodes.items, folding.nodes.count);
+    filtered->repeats = allocate(folding.nodes.count, sizeof *filtered->repeats);
     for (size_t i = 0; i < folding.nodes.count; i++)
-        slice->repeats[place[i]] = folding.details.items[i].repeats;
-    for (uint32_t i = 0; i < slice->count; i++)
-        slice->entries[i].key = place[slice->entries[i].key];
-    sort_by_key(slice->entries, slice->count);
-    free(slice->states);
-    slice->states = NULL;
+        filtered->repeats[place[i]] = folding.details.items[i].repeats;
+    for (uint32_t i = 0; i < filtered->count; i++)
+        filtered->entries[i].key = place[filtered->entries[i].key];
+    sort_by_key(filtered->entries, filtered->count);
+    free(filtered->states);
+    filtered->states = NULL;
     free(place);
     free(folding.on_path);
     VECTOR_RELEASE(folding.nodes);

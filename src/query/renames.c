@@ -34,8 +34,8 @@ struct matcher {
     uint32_t *partners; /* by row, on both sides; 0 until it is paired */
 };
 
-static uint32_t row_at(const struct slice *slice, uint32_t node) {
-    return node ? slice->frame_rows[slice->forest.nodes[node].frame] : ROW_ALL;
+static uint32_t row_at(const struct filtered_run *filtered, uint32_t node) {
+    return node ? filtered->frame_rows[filtered->tree.nodes[node].frame] : ROW_ALL;
 }
 
 struct lone_call {
@@ -50,21 +50,21 @@ struct calls {
     double *costs; /* by row */
 };
 
-static void gather_calls(const struct matcher *matcher, const struct slice *slice,
+static void gather_calls(const struct matcher *matcher, const struct filtered_run *filtered,
                          struct calls *calls) {
-    const double runs = (double)subject_run_count(matcher->alignment->subject, slice->run->side);
-    int64_t *weights = slice_node_weights(slice);
+    const double runs = (double)run_set_count(matcher->alignment->run_set, filtered->run->side);
+    int64_t *weights = filtered_run_node_weights(filtered);
     uint32_t *ends = allocate_zeroed(rows_count(matcher->alignment->rows), sizeof *ends);
-    for (uint32_t node = 1; node < slice->forest.count; node++) {
-        const uint32_t callee = row_at(slice, node);
-        const uint32_t caller = row_at(slice, slice->forest.nodes[node].parent);
+    for (uint32_t node = 1; node < filtered->tree.count; node++) {
+        const uint32_t callee = row_at(filtered, node);
+        const uint32_t caller = row_at(filtered, filtered->tree.nodes[node].parent);
         if ((matcher->sides[caller] & matcher->sides[callee]) == ON_BOTH_SIDES || !weights[node] ||
             caller == callee)
             continue;
         const double weight = (double)weights[node] / runs;
         if (node >= ends[callee]) { /* not within a call of itself */
             calls->costs[callee] += weight;
-            ends[callee] = slice->forest.nodes[node].end;
+            ends[callee] = filtered->tree.nodes[node].end;
         }
         uint32_t *id = path_table_pair(&calls->ids, caller, callee);
         if (*id == PATH_TABLE_NEW) {
@@ -80,17 +80,17 @@ static void gather_calls(const struct matcher *matcher, const struct slice *slic
 /* The least cost at which a function's absence from the other side means something. */
 static double least_cost(const struct alignment *alignment, enum side side) {
     double least = LEAST_SHARE * (double)alignment->whole[side];
-    for (size_t i = 0; i < alignment->slices.count; i++) {
-        const struct slice *slice = &alignment->slices.items[i];
-        const struct sample_type *types = slice->profile->types.items;
-        const struct sample_type *type = &types[slice->measure.type];
-        if (slice->run->side == side && type->counted_by != NO_TYPE &&
+    for (size_t i = 0; i < alignment->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &alignment->filtered_runs.items[i];
+        const struct sample_type *types = filtered->profile->types.items;
+        const struct sample_type *type = &types[filtered->measure.type];
+        if (filtered->run->side == side && type->counted_by != NO_TYPE &&
             types[type->counted_by].total)
             least =
-                fmax(least, LEAST_SAMPLES * (double)type->total * (double)slice->measure.factor /
+                fmax(least, LEAST_SAMPLES * (double)type->total * (double)filtered->measure.factor /
                                 (double)types[type->counted_by].total);
     }
-    return least / (double)subject_run_count(alignment->subject, side);
+    return least / (double)run_set_count(alignment->run_set, side);
 }
 
 static int compare_candidates(const void *left, const void *right) {
@@ -261,8 +261,8 @@ void renames_find(struct alignment *alignment, const uint8_t *sides) {
                               .sides = sides,
                               .partners = allocate_zeroed(row_count, sizeof(uint32_t))};
     struct calls calls = {.costs = allocate_zeroed(row_count, sizeof(double))};
-    for (size_t i = 0; i < alignment->slices.count; i++)
-        gather_calls(&matcher, &alignment->slices.items[i], &calls);
+    for (size_t i = 0; i < alignment->filtered_runs.count; i++)
+        gather_calls(&matcher, &alignment->filtered_runs.items[i], &calls);
     choose_candidates(&matcher, &calls);
     for (size_t round = 0; round < MOST_ROUNDS && pair_round(&matcher); round++)
         continue;

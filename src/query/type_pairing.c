@@ -76,25 +76,25 @@ static uint32_t find_partner(const struct profile *profile, struct typed leader)
     return partner;
 }
 
-static const struct profile *profile_of(const struct subject *subject, size_t run) {
-    return subject->runs.items[run].dataset->profile;
+static const struct profile *profile_of(const struct run_set *run_set, size_t run) {
+    return run_set->runs.items[run].indexed->profile;
 }
 
 /* Fills the open measures if every one has a partner. Else sets `*lacking` to a run without. */
-static bool follow(const struct subject *subject, struct typed leader, struct measure *measures,
+static bool follow(const struct run_set *run_set, struct typed leader, struct measure *measures,
                    size_t *lacking) {
-    for (size_t i = 0; i < subject->runs.count; i++) {
+    for (size_t i = 0; i < run_set->runs.count; i++) {
         if (measures[i].type == NO_TYPE &&
-            find_partner(profile_of(subject, i), leader) == NO_TYPE) {
+            find_partner(profile_of(run_set, i), leader) == NO_TYPE) {
             *lacking = i;
             return false;
         }
     }
-    for (size_t i = 0; i < subject->runs.count; i++)
+    for (size_t i = 0; i < run_set->runs.count; i++)
         if (measures[i].type == NO_TYPE)
-            measures[i].type = profile_of(subject, i) == leader.profile
+            measures[i].type = profile_of(run_set, i) == leader.profile
                                    ? leader.type
-                                   : find_partner(profile_of(subject, i), leader);
+                                   : find_partner(profile_of(run_set, i), leader);
     return true;
 }
 
@@ -128,26 +128,26 @@ static bool explain(struct typed leader, const struct profile *other, struct err
     return false;
 }
 
-bool types_pair(const struct subject *subject, struct measure *measures, struct error *error) {
+bool types_pair(const struct run_set *run_set, struct measure *measures, struct error *error) {
     size_t lacking = 0;
-    for (size_t i = 0; i < subject->runs.count; i++) {
-        const struct typed chosen = {profile_of(subject, i), measures[i].type};
+    for (size_t i = 0; i < run_set->runs.count; i++) {
+        const struct typed chosen = {profile_of(run_set, i), measures[i].type};
         if (chosen.type != NO_TYPE)
-            return follow(subject, chosen, measures, &lacking) ||
-                   explain(chosen, profile_of(subject, lacking), error);
+            return follow(run_set, chosen, measures, &lacking) ||
+                   explain(chosen, profile_of(run_set, lacking), error);
     }
-    for (size_t i = 0; i < subject->runs.count; i++) {
-        const struct typed usual = {profile_of(subject, i),
-                                    profile_default_type(profile_of(subject, i))};
+    for (size_t i = 0; i < run_set->runs.count; i++) {
+        const struct typed usual = {profile_of(run_set, i),
+                                    profile_default_type(profile_of(run_set, i))};
         if (usual.type == NO_TYPE)
             return error_set(error, "%s has no sample types",
                              profile_text(usual.profile, usual.profile->name));
-        if (follow(subject, usual, measures, &lacking))
+        if (follow(run_set, usual, measures, &lacking))
             return true;
     }
-    const struct profile *first = profile_of(subject, 0);
+    const struct profile *first = profile_of(run_set, 0);
     for (uint32_t type = (uint32_t)first->types.count; type--;)
-        if (follow(subject, (struct typed){first, type}, measures, &lacking))
+        if (follow(run_set, (struct typed){first, type}, measures, &lacking))
             return true;
-    return explain((struct typed){first, NO_TYPE}, profile_of(subject, lacking), error);
+    return explain((struct typed){first, NO_TYPE}, profile_of(run_set, lacking), error);
 }

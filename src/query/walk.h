@@ -5,10 +5,10 @@
  *         for (size_t i = walk_enter(&walk, node); i < walk.path.count; i++) ...
  *     while (walk_leave(&walk, WALK_END, &step)) ...
  *
- * The path includes hidden nodes, whose row is 0. Start with {.slice}; release `path`. */
+ * The path includes hidden nodes, whose row is 0. Start with {.filtered run}; release `path`. */
 #pragma once
 
-#include "query/slice.h"
+#include "query/filtered_run.h"
 
 #define WALK_END UINT32_MAX
 
@@ -19,7 +19,7 @@ struct walk_step {
 };
 
 struct walk {
-    const struct slice *slice;
+    const struct filtered_run *filtered;
     VECTOR(struct walk_step) path; /* root end first */
 };
 
@@ -41,7 +41,7 @@ static inline uint32_t walk_leaf(const struct walk *walk) {
 
 /* Extends the path down to `node`, and returns where the new steps start. */
 static inline size_t walk_enter(struct walk *walk, uint32_t node) {
-    const struct forest_node *nodes = walk->slice->forest.nodes;
+    const struct preorder_node *nodes = walk->filtered->tree.nodes;
     const size_t first = walk->path.count;
     const uint32_t top = first ? VECTOR_LAST(walk->path).node : 0;
     uint32_t caller = walk_leaf(walk);
@@ -51,7 +51,8 @@ static inline size_t walk_enter(struct walk *walk, uint32_t node) {
     VECTOR_RESERVE(walk->path, count);
     struct walk_step *steps = walk->path.items;
     for (size_t i = count; i > first; node = nodes[node].parent)
-        steps[--i] = (struct walk_step){node, nodes[node].end, slice_row(walk->slice, node), 0};
+        steps[--i] =
+            (struct walk_step){node, nodes[node].end, filtered_run_row(walk->filtered, node), 0};
     for (size_t i = first; i < count; i++) {
         steps[i].caller = caller;
         caller = steps[i].row ? steps[i].row : caller;

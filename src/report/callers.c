@@ -17,17 +17,17 @@ static void print_edges(const struct report *report, const struct callers *calle
     for (size_t i = 0; i < edges->count; i++) {
         const int64_t total = edges->items[i].total[SIDE_BASE];
         fprintf(report->out, "%9s %6s of it   %s ", report_value(report, total).text,
-                percent_format((double)total, (double)callers->cum[SIDE_BASE]).text, arrow);
+                percent_format((double)total, (double)callers->total[SIDE_BASE]).text, arrow);
         report_print_name(report, rows_get(&report->analysis->rows, edges->items[i].row)->name, "");
     }
 }
 
 static void print_function(const struct report *report, const struct callers *callers) {
-    char *self = string_format("   flat %s %s", report_value(report, callers->flat[SIDE_BASE]).text,
-                               report_share(report, callers->flat[SIDE_BASE]).text);
+    char *self = string_format("   self %s %s", report_value(report, callers->self[SIDE_BASE]).text,
+                               report_share(report, callers->self[SIDE_BASE]).text);
     print_edges(report, callers, &callers->callers, "from");
-    fprintf(report->out, "%9s %6s %s ", report_value(report, callers->cum[SIDE_BASE]).text,
-            report_share(report, callers->cum[SIDE_BASE]).text,
+    fprintf(report->out, "%9s %6s %s ", report_value(report, callers->total[SIDE_BASE]).text,
+            report_share(report, callers->total[SIDE_BASE]).text,
             report->is_relative ? "of kept" : "of all ");
     report_print_name(report, rows_get(&report->analysis->rows, callers->row)->name, self);
     print_edges(report, callers, &callers->callees, "to  ");
@@ -47,8 +47,8 @@ static void write_row(struct listing *listing, uint32_t function, const char *re
 }
 
 static void write_function(struct listing *listing, const struct callers *callers) {
-    write_row(listing, callers->row, "cum", callers->row, callers->cum[SIDE_BASE]);
-    write_row(listing, callers->row, "flat", callers->row, callers->flat[SIDE_BASE]);
+    write_row(listing, callers->row, "cum", callers->row, callers->total[SIDE_BASE]);
+    write_row(listing, callers->row, "flat", callers->row, callers->self[SIDE_BASE]);
     for (size_t i = 0; i < callers->callers.count; i++)
         write_row(listing, callers->row, "caller", callers->callers.items[i].row,
                   callers->callers.items[i].total[SIDE_BASE]);
@@ -64,7 +64,7 @@ static void list_group(struct listing *listing, uint32_t group, const id_vector 
     buffer_clear(&listing->group);
     analysis_add_group_name(report->analysis, group, &listing->group);
     for (size_t i = 0; i < rows->count; i++) {
-        const bool is_present = results[i].cum[SIDE_BASE] || results[i].flat[SIDE_BASE];
+        const bool is_present = results[i].total[SIDE_BASE] || results[i].self[SIDE_BASE];
         if (is_present && report->format == REPORT_TEXT && listing->group.length)
             report_print_name(report, buffer_span(&listing->group), "");
         if (is_present && report->format == REPORT_TEXT)

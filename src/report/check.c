@@ -28,11 +28,11 @@ static void add_frames(const string_vector *frames, struct buffer *out) {
 }
 
 /* The lines that explain a failure. */
-static string_vector explain(const struct file_verdict *verdict) {
-    const struct evidence *evidence = &verdict->evidence;
+static string_vector explain(const struct check_result *result) {
+    const struct evidence *evidence = &result->evidence;
     string_vector lines = {0};
-    VECTOR_PUSH(lines, string_format("expected  %s", verdict->assertion.expected));
-    VECTOR_PUSH(lines, string_format("actual    %s", verdict->assertion.actual));
+    VECTOR_PUSH(lines, string_format("expected  %s", result->assertion.expected));
+    VECTOR_PUSH(lines, string_format("actual    %s", result->assertion.actual));
     if (evidence->stacks.count)
         VECTOR_PUSH(lines, string_format(
                                "%s%s (%zu of %zu):",
@@ -43,7 +43,7 @@ static string_vector explain(const struct file_verdict *verdict) {
         struct buffer line = {0};
         buffer_printf(
             &line, "%9s  ",
-            quantity_format(decimal_to_double(stack->weight), verdict->assertion.unit).text);
+            quantity_format(decimal_to_double(stack->weight), result->assertion.unit).text);
         add_frames(&stack->frames, &line);
         if (*stack->labels)
             buffer_printf(&line, " [%s]", stack->labels);
@@ -58,39 +58,39 @@ static void print_line(FILE *out, const char *indent, const char *text) {
     putc('\n', out);
 }
 
-static void print_verdict(const struct file_verdict *verdict, FILE *out) {
-    static const char *const marks[] = {[VERDICT_PASSED] = "  ok       ",
-                                        [VERDICT_FAILED] = "  FAIL     ",
-                                        [VERDICT_ALLOWED] = "  allowed  "};
+static void print_result(const struct check_result *result, FILE *out) {
+    static const char *const marks[] = {[CHECK_PASSED] = "  ok       ",
+                                        [CHECK_FAILED] = "  FAIL     ",
+                                        [CHECK_ALLOWED] = "  allowed  "};
     struct buffer title = {0};
-    add_title(&verdict->assertion, &title);
-    if (verdict->status == VERDICT_PASSED)
-        buffer_printf(&title, ": %s", verdict->assertion.actual);
-    print_line(out, marks[verdict->status], buffer_text(&title));
+    add_title(&result->assertion, &title);
+    if (result->status == CHECK_PASSED)
+        buffer_printf(&title, ": %s", result->assertion.actual);
+    print_line(out, marks[result->status], buffer_text(&title));
     buffer_release(&title);
-    if (verdict->status == VERDICT_PASSED)
+    if (result->status == CHECK_PASSED)
         return;
-    string_vector lines = explain(verdict);
+    string_vector lines = explain(result);
     for (size_t i = 0; i < lines.count; i++)
         print_line(out, "           ", lines.items[i]);
     string_vector_release(&lines);
 }
 
-static void print_text(const struct verdicts *verdicts, FILE *out) {
-    for (size_t i = 0; i < verdicts->all.count; i++) {
-        const struct file_verdict *verdict = &verdicts->all.items[i];
-        if (!i || verdict->file != verdict[-1].file)
-            print_line(out, i ? "\n" : "", verdict->file);
-        print_verdict(verdict, out);
+static void print_text(const struct check_results *results, FILE *out) {
+    for (size_t i = 0; i < results->all.count; i++) {
+        const struct check_result *result = &results->all.items[i];
+        if (!i || result->file != result[-1].file)
+            print_line(out, i ? "\n" : "", result->file);
+        print_result(result, out);
     }
-    if (!verdicts->expectations->groups.count)
-        print_line(out, "The expectations are empty: ", verdicts->expectations->note);
-    fprintf(out, "\n%s: %zu passed, %zu failed", verdicts->counts[VERDICT_FAILED] ? "FAIL" : "PASS",
-            verdicts->counts[VERDICT_PASSED], verdicts->counts[VERDICT_FAILED]);
-    if (verdicts->counts[VERDICT_ALLOWED])
-        fprintf(out, ", %zu allowed to fail on a first profile", verdicts->counts[VERDICT_ALLOWED]);
-    fprintf(out, ", in %zu file%s\n", verdicts->profile_count,
-            verdicts->profile_count == 1 ? "" : "s");
+    if (!results->expectations->groups.count)
+        print_line(out, "The expectations are empty: ", results->expectations->note);
+    fprintf(out, "\n%s: %zu passed, %zu failed", results->counts[CHECK_FAILED] ? "FAIL" : "PASS",
+            results->counts[CHECK_PASSED], results->counts[CHECK_FAILED]);
+    if (results->counts[CHECK_ALLOWED])
+        fprintf(out, ", %zu allowed to fail on a first profile", results->counts[CHECK_ALLOWED]);
+    fprintf(out, ", in %zu file%s\n", results->profile_count,
+            results->profile_count == 1 ? "" : "s");
 }
 
 static void write_texts(struct json_writer *json, const char *key, const string_vector *texts) {
@@ -130,13 +130,13 @@ static void write_evidence(struct json_writer *json, const struct evidence *evid
     json_close_array(json);
 }
 
-static void write_verdict(struct json_writer *json, const struct file_verdict *verdict) {
+static void write_significance(struct json_writer *json, const struct check_result *result) {
     static const char *const statuses[] = {
-        [VERDICT_PASSED] = "passed", [VERDICT_FAILED] = "failed", [VERDICT_ALLOWED] = "allowed"};
-    const struct assertion *assertion = &verdict->assertion;
+        [CHECK_PASSED] = "passed", [CHECK_FAILED] = "failed", [CHECK_ALLOWED] = "allowed"};
+    const struct assertion *assertion = &result->assertion;
     json_open_object(json, NULL);
-    json_write_text(json, "file", verdict->file);
-    json_write_text(json, "status", statuses[verdict->status]);
+    json_write_text(json, "file", result->file);
+    json_write_text(json, "status", statuses[result->status]);
     json_write_text(json, "kind", assertion_kind_name(assertion->kind));
     json_write_text(json, "type", assertion->group ? assertion->type : NULL);
     json_write_text(json, "pattern", assertion->stack ? assertion->pattern : NULL);
@@ -153,20 +153,20 @@ static void write_verdict(struct json_writer *json, const struct file_verdict *v
     char *message = string_format("expected %s, actual %s", assertion->expected, assertion->actual);
     json_write_text(json, "message", message);
     free(message);
-    write_evidence(json, &verdict->evidence);
+    write_evidence(json, &result->evidence);
     json_close_object(json);
 }
 
-static void print_json(const struct verdicts *verdicts, FILE *out) {
+static void print_json(const struct check_results *results, FILE *out) {
     struct json_writer json = {.out = out};
     json_open_object(&json, NULL);
-    json_write_text(&json, "test_name", verdicts->expectations->name);
-    json_write_bool(&json, "passed", !verdicts->counts[VERDICT_FAILED]);
-    json_write_integer(&json, "files", (int64_t)verdicts->profile_count);
-    json_write_integer(&json, "failures", (int64_t)verdicts->counts[VERDICT_FAILED]);
+    json_write_text(&json, "test_name", results->expectations->name);
+    json_write_bool(&json, "passed", !results->counts[CHECK_FAILED]);
+    json_write_integer(&json, "files", (int64_t)results->profile_count);
+    json_write_integer(&json, "failures", (int64_t)results->counts[CHECK_FAILED]);
     json_open_array(&json, "assertions");
-    for (size_t i = 0; i < verdicts->all.count; i++)
-        write_verdict(&json, &verdicts->all.items[i]);
+    for (size_t i = 0; i < results->all.count; i++)
+        write_significance(&json, &results->all.items[i]);
     json_close_array(&json);
     json_close_object(&json);
 }
@@ -177,44 +177,43 @@ static void print_xml(FILE *out, const char *before, const char *text, const cha
     fputs(after, out);
 }
 
-static void print_test_case(const struct file_verdict *verdict, FILE *out) {
+static void print_test_case(const struct check_result *result, FILE *out) {
     struct buffer title = {0};
-    add_title(&verdict->assertion, &title);
-    print_xml(out, "    <testcase classname=\"", verdict->file, "\"");
-    print_xml(out, " name=\"", buffer_text(&title), verdict->status ? "\">\n" : "\"/>\n");
+    add_title(&result->assertion, &title);
+    print_xml(out, "    <testcase classname=\"", result->file, "\"");
+    print_xml(out, " name=\"", buffer_text(&title), result->status ? "\">\n" : "\"/>\n");
     buffer_release(&title);
-    if (verdict->status == VERDICT_PASSED)
+    if (result->status == CHECK_PASSED)
         return;
-    const char *element = verdict->status == VERDICT_FAILED ? "failure" : "skipped";
+    const char *element = result->status == CHECK_FAILED ? "failure" : "skipped";
     fprintf(out, "      <%s message=\"", element);
-    print_xml(out, "expected ", verdict->assertion.expected, "");
-    print_xml(out, ", actual ", verdict->assertion.actual, "\">");
-    string_vector lines = explain(verdict);
+    print_xml(out, "expected ", result->assertion.expected, "");
+    print_xml(out, ", actual ", result->assertion.actual, "\">");
+    string_vector lines = explain(result);
     for (size_t i = 0; i < lines.count; i++)
         print_xml(out, "", lines.items[i], "\n");
     string_vector_release(&lines);
     fprintf(out, "</%s>\n    </testcase>\n", element);
 }
 
-static void print_junit(const struct verdicts *verdicts, FILE *out) {
-    const char *name = verdicts->expectations->name;
+static void print_junit(const struct check_results *results, FILE *out) {
+    const char *name = results->expectations->name;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n", out);
     print_xml(out, "  <testsuite name=\"", name ? name : "profview check", "\"");
     fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
-            verdicts->all.count, verdicts->counts[VERDICT_FAILED],
-            verdicts->counts[VERDICT_ALLOWED]);
-    for (size_t i = 0; i < verdicts->all.count; i++)
-        print_test_case(&verdicts->all.items[i], out);
+            results->all.count, results->counts[CHECK_FAILED], results->counts[CHECK_ALLOWED]);
+    for (size_t i = 0; i < results->all.count; i++)
+        print_test_case(&results->all.items[i], out);
     fputs("  </testsuite>\n</testsuites>\n", out);
 }
 
-void report_check(const struct verdicts *verdicts, enum report_format format, FILE *out) {
+void report_check(const struct check_results *results, enum report_format format, FILE *out) {
     if (format == REPORT_JSON)
-        print_json(verdicts, out);
+        print_json(results, out);
     else if (format == REPORT_JUNIT)
-        print_junit(verdicts, out);
+        print_junit(results, out);
     else
-        print_text(verdicts, out);
+        print_text(results, out);
 }
 
 /* People prune and edit these, so each entry has a line of its own. */

@@ -25,11 +25,11 @@ static double scaled_amount(const struct comparison *comparison, const struct ch
     return change_amount(change) / (double)power_of_ten(places);
 }
 
-static void write_verdict(struct records *records, enum verdict verdict) {
-    if (verdict == VERDICT_UNTESTED)
+static void write_significance(struct records *records, enum significance significance) {
+    if (significance == SIGNIFICANCE_UNTESTED)
         records_null(records);
     else
-        records_bool(records, verdict == VERDICT_SIGNIFICANT);
+        records_bool(records, significance == SIGNIFICANCE_REAL);
 }
 
 static void write_group(const struct diff_report *diff, const struct comparison *group,
@@ -41,11 +41,11 @@ static void write_group(const struct diff_report *diff, const struct comparison 
         for (size_t cost = 0; cost < COST_COUNT; cost++)
             for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
                 write_mean(records, group, &row->costs[cost], side);
-        write_verdict(records, changed_row_verdict(row));
+        write_significance(records, changed_row_significance(row));
         for (size_t cost = 0; cost < COST_COUNT; cost++)
             records_double(records, scaled_amount(group, &row->costs[cost]));
         for (size_t cost = 0; cost < COST_COUNT; cost++)
-            write_verdict(records, row->costs[cost].verdict);
+            write_significance(records, row->costs[cost].significance);
         if (analysis->query.group_by)
             records_text(records, name);
     }

@@ -53,7 +53,8 @@ void diff_fill_cells(const struct comparison *comparison, const struct changed_r
         const struct change *change = &row->costs[cost];
         const struct short_text amount =
             comparison_format_change(comparison, change_amount(change));
-        const bool is_noise = change->verdict == VERDICT_NOISE && strcmp(amount.text, "0") != 0;
+        const bool is_noise =
+            change->significance == SIGNIFICANCE_NOISE && strcmp(amount.text, "0") != 0;
         cells[0] = comparison_format(comparison, change->value[SIDE_BASE]);
         cells[1] = comparison_format(comparison, change->value[SIDE_NEW]);
         snprintf(cells[2].text, sizeof cells[2].text, "%s%.60s", is_noise ? "~" : "", amount.text);
@@ -86,16 +87,16 @@ void diff_add_headline(const struct comparison *comparison, struct buffer *out) 
         buffer_printf(out, "stayed at %s.", base.text);
     else
         buffer_printf(out, "%s from %s to %s (%s, %s)%s.",
-                      kept->verdict == VERDICT_NOISE ? "went"
-                      : change_amount(kept) > 0      ? "grew"
-                                                     : "fell",
+                      kept->significance == SIGNIFICANCE_NOISE ? "went"
+                      : change_amount(kept) > 0                ? "grew"
+                                                               : "fell",
                       base.text, comparison_format(comparison, kept->value[SIDE_NEW]).text,
                       amount.text, change_format_ratio(kept).text,
-                      kept->verdict == VERDICT_NOISE ? ", which is within noise" : "");
+                      kept->significance == SIGNIFICANCE_NOISE ? ", which is within noise" : "");
 }
 
 void diff_add_method(const struct comparison *comparison, struct buffer *out) {
-    const bool has_runs = comparison->analysis->slices.count > SIDE_COUNT;
+    const bool has_runs = comparison->analysis->filtered_runs.count > SIDE_COUNT;
     buffer_printf(out, "Scale: %s%s. ", scale_title(comparison->scale),
                   has_runs ? ", of the mean run" : "");
     if (!comparison->noise.is_testable)
@@ -108,14 +109,14 @@ void diff_add_method(const struct comparison *comparison, struct buffer *out) {
 }
 
 void diff_add_side(const struct analysis *analysis, enum side side, struct buffer *out) {
-    subject_add_side_name(&analysis->subject, side, out);
+    run_set_add_side_name(&analysis->run_set, side, out);
     struct buffer extent = {0};
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        const struct run *run = analysis->slices.items[i].run;
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
+        const struct run *run = analysis->filtered_runs.items[i].run;
         /* The extent is that of a whole profile. */
-        if (run->side == side && subject_run_count(&analysis->subject, side) == 1 &&
+        if (run->side == side && run_set_count(&analysis->run_set, side) == 1 &&
             !query_is_filtered(&run->scope))
-            facts_add_extent(&analysis->slices.items[i], &extent);
+            facts_add_extent(&analysis->filtered_runs.items[i], &extent);
     }
     if (extent.length)
         buffer_printf(out, ", %s", buffer_text(&extent));

@@ -61,10 +61,10 @@ static void write_growths(const struct report *report, const struct timeline *ti
 
 bool report_growth(const struct report *report, struct error *error) {
     struct timeline *timeline =
-        timeline_new(&report->analysis->subject, &report->analysis->query, MOST_COLUMNS, error);
+        timeline_new(&report->analysis->run_set, &report->analysis->query, MOST_COLUMNS, error);
     if (!timeline)
         return false;
-    timeline_narrow(timeline, report->analysis->slices.items[0].range);
+    timeline_narrow(timeline, report->analysis->filtered_runs.items[0].range);
     growth_vector growths = growth_rank(timeline, MIN(report->limit, MOST_ROWS));
     (report->format == REPORT_TEXT ? print_growths : write_growths)(report, timeline, &growths);
     growth_release(&growths);

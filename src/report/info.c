@@ -19,16 +19,16 @@ static void write_types(struct json_writer *json, const struct profile *profile)
     records_end(&records);
 }
 
-static void write_health(struct json_writer *json, const struct slice *slice) {
+static void write_health(struct json_writer *json, const struct filtered_run *filtered) {
     static const char *const keys[] = {"path", "total"};
-    const unsigned places = slice->profile->types.items[slice->measure.type].places;
-    struct health health = health_new(slice);
+    const unsigned places = filtered->profile->types.items[filtered->measure.type].places;
+    struct health health = health_new(filtered);
     json_open_object(json, "health");
     json_write_decimal(json, "cut", (struct decimal){health.cut, places});
     json_write_integer(json, "depth_cap", health.depth_cap);
     json_write_decimal(json, "unsymbolized", (struct decimal){health.unsymbolized, places});
     json_write_decimal(json, "empty", (struct decimal){health.empty, places});
-    json_write_integer(json, "skipped_lines", (int64_t)slice->profile->skipped_lines);
+    json_write_integer(json, "skipped_lines", (int64_t)filtered->profile->skipped_lines);
     struct records records =
         records_begin(json->out, json, "missing_binaries", keys, COUNT_OF(keys));
     for (size_t i = 0; i < health.missing.count; i++) {
@@ -50,8 +50,8 @@ static void write_notes(struct json_writer *json, const char *key, const struct 
 }
 
 static void write_json(const struct report *report) {
-    const struct slice *slice = &report->analysis->slices.items[0];
-    const struct profile *profile = slice->profile;
+    const struct filtered_run *filtered = &report->analysis->filtered_runs.items[0];
+    const struct profile *profile = filtered->profile;
     struct json_writer json;
     report_open_json(report, &json);
     json_write_span(&json, "name", profile_string(profile, profile->name));
@@ -69,7 +69,7 @@ static void write_json(const struct report *report) {
         json_write_span(&json, NULL, intern_span(&keys, i));
     json_close_array(&json);
     intern_release(&keys);
-    write_health(&json, slice);
+    write_health(&json, filtered);
     write_notes(&json, "warnings", profile, NOTE_WARNING);
     write_notes(&json, "notes", profile, NOTE_INFO);
     write_notes(&json, "comments", profile, NOTE_COMMENT);

@@ -10,7 +10,7 @@ bool matching_functions(const struct analysis *analysis, const char *pattern, id
         return false;
     struct totals totals = {.analysis = analysis};
     totals_fill(&totals, ALL_GROUPS);
-    totals_sort(&totals, ORDER_CUM, SIZE_MAX);
+    totals_sort(&totals, ORDER_TOTAL, SIZE_MAX);
     for (size_t i = 0; i < totals.rows.count; i++)
         if (regex_matches(regex, rows_get(&analysis->rows, totals.rows.items[i].row)->name))
             VECTOR_PUSH(*rows, totals.rows.items[i].row);

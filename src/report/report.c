@@ -22,10 +22,10 @@ void report_print_name(const struct report *report, struct span name, const char
 void report_print_heading(const struct report *report) {
     const struct analysis *analysis = report->analysis;
     struct buffer line = {0};
-    subject_add_side_name(&analysis->subject, SIDE_BASE, &line);
+    run_set_add_side_name(&analysis->run_set, SIDE_BASE, &line);
     buffer_printf(&line, "   %s %s   ", analysis->type.name,
                   report_value(report, analysis->whole[SIDE_BASE]).text);
-    facts_add_extent(&analysis->slices.items[0], &line);
+    facts_add_extent(&analysis->filtered_runs.items[0], &line);
     report_print_name(report, span_trim(buffer_span(&line)), "");
     buffer_release(&line);
     if (query_is_filtered(&analysis->query))

@@ -74,8 +74,8 @@ static void write_line(struct records *records, const struct place *place) {
         write_line_number(records, place->line->number && part->has_side[side]
                                        ? (int64_t)place->line->number - part->shift[side]
                                        : 0);
-    write_sides(records, place, place->line->flat);
-    write_sides(records, place, place->line->cum);
+    write_sides(records, place, place->line->self);
+    write_sides(records, place, place->line->total);
     write_optional(records,
                    part->file && part->file->path ? span_of(part->file->path) : (struct span){0});
     write_optional(records, place->line->text);

@@ -5,12 +5,17 @@
 
 #include <math.h>
 
-enum { HEAT_COLS = 5, VALUE_COLS = 9, NUMBER_COLS = 5 };
+enum { HEAT_COLS = 5, NUMBER_COLS = 5 };
 
 static const char *const side_names[SIDE_COUNT] = {"base", "new"};
 
 static enum side side_count(const struct report *report) {
     return report->analysis->is_comparison ? SIDE_COUNT : 1;
+}
+
+/* As wide as the longest heading. */
+static int value_cols(const struct report *report) {
+    return report->analysis->is_comparison ? 10 : 9;
 }
 
 /* Prints the line, safely, and empties it. */
@@ -30,7 +35,7 @@ void source_text_heading(const struct report *report) {
     struct buffer line = {0};
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         buffer_printf(&line, "%-5s", side_names[side]);
-        subject_add_side_name(&analysis->subject, side, &line);
+        run_set_add_side_name(&analysis->run_set, side, &line);
         buffer_printf(&line, "   %s %s", analysis->type.name,
                       report_value(report, analysis->whole[side]).text);
         if (query_is_filtered(&analysis->query))
@@ -51,10 +56,10 @@ static void print_title(const struct report *report, const struct listing *listi
         buffer_add_text(line, "   ");
         if (analysis->is_comparison)
             buffer_printf(line, "%s: ", side_names[side]);
-        buffer_printf(line, "flat %s, cum %s, %s of %s",
-                      report_value(report, listing->flat[side]).text,
-                      report_value(report, listing->cum[side]).text,
-                      percent_format((double)listing->cum[side], (double)whole).text,
+        buffer_printf(line, "self %s, total %s, %s of %s",
+                      report_value(report, listing->self[side]).text,
+                      report_value(report, listing->total[side]).text,
+                      percent_format((double)listing->total[side], (double)whole).text,
                       report->is_relative ? "kept" : "all");
     }
     end_line(report, line);
@@ -83,20 +88,21 @@ static void print_origin(const struct report *report, const struct listing_part 
 
 static void print_column_names(const struct report *report, struct buffer *line) {
     for (enum side side = SIDE_BASE; side < side_count(report); side++)
-        buffer_printf(line, "%*s flat %*s cum %*s ", VALUE_COLS - 5,
-                      report->analysis->is_comparison ? side_names[side] : "", VALUE_COLS - 4,
+        buffer_printf(line, "%*s self %*s total %*s ", value_cols(report) - 5,
+                      report->analysis->is_comparison ? side_names[side] : "",
+                      value_cols(report) - 6,
                       report->analysis->is_comparison ? side_names[side] : "", HEAT_COLS, "");
     buffer_printf(line, "%*s", NUMBER_COLS, "line");
     end_line(report, line);
 }
 
 static void add_value(const struct report *report, int64_t value, struct buffer *line) {
-    buffer_printf(line, "%*s ", VALUE_COLS, value ? report_value(report, value).text : ".");
+    buffer_printf(line, "%*s ", value_cols(report), value ? report_value(report, value).text : ".");
 }
 
 static void print_callee(const struct report *report, const struct line_callee *callee,
                          size_t indent_cols, struct buffer *line) {
-    const int gutter_cols = (int)side_count(report) * (2 * VALUE_COLS + HEAT_COLS + 3);
+    const int gutter_cols = (int)side_count(report) * (2 * value_cols(report) + HEAT_COLS + 3);
     buffer_printf(line, "%*s-> ", gutter_cols + NUMBER_COLS + 4 + (int)indent_cols, "");
     for (enum side side = SIDE_BASE; side < side_count(report); side++)
         buffer_printf(line, "%s%s ", side == SIDE_NEW ? "to " : "",
@@ -109,8 +115,8 @@ static void print_callee(const struct report *report, const struct line_callee *
 static void print_line(const struct report *report, const struct listing *listing,
                        const struct listing_line *source, bool is_hottest, struct buffer *line) {
     for (enum side side = SIDE_BASE; side < side_count(report); side++) {
-        add_value(report, source->flat[side], line);
-        add_value(report, source->cum[side], line);
+        add_value(report, source->self[side], line);
+        add_value(report, source->total[side], line);
         buffer_printf(line, "%-*.*s ", HEAT_COLS,
                       (int)ceil(listing_heat(listing, source, side) * HEAT_COLS), "#####");
     }

@@ -6,15 +6,15 @@ static void print_rows(const struct report *report, const struct totals *totals)
     static const char *const marks[] = {
         "", "", [INLINED_ALWAYS] = " (inline)", [INLINED_SOMETIMES] = " (partial-inline)"};
     const size_t count = MIN(totals->rows.count, report->limit);
-    fprintf(report->out, "%9s %6s %9s %6s  name\n", "flat", "flat%", "cum", "cum%");
+    fprintf(report->out, "%9s %6s %9s %6s  name\n", "self", "self%", "total", "total%");
     for (size_t i = 0; i < count; i++) {
-        const struct total *total = &totals->rows.items[i];
-        fprintf(report->out, "%9s %6s %9s %6s  ", report_value(report, total->flat[SIDE_BASE]).text,
-                report_share(report, total->flat[SIDE_BASE]).text,
-                report_value(report, total->cum[SIDE_BASE]).text,
-                report_share(report, total->cum[SIDE_BASE]).text);
-        report_print_name(report, rows_get(&report->analysis->rows, total->row)->name,
-                          marks[total->inlining]);
+        const struct row_costs *costs = &totals->rows.items[i];
+        fprintf(report->out, "%9s %6s %9s %6s  ", report_value(report, costs->self[SIDE_BASE]).text,
+                report_share(report, costs->self[SIDE_BASE]).text,
+                report_value(report, costs->total[SIDE_BASE]).text,
+                report_share(report, costs->total[SIDE_BASE]).text);
+        report_print_name(report, rows_get(&report->analysis->rows, costs->row)->name,
+                          marks[costs->inlining]);
     }
     if (count < totals->rows.count)
         fprintf(report->out, "%35s(%zu more; -n 0 shows all)\n", "", totals->rows.count - count);
@@ -34,10 +34,10 @@ static void write_group(const struct report *report, const struct totals *totals
                         struct records *records) {
     const struct analysis *analysis = report->analysis;
     for (size_t i = 0; i < MIN(totals->rows.count, report->limit); i++) {
-        const struct total *total = &totals->rows.items[i];
-        records_text(records, rows_get(&analysis->rows, total->row)->name);
-        records_decimal(records, analysis_decimal(analysis, total->flat[SIDE_BASE]));
-        records_decimal(records, analysis_decimal(analysis, total->cum[SIDE_BASE]));
+        const struct row_costs *costs = &totals->rows.items[i];
+        records_text(records, rows_get(&analysis->rows, costs->row)->name);
+        records_decimal(records, analysis_decimal(analysis, costs->self[SIDE_BASE]));
+        records_decimal(records, analysis_decimal(analysis, costs->total[SIDE_BASE]));
         if (analysis->query.group_by)
             records_text(records, group);
     }

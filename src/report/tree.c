@@ -40,7 +40,7 @@ void report_tree(const struct report *report, bool is_inverted, double least_per
         report_open_json(report, &json);
     if (report->format == REPORT_TEXT) {
         report_print_heading(report);
-        fprintf(report->out, "%9s %6s %9s  name\n", "cum", "cum%", "flat");
+        fprintf(report->out, "%9s %6s %9s  name\n", "total", "total%", "self");
     } else {
         records = records_begin(report->out, report->format == REPORT_JSON ? &json : NULL, "rows",
                                 keys, COUNT_OF(keys));

@@ -40,12 +40,12 @@ static bool parse_stream(struct stream *stream, struct expectations *expectation
 }
 
 bool expectations_load(const char *path, struct expectations *expectations, struct error *error) {
-    struct watch watch;
-    watch_init(&watch);
+    struct load_monitor monitor;
+    monitor_init(&monitor);
     *expectations = (struct expectations){0};
-    struct stream *stream = file_stream_open(path, &watch, error);
+    struct stream *stream = file_stream_open(path, &monitor, error);
     const bool ok = stream && parse_stream(stream, expectations, error);
-    watch_release(&watch);
+    monitor_release(&monitor);
     for (size_t i = 0; i < expectations->warnings.count; i++) {
         char *warning = expectations->warnings.items[i];
         expectations->warnings.items[i] = string_format("%s: warning: %s", path, warning);
@@ -149,39 +149,39 @@ static bool select_groups(const struct selection *selection, const struct found_
 }
 
 static bool check_file(const char *path, const struct selection *selection,
-                       const struct load_options *options, struct watch *watch,
-                       struct verdicts *verdicts, struct error *error) {
-    struct profile *profile = load_input(path, options, watch, error);
+                       const struct load_options *options, struct load_monitor *monitor,
+                       struct check_results *results, struct error *error) {
+    struct profile *profile = load_input(path, options, monitor, error);
     if (!profile)
         return false;
-    struct dataset *dataset = dataset_new(profile);
-    struct check *check = check_new(verdicts->expectations, dataset, selection->applies, error);
+    struct indexed_profile *indexed = indexed_profile_new(profile);
+    struct check *check = check_new(results->expectations, indexed, selection->applies, error);
     const bool ok = check || error_wrap(error, "%s", profile_text(profile, profile->name));
     if (ok)
-        verdicts_add_check(verdicts, check, selection->is_first);
+        check_results_add(results, check, selection->is_first);
     for (size_t i = 0; i < selection->count; i++)
         selection->is_first[i] &= !selection->applies[i];
     check_free(check);
-    dataset_release(dataset);
+    indexed_profile_release(indexed);
     return ok;
 }
 
 bool check_files(const string_vector *inputs, const struct load_options *options,
-                 struct watch *watch, struct verdicts *verdicts, struct error *error) {
-    const struct expectations *expectations = verdicts->expectations;
+                 struct load_monitor *monitor, struct check_results *results, struct error *error) {
+    const struct expectations *expectations = results->expectations;
     found_files files = {0};
     struct selection selection;
     bool ok = selection_init(&selection, expectations, error) && find_files(inputs, &files, error);
     for (size_t i = 0; i < files.count; i++) {
         ok = ok && select_groups(&selection, &files.items[i], error);
         if (ok && memchr(selection.applies, true, selection.count))
-            ok = check_file(files.items[i].path, &selection, options, watch, verdicts, error);
+            ok = check_file(files.items[i].path, &selection, options, monitor, results, error);
         free(files.items[i].path);
     }
     for (size_t i = 0; ok && i < selection.count; i++)
         if (selection.is_first[i])
-            verdicts_add_missing_file(
-                verdicts, inputs->items[0],
+            check_results_add_missing_file(
+                results, inputs->items[0],
                 expectations->groups.count ? &expectations->groups.items[i] : NULL, files.count);
     VECTOR_RELEASE(files);
     selection_release(&selection);

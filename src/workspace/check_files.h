@@ -1,7 +1,7 @@
 /* Expectations and the files that they are about. */
 #pragma once
 
-#include "check/verdicts.h"
+#include "check/results.h"
 #include "workspace/load.h"
 
 /* The error and the warnings name the file. After a failure `expectations` is empty. */
@@ -11,4 +11,4 @@ bool expectations_load(const char *path, struct expectations *expectations, stru
  * one found under a folder meets those whose file pattern it fits. False if one cannot be read or
  * is damaged. */
 bool check_files(const string_vector *inputs, const struct load_options *options,
-                 struct watch *watch, struct verdicts *verdicts, struct error *error);
+                 struct load_monitor *monitor, struct check_results *results, struct error *error);

@@ -85,7 +85,7 @@ static void name_warnings(struct profile *profile) {
 
 static bool add_input(struct collection *collection, const char *input) {
     struct profile *profile =
-        load_input(input, collection->options, collection->watch, collection->error);
+        load_input(input, collection->options, collection->monitor, collection->error);
     if (profile)
         name_warnings(profile);
     const bool ok = profile && collection_add_profile(collection, profile);
@@ -101,7 +101,7 @@ bool collection_offer_file(struct collection *collection, const char *path) {
         error_format(collection->error, "%s: the file is empty", path);
     else if (add_input(collection, path))
         return true;
-    if (collection->options->read.strict || collection->watch->cancelled)
+    if (collection->options->read.strict || collection->monitor->cancelled)
         return false;
     profile_note(collection->sum, NOTE_WARNING, "skipped %s", collection->error->text);
     return true;
@@ -139,15 +139,15 @@ static bool add_folder(struct collection *collection, const char *folder) {
 }
 
 struct profile *collection_load(char *const *inputs, size_t count, enum combination combination,
-                                const struct load_options *options, struct watch *watch,
+                                const struct load_options *options, struct load_monitor *monitor,
                                 struct error *error) {
     if (count == 1 && !collection_is_folder(inputs[0]))
-        return load_input(inputs[0], options, watch, error);
+        return load_input(inputs[0], options, monitor, error);
     struct collection collection = {.sum = profile_new(),
                                     .is_series = combination == COMBINE_SERIES ||
                                                  (combination == COMBINE_AS_FITS && count == 1),
                                     .options = options,
-                                    .watch = watch,
+                                    .monitor = monitor,
                                     .error = error};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)

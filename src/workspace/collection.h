@@ -14,7 +14,7 @@ struct collection {
     struct profile *sum;
     bool is_series;
     const struct load_options *options;
-    struct watch *watch;
+    struct load_monitor *monitor;
     struct error *error;
     size_t added;
     size_t misfits;       /* profiles that could not be added to the sum */
@@ -33,7 +33,7 @@ bool collection_offer_files(struct collection *collection, const string_vector *
 
 /* Inputs as the command line names them, folders too. NULL on failure. */
 struct profile *collection_load(char *const *inputs, size_t count, enum combination combination,
-                                const struct load_options *options, struct watch *watch,
+                                const struct load_options *options, struct load_monitor *monitor,
                                 struct error *error);
 
 bool collection_is_folder(const char *input);

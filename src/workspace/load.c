@@ -49,35 +49,36 @@ char *load_input_name(const char *input) {
 }
 
 static struct profile *open_input(const char *input, const struct load_options *options,
-                                  struct watch *watch, struct error *error) {
+                                  struct load_monitor *monitor, struct error *error) {
     const struct opener *opener = load_find_opener(input);
     if (opener)
-        return opener->open(input, options, watch, error);
-    struct stream *stream = file_stream_open(input, watch, error);
-    return stream ? registry_read(stream, &options->read, watch, error) : NULL;
+        return opener->open(input, options, monitor, error);
+    struct stream *stream = file_stream_open(input, monitor, error);
+    return stream ? registry_read(stream, &options->read, monitor, error) : NULL;
 }
 
 /* Takes over the profile, and returns it or its replacement; NULL on failure. */
 static struct profile *refine_profile(struct profile *profile, const struct load_options *options,
-                                      struct watch *watch, struct error *error) {
-    if (!watch_check(watch, error) ||
+                                      struct load_monitor *monitor, struct error *error) {
+    if (!monitor_check(monitor, error) ||
         !weights_declare(profile, options->unit, options->period, error)) {
         profile_free(profile);
         return NULL;
     }
-    return options->no_symbolize ? profile
-                                 : symbolize_profile(profile, &options->read.symbol_folders,
-                                                     &options->binaries, &watch->cancelled, error);
+    return options->no_symbolize
+               ? profile
+               : symbolize_profile(profile, &options->read.symbol_folders, &options->binaries,
+                                   &monitor->cancelled, error);
 }
 
 struct profile *load_input(const char *input, const struct load_options *options,
-                           struct watch *watch, struct error *error) {
+                           struct load_monitor *monitor, struct error *error) {
     char *name = load_input_name(input);
-    struct profile *profile = open_input(input, options, watch, error);
+    struct profile *profile = open_input(input, options, monitor, error);
     if (profile && !profile->name)
         profile->name = profile_add_text(profile, name);
     if (profile)
-        profile = refine_profile(profile, options, watch, error);
+        profile = refine_profile(profile, options, monitor, error);
     if (!profile)
         error_prepend(error, "%s", name);
     free(name);

@@ -24,7 +24,7 @@ struct opener {
     bool (*claims)(const char *input);
     /* NULL on failure; the error does not name the input. It may set the profile's name. */
     struct profile *(*open)(const char *input, const struct load_options *options,
-                            struct watch *watch, struct error *error);
+                            struct load_monitor *monitor, struct error *error);
     /* The options' since and until were applied at the source. */
     bool filters_by_time;
 };
@@ -41,4 +41,4 @@ char *load_input_name(const char *input);
 
 /* NULL on failure; the error names the input. */
 struct profile *load_input(const char *input, const struct load_options *options,
-                           struct watch *watch, struct error *error);
+                           struct load_monitor *monitor, struct error *error);

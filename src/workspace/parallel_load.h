@@ -5,5 +5,5 @@
 
 /* Adds a run for each input, the base side's first. */
 bool parallel_load_sides(const struct workspace_request *request,
-                         const string_vector inputs[SIDE_COUNT], struct watch *watch,
-                         struct subject *subject, struct error *error);
+                         const string_vector inputs[SIDE_COUNT], struct load_monitor *monitor,
+                         struct run_set *run_set, struct error *error);

@@ -1,7 +1,7 @@
 /* What a command line asks to have loaded. */
 #pragma once
 
-#include "query/subject.h"
+#include "query/run_set.h"
 #include "workspace/collection.h"
 
 /* A comparison's side, if it was given by flags. */

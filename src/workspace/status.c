@@ -6,10 +6,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-struct short_text status_of_load(const struct watch *watch) {
-    const int64_t left_ns = watch->answer_due_ns - monotonic_ns();
-    const uint64_t read = watch->bytes_read;
-    const uint64_t expected = watch->bytes_expected;
+struct short_text status_of_load(const struct load_monitor *monitor) {
+    const int64_t left_ns = monitor->answer_due_ns - monotonic_ns();
+    const uint64_t read = monitor->bytes_read;
+    const uint64_t expected = monitor->bytes_expected;
     struct short_text status = {"waiting for data"};
     if (left_ns > 0)
         snprintf(status.text, sizeof status.text, "recording, %" PRId64 "s left",

@@ -6,10 +6,11 @@ static bool has_scope(const struct query *scope) {
     return query_is_filtered(scope) || scope->type;
 }
 
-/* One dataset is compared with itself if the sides have scopes, or if it is a pair of columns. */
+/* One indexed profile is compared with itself if the sides have scopes, or if it is a pair of
+ * columns. */
 void workspace_adopt(const struct workspace_request *request, struct profile *profile,
-                     struct subject *subject) {
-    struct dataset *dataset = dataset_new(profile);
+                     struct run_set *run_set) {
+    struct indexed_profile *indexed = indexed_profile_new(profile);
     const bool is_scoped =
         has_scope(&request->sides[SIDE_BASE].scope) || has_scope(&request->sides[SIDE_NEW].scope);
     const bool is_pair =
@@ -18,14 +19,14 @@ void workspace_adopt(const struct workspace_request *request, struct profile *pr
         struct query scope = query_copy(&request->sides[side].scope);
         if (is_pair)
             string_replace(&scope.type, profile_text(profile, profile->types.items[side].name));
-        subject_add(subject, dataset, side, &scope);
+        run_set_add(run_set, indexed, side, &scope);
         query_release(&scope);
     }
-    dataset_release(dataset);
+    indexed_profile_release(indexed);
 }
 
-static bool load_subject(const struct workspace_request *request, struct watch *watch,
-                         struct subject *subject, struct error *error) {
+static bool load_run_set(const struct workspace_request *request, struct load_monitor *monitor,
+                         struct run_set *run_set, struct error *error) {
     const string_vector *inputs = &request->inputs;
     const string_vector *base = &request->sides[SIDE_BASE].inputs;
     const string_vector *new = &request->sides[SIDE_NEW].inputs;
@@ -38,24 +39,25 @@ static bool load_subject(const struct workspace_request *request, struct watch *
         new = new->count ? new : inputs;
         if (!base->count || !new->count)
             return error_set(error, "a comparison needs both --base and --new");
-        return parallel_load_sides(request, (string_vector[]){*base, *new}, watch, subject, error);
+        return parallel_load_sides(request, (string_vector[]){*base, *new}, monitor, run_set,
+                                   error);
     }
     if (request->prefers_comparison && inputs->count == 2 &&
         request->combination == COMBINE_AS_FITS)
         return parallel_load_sides(
-            request, (string_vector[]){{inputs->items, 1, 1}, {inputs->items + 1, 1, 1}}, watch,
-            subject, error);
+            request, (string_vector[]){{inputs->items, 1, 1}, {inputs->items + 1, 1, 1}}, monitor,
+            run_set, error);
     struct profile *profile = collection_load(inputs->items, inputs->count, request->combination,
-                                              &request->load, watch, error);
+                                              &request->load, monitor, error);
     if (profile)
-        workspace_adopt(request, profile, subject);
+        workspace_adopt(request, profile, run_set);
     return profile != NULL;
 }
 
-bool workspace_load(const struct workspace_request *request, struct watch *watch,
-                    struct subject *subject, struct error *error) {
-    if (load_subject(request, watch, subject, error))
+bool workspace_load(const struct workspace_request *request, struct load_monitor *monitor,
+                    struct run_set *run_set, struct error *error) {
+    if (load_run_set(request, monitor, run_set, error))
         return true;
-    subject_release(subject);
+    run_set_release(run_set);
     return false;
 }

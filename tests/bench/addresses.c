@@ -25,16 +25,16 @@ int main(int argc, char **argv) {
         return 2;
     }
     struct error error;
-    struct subject subject = {0};
-    struct dataset *dataset = dataset_new(read_addresses(argv[1], &error));
-    subject_add(&subject, dataset, SIDE_BASE, NULL);
-    struct analysis *analysis = analysis_new(&subject, &(struct query){0}, &error);
+    struct run_set run_set = {0};
+    struct indexed_profile *indexed = indexed_profile_new(read_addresses(argv[1], &error));
+    run_set_add(&run_set, indexed, SIDE_BASE, NULL);
+    struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
     const struct save_request request = {.path = "-", .format = "pprof"};
     const bool ok = analysis && save_analysis(analysis, &request, &error);
     if (!ok)
         fprintf(stderr, "bench_addresses: %s\n", error.text);
     analysis_free(analysis);
-    subject_release(&subject);
-    dataset_release(dataset);
+    run_set_release(&run_set);
+    indexed_profile_release(indexed);
     return ok ? 0 : 2;
 }

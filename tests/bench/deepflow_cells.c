@@ -88,10 +88,10 @@ int main(int count, char **arguments) {
         return 2;
     }
     const bool is_export = strcmp(arguments[1], "export") == 0;
-    struct watch watch;
+    struct load_monitor monitor;
     struct error error = {"cannot write or decompress the cells"};
-    watch_init(&watch);
-    struct stream *stream = file_stream_open(is_export ? "-" : arguments[2], &watch, &error);
+    monitor_init(&monitor);
+    struct stream *stream = file_stream_open(is_export ? "-" : arguments[2], &monitor, &error);
     struct input *input = stream ? input_new(stream) : NULL;
     const bool ok = input &&
                     (is_export ? write_export(input, arguments[2]) : decompress_cells(input)) &&
@@ -99,6 +99,6 @@ int main(int count, char **arguments) {
     if (!ok)
         fprintf(stderr, "%s\n", error.text);
     input_free(input);
-    watch_release(&watch);
+    monitor_release(&monitor);
     return !ok;
 }

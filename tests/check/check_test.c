@@ -1,4 +1,4 @@
-/* Verdicts follow by arithmetic from check/work.txtpb, or from the folded stacks in each test. */
+/* Results follow by arithmetic from check/work.txtpb, or from the folded stacks in each test. */
 #include "formats/expectations/parse.h"
 #include "tests/support/constructed.h"
 #include "tests/support/harness.h"

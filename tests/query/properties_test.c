@@ -52,7 +52,7 @@ static void assert_sums_to_total(const char *command, const char *condition, int
         assert_int_equal(sum_of(i, command, condition, column), profiles[i].total);
 }
 
-TEST(flats_sum_to_the_total) {
+TEST(selves_sum_to_the_total) {
     assert_sums_to_total("top", "1", 2);
     assert_sums_to_total("top --granularity line --no-inlines --prune-from c", "1", 2);
     assert_sums_to_total("tree", "1", 3);
@@ -70,7 +70,7 @@ TEST(inverting_and_folding_keep_the_total) {
     assert_sums_to_total("tree --invert --fold-recursion --group-by who", "1", 3);
 }
 
-TEST(folding_keeps_every_flat_and_cum) {
+TEST(folding_keeps_every_self_and_total) {
     for (size_t i = 0; i < PROFILES; i++)
         assert_string_equal(
             shell_ok("profview top --format tsv --fold-recursion %s", profiles[i].path),
@@ -104,7 +104,7 @@ TEST(saving_and_reloading_changes_nothing) {
     }
 }
 
-/* Only large datasets are ever reordered. */
+/* Only large indexed profiles are ever reordered. */
 TEST(ordering_samples_changes_no_total) {
     enum { MANY = 100000, FRAMES = 400 };
     struct profile *profile = profile_new();
@@ -133,15 +133,15 @@ TEST(ordering_samples_changes_no_total) {
         for (size_t type = 0; type < 2; type++)
             expected[type] += is_kept ? values[type] : 0;
     }
-    struct dataset *dataset = dataset_new(profile);
-    dataset_order_samples(dataset);
-    struct subject subject = {0};
-    subject_add(&subject, dataset, SIDE_BASE, NULL);
+    struct indexed_profile *indexed = indexed_profile_new(profile);
+    indexed_profile_order_samples(indexed);
+    struct run_set run_set = {0};
+    run_set_add(&run_set, indexed, SIDE_BASE, NULL);
     for (size_t type = 0; type < 2; type++) {
         struct query query = {.type = string_copy(type ? "second" : "first"),
                               .since = string_copy("+50us")};
         query_add_filter(&query, FILTER_WHERE, "odd=1");
-        struct analysis *analysis = analysis_new(&subject, &query, &error);
+        struct analysis *analysis = analysis_new(&run_set, &query, &error);
         struct calltree *tree = calltree_new(analysis, false);
         const uint32_t call =
             calltree_child(tree, CALL_ROOT, rows_find(&analysis->rows, ROW_FRAME, SPAN("5")));
@@ -150,8 +150,8 @@ TEST(ordering_samples_changes_no_total) {
         analysis_free(analysis);
         query_release(&query);
     }
-    subject_release(&subject);
-    dataset_release(dataset);
+    run_set_release(&run_set);
+    indexed_profile_release(indexed);
 }
 
 int main(void) {
@@ -159,10 +159,10 @@ int main(void) {
         profiles[i].path = random_profile(i, &profiles[i].total);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ordering_samples_changes_no_total),
-        cmocka_unit_test(flats_sum_to_the_total),
+        cmocka_unit_test(selves_sum_to_the_total),
         cmocka_unit_test(the_groups_of_a_key_sum_to_the_total),
         cmocka_unit_test(inverting_and_folding_keep_the_total),
-        cmocka_unit_test(folding_keeps_every_flat_and_cum),
+        cmocka_unit_test(folding_keeps_every_self_and_total),
         cmocka_unit_test(a_filter_and_its_opposite_partition_the_total),
         cmocka_unit_test(saving_and_reloading_changes_nothing),
     };

@@ -18,7 +18,7 @@ TEST(top_counts_a_function_once_per_stack) {
                         "  {\"name\": \"b\", \"flat\": 5.5, \"cum\": 5.5}]}\n");
     assert_string_equal(report("top -n 2 --unit ms"),
                         "p   time 20ms\n\n"
-                        "     flat  flat%       cum   cum%  name\n"
+                        "     self  self%     total total%  name\n"
                         "   15.5ms  77.5%    15.5ms  77.5%  b\n"
                         "      4ms  20.0%      14ms  70.0%  a\n"
                         "                                   (2 more; -n 0 shows all)\n");
@@ -49,7 +49,7 @@ TEST(tree_lists_calls_heaviest_first) {
     assert_string_equal(
         report("tree --invert --min-percent 50 --hide main"),
         "p   weight 20\nThe filters keep 19.5, 97.5% of all. Percentages are of all.\n\n"
-        "      cum   cum%      flat  name\n"
+        "    total total%      self  name\n"
         "     15.5  77.5%         0  b\n"
         "       10  50.0%         0    a\n"
         "       10  50.0%         0      b\n"
@@ -62,7 +62,7 @@ TEST(callers_count_an_edge_once_per_stack) {
                         "function\trelation\tname\ttotal\na\tcum\ta\t14\na\tflat\ta\t4\na\tcaller\t"
                         "main\t14\na\tcaller\tb\t10\na\tcallee\tb\t10\n");
     assert_contains(report("callers '^c$'"),
-                    "     5.50   100% of it   from main\n     5.50  27.5% of all  c   flat 0 0%\n  "
+                    "     5.50   100% of it   from main\n     5.50  27.5% of all  c   self 0 0%\n  "
                     "   5.50   100% of it   to   b\n");
     assert_refused(shell("profview callers nothing shop.cpu.pprof"),
                    "no function matches \"nothing\"");

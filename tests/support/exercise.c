@@ -48,7 +48,7 @@ static void write_out(const struct analysis *analysis, size_t choice) {
 static void summarise(const struct analysis *analysis) {
     struct totals totals = {.analysis = analysis};
     totals_fill(&totals, ALL_GROUPS);
-    totals_sort(&totals, ORDER_FLAT, SIZE_MAX);
+    totals_sort(&totals, ORDER_SELF, SIZE_MAX);
     totals_release(&totals);
     struct label_totals labels = label_totals_new(analysis);
     label_totals_release(&labels);
@@ -61,7 +61,7 @@ static void summarise(const struct analysis *analysis) {
 static void chart(const struct analysis *analysis) {
     struct error error = {""};
     struct timeline *timeline =
-        timeline_new(&analysis->subject, &analysis->query, TIMELINE_COLUMNS, &error);
+        timeline_new(&analysis->run_set, &analysis->query, TIMELINE_COLUMNS, &error);
     if (!timeline)
         return;
     for (size_t i = 0; i < timeline->edges_ns.count; i++) {
@@ -75,12 +75,12 @@ static void chart(const struct analysis *analysis) {
 static void use_profile(struct profile *profile, size_t choice) {
     /* Written stacks grow with the square of the depth, which is no fault. */
     const bool is_small = profile->nodes.count <= MOST_NODES_WRITTEN;
-    struct dataset *dataset = dataset_new(profile);
-    struct subject subject = {0};
-    subject_add(&subject, dataset, SIDE_BASE, NULL);
+    struct indexed_profile *indexed = indexed_profile_new(profile);
+    struct run_set run_set = {0};
+    run_set_add(&run_set, indexed, SIDE_BASE, NULL);
     struct error error = {""};
     const struct query query = {.granularity = (enum granularity)(choice % (BY_BINARY + 1))};
-    struct analysis *analysis = analysis_new(&subject, &query, &error);
+    struct analysis *analysis = analysis_new(&run_set, &query, &error);
     REQUIRE(analysis || error.text[0]);
     if (analysis) {
         summarise(analysis);
@@ -89,17 +89,17 @@ static void use_profile(struct profile *profile, size_t choice) {
             write_out(analysis, choice);
         analysis_free(analysis);
     }
-    subject_release(&subject);
-    dataset_release(dataset);
+    run_set_release(&run_set);
+    indexed_profile_release(indexed);
 }
 
 bool exercise_input(const char *format, struct span bytes) {
-    struct watch watch;
+    struct load_monitor monitor;
     struct error error = {""};
     const struct read_options options = {.format = format, .single_threaded = true};
-    watch_init(&watch);
-    struct profile *profile = registry_read(memory_stream_new(bytes), &options, &watch, &error);
-    watch_release(&watch);
+    monitor_init(&monitor);
+    struct profile *profile = registry_read(memory_stream_new(bytes), &options, &monitor, &error);
+    monitor_release(&monitor);
     REQUIRE(profile || error.text[0]);
     if (!profile)
         return false;

@@ -131,7 +131,7 @@ void screen_use_ascii(void) {
 }
 
 const char *screen_text(void) {
-    if (screen.app->session.scene)
+    if (screen.app->session.answer)
         settle();
     return draw();
 }
@@ -221,7 +221,8 @@ struct style screen_style(const char *text) {
 
 const char *screen_selected(void) {
     const struct session *session = &screen.app->session;
-    return keep(span_copy(rows_get(&session->scene->analysis->rows, session->selection.row)->name));
+    return keep(
+        span_copy(rows_get(&session->answer->analysis->rows, session->selection.row)->name));
 }
 
 void check_screen(const char *name, const char *file, int line) {

@@ -112,12 +112,12 @@ static struct profile *make_profile(const struct sampled *sampled, enum style st
 }
 
 static struct profile *symbolize(struct profile *profile, const struct load_options *options) {
-    struct watch watch;
+    struct load_monitor monitor;
     struct error error;
-    watch_init(&watch);
+    monitor_init(&monitor);
     profile = symbolize_profile(profile, &options->read.symbol_folders, &options->binaries,
-                                &watch.cancelled, &error);
-    watch_release(&watch);
+                                &monitor.cancelled, &error);
+    monitor_release(&monitor);
     assert_non_null(profile);
     return profile;
 }
@@ -178,16 +178,16 @@ static void assert_agrees(const char *program, const char *binary, const char *u
 }
 
 static void save(const struct sampled *sampled, enum style style, const char *name) {
-    struct subject subject = {0};
+    struct run_set run_set = {0};
     struct error error;
-    struct dataset *dataset = dataset_new(make_profile(sampled, style));
-    subject_add(&subject, dataset, SIDE_BASE, NULL);
-    struct analysis *analysis = analysis_new(&subject, &(struct query){0}, &error);
+    struct indexed_profile *indexed = indexed_profile_new(make_profile(sampled, style));
+    run_set_add(&run_set, indexed, SIDE_BASE, NULL);
+    struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
     const struct save_request request = {scratch_path(name), "pprof", .overwrite = true};
     assert_true(save_analysis(analysis, &request, &error));
     analysis_free(analysis);
-    subject_release(&subject);
-    dataset_release(dataset);
+    run_set_release(&run_set);
+    indexed_profile_release(indexed);
 }
 
 /* Leaves ./NAME and its profile, NAME.pprof. */

@@ -1,4 +1,4 @@
-/* Seeded keys, mouse events and sizes against every view of every kind of subject. Set
+/* Seeded keys, mouse events and sizes against every view of every kind of run set. Set
  * PROFVIEW_RANDOM_ROUNDS for a longer run. */
 #include "tests/support/constructed.h"
 #include "tests/support/screen.h"
@@ -56,14 +56,14 @@ static void survive(const char *inputs) {
         uint64_t seed = round * 1000 + strlen(span_basename(span_of(inputs)).data);
         screen_open(80, 24, "%s", inputs);
         const struct session *session = &screen_app()->session;
-        const int64_t total = session->scene->analysis->kept[SIDE_BASE];
+        const int64_t total = session->answer->analysis->kept[SIDE_BASE];
         for (const char *view = "123456789?"; *view; view++) {
             screen_keys((char[]){*view, 0});
             play(&seed, round % 2);
             screen_keys("<Esc>");
             while (session->current)
                 screen_keys("u");
-            assert_int_equal(session->scene->analysis->kept[SIDE_BASE], total);
+            assert_int_equal(session->answer->analysis->kept[SIDE_BASE], total);
         }
     }
 }

@@ -53,7 +53,7 @@ static bool filter_selection(struct session *session, const struct setting *sett
     struct buffer pattern = {0};
     bool ok = true;
     if (kind < FILTER_WHERE && !session->selection.label_key &&
-        pattern_of_row(session->scene->analysis, session->selection.row, &pattern))
+        pattern_of_row(session->answer->analysis, session->selection.row, &pattern))
         ok = ask_with(session, setting, buffer_text(&pattern), error);
     else if (session->selection.label_key)
         session->wishes.prompt =
@@ -64,26 +64,26 @@ static bool filter_selection(struct session *session, const struct setting *sett
     return ok;
 }
 
-static bool has_type_everywhere(const struct subject *subject, const char *name) {
-    for (size_t i = 0; i < subject->runs.count; i++)
-        if (profile_find_type(subject->runs.items[i].dataset->profile, name) == NO_TYPE)
+static bool has_type_everywhere(const struct run_set *run_set, const char *name) {
+    for (size_t i = 0; i < run_set->runs.count; i++)
+        if (profile_find_type(run_set->runs.items[i].indexed->profile, name) == NO_TYPE)
             return false;
     return true;
 }
 
 static bool ask_next_type(struct session *session, const struct setting *setting,
                           struct error *error) {
-    const struct analysis *analysis = session->scene->analysis;
-    const struct slice *slice = &analysis->slices.items[0];
-    const struct profile *profile = slice->profile;
+    const struct analysis *analysis = session->answer->analysis;
+    const struct filtered_run *filtered = &analysis->filtered_runs.items[0];
+    const struct profile *profile = filtered->profile;
     const char *asked = session_question(session)->query.type;
     const uint32_t named = asked ? profile_find_type(profile, asked) : NO_TYPE;
-    const uint32_t current = named != NO_TYPE ? named : slice->measure.type;
-    for (uint32_t step = 1; !slice->run->scope.type && step < profile->types.count; step++) {
+    const uint32_t current = named != NO_TYPE ? named : filtered->measure.type;
+    for (uint32_t step = 1; !filtered->run->scope.type && step < profile->types.count; step++) {
         const uint32_t type = (current + step) % (uint32_t)profile->types.count;
         const char *name = profile_text(profile, profile->types.items[type].name);
         const bool is_findable = *name && profile_find_type(profile, name) == type;
-        if (has_type_everywhere(&analysis->subject, name))
+        if (has_type_everywhere(&analysis->run_set, name))
             return ask_with(session, setting,
                             is_findable ? name : decimal_format((struct decimal){type, 0}).text,
                             error);
@@ -120,7 +120,7 @@ bool ask_group(struct session *session, const char *argument, struct error *erro
     }
     struct intern_table keys = {0};
     for (size_t i = 0; i < session->loaded.runs.count; i++)
-        label_keys_collect(session->loaded.runs.items[i].dataset->profile, &keys);
+        label_keys_collect(session->loaded.runs.items[i].indexed->profile, &keys);
     const bool has_labels = intern_count(&keys) > 0;
     intern_release(&keys);
     if (has_labels)
@@ -177,10 +177,10 @@ bool ask_reset(struct session *session, const char *argument, struct error *erro
 }
 
 static bool check_comparison(const struct session *session, struct error *error) {
-    return session->scene->comparison || error_set(error,
-                                                   "this is no comparison; open two profiles, or "
-                                                   "press %s on two labels or ranges of time",
-                                                   session_key(session, "mark").text);
+    return session->answer->comparison || error_set(error,
+                                                    "this is no comparison; open two profiles, or "
+                                                    "press %s on two labels or ranges of time",
+                                                    session_key(session, "mark").text);
 }
 
 bool ask_scale(struct session *session, const char *argument, struct error *error) {
@@ -194,7 +194,7 @@ bool ask_scale(struct session *session, const char *argument, struct error *erro
             return error_set(error, "scale takes absolute, rate or share");
     } else {
         scale = (session_question(session)->scale + 1) % (SCALE_SHARE + 1);
-        if (!scale_check(scale, session->scene->analysis, error)) {
+        if (!scale_check(scale, session->answer->analysis, error)) {
             session_say(session, ROLE_TEXT, "%s", error->text);
             scale = SCALE_SHARE;
         }
@@ -216,17 +216,18 @@ bool ask_swap(struct session *session, const char *argument, struct error *error
 }
 
 static bool step_snapshot(struct session *session, bool forwards, struct error *error) {
-    const struct dataset *dataset = session->scene->analysis->subject.runs.items[0].dataset;
-    const struct profile *profile = dataset->profile;
+    const struct indexed_profile *indexed =
+        session->answer->analysis->run_set.runs.items[0].indexed;
+    const struct profile *profile = indexed->profile;
     const struct query *query = &session_question(session)->query;
     struct time_range range = ALL_TIME;
     if (!profile->snapshots.count)
         return error_set(error, "this is no series of snapshots; open a folder, or use --series");
-    if (!time_range_narrow(&range, dataset, query->since, query->until, error))
+    if (!time_range_narrow(&range, indexed, query->since, query->until, error))
         return false;
     const struct snapshot *shown = time_range_last_snapshot(range, profile);
     /* From the sum of all snapshots, the first step goes to an end. */
-    const bool shows_one = shown && (query->since || session->scene->analysis->type.is_gauge);
+    const bool shows_one = shown && (query->since || session->answer->analysis->type.is_gauge);
     const size_t count = profile->snapshots.count;
     const size_t index =
         shows_one  ? (size_t)(shown - profile->snapshots.items) + (forwards ? 1 : SIZE_MAX)
@@ -236,11 +237,11 @@ static bool step_snapshot(struct session *session, bool forwards, struct error *
         return error_set(error, "this is the %s snapshot", forwards ? "latest" : "first");
     struct question question = next_question(session);
     string_replace(&question.query.since,
-                   timeline_bound_text(dataset, profile->snapshots.items[index].time_ns).text);
+                   timeline_bound_text(indexed, profile->snapshots.items[index].time_ns).text);
     string_replace(&question.query.until,
-                   timeline_bound_text(dataset, index + 1 < count
+                   timeline_bound_text(indexed, index + 1 < count
                                                     ? profile->snapshots.items[index + 1].time_ns
-                                                    : dataset->end_ns)
+                                                    : indexed->end_ns)
                        .text);
     session_say(session, ROLE_TEXT, "Snapshot %zu of %zu: %s", index + 1, count,
                 profile_text(profile, profile->snapshots.items[index].name));

@@ -55,15 +55,15 @@ const struct command commands[] = {
     {"freeze", NULL, "Hold the screen still while data arrives, or go on", .run = show_frozen},
 
     {"save", "FILE", "Save the view as .pprof, .folded, .json or .svg", "Take away",
-     .run = leave_save},
-    {"save!", "FILE", "Save it over a file that exists", .run = leave_overwrite},
-    {"copy", NULL, "Show and copy the command line for this view", .run = leave_copy},
+     .run = export_save},
+    {"save!", "FILE", "Save it over a file that exists", .run = export_overwrite},
+    {"copy", NULL, "Show and copy the command line for this view", .run = export_command_line},
     {"edit", NULL, "Open $EDITOR at the selected line", .action = ACTION_EDIT},
-    {"prompt", "TEXT", "Type a command", .run = leave_prompt},
-    {"redraw", NULL, "Paint the screen afresh", .run = leave_redraw, .needs_no_profile = true},
-    {"suspend", NULL, "Go to the shell; fg comes back", .run = leave_suspend,
+    {"prompt", "TEXT", "Type a command", .run = control_prompt},
+    {"redraw", NULL, "Paint the screen afresh", .run = control_redraw, .needs_no_profile = true},
+    {"suspend", NULL, "Go to the shell; fg comes back", .run = control_suspend,
      .needs_no_profile = true},
-    {"quit", NULL, "Quit", .run = leave_quit, .needs_no_profile = true},
+    {"quit", NULL, "Quit", .run = control_quit, .needs_no_profile = true},
     {0},
 };
 
@@ -109,7 +109,7 @@ enum action commands_run(struct session *session, const char *line) {
     struct error error;
     bool ok = true;
     if (!name.length ||
-        (!session->scene && !(command && (command->needs_no_profile || command->action))))
+        (!session->answer && !(command && (command->needs_no_profile || command->action))))
         return ACTION_NONE;
     if (setting)
         ok = ask_setting(session, setting, argument, &error);

@@ -59,7 +59,7 @@ static int compare_lengths(const void *left, const void *right) {
 
 /* The shortest name that holds what was typed is the likeliest. */
 static void offer_functions(const struct completer *completer) {
-    const struct rows *rows = &completer->session->scene->analysis->rows;
+    const struct rows *rows = &completer->session->answer->analysis->rows;
     struct intern_table seen = {0};
     for (uint32_t i = 0;
          i < rows_count(rows) && completer->completions->all.count < MOST_COMPLETIONS; i++) {
@@ -75,10 +75,10 @@ static void offer_functions(const struct completer *completer) {
 }
 
 static void offer_keys(const struct completer *completer, const char *suffix) {
-    const struct subject *loaded = &completer->session->loaded;
+    const struct run_set *loaded = &completer->session->loaded;
     struct intern_table keys = {0};
     for (size_t i = 0; i < loaded->runs.count; i++)
-        label_keys_collect(loaded->runs.items[i].dataset->profile, &keys);
+        label_keys_collect(loaded->runs.items[i].indexed->profile, &keys);
     for (uint32_t i = 0; i < intern_count(&keys); i++)
         offer(completer, intern_get(&keys, i), suffix, NULL);
     intern_release(&keys);
@@ -118,11 +118,11 @@ static void offer_labels(struct completer *completer) {
         offer_keys(completer, "=");
         return;
     }
-    const struct subject *loaded = &completer->session->loaded;
+    const struct run_set *loaded = &completer->session->loaded;
     const struct span key = keep_through(completer, equals);
     struct intern_table seen = {0};
     for (size_t i = 0; i < loaded->runs.count; i++)
-        offer_values(completer, loaded->runs.items[i].dataset->profile, key, &seen);
+        offer_values(completer, loaded->runs.items[i].indexed->profile, key, &seen);
     intern_release(&seen);
 }
 
@@ -144,7 +144,7 @@ static void offer_file_names(const struct completer *completer) {
          *writer && !strchr(completer->typed, '.'); writer++) {
         char *name = string_format("%s%s", *completer->typed ? completer->typed : "view",
                                    (*writer)->extensions[0]);
-        if ((*writer)->writes_comparisons || !completer->session->scene->comparison)
+        if ((*writer)->writes_comparisons || !completer->session->answer->comparison)
             offer(completer, name, "", (*writer)->summary);
         free(name);
     }
@@ -161,7 +161,7 @@ static void offer_themes(const struct completer *completer) {
 
 static void offer_arguments(struct completer *completer, struct span name) {
     const struct setting *setting = query_find_setting(name);
-    const struct profile *profile = completer->session->loaded.runs.items[0].dataset->profile;
+    const struct profile *profile = completer->session->loaded.runs.items[0].indexed->profile;
     if (span_is(name, "search") ||
         (setting && setting->kind == SETTING_FILTER && setting->place < FILTER_WHERE)) {
         completer->completions->is_menu = false;

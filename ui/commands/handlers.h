@@ -19,6 +19,8 @@ command_handler show_view, show_next_view, show_previous_view, show_help, show_s
     show_search_selection, show_relative, show_full_names, show_upward, show_layout,
     show_next_culprit, show_theme, show_frozen;
 
-/* leaving.c: those that reach outside the viewer. */
-command_handler leave_save, leave_overwrite, leave_copy, leave_prompt, leave_redraw, leave_suspend,
-    leave_quit;
+/* exporting.c: those that take what is shown out of the viewer. */
+command_handler export_save, export_overwrite, export_command_line;
+
+/* controlling.c: those that work the viewer itself. */
+command_handler control_prompt, control_redraw, control_suspend, control_quit;

@@ -53,7 +53,7 @@ bool show_search_selection(struct session *session, const char *argument, struct
     struct buffer pattern = {0};
     buffer_add_byte(&pattern, '^');
     regex_add_literal(&pattern,
-                      rows_get(&session->scene->analysis->rows, session->selection.row)->name);
+                      rows_get(&session->answer->analysis->rows, session->selection.row)->name);
     buffer_add_byte(&pattern, '$');
     const bool ok = session_set_search(session, buffer_text(&pattern), error);
     buffer_release(&pattern);
@@ -95,7 +95,7 @@ bool show_frozen(struct session *session, const char *argument, struct error *er
 bool show_layout(struct session *session, const char *argument, struct error *error) {
     (void)argument;
     struct display *display = &session->display;
-    if (!session->scene->comparison)
+    if (!session->answer->comparison)
         return error_set(error, "layouts are for comparisons");
     const bool from_flame = display->view == VIEW_FLAME;
     session_open_view(session,
@@ -106,14 +106,14 @@ bool show_layout(struct session *session, const char *argument, struct error *er
 
 bool show_next_culprit(struct session *session, const char *argument, struct error *error) {
     (void)argument;
-    const struct scene *scene = session->scene;
-    if (!scene->culprits.count)
-        return error_set(error, scene->comparison ? "nothing changed by more than noise"
-                                                  : "culprits are for comparisons");
+    const struct answer *answer = session->answer;
+    if (!answer->culprits.count)
+        return error_set(error, answer->comparison ? "nothing changed by more than noise"
+                                                   : "culprits are for comparisons");
     size_t next = 0;
-    for (size_t i = 0; i < scene->culprits.count; i++)
-        if (scene->culprits.items[i].row == session->selection.row)
-            next = (i + 1) % scene->culprits.count;
+    for (size_t i = 0; i < answer->culprits.count; i++)
+        if (answer->culprits.items[i].row == session->selection.row)
+            next = (i + 1) % answer->culprits.count;
     session_select_culprit(session, next);
     return true;
 }

@@ -26,19 +26,19 @@ bool question_equals(const struct question *a, const struct question *b) {
     return equal;
 }
 
-struct subject question_subject(const struct question *question, const struct subject *loaded) {
-    struct subject subject = {0};
+struct run_set question_run_set(const struct question *question, const struct run_set *loaded) {
+    struct run_set run_set = {0};
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         const enum side from = question->is_swapped ? SIDE_NEW - side : side;
         if (question->is_split)
-            subject_add(&subject, loaded->runs.items[0].dataset, side, &question->sides[from]);
+            run_set_add(&run_set, loaded->runs.items[0].indexed, side, &question->sides[from]);
         for (size_t i = 0; !question->is_split && i < loaded->runs.count; i++) {
             const struct run *run = &loaded->runs.items[i];
-            if (run->side == (subject_is_comparison(loaded) ? from : side))
-                subject_add(&subject, run->dataset, side, &run->scope);
+            if (run->side == (run_set_is_comparison(loaded) ? from : side))
+                run_set_add(&run_set, run->indexed, side, &run->scope);
         }
     }
-    return subject;
+    return run_set;
 }
 
 static void add_scope_flags(const struct query *scope, const char *side, struct buffer *out) {

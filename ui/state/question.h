@@ -18,6 +18,6 @@ void question_release(struct question *question);
 bool question_equals(const struct question *a, const struct question *b);
 
 /* What the question is asked of, given what is loaded. */
-struct subject question_subject(const struct question *question, const struct subject *loaded);
+struct run_set question_run_set(const struct question *question, const struct run_set *loaded);
 /* Appends the flags that ask it, each after a space. */
 void question_add_flags(const struct question *question, struct buffer *out);

@@ -22,8 +22,8 @@ void selection_set_group(struct selection *selection, const struct row *group) {
     buffer_release(&filter);
 }
 
-static void select_row(struct selection *selection, const struct scene *scene, uint32_t row) {
-    const struct row *details = rows_get(&scene->analysis->rows, row);
+static void select_row(struct selection *selection, const struct answer *answer, uint32_t row) {
+    const struct row *details = rows_get(&answer->analysis->rows, row);
     selection->row = row;
     if (details->role == ROW_GROUP)
         selection_set_group(selection, details);
@@ -31,38 +31,38 @@ static void select_row(struct selection *selection, const struct scene *scene, u
         selection_set_label(selection, (struct span){0}, NULL, false);
 }
 
-void selection_set_row(struct selection *selection, const struct scene *scene, uint32_t row) {
+void selection_set_row(struct selection *selection, const struct answer *answer, uint32_t row) {
     if (row != selection->row) {
         selection->place = (struct place){NO_CALL, false};
         selection->nearest_call = CALL_ROOT;
         selection->has_moved = true;
     }
-    select_row(selection, scene, row);
+    select_row(selection, answer, row);
 }
 
-void selection_set_place(struct selection *selection, const struct scene *scene,
+void selection_set_place(struct selection *selection, const struct answer *answer,
                          struct place place) {
     selection->place = place;
     selection->has_moved = true;
-    select_row(selection, scene,
-               place.is_rest ? ROW_ALL : calltree_get(scene->tree, place.call).row);
+    select_row(selection, answer,
+               place.is_rest ? ROW_ALL : calltree_get(answer->tree, place.call).row);
 }
 
-static uint32_t largest_call(const struct scene *scene, uint32_t row) {
-    struct row_search *search = row_search_new_for_row(scene->analysis, row);
-    const uint32_t largest = row_search_call(search, scene->tree, 0);
+static uint32_t largest_call(const struct answer *answer, uint32_t row) {
+    struct row_search *search = row_search_new_for_row(answer->analysis, row);
+    const uint32_t largest = row_search_call(search, answer->tree, 0);
     row_search_free(search);
     return largest;
 }
 
-struct place selection_place(struct selection *selection, const struct scene *scene) {
+struct place selection_place(struct selection *selection, const struct answer *answer) {
     if (selection->place.call == NO_CALL) {
-        const uint32_t largest = largest_call(scene, selection->row);
+        const uint32_t largest = largest_call(answer, selection->row);
         selection->place.call = largest == NO_CALL ? selection->nearest_call : largest;
     }
-    select_row(selection, scene,
+    select_row(selection, answer,
                selection->place.is_rest ? ROW_ALL
-                                        : calltree_get(scene->tree, selection->place.call).row);
+                                        : calltree_get(answer->tree, selection->place.call).row);
     return selection->place;
 }
 
@@ -93,18 +93,18 @@ static void trail_release(struct trail *trail) {
     trail->is_rest = false;
 }
 
-static struct trail_step step_of(const struct scene *scene, uint32_t row) {
-    const struct row *details = rows_get(&scene->analysis->rows, row);
+static struct trail_step step_of(const struct answer *answer, uint32_t row) {
+    const struct row *details = rows_get(&answer->analysis->rows, row);
     return (struct trail_step){details->role, span_copy(details->name)};
 }
 
-static void take_trail(struct trail *trail, const struct scene *scene, struct place place) {
+static void take_trail(struct trail *trail, const struct answer *answer, struct place place) {
     trail_release(trail);
     trail->is_rest = place.is_rest;
-    const size_t depth = calltree_get(scene->tree, place.call).depth;
+    const size_t depth = calltree_get(answer->tree, place.call).depth;
     VECTOR_RESERVE(trail->steps, depth);
-    for (size_t i = depth; i--; place.call = calltree_get(scene->tree, place.call).parent)
-        trail->steps.items[i] = step_of(scene, calltree_get(scene->tree, place.call).row);
+    for (size_t i = depth; i--; place.call = calltree_get(answer->tree, place.call).parent)
+        trail->steps.items[i] = step_of(answer, calltree_get(answer->tree, place.call).row);
     trail->steps.count = depth;
 }
 
@@ -117,9 +117,9 @@ static void add_escaped(struct span name, struct buffer *out) {
 }
 
 /* A rest has no name, so its caller stands for it. */
-static void add_path(const struct scene *scene, struct place place, struct buffer *out) {
+static void add_path(const struct answer *answer, struct place place, struct buffer *out) {
     struct trail trail = {0};
-    take_trail(&trail, scene, place);
+    take_trail(&trail, answer, place);
     for (size_t i = 0; i + trail.is_rest < trail.steps.count; i++) {
         buffer_add_text(out, i ? ";" : "");
         add_escaped(span_of(trail.steps.items[i].name), out);
@@ -127,22 +127,22 @@ static void add_path(const struct scene *scene, struct place place, struct buffe
     trail_release(&trail);
 }
 
-void selection_add_zoom_path(const struct selection *selection, const struct scene *scene,
+void selection_add_zoom_path(const struct selection *selection, const struct answer *answer,
                              struct buffer *out) {
-    add_path(scene, selection->zoom, out);
+    add_path(answer, selection->zoom, out);
 }
 
-void selection_add_path(struct selection *selection, const struct scene *scene, bool by_call,
+void selection_add_path(struct selection *selection, const struct answer *answer, bool by_call,
                         struct buffer *out) {
-    const struct place place = by_call ? selection_place(selection, scene) : selection->place;
+    const struct place place = by_call ? selection_place(selection, answer) : selection->place;
     const bool needs_path =
         by_call && place.call != CALL_ROOT &&
-        (place.is_rest || calltree_child(scene->tree, CALL_ROOT, selection->row) != NO_CALL ||
-         largest_call(scene, selection->row) != place.call);
+        (place.is_rest || calltree_child(answer->tree, CALL_ROOT, selection->row) != NO_CALL ||
+         largest_call(answer, selection->row) != place.call);
     if (needs_path)
-        add_path(scene, place, out);
+        add_path(answer, place, out);
     else
-        add_escaped(rows_get(&scene->analysis->rows, selection->row)->name, out);
+        add_escaped(rows_get(&answer->analysis->rows, selection->row)->name, out);
 }
 
 static void parse_trail(struct trail *trail, const char *path) {
@@ -162,27 +162,27 @@ void selection_want(struct selection *selection, const char *zoom_path, const ch
     parse_trail(&selection->trail, path ? path : zoom_path);
 }
 
-bool selection_is_as_wanted(const struct selection *selection, const struct scene *scene) {
+bool selection_is_as_wanted(const struct selection *selection, const struct answer *answer) {
     return !selection->trail.steps.count ||
-           span_is(rows_get(&scene->analysis->rows, selection->row)->name,
+           span_is(rows_get(&answer->analysis->rows, selection->row)->name,
                    VECTOR_LAST(selection->trail.steps).name);
 }
 
-static uint32_t find_row(const struct scene *scene, const struct trail_step *step) {
-    uint32_t row = rows_find(&scene->analysis->rows, step->role, span_of(step->name));
+static uint32_t find_row(const struct answer *answer, const struct trail_step *step) {
+    uint32_t row = rows_find(&answer->analysis->rows, step->role, span_of(step->name));
     for (enum row_role role = ROW_GROUP; row == INTERN_NONE && role <= ROW_MARK; role++)
-        row = rows_find(&scene->analysis->rows, role, span_of(step->name));
+        row = rows_find(&answer->analysis->rows, role, span_of(step->name));
     return row;
 }
 
 /* Steps that are gone, as hidden frames are, are passed over. True if the last one is there. */
-static bool follow_trail(const struct trail *trail, const struct scene *scene,
+static bool follow_trail(const struct trail *trail, const struct answer *answer,
                          struct place *place) {
     bool is_found = true;
     *place = (struct place){CALL_ROOT, false};
     for (size_t i = 0; i < trail->steps.count; i++) {
         const uint32_t child =
-            calltree_child(scene->tree, place->call, find_row(scene, &trail->steps.items[i]));
+            calltree_child(answer->tree, place->call, find_row(answer, &trail->steps.items[i]));
         is_found = child != NO_CALL;
         if (is_found)
             place->call = child;
@@ -205,25 +205,25 @@ static void forget_earlier_zoom_trails(struct selection *selection) {
     VECTOR_RELEASE(selection->earlier_zoom_trails);
 }
 
-static void take_trails(struct selection *selection, const struct scene *scene) {
+static void take_trails(struct selection *selection, const struct answer *answer) {
     forget_earlier_zoom_trails(selection);
     for (size_t i = 0; i < selection->earlier_zooms.count; i++) {
         struct trail trail = {0};
-        take_trail(&trail, scene, selection->earlier_zooms.items[i]);
+        take_trail(&trail, answer, selection->earlier_zooms.items[i]);
         VECTOR_PUSH(selection->earlier_zoom_trails, trail);
     }
-    take_trail(&selection->zoom_trail, scene, selection->zoom);
-    take_trail(&selection->trail, scene,
+    take_trail(&selection->zoom_trail, answer, selection->zoom);
+    take_trail(&selection->trail, answer,
                selection->place.call == NO_CALL ? (struct place){0} : selection->place);
     if (selection->place.call == NO_CALL && selection->row != ROW_ALL)
-        VECTOR_PUSH(selection->trail.steps, step_of(scene, selection->row));
+        VECTOR_PUSH(selection->trail.steps, step_of(answer, selection->row));
     string_replace(&selection->function,
-                   rows_get(&scene->analysis->rows, selection->row)->function.data);
+                   rows_get(&answer->analysis->rows, selection->row)->function.data);
     selection->has_moved = false;
 }
 
-void selection_carry(struct selection *selection, const struct scene *from,
-                     const struct scene *to) {
+void selection_carry(struct selection *selection, const struct answer *from,
+                     const struct answer *to) {
     if (from && selection->has_moved)
         take_trails(selection, from);
     selection->earlier_zooms.count = 0;

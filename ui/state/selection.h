@@ -1,8 +1,8 @@
-/* What is selected and zoomed into. Within a scene that is ids; between scenes it is carried by
+/* What is selected and zoomed into. Within an answer that is ids; between answers it is carried by
  * names, and it remembers what the user chose even while a filter hides it. */
 #pragma once
 
-#include "ui/state/scene.h"
+#include "ui/state/answer.h"
 
 /* A call; or, in a flame graph, the callees from that one on that are too narrow to draw. */
 struct place {
@@ -38,8 +38,8 @@ struct selection {
     uint32_t nearest_call; /* as far as the trail led */
 };
 
-void selection_set_row(struct selection *selection, const struct scene *scene, uint32_t row);
-void selection_set_place(struct selection *selection, const struct scene *scene,
+void selection_set_row(struct selection *selection, const struct answer *answer, uint32_t row);
+void selection_set_place(struct selection *selection, const struct answer *answer,
                          struct place place);
 /* The filter is NULL for the key as a whole. */
 void selection_set_label(struct selection *selection, struct span key, const char *filter,
@@ -48,7 +48,7 @@ void selection_set_label(struct selection *selection, struct span key, const cha
 void selection_set_group(struct selection *selection, const struct row *group);
 
 /* The selected place, choosing the row's largest call if need be. */
-struct place selection_place(struct selection *selection, const struct scene *scene);
+struct place selection_place(struct selection *selection, const struct answer *answer);
 
 void selection_zoom_in(struct selection *selection, struct place place);
 /* False if it was not zoomed. */
@@ -58,13 +58,14 @@ bool selection_zoom_out(struct selection *selection);
  * to select may also be any one name. Either may be NULL. */
 void selection_want(struct selection *selection, const char *zoom_path, const char *path);
 /* Whether what was wanted is selected. */
-bool selection_is_as_wanted(const struct selection *selection, const struct scene *scene);
+bool selection_is_as_wanted(const struct selection *selection, const struct answer *answer);
 /* Append what selection_want takes. Unless `by_call`, any call of the selected row will do. */
-void selection_add_zoom_path(const struct selection *selection, const struct scene *scene,
+void selection_add_zoom_path(const struct selection *selection, const struct answer *answer,
                              struct buffer *out);
-void selection_add_path(struct selection *selection, const struct scene *scene, bool by_call,
+void selection_add_path(struct selection *selection, const struct answer *answer, bool by_call,
                         struct buffer *out);
 
-/* Moves to the next scene; `from` may be NULL. */
-void selection_carry(struct selection *selection, const struct scene *from, const struct scene *to);
+/* Moves to the next answer; `from` may be NULL. */
+void selection_carry(struct selection *selection, const struct answer *from,
+                     const struct answer *to);
 void selection_release(struct selection *selection);

@@ -50,8 +50,8 @@ void session_release(struct session *session) {
     cut_history(session, 0);
     VECTOR_RELEASE(session->history);
     selection_release(&session->selection);
-    scene_free(session->scene);
-    subject_release(&session->loaded);
+    answer_free(session->answer);
+    run_set_release(&session->loaded);
     query_release(&session->mark);
     string_vector_release(&session->wishes.program);
     free(session->wishes.prompt);
@@ -100,8 +100,8 @@ void session_ask(struct session *session, struct question question) {
         session_preview(session, NULL);
         return;
     }
-    const bool is_shown = session->preview && !solver_is_busy(session->solver) && session->scene &&
-                          question_equals(&question, &session->scene->question);
+    const bool is_shown = session->preview && !solver_is_busy(session->solver) && session->answer &&
+                          question_equals(&question, &session->answer->question);
     drop_preview(session);
     cut_history(session, session->current + 1);
     VECTOR_PUSH(session->history, question);
@@ -131,9 +131,9 @@ bool session_step_history(struct session *session, bool forwards) {
     return true;
 }
 
-void session_load(struct session *session, struct subject subject) {
-    subject_release(&session->loaded);
-    session->loaded = subject;
+void session_load(struct session *session, struct run_set run_set) {
+    run_set_release(&session->loaded);
+    session->loaded = run_set;
     solve(session);
 }
 
@@ -144,16 +144,16 @@ static void forget_matches(struct session *session) {
 }
 
 void session_select_culprit(struct session *session, size_t index) {
-    const struct scene *scene = session->scene;
-    const struct culprit *culprit = &scene->culprits.items[index];
+    const struct answer *answer = session->answer;
+    const struct culprit *culprit = &answer->culprits.items[index];
     uint32_t call = CALL_ROOT;
     for (size_t i = 0; call != NO_CALL && i < culprit->path.count; i++)
-        call = calltree_child(scene->tree, call, culprit->path.items[i]);
+        call = calltree_child(answer->tree, call, culprit->path.items[i]);
     /* Under groups, or inverted, the path does not start at the root. */
     if (call == NO_CALL)
-        selection_set_row(&session->selection, scene, culprit->row);
+        selection_set_row(&session->selection, answer, culprit->row);
     else
-        selection_set_place(&session->selection, scene, (struct place){call, false});
+        selection_set_place(&session->selection, answer, (struct place){call, false});
     session->wishes.rebuild_view = true;
 }
 
@@ -161,26 +161,26 @@ void session_select_culprit(struct session *session, size_t index) {
 static void choose_first_selection(struct session *session, bool is_at_start) {
     const struct viewer_options *options = session->options;
     const bool has_wish = is_at_start && (options->select || options->zoom);
-    if (has_wish && !selection_is_as_wanted(&session->selection, session->scene))
+    if (has_wish && !selection_is_as_wanted(&session->selection, session->answer))
         session_say(session, ROLE_WARNING, "No function is called %s",
                     options->select ? options->select : options->zoom);
-    else if (!has_wish && session->scene->culprits.count)
+    else if (!has_wish && session->answer->culprits.count)
         session_select_culprit(session, 0);
 }
 
-void session_show(struct session *session, struct scene *scene) {
-    struct scene *earlier = session->scene;
+void session_show(struct session *session, struct answer *answer) {
+    struct answer *earlier = session->answer;
     forget_matches(session);
     /* Under a preview only the views move the selection, to keep it in sight. */
     session->selection.has_moved &= !session->shows_preview;
-    selection_carry(&session->selection, earlier, scene);
+    selection_carry(&session->selection, earlier, answer);
     session->shows_preview = session->preview != NULL;
-    session->scene = scene;
-    if (!earlier || (!earlier->comparison && scene->comparison))
+    session->answer = answer;
+    if (!earlier || (!earlier->comparison && answer->comparison))
         choose_first_selection(session, !earlier);
     if (!session->preview)
         session->last_answered = session->current;
-    scene_free(earlier);
+    answer_free(earlier);
 }
 
 void session_fail(struct session *session, const struct error *failure) {
@@ -206,10 +206,10 @@ bool session_set_search(struct session *session, const char *pattern, struct err
 }
 
 struct row_search *session_search(struct session *session) {
-    if (session->search || !session->search_regex || !session->scene)
+    if (session->search || !session->search_regex || !session->answer)
         return session->search;
     struct error error;
-    session->search = row_search_new(session->scene->analysis, session->search_regex, &error);
+    session->search = row_search_new(session->answer->analysis, session->search_regex, &error);
     if (!session->search) {
         session_say(session, ROLE_ERROR, "%s", error.text);
         session_set_search(session, "", &error);
@@ -230,7 +230,7 @@ bool session_filter_label(struct session *session, bool keeps) {
 }
 
 void session_mark(struct session *session, struct query scope) {
-    if (subject_is_comparison(&session->loaded)) {
+    if (run_set_is_comparison(&session->loaded)) {
         session_say(session, ROLE_WARNING, "This is a comparison already.");
         query_release(&scope);
     } else if (!session->has_mark) {

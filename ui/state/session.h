@@ -96,15 +96,15 @@ struct session {
     struct needs needs;
     struct wishes wishes;
 
-    struct subject loaded;
+    struct run_set loaded;
     bool is_live, is_frozen;
     VECTOR(struct question) history;
     size_t current;       /* in `history` */
     size_t last_answered; /* the same, to fall back to */
     struct question *preview;
-    bool shows_preview; /* the scene answers one */
+    bool shows_preview; /* the answer answers one */
     struct solver *solver;
-    struct scene *scene; /* NULL until the first answer */
+    struct answer *answer; /* NULL until the first answer */
     struct selection selection;
 
     char *search_pattern;
@@ -135,21 +135,21 @@ struct short_text session_key(const struct session *session, const char *command
 
 void session_open_view(struct session *session, enum view_id view);
 
-/* The question as last asked, which the scene may not have caught up with. */
+/* The question as last asked, which the answer may not have caught up with. */
 const struct question *session_question(const struct session *session);
 /* These take over the question. A preview leaves no trace in the history; NULL ends it. */
 void session_ask(struct session *session, struct question question);
 void session_preview(struct session *session, struct question *question);
 /* False at the end of the history. */
 bool session_step_history(struct session *session, bool forwards);
-/* Takes over the subject. */
-void session_load(struct session *session, struct subject subject);
+/* Takes over the run set. */
+void session_load(struct session *session, struct run_set run_set);
 
-/* Each follows a solution from the solver; the first takes over the scene. */
-void session_show(struct session *session, struct scene *scene);
+/* Each follows a solution from the solver; the first takes over the answer. */
+void session_show(struct session *session, struct answer *answer);
 void session_fail(struct session *session, const struct error *failure);
 
-/* Selects the call of one of the scene's culprits. */
+/* Selects the call of one of the answer's culprits. */
 void session_select_culprit(struct session *session, size_t index);
 
 /* An empty pattern ends the search. */

@@ -5,7 +5,7 @@
 #include <sys/eventfd.h>
 
 struct request {
-    struct subject loaded;
+    struct run_set loaded;
     struct question question;
     struct needs needs;
 };
@@ -22,7 +22,7 @@ struct solver {
 };
 
 static void request_release(struct request *request) {
-    subject_release(&request->loaded);
+    run_set_release(&request->loaded);
     question_release(&request->question);
 }
 
@@ -38,16 +38,16 @@ static void *solve_requests(void *argument) {
         struct solution solution = {0};
         solver->has_request = false;
         pthread_mutex_unlock(&solver->lock);
-        solution.scene =
-            scene_new(&request.loaded, &request.question, request.needs, &solution.failure);
+        solution.answer =
+            answer_new(&request.loaded, &request.question, request.needs, &solution.failure);
         request_release(&request);
         pthread_mutex_lock(&solver->lock);
-        struct scene *stale = solver->solution.scene;
+        struct answer *stale = solver->solution.answer;
         solver->solution = solution;
         solver->has_solution = !solver->has_request;
         eventfd_write(solver->wake_fd, 1);
         pthread_mutex_unlock(&solver->lock);
-        scene_free(stale);
+        answer_free(stale);
         pthread_mutex_lock(&solver->lock);
     }
     pthread_mutex_unlock(&solver->lock);
@@ -70,16 +70,16 @@ void solver_free(struct solver *solver) {
     pthread_join(solver->thread, NULL);
     if (solver->has_request)
         request_release(&solver->request);
-    scene_free(solver->solution.scene);
+    answer_free(solver->solution.answer);
     free(solver);
 }
 
-void solver_ask(struct solver *solver, const struct subject *loaded,
+void solver_ask(struct solver *solver, const struct run_set *loaded,
                 const struct question *question, struct needs needs) {
     pthread_mutex_lock(&solver->lock);
     if (solver->has_request)
         request_release(&solver->request);
-    solver->request = (struct request){subject_copy(loaded), question_copy(question), needs};
+    solver->request = (struct request){run_set_copy(loaded), question_copy(question), needs};
     solver->has_request = solver->is_busy = true;
     solver->has_solution = false;
     pthread_cond_signal(&solver->asked);
@@ -95,7 +95,7 @@ bool solver_take(struct solver *solver, struct solution *solution) {
     const bool has_solution = solver->has_solution;
     if (has_solution) {
         *solution = solver->solution;
-        solver->solution.scene = NULL;
+        solver->solution.answer = NULL;
         solver->has_solution = solver->is_busy = false;
     }
     pthread_mutex_unlock(&solver->lock);

@@ -20,9 +20,9 @@ struct view {
     unsigned needs;        /* enum need */
     bool works_when_empty; /* else the app says why there is nothing to show */
     size_t state_size;
-    /* For a new scene, or on entering, when it is to follow the selection afresh. */
+    /* For a new answer, or on entering, when it is to follow the selection afresh. */
     void (*rebuild)(struct session *session, void *state, bool is_entering);
-    /* Lets go of what belongs to the scene. */
+    /* Lets go of what belongs to the answer. */
     void (*forget)(void *state);
     /* Frees the rest. Either may be NULL. */
     void (*release)(void *state);

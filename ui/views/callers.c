@@ -2,11 +2,11 @@
 #include "query/results/callers.h"
 #include "base/units.h"
 #include "ui/widgets/cells.h"
-#include "ui/widgets/subject_row.h"
+#include "ui/widgets/function_history.h"
 
 struct callers_view {
     struct list list;
-    struct subject_row subject;
+    struct function_history history;
     struct callers found;
 };
 
@@ -16,7 +16,7 @@ static struct edge edge_at(const struct callers_view *view, size_t line) {
     const struct callers *found = &view->found;
     const size_t middle = found->callers.count;
     if (line == middle)
-        return (struct edge){found->row, {found->cum[SIDE_BASE], found->cum[SIDE_NEW]}};
+        return (struct edge){found->row, {found->total[SIDE_BASE], found->total[SIDE_NEW]}};
     return line < middle ? found->callers.items[middle - 1 - line]
                          : found->callees.items[line - middle - 1];
 }
@@ -29,7 +29,7 @@ static uint32_t callers_row_at(const struct session *session, const void *state,
 static void find(struct session *session, struct callers_view *view, uint32_t row,
                  uint32_t cursor_row) {
     callers_release(&view->found);
-    callers_find(session->scene->analysis, ALL_GROUPS, &row, 1, &view->found);
+    callers_find(session->answer->analysis, ALL_GROUPS, &row, 1, &view->found);
     list_set_count(&view->list, view->found.callers.count + 1 + view->found.callees.count);
     const bool stays = cursor_row != row && edge_at(view, view->list.cursor).row == cursor_row;
     size_t line = view->found.callers.count;
@@ -42,7 +42,7 @@ static void find(struct session *session, struct callers_view *view, uint32_t ro
 
 static void rebuild_callers(struct session *session, void *state, bool is_entering) {
     struct callers_view *view = state;
-    find(session, view, subject_row_resolve(&view->subject, session, is_entering),
+    find(session, view, function_history_resolve(&view->history, session, is_entering),
          session->selection.row);
 }
 
@@ -63,7 +63,7 @@ static void draw_callers_line(const struct pen *pen, void *state, size_t line, s
     if (line == middle && !pen->is_selected)
         area_fill(row, session_style(pen->session, ROLE_TITLE));
     draw_cost(pen, &row, edge.row, edge.total);
-    draw_meter(pen, &row, edge.total, view->found.cum[SIDE_BASE]);
+    draw_meter(pen, &row, edge.total, view->found.total[SIDE_BASE]);
     area_write(&row, pen_style(pen, line == middle ? ROLE_ACCENT : ROLE_FAINT),
                line < middle    ? SPAN("from ")
                : line == middle ? SPAN("  ● ")
@@ -79,8 +79,8 @@ static bool act_callers(struct session *session, void *state, enum action action
     const size_t line = action == ACTION_LEFT    ? middle - 1
                         : action == ACTION_RIGHT ? middle + 1
                                                  : view->list.cursor;
-    if (action == ACTION_BACK && subject_row_pop(&view->subject)) {
-        find(session, view, subject_row_resolve(&view->subject, session, false), left);
+    if (action == ACTION_BACK && function_history_pop(&view->history)) {
+        find(session, view, function_history_resolve(&view->history, session, false), left);
     } else if (action == ACTION_BACK && session->earlier_view == VIEW_TOP) {
         list_move_to(&callers_list, session, view, middle);
         session_open_view(session, VIEW_TOP);
@@ -89,9 +89,9 @@ static bool act_callers(struct session *session, void *state, enum action action
     } else if ((action == ACTION_ENTER || action == ACTION_LEFT || action == ACTION_RIGHT) &&
                line < view->list.count) {
         const uint32_t row = edge_at(view, line).row;
-        if (rows_get(&session->scene->analysis->rows, row)->role != ROW_FRAME)
+        if (rows_get(&session->answer->analysis->rows, row)->role != ROW_FRAME)
             return true;
-        subject_row_push(&view->subject, session, row);
+        function_history_push(&view->history, session, row);
         find(session, view, row, row);
     } else {
         return false;
@@ -107,20 +107,20 @@ static void describe_callers(struct session *session, void *state, struct detail
     describe_cost(session, is_middle ? "total" : "this call", edge.row, edge.total,
                   &detail->numbers);
     if (is_middle)
-        describe_cost(session, "self", edge.row, view->found.flat, &detail->numbers);
-    if (is_middle || session->scene->comparison)
+        describe_cost(session, "self", edge.row, view->found.self, &detail->numbers);
+    if (is_middle || session->answer->comparison)
         return;
     buffer_printf(
         &detail->numbers, "   %s of ",
-        percent_format((double)edge.total[SIDE_BASE], (double)view->found.cum[SIDE_BASE]).text);
-    add_display_name(session, rows_get(&session->scene->analysis->rows, view->found.row),
+        percent_format((double)edge.total[SIDE_BASE], (double)view->found.total[SIDE_BASE]).text);
+    add_display_name(session, rows_get(&session->answer->analysis->rows, view->found.row),
                      &detail->numbers);
 }
 
 static void release_callers(void *state) {
     struct callers_view *view = state;
     callers_release(&view->found);
-    string_vector_release(&view->subject.names);
+    string_vector_release(&view->history.names);
 }
 
 static const struct list_ops callers_list = {

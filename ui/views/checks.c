@@ -44,11 +44,11 @@ static void show(struct checks *checks, bool shows_stacks) {
 static void rebuild_checks(struct session *session, void *state, bool is_entering) {
     (void)is_entering;
     struct checks *checks = state;
-    struct dataset *dataset = VECTOR_LAST(session->scene->analysis->subject.runs).dataset;
-    if (checks->check && checks->check->dataset == dataset)
+    struct indexed_profile *indexed = VECTOR_LAST(session->answer->analysis->run_set.runs).indexed;
+    if (checks->check && checks->check->indexed == indexed)
         return;
     release_checks(checks);
-    checks->check = check_new(session->options->expectations, dataset, NULL, &checks->failure);
+    checks->check = check_new(session->options->expectations, indexed, NULL, &checks->failure);
     show(checks, checks->shows_stacks);
 }
 
@@ -128,10 +128,10 @@ static void checks_moved(struct session *session, void *state) {
         checks->shows_stacks ? &checks->evidence.stacks.items[checks->list.cursor].frames : NULL;
     const uint32_t row =
         frames && frames->count
-            ? rows_find(&session->scene->analysis->rows, ROW_FRAME, span_of(VECTOR_LAST(*frames)))
+            ? rows_find(&session->answer->analysis->rows, ROW_FRAME, span_of(VECTOR_LAST(*frames)))
             : INTERN_NONE;
     if (row != INTERN_NONE)
-        selection_set_row(&session->selection, session->scene, row);
+        selection_set_row(&session->selection, session->answer, row);
 }
 
 static bool act_checks(struct session *session, void *state, enum action action) {

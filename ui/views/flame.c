@@ -13,11 +13,11 @@ struct flame {
 };
 
 static bool has_two_lanes(const struct session *session) {
-    return session->scene->comparison && session->display.layout == LAYOUT_SIDES;
+    return session->answer->comparison && session->display.layout == LAYOUT_SIDES;
 }
 
 static uint32_t depth_of(const struct session *session, struct place place) {
-    return calltree_get(session->scene->tree, place.call).depth;
+    return calltree_get(session->answer->tree, place.call).depth;
 }
 
 static uint32_t pane_rows(const struct flame *flame) {
@@ -25,7 +25,7 @@ static uint32_t pane_rows(const struct flame *flame) {
 }
 
 static void set_lanes(const struct session *session, struct flame *flame) {
-    const struct comparison *comparison = session->scene->comparison;
+    const struct comparison *comparison = session->answer->comparison;
     const double base = comparison ? comparison->factors[SIDE_BASE] : 1;
     const double new = comparison ? comparison->factors[SIDE_NEW] : 0;
     const int width = MAX(flame->panes[0].width, 1);
@@ -37,9 +37,9 @@ static void set_lanes(const struct session *session, struct flame *flame) {
 static const struct bar *lay_out(struct session *session, struct flame *flame,
                                  struct place selected) {
     set_lanes(session, flame);
-    flame_layout_build(&flame->layout, session->scene->tree, session->selection.zoom,
+    flame_layout_build(&flame->layout, session->answer->tree, session->selection.zoom,
                        MAX(depth_of(session, selected), flame->top) + 2 * pane_rows(flame));
-    const struct bar *bar = flame_layout_find(&flame->layout, session->scene->tree, selected);
+    const struct bar *bar = flame_layout_find(&flame->layout, session->answer->tree, selected);
     return bar && (selected.is_rest || !bar->place.is_rest) ? bar : NULL;
 }
 
@@ -56,10 +56,10 @@ static struct place zoom_revealing(const struct calltree *tree, uint32_t id, int
 /* Lays the graph out with the selection in it, changing the zoom if it must. */
 static const struct bar *reveal_selection(struct session *session, struct flame *flame) {
     struct selection *selection = &session->selection;
-    const struct place selected = selection_place(selection, session->scene);
+    const struct place selected = selection_place(selection, session->answer);
     const struct place fallbacks[] = {
         {CALL_ROOT, false},
-        zoom_revealing(session->scene->tree, selected.call, flame->panes[0].width),
+        zoom_revealing(session->answer->tree, selected.call, flame->panes[0].width),
         {selected.call, false}};
     const struct bar *bar = lay_out(session, flame, selected);
     const struct place zoom = selection->zoom;
@@ -71,7 +71,7 @@ static const struct bar *reveal_selection(struct session *session, struct flame 
     selection->zoom = zoom;
     selection_zoom_in(selection, chosen);
     if (bar && bar->place.is_rest != selected.is_rest)
-        selection_set_place(selection, session->scene, bar->place);
+        selection_set_place(selection, session->answer, bar->place);
     return bar ? bar : &flame->layout.bars.items[0];
 }
 
@@ -87,9 +87,9 @@ static void scroll_to(struct flame *flame, uint32_t depth) {
 }
 
 static void draw_side_title(struct session *session, enum side side, struct area row) {
-    const struct comparison *comparison = session->scene->comparison;
+    const struct comparison *comparison = session->answer->comparison;
     struct buffer name = {0};
-    subject_add_side_name(&session->scene->analysis->subject, side, &name);
+    run_set_add_side_name(&session->answer->analysis->run_set, side, &name);
     area_printf(&row, session_style(session, ROLE_TITLE), " %s %s  ",
                 side == SIDE_BASE ? "before" : "after",
                 comparison_format(comparison, comparison->kept.value[side]).text);
@@ -119,9 +119,9 @@ static int row_of_depth(const struct session *session, const struct flame *flame
 static void draw_flame(struct session *session, void *state, struct area area) {
     struct flame *flame = state;
     const struct flame_layout *layout = &flame->layout;
-    if (session->scene->comparison)
+    if (session->answer->comparison)
         culprits_draw(session, &area);
-    if (session->scene->comparison && area.height > 4)
+    if (session->answer->comparison && area.height > 4)
         culprits_draw_legend(session, area_take_top(&area, 1));
     divide(session, flame, area);
     const struct bar *selected = reveal_selection(session, flame);
@@ -149,7 +149,7 @@ static struct place descend(const struct session *session, const struct flame *f
          rows-- && !place.is_rest && depth < flame_layout_depths(layout); depth++) {
         size_t i = layout->depth_starts.items[depth];
         while (i < layout->depth_starts.items[depth + 1] &&
-               calltree_get(session->scene->tree, layout->bars.items[i].place.call).parent !=
+               calltree_get(session->answer->tree, layout->bars.items[i].place.call).parent !=
                    place.call)
             i++;
         if (i == layout->depth_starts.items[depth + 1])
@@ -163,20 +163,20 @@ static void move_in_depth(struct session *session, struct flame *flame, struct p
                           bool is_deeper, uint32_t rows) {
     const uint32_t depth = depth_of(session, place);
     if (is_deeper)
-        flame_layout_build(&flame->layout, session->scene->tree, session->selection.zoom,
+        flame_layout_build(&flame->layout, session->answer->tree, session->selection.zoom,
                            depth + MIN(rows, UINT32_MAX - 1 - depth));
     if (is_deeper)
         place = descend(session, flame, place, rows);
     else
         place = (struct place){
-            calltree_ancestor(session->scene->tree, place.call, depth - MIN(depth, rows)), false};
-    selection_set_place(&session->selection, session->scene, place);
+            calltree_ancestor(session->answer->tree, place.call, depth - MIN(depth, rows)), false};
+    selection_set_place(&session->selection, session->answer, place);
 }
 
 static void zoom_to(struct session *session, struct flame *flame, struct place place) {
     const uint32_t depth = depth_of(session, place);
     selection_zoom_in(&session->selection, place);
-    selection_set_place(&session->selection, session->scene, (struct place){place.call, false});
+    selection_set_place(&session->selection, session->answer, (struct place){place.call, false});
     flame->top = depth - MIN(depth, SCROLL_MARGIN + 1);
 }
 
@@ -204,7 +204,7 @@ static bool act_flame(struct session *session, void *state, enum action action) 
     case ACTION_LEFT:
     case ACTION_RIGHT:
         if (action == ACTION_LEFT ? index > starts[0] : index + 1 < starts[1])
-            selection_set_place(&session->selection, session->scene,
+            selection_set_place(&session->selection, session->answer,
                                 bar[action == ACTION_LEFT ? -1 : 1].place);
         return true;
     case ACTION_ENTER:
@@ -217,9 +217,9 @@ static bool act_flame(struct session *session, void *state, enum action action) 
         flame->top = MIN(flame->top, depth_of(session, session->selection.zoom));
         /* The selection must not pull the zoom back in. */
         for (struct place at = lay_out(session, flame, place) ? place : left;;
-             at = (struct place){calltree_get(session->scene->tree, at.call).parent, false})
+             at = (struct place){calltree_get(session->answer->tree, at.call).parent, false})
             if (lay_out(session, flame, at) || at.call == CALL_ROOT) {
-                selection_set_place(&session->selection, session->scene, at);
+                selection_set_place(&session->selection, session->answer, at);
                 return true;
             }
     }
@@ -273,17 +273,17 @@ static void point_flame(struct session *session, void *state, const struct event
     else if (bar && bar == selected)
         zoom_to(session, flame, bar->place);
     else if (bar)
-        selection_set_place(&session->selection, session->scene, bar->place);
+        selection_set_place(&session->selection, session->answer, bar->place);
 }
 
 static void describe_flame(struct session *session, void *state, struct detail *detail) {
     (void)state;
-    const struct place place = selection_place(&session->selection, session->scene);
+    const struct place place = selection_place(&session->selection, session->answer);
     if (!place.is_rest) {
         describe_call(session, place.call, detail);
         return;
     }
-    const struct call rest = flame_rest(session->scene->tree, place.call);
+    const struct call rest = flame_rest(session->answer->tree, place.call);
     buffer_printf(&detail->name, "%u call%s too narrow to draw", rest.child_count,
                   rest.child_count == 1 ? "" : "s");
     buffer_printf(&detail->place, "%s shows them", session_key(session, "enter").text);

@@ -13,9 +13,9 @@ static void forget_info(void *state) {
     facts_release(&((struct info *)state)->facts);
 }
 
-static void add_comparison_facts(const struct scene *scene, fact_vector *facts) {
-    const struct analysis *analysis = scene->analysis;
-    string_vector warnings = comparison_warnings(scene->comparison);
+static void add_comparison_facts(const struct answer *answer, fact_vector *facts) {
+    const struct analysis *analysis = answer->analysis;
+    string_vector warnings = comparison_warnings(answer->comparison);
     for (size_t i = 0; i < warnings.count; i++)
         VECTOR_PUSH(*facts, (struct fact){"Caution", warnings.items[i]});
     VECTOR_RELEASE(warnings);
@@ -33,9 +33,9 @@ static void rebuild_info(struct session *session, void *state, bool is_entering)
     (void)is_entering;
     struct info *info = state;
     forget_info(info);
-    info->facts = facts_new(session->scene->analysis);
-    if (session->scene->comparison)
-        add_comparison_facts(session->scene, &info->facts);
+    info->facts = facts_new(session->answer->analysis);
+    if (session->answer->comparison)
+        add_comparison_facts(session->answer, &info->facts);
     list_set_count(&info->list, info->facts.count);
 }
 

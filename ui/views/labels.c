@@ -15,7 +15,7 @@ struct labels_view {
     VECTOR(struct label_line) lines;
     struct intern_table keys;
     id_vector is_expanded; /* by id in `keys` */
-    char *cursor_text;     /* finds the line again in another scene */
+    char *cursor_text;     /* finds the line again in another answer */
 };
 
 static const struct list_ops labels_list;
@@ -66,7 +66,7 @@ static void rebuild_labels(struct session *session, void *state, bool is_enterin
     (void)is_entering;
     struct labels_view *view = state;
     struct buffer text = {0};
-    view->totals = scene_labels(session->scene);
+    view->totals = answer_labels(session->answer);
     list_lines(view);
     for (size_t i = 0; view->cursor_text && i < view->lines.count; i++) {
         buffer_clear(&text);
@@ -137,7 +137,8 @@ static void draw_labels_line(const struct pen *pen, void *state, size_t index, s
     if (line.kind == LINE_MORE || line.kind == LINE_KEY)
         skip_meter(pen->session, &row);
     else
-        draw_meter(pen, &row, total_at(view, line), pen->session->scene->analysis->kept[SIDE_BASE]);
+        draw_meter(pen, &row, total_at(view, line),
+                   pen->session->answer->analysis->kept[SIDE_BASE]);
     area_take_left(&row, line.kind == LINE_KEY ? 0 : 2);
     if (line.kind == LINE_KEY)
         buffer_add(&text, key->key);

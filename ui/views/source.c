@@ -1,6 +1,6 @@
 /* One function's source, with the cost of each line and what it calls. */
 #include "ui/widgets/cells.h"
-#include "ui/widgets/subject_row.h"
+#include "ui/widgets/function_history.h"
 #include "workspace/source/editor.h"
 #include "workspace/source/sources.h"
 
@@ -16,7 +16,7 @@ struct source_line {
 
 struct source_view {
     struct list list;
-    struct subject_row subject;
+    struct function_history history;
     struct sources sources;
     struct listing listing;
     VECTOR(struct source_line) lines;
@@ -76,9 +76,9 @@ static void go_to_hottest(struct source_view *view) {
 static void show_function(struct session *session, struct source_view *view, uint32_t row) {
     forget_source(view);
     view->sources.folders = &session->options->source_folders;
-    view->listing = sources_list(&view->sources, session->scene->analysis, ALL_GROUPS, row);
+    view->listing = sources_list(&view->sources, session->answer->analysis, ALL_GROUPS, row);
     list_lines(view);
-    selection_set_row(&session->selection, session->scene, row);
+    selection_set_row(&session->selection, session->answer, row);
 }
 
 static void rebuild_source(struct session *session, void *state, bool is_entering) {
@@ -86,36 +86,37 @@ static void rebuild_source(struct session *session, void *state, bool is_enterin
     forget_source(view);
     if (is_entering)
         sources_release(&view->sources); /* the files may have been edited */
-    show_function(session, view, subject_row_resolve(&view->subject, session, is_entering));
+    show_function(session, view, function_history_resolve(&view->history, session, is_entering));
     if (is_entering)
         go_to_hottest(view);
 }
 
 /* Alone, the columns are self and total; in a comparison, the totals of the sides. */
 static void draw_values(const struct pen *pen, struct area *row, enum role role,
-                        const int64_t *flat, const int64_t *cum) {
-    const struct scene *scene = pen->session->scene;
-    const struct change change =
-        scene->comparison ? comparison_change(scene->comparison, ROW_ALL, cum) : (struct change){0};
-    const int64_t values[2] = {scene->comparison ? cum[SIDE_BASE] : flat[SIDE_BASE],
-                               cum[scene->comparison ? SIDE_NEW : SIDE_BASE]};
+                        const int64_t *self, const int64_t *total) {
+    const struct answer *answer = pen->session->answer;
+    const struct change change = answer->comparison
+                                     ? comparison_change(answer->comparison, ROW_ALL, total)
+                                     : (struct change){0};
+    const int64_t values[2] = {answer->comparison ? total[SIDE_BASE] : self[SIDE_BASE],
+                               total[answer->comparison ? SIDE_NEW : SIDE_BASE]};
     for (size_t i = 0; i < 2; i++) {
-        const struct short_text text = scene->comparison
-                                           ? comparison_format(scene->comparison, change.value[i])
-                                           : analysis_format(scene->analysis, (double)values[i]);
+        const struct short_text text = answer->comparison
+                                           ? comparison_format(answer->comparison, change.value[i])
+                                           : analysis_format(answer->analysis, (double)values[i]);
         area_write_column(row, VALUE_WIDTH, pen_style(pen, role), values[i] ? text.text : "");
     }
-    if (scene->comparison)
+    if (answer->comparison)
         area_write_column(
             row, VALUE_WIDTH + 1, pen_style(pen, change_role(&change)),
             change_amount(&change) != 0
-                ? comparison_format_change(scene->comparison, change_amount(&change)).text
+                ? comparison_format_change(answer->comparison, change_amount(&change)).text
                 : "");
 }
 
 static void draw_source_heading(struct session *session, void *state, struct area *area) {
     const struct source_view *view = state;
-    const bool compares = session->scene->comparison != NULL;
+    const bool compares = session->answer->comparison != NULL;
     const struct style faint = session_style(session, ROLE_FAINT);
     struct area row = area_take_top(area, 1);
     area_write_column(&row, VALUE_WIDTH, faint, compares ? "before" : "self");
@@ -132,7 +133,7 @@ static void draw_code(const struct pen *pen, const struct source_view *view,
     const double heat = MAX(listing_heat(&view->listing, code, SIDE_BASE),
                             listing_heat(&view->listing, code, SIDE_NEW));
     struct buffer text = {0};
-    draw_values(pen, &row, ROLE_TEXT, code->flat, code->cum);
+    draw_values(pen, &row, ROLE_TEXT, code->self, code->total);
     area_take_left(&row, 1);
     area_draw_bar(area_take_left(&row, 2), heat, session_style(pen->session, ROLE_HEAT));
     area_write_column(&row, NUMBER_WIDTH, pen_style(pen, ROLE_FAINT),
@@ -159,13 +160,13 @@ static void draw_source_line(const struct pen *pen, void *state, size_t index, s
         draw_values(pen, &row, ROLE_FAINT, (int64_t[SIDE_COUNT]){0}, line->callee->total);
         area_take_left(&row, NUMBER_WIDTH + 9);
         add_display_name(pen->session,
-                         rows_get(&pen->session->scene->analysis->rows, line->callee->row), &text);
+                         rows_get(&pen->session->answer->analysis->rows, line->callee->row), &text);
         area_printf(&row, pen_style(pen, ROLE_ACCENT), "→ %s%s", buffer_text(&text),
                     line->callee->is_inlined ? " (inline)" : "");
     } else if (line->kind == LINE_REMARK) {
         area_printf(&row, pen_style(pen, ROLE_WARNING), " %s", line->remark);
     } else {
-        const bool is_one_sided = pen->session->scene->comparison &&
+        const bool is_one_sided = pen->session->answer->comparison &&
                                   part->has_side[SIDE_BASE] != part->has_side[SIDE_NEW];
         area_printf(&row, pen_style(pen, ROLE_FAINT), " %s",
                     !is_one_sided               ? ""
@@ -207,7 +208,7 @@ static void edit(struct session *session, const struct source_line *line) {
 
 static void go_back(struct session *session, struct source_view *view) {
     const uint32_t left = view->listing.row;
-    show_function(session, view, subject_row_resolve(&view->subject, session, false));
+    show_function(session, view, function_history_resolve(&view->history, session, false));
     for (size_t i = view->lines.count; i--;)
         if (callee_of(&view->lines.items[i]) && callee_of(&view->lines.items[i])->row == left)
             go_to_code(view, view->lines.items[i].code);
@@ -215,7 +216,7 @@ static void go_back(struct session *session, struct source_view *view) {
 
 static bool act_source(struct session *session, void *state, enum action action) {
     struct source_view *view = state;
-    if ((action == ACTION_BACK || action == ACTION_LEFT) && subject_row_pop(&view->subject)) {
+    if ((action == ACTION_BACK || action == ACTION_LEFT) && function_history_pop(&view->history)) {
         go_back(session, view);
         return true;
     }
@@ -225,7 +226,7 @@ static bool act_source(struct session *session, void *state, enum action action)
         return session->display.view != VIEW_SOURCE;
     const struct source_line line = view->lines.items[view->list.cursor];
     if ((action == ACTION_ENTER || action == ACTION_RIGHT) && callee_of(&line)) {
-        subject_row_push(&view->subject, session, callee_of(&line)->row);
+        function_history_push(&view->history, session, callee_of(&line)->row);
         show_function(session, view, callee_of(&line)->row);
         go_to_hottest(view);
     } else if (action == ACTION_TOGGLE) {
@@ -245,18 +246,18 @@ static bool act_source(struct session *session, void *state, enum action action)
 static void describe_source(struct session *session, void *state, struct detail *detail) {
     const struct source_view *view = state;
     describe_row(session, view->listing.row, detail);
-    describe_cost(session, "total", view->listing.row, view->listing.cum, &detail->numbers);
-    describe_cost(session, "self", view->listing.row, view->listing.flat, &detail->numbers);
+    describe_cost(session, "total", view->listing.row, view->listing.total, &detail->numbers);
+    describe_cost(session, "self", view->listing.row, view->listing.self, &detail->numbers);
     const struct listing_line *code =
         view->lines.count ? view->lines.items[view->list.cursor].code : NULL;
-    if (code && !session->scene->comparison)
-        describe_cost(session, "this line", ROW_ALL, code->cum, &detail->numbers);
+    if (code && !session->answer->comparison)
+        describe_cost(session, "this line", ROW_ALL, code->total, &detail->numbers);
 }
 
 static void release_source(void *state) {
     struct source_view *view = state;
     sources_release(&view->sources);
-    string_vector_release(&view->subject.names);
+    string_vector_release(&view->history.names);
     VECTOR_RELEASE(view->lines);
 }
 

@@ -36,7 +36,7 @@ static const struct row *growth_row(const struct timeline_view *view, size_t lin
 }
 
 static void build_chart(struct session *session, struct timeline_view *view) {
-    const struct row *selected = rows_get(&session->scene->analysis->rows, session->selection.row);
+    const struct row *selected = rows_get(&session->answer->analysis->rows, session->selection.row);
     const bool marks_growth =
         view->growths.count && (view->growth_name || selected->role != ROW_FRAME);
     const uint32_t row = selected->role == ROW_FRAME
@@ -56,10 +56,11 @@ static bool prepare(struct session *session, struct timeline_view *view) {
         return true;
     forget_timeline(view);
     view->width = session->needs.width;
-    view->timeline = scene_timeline(session->scene, view->width);
+    view->timeline = answer_timeline(session->answer, view->width);
     if (!view->timeline)
         return false;
-    if (view->timeline->slice->profile->snapshots.count || view->timeline->analysis->type.is_gauge)
+    if (view->timeline->filtered->profile->snapshots.count ||
+        view->timeline->analysis->type.is_gauge)
         view->growths = growth_rank(view->timeline, MOST_GROWTHS);
     list_set_count(&view->list, view->growths.count);
     for (size_t i = 0; view->growth_name && i < view->growths.count; i++)
@@ -118,20 +119,20 @@ static void underline(const struct timeline_view *view, struct columns columns, 
 }
 
 static void draw_marks(struct session *session, const struct timeline_view *view) {
-    const struct scene *scene = session->scene;
+    const struct answer *answer = session->answer;
     struct time_range range = ALL_TIME;
     struct error ignored;
     if (session->has_mark && session->mark.since &&
-        time_range_narrow(&range, view->timeline->slice->run->dataset, session->mark.since,
+        time_range_narrow(&range, view->timeline->filtered->run->indexed, session->mark.since,
                           session->mark.until, &ignored))
         underline(view, columns_of_range(view->timeline, range), "b",
                   session_style(session, ROLE_SHRANK));
-    for (size_t i = 0; scene->comparison && i < scene->analysis->slices.count; i++) {
-        const struct slice *slice = &scene->analysis->slices.items[i];
-        if (slice->run->scope.since)
-            underline(view, columns_of_range(view->timeline, slice->range),
-                      slice->run->side ? "a" : "b",
-                      session_style(session, slice->run->side ? ROLE_GREW : ROLE_SHRANK));
+    for (size_t i = 0; answer->comparison && i < answer->analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &answer->analysis->filtered_runs.items[i];
+        if (filtered->run->scope.since)
+            underline(view, columns_of_range(view->timeline, filtered->range),
+                      filtered->run->side ? "a" : "b",
+                      session_style(session, filtered->run->side ? ROLE_GREW : ROLE_SHRANK));
     }
     if (view->has_anchor)
         underline(view, chosen_columns(view), "─", session_style(session, ROLE_KEY));
@@ -144,7 +145,7 @@ static void draw_timeline(struct session *session, void *state, struct area area
     if (!prepare(session, view)) {
         area_write_wrapped(area_part(area, 2, 1, area.width - 4, area.height),
                            session_style(session, ROLE_FAINT),
-                           span_of(session->scene->timeline_failure.text));
+                           span_of(session->answer->timeline_failure.text));
         return;
     }
     view->list.shown = (struct area){0};
@@ -152,13 +153,14 @@ static void draw_timeline(struct session *session, void *state, struct area area
         list_draw(&growth_list, session, view,
                   area_take_bottom(&area, MIN(area.height * 2 / 5, (int)view->growths.count + 1)));
     struct area legend = area_take_top(&area, 1);
-    const struct subject *subject = &session->scene->analysis->subject;
-    if (subject->runs.items[0].dataset != VECTOR_LAST(subject->runs).dataset)
+    const struct run_set *run_set = &session->answer->analysis->run_set;
+    if (run_set->runs.items[0].indexed != VECTOR_LAST(run_set->runs).indexed)
         area_write(&legend, session_style(session, ROLE_TITLE), SPAN(" before only "));
     chart_draw_legend(&view->chart, session, legend, buffer_span(&view->marked_name));
     const struct columns kept = columns_of_range(
-        view->timeline,
-        session->scene->comparison ? ALL_TIME : session->scene->analysis->slices.items[0].range);
+        view->timeline, session->answer->comparison
+                            ? ALL_TIME
+                            : session->answer->analysis->filtered_runs.items[0].range);
     chart_draw(&view->chart, session, area, kept.first, kept.last);
     draw_marks(session, view);
 }
@@ -207,8 +209,8 @@ static void growth_text_at(const struct session *session, const void *state, siz
 static void growth_moved(struct session *session, void *state) {
     struct timeline_view *view = state;
     const struct row *row = growth_row(view, view->list.cursor);
-    const uint32_t shown = rows_find(&session->scene->analysis->rows, row->role, row->name);
-    selection_set_row(&session->selection, session->scene, shown == INTERN_NONE ? ROW_ALL : shown);
+    const uint32_t shown = rows_find(&session->answer->analysis->rows, row->role, row->name);
+    selection_set_row(&session->selection, session->answer, shown == INTERN_NONE ? ROW_ALL : shown);
     if (row->role == ROW_GROUP)
         selection_set_group(&session->selection, row);
     string_replace(&view->growth_name, row->name.data);
@@ -222,13 +224,13 @@ static void move_cursor(struct timeline_view *view, size_t column) {
 
 static void set_times(struct query *query, struct timeline_view *view) {
     const struct columns columns = chosen_columns(view);
-    const struct dataset *dataset = view->timeline->slice->run->dataset;
+    const struct indexed_profile *indexed = view->timeline->filtered->run->indexed;
     string_replace(
         &query->since,
-        timeline_bound_text(dataset, view->timeline->edges_ns.items[columns.first]).text);
+        timeline_bound_text(indexed, view->timeline->edges_ns.items[columns.first]).text);
     string_replace(
         &query->until,
-        timeline_bound_text(dataset, view->timeline->edges_ns.items[columns.last + 1]).text);
+        timeline_bound_text(indexed, view->timeline->edges_ns.items[columns.last + 1]).text);
     view->has_anchor = false;
 }
 
@@ -311,7 +313,7 @@ static void describe_timeline(struct session *session, void *state, struct detai
     const struct columns columns = chosen_columns(view);
     const struct time_range range = {timeline->edges_ns.items[columns.first],
                                      timeline->edges_ns.items[columns.last + 1]};
-    const struct snapshot *snapshot = time_range_last_snapshot(range, timeline->slice->profile);
+    const struct snapshot *snapshot = time_range_last_snapshot(range, timeline->filtered->profile);
     double total = 0;
     double marked = 0;
     for (size_t i = timeline->analysis->type.is_gauge ? columns.last : columns.first;
@@ -325,7 +327,7 @@ static void describe_timeline(struct session *session, void *state, struct detai
                       timeline_label(timeline, snapshot ? snapshot->time_ns : range.until_ns).text);
     if (snapshot)
         buffer_add(&detail->place,
-                   span_basename(profile_string(timeline->slice->profile, snapshot->name)));
+                   span_basename(profile_string(timeline->filtered->profile, snapshot->name)));
     buffer_printf(&detail->numbers, "%s %s", timeline->analysis->type.name,
                   analysis_format(timeline->analysis, total).text);
     if (view->marked_name.length)

@@ -10,7 +10,7 @@ enum choice { CHOICE_NONE, CHOICE_EXPANDED, CHOICE_COLLAPSED };
 struct tree_line {
     uint32_t call;
     bool is_expanded;
-    uint64_t path; /* a hash of the names that lead here, which outlasts the scene */
+    uint64_t path; /* a hash of the names that lead here, which outlasts the answer */
 };
 
 struct tree {
@@ -38,8 +38,8 @@ static bool is_expanded(const struct tree *tree, const struct calltree *calls, u
 
 /* Lists the lines, expanding whatever lies above the selected call, and puts the cursor on it. */
 static void list_lines(struct session *session, struct tree *tree) {
-    struct calltree *calls = session->scene->tree;
-    const uint32_t selected = selection_place(&session->selection, session->scene).call;
+    struct calltree *calls = session->answer->tree;
+    const uint32_t selected = selection_place(&session->selection, session->answer).call;
     id_vector ancestors = {0}; /* by depth */
     VECTOR(uint64_t) paths = {0};
     VECTOR_PUSH(paths, 0);
@@ -50,7 +50,7 @@ static void list_lines(struct session *session, struct tree *tree) {
     tree->lines.count = 0;
     for (uint32_t id = CALL_ROOT; id != NO_CALL;) {
         const struct call call = calltree_get(calls, id);
-        const struct span name = rows_get(&session->scene->analysis->rows, call.row)->name;
+        const struct span name = rows_get(&session->answer->analysis->rows, call.row)->name;
         paths.count = call.depth + 1;
         const uint64_t path = XXH3_64bits_withSeed(name.data, name.length, VECTOR_LAST(paths));
         VECTOR_PUSH(paths, path);
@@ -70,25 +70,25 @@ static void list_lines(struct session *session, struct tree *tree) {
 static void rebuild_tree(struct session *session, void *state, bool is_entering) {
     struct tree *tree = state;
     if (session->selection.place.is_rest)
-        selection_set_place(&session->selection, session->scene,
+        selection_set_place(&session->selection, session->answer,
                             (struct place){session->selection.place.call, false});
     list_lines(session, tree);
     tree->list.must_centre = is_entering;
 }
 
 static uint32_t tree_row_at(const struct session *session, const void *state, size_t line) {
-    return calltree_get(session->scene->tree, ((const struct tree *)state)->lines.items[line].call)
+    return calltree_get(session->answer->tree, ((const struct tree *)state)->lines.items[line].call)
         .row;
 }
 
 static void tree_moved(struct session *session, void *state) {
     const struct tree *tree = state;
-    selection_set_place(&session->selection, session->scene,
+    selection_set_place(&session->selection, session->answer,
                         (struct place){tree->lines.items[tree->list.cursor].call, false});
 }
 
 static bool shows_self(const struct session *session, int width) {
-    return !session->scene->tree->is_inverted && width >= 2 * cost_width(session) + 40;
+    return !session->answer->tree->is_inverted && width >= 2 * cost_width(session) + 40;
 }
 
 static void draw_tree_heading(struct session *session, void *state, struct area *area) {
@@ -99,12 +99,12 @@ static void draw_tree_heading(struct session *session, void *state, struct area 
         draw_cost_heading(session, &row, "self", false);
     /* Keep the cursor's name within the left half of the room for names. */
     const uint32_t depth =
-        calltree_get(session->scene->tree, tree->lines.items[tree->list.cursor].call).depth;
+        calltree_get(session->answer->tree, tree->lines.items[tree->list.cursor].call).depth;
     const uint32_t room = (uint32_t)MAX(row.width / 2, 4);
     if (depth < tree->shift + 2 || depth >= tree->shift + room)
         tree->shift = depth < room ? 0 : depth - room / 2;
     area_printf(&row, session_style(session, ROLE_FAINT), "  %s",
-                session->scene->tree->is_inverted ? "leaves, then their callers" : "calls");
+                session->answer->tree->is_inverted ? "leaves, then their callers" : "calls");
     if (tree->shift)
         area_printf(&row, session_style(session, ROLE_FAINT), ", from depth %u", tree->shift);
 }
@@ -112,7 +112,7 @@ static void draw_tree_heading(struct session *session, void *state, struct area 
 static void draw_tree_line(const struct pen *pen, void *state, size_t index, struct area row) {
     const struct tree *tree = state;
     const struct tree_line *line = &tree->lines.items[index];
-    const struct call call = calltree_open(pen->session->scene->tree, line->call);
+    const struct call call = calltree_open(pen->session->answer->tree, line->call);
     const bool has_self = shows_self(pen->session, row.width);
     draw_cost(pen, &row, call.row, call.total);
     if (has_self)
@@ -136,14 +136,14 @@ static void draw_tree_line(const struct pen *pen, void *state, size_t index, str
 static bool act_tree(struct session *session, void *state, enum action action) {
     struct tree *tree = state;
     const struct tree_line line = tree->lines.items[tree->list.cursor];
-    const struct call call = calltree_open(session->scene->tree, line.call);
+    const struct call call = calltree_open(session->answer->tree, line.call);
     const bool is_open = line.is_expanded && call.child_count;
     if (action == ACTION_ENTER || action == ACTION_TOGGLE ||
         action == (is_open ? ACTION_LEFT : ACTION_RIGHT))
         choose(tree, line.path, is_open ? CHOICE_COLLAPSED : CHOICE_EXPANDED);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
         selection_set_place(
-            &session->selection, session->scene,
+            &session->selection, session->answer,
             (struct place){action == ACTION_LEFT ? call.parent : call.first_child, false});
     else if (!calls_act(session, action))
         return false;

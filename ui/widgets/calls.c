@@ -36,7 +36,7 @@ static size_t last_match(struct row_search *search, struct calltree *tree) {
 
 static uint32_t step_match(struct session *session, bool forwards) {
     struct row_search *search = session_search(session);
-    struct calltree *tree = session->scene->tree;
+    struct calltree *tree = session->answer->tree;
     if (!search)
         return NO_CALL;
     const bool is_at_start = session->match_index == SIZE_MAX || session->match_index == 0;
@@ -56,8 +56,8 @@ static uint32_t step_match(struct session *session, bool forwards) {
 }
 
 bool calls_act(struct session *session, enum action action) {
-    struct calltree *tree = session->scene->tree;
-    uint32_t call = selection_place(&session->selection, session->scene).call;
+    struct calltree *tree = session->answer->tree;
+    uint32_t call = selection_place(&session->selection, session->answer).call;
     if (action == ACTION_HOTTEST)
         call = hottest_below(tree, call);
     else if (action == ACTION_NEXT_BRANCH)
@@ -67,6 +67,6 @@ bool calls_act(struct session *session, enum action action) {
     else
         return false;
     if (call != NO_CALL)
-        selection_set_place(&session->selection, session->scene, (struct place){call, false});
+        selection_set_place(&session->selection, session->answer, (struct place){call, false});
     return true;
 }

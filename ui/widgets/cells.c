@@ -16,19 +16,19 @@ enum {
 };
 
 int64_t share_base(const struct session *session, enum side side) {
-    const struct analysis *analysis = session->scene->analysis;
+    const struct analysis *analysis = session->answer->analysis;
     return (session->display.is_relative ? analysis->kept : analysis->whole)[side];
 }
 
 const char *share_base_name(const struct session *session) {
-    return session->display.is_relative && query_is_filtered(&session->scene->analysis->query)
+    return session->display.is_relative && query_is_filtered(&session->answer->analysis->query)
                ? "kept"
                : "all";
 }
 
 int cost_width(const struct session *session) {
-    return session->scene->comparison ? 2 * VALUE_WIDTH + CHANGE_WIDTH + RATIO_WIDTH
-                                      : VALUE_WIDTH + SHARE_WIDTH;
+    return session->answer->comparison ? 2 * VALUE_WIDTH + CHANGE_WIDTH + RATIO_WIDTH
+                                       : VALUE_WIDTH + SHARE_WIDTH;
 }
 
 void draw_cost_heading(struct session *session, struct area *row, const char *title,
@@ -37,32 +37,32 @@ void draw_cost_heading(struct session *session, struct area *row, const char *ti
     const struct style main = is_sorted ? session_style(session, ROLE_TITLE) : faint;
     char *marked = string_format("%s%s", is_sorted ? "▾" : "", title);
     char *share = string_format("%%%s", share_base_name(session));
-    if (session->scene->comparison) {
+    if (session->answer->comparison) {
         area_write_column(row, VALUE_WIDTH, faint, "before");
         area_write_column(row, VALUE_WIDTH, faint, "after");
     }
-    area_write_column(row, session->scene->comparison ? CHANGE_WIDTH : VALUE_WIDTH, main, marked);
-    area_write_column(row, SHARE_WIDTH, faint, session->scene->comparison ? "ratio" : share);
+    area_write_column(row, session->answer->comparison ? CHANGE_WIDTH : VALUE_WIDTH, main, marked);
+    area_write_column(row, SHARE_WIDTH, faint, session->answer->comparison ? "ratio" : share);
     free(marked);
     free(share);
 }
 
 enum role change_role(const struct change *change) {
     const double amount = change_amount(change);
-    return change->verdict == VERDICT_NOISE || amount == 0 ? ROLE_FAINT
-           : amount > 0                                    ? ROLE_GREW
-                                                           : ROLE_SHRANK;
+    return change->significance == SIGNIFICANCE_NOISE || amount == 0 ? ROLE_FAINT
+           : amount > 0                                              ? ROLE_GREW
+                                                                     : ROLE_SHRANK;
 }
 
 void draw_change(const struct pen *pen, struct area *row, const struct change *change) {
-    const struct comparison *comparison = pen->session->scene->comparison;
+    const struct comparison *comparison = pen->session->answer->comparison;
     const enum role role = change_role(change);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         area_write_column(row, VALUE_WIDTH,
                           pen_style(pen, role == ROLE_FAINT ? ROLE_FAINT : ROLE_TEXT),
                           comparison_format(comparison, change->value[side]).text);
     /* Brackets say "within noise" where dimming does not show. */
-    const bool is_noise = change->verdict == VERDICT_NOISE && change_amount(change) != 0;
+    const bool is_noise = change->significance == SIGNIFICANCE_NOISE && change_amount(change) != 0;
     char *amount = string_format("%s%s%s", is_noise ? "(" : "",
                                  comparison_format_change(comparison, change_amount(change)).text,
                                  is_noise ? ")" : "");
@@ -73,15 +73,15 @@ void draw_change(const struct pen *pen, struct area *row, const struct change *c
 
 void draw_cost(const struct pen *pen, struct area *row, uint32_t about,
                const int64_t raw[SIDE_COUNT]) {
-    const struct scene *scene = pen->session->scene;
-    if (scene->comparison) {
-        const struct change change = comparison_change(scene->comparison, about, raw);
+    const struct answer *answer = pen->session->answer;
+    if (answer->comparison) {
+        const struct change change = comparison_change(answer->comparison, about, raw);
         draw_change(pen, row, &change);
         return;
     }
     const double value = (double)raw[SIDE_BASE];
     area_write_column(row, VALUE_WIDTH, pen_style(pen, value != 0 ? ROLE_TEXT : ROLE_FAINT),
-                      value != 0 ? analysis_format(scene->analysis, value).text : "·");
+                      value != 0 ? analysis_format(answer->analysis, value).text : "·");
     area_write_column(
         row, SHARE_WIDTH, pen_style(pen, ROLE_FAINT),
         value != 0 ? percent_format(value, (double)share_base(pen->session, SIDE_BASE)).text : "");
@@ -90,7 +90,7 @@ void draw_cost(const struct pen *pen, struct area *row, uint32_t about,
 static struct area take_meter(const struct session *session, struct area *row) {
     area_take_left(row, 1);
     const bool has_room =
-        !session->scene->comparison && row->width >= METER_WIDTH + LEAST_NAME_WIDTH;
+        !session->answer->comparison && row->width >= METER_WIDTH + LEAST_NAME_WIDTH;
     const struct area meter = area_take_left(row, has_room ? METER_WIDTH : 0);
     area_take_left(row, 1);
     return meter;
@@ -111,7 +111,7 @@ void skip_meter(const struct session *session, struct area *row) {
 }
 
 void add_display_name(const struct session *session, const struct row *row, struct buffer *out) {
-    const struct query *query = &session->scene->analysis->query;
+    const struct query *query = &session->answer->analysis->query;
     if (session->display.has_full_names || query->raw_names || row->role != ROW_FRAME)
         buffer_add(out, row->name);
     else
@@ -119,7 +119,7 @@ void add_display_name(const struct session *session, const struct row *row, stru
 }
 
 void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const char *marks) {
-    const struct analysis *analysis = pen->session->scene->analysis;
+    const struct analysis *analysis = pen->session->answer->analysis;
     const struct row *details = rows_get(&analysis->rows, id);
     struct buffer name = {0};
     if (analysis->query.granularity == BY_FILE && columns_of(details->name) <= row->width)
@@ -146,36 +146,36 @@ void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const c
 
 void describe_cost(const struct session *session, const char *title, uint32_t about,
                    const int64_t raw[SIDE_COUNT], struct buffer *out) {
-    const struct scene *scene = session->scene;
+    const struct answer *answer = session->answer;
     const bool is_first = !out->length;
     buffer_separate(out, "   ");
-    if (!scene->comparison && !raw[SIDE_BASE]) {
+    if (!answer->comparison && !raw[SIDE_BASE]) {
         buffer_printf(out, "%s 0", title);
         return;
     }
-    if (!scene->comparison) {
+    if (!answer->comparison) {
         buffer_printf(
-            out, "%s %s %s", title, analysis_format(scene->analysis, (double)raw[SIDE_BASE]).text,
+            out, "%s %s %s", title, analysis_format(answer->analysis, (double)raw[SIDE_BASE]).text,
             percent_format((double)raw[SIDE_BASE], (double)share_base(session, SIDE_BASE)).text);
         if (is_first)
             buffer_printf(out, " of %s", share_base_name(session));
         return;
     }
-    const struct change change = comparison_change(scene->comparison, about, raw);
+    const struct change change = comparison_change(answer->comparison, about, raw);
     buffer_printf(out, "%s %s → %s", title,
-                  comparison_format(scene->comparison, change.value[SIDE_BASE]).text,
-                  comparison_format(scene->comparison, change.value[SIDE_NEW]).text);
+                  comparison_format(answer->comparison, change.value[SIDE_BASE]).text,
+                  comparison_format(answer->comparison, change.value[SIDE_NEW]).text);
     if (change_amount(&change) == 0)
         return;
     buffer_printf(out, " %s",
-                  comparison_format_change(scene->comparison, change_amount(&change)).text);
+                  comparison_format_change(answer->comparison, change_amount(&change)).text);
     if (is_first)
         buffer_printf(out, " %s%s", change_format_ratio(&change).text,
-                      change.verdict == VERDICT_NOISE ? ", within noise" : "");
+                      change.significance == SIGNIFICANCE_NOISE ? ", within noise" : "");
 }
 
 void describe_row(const struct session *session, uint32_t id, struct detail *detail) {
-    const struct analysis *analysis = session->scene->analysis;
+    const struct analysis *analysis = session->answer->analysis;
     const struct row *row = rows_get(&analysis->rows, id);
     buffer_add(&detail->name, row->name);
     if (row->role != ROW_FRAME || analysis->query.granularity != BY_FUNCTION)
@@ -191,20 +191,20 @@ void describe_row(const struct session *session, uint32_t id, struct detail *det
 }
 
 void describe_call(const struct session *session, uint32_t id, struct detail *detail) {
-    const struct scene *scene = session->scene;
-    const struct call call = calltree_open(scene->tree, id);
+    const struct answer *answer = session->answer;
+    const struct call call = calltree_open(answer->tree, id);
     describe_row(session, call.row, detail);
     if (call.is_inlined)
         buffer_add_text(&detail->place, "  inlined");
     if (call.repeats > 1)
         buffer_printf(&detail->place, "  recurs up to %u deep", call.repeats);
     describe_cost(session, "total", call.row, call.total, &detail->numbers);
-    if (id != CALL_ROOT && !scene->tree->is_inverted)
+    if (id != CALL_ROOT && !answer->tree->is_inverted)
         describe_cost(session, "self", call.row, call.self, &detail->numbers);
-    if (call.depth < 2 || scene->comparison)
+    if (call.depth < 2 || answer->comparison)
         return;
-    const struct call parent = calltree_get(scene->tree, call.parent);
+    const struct call parent = calltree_get(answer->tree, call.parent);
     buffer_printf(&detail->numbers, "   %s of its %s",
                   percent_format((double)call.size[SIDE_BASE], (double)parent.size[SIDE_BASE]).text,
-                  scene->tree->is_inverted ? "callee" : "caller");
+                  answer->tree->is_inverted ? "callee" : "caller");
 }

@@ -8,9 +8,9 @@ enum { WIDEST_COLUMN = 8, LOWEST_BLOCK = 0x2581 };
 
 static void add_entries(struct chart *chart, const struct row_search *search) {
     const struct timeline *timeline = chart->timeline;
-    const struct slice *slice = timeline->slice;
-    for (size_t i = 0; i < slice->segments.count; i++) {
-        const struct segment *segment = &slice->segments.items[i];
+    const struct filtered_run *filtered = timeline->filtered;
+    for (size_t i = 0; i < filtered->segments.count; i++) {
+        const struct segment *segment = &filtered->segments.items[i];
         size_t part = CHART_OTHER;
         for (size_t place = 0; place < MIN(chart->groups.count, CHART_GROUPS); place++)
             if (chart->groups.items[place].group == segment->group)
@@ -19,10 +19,10 @@ static void add_entries(struct chart *chart, const struct row_search *search) {
             if (timeline->entry_columns[entry] == NO_COLUMN)
                 continue;
             struct chart_column *column = &chart->columns[timeline->entry_columns[entry]];
-            column->parts[search && row_search_holds(search, 0, slice->entries[entry].key)
+            column->parts[search && row_search_holds(search, 0, filtered->entries[entry].key)
                               ? CHART_MARKED
-                              : part] += magnitude(slice_value(slice, entry));
-            column->total += magnitude(slice_value(slice, entry));
+                              : part] += magnitude(filtered_run_value(filtered, entry));
+            column->total += magnitude(filtered_run_value(filtered, entry));
         }
     }
 }

@@ -8,8 +8,8 @@
 enum { MOST_CULPRITS_SHOWN = 3, ROWS_PER_CULPRIT = 8 };
 
 static void draw_culprit(struct session *session, size_t index, struct area row) {
-    const struct scene *scene = session->scene;
-    const struct culprit *culprit = &scene->culprits.items[index];
+    const struct answer *answer = session->answer;
+    const struct culprit *culprit = &answer->culprits.items[index];
     const struct style change = session_style(session, change_role(&culprit->change));
     const struct style faint = session_style(session, ROLE_FAINT);
     struct buffer text = {0};
@@ -17,17 +17,17 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
                 index + 1);
     area_write_column(
         &row, 10, change,
-        comparison_format_change(scene->comparison, change_amount(&culprit->change)).text);
+        comparison_format_change(answer->comparison, change_amount(&culprit->change)).text);
     area_write_column(&row, 7, change, change_format_ratio(&culprit->change).text);
     buffer_add_text(&text, "  ");
-    add_display_name(session, rows_get(&scene->analysis->rows, culprit->row), &text);
+    add_display_name(session, rows_get(&answer->analysis->rows, culprit->row), &text);
     area_write(&row, session_style(session, ROLE_TITLE), buffer_span(&text));
     buffer_clear(&text);
     if (isfinite(culprit->share) && culprit->share > 0)
         buffer_printf(&text, "  %s of the change", percent_format(culprit->share, 1).text);
     for (size_t i = culprit->path.count; i-- > 1;) {
         buffer_add_text(&text, i + 1 == culprit->path.count ? "  from " : " < ");
-        add_display_name(session, rows_get(&scene->analysis->rows, culprit->path.items[i - 1]),
+        add_display_name(session, rows_get(&answer->analysis->rows, culprit->path.items[i - 1]),
                          &text);
         if (text.length > (size_t)row.width)
             break;
@@ -37,7 +37,7 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
 }
 
 void culprits_draw_legend(struct session *session, struct area row) {
-    const struct noise *noise = &session->scene->comparison->noise;
+    const struct noise *noise = &session->answer->comparison->noise;
     const struct {
         enum role role;
         const char *text;
@@ -55,7 +55,7 @@ void culprits_draw_legend(struct session *session, struct area row) {
 }
 
 void culprits_draw(struct session *session, struct area *area) {
-    const culprit_vector *culprits = &session->scene->culprits;
+    const culprit_vector *culprits = &session->answer->culprits;
     const size_t shown =
         MIN(culprits->count, (size_t)MIN(area->height / ROWS_PER_CULPRIT, MOST_CULPRITS_SHOWN));
     size_t first = 0;
@@ -67,7 +67,7 @@ void culprits_draw(struct session *session, struct area *area) {
     if (!culprits->count && area->height >= ROWS_PER_CULPRIT) {
         struct area row = area_take_top(area, 1);
         area_printf(&row, session_style(session, ROLE_TITLE), " %s",
-                    session->scene->comparison->noise.is_testable
+                    session->answer->comparison->noise.is_testable
                         ? "No function changed by more than noise."
                         : "No function stands out.");
     }

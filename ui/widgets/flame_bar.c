@@ -99,7 +99,7 @@ static struct span fit_name(struct span name, int width, const struct row *row) 
 
 static void write_label(const struct session *session, const struct call *call, const char *value,
                         struct area area) {
-    const struct row *row = rows_get(&session->scene->analysis->rows, call->row);
+    const struct row *row = rows_get(&session->answer->analysis->rows, call->row);
     struct buffer name = {0};
     struct buffer marks = {0};
     if (call->repeats > 1)
@@ -135,34 +135,34 @@ static bool rest_reaches_match(const struct row_search *search, const struct cal
 
 static struct style choose_style(struct session *session, const struct bar *bar,
                                  const struct call *call, const struct change *change) {
-    const struct scene *scene = session->scene;
+    const struct answer *answer = session->answer;
     const struct row_search *search = session_search(session);
-    if (search && (bar->place.is_rest
-                       ? rest_reaches_match(search, scene->tree, bar->place.call, call->child_count)
-                       : search->is_match[call->row]))
+    if (search && (bar->place.is_rest ? rest_reaches_match(search, answer->tree, bar->place.call,
+                                                           call->child_count)
+                                      : search->is_match[call->row]))
         return session_style(session, ROLE_BAR_MATCH);
     /* Rests are many and small, and must not be the loudest thing on the screen. */
     if (bar->place.is_rest)
         return session_style(session, ROLE_FAINT);
     if (bar->is_context)
         return session_style(session, ROLE_BAR_QUIET);
-    return scene->comparison ? change_style(session, change)
-                             : plain_style(session, rows_get(&scene->analysis->rows, call->row));
+    return answer->comparison ? change_style(session, change)
+                              : plain_style(session, rows_get(&answer->analysis->rows, call->row));
 }
 
 void flame_bar_draw(struct session *session, const struct bar *bar, enum side side,
                     bool is_selected, struct area area) {
-    const struct scene *scene = session->scene;
-    const struct call call = bar->place.is_rest ? flame_rest(scene->tree, bar->place.call)
-                                                : calltree_get(scene->tree, bar->place.call);
-    const struct change change = scene->comparison
-                                     ? comparison_change(scene->comparison, call.row, call.total)
+    const struct answer *answer = session->answer;
+    const struct call call = bar->place.is_rest ? flame_rest(answer->tree, bar->place.call)
+                                                : calltree_get(answer->tree, bar->place.call);
+    const struct change change = answer->comparison
+                                     ? comparison_change(answer->comparison, call.row, call.total)
                                      : (struct change){0};
     const struct style style = is_selected ? session_style(session, ROLE_BAR_SELECTED)
                                            : choose_style(session, bar, &call, &change);
     area_fill(area, style);
     /* The edge tells neighbours apart without colour; in a comparison it carries the sign. */
-    const enum role role = scene->comparison ? change_role(&change) : ROLE_FAINT;
+    const enum role role = answer->comparison ? change_role(&change) : ROLE_FAINT;
     const char *edge = bar->place.is_rest    ? "+"
                        : is_selected         ? "▸"
                        : role == ROLE_GREW   ? "▲"
@@ -173,12 +173,12 @@ void flame_bar_draw(struct session *session, const struct bar *bar, enum side si
                 (struct style){.foreground = is_plain_edge && style.background & COLOUR_RGB
                                                  ? colour_blend(style.background, BLACK, 0.8)
                                                  : 0});
-    struct short_text value = analysis_format(scene->analysis, (double)call.total[SIDE_BASE]);
-    if (scene->comparison && side != SIDE_BOTH)
-        value = comparison_format(scene->comparison, change.value[side]);
-    else if (scene->comparison)
+    struct short_text value = analysis_format(answer->analysis, (double)call.total[SIDE_BASE]);
+    if (answer->comparison && side != SIDE_BOTH)
+        value = comparison_format(answer->comparison, change.value[side]);
+    else if (answer->comparison)
         value = change.raw[SIDE_BASE] && change.raw[SIDE_NEW]
-                    ? comparison_format_change(scene->comparison, change_amount(&change))
+                    ? comparison_format_change(answer->comparison, change_amount(&change))
                     : change_format_ratio(&change);
     if (bar->place.is_rest && area.width >= 10)
         area_printf(&area, (struct style){0}, "%u more ", call.child_count);

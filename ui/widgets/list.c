@@ -19,7 +19,7 @@ void list_move_to(const struct list_ops *ops, struct session *session, void *sta
     if (ops->moved)
         ops->moved(session, state);
     else if (ops->row_at)
-        selection_set_row(&session->selection, session->scene,
+        selection_set_row(&session->selection, session->answer,
                           ops->row_at(session, state, list->cursor));
 }
 

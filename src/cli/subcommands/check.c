@@ -5,7 +5,7 @@
 #include "workspace/check_files.h"
 #include "workspace/collection.h"
 
-/* A verdict must follow from the two files alone, so an option that would be ignored is refused. */
+/* A result must follow from the two files alone, so an option that would be ignored is refused. */
 static bool check_usage(const struct arguments *arguments, bool captures, struct error *error) {
     if (!query_equals(&arguments->query,
                       &(struct query){.type = captures ? arguments->query.type : NULL}))
@@ -19,17 +19,18 @@ static bool check_usage(const struct arguments *arguments, bool captures, struct
            error_set(error, "check needs EXPECTED.json, then a file or a folder");
 }
 
-static bool capture(const struct workspace_request *request, const char *type, struct watch *watch,
-                    struct expectations *expectations, struct error *error) {
+static bool capture(const struct workspace_request *request, const char *type,
+                    struct load_monitor *monitor, struct expectations *expectations,
+                    struct error *error) {
     if (request->inputs.count != 1 || collection_is_folder(request->inputs.items[0]))
         return error_set(error, "--capture takes one profile");
-    struct profile *profile = load_input(request->inputs.items[0], &request->load, watch, error);
+    struct profile *profile = load_input(request->inputs.items[0], &request->load, monitor, error);
     if (!profile)
         return false;
-    struct dataset *dataset = dataset_new(profile);
-    const bool ok = check_capture(dataset, type, expectations, error) ||
+    struct indexed_profile *indexed = indexed_profile_new(profile);
+    const bool ok = check_capture(indexed, type, expectations, error) ||
                     error_wrap(error, "%s", profile_text(profile, profile->name));
-    dataset_release(dataset);
+    indexed_profile_release(indexed);
     return ok;
 }
 
@@ -43,24 +44,24 @@ static enum exit_status run_request(const struct arguments *arguments,
                                     enum report_format format, struct error *error) {
     const bool captures = arguments_has(arguments, "capture");
     struct expectations expectations = {0};
-    struct verdicts verdicts = {.expectations = &expectations};
-    struct watch watch;
-    watch_init(&watch);
-    struct progress *progress = progress_start(&watch);
+    struct check_results results = {.expectations = &expectations};
+    struct load_monitor monitor;
+    monitor_init(&monitor);
+    struct progress *progress = progress_start(&monitor);
     const bool ok =
-        captures ? capture(request, arguments->query.type, &watch, &expectations, error)
+        captures ? capture(request, arguments->query.type, &monitor, &expectations, error)
                  : expectations_load(arguments->operands.items[0], &expectations, error) &&
-                       check_files(&request->inputs, &request->load, &watch, &verdicts, error);
+                       check_files(&request->inputs, &request->load, &monitor, &results, error);
     progress_stop(progress);
-    watch_release(&watch);
+    monitor_release(&monitor);
     print_diagnostics(&expectations.warnings);
-    print_diagnostics(&verdicts.warnings);
+    print_diagnostics(&results.warnings);
     if (ok && captures)
         report_captured(&expectations, stdout);
     else if (ok)
-        report_check(&verdicts, format, stdout);
-    const bool failed = verdicts.counts[VERDICT_FAILED] > 0;
-    verdicts_release(&verdicts);
+        report_check(&results, format, stdout);
+    const bool failed = results.counts[CHECK_FAILED] > 0;
+    check_results_release(&results);
     expectations_release(&expectations);
     return !ok ? EXIT_BAD_INPUT : failed ? EXIT_GATE_FAILED : EXIT_DONE;
 }
@@ -75,7 +76,7 @@ static enum exit_status run_check(struct arguments *arguments, struct error *err
     if (check_usage(arguments, captures, error) &&
         arguments_choice(arguments, "format", format_names, &format, error) &&
         inputs_request(arguments, captures ? 0 : 1, &request, error)) {
-        /* Binaries that happen to be on this machine must not change a verdict. */
+        /* Binaries that happen to be on this machine must not change a result. */
         request.load.no_symbolize |=
             !request.load.binaries.count && !request.load.read.symbol_folders.count;
         status = run_request(arguments, &request, formats[format], error);

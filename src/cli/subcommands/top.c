@@ -3,7 +3,7 @@
 
 static enum exit_status run_top(struct arguments *arguments, struct error *error) {
     static const char *const orders[] = {"flat", "cum", "name", NULL};
-    unsigned order = ORDER_FLAT;
+    unsigned order = ORDER_SELF;
     struct report report;
     if (!arguments_choice(arguments, "sort", orders, &order, error) ||
         !inputs_report(arguments, 30, &report, error))

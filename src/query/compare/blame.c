@@ -31,11 +31,11 @@ static const struct edge *find_leading(const struct comparison *comparison,
 static bool changed_under_one_caller(const struct comparison *comparison,
                                      const struct callers *calls) {
     const struct edge *leading =
-        find_leading(comparison, &calls->callers, amount_of(comparison, calls->cum));
+        find_leading(comparison, &calls->callers, amount_of(comparison, calls->total));
     if (!leading)
         return false;
-    const int64_t rest[SIDE_COUNT] = {calls->cum[SIDE_BASE] - leading->total[SIDE_BASE],
-                                      calls->cum[SIDE_NEW] - leading->total[SIDE_NEW]};
+    const int64_t rest[SIDE_COUNT] = {calls->total[SIDE_BASE] - leading->total[SIDE_BASE],
+                                      calls->total[SIDE_NEW] - leading->total[SIDE_NEW]};
     const double rest_base = scaled(comparison, rest, SIDE_BASE);
     const double rest_new = scaled(comparison, rest, SIDE_NEW);
     const double base = scaled(comparison, leading->total, SIDE_BASE);
@@ -58,16 +58,16 @@ static double departure(const struct comparison *comparison, const int64_t part[
 }
 
 static bool parts_changed_alike(const struct comparison *comparison, const struct callers *calls) {
-    double departures = departure(comparison, calls->flat, calls->cum);
+    double departures = departure(comparison, calls->self, calls->total);
     for (size_t i = 0; i < calls->callees.count; i++)
-        departures += departure(comparison, calls->callees.items[i].total, calls->cum);
-    return departures < 0.25 * fabs(amount_of(comparison, calls->cum));
+        departures += departure(comparison, calls->callees.items[i].total, calls->total);
+    return departures < 0.25 * fabs(amount_of(comparison, calls->total));
 }
 
 /* A function that appeared or vanished does not answer for callees that are on both sides. */
 static bool holds_moved_code(const struct comparison *comparison, const struct callers *calls,
                              const uint8_t *blames) {
-    if (calls->cum[SIDE_BASE] && calls->cum[SIDE_NEW])
+    if (calls->total[SIDE_BASE] && calls->total[SIDE_NEW])
         return false;
     for (size_t i = 0; i < calls->callees.count; i++) {
         const struct changed_row *callee = comparison_find(comparison, calls->callees.items[i].row);
@@ -87,12 +87,12 @@ static void examine(const struct comparison *comparison, const struct callers *s
         if (changed_under_one_caller(comparison, calls))
             blames[calls->row] |= BLAME_CALLER;
         else if (calls->callers.count > 1 &&
-                 !find_leading(comparison, &calls->callers, amount_of(comparison, calls->cum)))
-            widespread = fmax(widespread, fabs(amount_of(comparison, calls->flat)));
+                 !find_leading(comparison, &calls->callers, amount_of(comparison, calls->total)))
+            widespread = fmax(widespread, fabs(amount_of(comparison, calls->self)));
     }
     for (size_t i = 0; i < count; i++) {
         const struct callers *calls = &suspects[i];
-        const double amount = amount_of(comparison, calls->cum);
+        const double amount = amount_of(comparison, calls->total);
         const bool is_broad =
             !find_leading(comparison, &calls->callees, amount) && widespread < fabs(amount) / 2;
         if ((is_broad || blames[calls->row] & BLAME_CALLER) &&
@@ -118,7 +118,7 @@ uint8_t *blame_rows(const struct comparison *comparison) {
         const struct changed_row *row = &comparison->rows.items[i];
         if (row_is_library_code(rows_get(&analysis->rows, row->row)))
             blames[row->row] = BLAME_LIBRARY;
-        if (changed_row_verdict(row) != VERDICT_NOISE &&
+        if (changed_row_significance(row) != SIGNIFICANCE_NOISE &&
             change_amount(&row->costs[COST_TOTAL]) != 0)
             VECTOR_PUSH(rows, row->row);
     }

@@ -24,33 +24,33 @@ static void finish(const struct comparison *comparison, struct change *change,
     change->variance = freedom ? fmax(change->variance, 0) / (double)freedom : 0;
 }
 
-static int64_t group_sum(const struct slice *slice, uint32_t group) {
+static int64_t group_sum(const struct filtered_run *filtered, uint32_t group) {
     int64_t sum = 0;
-    for (size_t i = 0; i < slice->segments.count; i++) {
-        const struct segment *segment = &slice->segments.items[i];
+    for (size_t i = 0; i < filtered->segments.count; i++) {
+        const struct segment *segment = &filtered->segments.items[i];
         if (group == ALL_GROUPS || segment->group == group)
-            sum += slice->sums[segment->end] - slice->sums[segment->first];
+            sum += filtered->sums[segment->end] - filtered->sums[segment->first];
     }
     return sum;
 }
 
-static void add_slice(struct comparison *comparison, const struct slice *slice,
-                      struct totals *totals) {
-    const enum side side = slice->run->side;
-    const double divisor = scale_divisor(comparison->scale, slice);
-    add_run(&comparison->whole, side, slice->whole, divisor);
-    add_run(&comparison->kept, side, group_sum(slice, comparison->group), divisor);
-    totals_fill_from(totals, slice, comparison->group, NULL);
+static void add_filtered_run(struct comparison *comparison, const struct filtered_run *filtered,
+                             struct totals *totals) {
+    const enum side side = filtered->run->side;
+    const double divisor = scale_divisor(comparison->scale, filtered);
+    add_run(&comparison->whole, side, filtered->whole, divisor);
+    add_run(&comparison->kept, side, group_sum(filtered, comparison->group), divisor);
+    totals_fill_from(totals, filtered, comparison->group, NULL);
     for (size_t i = 0; i < totals->rows.count; i++) {
-        const struct total *total = &totals->rows.items[i];
-        uint32_t *index_plus_one = &comparison->index_plus_one[total->row];
+        const struct row_costs *sums = &totals->rows.items[i];
+        uint32_t *index_plus_one = &comparison->index_plus_one[sums->row];
         if (!*index_plus_one) {
-            VECTOR_PUSH(comparison->rows, (struct changed_row){.row = total->row});
+            VECTOR_PUSH(comparison->rows, (struct changed_row){.row = sums->row});
             *index_plus_one = (uint32_t)comparison->rows.count;
         }
         struct change *costs = comparison->rows.items[*index_plus_one - 1].costs;
-        add_run(&costs[COST_SELF], side, total->flat[side], divisor);
-        add_run(&costs[COST_TOTAL], side, total->cum[side], divisor);
+        add_run(&costs[COST_SELF], side, sums->self[side], divisor);
+        add_run(&costs[COST_TOTAL], side, sums->total[side], divisor);
     }
 }
 
@@ -65,11 +65,11 @@ static struct comparison *measure(const struct analysis *analysis, enum scale sc
     size_t runs[SIDE_COUNT];
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         comparison->factors[side] = scale_factor(scale, analysis, side);
-        runs[side] = subject_run_count(&analysis->subject, side);
+        runs[side] = run_set_count(&analysis->run_set, side);
     }
     struct totals totals = {.analysis = analysis};
-    for (size_t i = 0; i < analysis->slices.count; i++)
-        add_slice(comparison, &analysis->slices.items[i], &totals);
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        add_filtered_run(comparison, &analysis->filtered_runs.items[i], &totals);
     totals_release(&totals);
     finish(comparison, &comparison->whole, runs);
     finish(comparison, &comparison->kept, runs);
@@ -81,17 +81,17 @@ static struct comparison *measure(const struct analysis *analysis, enum scale sc
 
 static struct comparison *judge(struct comparison *comparison, struct noise noise) {
     comparison->noise = noise;
-    comparison->whole.verdict = noise_judge(&noise, &comparison->whole, COST_SELF);
-    comparison->kept.verdict = noise_judge(&noise, &comparison->kept, COST_SELF);
+    comparison->whole.significance = noise_judge(&noise, &comparison->whole, COST_SELF);
+    comparison->kept.significance = noise_judge(&noise, &comparison->kept, COST_SELF);
     for (size_t i = 0; i < comparison->rows.count; i++) {
         struct changed_row *row = &comparison->rows.items[i];
         struct change *self = &row->costs[COST_SELF];
         struct change *total = &row->costs[COST_TOTAL];
-        self->verdict = noise_judge(&noise, self, COST_SELF);
-        total->verdict = memcmp(self->raw, total->raw, sizeof self->raw) == 0
-                             ? self->verdict
-                             : noise_judge(&noise, total, COST_TOTAL);
-        comparison->significant_count += changed_row_verdict(row) == VERDICT_SIGNIFICANT;
+        self->significance = noise_judge(&noise, self, COST_SELF);
+        total->significance = memcmp(self->raw, total->raw, sizeof self->raw) == 0
+                                  ? self->significance
+                                  : noise_judge(&noise, total, COST_TOTAL);
+        comparison->significant_count += changed_row_significance(row) == SIGNIFICANCE_REAL;
     }
     comparison_sort(comparison, COST_SELF, CHANGE_BY_AMOUNT);
     return comparison;
@@ -140,7 +140,7 @@ static struct change judge_part(const struct comparison *comparison, uint32_t ro
     const double part =
         whole_size > 0 ? (change.value[SIDE_BASE] + change.value[SIDE_NEW]) / whole_size : 0;
     change.variance = whole->variance * part * part;
-    change.verdict = noise_judge(&comparison->noise, &change, cost);
+    change.significance = noise_judge(&comparison->noise, &change, cost);
     return change;
 }
 
@@ -154,8 +154,8 @@ struct change comparison_self_change(const struct comparison *comparison, uint32
     return judge_part(comparison, row, raw, COST_SELF);
 }
 
-enum verdict changed_row_verdict(const struct changed_row *row) {
-    return MAX(row->costs[COST_SELF].verdict, row->costs[COST_TOTAL].verdict);
+enum significance changed_row_significance(const struct changed_row *row) {
+    return MAX(row->costs[COST_SELF].significance, row->costs[COST_TOTAL].significance);
 }
 
 struct ordering {
@@ -189,10 +189,10 @@ static int compare_rows(const void *left, const void *right, void *context) {
     const struct change *b_cost = &b->costs[ordering->cost];
     int order = 0;
     if (ordering->order <= CHANGE_BY_RATIO)
-        order = COMPARE(b_cost->verdict, a_cost->verdict);
+        order = COMPARE(b_cost->significance, a_cost->significance);
     if (!order && ordering->order <= CHANGE_BY_RATIO)
-        order = COMPARE(changed_row_verdict(b), changed_row_verdict(a));
-    if (ordering->order <= CHANGE_BY_RATIO && a_cost->verdict != changed_row_verdict(a)) {
+        order = COMPARE(changed_row_significance(b), changed_row_significance(a));
+    if (ordering->order <= CHANGE_BY_RATIO && a_cost->significance != changed_row_significance(a)) {
         a_cost = &a->costs[!ordering->cost]; /* which is what makes it significant */
         b_cost = &b->costs[!ordering->cost];
     }

@@ -36,7 +36,7 @@ struct change comparison_self_change(const struct comparison *comparison, uint32
 /* NULL if the function is on neither side. Valid until the rows are sorted. */
 const struct changed_row *comparison_find(const struct comparison *comparison, uint32_t row);
 /* Significant if its self or its total is. */
-enum verdict changed_row_verdict(const struct changed_row *row);
+enum significance changed_row_significance(const struct changed_row *row);
 
 /* By change and by ratio, what is within noise comes last. */
 enum change_order {

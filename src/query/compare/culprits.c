@@ -19,7 +19,7 @@ struct account {
 struct detail {
     uint32_t culprit;
     uint32_t callee; /* 0 for a path, and its own row for its self */
-    const struct slice *slice;
+    const struct filtered_run *filtered;
     uint32_t node; /* where the path ends */
     double amount;
 };
@@ -41,14 +41,14 @@ static void add_detail(struct ledger *ledger, uint64_t path, struct detail detai
         ledger->details.items[id].amount += detail.amount;
 }
 
-static void post(struct ledger *ledger, const struct slice *slice, const struct charge *charge,
-                 int64_t value) {
-    const enum side side = slice->run->side;
+static void post(struct ledger *ledger, const struct filtered_run *filtered,
+                 const struct charge *charge, int64_t value) {
+    const enum side side = filtered->run->side;
     struct account *account = &ledger->accounts[charge->row];
     account->charged[side] += value;
     if (!account->culprit_plus_one)
         return;
-    struct detail detail = {account->culprit_plus_one - 1, 0, slice, charge->node,
+    struct detail detail = {account->culprit_plus_one - 1, 0, filtered, charge->node,
                             (double)value * ledger->comparison->factors[side] *
                                 (side == SIDE_NEW ? 1 : -1)};
     add_detail(ledger, charge->path, detail);
@@ -56,13 +56,13 @@ static void post(struct ledger *ledger, const struct slice *slice, const struct 
     add_detail(ledger, 0, detail);
 }
 
-static void charge_segment(struct ledger *ledger, const struct slice *slice,
+static void charge_segment(struct ledger *ledger, const struct filtered_run *filtered,
                            const struct segment *segment) {
-    struct walk walk = {.slice = slice};
+    struct walk walk = {.filtered = filtered};
     VECTOR(struct charge) charges = {0}; /* after 0, 1, 2... steps of the walk */
     VECTOR_PUSH(charges, (struct charge){0});
     for (uint32_t entry = segment->first; entry < segment->end; entry++) {
-        const uint32_t node = slice->entries[entry].key;
+        const uint32_t node = filtered->entries[entry].key;
         for (struct walk_step step; walk_leave(&walk, node, &step);)
             charges.count--;
         for (size_t i = walk_enter(&walk, node); i < walk.path.count; i++) {
@@ -70,7 +70,7 @@ static void charge_segment(struct ledger *ledger, const struct slice *slice,
                 charges.items[i], ledger->blames, walk.path.items[i].row, walk.path.items[i].node);
             VECTOR_PUSH(charges, charge);
         }
-        post(ledger, slice, &VECTOR_LAST(charges), slice_value(slice, entry));
+        post(ledger, filtered, &VECTOR_LAST(charges), filtered_run_value(filtered, entry));
     }
     VECTOR_RELEASE(charges);
     VECTOR_RELEASE(walk.path);
@@ -80,12 +80,12 @@ static void charge_segment(struct ledger *ledger, const struct slice *slice,
 static void charge_side(void *ledgers, unsigned side) {
     struct ledger *ledger = (struct ledger *)ledgers + side;
     const struct comparison *comparison = ledger->comparison;
-    for (size_t i = 0; i < comparison->analysis->slices.count; i++) {
-        const struct slice *slice = &comparison->analysis->slices.items[i];
-        for (size_t j = 0; slice->run->side == side && j < slice->segments.count; j++)
+    for (size_t i = 0; i < comparison->analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &comparison->analysis->filtered_runs.items[i];
+        for (size_t j = 0; filtered->run->side == side && j < filtered->segments.count; j++)
             if (comparison->group == ALL_GROUPS ||
-                slice->segments.items[j].group == comparison->group)
-                charge_segment(ledger, slice, &slice->segments.items[j]);
+                filtered->segments.items[j].group == comparison->group)
+                charge_segment(ledger, filtered, &filtered->segments.items[j]);
     }
 }
 
@@ -111,7 +111,7 @@ static void charge_stacks(struct ledger *ledger) {
 }
 
 static double size_of(const struct change *change) {
-    return change->verdict == VERDICT_NOISE ? 0 : fabs(change_amount(change));
+    return change->significance == SIGNIFICANCE_NOISE ? 0 : fabs(change_amount(change));
 }
 
 static struct change charged_change(const struct ledger *ledger, uint32_t row) {
@@ -194,15 +194,15 @@ static void blame_clearest_total(const struct ledger *ledger) {
 }
 
 static void trace_path(const struct detail *detail, id_vector *path) {
-    const struct slice *slice = detail->slice;
+    const struct filtered_run *filtered = detail->filtered;
     size_t depth = 0;
-    for (uint32_t node = detail->node; node; node = slice->forest.nodes[node].parent)
-        depth += slice_row(slice, node) != 0;
+    for (uint32_t node = detail->node; node; node = filtered->tree.nodes[node].parent)
+        depth += filtered_run_row(filtered, node) != 0;
     VECTOR_RESERVE(*path, depth);
     path->count = depth;
-    for (uint32_t node = detail->node; depth; node = slice->forest.nodes[node].parent)
-        if (slice_row(slice, node))
-            path->items[--depth] = slice_row(slice, node);
+    for (uint32_t node = detail->node; depth; node = filtered->tree.nodes[node].parent)
+        if (filtered_run_row(filtered, node))
+            path->items[--depth] = filtered_run_row(filtered, node);
 }
 
 static void describe(const struct ledger *ledger, uint32_t index, struct culprit *culprit) {

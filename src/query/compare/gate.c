@@ -23,7 +23,7 @@ static struct growth find_growth(const struct comparison *comparison, double lim
         const struct changed_row *row = &comparison->rows.items[i];
         for (enum cost cost = COST_SELF; cost < COST_COUNT; cost++) {
             const struct growth growth = {row->row, cost, change_amount(&row->costs[cost])};
-            if (growth.amount <= limit || row->costs[cost].verdict == VERDICT_NOISE)
+            if (growth.amount <= limit || row->costs[cost].significance == SIGNIFICANCE_NOISE)
                 continue;
             if (row->row == culprit)
                 return growth;

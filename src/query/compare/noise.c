@@ -37,18 +37,18 @@ static double degrees_of_freedom(const struct noise *noise) {
 static bool find_sample_weight(const struct analysis *analysis, enum side side, double *weight) {
     double squares = 0;
     double sum = 0;
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        const struct slice *slice = &analysis->slices.items[i];
-        const uint32_t counter = slice->profile->types.items[slice->measure.type].counted_by;
-        if (slice->run->side != side)
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
+        const uint32_t counter = filtered->profile->types.items[filtered->measure.type].counted_by;
+        if (filtered->run->side != side)
             continue;
         if (counter == NO_TYPE)
             return false;
-        const int64_t *values = profile_values(slice->profile, slice->measure.type);
-        const int64_t *counts = profile_values(slice->profile, counter);
-        const double unit = (double)power_of_ten(slice->profile->types.items[counter].places);
-        for (size_t j = 0; j < slice->profile->samples.count; j++) {
-            const double value = fabs((double)values[j] * (double)slice->measure.factor);
+        const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
+        const int64_t *counts = profile_values(filtered->profile, counter);
+        const double unit = (double)power_of_ten(filtered->profile->types.items[counter].places);
+        for (size_t j = 0; j < filtered->profile->samples.count; j++) {
+            const double value = fabs((double)values[j] * (double)filtered->measure.factor);
             squares += value * value * unit / fmax((double)counts[j], unit);
             sum += value;
         }
@@ -149,8 +149,8 @@ static double find_common_ratio(const struct noise *noise, const struct changed_
 
 /* Two label values of one recording ran on the same machine at the same time. */
 static bool ran_together(const struct analysis *analysis) {
-    const struct slice *first = &analysis->slices.items[0];
-    const struct slice *last = &VECTOR_LAST(analysis->slices);
+    const struct filtered_run *first = &analysis->filtered_runs.items[0];
+    const struct filtered_run *last = &VECTOR_LAST(analysis->filtered_runs);
     return first->profile == last->profile && !first->profile->is_pair &&
            !first->profile->snapshots.count && first->range.since_ns == last->range.since_ns;
 }
@@ -172,8 +172,8 @@ static double find_drift(const struct noise *noise, const struct analysis *analy
 }
 
 static bool has_negative_values(const struct analysis *analysis) {
-    for (size_t i = 0; i < analysis->slices.count; i++)
-        if (analysis->slices.items[i].sizes != analysis->slices.items[i].sums)
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        if (analysis->filtered_runs.items[i].sizes != analysis->filtered_runs.items[i].sums)
             return true;
     return false;
 }
@@ -183,10 +183,10 @@ struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
     struct noise noise = {
         .has_counts = true, .is_share = scale == SCALE_SHARE, .common_ratio = 1, .drift = 1};
     const double apparent_worth =
-        analysis->slices.count > SIDE_COUNT ? apparent_sample_worth(rows, count) : 0;
+        analysis->filtered_runs.count > SIDE_COUNT ? apparent_sample_worth(rows, count) : 0;
     double weights[SIDE_COUNT] = {0};
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        noise.runs[side] = subject_run_count(&analysis->subject, side);
+        noise.runs[side] = run_set_count(&analysis->run_set, side);
         noise.has_counts = noise.has_counts && find_sample_weight(analysis, side, &weights[side]);
     }
     noise.is_testable = (noise.has_counts || degrees_of_freedom(&noise) >= 2) &&
@@ -208,9 +208,10 @@ struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
     return noise;
 }
 
-enum verdict noise_judge(const struct noise *noise, const struct change *change, enum cost cost) {
+enum significance noise_judge(const struct noise *noise, const struct change *change,
+                              enum cost cost) {
     if (!noise->is_testable)
-        return VERDICT_UNTESTED;
+        return SIGNIFICANCE_UNTESTED;
     const double *value = change->value;
     const bool grew = change_amount(change) > 0;
     /* The furthest ratio in that direction that still means no change. */
@@ -218,11 +219,11 @@ enum verdict noise_judge(const struct noise *noise, const struct change *change,
         grew ? fmax(noise->drift, 1) * LEAST_RATIO : fmin(noise->drift, 1) / LEAST_RATIO;
     double score = sampling_score(noise, value, ratio) * (grew ? 1 : -1);
     if (score <= 0)
-        return VERDICT_NOISE;
+        return SIGNIFICANCE_NOISE;
     if (change->variance > 0)
         score = fmin(score, spread_score(noise, change_amount(change), change->variance));
     /* Bonferroni's correction, with each test allowed false alarms in proportion to its size. */
     const double size = value[SIDE_BASE] + value[SIDE_NEW];
     const double allowed = NOISE_FALSE_ALARMS / COST_COUNT * size / fmax(noise->tested[cost], size);
-    return erfc(score / M_SQRT2) < allowed ? VERDICT_SIGNIFICANT : VERDICT_NOISE;
+    return erfc(score / M_SQRT2) < allowed ? SIGNIFICANCE_REAL : SIGNIFICANCE_NOISE;
 }

@@ -3,7 +3,7 @@
 
 #include "query/compare/scale.h"
 
-enum verdict { VERDICT_UNTESTED, VERDICT_NOISE, VERDICT_SIGNIFICANT };
+enum significance { SIGNIFICANCE_UNTESTED, SIGNIFICANCE_NOISE, SIGNIFICANCE_REAL };
 
 /* A function's own cost, or that with its callees'. */
 enum cost { COST_SELF, COST_TOTAL, COST_COUNT };
@@ -18,7 +18,7 @@ struct change {
     int64_t raw[SIDE_COUNT];  /* as the analysis has it: the sum of the side's runs */
     double value[SIDE_COUNT]; /* at the scale */
     double variance;          /* of one run's value about its side's mean; 0 with one run a side */
-    enum verdict verdict;
+    enum significance significance;
 };
 
 static inline double change_amount(const struct change *change) {
@@ -40,9 +40,10 @@ struct noise {
     double drift;                    /* as much of that as is put down to the machine */
 };
 
-/* `rows` are all the functions of the analysis, without verdicts. */
+/* `rows` are all the functions of the analysis, not yet judged. */
 struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
                             const struct changed_row *rows, size_t count);
 
 /* Reads the values and the variance. */
-enum verdict noise_judge(const struct noise *noise, const struct change *change, enum cost cost);
+enum significance noise_judge(const struct noise *noise, const struct change *change,
+                              enum cost cost);

@@ -7,18 +7,18 @@ const char *scale_title(enum scale scale) {
     return titles[scale];
 }
 
-double slice_seconds(const struct slice *slice) {
-    const struct profile *profile = slice->profile;
-    const struct dataset *dataset = slice->run->dataset;
+double filtered_run_seconds(const struct filtered_run *filtered) {
+    const struct profile *profile = filtered->profile;
+    const struct indexed_profile *indexed = filtered->run->indexed;
     const bool is_narrowed =
-        slice->range.since_ns != INT64_MIN || slice->range.until_ns != INT64_MAX;
+        filtered->range.since_ns != INT64_MIN || filtered->range.until_ns != INT64_MAX;
     double duration_ns = is_narrowed ? 0 : (double)profile->duration_ns;
     for (size_t i = 0; is_narrowed && i < profile->snapshots.count; i++)
-        if (time_range_holds(slice->range, profile->snapshots.items[i].time_ns))
+        if (time_range_holds(filtered->range, profile->snapshots.items[i].time_ns))
             duration_ns += (double)profile->snapshots.items[i].duration_ns;
-    if (duration_ns <= 0 && dataset->start_ns != NO_TIME && dataset->end_ns - 1 > dataset->start_ns)
-        duration_ns = (double)MIN(slice->range.until_ns, dataset->end_ns) -
-                      (double)MAX(slice->range.since_ns, dataset->start_ns);
+    if (duration_ns <= 0 && indexed->start_ns != NO_TIME && indexed->end_ns - 1 > indexed->start_ns)
+        duration_ns = (double)MIN(filtered->range.until_ns, indexed->end_ns) -
+                      (double)MAX(filtered->range.since_ns, indexed->start_ns);
     return MAX(duration_ns, 0) / 1e9;
 }
 
@@ -27,25 +27,25 @@ bool scale_check(enum scale scale, const struct analysis *analysis, struct error
         return true;
     if (analysis->type.is_gauge)
         return error_set(error, "%s is a level, so it has no rate per second", analysis->type.name);
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        const struct slice *slice = &analysis->slices.items[i];
-        if (slice_seconds(slice) == 0)
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
+        if (filtered_run_seconds(filtered) == 0)
             return error_set(error, "%s records no duration, so it has no rate per second",
-                             profile_text(slice->profile, slice->profile->name));
+                             profile_text(filtered->profile, filtered->profile->name));
     }
     return true;
 }
 
-double scale_divisor(enum scale scale, const struct slice *slice) {
-    return scale == SCALE_RATE    ? slice_seconds(slice)
-           : scale == SCALE_SHARE ? (double)slice->whole
+double scale_divisor(enum scale scale, const struct filtered_run *filtered) {
+    return scale == SCALE_RATE    ? filtered_run_seconds(filtered)
+           : scale == SCALE_SHARE ? (double)filtered->whole
                                   : 1;
 }
 
 double scale_factor(enum scale scale, const struct analysis *analysis, enum side side) {
     double divisor = 0;
-    for (size_t i = 0; i < analysis->slices.count; i++)
-        if (analysis->slices.items[i].run->side == side)
-            divisor += scale_divisor(scale, &analysis->slices.items[i]);
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        if (analysis->filtered_runs.items[i].run->side == side)
+            divisor += scale_divisor(scale, &analysis->filtered_runs.items[i]);
     return divisor > 0 ? 1 / divisor : 0;
 }

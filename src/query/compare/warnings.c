@@ -8,11 +8,11 @@ static bool differ(double a, double b, double ratio) {
     return a > 0 && b > 0 && fmax(a / b, b / a) > ratio;
 }
 
-static const struct slice *first_slice(const struct analysis *analysis, enum side side) {
-    const struct slice *slice = analysis->slices.items;
-    while (slice->run->side != side)
-        slice++;
-    return slice;
+static const struct filtered_run *first_run(const struct analysis *analysis, enum side side) {
+    const struct filtered_run *filtered = analysis->filtered_runs.items;
+    while (filtered->run->side != side)
+        filtered++;
+    return filtered;
 }
 
 /* Of the side's mean run. */
@@ -25,10 +25,10 @@ static void warn_of_types(const struct comparison *comparison, string_vector *wa
     const char *names[SIDE_COUNT];
     const char *units[SIDE_COUNT];
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        const struct slice *slice = first_slice(comparison->analysis, side);
-        const struct sample_type *type = &slice->profile->types.items[slice->measure.type];
-        names[side] = profile_text(slice->profile, type->name);
-        units[side] = profile_text(slice->profile, type->unit);
+        const struct filtered_run *filtered = first_run(comparison->analysis, side);
+        const struct sample_type *type = &filtered->profile->types.items[filtered->measure.type];
+        names[side] = profile_text(filtered->profile, type->name);
+        units[side] = profile_text(filtered->profile, type->unit);
     }
     if (!*units[SIDE_BASE] != !*units[SIDE_NEW]) {
         const enum side known = *units[SIDE_BASE] ? SIDE_BASE : SIDE_NEW;
@@ -43,10 +43,10 @@ static void warn_of_periods(const struct comparison *comparison, string_vector *
     double periods[SIDE_COUNT];
     struct short_text texts[SIDE_COUNT];
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        const struct slice *slice = first_slice(comparison->analysis, side);
-        const struct profile *profile = slice->profile;
+        const struct filtered_run *filtered = first_run(comparison->analysis, side);
+        const struct profile *profile = filtered->profile;
         const char *unit = profile_text(profile, profile->period_unit);
-        if (profile->types.items[slice->measure.type].counted_by != slice->measure.type)
+        if (profile->types.items[filtered->measure.type].counted_by != filtered->measure.type)
             return;
         periods[side] = (double)profile->period * (double)unit_lookup(span_of(unit)).size;
         texts[side] = quantity_format((double)profile->period, unit);

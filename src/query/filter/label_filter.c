@@ -134,17 +134,17 @@ bool label_filter_match(const struct label_filter *filter, const struct profile 
         for (const struct label *label = set.items; label < set.items + set.count; label++) {
             if (label->key != key)
                 continue;
-            uint8_t verdict = label->is_number ? UNTESTED : verdicts[label->text];
+            uint8_t significance = label->is_number ? UNTESTED : verdicts[label->text];
             struct short_text storage;
-            if (verdict == UNTESTED)
-                verdict = (filter->regex
-                               ? regex_matches(filter->regex, label_value(profile, label, &storage))
-                               : is_in_range(filter, profile, label, unit))
-                              ? MATCHES
-                              : FAILS;
+            if (significance == UNTESTED)
+                significance = (filter->regex ? regex_matches(filter->regex,
+                                                              label_value(profile, label, &storage))
+                                              : is_in_range(filter, profile, label, unit))
+                                   ? MATCHES
+                                   : FAILS;
             if (!label->is_number)
-                verdicts[label->text] = verdict;
-            matches[i] |= verdict == MATCHES;
+                verdicts[label->text] = significance;
+            matches[i] |= significance == MATCHES;
         }
     }
     free(verdicts);

@@ -7,7 +7,7 @@
 enum { NODE_MARKED = 1 << 2 };
 
 struct filtering {
-    const struct forest_node *nodes;
+    const struct preorder_node *nodes;
     uint32_t count;
     struct names *names;
     uint8_t *states;
@@ -83,7 +83,7 @@ static void add_state(const struct filtering *filtering, uint32_t first, uint32_
 /* Gives `inside` to the subtrees of the outermost visible matches, and `outside` to all else. */
 static void divide_at_matches(const struct filtering *filtering, const bool *matches,
                               uint8_t inside, uint8_t outside) {
-    const struct forest_node *nodes = filtering->nodes;
+    const struct preorder_node *nodes = filtering->nodes;
     uint32_t outside_from = 0;
     for (uint32_t node = 1; node < filtering->count;) {
         if (!matches[nodes[node].frame] || filtering->states[node] & NODE_HIDDEN) {
@@ -98,7 +98,7 @@ static void divide_at_matches(const struct filtering *filtering, const bool *mat
 }
 
 static void hide_frames(const struct filtering *filtering, const bool *matches, bool hide_if) {
-    const struct forest_node *nodes = filtering->nodes;
+    const struct preorder_node *nodes = filtering->nodes;
     uint8_t *states = filtering->states;
     for (uint32_t node = 1, count = filtering->count; node < count; node++)
         states[node] |= matches[nodes[node].frame] == hide_if ? NODE_HIDDEN : 0;
@@ -136,7 +136,7 @@ static void prune(struct filtering *filtering, const bool *matches) {
 static void drop_frames(const struct filtering *filtering, const bool *matches) {
     uint8_t *states = filtering->states;
     for (uint32_t node = 1; node < filtering->count;) {
-        const struct forest_node *at = &filtering->nodes[node];
+        const struct preorder_node *at = &filtering->nodes[node];
         if (matches[at->frame] && states[at->parent] & NODE_MARKED) {
             add_state(filtering, node, at->end, NODE_HIDDEN);
             node = at->end;
@@ -170,7 +170,7 @@ static void hide_inlined(const struct filtering *filtering) {
     const struct profile *profile = filtering->names->profile;
     uint8_t *states = filtering->states;
     for (uint32_t node = 1; node < filtering->count; node++) {
-        const struct forest_node *at = &filtering->nodes[node];
+        const struct preorder_node *at = &filtering->nodes[node];
         const bool has_host =
             profile_frame(profile, at->frame)->inlined && states[at->parent] & NODE_MARKED;
         const bool is_host = !(states[node] & NODE_HIDDEN);
@@ -210,7 +210,7 @@ static bool apply_filter(struct filtering *filtering, const struct filter *filte
     return true;
 }
 
-bool stack_filter_apply(const struct forest *forest, struct names *names,
+bool stack_filter_apply(const struct preorder_tree *tree, struct names *names,
                         const filter_vector *filters, bool no_inlines,
                         struct stack_filter_result *result, struct error *error) {
     *result = (struct stack_filter_result){0};
@@ -219,8 +219,8 @@ bool stack_filter_apply(const struct forest *forest, struct names *names,
         is_needed |= filters->items[i].kind < FILTER_WHERE;
     if (!is_needed)
         return true;
-    struct filtering filtering = {forest->nodes, forest->count, names,
-                                  allocate_zeroed(forest->count, 1), NULL};
+    struct filtering filtering = {tree->nodes, tree->count, names, allocate_zeroed(tree->count, 1),
+                                  NULL};
     if (names->profile->drop_frames)
         apply_drop_frames(&filtering);
     bool ok = true;

@@ -1,8 +1,8 @@
-/* The filters that look at frames, each as one pass down the forest. A pattern is matched once per
+/* The filters that look at frames, each as one pass down the tree. A pattern is matched once per
  * distinct string, never per sample. */
 #pragma once
 
-#include "model/forest.h"
+#include "model/preorder_tree.h"
 #include "names/names.h"
 #include "query/filter/filter.h"
 
@@ -17,6 +17,6 @@ struct stack_filter_result {
 };
 
 /* Applies the profile's drop_frames, then the filters and `no_inlines`, in pprof's order. */
-bool stack_filter_apply(const struct forest *forest, struct names *names,
+bool stack_filter_apply(const struct preorder_tree *tree, struct names *names,
                         const filter_vector *filters, bool no_inlines,
                         struct stack_filter_result *result, struct error *error);

@@ -14,28 +14,28 @@ bool time_point_parse(const char *text, struct time_point *point, struct error *
                            text);
 }
 
-static bool resolve(const struct dataset *dataset, const char *text, int64_t *time_ns,
+static bool resolve(const struct indexed_profile *indexed, const char *text, int64_t *time_ns,
                     struct error *error) {
     struct time_point point;
     if (!time_point_parse(text, &point, error))
         return false;
-    if (dataset->start_ns == NO_TIME)
+    if (indexed->start_ns == NO_TIME)
         return error_set(
             error,
             "this profile does not say when its samples were taken, so it has no range of time");
-    const int64_t origin_ns = point.origin == TIME_FROM_START ? dataset->start_ns
-                              : point.origin == TIME_FROM_END ? dataset->end_ns - 1
+    const int64_t origin_ns = point.origin == TIME_FROM_START ? indexed->start_ns
+                              : point.origin == TIME_FROM_END ? indexed->end_ns - 1
                                                               : 0;
     if (__builtin_add_overflow(origin_ns, point.offset_ns, time_ns))
         *time_ns = point.offset_ns < 0 ? INT64_MIN : INT64_MAX;
     return true;
 }
 
-bool time_range_narrow(struct time_range *range, const struct dataset *dataset, const char *since,
-                       const char *until, struct error *error) {
+bool time_range_narrow(struct time_range *range, const struct indexed_profile *indexed,
+                       const char *since, const char *until, struct error *error) {
     struct time_range bounds = ALL_TIME;
-    if ((since && !resolve(dataset, since, &bounds.since_ns, error)) ||
-        (until && !resolve(dataset, until, &bounds.until_ns, error)))
+    if ((since && !resolve(indexed, since, &bounds.since_ns, error)) ||
+        (until && !resolve(indexed, until, &bounds.until_ns, error)))
         return false;
     if (since || until)
         bounds.since_ns =

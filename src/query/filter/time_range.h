@@ -1,7 +1,7 @@
 /* --since and --until, and what they mean for a gauge. */
 #pragma once
 
-#include "model/dataset.h"
+#include "model/indexed_profile.h"
 
 struct time_point {
     enum { TIME_ABSOLUTE, TIME_FROM_START, TIME_FROM_END } origin;
@@ -17,8 +17,8 @@ struct time_range {
 #define ALL_TIME ((struct time_range){INT64_MIN, INT64_MAX})
 
 /* Narrows `*range` to the bounds, either of which may be NULL. */
-bool time_range_narrow(struct time_range *range, const struct dataset *dataset, const char *since,
-                       const char *until, struct error *error);
+bool time_range_narrow(struct time_range *range, const struct indexed_profile *indexed,
+                       const char *since, const char *until, struct error *error);
 
 static inline bool time_range_holds(struct time_range range, int64_t time_ns) {
     return time_ns >= range.since_ns && time_ns < range.until_ns;

@@ -45,19 +45,19 @@ static void visit(struct finder *finder, const struct walk_step *step, bool ente
 }
 
 static void walk_segment(struct finder *finder, struct walk *walk, const struct segment *segment) {
-    const struct slice *slice = walk->slice;
-    const enum side side = slice->run->side;
+    const struct filtered_run *filtered = walk->filtered;
+    const enum side side = filtered->run->side;
     for (uint32_t entry = segment->first; entry <= segment->end; entry++) {
-        const uint32_t node = entry < segment->end ? slice->entries[entry].key : WALK_END;
+        const uint32_t node = entry < segment->end ? filtered->entries[entry].key : WALK_END;
         for (struct walk_step step; walk_leave(walk, node, &step);)
-            visit(finder, &step, false, side, slice->sums[entry]);
+            visit(finder, &step, false, side, filtered->sums[entry]);
         if (node == WALK_END)
             break;
         for (size_t i = walk_enter(walk, node); i < walk->path.count; i++)
-            visit(finder, &walk->path.items[i], true, side, slice->sums[entry]);
+            visit(finder, &walk->path.items[i], true, side, filtered->sums[entry]);
         const uint32_t leaf = finder->result_plus_one[walk_leaf(walk)];
         if (leaf)
-            finder->results[leaf - 1].flat[side] += slice_value(slice, entry);
+            finder->results[leaf - 1].self[side] += filtered_run_value(filtered, entry);
     }
 }
 
@@ -67,7 +67,7 @@ static void hand_out(const struct finder *finder, const struct flow *flow) {
     if (!flow->total[SIDE_BASE] && !flow->total[SIDE_NEW])
         return;
     if (!flow->caller)
-        memcpy(finder->results[of_callee - 1].cum, flow->total, sizeof flow->total);
+        memcpy(finder->results[of_callee - 1].total, flow->total, sizeof flow->total);
     else if (of_callee)
         VECTOR_PUSH(finder->results[of_callee - 1].callers,
                     (struct edge){flow->caller, {flow->total[SIDE_BASE], flow->total[SIDE_NEW]}});
@@ -95,11 +95,13 @@ static void sort_edges(const struct analysis *analysis, const edge_vector *edges
 /* Each side has a finder of its own. */
 static void walk_side(void *finders, unsigned side) {
     struct finder finder = ((struct finder *)finders)[side];
-    for (size_t i = 0; i < finder.analysis->slices.count; i++) {
-        struct walk walk = {.slice = &finder.analysis->slices.items[i]};
-        for (size_t j = 0; walk.slice->run->side == side && j < walk.slice->segments.count; j++)
-            if (finder.group == ALL_GROUPS || walk.slice->segments.items[j].group == finder.group)
-                walk_segment(&finder, &walk, &walk.slice->segments.items[j]);
+    for (size_t i = 0; i < finder.analysis->filtered_runs.count; i++) {
+        struct walk walk = {.filtered = &finder.analysis->filtered_runs.items[i]};
+        for (size_t j = 0; walk.filtered->run->side == side && j < walk.filtered->segments.count;
+             j++)
+            if (finder.group == ALL_GROUPS ||
+                walk.filtered->segments.items[j].group == finder.group)
+                walk_segment(&finder, &walk, &walk.filtered->segments.items[j]);
         VECTOR_RELEASE(walk.path);
     }
     ((struct finder *)finders)[side] = finder;

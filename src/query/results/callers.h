@@ -12,7 +12,7 @@ typedef VECTOR(struct edge) edge_vector;
 
 struct callers {
     uint32_t row;
-    int64_t flat[SIDE_COUNT], cum[SIDE_COUNT];
+    int64_t self[SIDE_COUNT], total[SIDE_COUNT];
     edge_vector callers, callees; /* the largest first */
 };
 

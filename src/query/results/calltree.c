@@ -9,18 +9,19 @@ struct opening {
     VECTOR(struct call_member) hidden; /* nodes to look through */
 };
 
-static const struct slice *slice_of(const struct calltree *tree, const struct call_member *member) {
-    return &tree->analysis->slices.items[member->slice];
+static const struct filtered_run *run_of(const struct calltree *tree,
+                                         const struct call_member *member) {
+    return &tree->analysis->filtered_runs.items[member->filtered];
 }
 
 static struct call_member narrowed(struct call_member member, uint32_t node, uint32_t first,
                                    uint32_t end) {
-    return (struct call_member){member.slice, member.segment, node, first, end};
+    return (struct call_member){member.filtered, member.segment, node, first, end};
 }
 
 static void found(struct opening *opening, uint32_t row, struct call_member member) {
-    const struct slice *slice = slice_of(opening->tree, &member);
-    if (slice->sizes[member.first] == slice->sizes[member.end])
+    const struct filtered_run *filtered = run_of(opening->tree, &member);
+    if (filtered->sizes[member.first] == filtered->sizes[member.end])
         return;
     VECTOR_PUSH(opening->rows, (struct keyed_id){row, (uint32_t)opening->members.count});
     VECTOR_PUSH(opening->members, member);
@@ -28,26 +29,27 @@ static void found(struct opening *opening, uint32_t row, struct call_member memb
 
 /* Entries whose stacks end at the call being opened. */
 static void ends_here(struct opening *opening, struct call_member member, bool has_no_frames) {
-    const struct slice *slice = slice_of(opening->tree, &member);
+    const struct filtered_run *filtered = run_of(opening->tree, &member);
     if (has_no_frames)
         found(opening, ROW_NO_STACK, narrowed(member, NO_NODE, member.first, member.end));
     else
-        opening->self[slice->run->side] += slice->sums[member.end] - slice->sums[member.first];
+        opening->self[filtered->run->side] +=
+            filtered->sums[member.end] - filtered->sums[member.first];
 }
 
 static void find_callees(struct opening *opening, struct call_member start) {
-    const struct slice *slice = slice_of(opening->tree, &start);
-    const struct forest_node *nodes = slice->forest.nodes;
+    const struct filtered_run *filtered = run_of(opening->tree, &start);
+    const struct preorder_node *nodes = filtered->tree.nodes;
     VECTOR_PUSH(opening->hidden, start);
     while (opening->hidden.count) {
         const struct call_member member = opening->hidden.items[--opening->hidden.count];
-        uint32_t first = slice_seek(slice, member.first, member.end, member.node + 1);
+        uint32_t first = filtered_run_seek(filtered, member.first, member.end, member.node + 1);
         ends_here(opening, narrowed(member, member.node, member.first, first), start.node == 0);
         for (uint32_t child = member.node + 1; first < member.end; child = nodes[child].end) {
-            if (slice->entries[first].key >= nodes[child].end)
+            if (filtered->entries[first].key >= nodes[child].end)
                 continue;
-            const uint32_t end = slice_seek(slice, first, member.end, nodes[child].end);
-            const uint32_t row = slice_row(slice, child);
+            const uint32_t end = filtered_run_seek(filtered, first, member.end, nodes[child].end);
+            const uint32_t row = filtered_run_row(filtered, child);
             if (row)
                 found(opening, row, narrowed(member, child, first, end));
             else
@@ -58,23 +60,24 @@ static void find_callees(struct opening *opening, struct call_member start) {
 }
 
 static void climb(struct opening *opening, struct call_member member, uint32_t from, bool is_leaf) {
-    const struct slice *slice = slice_of(opening->tree, &member);
-    const uint32_t node = slice_visible(slice, from);
+    const struct filtered_run *filtered = run_of(opening->tree, &member);
+    const uint32_t node = filtered_run_visible(filtered, from);
     if (node)
-        found(opening, slice_row(slice, node), narrowed(member, node, member.first, member.end));
+        found(opening, filtered_run_row(filtered, node),
+              narrowed(member, node, member.first, member.end));
     else
         ends_here(opening, member, is_leaf);
 }
 
 static void find_callers(struct opening *opening, struct call_member member) {
-    const struct slice *slice = slice_of(opening->tree, &member);
+    const struct filtered_run *filtered = run_of(opening->tree, &member);
     if (member.node) {
-        climb(opening, member, slice->forest.nodes[member.node].parent, false);
+        climb(opening, member, filtered->tree.nodes[member.node].parent, false);
         return;
     }
     for (uint32_t first = member.first, end = first; first < member.end; first = end) {
-        const uint32_t leaf = slice->entries[first].key;
-        while (end < member.end && slice->entries[end].key == leaf)
+        const uint32_t leaf = filtered->entries[first].key;
+        while (end < member.end && filtered->entries[end].key == leaf)
             end++;
         climb(opening, narrowed(member, 0, first, end), leaf, true);
     }
@@ -83,7 +86,7 @@ static void find_callers(struct opening *opening, struct call_member member) {
 /* Above a segment's frames stand the rows of its group, and [truncated]. 0 past those. */
 static uint32_t heading_row(const struct calltree *tree, const struct call_member *member,
                             uint32_t depth) {
-    const struct segment *segment = &slice_of(tree, member)->segments.items[member->segment];
+    const struct segment *segment = &run_of(tree, member)->segments.items[member->segment];
     const struct group_rows group = analysis_group(tree->analysis, segment->group);
     if (depth < group.count)
         return group.rows[depth];
@@ -91,14 +94,14 @@ static uint32_t heading_row(const struct calltree *tree, const struct call_membe
 }
 
 static void add_member(struct calltree *tree, struct call *call, struct call_member member) {
-    const struct slice *slice = slice_of(tree, &member);
+    const struct filtered_run *filtered = run_of(tree, &member);
     const bool is_frame = member.node && member.node != NO_NODE;
-    call->total[slice->run->side] += slice->sums[member.end] - slice->sums[member.first];
-    call->size[slice->run->side] += slice->sizes[member.end] - slice->sizes[member.first];
+    call->total[filtered->run->side] += filtered->sums[member.end] - filtered->sums[member.first];
+    call->size[filtered->run->side] += filtered->sizes[member.end] - filtered->sizes[member.first];
     call->is_inlined = (call->is_inlined || !call->member_count) && is_frame &&
-                       slice->frame_is_inlined[slice->forest.nodes[member.node].frame];
-    if (is_frame && slice->repeats)
-        call->repeats = MAX(call->repeats, slice->repeats[member.node]);
+                       filtered->frame_is_inlined[filtered->tree.nodes[member.node].frame];
+    if (is_frame && filtered->repeats)
+        call->repeats = MAX(call->repeats, filtered->repeats[member.node]);
     call->member_count++;
     VECTOR_PUSH(tree->members, member);
 }
@@ -166,12 +169,12 @@ struct calltree *calltree_new(const struct analysis *analysis, bool is_inverted)
     tree->analysis = analysis;
     tree->is_inverted = is_inverted;
     struct call root = {.row = ROW_ALL, .repeats = 1};
-    for (uint32_t i = 0; i < analysis->slices.count; i++) {
-        const struct slice *slice = &analysis->slices.items[i];
-        for (uint32_t j = 0; j < slice->segments.count; j++)
+    for (uint32_t i = 0; i < analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
+        for (uint32_t j = 0; j < filtered->segments.count; j++)
             add_member(tree, &root,
-                       (struct call_member){i, j, 0, slice->segments.items[j].first,
-                                            slice->segments.items[j].end});
+                       (struct call_member){i, j, 0, filtered->segments.items[j].first,
+                                            filtered->segments.items[j].end});
     }
     VECTOR_PUSH(tree->calls, root);
     return tree;

@@ -29,9 +29,9 @@ struct call {
 /* The node of a member whose stacks have no frames. */
 #define NO_NODE UINT32_MAX
 
-/* Entries of one segment that pass through one node of its slice. */
+/* Entries of one segment that pass through one node of its filtered run. */
 struct call_member {
-    uint32_t slice, segment;
+    uint32_t filtered, segment;
     uint32_t node;
     uint32_t first, end;
 };

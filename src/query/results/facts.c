@@ -15,12 +15,12 @@ static struct short_text format_total(const struct profile *profile, const struc
                            profile_text(profile, type->unit));
 }
 
-void facts_add_extent(const struct slice *slice, struct buffer *out) {
-    const struct profile *profile = slice->profile;
-    const struct sample_type *type = &profile->types.items[slice->measure.type];
+void facts_add_extent(const struct filtered_run *filtered, struct buffer *out) {
+    const struct profile *profile = filtered->profile;
+    const struct sample_type *type = &profile->types.items[filtered->measure.type];
     struct buffer text = {0};
     if (type->is_gauge && profile->snapshots.count) {
-        const struct snapshot *shown = time_range_last_snapshot(slice->range, profile);
+        const struct snapshot *shown = time_range_last_snapshot(filtered->range, profile);
         const size_t number = shown ? (size_t)(shown - profile->snapshots.items) + 1 : 0;
         if (number == profile->snapshots.count)
             buffer_printf(&text, "latest of %zu snapshot%s", number, number == 1 ? "" : "s");
@@ -29,7 +29,7 @@ void facts_add_extent(const struct slice *slice, struct buffer *out) {
     } else if (type->is_gauge && profile->samples.time_ns) {
         buffer_add_text(&text, "latest readings");
     } else {
-        if (type->counted_by != NO_TYPE && type->counted_by != slice->measure.type)
+        if (type->counted_by != NO_TYPE && type->counted_by != filtered->measure.type)
             buffer_printf(
                 &text, "%s samples ",
                 quantity_format((double)profile->types.items[type->counted_by].total, "").text);
@@ -44,8 +44,8 @@ void facts_add_extent(const struct slice *slice, struct buffer *out) {
     buffer_release(&text);
 }
 
-static void add_recording(fact_vector *facts, const struct dataset *dataset) {
-    const struct profile *profile = dataset->profile;
+static void add_recording(fact_vector *facts, const struct indexed_profile *indexed) {
+    const struct profile *profile = indexed->profile;
     ADD_FACT(facts, "File", "%s", profile_text(profile, profile->name));
     ADD_FACT(facts, "Format", "%s", profile_text(profile, profile->format));
     if (profile->start_ns)
@@ -98,34 +98,34 @@ static void add_label_keys(fact_vector *facts, const struct profile *profile) {
     intern_release(&keys);
 }
 
-static void add_share(fact_vector *facts, const struct slice *slice, int64_t weight,
+static void add_share(fact_vector *facts, const struct filtered_run *filtered, int64_t weight,
                       const char *what) {
-    const struct sample_type *type = &slice->profile->types.items[slice->measure.type];
+    const struct sample_type *type = &filtered->profile->types.items[filtered->measure.type];
     if (weight)
         ADD_FACT(facts, "Health", "%s, %s of all, in %s",
-                 format_total(slice->profile, type, weight).text,
+                 format_total(filtered->profile, type, weight).text,
                  percent_format((double)weight, (double)type->total).text, what);
 }
 
-static void add_health(fact_vector *facts, const struct slice *slice) {
-    struct health health = health_new(slice);
+static void add_health(fact_vector *facts, const struct filtered_run *filtered) {
+    struct health health = health_new(filtered);
     const size_t before = facts->count;
     struct buffer what = {0};
     if (health.depth_cap)
         buffer_printf(&what, "stacks cut at %u frames, drawn under [truncated]", health.depth_cap);
-    add_share(facts, slice, health.cut,
+    add_share(facts, filtered, health.cut,
               health.depth_cap ? buffer_text(&what) : "stacks that the profiler cut short");
-    add_share(facts, slice, health.empty, "samples with no stack");
+    add_share(facts, filtered, health.empty, "samples with no stack");
     for (size_t i = 0; i < health.missing.count; i++) {
         buffer_clear(&what);
         buffer_printf(&what, "stacks with unsymbolized frames%s",
                       health.missing.items[i].path.length ? " of " : "");
         buffer_add(&what, health.missing.items[i].path);
-        add_share(facts, slice, health.missing.items[i].weight, buffer_text(&what));
+        add_share(facts, filtered, health.missing.items[i].weight, buffer_text(&what));
     }
-    if (slice->profile->skipped_lines)
-        ADD_FACT(facts, "Health", "%" PRIu64 " skipped line%s", slice->profile->skipped_lines,
-                 slice->profile->skipped_lines == 1 ? "" : "s");
+    if (filtered->profile->skipped_lines)
+        ADD_FACT(facts, "Health", "%" PRIu64 " skipped line%s", filtered->profile->skipped_lines,
+                 filtered->profile->skipped_lines == 1 ? "" : "s");
     if (facts->count == before)
         ADD_FACT(facts, "Health", "no cut, unsymbolized or empty stacks, and no skipped lines");
     buffer_release(&what);
@@ -153,15 +153,15 @@ static void add_binaries(fact_vector *facts, const struct profile *profile) {
 
 fact_vector facts_new(const struct analysis *analysis) {
     fact_vector facts = {0};
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        const struct slice *slice = &analysis->slices.items[i];
-        const struct profile *profile = slice->profile;
-        if (i && profile == slice[-1].profile)
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
+        const struct profile *profile = filtered->profile;
+        if (i && profile == filtered[-1].profile)
             continue;
-        add_recording(&facts, slice->run->dataset);
+        add_recording(&facts, filtered->run->indexed);
         add_types(&facts, profile);
         add_label_keys(&facts, profile);
-        add_health(&facts, slice);
+        add_health(&facts, filtered);
         add_notes(&facts, profile, NOTE_WARNING, "Warnings");
         add_notes(&facts, profile, NOTE_INFO, "Notes");
         add_notes(&facts, profile, NOTE_COMMENT, "Comments");

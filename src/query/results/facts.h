@@ -14,4 +14,4 @@ fact_vector facts_new(const struct analysis *analysis);
 void facts_release(fact_vector *facts);
 
 /* Appends "602 samples over 3.1s" or "snapshot 20 of 20", as far as those are known. */
-void facts_add_extent(const struct slice *slice, struct buffer *out);
+void facts_add_extent(const struct filtered_run *filtered, struct buffer *out);

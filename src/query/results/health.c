@@ -19,16 +19,16 @@ static uint32_t flaw_of(const struct profile *profile, const struct frame *frame
 }
 
 /* By node; NULL if no frame has a flaw. */
-static uint32_t *find_flaws(const struct dataset *dataset) {
-    const struct profile *profile = dataset->profile;
-    const struct forest_node *nodes = dataset->forest.nodes;
+static uint32_t *find_flaws(const struct indexed_profile *indexed) {
+    const struct profile *profile = indexed->profile;
+    const struct preorder_node *nodes = indexed->tree.nodes;
     uint32_t *of_frame = allocate(intern_count(&profile->frames), sizeof *of_frame);
     uint32_t any = 0;
     for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
         any |= of_frame[i] =
-            dataset->frame_is_used[i] ? flaw_of(profile, profile_frame(profile, i)) : 0;
-    uint32_t *of_node = any ? allocate_zeroed(dataset->forest.count, sizeof *of_node) : NULL;
-    for (uint32_t node = 1; of_node && node < dataset->forest.count; node++) {
+            indexed->frame_is_used[i] ? flaw_of(profile, profile_frame(profile, i)) : 0;
+    uint32_t *of_node = any ? allocate_zeroed(indexed->tree.count, sizeof *of_node) : NULL;
+    for (uint32_t node = 1; of_node && node < indexed->tree.count; node++) {
         const uint32_t above = of_node[nodes[node].parent];
         const uint32_t own = of_frame[nodes[node].frame];
         of_node[node] = own & ~MET_TRUNCATION ? (above & MET_TRUNCATION) | own : above | own;
@@ -56,25 +56,25 @@ static void add_missing(struct health *health, const struct profile *profile, ui
     health->unsymbolized += weight;
 }
 
-struct health health_new(const struct slice *slice) {
-    const struct dataset *dataset = slice->run->dataset;
-    const int64_t *values = profile_values(slice->profile, slice->measure.type);
-    struct health health = {.total = slice->profile->types.items[slice->measure.type].total,
-                            .depth_cap = dataset->depth_cap};
-    uint32_t *flaws = find_flaws(dataset);
+struct health health_new(const struct filtered_run *filtered) {
+    const struct indexed_profile *indexed = filtered->run->indexed;
+    const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
+    struct health health = {.total = filtered->profile->types.items[filtered->measure.type].total,
+                            .depth_cap = indexed->depth_cap};
+    uint32_t *flaws = find_flaws(indexed);
     id_vector index_plus_one = {0};
-    for (size_t i = 0; i < slice->profile->samples.count; i++) {
-        const struct keyed_id sample = dataset->samples[i];
-        if (sample.key && !flaws && !dataset->is_cut)
+    for (size_t i = 0; i < filtered->profile->samples.count; i++) {
+        const struct keyed_id sample = indexed->samples[i];
+        if (sample.key && !flaws && !indexed->is_cut)
             break; /* empty stacks come first */
         const int64_t weight = magnitude(values[sample.id]);
         const uint32_t flaw = flaws ? flaws[sample.key] : 0;
         if (!sample.key)
             health.empty += weight;
-        if (flaw & MET_TRUNCATION || (dataset->is_cut && dataset->is_cut[sample.id]))
+        if (flaw & MET_TRUNCATION || (indexed->is_cut && indexed->is_cut[sample.id]))
             health.cut += weight;
         if (flaw & ~MET_TRUNCATION && weight)
-            add_missing(&health, slice->profile, (flaw & ~MET_TRUNCATION) - 1, weight,
+            add_missing(&health, filtered->profile, (flaw & ~MET_TRUNCATION) - 1, weight,
                         &index_plus_one);
     }
     VECTOR_SORT(health.missing, compare_missing);
@@ -100,22 +100,22 @@ static void describe_unsymbolized(const struct health *health, struct buffer *ou
     }
 }
 
-static void add_concerns(const struct slice *slice, double least_share, const char *prefix,
-                         string_vector *concerns) {
-    const struct profile *profile = slice->profile;
+static void add_concerns(const struct filtered_run *filtered, double least_share,
+                         const char *prefix, string_vector *concerns) {
+    const struct profile *profile = filtered->profile;
     for (size_t i = 0; i < profile->notes.count; i++)
         if (profile->notes.items[i].kind == NOTE_WARNING)
             VECTOR_PUSH(
                 *concerns,
                 string_format("%s%s", prefix, profile_text(profile, profile->notes.items[i].text)));
     const struct span type =
-        profile_string(profile, profile->types.items[slice->measure.type].name);
+        profile_string(profile, profile->types.items[filtered->measure.type].name);
     /* Without a duration, Go's heap profile counts allocations since the process started. */
     if (profile->snapshots.count > 1 && !profile->duration_ns && span_starts_with(type, "alloc_"))
         VECTOR_PUSH(*concerns, string_format("%s%s is added over the snapshots, which counts twice "
                                              "if each runs from the start of the process",
                                              prefix, type.data));
-    struct health health = health_new(slice);
+    struct health health = health_new(filtered);
     const double least = least_share * (double)health.total;
     const struct short_text cut = percent_format((double)health.cut, (double)health.total);
     if ((double)health.cut > least && health.depth_cap)
@@ -137,15 +137,15 @@ static void add_concerns(const struct slice *slice, double least_share, const ch
 }
 
 string_vector health_concerns(const struct analysis *analysis, double least_share) {
-    const struct slice *slices = analysis->slices.items;
-    const bool has_one_profile =
-        analysis->slices.count == 1 ||
-        (analysis->slices.count == 2 && slices[0].profile == slices[1].profile);
+    const struct filtered_run *filtered_runs = analysis->filtered_runs.items;
+    const bool has_one_profile = analysis->filtered_runs.count == 1 ||
+                                 (analysis->filtered_runs.count == 2 &&
+                                  filtered_runs[0].profile == filtered_runs[1].profile);
     string_vector concerns = {0};
-    for (size_t i = 0; i < (has_one_profile ? 1 : analysis->slices.count); i++) {
-        char *prefix =
-            string_format("%s: ", profile_text(slices[i].profile, slices[i].profile->name));
-        add_concerns(&slices[i], least_share, has_one_profile ? "" : prefix, &concerns);
+    for (size_t i = 0; i < (has_one_profile ? 1 : analysis->filtered_runs.count); i++) {
+        char *prefix = string_format(
+            "%s: ", profile_text(filtered_runs[i].profile, filtered_runs[i].profile->name));
+        add_concerns(&filtered_runs[i], least_share, has_one_profile ? "" : prefix, &concerns);
         free(prefix);
     }
     return concerns;

@@ -16,7 +16,7 @@ struct health {
     VECTOR(struct missing_binary) missing; /* the largest first */
 };
 
-struct health health_new(const struct slice *slice);
+struct health health_new(const struct filtered_run *filtered);
 void health_release(struct health *health);
 
 /* One sentence for each thing worth knowing about the analysis' runs, their warnings included.

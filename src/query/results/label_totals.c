@@ -26,16 +26,16 @@ static uint32_t key_index(struct collector *collector, const struct profile *pro
     return index;
 }
 
-static void add_set(struct collector *collector, const struct slice *slice, struct label_set set,
-                    int64_t weight) {
-    const enum side side = slice->run->side;
+static void add_set(struct collector *collector, const struct filtered_run *filtered,
+                    struct label_set set, int64_t weight) {
+    const enum side side = filtered->run->side;
     for (size_t i = 0; i < set.count; i++) {
         const struct label *label = &set.items[i];
         if (i && memcmp(label, label - 1, sizeof *label) == 0)
             continue;
-        const uint32_t index = key_index(collector, slice->profile, label);
+        const uint32_t index = key_index(collector, filtered->profile, label);
         struct key_totals *key = &collector->totals->keys.items[index];
-        const struct span text = profile_string(slice->profile, label->text);
+        const struct span text = profile_string(filtered->profile, label->text);
         char number[sizeof label->number + 1] = {0};
         memcpy(number, &label->number, sizeof label->number);
         struct intern_table *values = &collector->values.items[index];
@@ -52,14 +52,15 @@ static void add_set(struct collector *collector, const struct slice *slice, stru
     }
 }
 
-static void add_slice(struct collector *collector, const struct slice *slice) {
-    const uint32_t count = intern_count(&slice->profile->label_sets);
+static void add_filtered_run(struct collector *collector, const struct filtered_run *filtered) {
+    const uint32_t count = intern_count(&filtered->profile->label_sets);
     int64_t *weights = allocate_zeroed(count, sizeof *weights);
-    for (uint32_t i = 0; i < slice->count; i++)
-        weights[slice->profile->samples.labels[slice->entries[i].id]] += slice_value(slice, i);
+    for (uint32_t i = 0; i < filtered->count; i++)
+        weights[filtered->profile->samples.labels[filtered->entries[i].id]] +=
+            filtered_run_value(filtered, i);
     for (uint32_t set = 0; set < count; set++)
         if (weights[set])
-            add_set(collector, slice, profile_labels(slice->profile, set), weights[set]);
+            add_set(collector, filtered, profile_labels(filtered->profile, set), weights[set]);
     free(weights);
 }
 
@@ -117,10 +118,10 @@ struct label_totals label_totals_new(const struct analysis *analysis) {
     struct label_totals totals = {0};
     struct collector collector = {.totals = &totals};
     int64_t sums[SIDE_COUNT] = {0};
-    for (size_t i = 0; i < analysis->slices.count; i++) {
-        const struct slice *slice = &analysis->slices.items[i];
-        add_slice(&collector, slice);
-        sums[slice->run->side] += slice->sums[slice->count];
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
+        add_filtered_run(&collector, filtered);
+        sums[filtered->run->side] += filtered->sums[filtered->count];
     }
     for (size_t i = 0; i < totals.keys.count; i++) {
         struct key_totals *key = &totals.keys.items[i];

@@ -15,28 +15,30 @@ static bool group_matches(const struct row_search *search, uint32_t group) {
     return false;
 }
 
-static uint8_t *mark_slice(struct row_search *search, const struct slice *slice, bool *occurs) {
-    const struct forest_node *nodes = slice->forest.nodes;
-    uint8_t *marks = allocate(slice->forest.count, 1);
+static uint8_t *mark_run(struct row_search *search, const struct filtered_run *filtered,
+                         bool *occurs) {
+    const struct preorder_node *nodes = filtered->tree.nodes;
+    uint8_t *marks = allocate(filtered->tree.count, 1);
     marks[0] = 0;
-    for (uint32_t node = 1; node < slice->forest.count; node++)
-        marks[node] = search->is_match[slice_row(slice, node)]
+    for (uint32_t node = 1; node < filtered->tree.count; node++)
+        marks[node] = search->is_match[filtered_run_row(filtered, node)]
                           ? MARK_MATCH | MARK_ABOVE
                           : marks[nodes[node].parent] & MARK_ABOVE;
-    for (size_t i = 0; i < slice->segments.count; i++) {
-        const struct segment *segment = &slice->segments.items[i];
+    for (size_t i = 0; i < filtered->segments.count; i++) {
+        const struct segment *segment = &filtered->segments.items[i];
         const bool all_match = group_matches(search, segment->group);
         for (uint32_t entry = segment->first; entry < segment->end; entry++) {
-            uint8_t *mark = &marks[slice->entries[entry].key];
-            *mark |= slice_value(slice, entry) ? MARK_WEIGHT : 0;
-            search->matched[slice->run->side] +=
-                all_match || *mark & MARK_ABOVE ? magnitude(slice_value(slice, entry)) : 0;
+            uint8_t *mark = &marks[filtered->entries[entry].key];
+            *mark |= filtered_run_value(filtered, entry) ? MARK_WEIGHT : 0;
+            search->matched[filtered->run->side] +=
+                all_match || *mark & MARK_ABOVE ? magnitude(filtered_run_value(filtered, entry))
+                                                : 0;
         }
     }
-    for (uint32_t node = slice->forest.count - 1; node > 0; node--) {
+    for (uint32_t node = filtered->tree.count - 1; node > 0; node--) {
         if (marks[node] & MARK_MATCH && marks[node] & MARK_WEIGHT) {
             marks[node] |= MARK_BELOW;
-            occurs[slice_row(slice, node)] = true;
+            occurs[filtered_run_row(filtered, node)] = true;
         }
         marks[nodes[node].parent] |= marks[node] & (MARK_BELOW | MARK_WEIGHT);
     }
@@ -49,9 +51,9 @@ static struct row_search *search_rows(const struct analysis *analysis, bool *is_
     is_match[ROW_ALL] = false;
     search->analysis = analysis;
     search->is_match = is_match;
-    search->marks = allocate(analysis->slices.count, sizeof *search->marks);
-    for (size_t i = 0; i < analysis->slices.count; i++)
-        search->marks[i] = mark_slice(search, &analysis->slices.items[i], occurs);
+    search->marks = allocate(analysis->filtered_runs.count, sizeof *search->marks);
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        search->marks[i] = mark_run(search, &analysis->filtered_runs.items[i], occurs);
     for (uint32_t row = 0; row < rows_count(&analysis->rows); row++)
         search->match_count +=
             occurs[row] || (is_match[row] && rows_get(&analysis->rows, row)->role == ROW_GROUP);
@@ -84,7 +86,7 @@ struct row_search *row_search_new_for_row(const struct analysis *analysis, uint3
 void row_search_free(struct row_search *search) {
     if (!search)
         return;
-    for (size_t i = 0; i < search->analysis->slices.count; i++)
+    for (size_t i = 0; i < search->analysis->filtered_runs.count; i++)
         free(search->marks[i]);
     free(search->marks);
     free(search->is_match);
@@ -93,8 +95,8 @@ void row_search_free(struct row_search *search) {
     free(search);
 }
 
-bool row_search_holds(const struct row_search *search, size_t slice, uint32_t node) {
-    return search->marks[slice][node] & MARK_ABOVE;
+bool row_search_holds(const struct row_search *search, size_t filtered, uint32_t node) {
+    return search->marks[filtered][node] & MARK_ABOVE;
 }
 
 bool row_search_reaches(const struct row_search *search, const struct calltree *tree, uint32_t id) {
@@ -104,8 +106,8 @@ bool row_search_reaches(const struct row_search *search, const struct calltree *
         const struct call_member *member = &tree->members.items[call.first_member + i];
         if (member->node == NO_NODE)
             continue;
-        /* Headings stand above the root of the forest, and any of them may be the match. */
-        reaches = !member->node || search->marks[member->slice][member->node] &
+        /* Headings stand above the root of the tree, and any of them may be the match. */
+        reaches = !member->node || search->marks[member->filtered][member->node] &
                                        (tree->is_inverted ? MARK_ABOVE : MARK_BELOW);
     }
     return reaches;

@@ -9,7 +9,7 @@ struct row_search {
     bool *is_match;     /* by row */
     size_t match_count; /* rows that occur in a stack */
     int64_t matched[SIDE_COUNT];
-    uint8_t **marks; /* by slice and node */
+    uint8_t **marks; /* by filtered run and node */
 
     struct calltree *tree; /* that the rest is about */
     id_vector found;
@@ -25,7 +25,7 @@ struct row_search *row_search_new_for_row(const struct analysis *analysis, uint3
 void row_search_free(struct row_search *search);
 
 /* Whether the stacks that end at a node hold a match. */
-bool row_search_holds(const struct row_search *search, size_t slice, uint32_t node);
+bool row_search_holds(const struct row_search *search, size_t filtered, uint32_t node);
 /* Whether a match may lie at or beyond the call. */
 bool row_search_reaches(const struct row_search *search, const struct calltree *tree,
                         uint32_t call);

@@ -1,31 +1,31 @@
-/* Flat and cumulative values by row. A row counts once per stack, however often it recurs. */
+/* Self and total values by row. A row counts once per stack, however often it recurs. */
 #pragma once
 
 #include "query/analysis.h"
 
 enum inlining { INLINED_NEVER = 1, INLINED_ALWAYS = 2, INLINED_SOMETIMES = 3 };
 
-struct total {
+struct row_costs {
     uint32_t row;
     uint8_t inlining; /* enum inlining */
-    int64_t flat[SIDE_COUNT], cum[SIDE_COUNT];
+    int64_t self[SIDE_COUNT], total[SIDE_COUNT];
 };
 
-enum total_order { ORDER_FLAT, ORDER_CUM, ORDER_NAME };
+enum total_order { ORDER_SELF, ORDER_TOTAL, ORDER_NAME };
 
 /* Start with {.analysis}. One can be filled many times, at a cost that follows what it is filled
  * with. */
 struct totals {
     const struct analysis *analysis;
-    VECTOR(struct total) rows;
+    VECTOR(struct row_costs) rows;
     struct tally *tallies; /* by row */
 };
 
 /* The rows of one group, or of ALL_GROUPS, that are functions and not all zero; in no order. */
 void totals_fill(struct totals *totals, uint32_t group);
-/* The same of one slice, on its own side. `values`, by sample, stands in for its sample type if
- * set. */
-void totals_fill_from(struct totals *totals, const struct slice *slice, uint32_t group,
+/* The same of one filtered run, on its own side. `values`, by sample, stands in for its sample type
+ * if set. */
+void totals_fill_from(struct totals *totals, const struct filtered_run *filtered, uint32_t group,
                       const int64_t *values);
 /* Largest first, in pprof's order. A comparison goes by its larger side. Rows past the
  * first `wanted` may be left in any order. */

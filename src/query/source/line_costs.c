@@ -14,7 +14,7 @@ struct tally_key {
 
 struct tally {
     uint32_t open_calls;
-    int64_t flat, cum;
+    int64_t self, total;
     uint32_t listing, part, line; /* indexes of where it is handed out */
     enum side side;
 };
@@ -27,7 +27,7 @@ struct counter {
     VECTOR(struct span) paths;
 
     struct walk walk;
-    uint32_t *line_plus_one; /* by frame of the slice being walked */
+    uint32_t *line_plus_one; /* by frame of the filtered run being walked */
     /* After 0, 1, 2... steps: one more than the tally of the innermost visible line, or 0. */
     id_vector innermost;
 };
@@ -43,26 +43,26 @@ static uint32_t find_tally(struct counter *counter, struct tally_key key) {
     return id;
 }
 
-static const struct frame *frame_of(const struct slice *slice, uint32_t node) {
-    return profile_frame(slice->profile, slice->forest.nodes[node].frame);
+static const struct frame *frame_of(const struct filtered_run *filtered, uint32_t node) {
+    return profile_frame(filtered->profile, filtered->tree.nodes[node].frame);
 }
 
 /* One more than the tally of a step's line; 0 if its row is not wanted. */
 static uint32_t find_line(struct counter *counter, const struct walk_step *step) {
-    const struct slice *slice = counter->walk.slice;
+    const struct filtered_run *filtered = counter->walk.filtered;
     const uint32_t listing_plus_one = counter->listing_plus_one[step->row];
     if (!listing_plus_one)
         return 0;
-    uint32_t *known = &counter->line_plus_one[slice->forest.nodes[step->node].frame];
+    uint32_t *known = &counter->line_plus_one[filtered->tree.nodes[step->node].frame];
     if (*known)
         return *known;
-    const struct frame *frame = frame_of(slice, step->node);
-    const struct span path = profile_string(slice->profile, frame->file);
+    const struct frame *frame = frame_of(filtered, step->node);
+    const struct span path = profile_string(filtered->profile, frame->file);
     const uint32_t path_id = intern(&counter->path_ids, path.data, path.length);
     if (path_id == counter->paths.count)
         VECTOR_PUSH(counter->paths, path);
     const uint32_t function = find_tally(
-        counter, (struct tally_key){TALLY_FUNCTION, slice->run->side, listing_plus_one - 1, 0});
+        counter, (struct tally_key){TALLY_FUNCTION, filtered->run->side, listing_plus_one - 1, 0});
     const uint32_t part = find_tally(
         counter, (struct tally_key){TALLY_PART, function, path_id, MAX(frame->start_line, 0)});
     *known = 1 + find_tally(counter,
@@ -73,7 +73,7 @@ static uint32_t find_line(struct counter *counter, const struct walk_step *step)
 static void pass(struct counter *counter, uint32_t id, bool entering, int64_t sum) {
     struct tally *tally = &counter->tallies.items[id];
     if (entering ? tally->open_calls++ == 0 : --tally->open_calls == 0)
-        tally->cum += entering ? -sum : sum;
+        tally->total += entering ? -sum : sum;
 }
 
 /* `calling` is the innermost line above the step. Returns the same for what lies below it. */
@@ -83,7 +83,7 @@ static uint32_t visit(struct counter *counter, const struct walk_step *step, uin
         return calling;
     if (calling) {
         const enum tally_kind kind =
-            frame_of(counter->walk.slice, step->node)->inlined ? TALLY_INLINED_CALL : TALLY_CALL;
+            frame_of(counter->walk.filtered, step->node)->inlined ? TALLY_INLINED_CALL : TALLY_CALL;
         pass(counter, find_tally(counter, (struct tally_key){kind, calling - 1, step->row, 0}),
              entering, sum);
     }
@@ -100,8 +100,8 @@ static void walk_segment(struct counter *counter, const struct segment *segment)
     struct walk *walk = &counter->walk;
     id_vector *innermost = &counter->innermost;
     for (uint32_t entry = segment->first; entry <= segment->end; entry++) {
-        const uint32_t node = entry < segment->end ? walk->slice->entries[entry].key : WALK_END;
-        const int64_t sum = walk->slice->sums[entry];
+        const uint32_t node = entry < segment->end ? walk->filtered->entries[entry].key : WALK_END;
+        const int64_t sum = walk->filtered->sums[entry];
         for (struct walk_step step; walk_leave(walk, node, &step);) {
             innermost->count--;
             visit(counter, &step, VECTOR_LAST(*innermost), false, sum);
@@ -114,18 +114,18 @@ static void walk_segment(struct counter *counter, const struct segment *segment)
             VECTOR_PUSH(*innermost, line);
         }
         if (VECTOR_LAST(*innermost))
-            counter->tallies.items[VECTOR_LAST(*innermost) - 1].flat +=
-                slice_value(walk->slice, entry);
+            counter->tallies.items[VECTOR_LAST(*innermost) - 1].self +=
+                filtered_run_value(walk->filtered, entry);
     }
 }
 
-static void walk_slice(struct counter *counter, const struct slice *slice, uint32_t group) {
-    counter->walk.slice = slice;
+static void walk_run(struct counter *counter, const struct filtered_run *filtered, uint32_t group) {
+    counter->walk.filtered = filtered;
     counter->line_plus_one =
-        allocate_zeroed(intern_count(&slice->profile->frames), sizeof *counter->line_plus_one);
-    for (size_t i = 0; i < slice->segments.count; i++)
-        if (group == ALL_GROUPS || slice->segments.items[i].group == group)
-            walk_segment(counter, &slice->segments.items[i]);
+        allocate_zeroed(intern_count(&filtered->profile->frames), sizeof *counter->line_plus_one);
+    for (size_t i = 0; i < filtered->segments.count; i++)
+        if (group == ALL_GROUPS || filtered->segments.items[i].group == group)
+            walk_segment(counter, &filtered->segments.items[i]);
     free(counter->line_plus_one);
 }
 
@@ -136,7 +136,7 @@ static void hand_out(struct counter *counter, uint32_t id, struct listing *listi
     if (key->kind == TALLY_FUNCTION) {
         tally->listing = key->which;
         tally->side = key->parent;
-        listings[tally->listing].cum[tally->side] = tally->cum;
+        listings[tally->listing].total[tally->side] = tally->total;
         return;
     }
     const struct tally *parent = &counter->tallies.items[key->parent];
@@ -157,12 +157,12 @@ static void hand_out(struct counter *counter, uint32_t id, struct listing *listi
         tally->part = parent->part;
         tally->line = (uint32_t)part->lines.count;
         VECTOR_PUSH(part->lines, (struct listing_line){.number = (int32_t)key->which});
-        VECTOR_LAST(part->lines).flat[side] = tally->flat;
-        VECTOR_LAST(part->lines).cum[side] = tally->cum;
-        listing->flat[side] += tally->flat;
-    } else if (tally->cum) {
+        VECTOR_LAST(part->lines).self[side] = tally->self;
+        VECTOR_LAST(part->lines).total[side] = tally->total;
+        listing->self[side] += tally->self;
+    } else if (tally->total) {
         struct line_callee callee = {key->which, key->kind == TALLY_INLINED_CALL, {0}};
-        callee.total[side] = tally->cum;
+        callee.total[side] = tally->total;
         VECTOR_PUSH(part->lines.items[parent->line].callees, callee);
     }
 }
@@ -172,7 +172,7 @@ static struct analysis *unfold(const struct analysis *analysis) {
     struct query query = analysis->query;
     struct error cannot_happen; /* the query held once already */
     query.fold_recursion = false;
-    return analysis_new(&analysis->subject, &query, &cannot_happen);
+    return analysis_new(&analysis->run_set, &query, &cannot_happen);
 }
 
 void line_costs_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,
@@ -188,8 +188,8 @@ void line_costs_find(const struct analysis *analysis, uint32_t group, const uint
             counter.listing_plus_one[rows[i]] = i + 1;
     }
     VECTOR_PUSH(counter.innermost, 0);
-    for (size_t i = 0; i < analysis->slices.count; i++)
-        walk_slice(&counter, &analysis->slices.items[i], group);
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        walk_run(&counter, &analysis->filtered_runs.items[i], group);
     for (uint32_t i = 0; i < counter.tallies.count; i++)
         hand_out(&counter, i, listings);
     VECTOR_RELEASE(counter.innermost);

@@ -21,7 +21,8 @@ size_t listing_hottest_line(const struct listing_part *part) {
     const struct listing_line *lines = part->lines.items;
     size_t hottest = 0;
     for (size_t i = 1; i < part->lines.count; i++)
-        if (!lines[hottest].number || larger_side(lines[i].cum) > larger_side(lines[hottest].cum))
+        if (!lines[hottest].number ||
+            larger_side(lines[i].total) > larger_side(lines[hottest].total))
             hottest = i;
     return hottest;
 }
@@ -29,7 +30,7 @@ size_t listing_hottest_line(const struct listing_part *part) {
 double listing_heat(const struct listing *listing, const struct listing_line *line,
                     enum side side) {
     const int64_t peak = listing->parts.items[0].peak;
-    return peak ? (double)magnitude(line->cum[side]) / (double)peak : 0;
+    return peak ? (double)magnitude(line->total[side]) / (double)peak : 0;
 }
 
 void listing_add_text(const struct listing_line *line, struct buffer *out) {

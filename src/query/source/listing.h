@@ -22,7 +22,7 @@ struct line_callee {
 struct listing_line {
     int32_t number;   /* 0 for cost that has no line */
     struct span text; /* raw bytes; `data` is NULL where there is no text */
-    int64_t flat[SIDE_COUNT], cum[SIDE_COUNT];
+    int64_t self[SIDE_COUNT], total[SIDE_COUNT];
     VECTOR(struct line_callee) callees; /* the largest first */
 };
 
@@ -42,7 +42,7 @@ struct listing_part {
 
 struct listing {
     uint32_t row;
-    int64_t flat[SIDE_COUNT], cum[SIDE_COUNT];
+    int64_t self[SIDE_COUNT], total[SIDE_COUNT];
     VECTOR(struct listing_part) parts; /* the hottest first; none if the row has no samples */
 };
 

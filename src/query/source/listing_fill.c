@@ -76,8 +76,8 @@ static void add_callee(struct listing_line *line, const struct line_callee *call
 
 static void absorb_line(struct listing_line *into, struct listing_line *from) {
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        into->flat[side] += from->flat[side];
-        into->cum[side] += from->cum[side];
+        into->self[side] += from->self[side];
+        into->total[side] += from->total[side];
     }
     for (size_t i = 0; i < from->callees.count; i++)
         add_callee(into, &from->callees.items[i]);
@@ -105,7 +105,8 @@ static void tidy_lines(struct listing_part *part) {
     for (size_t i = 0; i < part->lines.count; i++) {
         if (kept && lines[kept - 1].number == lines[i].number)
             absorb_line(&lines[kept - 1], &lines[i]);
-        else if (larger_side(lines[i].cum) || larger_side(lines[i].flat) || lines[i].callees.count)
+        else if (larger_side(lines[i].total) || larger_side(lines[i].self) ||
+                 lines[i].callees.count)
             lines[kept++] = lines[i];
     }
     part->lines.count = kept;
@@ -169,7 +170,7 @@ static void complete(struct listing *listing, struct span function, struct sourc
         if (has_text(&part))
             add_text(&part);
         for (size_t at = 0; at < part.lines.count; at++)
-            part.peak = MAX(part.peak, larger_side(part.lines.items[at].cum));
+            part.peak = MAX(part.peak, larger_side(part.lines.items[at].total));
         parts[kept++] = part;
     }
     listing->parts.count = kept;

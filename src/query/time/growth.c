@@ -22,7 +22,7 @@ struct ranking {
 };
 
 static void name_labels(struct ranking *ranking) {
-    const struct profile *profile = ranking->timeline->slice->profile;
+    const struct profile *profile = ranking->timeline->filtered->profile;
     const uint32_t count = intern_count(&profile->label_sets);
     ranking->first_label = allocate(count + 1, sizeof *ranking->first_label);
     VECTOR_RESERVE(ranking->label_rows, (size_t)count + 1);
@@ -47,13 +47,13 @@ static void name_labels(struct ranking *ranking) {
 static void visit_values(struct ranking *ranking,
                          void (*visit)(struct ranking *ranking, uint32_t row, uint32_t column,
                                        int64_t value)) {
-    const struct slice *slice = ranking->timeline->slice;
-    for (uint32_t i = 0; i < slice->count && ranking->order[i].key != NO_COLUMN; i++) {
-        const struct keyed_id entry = slice->entries[ranking->order[i].id];
-        const int64_t value = slice_value(slice, ranking->order[i].id);
-        const uint32_t set = slice->profile->samples.labels[entry.id];
-        visit(ranking, slice_row(slice, slice_visible(slice, entry.key)), ranking->order[i].key,
-              value);
+    const struct filtered_run *filtered = ranking->timeline->filtered;
+    for (uint32_t i = 0; i < filtered->count && ranking->order[i].key != NO_COLUMN; i++) {
+        const struct keyed_id entry = filtered->entries[ranking->order[i].id];
+        const int64_t value = filtered_run_value(filtered, ranking->order[i].id);
+        const uint32_t set = filtered->profile->samples.labels[entry.id];
+        visit(ranking, filtered_run_row(filtered, filtered_run_visible(filtered, entry.key)),
+              ranking->order[i].key, value);
         for (uint32_t at = ranking->first_label[set]; at < ranking->first_label[set + 1]; at++) {
             assert(at < ranking->label_rows.count);
             visit(ranking, ranking->label_rows.items[at], ranking->order[i].key, value);
@@ -99,7 +99,7 @@ static int compare_growths(const void *left, const void *right) {
 }
 
 growth_vector growth_rank(struct timeline *timeline, size_t limit) {
-    const uint32_t entry_count = timeline->slice->count;
+    const uint32_t entry_count = timeline->filtered->count;
     struct ranking ranking = {.timeline = timeline,
                               .order = allocate(entry_count, sizeof(struct keyed_id))};
     for (uint32_t i = 0; i < entry_count; i++)

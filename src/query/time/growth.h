@@ -6,7 +6,7 @@
 #include "query/time/timeline.h"
 
 struct growth {
-    uint32_t row;      /* of a function, by its flat value; or of a label's key=value */
+    uint32_t row;      /* of a function, by its self value; or of a label's key=value */
     double rise;       /* from the first column to the last, on the fitted line */
     double steadiness; /* r squared, from 0 to 1 */
     int64_t *values;   /* by column */

@@ -39,24 +39,24 @@ static uint64_t round_step_ns(uint64_t least_ns) {
     return least_ns;
 }
 
-static void divide_time(struct timeline *timeline, const struct dataset *dataset,
+static void divide_time(struct timeline *timeline, const struct indexed_profile *indexed,
                         size_t most_columns) {
-    const struct profile *profile = dataset->profile;
+    const struct profile *profile = indexed->profile;
     if (profile->snapshots.count) {
         const size_t together = (profile->snapshots.count + most_columns - 1) / most_columns;
         for (size_t i = 0; i < profile->snapshots.count; i += together)
             VECTOR_PUSH(timeline->edges_ns, profile->snapshots.items[i].time_ns);
     } else {
-        const uint64_t covered = (uint64_t)dataset->end_ns - (uint64_t)dataset->start_ns;
+        const uint64_t covered = (uint64_t)indexed->end_ns - (uint64_t)indexed->start_ns;
         /* A few samples to a column, or the chart shows only where each happened to fall. */
         const uint64_t columns = MIN(most_columns, MAX(profile->samples.count / 4, 20));
         const uint64_t step =
             round_step_ns(MAX(covered / columns + 1, clock_step_ns(&profile->samples)));
         for (uint64_t i = 0; i == 0 || i <= (covered - 1) / step; i++)
-            VECTOR_PUSH(timeline->edges_ns, (int64_t)((uint64_t)dataset->start_ns + i * step));
+            VECTOR_PUSH(timeline->edges_ns, (int64_t)((uint64_t)indexed->start_ns + i * step));
     }
     timeline->count = timeline->edges_ns.count;
-    VECTOR_PUSH(timeline->edges_ns, dataset->end_ns);
+    VECTOR_PUSH(timeline->edges_ns, indexed->end_ns);
 }
 
 size_t timeline_column_at(const struct timeline *timeline, int64_t time_ns) {
@@ -74,8 +74,8 @@ size_t timeline_column_at(const struct timeline *timeline, int64_t time_ns) {
 /* A snapshot replaces all earlier ones in its column; otherwise a reading replaces those of its
  * own stack and labels. */
 static void keep_last_readings(const struct timeline *timeline) {
-    const struct slice *slice = timeline->slice;
-    const struct profile *profile = slice->profile;
+    const struct filtered_run *filtered = timeline->filtered;
+    const struct profile *profile = filtered->profile;
     struct intern_table gauges = {0};
     VECTOR(int64_t) latest_ns = {0};
     for (uint32_t column = 0; profile->snapshots.count && column < timeline->count; column++) {
@@ -86,8 +86,8 @@ static void keep_last_readings(const struct timeline *timeline) {
         VECTOR_PUSH(latest_ns, last ? last->time_ns : NO_TIME);
     }
     for (int pass = 0; pass < 2; pass++)
-        for (uint32_t entry = 0; entry < slice->count; entry++) {
-            const uint32_t sample = slice->entries[entry].id;
+        for (uint32_t entry = 0; entry < filtered->count; entry++) {
+            const uint32_t sample = filtered->entries[entry].id;
             const bool is_row = !profile->snapshots.count;
             const uint32_t key[] = {timeline->entry_columns[entry],
                                     is_row ? profile->samples.node[sample] : 0,
@@ -95,7 +95,7 @@ static void keep_last_readings(const struct timeline *timeline) {
             const uint32_t gauge = intern(&gauges, key, sizeof key);
             if (gauge >= latest_ns.count)
                 VECTOR_PUSH(latest_ns, NO_TIME);
-            if (!pass && slice_value(slice, entry))
+            if (!pass && filtered_run_value(filtered, entry))
                 latest_ns.items[gauge] =
                     MAX(latest_ns.items[gauge], profile->samples.time_ns[sample]);
             if (pass && profile->samples.time_ns[sample] != latest_ns.items[gauge])
@@ -111,17 +111,17 @@ static struct analysis *analyse_all_time(const struct run *run, const struct que
     struct query scope = run->scope;
     timeless.since = timeless.until = scope.since = scope.until = NULL;
     timeless.fold_recursion = false;
-    struct subject subject = {0};
-    subject_add(&subject, run->dataset, SIDE_BASE, &scope);
-    struct analysis *analysis = analysis_new_over_time(&subject, &timeless, error);
-    subject_release(&subject);
+    struct run_set run_set = {0};
+    run_set_add(&run_set, run->indexed, SIDE_BASE, &scope);
+    struct analysis *analysis = analysis_new_over_time(&run_set, &timeless, error);
+    run_set_release(&run_set);
     return analysis;
 }
 
-struct timeline *timeline_new(const struct subject *subject, const struct query *query,
+struct timeline *timeline_new(const struct run_set *run_set, const struct query *query,
                               size_t most_columns, struct error *error) {
-    const struct run *run = &subject->runs.items[0];
-    if (run->dataset->start_ns == NO_TIME) {
+    const struct run *run = &run_set->runs.items[0];
+    if (run->indexed->start_ns == NO_TIME) {
         error_format(error, "this profile does not say when its samples were taken; a folder of "
                             "snapshots, or --series, has time");
         return NULL;
@@ -130,12 +130,13 @@ struct timeline *timeline_new(const struct subject *subject, const struct query 
     if (!analysis)
         return NULL;
     struct timeline *timeline = allocate_zeroed(1, sizeof *timeline);
-    const struct slice *slice = timeline->slice = &analysis->slices.items[0];
+    const struct filtered_run *filtered = timeline->filtered = &analysis->filtered_runs.items[0];
     timeline->analysis = analysis;
-    divide_time(timeline, run->dataset, MAX(most_columns, 1));
-    timeline->entry_columns = allocate(slice->count, sizeof *timeline->entry_columns);
-    for (uint32_t entry = 0; entry < slice->count; entry++) {
-        const int64_t time_ns = samples_time(&slice->profile->samples, slice->entries[entry].id);
+    divide_time(timeline, run->indexed, MAX(most_columns, 1));
+    timeline->entry_columns = allocate(filtered->count, sizeof *timeline->entry_columns);
+    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+        const int64_t time_ns =
+            samples_time(&filtered->profile->samples, filtered->entries[entry].id);
         timeline->entry_columns[entry] =
             time_ns == NO_TIME ? NO_COLUMN : (uint32_t)timeline_column_at(timeline, time_ns);
     }
@@ -146,12 +147,12 @@ struct timeline *timeline_new(const struct subject *subject, const struct query 
 
 void timeline_narrow(struct timeline *timeline, struct time_range range) {
     size_t first = timeline_column_at(timeline, range.since_ns);
-    first += timeline->slice->profile->snapshots.count &&
+    first += timeline->filtered->profile->snapshots.count &&
              timeline->edges_ns.items[first] < range.since_ns && first + 1 < timeline->count;
     const size_t last = range.until_ns > range.since_ns
                             ? MAX(timeline_column_at(timeline, range.until_ns - 1), first)
                             : first;
-    for (uint32_t entry = 0; entry < timeline->slice->count; entry++) {
+    for (uint32_t entry = 0; entry < timeline->filtered->count; entry++) {
         uint32_t *column = &timeline->entry_columns[entry];
         *column = *column >= first && *column <= last ? *column - (uint32_t)first : NO_COLUMN;
     }
@@ -170,27 +171,27 @@ void timeline_free(struct timeline *timeline) {
     free(timeline);
 }
 
-static int64_t offset_ns(const struct dataset *dataset, int64_t time_ns) {
+static int64_t offset_ns(const struct indexed_profile *indexed, int64_t time_ns) {
     int64_t offset = 0;
-    return __builtin_sub_overflow(time_ns, dataset->start_ns, &offset) ? INT64_MAX : offset;
+    return __builtin_sub_overflow(time_ns, indexed->start_ns, &offset) ? INT64_MAX : offset;
 }
 
-struct short_text timeline_bound_text(const struct dataset *dataset, int64_t time_ns) {
+struct short_text timeline_bound_text(const struct indexed_profile *indexed, int64_t time_ns) {
     /* A series that keeps only recent history has a start that moves. */
-    if (dataset->profile->snapshots.count && dataset->start_ns >= EARLIEST_DATE_NS)
+    if (indexed->profile->snapshots.count && indexed->start_ns >= EARLIEST_DATE_NS)
         return timestamp_format(time_ns);
     struct short_text text;
     snprintf(text.text, sizeof text.text, "+%.40ss",
-             decimal_format((struct decimal){offset_ns(dataset, time_ns), 9}).text);
+             decimal_format((struct decimal){offset_ns(indexed, time_ns), 9}).text);
     return text;
 }
 
 struct short_text timeline_label(const struct timeline *timeline, int64_t time_ns) {
-    const struct dataset *dataset = timeline->slice->run->dataset;
-    const struct profile *profile = dataset->profile;
-    const int64_t covered_ns = offset_ns(dataset, dataset->end_ns);
+    const struct indexed_profile *indexed = timeline->filtered->run->indexed;
+    const struct profile *profile = indexed->profile;
+    const int64_t covered_ns = offset_ns(indexed, indexed->end_ns);
     struct short_text label;
-    if (dataset->start_ns >= EARLIEST_DATE_NS &&
+    if (indexed->start_ns >= EARLIEST_DATE_NS &&
         covered_ns / (int64_t)timeline->count >= NANOSECONDS_PER_SECOND / 2) {
         const struct short_text date = timestamp_format(time_ns);
         if (covered_ns > 86400 * NANOSECONDS_PER_SECOND)
@@ -205,9 +206,9 @@ struct short_text timeline_label(const struct timeline *timeline, int64_t time_n
         snprintf(label.text, sizeof label.text, "#%zu", number);
     } else {
         snprintf(label.text, sizeof label.text, "+%.40s",
-                 time_ns == dataset->start_ns
+                 time_ns == indexed->start_ns
                      ? "0s"
-                     : quantity_format((double)offset_ns(dataset, time_ns), "ns").text);
+                     : quantity_format((double)offset_ns(indexed, time_ns), "ns").text);
     }
     return label;
 }

@@ -13,7 +13,7 @@ static const char *variable(const char *name) {
 }
 
 static struct profile *run_query(const char *server, struct span sql,
-                                 const struct load_options *options, struct watch *watch,
+                                 const struct load_options *options, struct load_monitor *monitor,
                                  struct error *error) {
     /* ClickHouse allows a GET to change nothing. */
     struct buffer url = {0};
@@ -26,22 +26,22 @@ static struct profile *run_query(const char *server, struct span sql,
     if (request.password && !request.user)
         request.user = "default";
     struct stream *body = http_request_configure(&request, options, error)
-                              ? http_stream_open(&request, watch, error)
+                              ? http_stream_open(&request, monitor, error)
                               : NULL;
     buffer_release(&url);
     struct read_options read = options->read;
     read.format = "deepflow";
-    return body ? registry_read(result_stream_new(body), &read, watch, error) : NULL;
+    return body ? registry_read(result_stream_new(body), &read, monitor, error) : NULL;
 }
 
 static struct profile *open_clickhouse(const char *input, const struct load_options *options,
-                                       struct watch *watch, struct error *error) {
+                                       struct load_monitor *monitor, struct error *error) {
     struct criteria criteria;
     struct buffer sql = {0};
     struct profile *profile = NULL;
     if (criteria_parse(&criteria, input, error) &&
         sql_write_query(&sql, &criteria, options->since, options->until, error))
-        profile = run_query(criteria.server, buffer_span(&sql), options, watch, error);
+        profile = run_query(criteria.server, buffer_span(&sql), options, monitor, error);
     if (profile && !profile->samples.count)
         profile_note(profile, NOTE_WARNING, "no row of the table matches");
     else if (profile && criteria.step_s != 1)

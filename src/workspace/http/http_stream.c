@@ -26,7 +26,7 @@ static ssize_t read_body(struct stream *stream, char *bytes, size_t capacity, st
         span_head(span_from(buffer_span(&transfer->body), self->delivered), capacity);
     memcpy(bytes, taken.data, taken.length);
     self->delivered += taken.length;
-    transfer->watch->bytes_read += taken.length;
+    transfer->monitor->bytes_read += taken.length;
     return (ssize_t)taken.length;
 }
 
@@ -84,16 +84,16 @@ static bool redirect(struct http_stream *self, struct url *url, const char *loca
 
 /* `url` starts as the request's, and ends as the last one tried. */
 static bool follow(struct http_stream *self, const struct http_request *request, const char *home,
-                   struct url *url, struct watch *watch, struct error *error) {
+                   struct url *url, struct load_monitor *monitor, struct error *error) {
     for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
         transfer_free(self->transfer);
         self->transfer = transfer_start(&self->curl, request, url,
-                                        strcasecmp(url->origin, home) == 0, watch, error);
+                                        strcasecmp(url->origin, home) == 0, monitor, error);
         if (!self->transfer)
             return false;
         const bool has_answer = transfer_receive(self->transfer, error);
         const long status = transfer_status(self->transfer);
-        if (!has_answer && (status < 300 || watch->cancelled))
+        if (!has_answer && (status < 300 || monitor->cancelled))
             return false;
         if (status == 200 || status == 203)
             return self->transfer->body.length || error_set(error, "the server's reply is empty");
@@ -108,8 +108,8 @@ static bool follow(struct http_stream *self, const struct http_request *request,
     return error_set(error, "more than %d redirects", MOST_REDIRECTS);
 }
 
-static bool begin(struct http_stream *self, struct http_request request, struct watch *watch,
-                  struct error *error) {
+static bool begin(struct http_stream *self, struct http_request request,
+                  struct load_monitor *monitor, struct error *error) {
     struct url home = {0};
     struct url url = {0};
     bool ok = libcurl_load(&self->curl, error) &&
@@ -119,7 +119,7 @@ static bool begin(struct http_stream *self, struct http_request request, struct 
         request.user = home.user;
         request.password = home.password ? home.password : request.password;
     }
-    ok = ok && follow(self, &request, home.origin, &url, watch, error);
+    ok = ok && follow(self, &request, home.origin, &url, monitor, error);
     if (!ok && url.origin && strcasecmp(url.origin, home.origin) != 0)
         error_prepend(
             error, "redirected to %s%s", url.origin,
@@ -129,16 +129,16 @@ static bool begin(struct http_stream *self, struct http_request request, struct 
     return ok;
 }
 
-struct stream *http_stream_open(const struct http_request *request, struct watch *watch,
+struct stream *http_stream_open(const struct http_request *request, struct load_monitor *monitor,
                                 struct error *error) {
     struct http_stream *self = allocate(1, sizeof *self);
     *self = (struct http_stream){.stream = {.read = read_body, .free = free_stream}};
-    watch->bytes_read = 0;
-    watch->bytes_expected = 0;
-    if (!begin(self, *request, watch, error)) {
+    monitor->bytes_read = 0;
+    monitor->bytes_expected = 0;
+    if (!begin(self, *request, monitor, error)) {
         free_stream(&self->stream);
         return NULL;
     }
-    watch->bytes_expected = transfer_length(self->transfer);
+    monitor->bytes_expected = transfer_length(self->transfer);
     return &self->stream;
 }

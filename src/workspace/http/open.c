@@ -23,14 +23,14 @@ static int64_t recording_ns(const char *url) {
 }
 
 static struct profile *open_url(const char *input, const struct load_options *options,
-                                struct watch *watch, struct error *error) {
+                                struct load_monitor *monitor, struct error *error) {
     struct http_request request = {.url = input,
                                    .timeout_ns = DEFAULT_TIMEOUT_S * NANOSECONDS_PER_SECOND,
                                    .recording_ns = recording_ns(input)};
     if (!http_request_configure(&request, options, error))
         return NULL;
-    struct stream *stream = http_stream_open(&request, watch, error);
-    return stream ? registry_read(stream, &options->read, watch, error) : NULL;
+    struct stream *stream = http_stream_open(&request, monitor, error);
+    return stream ? registry_read(stream, &options->read, monitor, error) : NULL;
 }
 
 const struct opener opener_http = {.claims = claims_url, .open = open_url};

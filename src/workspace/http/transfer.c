@@ -66,11 +66,11 @@ static bool set_options(struct transfer *transfer, const struct http_request *re
 }
 
 struct transfer *transfer_start(const struct libcurl *curl, const struct http_request *request,
-                                const struct url *url, bool is_trusted, struct watch *watch,
-                                struct error *error) {
+                                const struct url *url, bool is_trusted,
+                                struct load_monitor *monitor, struct error *error) {
     struct transfer *transfer = allocate(1, sizeof *transfer);
     *transfer = (struct transfer){.curl = curl,
-                                  .watch = watch,
+                                  .monitor = monitor,
                                   .multi = curl->curl_multi_init(),
                                   .easy = curl->curl_easy_init(),
                                   .timeout_ns = request->timeout_ns,
@@ -85,7 +85,7 @@ struct transfer *transfer_start(const struct libcurl *curl, const struct http_re
     /* Only the given certificates are trusted. Not every TLS library has a folder to turn off. */
     if (request->ca_file)
         (void)SET_OPTION(transfer, CURLOPT_CAPATH, (const char *)NULL);
-    watch->answer_due_ns = request->recording_ns ? transfer->answer_due_ns : 0;
+    monitor->answer_due_ns = request->recording_ns ? transfer->answer_due_ns : 0;
     return transfer;
 }
 
@@ -93,7 +93,7 @@ void transfer_free(struct transfer *transfer) {
     if (!transfer)
         return;
     const struct libcurl *curl = transfer->curl;
-    transfer->watch->answer_due_ns = 0;
+    transfer->monitor->answer_due_ns = 0;
     curl->curl_multi_remove_handle(transfer->multi, transfer->easy);
     curl->curl_easy_cleanup(transfer->easy);
     curl->curl_multi_cleanup(transfer->multi);
@@ -129,11 +129,11 @@ bool transfer_receive(struct transfer *transfer, struct error *error) {
     const size_t length_before = transfer->body.length;
     const int64_t now_ns = monotonic_ns();
     const int64_t deadline_ns = MAX(now_ns, transfer->answer_due_ns) + transfer->timeout_ns;
-    while (watch_check(transfer->watch, error)) {
+    while (monitor_check(transfer->monitor, error)) {
         if (!transfer->has_ended)
             advance(transfer);
         if (transfer->body.length > length_before) {
-            transfer->watch->answer_due_ns = 0;
+            transfer->monitor->answer_due_ns = 0;
             /* A failure is reported by the next call, after the bytes that came before it. */
             return true;
         }
@@ -144,7 +144,8 @@ bool transfer_receive(struct transfer *transfer, struct error *error) {
             return error_set(error,
                              "timed out: the server sent nothing for %s; allow more with --timeout",
                              quantity_format((double)(deadline_ns - now_ns), "ns").text);
-        struct curl_waitfd cancel = {.fd = transfer->watch->cancel_fd, .events = CURL_WAIT_POLLIN};
+        struct curl_waitfd cancel = {.fd = transfer->monitor->cancel_fd,
+                                     .events = CURL_WAIT_POLLIN};
         transfer->curl->curl_multi_poll(
             transfer->multi, &cancel, 1,
             (int)MIN(left_ns / NANOSECONDS_PER_MILLISECOND + 1, LONGEST_POLL_MS), NULL);

@@ -11,7 +11,7 @@ struct transfer {
     char reason[64]; /* as in "Not Found" */
 
     const struct libcurl *curl;
-    struct watch *watch;
+    struct load_monitor *monitor;
     CURLM *multi;
     CURL *easy;
     struct curl_slist *headers;
@@ -22,8 +22,8 @@ struct transfer {
 
 /* The request's credentials and headers are sent only if `is_trusted`. NULL on failure. */
 struct transfer *transfer_start(const struct libcurl *curl, const struct http_request *request,
-                                const struct url *url, bool is_trusted, struct watch *watch,
-                                struct error *error);
+                                const struct url *url, bool is_trusted,
+                                struct load_monitor *monitor, struct error *error);
 void transfer_free(struct transfer *transfer);
 
 /* Waits until `body` has grown or the reply has ended as it should. */

@@ -17,7 +17,7 @@ struct feed {
     const struct workspace_request *request;
     struct feed_options options;
     int wake_fd;
-    struct watch watch;
+    struct load_monitor monitor;
     pthread_t thread;
     pthread_mutex_t lock;
     struct feed_news news;
@@ -45,30 +45,30 @@ bool feed_check(const struct workspace_request *request, const struct feed_optio
     return true;
 }
 
-/* Takes over the subject. Either it or the failure may be absent. */
-static void announce(struct feed *feed, struct subject subject, const struct error *failure,
+/* Takes over the run set. Either it or the failure may be absent. */
+static void announce(struct feed *feed, struct run_set run_set, const struct error *failure,
                      bool has_ended) {
-    for (size_t i = 0; i < subject.runs.count; i++)
-        dataset_order_samples(subject.runs.items[i].dataset);
+    for (size_t i = 0; i < run_set.runs.count; i++)
+        indexed_profile_order_samples(run_set.runs.items[i].indexed);
     pthread_mutex_lock(&feed->lock);
-    struct subject stale = subject.runs.count ? feed->news.subject : (struct subject){0};
-    if (subject.runs.count)
-        feed->news.subject = subject;
+    struct run_set stale = run_set.runs.count ? feed->news.run_set : (struct run_set){0};
+    if (run_set.runs.count)
+        feed->news.run_set = run_set;
     if (failure)
         feed->news.failure = *failure;
     feed->news.has_failed = failure != NULL;
     feed->news.has_ended = has_ended;
     pthread_mutex_unlock(&feed->lock);
     eventfd_write(feed->wake_fd, 1);
-    subject_release(&stale);
+    run_set_release(&stale);
 }
 
 static void announce_profile(void *context, struct profile *profile, const struct error *failure) {
     struct feed *feed = context;
-    struct subject subject = {0};
+    struct run_set run_set = {0};
     if (profile)
-        workspace_adopt(feed->request, profile, &subject);
-    announce(feed, subject, failure, false);
+        workspace_adopt(feed->request, profile, &run_set);
+    announce(feed, run_set, failure, false);
 }
 
 static void set_working(void *context, bool is_working) {
@@ -101,25 +101,25 @@ static void announce_copy(struct feed *feed, const struct profile *growing) {
 static void announce_progress(struct feed *feed) {
     static const struct error advice = {"nothing to show yet; --follow is for lines of stacks, and "
                                         "--every for a file that is rewritten"};
-    if (feed->watch.follow && !feed->watch.growing)
+    if (feed->monitor.follow && !feed->monitor.growing)
         announce_profile(feed, NULL, &advice);
     else
         eventfd_write(feed->wake_fd, 1);
 }
 
 /* The source sets the pace from here on, so the screen needs no timer. */
-static int on_pause(struct watch *watch) {
-    struct feed *feed = watch->context;
-    const struct profile *growing = watch->growing;
+static int on_pause(struct load_monitor *monitor) {
+    struct feed *feed = monitor->context;
+    const struct profile *growing = monitor->growing;
     const bool has_grown =
         growing && growing->types.count && state_of(growing) != feed->copied_state;
     set_working(feed, false);
-    if (!has_grown && (feed->copied_state || watch->bytes_read == feed->shown_bytes))
+    if (!has_grown && (feed->copied_state || monitor->bytes_read == feed->shown_bytes))
         return -1;
     const int64_t start_ns = monotonic_ns();
     if (start_ns < feed->next_copy_ns)
         return (int)((feed->next_copy_ns - start_ns) / NANOSECONDS_PER_MILLISECOND) + 1;
-    feed->shown_bytes = watch->bytes_read;
+    feed->shown_bytes = monitor->bytes_read;
     if (has_grown) {
         feed->copied_state = state_of(growing);
         announce_copy(feed, growing);
@@ -137,9 +137,9 @@ static void *run_feed(void *argument) {
     const struct workspace_request *request = feed->request;
     const char *input = workspace_sole_input(request);
     const struct snapshot_source source = {
-        input, &request->load, &feed->watch, announce_profile, set_working, feed};
+        input, &request->load, &feed->monitor, announce_profile, set_working, feed};
     const bool is_folder = input && collection_is_folder(input);
-    struct subject subject = {0};
+    struct run_set run_set = {0};
     struct error error;
     bool ok = true;
     if (feed->options.every_ns) {
@@ -147,14 +147,14 @@ static void *run_feed(void *argument) {
     } else if (feed->options.follow && is_folder) {
         ok = snapshots_follow_folder(&source, request->combination != COMBINE_MERGE, &error);
     } else {
-        feed->watch.follow = feed->options.follow;
-        feed->watch.on_pause = input && !is_folder ? on_pause : NULL;
-        feed->watch.context = feed;
+        feed->monitor.follow = feed->options.follow;
+        feed->monitor.on_pause = input && !is_folder ? on_pause : NULL;
+        feed->monitor.context = feed;
         feed->next_copy_ns = monotonic_ns() + LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND;
-        ok = workspace_load(request, &feed->watch, &subject, &error);
+        ok = workspace_load(request, &feed->monitor, &run_set, &error);
     }
     set_working(feed, false);
-    announce(feed, subject, ok ? NULL : &error, true);
+    announce(feed, run_set, ok ? NULL : &error, true);
     return NULL;
 }
 
@@ -166,7 +166,7 @@ struct feed *feed_start(const struct workspace_request *request, const struct fe
                           .wake_fd = wake_fd,
                           .is_working = true,
                           .lock = PTHREAD_MUTEX_INITIALIZER};
-    watch_init(&feed->watch);
+    monitor_init(&feed->monitor);
     feed->thread = thread_start(run_feed, feed);
     return feed;
 }
@@ -174,13 +174,13 @@ struct feed *feed_start(const struct workspace_request *request, const struct fe
 struct feed_news feed_take(struct feed *feed) {
     pthread_mutex_lock(&feed->lock);
     const struct feed_news news = feed->news;
-    feed->news.subject = (struct subject){0};
+    feed->news.run_set = (struct run_set){0};
     pthread_mutex_unlock(&feed->lock);
     return news;
 }
 
-const struct watch *feed_watch(const struct feed *feed) {
-    return &feed->watch;
+const struct load_monitor *feed_monitor(const struct feed *feed) {
+    return &feed->monitor;
 }
 
 bool feed_is_working(const struct feed *feed) {
@@ -190,9 +190,9 @@ bool feed_is_working(const struct feed *feed) {
 void feed_free(struct feed *feed) {
     if (!feed)
         return;
-    watch_cancel(&feed->watch);
+    monitor_cancel(&feed->monitor);
     pthread_join(feed->thread, NULL);
-    subject_release(&feed->news.subject);
-    watch_release(&feed->watch);
+    run_set_release(&feed->news.run_set);
+    monitor_release(&feed->monitor);
     free(feed);
 }

@@ -1,5 +1,5 @@
 /* Loads on a thread of its own, and goes on loading inputs that keep coming: a pipe that stays
- * open, a growing file or folder, a polled URL. It hands over finished subjects, which never
+ * open, a growing file or folder, a polled URL. It hands over finished run sets, which never
  * change. */
 #pragma once
 
@@ -13,7 +13,7 @@ struct feed_options {
 
 /* What has happened since the last look. */
 struct feed_news {
-    struct subject subject; /* no runs if there is nothing new; the taker releases it */
+    struct run_set run_set; /* no runs if there is nothing new; the taker releases it */
     bool has_ended;
     bool has_failed; /* for good if it has ended; else it will try again */
     struct error failure;
@@ -26,7 +26,7 @@ bool feed_check(const struct workspace_request *request, const struct feed_optio
 struct feed *feed_start(const struct workspace_request *request, const struct feed_options *options,
                         int wake_fd);
 struct feed_news feed_take(struct feed *feed);
-const struct watch *feed_watch(const struct feed *feed);
+const struct load_monitor *feed_monitor(const struct feed *feed);
 /* Whether its progress changes without waking anyone. It wakes when that becomes so. */
 bool feed_is_working(const struct feed *feed);
 /* Cancels it and waits for it. */

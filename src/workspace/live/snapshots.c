@@ -51,15 +51,15 @@ static bool poll_once(const struct snapshot_source *source, profile_vector *prof
     const struct opener *opener = load_find_opener(source->input);
     struct error error;
     source->set_working(source->context, true);
-    struct profile *profile = load_input(source->input, source->options, source->watch, &error);
+    struct profile *profile = load_input(source->input, source->options, source->monitor, &error);
     if (profile && !(opener && opener->filters_by_time)) {
         profile->start_ns = profile->start_ns ? profile->start_ns : time_ns;
         profile = add_snapshot(profiles, profile, history, &error);
     }
-    source->watch->answer_due_ns = 0;
+    source->monitor->answer_due_ns = 0;
     source->set_working(source->context, false);
     const bool ok = profile != NULL;
-    if (ok || !source->watch->cancelled)
+    if (ok || !source->monitor->cancelled)
         source->announce(source->context, profile, ok ? NULL : &error);
     return ok;
 }
@@ -75,7 +75,7 @@ static int64_t written_ns(const char *input) {
 
 void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size_t history) {
     profile_vector profiles = {0};
-    for (int64_t loaded_ns = 0; !source->watch->cancelled;) {
+    for (int64_t loaded_ns = 0; !source->monitor->cancelled;) {
         const int64_t start_ns = monotonic_ns();
         const int64_t file_ns = written_ns(source->input);
         if (!file_ns || file_ns != loaded_ns)
@@ -84,7 +84,7 @@ void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size
                             : 0;
         const int64_t left_ms =
             (every_ns - (monotonic_ns() - start_ns)) / NANOSECONDS_PER_MILLISECOND;
-        watch_wait(source->watch, -1, (int)MIN(MAX(left_ms, 1), INT_MAX));
+        monitor_wait(source->monitor, -1, (int)MIN(MAX(left_ms, 1), INT_MAX));
     }
     for (size_t i = 0; i < profiles.count; i++)
         profile_free(profiles.items[i]);
@@ -150,15 +150,15 @@ bool snapshots_follow_folder(const struct snapshot_source *source, bool is_serie
                                   .collection = {.sum = profile_new(),
                                                  .is_series = is_series,
                                                  .options = source->options,
-                                                 .watch = source->watch,
+                                                 .monitor = source->monitor,
                                                  .error = error},
                                   .is_stale = true};
     const int changes = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
     bool ok =
         (changes >= 0 && inotify_add_watch(changes, source->input, ARRIVALS | DEPARTURES) >= 0) ||
         error_set(error, "%s: cannot watch: %s", source->input, strerror(errno));
-    while (ok && !source->watch->cancelled) {
-        if (watch_wait(source->watch, changes, 0)) {
+    while (ok && !source->monitor->cancelled) {
+        if (monitor_wait(source->monitor, changes, 0)) {
             ok = take_changes(&following, changes);
         } else if (following.is_stale) {
             ok = offer_all_files(&following);
@@ -169,7 +169,7 @@ bool snapshots_follow_folder(const struct snapshot_source *source, bool is_serie
                 series->name = profile_add_text(series, source->input);
             source->set_working(source->context, false);
             source->announce(source->context, series, NULL);
-            watch_wait(source->watch, changes, -1);
+            monitor_wait(source->monitor, changes, -1);
         }
     }
     if (changes >= 0)

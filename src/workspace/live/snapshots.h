@@ -1,4 +1,4 @@
-/* Series that gain snapshots while they are watched. Each runs until the watch is cancelled. */
+/* Series that gain snapshots while they are watched. Each runs until the monitor is cancelled. */
 #pragma once
 
 #include "workspace/load.h"
@@ -6,7 +6,7 @@
 struct snapshot_source {
     const char *input;
     const struct load_options *options;
-    struct watch *watch;
+    struct load_monitor *monitor;
     /* Takes over the series so far, or hears why there is no new one. */
     void (*announce)(void *context, struct profile *series, const struct error *failure);
     /* Hears when loading starts and ends. */

@@ -72,12 +72,12 @@ static void explain_no_perf(const char *input, int failure, struct error *error)
 }
 
 /* Waits for perf to end, or ends it. Returns its wait status. */
-static int reap(pid_t pid, bool is_wanted, const struct watch *watch) {
+static int reap(pid_t pid, bool is_wanted, const struct load_monitor *monitor) {
     int status = 0;
     while (waitpid(pid, &status, WNOHANG) == 0) {
-        if (!is_wanted || watch->cancelled)
+        if (!is_wanted || monitor->cancelled)
             kill(-pid, SIGKILL);
-        watch_wait(watch, -1, EXIT_POLL_MS);
+        monitor_wait(monitor, -1, EXIT_POLL_MS);
     }
     return status;
 }
@@ -120,7 +120,7 @@ static struct profile *judge(struct profile *profile, int status, int complaints
 }
 
 static struct profile *open_perf_data(const char *input, const struct load_options *options,
-                                      struct watch *watch, struct error *error) {
+                                      struct load_monitor *monitor, struct error *error) {
     /* A file, unlike a second pipe, never fills while the first is being read. */
     const int complaints_fd = memfd_create("perf-errors", MFD_CLOEXEC);
     int ends[2];
@@ -140,8 +140,8 @@ static struct profile *open_perf_data(const char *input, const struct load_optio
     } else {
         struct read_options as_text = options->read;
         as_text.format = "perf-script";
-        profile = registry_read(file_stream_new(ends[0], watch), &as_text, watch, error);
-        profile = judge(profile, reap(pid, profile != NULL, watch), complaints_fd, error);
+        profile = registry_read(file_stream_new(ends[0], monitor), &as_text, monitor, error);
+        profile = judge(profile, reap(pid, profile != NULL, monitor), complaints_fd, error);
     }
     close(complaints_fd);
     return profile;

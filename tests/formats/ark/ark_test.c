@@ -297,17 +297,18 @@ TEST(damaged_bytes_give_a_result_or_a_cause) {
     uint64_t seed = 3;
     const struct span sources[] = {usual_abc(), read_whole_file(scratch_path("app.zip")),
                                    random_file(layouts[1], true, 5, &seed)};
-    struct watch watch;
-    watch_init(&watch);
+    struct load_monitor monitor;
+    monitor_init(&monitor);
     for (size_t round = 0; round < 6000; round++) {
         const struct span bytes = damage(sources[round % 3], &seed);
         struct error error = {""};
         struct buffer out = {0};
         struct abc abc;
         struct profile *profile =
-            round % 3 == 2 ? registry_read(memory_stream_new(bytes),
-                                           &(struct read_options){.format = "ark"}, &watch, &error)
-                           : NULL;
+            round % 3 == 2
+                ? registry_read(memory_stream_new(bytes), &(struct read_options){.format = "ark"},
+                                &monitor, &error)
+                : NULL;
         const bool is_module = round % 3 == 0 && abc_parse(&abc, bytes, &error);
         for (uint64_t offset = 0; is_module && offset < ABC_SIZE + 8; offset++)
             abc_add_method_name(&abc, offset, &out);
@@ -318,7 +319,7 @@ TEST(damaged_bytes_give_a_result_or_a_cause) {
         buffer_release(&out);
         free((char *)bytes.data);
     }
-    watch_release(&watch);
+    monitor_release(&monitor);
 }
 
 TEST(the_converters_text) {

@@ -40,7 +40,7 @@ static void draw_counts(struct program program, uint64_t *state, int64_t counts[
     }
 }
 
-static void add_run(struct subject *subject, enum side side, struct program program,
+static void add_run(struct run_set *run_set, enum side side, struct program program,
                     uint64_t *state) {
     int64_t counts[FUNCTIONS] = {0};
     draw_counts(program, state, counts);
@@ -57,9 +57,9 @@ static void add_run(struct subject *subject, enum side side, struct program prog
         nodes[i] = profile_append_node(profile, i ? nodes[(i - 1) / FAN_OUT] : 0, frame);
         assert_true(profile_add_sample(profile, nodes[i], 0, NO_TIME, &counts[i], &error));
     }
-    struct dataset *dataset = dataset_new(profile);
-    subject_add(subject, dataset, side, NULL);
-    dataset_release(dataset);
+    struct indexed_profile *indexed = indexed_profile_new(profile);
+    run_set_add(run_set, indexed, side, NULL);
+    indexed_profile_release(indexed);
 }
 
 struct tally {
@@ -72,11 +72,11 @@ static struct tally simulate(const char *title, struct program base, struct prog
     uint64_t state = 1;
     struct tally tally = {0};
     for (size_t pair = 0; pair < PAIRS; pair++) {
-        struct subject subject = {0};
+        struct run_set run_set = {0};
         for (size_t i = 0; i < runs * SIDE_COUNT; i++)
-            add_run(&subject, i < runs ? SIDE_BASE : SIDE_NEW, i < runs ? base : new, &state);
+            add_run(&run_set, i < runs ? SIDE_BASE : SIDE_NEW, i < runs ? base : new, &state);
         struct error error;
-        struct analysis *analysis = analysis_new(&subject, &(struct query){0}, &error);
+        struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
         assert_non_null(analysis);
         struct comparison *comparison = comparison_new(analysis, scale);
         culprit_vector culprits = culprits_find(comparison);
@@ -84,11 +84,11 @@ static struct tally simulate(const char *title, struct program base, struct prog
         tally.flagged += comparison->significant_count > 0;
         tally.found +=
             culprits.count && culprits.items[0].row == planted &&
-            changed_row_verdict(comparison_find(comparison, planted)) == VERDICT_SIGNIFICANT;
+            changed_row_significance(comparison_find(comparison, planted)) == SIGNIFICANCE_REAL;
         culprits_release(&culprits);
         comparison_free(comparison);
         analysis_free(analysis);
-        subject_release(&subject);
+        run_set_release(&run_set);
     }
     printf("%s: of %d pairs, %u flag anything and %u blame the planted function\n", title, PAIRS,
            tally.flagged, tally.found);

@@ -47,12 +47,12 @@ static void write_profile(const char *name, const char *file, int32_t start_line
             profile_add_sample(profile, node, 0, NO_TIME, (int64_t[]){(int64_t)weight}, &error));
     }
     profile_finish(profile);
-    struct dataset *dataset = dataset_new(profile);
-    struct subject subject = {0};
-    subject_add(&subject, dataset, SIDE_BASE, NULL);
-    dataset_release(dataset);
-    struct analysis *analysis = analysis_new(&subject, &(struct query){0}, &error);
-    subject_release(&subject);
+    struct indexed_profile *indexed = indexed_profile_new(profile);
+    struct run_set run_set = {0};
+    run_set_add(&run_set, indexed, SIDE_BASE, NULL);
+    indexed_profile_release(indexed);
+    struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
+    run_set_release(&run_set);
     assert_true(save_analysis(
         analysis, &(struct save_request){scratch_path(name), "pprof", .overwrite = true}, &error));
     analysis_free(analysis);
@@ -105,7 +105,7 @@ TEST(recursion_counts_once_for_lines_and_callees) {
                         "[[6,\"leaf\",true,8],[6,\"leaf\",false,1],[7,\"walk\",false,10]]");
     assert_string_equal(ask("tree.pprof", "[.rows[0].line, .rows[-1].line]"), "[3,11]");
     const char *text = shell_ok(IN_SCRATCH "profview source walk tree.pprof");
-    assert_contains(text, "walk   flat 2, cum 11, 73.3% of all\n");
+    assert_contains(text, "walk   self 2, total 11, 73.3% of all\n");
     assert_contains(text, "        .        10 #####     7>     walk(depth - 1);\n");
     assert_contains(text, "        2         2 #         5      if (!depth)\n");
     assert_contains(text, "-> 8 leaf (inlined)\n");

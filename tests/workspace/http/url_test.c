@@ -155,33 +155,33 @@ TEST(https_is_verified) {
 }
 
 static void *cancel_once_recording(void *argument) {
-    struct watch *watch = argument;
-    while (watch->answer_due_ns <= monotonic_ns() && !watch->cancelled)
+    struct load_monitor *monitor = argument;
+    while (monitor->answer_due_ns <= monotonic_ns() && !monitor->cancelled)
         poll(NULL, 0, 1);
-    watch_cancel(watch);
+    monitor_cancel(monitor);
     return NULL;
 }
 
-TEST(the_watch_sees_progress_and_cancels) {
+TEST(a_load_shows_progress_and_can_be_cancelled) {
     const struct load_options options = {0};
-    struct watch watch;
+    struct load_monitor monitor;
     struct error error;
-    watch_init(&watch);
-    profile_free(load_input(address(home, "stacks"), &options, &watch, &error));
-    assert_int_equal(watch.bytes_read, strlen(STACKS));
-    assert_int_equal(watch.bytes_expected, strlen(STACKS));
+    monitor_init(&monitor);
+    profile_free(load_input(address(home, "stacks"), &options, &monitor, &error));
+    assert_int_equal(monitor.bytes_read, strlen(STACKS));
+    assert_int_equal(monitor.bytes_expected, strlen(STACKS));
 
     pthread_t thread;
     mock_set("silent", (struct mock_reply){.stays_open = true});
-    assert_int_equal(pthread_create(&thread, NULL, cancel_once_recording, &watch), 0);
+    assert_int_equal(pthread_create(&thread, NULL, cancel_once_recording, &monitor), 0);
     const struct profile *profile =
-        load_input(address(home, "silent?seconds=100"), &options, &watch, &error);
-    watch_cancel(&watch);
+        load_input(address(home, "silent?seconds=100"), &options, &monitor, &error);
+    monitor_cancel(&monitor);
     pthread_join(thread, NULL);
     assert_null(profile);
     assert_contains(error.text, "cancelled");
-    assert_int_equal(watch.answer_due_ns, 0);
-    watch_release(&watch);
+    assert_int_equal(monitor.answer_due_ns, 0);
+    monitor_release(&monitor);
 }
 
 TEST(a_local_file_does_not_load_libcurl) {
@@ -201,7 +201,7 @@ int main(void) {
         cmocka_unit_test(credentials_are_never_shown),
         cmocka_unit_test(redirects_are_bounded_and_stay_in_http),
         cmocka_unit_test(https_is_verified),
-        cmocka_unit_test(the_watch_sees_progress_and_cancels),
+        cmocka_unit_test(a_load_shows_progress_and_can_be_cancelled),
         cmocka_unit_test(a_local_file_does_not_load_libcurl),
     };
     return cmocka_run_group_tests(tests, start_mocks, NULL);

@@ -167,7 +167,7 @@ TEST(polling_a_database_replaces_what_it_gave) {
     mock_set_whole("", "200 OK",
                    SPAN("profile_location_str\tprofile_value\nmain;later\t9\n\n\t9\n"));
     screen_wait_for("later");
-    assert_int_equal(screen_app()->session.scene->analysis->whole[SIDE_BASE], 9);
+    assert_int_equal(screen_app()->session.answer->analysis->whole[SIDE_BASE], 9);
 }
 
 TEST(the_copied_command_line_holds_no_secrets) {

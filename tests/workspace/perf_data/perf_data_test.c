@@ -76,8 +76,8 @@ TEST(without_perf_the_command_is_given) {
     assert_refused(shell("cat $SCRATCH/it*.data | profview top"), "perf script -i FILE");
 }
 
-static int cancel_at_once(struct watch *watch) {
-    watch_cancel(watch);
+static int cancel_at_once(struct load_monitor *monitor) {
+    monitor_cancel(monitor);
     return -1;
 }
 
@@ -85,13 +85,13 @@ TEST(cancelling_ends_perf) {
     const char *path = mock_perf("exec sleep 1000");
     const char *search_path = keep(string_format("%s", getenv("PATH")));
     setenv("PATH", keep(string_format("%s:%s", scratch_path("bin"), search_path)), 1);
-    struct watch watch;
+    struct load_monitor monitor;
     struct error error;
-    watch_init(&watch);
-    watch.on_pause = cancel_at_once;
-    const struct profile *profile = load_input(path, &(struct load_options){0}, &watch, &error);
+    monitor_init(&monitor);
+    monitor.on_pause = cancel_at_once;
+    const struct profile *profile = load_input(path, &(struct load_options){0}, &monitor, &error);
     setenv("PATH", search_path, 1);
-    watch_release(&watch);
+    monitor_release(&monitor);
     assert_null(profile);
     assert_contains(error.text, "cancel");
 }

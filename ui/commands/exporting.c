@@ -16,22 +16,22 @@ static bool save(struct session *session, const char *argument, bool overwrite,
                                                          : span_copy(span_trim(span_of(argument)));
     const struct save_request request = {.path = path,
                                          .overwrite = overwrite,
-                                         .is_inverted = session->scene->question.is_inverted,
-                                         .scale = session->scene->question.scale};
+                                         .is_inverted = session->answer->question.is_inverted,
+                                         .scale = session->answer->question.scale};
     bool ok = overwrite || access(path, F_OK) != 0 ||
               error_set(error, "%s exists; :save! replaces it", path);
-    ok = ok && save_analysis(session->scene->analysis, &request, error);
+    ok = ok && save_analysis(session->answer->analysis, &request, error);
     if (ok)
         session_say(session, ROLE_TEXT, "Saved %s", path);
     free(path);
     return ok;
 }
 
-bool leave_save(struct session *session, const char *argument, struct error *error) {
+bool export_save(struct session *session, const char *argument, struct error *error) {
     return save(session, argument, false, error);
 }
 
-bool leave_overwrite(struct session *session, const char *argument, struct error *error) {
+bool export_overwrite(struct session *session, const char *argument, struct error *error) {
     return save(session, argument, true, error);
 }
 
@@ -44,24 +44,24 @@ static void add_flag(struct buffer *line, const char *name, const char *value) {
 
 static void add_selection_flags(struct session *session, enum view_id view, struct buffer *line) {
     struct selection *selection = &session->selection;
-    const struct scene *scene = session->scene;
+    const struct answer *answer = session->answer;
     const bool by_call = view == VIEW_FLAME || view == VIEW_TREE;
     const struct place zoom = view == VIEW_FLAME ? selection->zoom : (struct place){0};
     struct buffer path = {0};
     if (zoom.call != CALL_ROOT)
-        selection_add_zoom_path(selection, scene, &path);
+        selection_add_zoom_path(selection, answer, &path);
     add_flag(line, "zoom", buffer_text(&path));
     buffer_clear(&path);
-    selection_add_path(selection, scene, by_call, &path);
+    selection_add_path(selection, answer, by_call, &path);
     /* Left to itself the viewer selects the zoom, or else the first culprit. */
     const bool is_at_zoom =
         by_call ? selection->place.call == zoom.call : selection->row == ROW_ALL;
-    if (!is_at_zoom || (zoom.call == CALL_ROOT && scene->culprits.count))
+    if (!is_at_zoom || (zoom.call == CALL_ROOT && answer->culprits.count))
         add_flag(line, "select", buffer_text(&path));
     buffer_release(&path);
 }
 
-bool leave_copy(struct session *session, const char *argument, struct error *error) {
+bool export_command_line(struct session *session, const char *argument, struct error *error) {
     (void)argument, (void)error;
     const struct display *display = &session->display;
     const enum view_id view = display->view == VIEW_HELP ? session->earlier_view : display->view;
@@ -76,33 +76,9 @@ bool leave_copy(struct session *session, const char *argument, struct error *err
     buffer_printf(
         &line, "%s%s%s%s", display->is_relative ? " --relative" : "",
         display->has_full_names ? " --full-names" : "", display->is_upward ? " --upward" : "",
-        session->scene->comparison && display->layout == LAYOUT_OVERLAY ? " --overlay" : "");
+        session->answer->comparison && display->layout == LAYOUT_OVERLAY ? " --overlay" : "");
     session_say(session, ROLE_TEXT, "Copied: %s", buffer_text(&line));
     free(session->wishes.clipboard);
     session->wishes.clipboard = buffer_detach(&line);
-    return true;
-}
-
-bool leave_prompt(struct session *session, const char *argument, struct error *error) {
-    (void)error;
-    session->wishes.prompt = string_copy(argument);
-    return true;
-}
-
-bool leave_redraw(struct session *session, const char *argument, struct error *error) {
-    (void)argument, (void)error;
-    session->wishes.repaint = true;
-    return true;
-}
-
-bool leave_suspend(struct session *session, const char *argument, struct error *error) {
-    (void)argument, (void)error;
-    session->wishes.suspend = true;
-    return true;
-}
-
-bool leave_quit(struct session *session, const char *argument, struct error *error) {
-    (void)argument, (void)error;
-    session->wishes.quit = true;
     return true;
 }

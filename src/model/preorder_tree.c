@@ -1,8 +1,8 @@
-#include "model/forest.h"
+#include "model/preorder_tree.h"
 
 enum { FETCH_AHEAD = 96 };
 
-uint32_t *forest_build(struct forest *forest, const struct node *nodes, size_t count) {
+uint32_t *preorder_tree_build(struct preorder_tree *tree, const struct node *nodes, size_t count) {
     /* Going backwards, a node's size is final when it is reached. It takes the last free places
      * of its parent, counted from the parent's end. */
     uint32_t *descendants = allocate_zeroed(count, sizeof *descendants);
@@ -13,16 +13,16 @@ uint32_t *forest_build(struct forest *forest, const struct node *nodes, size_t c
         place[i] = descendants[nodes[i].parent] + 1;
         descendants[nodes[i].parent] += descendants[i] + 1;
     }
-    *forest = (struct forest){allocate(count, sizeof *forest->nodes), (uint32_t)count};
-    forest->nodes[0] = (struct forest_node){0, 0, forest->count};
+    *tree = (struct preorder_tree){allocate(count, sizeof *tree->nodes), (uint32_t)count};
+    tree->nodes[0] = (struct preorder_node){0, 0, tree->count};
     place[0] = 0;
     for (size_t i = 1; i < count; i++) {
         if (i + FETCH_AHEAD < count)
             __builtin_prefetch(&place[nodes[i + FETCH_AHEAD].parent]);
         const uint32_t parent = place[nodes[i].parent];
         place[i] += parent;
-        forest->nodes[place[i]] =
-            (struct forest_node){nodes[i].frame, parent, place[i] + descendants[i] + 1};
+        tree->nodes[place[i]] =
+            (struct preorder_node){nodes[i].frame, parent, place[i] + descendants[i] + 1};
     }
     free(descendants);
     return place;

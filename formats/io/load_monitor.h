@@ -8,7 +8,7 @@
 
 struct profile;
 
-struct watch {
+struct load_monitor {
     _Atomic uint64_t bytes_read;
     _Atomic uint64_t bytes_expected; /* 0 if unknown */
     _Atomic int64_t answer_due_ns; /* on the monotonic clock, while a server is recording; else 0 */
@@ -23,15 +23,15 @@ struct watch {
     const struct profile *growing;
     /* If set, runs before each read from a pipe or followed file, when `growing` is consistent.
      * Returns the milliseconds after which to run again should nothing arrive, or -1. */
-    int (*on_pause)(struct watch *watch);
+    int (*on_pause)(struct load_monitor *monitor);
     void *context;
 };
 
-void watch_init(struct watch *watch);
-void watch_release(struct watch *watch);
-void watch_cancel(struct watch *watch);
+void monitor_init(struct load_monitor *monitor);
+void monitor_release(struct load_monitor *monitor);
+void monitor_cancel(struct load_monitor *monitor);
 /* False, with an error, once cancelled. */
-bool watch_check(const struct watch *watch, struct error *error);
+bool monitor_check(const struct load_monitor *monitor, struct error *error);
 /* Waits until `fd` (-1 for none) can be read, the time is up (-1 for never) or the load is
  * cancelled. True in the first case. */
-bool watch_wait(const struct watch *watch, int fd, int timeout_ms);
+bool monitor_wait(const struct load_monitor *monitor, int fd, int timeout_ms);

@@ -7,7 +7,7 @@
 #include "query/filter/stack_filter.h"
 #include "query/filter/time_range.h"
 #include "query/rows.h"
-#include "query/subject.h"
+#include "query/run_set.h"
 
 /* A range of entries with one group, in order of node. */
 struct segment {
@@ -16,21 +16,21 @@ struct segment {
     bool is_cut; /* its stacks lost their root end */
 };
 
-/* Which sample type a slice reads, and what its values are multiplied by. */
+/* Which sample type a filtered run reads, and what its values are multiplied by. */
 struct measure {
     uint32_t type;
     int64_t factor;
 };
 
-struct slice {
+struct filtered_run {
     const struct run *run;
     const struct profile *profile;
     struct measure measure;
     struct time_range range;
     int64_t whole; /* the sum of absolute values before the query's filters */
 
-    struct forest forest; /* the dataset's, unless recursion is folded */
-    uint32_t *repeats;    /* by node of a folded forest: the most times that it stands for */
+    struct preorder_tree tree; /* the indexed profile's, unless recursion is folded */
+    uint32_t *repeats;         /* by node of a folded tree: the most times that it stands for */
     uint32_t *frame_rows;
     bool *frame_is_inlined;
     uint8_t *states; /* enum node_state by node, or NULL */
@@ -41,30 +41,31 @@ struct slice {
     int64_t *sizes; /* the same of absolute values; `sums` itself if none is negative */
     VECTOR(struct segment) segments; /* in order of group */
 };
-typedef VECTOR(struct slice) slice_vector;
+typedef VECTOR(struct filtered_run) filtered_run_vector;
 
-void slice_release(struct slice *slice);
+void filtered_run_release(struct filtered_run *filtered);
 
 /* The row of a node, or 0 if it is hidden or the root. */
-static inline uint32_t slice_row(const struct slice *slice, uint32_t node) {
-    return !node || (slice->states && slice->states[node] & NODE_HIDDEN)
+static inline uint32_t filtered_run_row(const struct filtered_run *filtered, uint32_t node) {
+    return !node || (filtered->states && filtered->states[node] & NODE_HIDDEN)
                ? 0
-               : slice->frame_rows[slice->forest.nodes[node].frame];
+               : filtered->frame_rows[filtered->tree.nodes[node].frame];
 }
 
 /* The node itself or its nearest ancestor that is not hidden; 0 if there is none. */
-static inline uint32_t slice_visible(const struct slice *slice, uint32_t node) {
-    while (node && !slice_row(slice, node))
-        node = slice->forest.nodes[node].parent;
+static inline uint32_t filtered_run_visible(const struct filtered_run *filtered, uint32_t node) {
+    while (node && !filtered_run_row(filtered, node))
+        node = filtered->tree.nodes[node].parent;
     return node;
 }
 
-static inline int64_t slice_value(const struct slice *slice, uint32_t entry) {
-    return slice->sums[entry + 1] - slice->sums[entry];
+static inline int64_t filtered_run_value(const struct filtered_run *filtered, uint32_t entry) {
+    return filtered->sums[entry + 1] - filtered->sums[entry];
 }
 
 /* The first entry in a range of one segment whose node is at least `node`; else `end`. */
-uint32_t slice_seek(const struct slice *slice, uint32_t first, uint32_t end, uint32_t node);
+uint32_t filtered_run_seek(const struct filtered_run *filtered, uint32_t first, uint32_t end,
+                           uint32_t node);
 
 /* The sum of absolute values at and below each node, for the caller to free. */
-int64_t *slice_node_weights(const struct slice *slice);
+int64_t *filtered_run_node_weights(const struct filtered_run *filtered);

@@ -4,16 +4,16 @@
 
 #include "model/profile.h"
 
-struct forest_node {
+struct preorder_node {
     uint32_t frame, parent;
     uint32_t end; /* one past its last descendant, which is also its next sibling */
 };
 
-struct forest {
-    struct forest_node *nodes;
+struct preorder_tree {
+    struct preorder_node *nodes;
     uint32_t count;
 };
 
-/* `nodes` has parents before children. Returns each one's place in the forest, for the caller to
+/* `nodes` has parents before children. Returns each one's place in the tree, for the caller to
  * free. */
-uint32_t *forest_build(struct forest *forest, const struct node *nodes, size_t count);
+uint32_t *preorder_tree_build(struct preorder_tree *tree, const struct node *nodes, size_t count);

@@ -1,4 +1,4 @@
-#include "model/dataset.h"
+#include "model/indexed_profile.h"
 
 #include "base/thread.h"
 #include "model/depth_cap.h"
@@ -6,8 +6,8 @@
 /* Fewer fit in the cache, where their order does not matter. */
 enum { FEWEST_SAMPLES_TO_ORDER = 1 << 16 };
 
-static void find_time_range(struct dataset *dataset) {
-    const struct profile *profile = dataset->profile;
+static void find_time_range(struct indexed_profile *indexed) {
+    const struct profile *profile = indexed->profile;
     int64_t first = INT64_MAX;
     int64_t last = NO_TIME;
     for (size_t i = 0; profile->samples.time_ns && i < profile->samples.count; i++) {
@@ -24,28 +24,29 @@ static void find_time_range(struct dataset *dataset) {
     const bool starts_earlier = !profile->snapshots.count && profile->start_ns &&
                                 profile->start_ns < first &&
                                 first - profile->start_ns <= profile->duration_ns;
-    dataset->start_ns = last == NO_TIME ? NO_TIME : starts_earlier ? profile->start_ns : first;
-    dataset->end_ns = last == NO_TIME || last == INT64_MAX ? last : last + 1;
+    indexed->start_ns = last == NO_TIME ? NO_TIME : starts_earlier ? profile->start_ns : first;
+    indexed->end_ns = last == NO_TIME || last == INT64_MAX ? last : last + 1;
 }
 
-struct dataset *dataset_new(struct profile *profile) {
-    struct dataset *dataset = allocate_zeroed(1, sizeof *dataset);
-    dataset->profile = profile;
-    dataset->references = 1;
+struct indexed_profile *indexed_profile_new(struct profile *profile) {
+    struct indexed_profile *indexed = allocate_zeroed(1, sizeof *indexed);
+    indexed->profile = profile;
+    indexed->references = 1;
     profile_finish(profile);
-    uint32_t *place = forest_build(&dataset->forest, profile->nodes.items, profile->nodes.count);
-    dataset->samples = allocate(profile->samples.count, sizeof *dataset->samples);
+    uint32_t *place =
+        preorder_tree_build(&indexed->tree, profile->nodes.items, profile->nodes.count);
+    indexed->samples = allocate(profile->samples.count, sizeof *indexed->samples);
     for (uint32_t i = 0; i < profile->samples.count; i++)
-        dataset->samples[i] = (struct keyed_id){place[profile->samples.node[i]], i};
+        indexed->samples[i] = (struct keyed_id){place[profile->samples.node[i]], i};
     free(place);
-    sort_by_key(dataset->samples, profile->samples.count);
-    dataset->frame_is_used = allocate_zeroed(intern_count(&profile->frames), sizeof(bool));
+    sort_by_key(indexed->samples, profile->samples.count);
+    indexed->frame_is_used = allocate_zeroed(intern_count(&profile->frames), sizeof(bool));
     for (size_t i = 1; i < profile->nodes.count; i++)
-        dataset->frame_is_used[profile->nodes.items[i].frame] = true;
-    find_time_range(dataset);
-    dataset->is_cut =
-        depth_cap_find(profile, &dataset->forest, dataset->samples, &dataset->depth_cap);
-    return dataset;
+        indexed->frame_is_used[profile->nodes.items[i].frame] = true;
+    find_time_range(indexed);
+    indexed->is_cut =
+        depth_cap_find(profile, &indexed->tree, indexed->samples, &indexed->depth_cap);
+    return indexed;
 }
 
 static inline void *gathered(void *column, size_t size, const struct keyed_id *order,
@@ -60,9 +61,9 @@ static inline void *gathered(void *column, size_t size, const struct keyed_id *o
 }
 
 static void order_columns(void *context, unsigned half) {
-    struct dataset *dataset = context;
-    struct samples *samples = &dataset->profile->samples;
-    const struct keyed_id *order = dataset->samples;
+    struct indexed_profile *indexed = context;
+    struct samples *samples = &indexed->profile->samples;
+    const struct keyed_id *order = indexed->samples;
     uint32_t **ids = half ? &samples->labels : &samples->node;
     *ids = gathered(*ids, sizeof(uint32_t), order, samples->count);
     for (size_t i = half; i < samples->values.count; i += 2)
@@ -71,31 +72,31 @@ static void order_columns(void *context, unsigned half) {
     if (half)
         samples->time_ns = gathered(samples->time_ns, sizeof(int64_t), order, samples->count);
     else
-        dataset->is_cut = gathered(dataset->is_cut, sizeof(bool), order, samples->count);
+        indexed->is_cut = gathered(indexed->is_cut, sizeof(bool), order, samples->count);
 }
 
-void dataset_order_samples(struct dataset *dataset) {
-    struct samples *samples = &dataset->profile->samples;
+void indexed_profile_order_samples(struct indexed_profile *indexed) {
+    struct samples *samples = &indexed->profile->samples;
     if (samples->count < FEWEST_SAMPLES_TO_ORDER)
         return;
-    thread_share(order_columns, dataset);
+    thread_share(order_columns, indexed);
     samples->capacity = samples->count;
     for (uint32_t i = 0; i < samples->count; i++)
-        dataset->samples[i].id = i;
+        indexed->samples[i].id = i;
 }
 
-struct dataset *dataset_retain(struct dataset *dataset) {
-    dataset->references++;
-    return dataset;
+struct indexed_profile *indexed_profile_retain(struct indexed_profile *indexed) {
+    indexed->references++;
+    return indexed;
 }
 
-void dataset_release(struct dataset *dataset) {
-    if (!dataset || --dataset->references)
+void indexed_profile_release(struct indexed_profile *indexed) {
+    if (!indexed || --indexed->references)
         return;
-    profile_free(dataset->profile);
-    free(dataset->forest.nodes);
-    free(dataset->samples);
-    free(dataset->frame_is_used);
-    free(dataset->is_cut);
-    free(dataset);
+    profile_free(indexed->profile);
+    free(indexed->tree.nodes);
+    free(indexed->samples);
+    free(indexed->frame_is_used);
+    free(indexed->is_cut);
+    free(indexed);
 }

@@ -30,7 +30,7 @@ struct table {
     struct comparison *comparison;
 };
 
-struct scene {
+struct answer {
     struct question question;
     struct analysis *analysis;
     struct calltree *tree;
@@ -47,14 +47,14 @@ struct scene {
 };
 
 /* NULL on failure. */
-struct scene *scene_new(const struct subject *loaded, const struct question *question,
-                        struct needs needs, struct error *error);
-void scene_free(struct scene *scene);
+struct answer *answer_new(const struct run_set *loaded, const struct question *question,
+                          struct needs needs, struct error *error);
+void answer_free(struct answer *answer);
 
-const group_totals *scene_groups(struct scene *scene);
-struct table *scene_table(struct scene *scene, size_t place);
-const struct label_totals *scene_labels(struct scene *scene);
+const group_totals *answer_groups(struct answer *answer);
+struct table *answer_table(struct answer *answer, size_t place);
+const struct label_totals *answer_labels(struct answer *answer);
 /* For a screen this wide; NULL, with `timeline_failure`, if there is none. */
-struct timeline *scene_timeline(struct scene *scene, int width);
+struct timeline *answer_timeline(struct answer *answer, int width);
 
 enum { TIMELINE_AXIS_WIDTH = 9 };

@@ -1,0 +1,43 @@
+#include "query/filtered_run.h"
+
+void filtered_run_release(struct filtered_run *filtered) {
+    if (filtered->repeats)
+        free(filtered->tree.nodes);
+    if (filtered->sizes != filtered->sums)
+        free(filtered->sizes);
+    free(filtered->repeats);
+    free(filtered->frame_rows);
+    free(filtered->frame_is_inlined);
+    free(filtered->states);
+    free(filtered->entries);
+    free(filtered->sums);
+    VECTOR_RELEASE(filtered->segments);
+}
+
+uint32_t filtered_run_seek(const struct filtered_run *filtered, uint32_t first, uint32_t end,
+                           uint32_t node) {
+    /* The answer is usually near the start, so the search widens from there. */
+    for (uint32_t step = 1; step < end - first; step *= 2) {
+        if (filtered->entries[first + step - 1].key >= node)
+            end = first + step;
+        else
+            first += step;
+    }
+    while (first < end) {
+        const uint32_t middle = first + (end - first) / 2;
+        if (filtered->entries[middle].key < node)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+int64_t *filtered_run_node_weights(const struct filtered_run *filtered) {
+    int64_t *weights = allocate_zeroed(filtered->tree.count, sizeof *weights);
+    for (uint32_t entry = 0; entry < filtered->count; entry++)
+        weights[filtered->entries[entry].key] += magnitude(filtered_run_value(filtered, entry));
+    for (uint32_t node = filtered->tree.count - 1; node; node--)
+        weights[filtered->tree.nodes[node].parent] += weights[node];
+    return weights;
+}

@@ -1,0 +1,217 @@
+#include "query/run_filtering.h"
+
+#include "query/filter/label_filter.h"
+#include "query/recursion.h"
+
+/* Narrows `passes`, by label set, to those that the query's label filters keep. */
+static bool apply_label_filters(const struct profile *profile, const struct query *query,
+                                bool *passes, struct error *error) {
+    const uint32_t count = intern_count(&profile->label_sets);
+    bool *matches = allocate(count, sizeof *matches);
+    bool ok = true;
+    for (size_t i = 0; ok && i < query->filters.count; i++) {
+        const struct filter *filter = &query->filters.items[i];
+        struct label_filter parsed;
+        if (filter->kind < FILTER_WHERE)
+            continue;
+        ok = label_filter_parse(&parsed, filter->text, error);
+        if (!ok)
+            break;
+        ok = label_filter_match(&parsed, profile, matches, error);
+        for (uint32_t set = 0; ok && set < count; set++)
+            passes[set] &= matches[set] == (filter->kind == FILTER_WHERE);
+        label_filter_release(&parsed);
+    }
+    free(matches);
+    return ok;
+}
+
+/* The sum of absolute values of the samples that count; either test may be NULL. */
+static int64_t sum_selected(const struct filtered_run *filtered, const bool *set_passes,
+                            const bool *in_time) {
+    const struct samples *samples = &filtered->profile->samples;
+    const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
+    int64_t sum =
+        set_passes || in_time ? 0 : filtered->profile->types.items[filtered->measure.type].total;
+    for (size_t i = 0; (set_passes || in_time) && i < samples->count; i++)
+        if ((!set_passes || set_passes[samples->labels[i]]) && (!in_time || in_time[i]))
+            sum += magnitude(values[i]);
+    return sum * filtered->measure.factor;
+}
+
+static void gather_entries(struct filtered_run *filtered, const bool *set_passes,
+                           const bool *in_time, const uint32_t *new_end) {
+    const struct samples *samples = &filtered->profile->samples;
+    const uint8_t *states = filtered->states;
+    const struct keyed_id *all = filtered->run->indexed->samples;
+    struct keyed_id *entries = allocate(samples->count, sizeof *entries);
+    uint32_t count = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        const struct keyed_id entry = all[i];
+        entries[count] = (struct keyed_id){new_end ? new_end[entry.key] : entry.key, entry.id};
+        count += (!states || !(states[entry.key] & NODE_REJECTED)) &&
+                 (!set_passes || set_passes[samples->labels[entry.id]]) &&
+                 (!in_time || in_time[entry.id]);
+    }
+    if (new_end)
+        sort_by_key(entries, count);
+    filtered->entries = entries;
+    filtered->count = count;
+}
+
+static bool select_samples(struct filtered_run *filtered, const struct run_filtering *filtering,
+                           const uint32_t *new_end) {
+    const struct profile *profile = filtered->profile;
+    const struct query *scope = &filtered->run->scope;
+    const struct query *query = filtering->query;
+    struct time_range scope_range = ALL_TIME;
+    if (!time_range_narrow(&scope_range, filtered->run->indexed, scope->since, scope->until,
+                           filtering->error))
+        return false;
+    filtered->range = scope_range;
+    if (!time_range_narrow(&filtered->range, filtered->run->indexed, query->since, query->until,
+                           filtering->error))
+        return false;
+
+    const uint32_t set_count = intern_count(&profile->label_sets);
+    bool *set_passes = memset(allocate(set_count, sizeof *set_passes), true, set_count);
+    bool ok = apply_label_filters(profile, scope, set_passes, filtering->error);
+    /* A gauge has no total over time, so its whole is that of the readings chosen. */
+    const bool is_gauge = profile->types.items[filtered->measure.type].is_gauge;
+    bool *in_time = time_range_select(filtered->range, profile, filtered->measure.type,
+                                      filtering->every_reading);
+    bool *in_scope =
+        is_gauge ? NULL : time_range_select(scope_range, profile, filtered->measure.type, true);
+    filtered->whole = sum_selected(filtered, scope->filters.count ? set_passes : NULL,
+                                   is_gauge ? in_time : in_scope);
+    ok = ok && apply_label_filters(profile, query, set_passes, filtering->error);
+    if (ok)
+        gather_entries(filtered, memchr(set_passes, false, set_count) ? set_passes : NULL, in_time,
+                       new_end);
+    free(in_scope);
+    free(in_time);
+    free(set_passes);
+    return ok;
+}
+
+/* A key that a sample has twice gives one value, as "a,b", so that groups never overlap. */
+static uint32_t group_row(const struct profile *profile, struct label_set set, struct span key,
+                          struct rows *rows, struct buffer *value) {
+    size_t found = 0;
+    buffer_clear(value);
+    for (size_t i = 0; i < set.count; i++) {
+        struct short_text storage;
+        if (!span_equals(profile_string(profile, set.items[i].key), key))
+            continue;
+        if (found++)
+            buffer_add_byte(value, ',');
+        buffer_add(value, label_value(profile, &set.items[i], &storage));
+    }
+    const struct span text = buffer_span(value);
+    return rows_add_group(rows, key, found ? &text : NULL);
+}
+
+static uint32_t *group_label_sets(const struct profile *profile,
+                                  const struct run_filtering *filtering) {
+    const uint32_t count = intern_count(&profile->label_sets);
+    uint32_t *groups = allocate(count, sizeof *groups);
+    id_vector rows = {0};
+    struct buffer value = {0};
+    for (uint32_t set = 0; set < count; set++) {
+        rows.count = 0;
+        for (struct span keys = span_of(filtering->query->group_by); keys.length;)
+            VECTOR_PUSH(rows,
+                        group_row(profile, profile_labels(profile, set),
+                                  span_trim(span_take_until(&keys, ',')), filtering->rows, &value));
+        groups[set] = intern(filtering->groups, rows.items, rows.count * sizeof *rows.items);
+    }
+    buffer_release(&value);
+    VECTOR_RELEASE(rows);
+    return groups;
+}
+
+/* Stacks that a filter starts lower down have lost nothing that is shown. */
+static const bool *cut_samples(const struct filtered_run *filtered, const struct query *query) {
+    for (size_t i = 0; i < query->filters.count; i++)
+        if (query->filters.items[i].kind == FILTER_SHOW_FROM)
+            return NULL;
+    return filtered->run->indexed->is_cut;
+}
+
+static void divide_into_segments(struct filtered_run *filtered,
+                                 const struct run_filtering *filtering) {
+    const bool *is_cut = cut_samples(filtered, filtering->query);
+    if (!is_cut && !filtering->query->group_by) {
+        if (filtered->count)
+            VECTOR_PUSH(filtered->segments, (struct segment){.end = filtered->count});
+        return;
+    }
+    uint32_t *groups =
+        filtering->query->group_by ? group_label_sets(filtered->profile, filtering) : NULL;
+    struct keyed_id *order = allocate(filtered->count, sizeof *order);
+    for (uint32_t i = 0; i < filtered->count; i++) {
+        const uint32_t sample = filtered->entries[i].id;
+        order[i] =
+            (struct keyed_id){(groups ? groups[filtered->profile->samples.labels[sample]] : 0) * 2 +
+                                  (is_cut && is_cut[sample]),
+                              i};
+    }
+    sort_by_key(order, filtered->count);
+    for (uint32_t i = 0, last_key = 0; i < filtered->count; i++) {
+        if (!i || order[i].key != last_key)
+            VECTOR_PUSH(filtered->segments,
+                        (struct segment){i, i, order[i].key / 2, order[i].key % 2});
+        VECTOR_LAST(filtered->segments).end++;
+        last_key = order[i].key;
+        order[i] = filtered->entries[order[i].id];
+    }
+    free(filtered->entries);
+    filtered->entries = order;
+    free(groups);
+}
+
+static void sum_entries(struct filtered_run *filtered) {
+    const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
+    int64_t *sums = allocate((size_t)filtered->count + 1, sizeof *sums);
+    int64_t sum = sums[0] = 0;
+    int64_t signs = 0;
+    for (uint32_t i = 0; i < filtered->count; i++) {
+        const int64_t value = values[filtered->entries[i].id] * filtered->measure.factor;
+        sums[i + 1] = sum += value;
+        signs |= value;
+    }
+    filtered->sums = filtered->sizes = sums;
+    if (signs >= 0)
+        return;
+    filtered->sizes = allocate_zeroed((size_t)filtered->count + 1, sizeof *filtered->sizes);
+    for (uint32_t i = 0; i < filtered->count; i++)
+        filtered->sizes[i + 1] = filtered->sizes[i] + magnitude(filtered_run_value(filtered, i));
+}
+
+bool run_filtering_apply(struct filtered_run *filtered, const struct run *run,
+                         struct measure measure, const struct run_filtering *filtering) {
+    const struct profile *profile = run->indexed->profile;
+    const struct query *query = filtering->query;
+    *filtered = (struct filtered_run){
+        .run = run, .profile = profile, .measure = measure, .tree = run->indexed->tree};
+    struct names names = {.profile = profile, .raw = query->raw_names};
+    struct stack_filter_result stacks;
+    bool ok = stack_filter_apply(&filtered->tree, &names, &query->filters, query->no_inlines,
+                                 &stacks, filtering->error);
+    filtered->states = stacks.states;
+    ok = ok && select_samples(filtered, filtering, stacks.new_end);
+    free(stacks.new_end);
+    if (ok) {
+        filtered->frame_rows = rows_add_frames(filtering->rows, &names, query->granularity);
+        filtered->frame_is_inlined = allocate(intern_count(&profile->frames), sizeof(bool));
+        for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
+            filtered->frame_is_inlined[i] =
+                profile_frame(profile, i)->inlined && !query->no_inlines;
+        if (query->fold_recursion)
+            recursion_fold(filtered, rows_count(filtering->rows));
+        divide_into_segments(filtered, filtering);
+        sum_entries(filtered);
+    }
+    names_release(&names);
+    return ok;
+}
