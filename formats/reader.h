@@ -13,7 +13,6 @@ struct read_options {
     bool strip_offsets; /* from names in folded stacks */
     const char *ark_layout;
     string_vector symbol_folders;
-    bool single_threaded;
 };
 
 enum { SKIPPED_LINES_LISTED = 5 };

@@ -1,5 +1,6 @@
 #include "formats/registry.h"
 
+#include "base/pool.h"
 #include "formats/foreign.h"
 #include "formats/io/decompress.h"
 #include "formats/io/transcode.h"
@@ -36,9 +37,9 @@ static const struct format *best_format(const struct input *input, enum confiden
 static bool can_decide_early(const struct opening *opening) {
     const struct load_monitor *monitor = opening->monitor;
     const struct span head = opening->input->unread;
-    if (!monitor->on_pause || monitor->source_fd < 0 || span_find(head, '\n') == SPAN_NOT_FOUND)
+    if (!monitor->on_pause || !monitor->is_live || span_find(head, '\n') == SPAN_NOT_FOUND)
         return false;
-    if (!monitor->follow && monitor_wait(monitor, monitor->source_fd, LIVE_QUIET_MS))
+    if (!monitor->follow && pool_wait_for(monitor->source_fd, LIVE_QUIET_MS))
         return false;
     enum confidence confidence = CONFIDENCE_NONE;
     const struct format *format = best_format(opening->input, &confidence);
@@ -119,7 +120,7 @@ static struct profile *run_reader(const struct format *format, const struct open
         .input = opening->input, .profile = profile_new(), .options = options, .error = error};
     char *description = string_format("%s%s", format->name, buffer_text(&opening->wrappings));
     reader.profile->format = profile_add_text(reader.profile, description);
-    if (opening->monitor->is_prompt && !options->single_threaded)
+    if (opening->monitor->is_prompt && pool_threads() > 1)
         input_read_ahead(opening->input);
     opening->monitor->growing = format->is_incremental ? reader.profile : NULL;
     const bool ok = format->read(&reader) && !opening->input->failed;

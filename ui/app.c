@@ -1,5 +1,6 @@
 #include "ui/app.h"
 
+#include "base/pool.h"
 #include "base/timestamp.h"
 #include "ui/commands/commands.h"
 #include "ui/frame.h"
@@ -45,6 +46,7 @@ struct app *app_new(const struct viewer_options *options, struct config *config,
                     const struct workspace_request *request,
                     const struct feed_options *feed_options) {
     struct app *app = allocate_zeroed(1, sizeof *app);
+    pool_begin_wait(); /* the key thread only draws, so it needs no place */
     app->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     session_init(&app->session, options, config, app->wake_fd);
     app->session.needs.parts = current_view(app)->needs;
@@ -69,6 +71,7 @@ void app_free(struct app *app) {
     free(app->search_before_prompt);
     free(app->feed_trouble);
     free(app);
+    pool_end_wait();
 }
 
 static void take_solution(struct app *app) {

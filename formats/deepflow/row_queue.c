@@ -1,16 +1,15 @@
 #include "formats/deepflow/row_queue.h"
 
+#include "base/pool.h"
 #include "formats/common/text_stacks.h"
 #include "formats/deepflow/columns.h"
 #include "formats/deepflow/stacks.h"
-
-#include <pthread.h>
 
 enum {
     BATCH_ROWS = 2048,
     BATCH_CELL_BYTES = 1 << 20,
     BATCH_TEXT_BYTES = 8 << 20,
-    FEWEST_CELLS_FOR_A_THREAD = 128,
+    FEWEST_CELLS_FOR_A_TASK = 128,
     MOST_REMEMBERED_CELLS = 6 << 20,
 };
 
@@ -30,14 +29,13 @@ struct batch {
     uint32_t cell_ids[BATCH_ROWS];
     struct buffer key_bytes;
 
-    /* Only the decoding thread touches these while it runs. */
+    /* Only the task touches these while it runs. */
     struct new_cell new_cells[BATCH_ROWS];
     size_t new_count, decoded;
     struct stack_decoder decoder;
     struct buffer text;
 
-    pthread_t thread;
-    bool has_thread;
+    struct task task;
 };
 
 struct row_queue {
@@ -65,14 +63,8 @@ struct row_queue *row_queue_new(struct reader *reader) {
     return queue;
 }
 
-static void wait_for_thread(struct batch *batch) {
-    if (batch->has_thread)
-        pthread_join(batch->thread, NULL);
-    batch->has_thread = false;
-}
-
 static void free_batch(struct batch *batch) {
-    wait_for_thread(batch);
+    task_stop(&batch->task);
     stack_decoder_release(&batch->decoder);
     buffer_release(&batch->key_bytes);
     buffer_release(&batch->text);
@@ -89,7 +81,7 @@ void row_queue_free(struct row_queue *queue) {
 }
 
 /* Stops early if the text grows large, since a small cell can expand enormously. */
-static void *decode_some(void *argument) {
+static void decode_some(void *argument) {
     struct batch *batch = argument;
     buffer_clear(&batch->text);
     while (batch->decoded < batch->new_count && batch->text.length < BATCH_TEXT_BYTES) {
@@ -99,7 +91,6 @@ static void *decode_some(void *argument) {
         new->status = stack_decode(&batch->decoder, cell, &batch->text);
         new->text_length = batch->text.length - start;
     }
-    return NULL;
 }
 
 static size_t whole_cell(struct span key) {
@@ -116,7 +107,7 @@ static uint32_t note_new_cell(void *context, uint32_t root, struct span key) {
     return queue->cell_count++;
 }
 
-static void start_batch(struct row_queue *queue, bool may_use_thread) {
+static void start_batch(struct row_queue *queue) {
     static const struct path_syntax whole_cells = {.last_step = whole_cell,
                                                    .extend = note_new_cell};
     struct batch *batch = queue->filling;
@@ -126,12 +117,13 @@ static void start_batch(struct row_queue *queue, bool may_use_thread) {
         path_table_release(&queue->cells);
     path_table_resolve(&queue->cells, &whole_cells, queue, batch->keys, batch->count,
                        batch->cell_ids);
-    batch->has_thread = may_use_thread && batch->new_count >= FEWEST_CELLS_FOR_A_THREAD &&
-                        pthread_create(&batch->thread, NULL, decode_some, batch) == 0;
+    batch->task = (struct task){.run = decode_some, .context = batch};
+    if (batch->new_count >= FEWEST_CELLS_FOR_A_TASK)
+        task_start(&batch->task);
 }
 
 static void resolve_new_cells(struct row_queue *queue, struct batch *batch) {
-    wait_for_thread(batch);
+    task_finish(&batch->task);
     for (size_t first = 0; first < batch->new_count; first = batch->decoded) {
         if (batch->decoded == first)
             decode_some(batch);
@@ -186,13 +178,13 @@ bool row_queue_add(struct row_queue *queue, struct queued_row row, struct cell s
     batch->rows[batch->count++] = row;
     if (batch->count < BATCH_ROWS && batch->key_bytes.length < BATCH_CELL_BYTES)
         return true;
-    start_batch(queue, !queue->reader->options->single_threaded);
+    start_batch(queue);
     queue->filling = queue->decoding;
     queue->decoding = batch;
     return complete_batch(queue, queue->filling);
 }
 
 bool row_queue_flush(struct row_queue *queue) {
-    start_batch(queue, false);
+    start_batch(queue);
     return complete_batch(queue, queue->decoding) && complete_batch(queue, queue->filling);
 }

@@ -1,5 +1,5 @@
 /* Rows on their way into the profile. Each distinct stack cell is decoded once, a batch at a time
- * on a second thread, while the batch before it joins the call tree. */
+ * on the pool, while the batch before it joins the call tree. */
 #pragma once
 
 #include "formats/deepflow/cell.h"

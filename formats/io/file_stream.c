@@ -1,6 +1,7 @@
 #include "formats/io/file_stream.h"
 
 #include "base/memory.h"
+#include "base/pool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,7 +38,7 @@ static bool check_not_shrunk(const struct file_stream *self, struct error *error
 static void wait_for_growth(struct file_stream *self, int timeout_ms) {
     char events[4096];
     self->size_at_open = lseek(self->fd, 0, SEEK_CUR);
-    if (monitor_wait(self->monitor, self->change_fd, timeout_ms < 0 ? FOLLOW_POLL_MS : timeout_ms))
+    if (pool_wait_for(self->change_fd, timeout_ms < 0 ? FOLLOW_POLL_MS : timeout_ms))
         while (read(self->change_fd, events, sizeof events) > 0)
             continue;
 }
@@ -45,9 +46,9 @@ static void wait_for_growth(struct file_stream *self, int timeout_ms) {
 static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, struct error *error) {
     struct file_stream *self = (struct file_stream *)stream;
     struct load_monitor *monitor = self->monitor;
-    while (monitor_check(monitor, error)) {
+    while (task_check(error)) {
         const int timeout_ms = monitor->is_prompt ? -1 : pause_reading(monitor);
-        if (!self->is_regular && !monitor_wait(monitor, self->fd, timeout_ms))
+        if (!self->is_regular && !pool_wait_for(self->fd, timeout_ms))
             continue;
         const ssize_t count = read(self->fd, bytes, capacity);
         if (count > 0) {
@@ -71,8 +72,7 @@ static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, st
 
 static void free_file(struct stream *stream) {
     struct file_stream *self = (struct file_stream *)stream;
-    self->monitor->source_fd = -1;
-    self->monitor->is_prompt = false;
+    self->monitor->is_prompt = self->monitor->is_live = false;
     if (self->change_fd >= 0)
         close(self->change_fd);
     close(self->fd);
@@ -103,7 +103,8 @@ struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
     if (!is_regular)
         fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES); /* fewer switches to the producer, if allowed */
     monitor->is_prompt = is_regular && !monitor->follow;
-    monitor->source_fd = monitor->is_prompt ? -1 : fd;
+    monitor->is_live = !monitor->is_prompt;
+    monitor->source_fd = fd;
     monitor->bytes_read = 0;
     monitor->bytes_expected = monitor->is_prompt ? (uint64_t)status.st_size : 0;
     return &self->stream;

@@ -30,7 +30,7 @@ struct input {
 struct input *input_new(struct stream *stream);
 void input_free(struct input *input);
 
-/* From here on, a second thread reads. */
+/* From here on, the pool reads ahead. */
 void input_read_ahead(struct input *input);
 
 /* Adds to `unread`; false at the end. */

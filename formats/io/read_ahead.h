@@ -1,4 +1,5 @@
-/* Reads and decompresses a stream on a second thread, handing over whole blocks. */
+/* Reads and decompresses a stream on the pool, handing over whole blocks. While the pool has no
+ * place free, the taker reads them itself. */
 #pragma once
 
 #include "formats/io/stream.h"
@@ -12,7 +13,7 @@ struct read_block {
     bool began_member;
 };
 
-/* NULL if no thread can be started. The stream is borrowed, and must never wait for long. */
+/* The stream is borrowed, and must never wait for long. */
 struct read_ahead *read_ahead_start(struct stream *stream);
 /* A block stays valid until the next but one is taken. */
 struct read_block read_ahead_take(struct read_ahead *ahead, struct error *error);

@@ -1,7 +1,7 @@
 #include "cli/inputs.h"
 
+#include "base/pool.h"
 #include "base/text.h"
-#include "base/thread.h"
 #include "cli/progress.h"
 #include "query/results/health.h"
 
@@ -48,10 +48,10 @@ static bool take_side_option(const struct given_option *option, const char *side
 
 static bool read_load_options(const struct arguments *arguments, struct load_options *load,
                               struct error *error) {
-    size_t threads = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    size_t threads = pool_threads();
     if (!arguments_count(arguments, "threads", &threads, error))
         return false;
-    thread_set_single(threads <= 1);
+    pool_set_threads(threads);
     *load = (struct load_options){
         .read =
             {
@@ -59,7 +59,7 @@ static bool read_load_options(const struct arguments *arguments, struct load_opt
                 .strict = arguments_has(arguments, "strict"),
                 .strip_offsets = arguments_has(arguments, "strip-offsets"),
                 .ark_layout = arguments_value(arguments, "ark-layout"),
-                .single_threaded = threads <= 1,
+
             },
         .unit = arguments_value(arguments, "unit"),
         .period = arguments_value(arguments, "period"),
@@ -144,8 +144,7 @@ static void print_warnings(const struct analysis *analysis) {
 
 static struct analysis *load_and_analyse(const struct workspace_request *request,
                                          const struct query *given, struct error *error) {
-    struct load_monitor monitor;
-    monitor_init(&monitor);
+    struct load_monitor monitor = {0};
     struct progress *progress = progress_start(&monitor);
     struct run_set run_set = {0};
     struct query query = *given;
@@ -156,7 +155,6 @@ static struct analysis *load_and_analyse(const struct workspace_request *request
                                     : NULL;
     progress_stop(progress);
     run_set_release(&run_set);
-    monitor_release(&monitor);
     return analysis;
 }
 

@@ -19,7 +19,7 @@ const struct option common_options[] = {
     {"ca-file", 0, "FILE", "Trust these certificates for HTTPS"},
     {"timeout", 0, "DURATION", "Give up on a server that is silent for this long"},
     {"max-memory", 0, "SIZE", "Stop rather than use more memory than this, such as 2GB"},
-    {"threads", 0, "N", "With 1, do all work on one thread"},
+    {"threads", 0, "N", "Compute on N threads; by default, one for each processor"},
     {"help", 'h', NULL, "Print help"},
     {"version", 0, NULL, "Print the version"},
     {0},

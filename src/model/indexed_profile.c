@@ -1,6 +1,6 @@
 #include "model/indexed_profile.h"
 
-#include "base/thread.h"
+#include "base/pool.h"
 #include "model/depth_cap.h"
 
 /* Fewer fit in the cache, where their order does not matter. */
@@ -60,17 +60,19 @@ static inline void *gathered(void *column, size_t size, const struct keyed_id *o
     return result;
 }
 
-static void order_columns(void *context, unsigned half) {
+static void order_column(void *context, size_t column) {
     struct indexed_profile *indexed = context;
     struct samples *samples = &indexed->profile->samples;
     const struct keyed_id *order = indexed->samples;
-    uint32_t **ids = half ? &samples->labels : &samples->node;
-    *ids = gathered(*ids, sizeof(uint32_t), order, samples->count);
-    for (size_t i = half; i < samples->values.count; i += 2)
-        samples->values.items[i] =
-            gathered(samples->values.items[i], sizeof(int64_t), order, samples->count);
-    if (half)
+    if (column < samples->values.count)
+        samples->values.items[column] =
+            gathered(samples->values.items[column], sizeof(int64_t), order, samples->count);
+    else if (column == samples->values.count)
         samples->time_ns = gathered(samples->time_ns, sizeof(int64_t), order, samples->count);
+    else if (column == samples->values.count + 1)
+        samples->node = gathered(samples->node, sizeof(uint32_t), order, samples->count);
+    else if (column == samples->values.count + 2)
+        samples->labels = gathered(samples->labels, sizeof(uint32_t), order, samples->count);
     else
         indexed->is_cut = gathered(indexed->is_cut, sizeof(bool), order, samples->count);
 }
@@ -79,7 +81,7 @@ void indexed_profile_order_samples(struct indexed_profile *indexed) {
     struct samples *samples = &indexed->profile->samples;
     if (samples->count < FEWEST_SAMPLES_TO_ORDER)
         return;
-    thread_share(order_columns, indexed);
+    pool_for_each(samples->values.count + 4, order_column, indexed);
     samples->capacity = samples->count;
     for (uint32_t i = 0; i < samples->count; i++)
         indexed->samples[i].id = i;

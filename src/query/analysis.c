@@ -1,5 +1,6 @@
 #include "query/analysis.h"
 
+#include "base/pool.h"
 #include "query/alignment.h"
 #include "query/filter/label_filter.h"
 #include "query/run_filtering.h"
@@ -53,7 +54,7 @@ static bool filter_runs(struct analysis *analysis, const struct measure *measure
                                             every_reading, error};
     for (size_t i = 0; i < analysis->run_set.runs.count; i++) {
         const struct run *run = &analysis->run_set.runs.items[i];
-        if (!check_query_keys(&analysis->run_set, &run->scope, error))
+        if (!task_check(error) || !check_query_keys(&analysis->run_set, &run->scope, error))
             return false;
         VECTOR_PUSH(analysis->filtered_runs, (struct filtered_run){0});
         struct filtered_run *filtered = &VECTOR_LAST(analysis->filtered_runs);

@@ -1,5 +1,6 @@
 #include "query/run_filtering.h"
 
+#include "base/pool.h"
 #include "query/filter/label_filter.h"
 #include "query/recursion.h"
 
@@ -199,7 +200,7 @@ bool run_filtering_apply(struct filtered_run *filtered, const struct run *run,
     bool ok = stack_filter_apply(&filtered->tree, &names, &query->filters, query->no_inlines,
                                  &stacks, filtering->error);
     filtered->states = stacks.states;
-    ok = ok && select_samples(filtered, filtering, stacks.new_end);
+    ok = ok && select_samples(filtered, filtering, stacks.new_end) && task_check(filtering->error);
     free(stacks.new_end);
     if (ok) {
         filtered->frame_rows = rows_add_frames(filtering->rows, &names, query->granularity);

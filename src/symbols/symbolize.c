@@ -1,5 +1,6 @@
 #include "symbols/symbolize.h"
 
+#include "base/pool.h"
 #include "model/merge.h"
 #include "symbols/placement.h"
 #include "symbols/resolve.h"
@@ -242,8 +243,7 @@ static void release(struct symbolizer *symbolizer) {
 }
 
 struct profile *symbolize_profile(struct profile *profile, const string_vector *folders,
-                                  const string_vector *binaries, const atomic_bool *is_cancelled,
-                                  struct error *error) {
+                                  const string_vector *binaries, struct error *error) {
     struct region *regions = gather_addresses(profile);
     if (!regions)
         return profile;
@@ -261,7 +261,7 @@ struct profile *symbolize_profile(struct profile *profile, const string_vector *
             resolve_lookup(&binary->lookup, &symbolizer.search, binary->file);
         report(profile, binary);
         has_names |= binary->lookup.frames.count > 0;
-        ok = !*is_cancelled || error_set(error, "cancelled");
+        ok = task_check(error);
     }
     const struct merge_options rewriting = {.rewrite_frame = rewrite_frame, .context = &symbolizer};
     ok = ok && (!has_names || profile_merge(symbolizer.into, profile, &rewriting, error));

@@ -3,10 +3,7 @@
 
 #include "model/profile.h"
 
-#include <stdatomic.h>
-
 /* Takes over the profile, and returns it or its replacement. What cannot be named stays as it was,
  * and files that are refused leave warnings. NULL only if the load is cancelled. */
 struct profile *symbolize_profile(struct profile *profile, const string_vector *folders,
-                                  const string_vector *binaries, const atomic_bool *is_cancelled,
-                                  struct error *error);
+                                  const string_vector *binaries, struct error *error);

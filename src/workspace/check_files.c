@@ -40,12 +40,10 @@ static bool parse_stream(struct stream *stream, struct expectations *expectation
 }
 
 bool expectations_load(const char *path, struct expectations *expectations, struct error *error) {
-    struct load_monitor monitor;
-    monitor_init(&monitor);
+    struct load_monitor monitor = {0};
     *expectations = (struct expectations){0};
     struct stream *stream = file_stream_open(path, &monitor, error);
     const bool ok = stream && parse_stream(stream, expectations, error);
-    monitor_release(&monitor);
     for (size_t i = 0; i < expectations->warnings.count; i++) {
         char *warning = expectations->warnings.items[i];
         expectations->warnings.items[i] = string_format("%s: warning: %s", path, warning);

@@ -1,5 +1,6 @@
 #include "workspace/collection.h"
 
+#include "base/pool.h"
 #include "base/text.h"
 #include "base/timestamp.h"
 #include "model/merge.h"
@@ -101,7 +102,7 @@ bool collection_offer_file(struct collection *collection, const char *path) {
         error_format(collection->error, "%s: the file is empty", path);
     else if (add_input(collection, path))
         return true;
-    if (collection->options->read.strict || collection->monitor->cancelled)
+    if (collection->options->read.strict || task_is_cancelled())
         return false;
     profile_note(collection->sum, NOTE_WARNING, "skipped %s", collection->error->text);
     return true;

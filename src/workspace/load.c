@@ -1,5 +1,6 @@
 #include "workspace/load.h"
 
+#include "base/pool.h"
 #include "formats/io/file_stream.h"
 #include "symbols/symbolize.h"
 #include "workspace/weights.h"
@@ -59,16 +60,14 @@ static struct profile *open_input(const char *input, const struct load_options *
 
 /* Takes over the profile, and returns it or its replacement; NULL on failure. */
 static struct profile *refine_profile(struct profile *profile, const struct load_options *options,
-                                      struct load_monitor *monitor, struct error *error) {
-    if (!monitor_check(monitor, error) ||
-        !weights_declare(profile, options->unit, options->period, error)) {
+                                      struct error *error) {
+    if (!task_check(error) || !weights_declare(profile, options->unit, options->period, error)) {
         profile_free(profile);
         return NULL;
     }
-    return options->no_symbolize
-               ? profile
-               : symbolize_profile(profile, &options->read.symbol_folders, &options->binaries,
-                                   &monitor->cancelled, error);
+    return options->no_symbolize ? profile
+                                 : symbolize_profile(profile, &options->read.symbol_folders,
+                                                     &options->binaries, error);
 }
 
 struct profile *load_input(const char *input, const struct load_options *options,
@@ -78,7 +77,7 @@ struct profile *load_input(const char *input, const struct load_options *options
     if (profile && !profile->name)
         profile->name = profile_add_text(profile, name);
     if (profile)
-        profile = refine_profile(profile, options, monitor, error);
+        profile = refine_profile(profile, options, error);
     if (!profile)
         error_prepend(error, "%s", name);
     free(name);

@@ -1,19 +1,19 @@
 #include "workspace/parallel_load.h"
 
-#include "base/thread.h"
+#include "base/pool.h"
 
 struct side_load {
     const struct workspace_request *request;
     const string_vector *inputs;
     enum side side;
     struct load_monitor *monitor;
-    struct load_monitor *finished; /* cancelled once the side is loaded; may be NULL */
+
     struct run_set run_set;
     bool ok;
     struct error error;
 };
 
-static void *load_side(void *argument) {
+static void load_side(void *argument) {
     struct side_load *load = argument;
     const struct workspace_request *request = load->request;
     load->ok = true;
@@ -27,9 +27,6 @@ static void *load_side(void *argument) {
         run_set_add(&load->run_set, indexed, load->side, &request->sides[load->side].scope);
         indexed_profile_release(indexed);
     }
-    if (load->finished)
-        monitor_cancel(load->finished);
-    return NULL;
 }
 
 /* A server may refuse to record two profiles at once, and there is only one standard input. */
@@ -40,20 +37,24 @@ static bool are_independent(const string_vector *inputs) {
     return true;
 }
 
-static void load_together(struct side_load loads[SIDE_COUNT]) {
-    struct load_monitor second;
-    struct load_monitor finished;
-    monitor_init(&second);
-    monitor_init(&finished);
-    loads[SIDE_NEW].monitor = &second;
-    loads[SIDE_NEW].finished = &finished;
-    const pthread_t thread = thread_start(load_side, &loads[SIDE_NEW]);
+static void load_both(struct side_load loads[SIDE_COUNT]) {
+    struct side_load *new = &loads[SIDE_NEW];
+    struct load_monitor unseen = {0}; /* a monitor follows one load at a time */
+    struct task task = {.run = load_side, .context = new};
+    const bool is_started = are_independent(new->inputs);
+    new->monitor = &unseen;
+    if (is_started)
+        task_start(&task);
     load_side(&loads[SIDE_BASE]);
-    if (!loads[SIDE_BASE].ok || !monitor_wait(loads[SIDE_BASE].monitor, finished.cancel_fd, -1))
-        monitor_cancel(&second);
-    pthread_join(thread, NULL);
-    monitor_release(&finished);
-    monitor_release(&second);
+    if (!loads[SIDE_BASE].ok) {
+        task_stop(&task);
+    } else if (is_started && !task_withdraw(&task)) {
+        task_finish(&task);
+    } else {
+        new->monitor = loads[SIDE_BASE].monitor;
+        load_side(new);
+    }
+    new->monitor = NULL;
 }
 
 bool parallel_load_sides(const struct workspace_request *request,
@@ -62,11 +63,7 @@ bool parallel_load_sides(const struct workspace_request *request,
     struct side_load loads[SIDE_COUNT];
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
         loads[side] = (struct side_load){request, &inputs[side], side, .monitor = monitor};
-    if (!request->load.read.single_threaded && are_independent(&inputs[SIDE_NEW]))
-        load_together(loads);
-    else
-        for (size_t side = 0; side < SIDE_COUNT && (!side || loads[SIDE_BASE].ok); side++)
-            load_side(&loads[side]);
+    load_both(loads);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < loads[side].run_set.runs.count; i++) {
             const struct run *run = &loads[side].run_set.runs.items[i];

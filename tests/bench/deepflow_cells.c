@@ -88,9 +88,8 @@ int main(int count, char **arguments) {
         return 2;
     }
     const bool is_export = strcmp(arguments[1], "export") == 0;
-    struct load_monitor monitor;
+    struct load_monitor monitor = {0};
     struct error error = {"cannot write or decompress the cells"};
-    monitor_init(&monitor);
     struct stream *stream = file_stream_open(is_export ? "-" : arguments[2], &monitor, &error);
     struct input *input = stream ? input_new(stream) : NULL;
     const bool ok = input &&
@@ -99,6 +98,5 @@ int main(int count, char **arguments) {
     if (!ok)
         fprintf(stderr, "%s\n", error.text);
     input_free(input);
-    monitor_release(&monitor);
     return !ok;
 }

@@ -1,4 +1,5 @@
 /* libFuzzer's entry. FUZZ_TARGET names the target; without it, the targets are listed. */
+#include "base/pool.h"
 #include "tests/fuzz/targets.h"
 
 #include <stdio.h>
@@ -10,6 +11,7 @@ int fuzzer_try(const char *data, size_t length) __asm__("LLVMFuzzerTestOneInput"
 int fuzzer_start(const int *count, char ***arguments) {
     (void)count;
     (void)arguments;
+    pool_set_threads(1); /* so that an input always covers the same code */
     const char *name = getenv("FUZZ_TARGET");
     if (name && fuzz_target_run(name, SPAN("")))
         return 0;

@@ -94,12 +94,10 @@ static void use_profile(struct profile *profile, size_t choice) {
 }
 
 bool exercise_input(const char *format, struct span bytes) {
-    struct load_monitor monitor;
+    struct load_monitor monitor = {0};
     struct error error = {""};
-    const struct read_options options = {.format = format, .single_threaded = true};
-    monitor_init(&monitor);
+    const struct read_options options = {.format = format};
     struct profile *profile = registry_read(memory_stream_new(bytes), &options, &monitor, &error);
-    monitor_release(&monitor);
     REQUIRE(profile || error.text[0]);
     if (!profile)
         return false;

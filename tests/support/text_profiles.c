@@ -13,11 +13,9 @@ static void free_loaded(void) {
 }
 
 static struct profile *read_bytes(struct span bytes, struct error *error) {
-    struct load_monitor monitor;
-    monitor_init(&monitor);
+    struct load_monitor monitor = {0};
     struct profile *profile =
         registry_read(memory_stream_new(bytes), &(struct read_options){0}, &monitor, error);
-    monitor_release(&monitor);
     return profile;
 }
 

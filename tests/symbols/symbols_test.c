@@ -112,12 +112,8 @@ static struct profile *make_profile(const struct sampled *sampled, enum style st
 }
 
 static struct profile *symbolize(struct profile *profile, const struct load_options *options) {
-    struct load_monitor monitor;
     struct error error;
-    monitor_init(&monitor);
-    profile = symbolize_profile(profile, &options->read.symbol_folders, &options->binaries,
-                                &monitor.cancelled, &error);
-    monitor_release(&monitor);
+    profile = symbolize_profile(profile, &options->read.symbol_folders, &options->binaries, &error);
     assert_non_null(profile);
     return profile;
 }

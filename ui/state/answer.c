@@ -1,6 +1,6 @@
 #include "ui/state/answer.h"
 
-#include "base/thread.h"
+#include "base/pool.h"
 #include "query/results/health.h"
 
 /* Smaller flaws are left to the Info view. */
@@ -26,12 +26,8 @@ static void add_comparison(struct answer *answer) {
     answer->concerns = warnings;
 }
 
-/* Groups come largest first, so the first and fourth weigh about as much as the two between. */
-static void fill_tables(void *context, unsigned half) {
-    struct answer *answer = context;
-    for (size_t place = 0; place < answer->tables.count; place++)
-        if ((place + 1) / 2 % 2 == half)
-            answer_table(answer, place);
+static void fill_table(void *answer, size_t place) {
+    answer_table(answer, place);
 }
 
 struct answer *answer_new(const struct run_set *loaded, const struct question *question,
@@ -57,7 +53,7 @@ struct answer *answer_new(const struct run_set *loaded, const struct question *q
     if (needs.parts & NEED_TABLES) {
         while (answer->tables.count < MIN(answer_groups(answer)->count, GROUPS_OPEN_AT_FIRST))
             VECTOR_PUSH(answer->tables, NULL);
-        thread_share(fill_tables, answer);
+        pool_for_each(answer->tables.count, fill_table, answer);
     }
     if (needs.parts & NEED_LABELS)
         answer_labels(answer);

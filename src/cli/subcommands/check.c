@@ -45,15 +45,13 @@ static enum exit_status run_request(const struct arguments *arguments,
     const bool captures = arguments_has(arguments, "capture");
     struct expectations expectations = {0};
     struct check_results results = {.expectations = &expectations};
-    struct load_monitor monitor;
-    monitor_init(&monitor);
+    struct load_monitor monitor = {0};
     struct progress *progress = progress_start(&monitor);
     const bool ok =
         captures ? capture(request, arguments->query.type, &monitor, &expectations, error)
                  : expectations_load(arguments->operands.items[0], &expectations, error) &&
                        check_files(&request->inputs, &request->load, &monitor, &results, error);
     progress_stop(progress);
-    monitor_release(&monitor);
     print_diagnostics(&expectations.warnings);
     print_diagnostics(&results.warnings);
     if (ok && captures)

@@ -1,6 +1,6 @@
 #include "query/compare/culprits.h"
 
-#include "base/thread.h"
+#include "base/pool.h"
 #include "query/compare/blame.h"
 #include "query/walk.h"
 
@@ -77,7 +77,7 @@ static void charge_segment(struct ledger *ledger, const struct filtered_run *fil
 }
 
 /* Each side is charged in a ledger of its own. */
-static void charge_side(void *ledgers, unsigned side) {
+static void charge_side(void *ledgers, size_t side) {
     struct ledger *ledger = (struct ledger *)ledgers + side;
     const struct comparison *comparison = ledger->comparison;
     for (size_t i = 0; i < comparison->analysis->filtered_runs.count; i++) {
@@ -98,7 +98,7 @@ static void charge_stacks(struct ledger *ledger) {
     for (uint32_t row = 0; row < count; row++)
         new->accounts[row] = ledger->accounts[row] =
             (struct account){.culprit_plus_one = ledger->accounts[row].culprit_plus_one};
-    thread_share(charge_side, sides);
+    pool_for_each(SIDE_COUNT, charge_side, sides);
     *ledger = sides[SIDE_BASE];
     for (uint32_t row = 0; row < count; row++)
         ledger->accounts[row].charged[SIDE_NEW] = new->accounts[row].charged[SIDE_NEW];

@@ -1,6 +1,6 @@
 #include "query/results/callers.h"
 
-#include "base/thread.h"
+#include "base/pool.h"
 #include "query/walk.h"
 
 /* What passes from a caller to a callee; with caller 0, all that passes through the callee. */
@@ -93,7 +93,7 @@ static void sort_edges(const struct analysis *analysis, const edge_vector *edges
 }
 
 /* Each side has a finder of its own. */
-static void walk_side(void *finders, unsigned side) {
+static void walk_side(void *finders, size_t side) {
     struct finder finder = ((struct finder *)finders)[side];
     for (size_t i = 0; i < finder.analysis->filtered_runs.count; i++) {
         struct walk walk = {.filtered = &finder.analysis->filtered_runs.items[i]};
@@ -119,7 +119,7 @@ void callers_find(const struct analysis *analysis, uint32_t group, const uint32_
     finders[SIDE_BASE] = finders[SIDE_NEW] =
         (struct finder){analysis, group, results, .result_plus_one = result_plus_one};
     if (analysis->is_comparison)
-        thread_share(walk_side, finders);
+        pool_for_each(SIDE_COUNT, walk_side, finders);
     else
         walk_side(finders, SIDE_BASE);
     for (size_t i = 0; i < finders[SIDE_NEW].flows.count; i++) {

@@ -1,5 +1,6 @@
 #include "workspace/http/http_stream.h"
 
+#include "base/pool.h"
 #include "workspace/http/transfer.h"
 
 #include <strings.h>
@@ -93,7 +94,7 @@ static bool follow(struct http_stream *self, const struct http_request *request,
             return false;
         const bool has_answer = transfer_receive(self->transfer, error);
         const long status = transfer_status(self->transfer);
-        if (!has_answer && (status < 300 || monitor->cancelled))
+        if (!has_answer && (status < 300 || task_is_cancelled()))
             return false;
         if (status == 200 || status == 203)
             return self->transfer->body.length || error_set(error, "the server's reply is empty");

@@ -1,5 +1,6 @@
 #include "workspace/http/transfer.h"
 
+#include "base/pool.h"
 #include "base/timestamp.h"
 #include "base/units.h"
 
@@ -129,7 +130,7 @@ bool transfer_receive(struct transfer *transfer, struct error *error) {
     const size_t length_before = transfer->body.length;
     const int64_t now_ns = monotonic_ns();
     const int64_t deadline_ns = MAX(now_ns, transfer->answer_due_ns) + transfer->timeout_ns;
-    while (monitor_check(transfer->monitor, error)) {
+    while (task_check(error)) {
         if (!transfer->has_ended)
             advance(transfer);
         if (transfer->body.length > length_before) {
@@ -144,11 +145,11 @@ bool transfer_receive(struct transfer *transfer, struct error *error) {
             return error_set(error,
                              "timed out: the server sent nothing for %s; allow more with --timeout",
                              quantity_format((double)(deadline_ns - now_ns), "ns").text);
-        struct curl_waitfd cancel = {.fd = transfer->monitor->cancel_fd,
-                                     .events = CURL_WAIT_POLLIN};
+        struct curl_waitfd cancel = {.fd = pool_begin_wait(), .events = CURL_WAIT_POLLIN};
         transfer->curl->curl_multi_poll(
             transfer->multi, &cancel, 1,
             (int)MIN(left_ns / NANOSECONDS_PER_MILLISECOND + 1, LONGEST_POLL_MS), NULL);
+        pool_end_wait();
     }
     return false;
 }

@@ -1,6 +1,6 @@
 #include "workspace/live/feed.h"
 
-#include "base/thread.h"
+#include "base/pool.h"
 #include "base/timestamp.h"
 #include "model/merge.h"
 #include "workspace/collection.h"
@@ -8,6 +8,7 @@
 #include "workspace/weights.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <sys/eventfd.h>
 
 /* Copying what has arrived so far takes at most a tenth of the time. */
@@ -18,7 +19,7 @@ struct feed {
     struct feed_options options;
     int wake_fd;
     struct load_monitor monitor;
-    pthread_t thread;
+    struct task task;
     pthread_mutex_t lock;
     struct feed_news news;
     atomic_bool is_working;
@@ -129,10 +130,11 @@ static int on_pause(struct load_monitor *monitor) {
     const int64_t end_ns = monotonic_ns();
     feed->next_copy_ns = end_ns + MAX((end_ns - start_ns) * INTERVAL_PER_COST,
                                       LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND);
+    pool_wait_for(-1, 0); /* with one place, this lets what was announced be shown */
     return -1;
 }
 
-static void *run_feed(void *argument) {
+static void run_feed(void *argument) {
     struct feed *feed = argument;
     const struct workspace_request *request = feed->request;
     const char *input = workspace_sole_input(request);
@@ -155,7 +157,6 @@ static void *run_feed(void *argument) {
     }
     set_working(feed, false);
     announce(feed, run_set, ok ? NULL : &error, true);
-    return NULL;
 }
 
 struct feed *feed_start(const struct workspace_request *request, const struct feed_options *options,
@@ -164,10 +165,10 @@ struct feed *feed_start(const struct workspace_request *request, const struct fe
     *feed = (struct feed){.request = request,
                           .options = *options,
                           .wake_fd = wake_fd,
+                          .task = {.run = run_feed, .context = feed, .kind = TASK_BACKGROUND},
                           .is_working = true,
                           .lock = PTHREAD_MUTEX_INITIALIZER};
-    monitor_init(&feed->monitor);
-    feed->thread = thread_start(run_feed, feed);
+    task_start(&feed->task);
     return feed;
 }
 
@@ -190,9 +191,7 @@ bool feed_is_working(const struct feed *feed) {
 void feed_free(struct feed *feed) {
     if (!feed)
         return;
-    monitor_cancel(&feed->monitor);
-    pthread_join(feed->thread, NULL);
+    task_stop(&feed->task);
     run_set_release(&feed->news.run_set);
-    monitor_release(&feed->monitor);
     free(feed);
 }

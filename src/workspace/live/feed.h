@@ -1,4 +1,4 @@
-/* Loads on a thread of its own, and goes on loading inputs that keep coming: a pipe that stays
+/* Loads in the background, and goes on loading inputs that keep coming: a pipe that stays
  * open, a growing file or folder, a polled URL. It hands over finished run sets, which never
  * change. */
 #pragma once

@@ -1,5 +1,6 @@
 #include "workspace/live/snapshots.h"
 
+#include "base/pool.h"
 #include "base/timestamp.h"
 #include "model/merge.h"
 #include "workspace/collection.h"
@@ -59,7 +60,7 @@ static bool poll_once(const struct snapshot_source *source, profile_vector *prof
     source->monitor->answer_due_ns = 0;
     source->set_working(source->context, false);
     const bool ok = profile != NULL;
-    if (ok || !source->monitor->cancelled)
+    if (ok || !task_is_cancelled())
         source->announce(source->context, profile, ok ? NULL : &error);
     return ok;
 }
@@ -75,7 +76,7 @@ static int64_t written_ns(const char *input) {
 
 void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size_t history) {
     profile_vector profiles = {0};
-    for (int64_t loaded_ns = 0; !source->monitor->cancelled;) {
+    for (int64_t loaded_ns = 0; !task_is_cancelled();) {
         const int64_t start_ns = monotonic_ns();
         const int64_t file_ns = written_ns(source->input);
         if (!file_ns || file_ns != loaded_ns)
@@ -84,7 +85,7 @@ void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size
                             : 0;
         const int64_t left_ms =
             (every_ns - (monotonic_ns() - start_ns)) / NANOSECONDS_PER_MILLISECOND;
-        monitor_wait(source->monitor, -1, (int)MIN(MAX(left_ms, 1), INT_MAX));
+        pool_wait_for(-1, (int)MIN(MAX(left_ms, 1), INT_MAX));
     }
     for (size_t i = 0; i < profiles.count; i++)
         profile_free(profiles.items[i]);
@@ -157,8 +158,8 @@ bool snapshots_follow_folder(const struct snapshot_source *source, bool is_serie
     bool ok =
         (changes >= 0 && inotify_add_watch(changes, source->input, ARRIVALS | DEPARTURES) >= 0) ||
         error_set(error, "%s: cannot watch: %s", source->input, strerror(errno));
-    while (ok && !source->monitor->cancelled) {
-        if (monitor_wait(source->monitor, changes, 0)) {
+    while (ok && !task_is_cancelled()) {
+        if (pool_wait_for(changes, 0)) {
             ok = take_changes(&following, changes);
         } else if (following.is_stale) {
             ok = offer_all_files(&following);
@@ -169,7 +170,7 @@ bool snapshots_follow_folder(const struct snapshot_source *source, bool is_serie
                 series->name = profile_add_text(series, source->input);
             source->set_working(source->context, false);
             source->announce(source->context, series, NULL);
-            monitor_wait(source->monitor, changes, -1);
+            pool_wait_for(changes, -1);
         }
     }
     if (changes >= 0)

@@ -1,4 +1,4 @@
-/* Series that gain snapshots while they are watched. Each runs until the monitor is cancelled. */
+/* Series that gain snapshots while they are watched. Each runs until its task is cancelled. */
 #pragma once
 
 #include "workspace/load.h"

@@ -1,4 +1,5 @@
 /* Opens perf.data through `perf script`, which knows the recording's symbols and how to unwind. */
+#include "base/pool.h"
 #include "base/text.h"
 #include "formats/io/file_stream.h"
 #include "workspace/load.h"
@@ -72,12 +73,12 @@ static void explain_no_perf(const char *input, int failure, struct error *error)
 }
 
 /* Waits for perf to end, or ends it. Returns its wait status. */
-static int reap(pid_t pid, bool is_wanted, const struct load_monitor *monitor) {
+static int reap(pid_t pid, bool is_wanted) {
     int status = 0;
     while (waitpid(pid, &status, WNOHANG) == 0) {
-        if (!is_wanted || monitor->cancelled)
+        if (!is_wanted || task_is_cancelled())
             kill(-pid, SIGKILL);
-        monitor_wait(monitor, -1, EXIT_POLL_MS);
+        pool_wait_for(-1, EXIT_POLL_MS);
     }
     return status;
 }
@@ -141,7 +142,7 @@ static struct profile *open_perf_data(const char *input, const struct load_optio
         struct read_options as_text = options->read;
         as_text.format = "perf-script";
         profile = registry_read(file_stream_new(ends[0], monitor), &as_text, monitor, error);
-        profile = judge(profile, reap(pid, profile != NULL, monitor), complaints_fd, error);
+        profile = judge(profile, reap(pid, profile != NULL), complaints_fd, error);
     }
     close(complaints_fd);
     return profile;

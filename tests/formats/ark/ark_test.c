@@ -297,8 +297,7 @@ TEST(damaged_bytes_give_a_result_or_a_cause) {
     uint64_t seed = 3;
     const struct span sources[] = {usual_abc(), read_whole_file(scratch_path("app.zip")),
                                    random_file(layouts[1], true, 5, &seed)};
-    struct load_monitor monitor;
-    monitor_init(&monitor);
+    struct load_monitor monitor = {0};
     for (size_t round = 0; round < 6000; round++) {
         const struct span bytes = damage(sources[round % 3], &seed);
         struct error error = {""};
@@ -319,7 +318,6 @@ TEST(damaged_bytes_give_a_result_or_a_cause) {
         buffer_release(&out);
         free((char *)bytes.data);
     }
-    monitor_release(&monitor);
 }
 
 TEST(the_converters_text) {

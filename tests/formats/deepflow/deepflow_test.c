@@ -12,11 +12,9 @@ static const char *const exports[] = {"raw.tsv", "raw.csv", "raw.jsonl",
                                       "hex.tsv", "hex.csv", "hex.json"};
 
 static struct profile *load(struct span bytes, struct error *error) {
-    struct load_monitor monitor;
-    monitor_init(&monitor);
+    struct load_monitor monitor = {0};
     struct profile *profile =
         registry_read(memory_stream_new(bytes), &(struct read_options){0}, &monitor, error);
-    monitor_release(&monitor);
     return profile;
 }
 

@@ -6,14 +6,12 @@
 
 /* Cuts the file after it has been opened, and returns the error. */
 static const char *read_while_cut(const char *path, off_t length) {
-    struct load_monitor monitor;
+    struct load_monitor monitor = {0};
     struct error *error = keep(allocate_zeroed(1, sizeof *error));
-    monitor_init(&monitor);
     struct stream *stream = file_stream_open(path, &monitor, error);
     assert_non_null(stream);
     assert_int_equal(truncate(path, length), 0);
     assert_null(registry_read(stream, &(struct read_options){0}, &monitor, error));
-    monitor_release(&monitor);
     return error->text;
 }
 

@@ -1,10 +1,8 @@
+#include "base/pool.h"
 #include "base/timestamp.h"
 #include "tests/support/harness.h"
 #include "tests/support/servers.h"
 #include "workspace/load.h"
-
-#include <poll.h>
-#include <pthread.h>
 
 #define STACKS "main;work 7\nmain;rest 2\n"
 #define TOTAL " --format json | jq .total"
@@ -154,34 +152,38 @@ TEST(https_is_verified) {
                    "No such file");
 }
 
-static void *cancel_once_recording(void *argument) {
-    struct load_monitor *monitor = argument;
-    while (monitor->answer_due_ns <= monotonic_ns() && !monitor->cancelled)
-        poll(NULL, 0, 1);
-    monitor_cancel(monitor);
-    return NULL;
+struct silent_load {
+    struct load_monitor monitor;
+    const char *url;
+    const struct profile *profile;
+    struct error error;
+    atomic_bool has_ended;
+};
+
+static void load_silent(void *context) {
+    struct silent_load *load = context;
+    load->profile = load_input(load->url, &(struct load_options){0}, &load->monitor, &load->error);
+    load->has_ended = true;
 }
 
 TEST(a_load_shows_progress_and_can_be_cancelled) {
     const struct load_options options = {0};
-    struct load_monitor monitor;
+    struct load_monitor monitor = {0};
     struct error error;
-    monitor_init(&monitor);
     profile_free(load_input(address(home, "stacks"), &options, &monitor, &error));
     assert_int_equal(monitor.bytes_read, strlen(STACKS));
     assert_int_equal(monitor.bytes_expected, strlen(STACKS));
 
-    pthread_t thread;
     mock_set("silent", (struct mock_reply){.stays_open = true});
-    assert_int_equal(pthread_create(&thread, NULL, cancel_once_recording, &monitor), 0);
-    const struct profile *profile =
-        load_input(address(home, "silent?seconds=100"), &options, &monitor, &error);
-    monitor_cancel(&monitor);
-    pthread_join(thread, NULL);
-    assert_null(profile);
-    assert_contains(error.text, "cancelled");
-    assert_int_equal(monitor.answer_due_ns, 0);
-    monitor_release(&monitor);
+    struct silent_load load = {.url = address(home, "silent?seconds=100")};
+    struct task task = {.run = load_silent, .context = &load, .kind = TASK_BACKGROUND};
+    task_start(&task);
+    while (load.monitor.answer_due_ns <= monotonic_ns() && !load.has_ended)
+        pool_wait_for(-1, 1);
+    task_stop(&task);
+    assert_null(load.profile);
+    assert_contains(load.error.text, "cancelled");
+    assert_int_equal(load.monitor.answer_due_ns, 0);
 }
 
 TEST(a_local_file_does_not_load_libcurl) {

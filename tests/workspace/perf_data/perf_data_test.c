@@ -1,3 +1,4 @@
+#include "base/pool.h"
 #include "tests/support/harness.h"
 #include "workspace/load.h"
 
@@ -77,23 +78,33 @@ TEST(without_perf_the_command_is_given) {
 }
 
 static int cancel_at_once(struct load_monitor *monitor) {
-    monitor_cancel(monitor);
+    task_cancel(monitor->context);
     return -1;
+}
+
+struct cancelled_load {
+    const char *path;
+    struct task task;
+    const struct profile *profile;
+    struct error error;
+};
+
+static void load_until_cancelled(void *context) {
+    struct cancelled_load *load = context;
+    struct load_monitor monitor = {.on_pause = cancel_at_once, .context = &load->task};
+    load->profile = load_input(load->path, &(struct load_options){0}, &monitor, &load->error);
 }
 
 TEST(cancelling_ends_perf) {
     const char *path = mock_perf("exec sleep 1000");
     const char *search_path = keep(string_format("%s", getenv("PATH")));
     setenv("PATH", keep(string_format("%s:%s", scratch_path("bin"), search_path)), 1);
-    struct load_monitor monitor;
-    struct error error;
-    monitor_init(&monitor);
-    monitor.on_pause = cancel_at_once;
-    const struct profile *profile = load_input(path, &(struct load_options){0}, &monitor, &error);
+    struct cancelled_load load = {path, .task = {.run = load_until_cancelled, .context = &load}};
+    task_start(&load.task);
+    task_finish(&load.task);
     setenv("PATH", search_path, 1);
-    monitor_release(&monitor);
-    assert_null(profile);
-    assert_contains(error.text, "cancel");
+    assert_null(load.profile);
+    assert_contains(load.error.text, "cancel");
 }
 
 int main(void) {

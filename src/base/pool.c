@@ -1,0 +1,284 @@
+#include "base/pool.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t has_work, has_changed;
+    size_t places;    /* 0 until first needed */
+    size_t computing; /* threads that hold one */
+    size_t idle;      /* workers without a task */
+    /* A thread that wants its place back queues too, as a task with nothing to run. */
+    struct task *queued, *running;
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER,
+          .computing = 1};
+
+static _Thread_local struct task *current;
+static _Thread_local unsigned open_waits;
+
+static void append(struct task **list, struct task *task) {
+    while (*list)
+        list = &(*list)->next;
+    task->next = NULL;
+    *list = task;
+}
+
+static void remove_from(struct task **list, const struct task *task) {
+    while (*list && *list != task)
+        list = &(*list)->next;
+    if (*list)
+        *list = task->next;
+}
+
+static bool is_cancelled(const struct task *task) {
+    while (task && !task->is_cancelled)
+        task = task->parent;
+    return task != NULL;
+}
+
+/* The functions from here to take_place_back hold the lock. */
+
+static size_t places(void) {
+    if (!pool.places)
+        pool.places = (size_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    return pool.places;
+}
+
+static size_t free_places(void) {
+    return places() - MIN(pool.computing, places());
+}
+
+static void dispatch(void);
+static void *serve(void *unused);
+
+static void run_here(struct task *task) {
+    struct task *const outer = current;
+    remove_from(&pool.queued, task);
+    append(&pool.running, task);
+    dispatch(); /* a place may have been kept for it */
+    task->state = TASK_RUNNING;
+    current = task;
+    pthread_mutex_unlock(&pool.lock);
+    task->run(task->context);
+    pthread_mutex_lock(&pool.lock);
+    current = outer;
+    if (task->cancel_fd >= 0)
+        close(task->cancel_fd);
+    remove_from(&pool.running, task);
+    task->state = TASK_IDLE;
+    pthread_cond_broadcast(&pool.has_changed);
+}
+
+static bool add_worker(void) {
+    static const int asynchronous[] = {SIGHUP, SIGINT, SIGQUIT, SIGWINCH, SIGTSTP, SIGCONT};
+    sigset_t blocked;
+    sigset_t previous;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(asynchronous); i++)
+        sigaddset(&blocked, asynchronous[i]);
+    pthread_t thread;
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    const bool ok = pthread_create(&thread, NULL, serve, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (ok)
+        pthread_detach(thread);
+    pool.idle += ok;
+    return ok;
+}
+
+/* Hands the free places down the queue. */
+static void dispatch(void) {
+    size_t left = free_places();
+    size_t called = 0;
+    for (struct task *task = pool.queued; task; task = task->next) {
+        if (task->kind != TASK_TIMER && !left)
+            continue;
+        if (!task->run) {
+            remove_from(&pool.queued, task);
+            task->state = TASK_IDLE;
+            pool.computing++;
+            pthread_cond_broadcast(&pool.has_changed);
+        } else if (called < pool.idle || add_worker()) {
+            called++;
+            pthread_cond_signal(&pool.has_work);
+        } else if (task->kind == TASK_BACKGROUND) {
+            memory_exhausted();
+        } else {
+            continue;
+        }
+        left -= task->kind != TASK_TIMER;
+    }
+}
+
+static void *serve(void *unused) {
+    pthread_mutex_lock(&pool.lock);
+    for (;;) {
+        struct task *task = pool.queued;
+        while (task && (!task->run || (task->kind != TASK_TIMER && !free_places())))
+            task = task->next;
+        if (!task) {
+            pthread_cond_wait(&pool.has_work, &pool.lock);
+            continue;
+        }
+        const bool needs_place = task->kind != TASK_TIMER;
+        open_waits = !needs_place;
+        pool.computing += needs_place;
+        pool.idle--;
+        run_here(task);
+        pool.idle++;
+        pool.computing -= needs_place;
+        dispatch();
+    }
+    return unused;
+}
+
+static void wait_until_idle(const struct task *task) {
+    while (task->state != TASK_IDLE)
+        pthread_cond_wait(&pool.has_changed, &pool.lock);
+}
+
+static void give_place_up(void) {
+    if (open_waits++)
+        return;
+    pool.computing--;
+    dispatch();
+}
+
+static void take_place_back(void) {
+    if (--open_waits)
+        return;
+    struct task claim = {.state = TASK_QUEUED};
+    append(&pool.queued, &claim);
+    dispatch();
+    wait_until_idle(&claim);
+}
+
+void pool_set_threads(size_t count) {
+    pthread_mutex_lock(&pool.lock);
+    pool.places = MAX(count, 1);
+    dispatch();
+    pthread_mutex_unlock(&pool.lock);
+}
+
+size_t pool_threads(void) {
+    pthread_mutex_lock(&pool.lock);
+    const size_t count = places();
+    pthread_mutex_unlock(&pool.lock);
+    return count;
+}
+
+int pool_begin_wait(void) {
+    pthread_mutex_lock(&pool.lock);
+    if (current && current->cancel_fd < 0)
+        current->cancel_fd = eventfd(is_cancelled(current), EFD_CLOEXEC);
+    give_place_up();
+    pthread_mutex_unlock(&pool.lock);
+    return current ? current->cancel_fd : -1;
+}
+
+void pool_end_wait(void) {
+    pthread_mutex_lock(&pool.lock);
+    take_place_back();
+    pthread_mutex_unlock(&pool.lock);
+}
+
+bool pool_wait_for(int fd, int timeout_ms) {
+    struct pollfd fds[] = {{.fd = fd, .events = POLLIN},
+                           {.fd = pool_begin_wait(), .events = POLLIN}};
+    while (poll(fds, COUNT_OF(fds), timeout_ms) < 0 && errno == EINTR)
+        continue;
+    pool_end_wait();
+    return fds[0].revents != 0;
+}
+
+void task_start(struct task *task) {
+    pthread_mutex_lock(&pool.lock);
+    task->state = TASK_QUEUED;
+    task->parent = current;
+    task->is_cancelled = false;
+    task->cancel_fd = -1;
+    append(&pool.queued, task);
+    dispatch();
+    pthread_mutex_unlock(&pool.lock);
+}
+
+void task_cancel(struct task *task) {
+    pthread_mutex_lock(&pool.lock);
+    task->is_cancelled = true;
+    for (const struct task *other = pool.running; other; other = other->next)
+        if (other->cancel_fd >= 0 && is_cancelled(other))
+            eventfd_write(other->cancel_fd, 1);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+bool task_withdraw(struct task *task) {
+    pthread_mutex_lock(&pool.lock);
+    const bool is_queued = task->state == TASK_QUEUED;
+    if (is_queued) {
+        remove_from(&pool.queued, task);
+        task->state = TASK_IDLE;
+        dispatch();
+    }
+    pthread_mutex_unlock(&pool.lock);
+    return is_queued;
+}
+
+void task_finish(struct task *task) {
+    pthread_mutex_lock(&pool.lock);
+    if (task->state == TASK_QUEUED) {
+        run_here(task);
+    } else if (task->state == TASK_RUNNING) {
+        give_place_up();
+        wait_until_idle(task);
+        take_place_back();
+    }
+    pthread_mutex_unlock(&pool.lock);
+}
+
+void task_stop(struct task *task) {
+    task_cancel(task);
+    if (!task_withdraw(task))
+        task_finish(task);
+}
+
+bool task_is_cancelled(void) {
+    return is_cancelled(current);
+}
+
+bool task_check(struct error *error) {
+    return !task_is_cancelled() || error_set(error, "cancelled");
+}
+
+struct loop {
+    void (*work)(void *context, size_t index);
+    void *context;
+    size_t count;
+    atomic_size_t next;
+};
+
+static void run_loop(void *context) {
+    struct loop *loop = context;
+    for (size_t index = loop->next++; index < loop->count; index = loop->next++)
+        loop->work(loop->context, index);
+}
+
+void pool_for_each(size_t count, void (*work)(void *context, size_t index), void *context) {
+    struct loop loop = {work, context, count, 0};
+    const size_t helper_count = count ? MIN(count, pool_threads()) - 1 : 0;
+    struct task *helpers = allocate(helper_count, sizeof *helpers);
+    for (size_t i = 0; i < helper_count; i++) {
+        helpers[i] = (struct task){.run = run_loop, .context = &loop};
+        task_start(&helpers[i]);
+    }
+    run_loop(&loop);
+    for (size_t i = 0; i < helper_count; i++)
+        task_finish(&helpers[i]);
+    free(helpers);
+}

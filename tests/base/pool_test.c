@@ -1,0 +1,138 @@
+/* The pool's places, waits and cancellation. Tasks meet through pipes, so nothing here is timed. */
+#include "base/pool.h"
+#include "tests/support/harness.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+enum { ITEMS = 200 };
+
+struct crowd {
+    atomic_size_t inside, most;
+    size_t awaited; /* nobody leaves until this many have been inside at once */
+    atomic_int visits[ITEMS];
+};
+
+static void enter(struct crowd *crowd) {
+    const size_t inside = ++crowd->inside;
+    for (size_t most = crowd->most;
+         most < inside && !atomic_compare_exchange_weak(&crowd->most, &most, inside);)
+        continue;
+    do
+        sched_yield();
+    while (crowd->most < crowd->awaited);
+    crowd->inside--;
+}
+
+static void visit(void *context, size_t index) {
+    struct crowd *crowd = context;
+    crowd->visits[index]++;
+    enter(crowd);
+}
+
+static void visit_all(void *crowd, size_t index) {
+    (void)index;
+    pool_for_each(ITEMS, visit, crowd);
+}
+
+TEST(exactly_as_many_threads_compute_as_were_asked_for) {
+    static const size_t counts[] = {1, 2, 5, 3, 1};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        struct crowd crowd = {.awaited = counts[i]};
+        pool_set_threads(counts[i]);
+        pool_for_each(4, visit_all, &crowd);
+        assert_int_equal(crowd.most, counts[i]);
+        for (size_t item = 0; item < ITEMS; item++)
+            assert_int_equal(crowd.visits[item], 4);
+    }
+}
+
+static void note_thread(void *thread) {
+    *(pthread_t *)thread = pthread_self();
+}
+
+TEST(a_task_without_a_place_is_done_by_its_starter_or_withdrawn) {
+    pthread_t thread = 0;
+    struct task task = {.run = note_thread, .context = &thread};
+    pool_set_threads(1);
+    task_start(&task);
+    assert_true(task_withdraw(&task));
+    task_finish(&task);
+    assert_int_equal(thread, 0);
+    task_start(&task);
+    task_finish(&task);
+    assert_true(pthread_equal(thread, pthread_self()));
+    assert_false(task_withdraw(&task));
+}
+
+static void signal_pipe(void *ends) {
+    if (write(((const int *)ends)[1], "x", 1) != 1)
+        abort();
+}
+
+TEST(a_wait_gives_its_place_up_and_a_timer_needs_none) {
+    int ends[2];
+    char byte = 0;
+    assert_int_equal(pipe(ends), 0);
+    pool_set_threads(1);
+    struct task task = {.run = signal_pipe, .context = ends, .kind = TASK_TIMER};
+    task_start(&task);
+    assert_int_equal(read(ends[0], &byte, 1), 1); /* while holding the only place */
+    task_finish(&task);
+    task.kind = TASK_BACKGROUND;
+    task_start(&task);
+    assert_true(pool_wait_for(ends[0], -1));
+    task_finish(&task);
+    close(ends[0]);
+    close(ends[1]);
+}
+
+struct family {
+    int ends[2];
+    bool was_cancelled_at_first, had_input, passed_check;
+    struct error error;
+};
+
+static void wait_for_ever(void *context) {
+    struct family *family = context;
+    family->was_cancelled_at_first = task_is_cancelled();
+    pool_begin_wait(); /* so that it is waiting by the time that it is cancelled */
+    signal_pipe(family->ends);
+    family->had_input = pool_wait_for(-1, -1);
+    pool_end_wait();
+    family->passed_check = task_check(&family->error);
+}
+
+static void start_child(void *family) {
+    struct task child = {.run = wait_for_ever, .context = family};
+    task_start(&child);
+    task_finish(&child);
+}
+
+TEST(cancelling_ends_the_waits_of_a_task_and_of_those_that_it_started) {
+    for (size_t threads = 1; threads <= 3; threads++) {
+        struct family family = {0};
+        assert_int_equal(pipe(family.ends), 0);
+        pool_set_threads(threads);
+        struct task parent = {.run = start_child, .context = &family, .kind = TASK_BACKGROUND};
+        task_start(&parent);
+        assert_true(pool_wait_for(family.ends[0], -1));
+        task_stop(&parent);
+        assert_false(family.was_cancelled_at_first || family.had_input || family.passed_check);
+        assert_string_equal(family.error.text, "cancelled");
+        assert_false(task_is_cancelled());
+        close(family.ends[0]);
+        close(family.ends[1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exactly_as_many_threads_compute_as_were_asked_for),
+        cmocka_unit_test(a_task_without_a_place_is_done_by_its_starter_or_withdrawn),
+        cmocka_unit_test(a_wait_gives_its_place_up_and_a_timer_needs_none),
+        cmocka_unit_test(cancelling_ends_the_waits_of_a_task_and_of_those_that_it_started),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
