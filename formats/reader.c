@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 bool reader_skip_line(struct reader *reader, const char *format, ...) {
-    const bool is_listed = reader->profile->skipped_lines++ < SKIPPED_LINES_LISTED;
+    const bool is_listed =
+        builder_metadata(reader->builder)->skipped_lines++ < SKIPPED_LINES_LISTED;
     if (!is_listed)
         return true;
     char cause[256];
@@ -33,7 +34,7 @@ bool reader_check_depth(struct reader *reader, size_t depth) {
 bool reader_parse_weight(struct reader *reader, struct span text, struct decimal *weight) {
     const enum decimal_status status = decimal_parse(text, weight);
     if (status == DECIMAL_ROUNDED)
-        profile_note(reader->profile, NOTE_INFO, "weights were rounded to %d decimal places",
+        builder_note(reader->builder, NOTE_INFO, "weights were rounded to %d decimal places",
                      DECIMAL_MAX_PLACES);
     if (status == DECIMAL_TOO_LARGE)
         return error_set(reader->error, "overflow: the weight %.*s does not fit 64 bits",

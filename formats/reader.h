@@ -4,8 +4,8 @@
 #pragma once
 
 #include "formats/io/input.h"
+#include "model/builder.h"
 #include "model/limits.h"
-#include "model/profile.h"
 
 struct read_options {
     const char *format; /* NULL to recognise it by content */
@@ -19,7 +19,7 @@ enum { SKIPPED_LINES_LISTED = 5 };
 
 struct reader {
     struct input *input;
-    struct profile *profile;
+    struct builder *builder;
     const struct read_options *options;
     struct error *error;
     struct buffer skipped; /* the first few skipped lines, described */

@@ -107,35 +107,35 @@ static const struct format *recognise(const struct input *input, struct error *e
 }
 
 static void note_skipped_lines(const struct reader *reader) {
-    const uint64_t count = reader->profile->skipped_lines;
+    const uint64_t count = builder_metadata(reader->builder)->skipped_lines;
     if (count)
-        profile_note(reader->profile, NOTE_WARNING, "skipped %" PRIu64 " line%s: %s%s", count,
+        builder_note(reader->builder, NOTE_WARNING, "skipped %" PRIu64 " line%s: %s%s", count,
                      count == 1 ? "" : "s", buffer_text(&reader->skipped),
                      count > SKIPPED_LINES_LISTED ? "; ..." : "");
 }
 
-static struct profile *run_reader(const struct format *format, const struct opening *opening,
+static struct builder *run_reader(const struct format *format, const struct opening *opening,
                                   const struct read_options *options, struct error *error) {
     struct reader reader = {
-        .input = opening->input, .profile = profile_new(), .options = options, .error = error};
+        .input = opening->input, .builder = builder_new(), .options = options, .error = error};
     char *description = string_format("%s%s", format->name, buffer_text(&opening->wrappings));
-    reader.profile->format = profile_add_text(reader.profile, description);
+    builder_metadata(reader.builder)->format = builder_add_text(reader.builder, description);
     if (opening->monitor->is_prompt && pool_threads() > 1)
         input_read_ahead(opening->input);
-    opening->monitor->growing = format->is_incremental ? reader.profile : NULL;
+    opening->monitor->growing = format->is_incremental ? builder_profile(reader.builder) : NULL;
     const bool ok = format->read(&reader) && !opening->input->failed;
     opening->monitor->growing = NULL;
     note_skipped_lines(&reader);
     buffer_release(&reader.skipped);
     free(description);
     if (!ok) {
-        profile_free(reader.profile);
+        builder_free(reader.builder);
         return NULL;
     }
-    if (!reader.profile->types.count)
-        profile_add_type(reader.profile, "weight", "");
-    profile_finish(reader.profile);
-    return reader.profile;
+    if (!builder_profile(reader.builder)->types.count)
+        builder_add_type(reader.builder, "weight", "");
+    builder_forget_stacks(reader.builder);
+    return reader.builder;
 }
 
 /* Damage to compressed data may show first as nonsense in what comes out, and only later as a bad
@@ -149,21 +149,21 @@ static void look_for_damage(const struct opening *opening) {
     while (opening->input->offset < last_offset && input_more(opening->input));
 }
 
-struct profile *registry_read(struct stream *stream, const struct read_options *options,
+struct builder *registry_read(struct stream *stream, const struct read_options *options,
                               struct load_monitor *monitor, struct error *error) {
     struct opening opening = {.input = input_new(stream), .monitor = monitor};
-    struct profile *profile = NULL;
+    struct builder *builder = NULL;
     if (unwrap(&opening, error) && !opening.input->failed) {
         const struct format *format =
             options->format ? find_format(options->format, error) : recognise(opening.input, error);
         if (format)
-            profile = run_reader(format, &opening, options, error);
-        if (!profile)
+            builder = run_reader(format, &opening, options, error);
+        if (!builder)
             look_for_damage(&opening);
     }
-    if (!profile && opening.input->failed)
+    if (!builder && opening.input->failed)
         *error = opening.input->failure;
     input_free(opening.input);
     buffer_release(&opening.wrappings);
-    return profile;
+    return builder;
 }

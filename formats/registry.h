@@ -1,4 +1,4 @@
-/* Turns bytes of any known format, however wrapped, into a profile. */
+/* Turns bytes of any known format, however wrapped, into a profile that can still be changed. */
 #pragma once
 
 #include "formats/io/load_monitor.h"
@@ -8,5 +8,5 @@
 extern const struct format *const all_formats[];
 
 /* Takes over the stream. NULL on failure; the error does not name the input. */
-struct profile *registry_read(struct stream *stream, const struct read_options *options,
+struct builder *registry_read(struct stream *stream, const struct read_options *options,
                               struct load_monitor *monitor, struct error *error);

@@ -22,8 +22,8 @@ static void add_side_name(const struct answer *answer, enum side side, struct bu
     const struct profile *first = answer->analysis->filtered_runs.items[0].profile;
     const struct profile *last = VECTOR_LAST(answer->analysis->filtered_runs).profile;
     const bool needs_folder =
-        answer->comparison && span_equals(span_basename(profile_string(first, first->name)),
-                                          span_basename(profile_string(last, last->name)));
+        answer->comparison && span_equals(span_basename(profile_string(first, first->meta.name)),
+                                          span_basename(profile_string(last, last->meta.name)));
     buffer_add(out, needs_folder || span_find_text(text, "://") != SPAN_NOT_FOUND
                         ? text
                         : span_basename(text));

@@ -6,12 +6,12 @@ const char *ark_status_name(enum ark_status status) {
     return names[status];
 }
 
-uint32_t ark_add_labels(struct profile *profile, struct span thread, struct span status) {
+uint32_t ark_add_labels(struct builder *builder, struct span thread, struct span status) {
     struct label labels[2];
     size_t count = 0;
     if (thread.length)
-        labels[count++] = profile_text_label(profile, "thread", thread);
+        labels[count++] = builder_text_label(builder, "thread", thread);
     if (status.length)
-        labels[count++] = profile_text_label(profile, "status", status);
-    return profile_add_labels(profile, labels, count);
+        labels[count++] = builder_text_label(builder, "status", status);
+    return builder_add_labels(builder, labels, count);
 }

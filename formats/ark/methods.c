@@ -15,7 +15,7 @@ void ark_methods_declare(struct ark_methods *methods, const struct ark_record *m
     struct ark_module *known = module_of(methods, module->key);
     if (known->path)
         return;
-    known->path = profile_add_string(methods->profile, module->path);
+    known->path = builder_add_string(methods->builder, module->path);
     known->checksum = module->checksum;
 }
 
@@ -39,14 +39,14 @@ struct naming {
 };
 
 static uint32_t *base_name_uses(struct naming *naming, const struct ark_module *module) {
-    const struct span name = span_basename(profile_string(naming->methods->profile, module->path));
+    const struct span name = span_basename(builder_string(naming->methods->builder, module->path));
     return id_vector_slot(&naming->base_name_uses,
                           intern(&naming->base_names, name.data, name.length));
 }
 
 static void add_offset_name(struct naming *naming, const struct ark_module *module,
                             uint64_t offset) {
-    const struct span path = profile_string(naming->methods->profile, module->path);
+    const struct span path = builder_string(naming->methods->builder, module->path);
     if (module->key == ARK_DYNAMIC_KEY) {
         buffer_add_text(&naming->name, "[dynamic frame]");
         return;
@@ -59,14 +59,14 @@ static void add_offset_name(struct naming *naming, const struct ark_module *modu
 }
 
 static void name_module(struct naming *naming, const struct ark_module *module) {
-    struct profile *profile = naming->methods->profile;
-    const char *path = profile_text(profile, module->path);
+    struct builder *builder = naming->methods->builder;
+    const char *path = builder_text(builder, module->path);
     struct abc abc;
     struct error error;
     const bool is_found =
         module->path && ark_module_find(span_of(path), module->checksum, naming->symbol_folders,
                                         &naming->contents, &abc, &error);
-    const uint32_t mapping = profile_add_mapping(profile, (struct mapping){.path = module->path});
+    const uint32_t mapping = builder_add_mapping(builder, (struct mapping){.path = module->path});
     size_t unnamed = 0;
     for (size_t i = 0; i < module->methods.count; i++) {
         const uint32_t id = module->methods.items[i];
@@ -76,19 +76,23 @@ static void name_module(struct naming *naming, const struct ark_module *module) 
             add_offset_name(naming, module, frame->offset);
             unnamed++;
         }
-        naming->frames[id] = profile_add_frame(
-            profile, (struct frame){.name = profile_add_string(profile, buffer_span(&naming->name)),
+        naming->frames[id] = builder_add_frame(
+            builder, (struct frame){.name = builder_add_string(builder, buffer_span(&naming->name)),
                                     .mapping = mapping});
     }
     if (is_found && unnamed)
-        profile_note(profile, NOTE_WARNING, "offsets that are no method of module %s: %zu", path,
+        builder_note(builder, NOTE_WARNING, "offsets that are no method of module %s: %zu", path,
                      unnamed);
     else if (!is_found && module->path)
-        profile_note(profile, NOTE_WARNING, "no names for module %s: %s", path, error.text);
+        builder_note(builder, NOTE_WARNING, "no names for module %s: %s", path, error.text);
     else if (!is_found && module->key != ARK_DYNAMIC_KEY)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "no names for modules that the file has no record of, as in a process's "
                      "second recording");
+}
+
+static uint32_t named_frame(void *naming, uint32_t method) {
+    return ((const struct naming *)naming)->frames[method];
 }
 
 void ark_methods_name(const struct ark_methods *methods, const string_vector *symbol_folders) {
@@ -100,9 +104,7 @@ void ark_methods_name(const struct ark_methods *methods, const string_vector *sy
     for (size_t i = 0; i < methods->modules.count; i++)
         if (methods->modules.items[i].methods.count)
             name_module(&naming, &methods->modules.items[i]);
-    struct profile *profile = methods->profile;
-    for (size_t i = 1; i < profile->nodes.count; i++)
-        profile->nodes.items[i].frame = naming.frames[profile->nodes.items[i].frame];
+    builder_replace_frames(methods->builder, named_frame, &naming);
     free(naming.frames);
     intern_release(&naming.base_names);
     VECTOR_RELEASE(naming.base_name_uses);

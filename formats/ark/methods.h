@@ -11,9 +11,9 @@ struct ark_module {
     id_vector methods;
 };
 
-/* Start with {.profile}. */
+/* Start with {.builder}. */
 struct ark_methods {
-    struct profile *profile;
+    struct builder *builder;
     struct intern_table frames; /* of struct ark_frame, by stand-in id */
     struct intern_table keys;
     VECTOR(struct ark_module) modules; /* by id in `keys` */

@@ -39,7 +39,7 @@ struct ark_reading {
 };
 
 static bool add_sample(struct ark_reading *reading, const struct ark_record *record) {
-    struct profile *profile = reading->reader->profile;
+    struct builder *builder = reading->reader->builder;
     uint32_t frames[ARK_DEEPEST_STACK];
     size_t depth = 0;
     for (size_t i = record->depth; i--;) {
@@ -50,8 +50,8 @@ static bool add_sample(struct ark_reading *reading, const struct ark_record *rec
     reading->bridged_samples += depth < record->depth;
     const struct short_text thread = decimal_format((struct decimal){record->thread, 0});
     const uint32_t labels =
-        ark_add_labels(profile, span_of(thread.text), span_of(ark_status_name(record->status)));
-    return profile_add_sample(profile, profile_add_stack(profile, frames, depth), labels, NO_TIME,
+        ark_add_labels(builder, span_of(thread.text), span_of(ark_status_name(record->status)));
+    return builder_add_sample(builder, builder_add_stack(builder, frames, depth), labels, NO_TIME,
                               &(int64_t){1}, reading->reader->error);
 }
 
@@ -60,8 +60,8 @@ static bool drop_cut_record(const struct reader *reader) {
     error_format(&cut, "byte %" PRIu64 ": the last record is cut short", reader->input->offset);
     if (reader->options->strict || !reader->input->offset)
         return error_set(reader->error, "%s", cut.text);
-    reader->profile->is_damaged = true;
-    profile_note(reader->profile, NOTE_WARNING, "%s, and is left out", cut.text);
+    builder_metadata(reader->builder)->is_damaged = true;
+    builder_note(reader->builder, NOTE_WARNING, "%s, and is left out", cut.text);
     return true;
 }
 
@@ -90,19 +90,19 @@ static bool read_records(struct ark_reading *reading) {
 }
 
 static bool read_ark(struct reader *reader) {
-    struct profile *profile = reader->profile;
-    struct ark_reading reading = {.reader = reader, .methods.profile = profile};
-    const uint32_t type = profile_add_type(profile, "samples", "count");
-    profile->types.items[type].counted_by = type;
-    profile->depth_cap = ARK_DEEPEST_STACK;
+    struct builder *builder = reader->builder;
+    struct ark_reading reading = {.reader = reader, .methods.builder = builder};
+    const uint32_t type = builder_add_type(builder, "samples", "count");
+    builder_set_counter(builder, type, type);
+    builder_metadata(builder)->depth_cap = ARK_DEEPEST_STACK;
     const bool ok = choose_layout(reader, &reading.layout) && read_records(&reading);
     if (ok)
         ark_methods_name(&reading.methods, &reader->options->symbol_folders);
     ark_methods_release(&reading.methods);
-    profile_note(profile, NOTE_INFO, "read with the layout %ux%u", reading.layout.pointer_size,
+    builder_note(builder, NOTE_INFO, "read with the layout %ux%u", reading.layout.pointer_size,
                  reading.layout.frame_size);
     if (reading.bridged_samples)
-        profile_note(profile, NOTE_INFO,
+        builder_note(builder, NOTE_INFO,
                      "samples in a bridge between interpreted and compiled code: %" PRIu64
                      "; they count for the method that called it",
                      reading.bridged_samples);

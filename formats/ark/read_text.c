@@ -41,13 +41,13 @@ static uint32_t resolve(void *context, struct text_stacks *stacks, struct span s
     const struct span thread = take_field(&stack, "thread_id = ");
     const struct span status = take_field(&stack, "status = ");
     text_stacks_resolve(stacks, &stack, 1, node);
-    return ark_add_labels(stacks->profile, thread,
+    return ark_add_labels(stacks->builder, thread,
                           span_is(status, "active") ? span_of(ark_status_name(ARK_RUNNING))
                                                     : status);
 }
 
 static bool read_ark_text(struct reader *reader) {
-    reader->profile->depth_cap = ARK_DEEPEST_STACK;
+    builder_metadata(reader->builder)->depth_cap = ARK_DEEPEST_STACK;
     return counted_read(reader, &(struct counted_dialect){.is_own = is_converter_stack,
                                                           .what = "frames that each end in ;",
                                                           .resolve = resolve});

@@ -55,7 +55,7 @@ static bool enters_kernel(struct span name) {
     return false;
 }
 
-static struct frame parse_frame(struct profile *profile, struct span line) {
+static struct frame parse_frame(struct builder *builder, struct span line) {
     struct span text = span_trim(line);
     struct perf_frame parsed = {.binary = SPAN("")};
     const bool is_inlined = span_take_prefix(&text, "[inlined] ");
@@ -64,12 +64,12 @@ static struct frame parse_frame(struct profile *profile, struct span line) {
         parsed = (struct perf_frame){.symbol = text, .binary = SPAN("")};
     struct frame source = {0};
     const size_t at = span_find_last(parsed.symbol, '@');
-    if (at != SPAN_NOT_FOUND && scan_location(profile, span_from(parsed.symbol, at + 1), &source))
+    if (at != SPAN_NOT_FOUND && scan_location(builder, span_from(parsed.symbol, at + 1), &source))
         parsed.symbol = span_head(parsed.symbol, at);
     parsed.symbol = scan_without_offset(parsed.symbol);
     if (scan_address(parsed.symbol, &parsed.address))
         parsed.symbol = SPAN("");
-    struct frame frame = perf_frame_describe(profile, &parsed);
+    struct frame frame = perf_frame_describe(builder, &parsed);
     frame.file = source.file;
     frame.line = source.line;
     frame.inlined = is_inlined;
@@ -93,23 +93,23 @@ static void take_keys(struct dump *dump, struct span keys) {
 
 static bool close_entry(struct dump *dump, struct span value) {
     struct reader *reader = dump->entry.reader;
-    struct profile *profile = reader->profile;
-    const char *map = profile_text(profile, dump->map_name);
+    struct builder *builder = reader->builder;
+    const char *map = builder_text(builder, dump->map_name);
     dump->is_open = false;
     if (!dump->has_stack || !tracer_is_value(value)) {
         tracer_entry_clear(&dump->entry);
         if (dump->has_stack)
             return reader_skip_line(reader, "the value in @%.80s is no count or sum", map);
-        profile_note(profile, NOTE_INFO, "@%.80s is left out: its keys hold no stack", map);
+        builder_note(builder, NOTE_INFO, "@%.80s is left out: its keys hold no stack", map);
         return true;
     }
     const char *name = *map ? map : "weight";
-    uint32_t type = profile_find_type(profile, name);
-    if (type == NO_TYPE && profile->types.count == LIMIT_SAMPLE_TYPES)
+    uint32_t type = profile_find_type(builder_profile(builder), name);
+    if (type == NO_TYPE && builder_profile(builder)->types.count == LIMIT_SAMPLE_TYPES)
         return error_set(reader->error, "more than the limit of %d maps", LIMIT_SAMPLE_TYPES);
     if (type == NO_TYPE)
-        type = profile_add_type(profile, name, "");
-    profile->default_type = profile->types.items[0].name;
+        type = builder_add_type(builder, name, "");
+    builder_metadata(builder)->default_type = builder_type(builder, 0)->name;
     return tracer_entry_commit(&dump->entry, type, value);
 }
 
@@ -131,7 +131,7 @@ static bool take_line(struct dump *dump, struct span line) {
         if (dump->is_open && !reader_skip_line(reader, "the entry before this one has no value"))
             return false;
         tracer_entry_clear(&dump->entry);
-        dump->map_name = profile_add_string(reader->profile, name);
+        dump->map_name = builder_add_string(reader->builder, name);
         dump->is_open = true;
         dump->has_stack = false;
         return span_take_prefix(&rest, "[") ? take_key_line(dump, rest) : close_entry(dump, rest);
@@ -139,7 +139,7 @@ static bool take_line(struct dump *dump, struct span line) {
     if (dump->is_open)
         return text.data[0] == ',' || text.data[0] == ']'
                    ? take_key_line(dump, text)
-                   : tracer_entry_add_frame(&dump->entry, parse_frame(reader->profile, line));
+                   : tracer_entry_add_frame(&dump->entry, parse_frame(reader->builder, line));
     return span_starts_with(text, "Attaching ") || span_starts_with(text, "Attached ") ||
            span_is(text, "^C") || scan_skip(reader, line, "part of a map");
 }

@@ -17,22 +17,22 @@ static bool take_line(struct reader *reader, const struct counted_dialect *diale
         return reader_skip_line(reader, "%.*s is no count of samples", SPAN_QUOTE(line.weight));
     uint32_t node = 0;
     const uint32_t labels = dialect->resolve(dialect->context, stacks, line.stack, &node);
-    return profile_add_value(reader->profile, node, labels, NO_TIME, 0, line.value,
+    return builder_add_value(reader->builder, node, labels, NO_TIME, 0, line.value,
                              reader->error) ||
            reader_fail_at_line(reader);
 }
 
 bool counted_read(struct reader *reader, const struct counted_dialect *dialect) {
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     struct text_stacks stacks = {
-        .profile = profile, .make_frame = dialect->make_frame, .context = profile};
-    const uint32_t type = profile_add_type(profile, "samples", "count");
-    profile->types.items[type].counted_by = type;
+        .builder = builder, .make_frame = dialect->make_frame, .context = builder};
+    const uint32_t type = builder_add_type(builder, "samples", "count");
+    builder_set_counter(builder, type, type);
     bool ok = true;
     for (struct span line; ok && input_line(reader->input, &line);)
         ok = take_line(reader, dialect, &stacks, line);
     text_stacks_release(&stacks);
     return ok &&
-           (profile->samples.count || !profile->skipped_lines ||
+           (builder_profile(builder)->samples.count || !builder_metadata(builder)->skipped_lines ||
             error_set(reader->error, "no line can be read: %s", buffer_text(&reader->skipped)));
 }

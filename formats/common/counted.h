@@ -10,7 +10,7 @@ struct counted_dialect {
     bool (*is_own)(struct span stack);
     const char *what; /* such a stack is, for the message about a skipped line */
     /* As in struct text_stacks; the context is the profile. */
-    uint32_t (*make_frame)(void *profile, struct span text);
+    uint32_t (*make_frame)(void *builder, struct span text);
     /* Sets the stack's node, with `stacks`, and returns its labels. */
     uint32_t (*resolve)(void *context, struct text_stacks *stacks, struct span stack,
                         uint32_t *node);

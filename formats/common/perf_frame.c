@@ -75,11 +75,11 @@ static enum frame_kind kind_of(const struct perf_frame *parsed) {
                : FRAME_PLAIN;
 }
 
-struct frame perf_frame_describe(struct profile *profile, const struct perf_frame *parsed) {
-    const struct mapping mapping = {.path = profile_add_string(profile, parsed->binary)};
+struct frame perf_frame_describe(struct builder *builder, const struct perf_frame *parsed) {
+    const struct mapping mapping = {.path = builder_add_string(builder, parsed->binary)};
     return (struct frame){.address = parsed->address,
-                          .name = profile_add_string(profile, parsed->symbol),
-                          .mapping = profile_add_mapping(profile, mapping),
+                          .name = builder_add_string(builder, parsed->symbol),
+                          .mapping = builder_add_mapping(builder, mapping),
                           .kind = (uint16_t)kind_of(parsed),
                           .inlined = parsed->is_inlined};
 }
@@ -104,18 +104,18 @@ void perf_frame_cache_release(struct perf_frame_cache *cache) {
     cache->slots = NULL;
 }
 
-void perf_frames_settle_inlining(struct profile *profile, id_vector *frames) {
+void perf_frames_settle_inlining(struct builder *builder, id_vector *frames) {
     const struct frame *caller = NULL;
     for (size_t i = frames->count; i--;) {
-        struct frame frame = *profile_frame(profile, frames->items[i]);
+        struct frame frame = *profile_frame(builder_profile(builder), frames->items[i]);
         if (frame.inlined) {
             frame.inlined = caller && caller->address == frame.address;
             if (frame.inlined) {
                 frame.mapping = caller->mapping;
                 frame.kind = caller->kind;
             }
-            frames->items[i] = profile_add_frame(profile, frame);
+            frames->items[i] = builder_add_frame(builder, frame);
         }
-        caller = profile_frame(profile, frames->items[i]);
+        caller = profile_frame(builder_profile(builder), frames->items[i]);
     }
 }

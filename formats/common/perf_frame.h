@@ -1,7 +1,7 @@
 /* One frame as perf prints it: "117a hash+0x11 (/usr/bin/work)". */
 #pragma once
 
-#include "model/profile.h"
+#include "model/builder.h"
 
 struct perf_frame {
     uint64_t address;
@@ -13,7 +13,7 @@ struct perf_frame {
 
 /* Only the address is required. */
 bool perf_frame_parse(struct span text, struct perf_frame *parsed);
-struct frame perf_frame_describe(struct profile *profile, const struct perf_frame *parsed);
+struct frame perf_frame_describe(struct builder *builder, const struct perf_frame *parsed);
 
 /* Remembers the frames of recent lines by a 96-bit hash of their bytes. Its size is fixed, since
  * leaf addresses may never repeat. A zeroed cache is empty. */
@@ -35,4 +35,4 @@ void perf_frame_cache_release(struct perf_frame_cache *cache);
 /* Perf marks a frame "(inlined)" in place of naming its binary, and also marks functions that
  * merely have an alias. Only a frame at its caller's address is inlined, and it is in the caller's
  * binary. `frames` are leaf first. */
-void perf_frames_settle_inlining(struct profile *profile, id_vector *frames);
+void perf_frames_settle_inlining(struct builder *builder, id_vector *frames);

@@ -35,7 +35,7 @@ struct span scan_without_offset(struct span symbol) {
                                                                       : symbol;
 }
 
-bool scan_location(struct profile *profile, struct span text, struct frame *frame) {
+bool scan_location(struct builder *builder, struct span text, struct frame *frame) {
     const size_t colon = span_find_last(text, ':');
     if (colon == SPAN_NOT_FOUND)
         return false;
@@ -45,7 +45,7 @@ bool scan_location(struct profile *profile, struct span text, struct frame *fram
         (digits.length && !is_blank(digits.data[0])))
         return false;
     const struct span file = span_head(text, colon);
-    frame->file = span_is(file, "??") || span_is(file, "?") ? 0 : profile_add_string(profile, file);
+    frame->file = span_is(file, "??") || span_is(file, "?") ? 0 : builder_add_string(builder, file);
     frame->line = (int32_t)line;
     return true;
 }
@@ -85,10 +85,10 @@ bool scan_skip(struct reader *reader, struct span line, const char *expected) {
     return reader_skip_line(reader, "\"%.*s\" is no %s", SPAN_QUOTE(line), expected);
 }
 
-void scan_keep_comment(struct profile *profile, struct span text) {
+void scan_keep_comment(struct builder *builder, struct span text) {
     text = span_trim(text);
     if (text.length)
-        profile_note(profile, NOTE_COMMENT, "%.*s", (int)text.length, text.data);
+        builder_note(builder, NOTE_COMMENT, "%.*s", (int)text.length, text.data);
 }
 
 bool scan_add_stack(struct reader *reader, id_vector *frames, uint32_t *node) {
@@ -99,6 +99,6 @@ bool scan_add_stack(struct reader *reader, id_vector *frames, uint32_t *node) {
         frames->items[low] = frames->items[--high];
         frames->items[high] = leafward;
     }
-    *node = profile_add_stack(reader->profile, frames->items, frames->count);
+    *node = builder_add_stack(reader->builder, frames->items, frames->count);
     return true;
 }

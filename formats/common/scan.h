@@ -15,7 +15,7 @@ struct span scan_last_word(struct span *rest);
 /* "main+0x1c" and "main+28" are "main". */
 struct span scan_without_offset(struct span symbol);
 /* Sets the frame's file and line from "path:12". False, changing nothing, for other text. */
-bool scan_location(struct profile *profile, struct span text, struct frame *frame);
+bool scan_location(struct builder *builder, struct span text, struct frame *frame);
 
 /* A format's header may lie below a few lines such as a title or a shell's prompt. Blank lines and
  * '#' comments do not count, and `is_header` is shown lines trimmed. */
@@ -28,7 +28,7 @@ bool scan_read_header(struct reader *reader, bool (*is_header)(struct span line)
 /* Counts the line last read as skipped, because it is no `expected`. */
 bool scan_skip(struct reader *reader, struct span line, const char *expected);
 /* Keeps a line as the producer's own words. */
-void scan_keep_comment(struct profile *profile, struct span text);
+void scan_keep_comment(struct builder *builder, struct span text);
 
 /* The node for frames listed leaf first, which it reverses. False if there are too many. */
 bool scan_add_stack(struct reader *reader, id_vector *frames, uint32_t *node);

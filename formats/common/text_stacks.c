@@ -31,8 +31,8 @@ static uint32_t make_frame(const struct text_stacks *stacks, struct span step) {
         return 0;
     return stacks->make_frame
                ? stacks->make_frame(stacks->context, step)
-               : profile_add_frame(stacks->profile, (struct frame){.name = profile_add_string(
-                                                                       stacks->profile, step)});
+               : builder_add_frame(stacks->builder, (struct frame){.name = builder_add_string(
+                                                                       stacks->builder, step)});
 }
 
 static uint32_t extend(void *context, uint32_t parent, struct span step) {
@@ -40,7 +40,7 @@ static uint32_t extend(void *context, uint32_t parent, struct span step) {
     uint32_t *frame = path_table_text(&stacks->frames, step);
     if (*frame == PATH_TABLE_NEW)
         *frame = make_frame(stacks, step);
-    return *frame ? profile_append_node(stacks->profile, parent, *frame) : parent;
+    return *frame ? builder_append_node(stacks->builder, parent, *frame) : parent;
 }
 
 static void foresee(void *context, const struct span *steps, size_t count) {

@@ -2,11 +2,12 @@
  */
 #pragma once
 
-#include "model/profile.h"
+#include "base/path_table.h"
+#include "model/builder.h"
 
-/* Start with {.profile, .make_frame, .context}. */
+/* Start with {.builder, .make_frame, .context}. */
 struct text_stacks {
-    struct profile *profile;
+    struct builder *builder;
     /* The frame for a trimmed, non-empty text, or 0 to leave it out. Its answer is remembered.
      * If NULL, the text is the frame's name. */
     uint32_t (*make_frame)(void *context, struct span text);

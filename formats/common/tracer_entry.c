@@ -17,7 +17,7 @@ bool tracer_entry_add_frame(struct tracer_entry *entry, struct frame frame) {
 void tracer_entry_add_key(struct tracer_entry *entry, struct span text) {
     char key[32];
     snprintf(key, sizeof key, "key%zu", entry->labels.count + 1);
-    VECTOR_PUSH(entry->labels, profile_text_label(entry->reader->profile, key, text));
+    VECTOR_PUSH(entry->labels, builder_text_label(entry->reader->builder, key, text));
     entry->is_in_stack = false;
 }
 
@@ -28,7 +28,7 @@ static void add_stacks(struct tracer_entry *entry, bool of_kernel) {
             continue;
         if (of_kernel)
             item.frame.kind = FRAME_KERNEL;
-        VECTOR_PUSH(entry->path, profile_add_frame(entry->reader->profile, item.frame));
+        VECTOR_PUSH(entry->path, builder_add_frame(entry->reader->builder, item.frame));
     }
 }
 
@@ -37,13 +37,13 @@ bool tracer_entry_commit(struct tracer_entry *entry, uint32_t type, struct span 
     add_stacks(entry, true);
     add_stacks(entry, false);
     const uint32_t labels =
-        profile_add_labels(reader->profile, entry->labels.items, entry->labels.count);
+        builder_add_labels(reader->builder, entry->labels.items, entry->labels.count);
     uint32_t node = 0;
     struct decimal weight;
     const bool ok =
         reader_parse_weight(reader, value, &weight) &&
         scan_add_stack(reader, &entry->path, &node) &&
-        profile_add_value(reader->profile, node, labels, NO_TIME, type, weight, reader->error);
+        builder_add_value(reader->builder, node, labels, NO_TIME, type, weight, reader->error);
     tracer_entry_clear(entry);
     return ok || reader_fail_at_line(reader);
 }
@@ -56,10 +56,11 @@ void tracer_entry_clear(struct tracer_entry *entry) {
 bool tracer_entry_finish(struct tracer_entry *entry, bool ok) {
     struct reader *reader = entry->reader;
     if (ok && entry->frames.count) {
-        reader->profile->is_damaged = true;
+        builder_metadata(reader->builder)->is_damaged = true;
         ok = reader_skip_line(reader, "the input ends before the last stack's value");
     }
-    if (ok && !reader->profile->samples.count && reader->profile->skipped_lines)
+    if (ok && !builder_profile(reader->builder)->samples.count &&
+        builder_metadata(reader->builder)->skipped_lines)
         ok = error_set(reader->error, "no stack is followed by a count or a sum: %s",
                        buffer_text(&reader->skipped));
     VECTOR_RELEASE(entry->frames);

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-static uint32_t read_text(struct json_reader *json, struct profile *profile) {
+static uint32_t read_text(struct json_reader *json, struct builder *builder) {
     struct span text = SPAN("");
     if (!json_take_null(json))
         json_expect(json, json_peek(json) == JSON_NUMBER ? JSON_NUMBER : JSON_STRING, &text);
-    return profile_add_string(profile, text);
+    return builder_add_string(builder, text);
 }
 
 static int32_t read_position(struct json_reader *json, int first) {
@@ -17,13 +17,13 @@ static int32_t read_position(struct json_reader *json, int first) {
 }
 
 void call_frame_read_member(struct call_frame *call, struct span key, int first_line,
-                            struct json_reader *json, struct profile *profile) {
+                            struct json_reader *json, struct builder *builder) {
     if (span_is(key, "functionName"))
-        call->name = read_text(json, profile);
+        call->name = read_text(json, builder);
     else if (span_is(key, "url"))
-        call->url = read_text(json, profile);
+        call->url = read_text(json, builder);
     else if (span_is(key, "scriptId"))
-        call->script = read_text(json, profile);
+        call->script = read_text(json, builder);
     else if (span_is(key, "lineNumber"))
         call->line = read_position(json, first_line);
     else if (span_is(key, "columnNumber"))
@@ -33,8 +33,8 @@ void call_frame_read_member(struct call_frame *call, struct span key, int first_
 }
 
 /* A file: URL becomes a path, so that its source can be found. */
-static uint32_t add_file(struct profile *profile, uint32_t url) {
-    struct span rest = profile_string(profile, url);
+static uint32_t add_file(struct builder *builder, uint32_t url) {
+    struct span rest = builder_string(builder, url);
     if (!span_starts_with(rest, "file:///"))
         return url;
     span_take_prefix(&rest, "file://");
@@ -47,41 +47,41 @@ static uint32_t add_file(struct profile *profile, uint32_t url) {
         buffer_add(&path, is_escape ? (struct span){&(char){(char)byte}, 1} : span_head(rest, 1));
         rest = span_from(rest, is_escape ? 3 : 1);
     }
-    const uint32_t file = profile_add_string(profile, buffer_span(&path));
+    const uint32_t file = builder_add_string(builder, buffer_span(&path));
     buffer_release(&path);
     return file;
 }
 
 /* Functions of one name are one row, so those without a name are named by where they are. */
 static uint32_t name_by_place(const struct call_frame *call, uint32_t file,
-                              struct profile *profile) {
+                              struct builder *builder) {
     struct buffer name = {0};
     buffer_add_text(&name, "(anonymous)");
     if (file || call->line) {
         buffer_add_text(&name, file ? " " : " script");
-        buffer_add(&name, profile_string(profile, file ? file : call->script));
+        buffer_add(&name, builder_string(builder, file ? file : call->script));
     }
     if (call->line)
         buffer_printf(&name, ":%" PRId32, call->line);
     if (call->line && call->column)
         buffer_printf(&name, ":%" PRId32, call->column);
-    const uint32_t string = profile_add_string(profile, buffer_span(&name));
+    const uint32_t string = builder_add_string(builder, buffer_span(&name));
     buffer_release(&name);
     return string;
 }
 
-uint32_t call_frame_add(const struct call_frame *call, struct profile *profile) {
-    const struct span name = profile_string(profile, call->name);
+uint32_t call_frame_add(const struct call_frame *call, struct builder *builder) {
+    const struct span name = builder_string(builder, call->name);
     if (span_is(name, "(root)") && !call->url)
         return 0;
     const bool is_anonymous =
         !name.length || span_is(name, "(anonymous)") || span_is(name, "(anonymous function)");
-    const uint32_t file = add_file(profile, call->url);
+    const uint32_t file = add_file(builder, call->url);
     const bool is_runtime =
-        span_starts_with(profile_string(profile, file), "node:") || (!file && !is_anonymous);
-    return profile_add_frame(
-        profile,
-        (struct frame){.name = is_anonymous ? name_by_place(call, file, profile) : call->name,
+        span_starts_with(builder_string(builder, file), "node:") || (!file && !is_anonymous);
+    return builder_add_frame(
+        builder,
+        (struct frame){.name = is_anonymous ? name_by_place(call, file, builder) : call->name,
                        .file = file,
                        .line = call->line,
                        .column = call->column,

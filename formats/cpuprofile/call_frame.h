@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/common/json/reader.h"
-#include "model/profile.h"
+#include "model/builder.h"
 
 /* Strings are the profile's. Start with {0}. */
 struct call_frame {
@@ -13,7 +13,7 @@ struct call_frame {
 /* Takes the value of a member, skipping any that says nothing of the function. `first_line` is the
  * number that the file gives to a first line or column. */
 void call_frame_read_member(struct call_frame *call, struct span key, int first_line,
-                            struct json_reader *json, struct profile *profile);
+                            struct json_reader *json, struct builder *builder);
 
 /* 0 for "(root)", which is no function. */
-uint32_t call_frame_add(const struct call_frame *call, struct profile *profile);
+uint32_t call_frame_add(const struct call_frame *call, struct builder *builder);

@@ -41,7 +41,7 @@ static void open_node(struct v8 *v8, struct nesting *nesting) {
 static void close_node(struct v8 *v8, struct nesting *nesting) {
     const struct open_node *open = &nesting->open.items[--nesting->open.count];
     struct v8_node *node = &v8->nodes.items[open->index];
-    node->frame = call_frame_add(&open->call, v8->reader->profile);
+    node->frame = call_frame_add(&open->call, v8->reader->builder);
     if (node->id == V8_NO_ID) {
         if (!v8->is_nested)
             json_fail(v8->json, "a node has no \"id\"");
@@ -75,7 +75,7 @@ static void read_member(struct v8 *v8, struct open_node *open, struct span key) 
     } else if (span_is(key, "callFrame")) {
         json_enter(json, JSON_OBJECT);
         while (json_next_member(json, &key))
-            call_frame_read_member(&open->call, key, 0, json, v8->reader->profile);
+            call_frame_read_member(&open->call, key, 0, json, v8->reader->builder);
     } else if (span_is(key, "children")) {
         open->is_in_children = !json_take_null(json) && json_enter(json, JSON_ARRAY);
     } else if (span_is(key, "parent")) {
@@ -88,7 +88,7 @@ static void read_member(struct v8 *v8, struct open_node *open, struct span key) 
         read_amount(json, &node->self_bytes);
     } else {
         /* Before there was "callFrame", its members were the node's own and counted from 1. */
-        call_frame_read_member(&open->call, key, 1, json, v8->reader->profile);
+        call_frame_read_member(&open->call, key, 1, json, v8->reader->builder);
     }
 }
 
@@ -162,7 +162,7 @@ static bool give_stack(struct v8 *v8, uint32_t index, id_vector *climbed, id_vec
     while (climbed->count) {
         struct v8_node *node = &nodes[climbed->items[--climbed->count]];
         if (node->frame) {
-            stack = profile_append_node(v8->reader->profile, stack, node->frame);
+            stack = builder_append_node(v8->reader->builder, stack, node->frame);
             *id_vector_slot(depths, stack) = ++depth;
         }
         node->stack = stack;

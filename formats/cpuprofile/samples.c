@@ -49,7 +49,7 @@ static bool emit_first(struct timeline *timeline, int64_t end_ns) {
                                  ? slot(timeline, timeline->first)->time_ns
                                  : MAX(end_ns, sample.time_ns);
     const int64_t values[] = {1, (until_ns - sample.time_ns) / timeline->step_ns};
-    return profile_add_sample(timeline->reader->profile, sample.stack, 0, sample.time_ns, values,
+    return builder_add_sample(timeline->reader->builder, sample.stack, 0, sample.time_ns, values,
                               timeline->reader->error);
 }
 
@@ -65,10 +65,10 @@ static bool take_stack(struct v8 *v8, uint64_t sample, uint32_t *stack) {
 }
 
 static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
-    struct profile *profile = v8->reader->profile;
-    const uint32_t time = profile_add_type(profile, "time", "microseconds");
-    profile->types.items[time].counted_by = 0;
-    profile->types.items[time].places = v8->has_fractions ? 3 : 0;
+    struct builder *builder = v8->reader->builder;
+    const uint32_t time = builder_add_type(builder, "time", "microseconds");
+    builder_set_counter(builder, time, 0);
+    builder_set_places(builder, time, v8->has_fractions ? 3 : 0);
     struct timeline timeline = {.reader = v8->reader, .step_ns = v8->has_fractions ? 1 : 1000};
     struct timed_sample sample = {.time_ns = start_ns};
     int64_t last_ns = end_ns;
@@ -91,12 +91,12 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
         end_ns = MIN(given_ns, LATEST_NS);
         last_ns = MAX(last_ns, end_ns);
     }
-    profile->duration_ns = MAX(last_ns - start_ns, 0);
+    builder_metadata(builder)->duration_ns = MAX(last_ns - start_ns, 0);
     while (timeline.first < timeline.end)
         if (!emit_first(&timeline, end_ns))
             return false;
     if (timeline.too_late)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "samples too far out of order to be put in their place: %" PRIu64,
                      timeline.too_late);
     return true;
@@ -104,7 +104,7 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
 
 static bool add_untimed(struct v8 *v8, uint32_t stack, int64_t value) {
     return !value ||
-           profile_add_sample(v8->reader->profile, stack, 0, NO_TIME, &value, v8->reader->error);
+           builder_add_sample(v8->reader->builder, stack, 0, NO_TIME, &value, v8->reader->error);
 }
 
 static bool add_untimed_samples(struct v8 *v8) {
@@ -129,20 +129,20 @@ static bool clock_to_ns(const struct v8 *v8, double reading, int64_t *time_ns) {
 }
 
 bool v8_add_samples(struct v8 *v8) {
-    struct profile *profile = v8->reader->profile;
+    struct builder *builder = v8->reader->builder;
     if (v8->is_heap) {
         spool_release(&v8->samples);
-        profile_add_type(profile, "inuse_space", "bytes");
+        builder_add_type(builder, "inuse_space", "bytes");
         return add_untimed_samples(v8);
     }
     int64_t start_ns = 0;
     int64_t end_ns = 0;
     if (!clock_to_ns(v8, v8->start, &start_ns) || !clock_to_ns(v8, v8->end, &end_ns))
         return false;
-    profile->start_ns = start_ns >= EARLIEST_DATE_NS ? start_ns : 0;
-    profile->duration_ns = MAX(end_ns - start_ns, 0);
-    const uint32_t count = profile_add_type(profile, "samples", "count");
-    profile->types.items[count].counted_by = count;
+    builder_metadata(builder)->start_ns = start_ns >= EARLIEST_DATE_NS ? start_ns : 0;
+    builder_metadata(builder)->duration_ns = MAX(end_ns - start_ns, 0);
+    const uint32_t count = builder_add_type(builder, "samples", "count");
+    builder_set_counter(builder, count, count);
     if (!v8->times_ns.count)
         return add_untimed_samples(v8);
     /* Some writers of timestamps add one for the end of the last sample. */

@@ -5,20 +5,20 @@ static bool enter_list(struct json_reader *json) {
     return !json_take_null(json) && json_enter(json, JSON_ARRAY);
 }
 
-void api_read_strings(struct json_reader *json, struct profile *profile, id_vector *strings) {
+void api_read_strings(struct json_reader *json, struct builder *builder, id_vector *strings) {
     strings->count = 0;
     if (!enter_list(json))
         return;
     for (struct span text; json_next_item(json) && json_expect(json, JSON_STRING, &text);)
-        VECTOR_PUSH(*strings, profile_add_string(profile, text));
+        VECTOR_PUSH(*strings, builder_add_string(builder, text));
 }
 
-static void read_row(struct api_table *table, struct json_reader *json, struct profile *profile) {
+static void read_row(struct api_table *table, struct json_reader *json, struct builder *builder) {
     const size_t cells_before = table->cells.count;
     for (json_enter(json, JSON_ARRAY); json_next_item(json);) {
         struct api_cell cell = {.is_text = json_peek(json) == JSON_STRING};
         if (cell.is_text)
-            cell.value = profile_add_string(profile, json_next(json).text);
+            cell.value = builder_add_string(builder, json_next(json).text);
         else
             json_read_integer(json, &cell.value);
         VECTOR_PUSH(table->cells, cell);
@@ -28,14 +28,14 @@ static void read_row(struct api_table *table, struct json_reader *json, struct p
 }
 
 void api_table_read_member(struct api_table *table, struct json_reader *json, struct span key,
-                           struct profile *profile) {
+                           struct builder *builder) {
     if (span_is(key, "columns"))
-        api_read_strings(json, profile, &table->columns);
+        api_read_strings(json, builder, &table->columns);
     else if (!span_is(key, "values"))
         json_skip(json);
     else if (enter_list(json))
         while (json_next_item(json))
-            read_row(table, json, profile);
+            read_row(table, json, builder);
 }
 
 bool api_table_find(const struct api_table *table, const struct profile *profile, const char *name,

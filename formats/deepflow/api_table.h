@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/common/json/reader.h"
-#include "model/profile.h"
+#include "model/builder.h"
 
 struct api_cell {
     int64_t value; /* a number, or a string of the profile */
@@ -17,10 +17,10 @@ struct api_table {
 };
 
 /* Takes an array of strings, or null, as strings of the profile. */
-void api_read_strings(struct json_reader *json, struct profile *profile, id_vector *strings);
+void api_read_strings(struct json_reader *json, struct builder *builder, id_vector *strings);
 /* Takes the value of the member `key`, which is skipped unless it is part of a table. */
 void api_table_read_member(struct api_table *table, struct json_reader *json, struct span key,
-                           struct profile *profile);
+                           struct builder *builder);
 
 /* Finds a column and checks that every row has a cell of the wanted sort there. */
 bool api_table_find(const struct api_table *table, const struct profile *profile, const char *name,

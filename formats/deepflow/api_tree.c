@@ -10,32 +10,32 @@ struct placement {
     enum progress progress;
 };
 
-static uint32_t service_labels(struct profile *profile, uint32_t root_name) {
-    const struct span name = profile_string(profile, root_name);
+static uint32_t service_labels(struct builder *builder, uint32_t root_name) {
+    const struct span name = builder_string(builder, root_name);
     if (!name.length || span_is(name, "root"))
         return 0;
     for (struct span rest = name; rest.length;)
         if (span_is(span_trim(span_take_until(&rest, ',')), "Total") && !span_is(name, "Total"))
-            profile_note(profile, NOTE_WARNING,
+            builder_note(builder, NOTE_WARNING,
                          "the reply adds the service Total to others, so processes are counted "
                          "twice; ask for one or the other");
-    struct label label = profile_text_label(profile, "app_service", name);
-    return profile_add_labels(profile, &label, 1);
+    struct label label = builder_text_label(builder, "app_service", name);
+    return builder_add_labels(builder, &label, 1);
 }
 
 static bool place(const struct api_node *node, struct placement *placements, uint32_t index,
                   struct reader *reader) {
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     if (node->parent == API_NO_PARENT) {
         placements[index] =
-            (struct placement){.labels = service_labels(profile, node->name), .progress = PLACED};
+            (struct placement){.labels = service_labels(builder, node->name), .progress = PLACED};
         return true;
     }
     struct placement placement = placements[node->parent];
-    const uint32_t frame = profile_add_frame(
-        profile, (struct frame){.name = node->name, .kind = (uint16_t)node->kind});
+    const uint32_t frame = builder_add_frame(
+        builder, (struct frame){.name = node->name, .kind = (uint16_t)node->kind});
     if (node->name)
-        placement.node = profile_add_child(profile, placement.node, frame);
+        placement.node = builder_add_child(builder, placement.node, frame);
     placement.depth++;
     placements[index] = placement;
     return reader_check_depth(reader, placement.depth);
@@ -64,8 +64,8 @@ static bool place_with_callers(const api_tree *tree, struct placement *placement
 }
 
 bool api_tree_add_to_profile(const api_tree *tree, struct reader *reader) {
-    struct profile *profile = reader->profile;
-    const uint32_t type = profile_add_type(profile, "value", "");
+    struct builder *builder = reader->builder;
+    const uint32_t type = builder_add_type(builder, "value", "");
     struct placement *placements = allocate_zeroed(tree->count, sizeof *placements);
     id_vector waiting = {0};
     uint64_t stated_total = 0;
@@ -74,18 +74,18 @@ bool api_tree_add_to_profile(const api_tree *tree, struct reader *reader) {
         const struct api_node *node = &tree->items[i];
         ok = place_with_callers(tree, placements, i, &waiting, reader) &&
              (!node->self ||
-              profile_add_value(profile, placements[i].node, placements[i].labels, NO_TIME, type,
+              builder_add_value(builder, placements[i].node, placements[i].labels, NO_TIME, type,
                                 (struct decimal){.digits = node->self}, reader->error));
         stated_total += node->parent == API_NO_PARENT ? (uint64_t)node->total : 0;
     }
     free(placements);
     VECTOR_RELEASE(waiting);
-    if (stated_total && stated_total != (uint64_t)profile->types.items[type].total)
-        profile_note(profile, NOTE_WARNING,
+    if (stated_total && stated_total != (uint64_t)builder_type(builder, type)->total)
+        builder_note(builder, NOTE_WARNING,
                      "the root's total is %" PRIu64
                      ", but the self values, which are what is shown, add up to %" PRId64,
-                     stated_total, profile->types.items[type].total);
-    profile_note(profile, NOTE_INFO,
+                     stated_total, builder_type(builder, type)->total);
+    builder_note(builder, NOTE_INFO,
                  "the reply names neither its event nor its unit; --unit sets the unit");
     return ok;
 }

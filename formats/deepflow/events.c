@@ -39,12 +39,12 @@ bool deepflow_is_gauge(struct span event) {
     return *gauge != NULL;
 }
 
-uint32_t event_types_resolve(struct event_types *types, struct profile *profile, struct span event,
+uint32_t event_types_resolve(struct event_types *types, struct builder *builder, struct span event,
                              struct span unit, bool is_host_total, struct error *error) {
     unit = true_unit(event, unit);
     const struct event_type wanted = {
-        profile_add_string(profile, event.length ? event : SPAN("value")),
-        profile_add_string(profile, unit), is_host_total};
+        builder_add_string(builder, event.length ? event : SPAN("value")),
+        builder_add_string(builder, unit), is_host_total};
     for (uint32_t i = 0; i < types->list.count; i++) {
         const struct event_type *type = &types->list.items[i];
         if (type->event == wanted.event && type->unit == wanted.unit &&
@@ -58,18 +58,19 @@ uint32_t event_types_resolve(struct event_types *types, struct profile *profile,
     VECTOR_PUSH(types->list, wanted);
     const bool counts_samples = span_is(unit, "samples");
     const uint32_t type =
-        profile_add_type(profile, profile_text(profile, wanted.event),
-                         counts_samples ? "count" : profile_text(profile, wanted.unit));
-    profile->types.items[type].is_gauge |= deepflow_is_gauge(event);
+        builder_add_type(builder, builder_text(builder, wanted.event),
+                         counts_samples ? "count" : builder_text(builder, wanted.unit));
+    if (deepflow_is_gauge(event))
+        builder_set_gauge(builder, type, true);
     if (counts_samples)
-        profile->types.items[type].counted_by = type;
+        builder_set_counter(builder, type, type);
     return type;
 }
 
 /* Returns whether the type stands apart as a second count of other rows. */
-static bool name_type(const struct event_types *types, uint32_t index, struct profile *profile) {
+static bool name_type(const struct event_types *types, uint32_t index, struct builder *builder) {
     const struct event_type *type = &types->list.items[index];
-    const char *event = profile_text(profile, type->event);
+    const char *event = builder_text(builder, type->event);
     bool is_second_count = false;
     bool has_other_unit = false;
     for (uint32_t i = 0; i < types->list.count; i++) {
@@ -78,41 +79,42 @@ static bool name_type(const struct event_types *types, uint32_t index, struct pr
             continue;
         is_second_count |= type->is_host_total && !other->is_host_total;
         has_other_unit |= other->is_host_total == type->is_host_total &&
-                          span_compare(profile_string(profile, other->unit),
-                                       profile_string(profile, type->unit)) < 0;
+                          span_compare(builder_string(builder, other->unit),
+                                       builder_string(builder, type->unit)) < 0;
     }
     char *name =
         string_format("%s%s%s%s", is_second_count ? "Total:" : "", event, has_other_unit ? ":" : "",
-                      has_other_unit ? profile_text(profile, type->unit) : "");
-    profile->types.items[index].name = profile_add_text(profile, name);
+                      has_other_unit ? builder_text(builder, type->unit) : "");
+    builder_rename_type(builder, index, name);
     if (is_second_count)
-        profile_note(profile, NOTE_INFO,
+        builder_note(builder, NOTE_INFO,
                      "the service Total counts processes a second time, so its rows are kept apart "
                      "as the sample type %s",
                      name);
     if (has_other_unit)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "%s comes in several units, so some rows are kept apart as the sample type %s",
                      event, name);
     free(name);
     return is_second_count;
 }
 
-void event_types_finish(const struct event_types *types, struct profile *profile) {
+void event_types_finish(const struct event_types *types, struct builder *builder) {
     /* The default must not depend on the order of the rows. */
     int best_rank = -1;
     for (uint32_t i = 0; i < types->list.count; i++) {
-        const bool is_second_count = name_type(types, i, profile);
-        const struct span name = profile_string(profile, profile->types.items[i].name);
+        const bool is_second_count = name_type(types, i, builder);
+        const struct span name = builder_string(builder, builder_type(builder, i)->name);
         const int rank = is_second_count           ? 0
                          : span_is(name, "on-cpu") ? 3
                          : span_is(name, "cpu")    ? 2
                                                    : 1;
         if (rank > best_rank ||
             (rank == best_rank &&
-             span_compare(name, profile_string(profile, profile->default_type)) < 0)) {
+             span_compare(name, builder_string(builder, builder_metadata(builder)->default_type)) <
+                 0)) {
             best_rank = rank;
-            profile->default_type = profile->types.items[i].name;
+            builder_metadata(builder)->default_type = builder_type(builder, i)->name;
         }
     }
 }

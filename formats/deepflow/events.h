@@ -1,7 +1,7 @@
 /* DeepFlow's event types as sample types. */
 #pragma once
 
-#include "model/profile.h"
+#include "model/builder.h"
 
 /* The events that are levels. Ends with NULL. */
 extern const char *const deepflow_gauges[];
@@ -20,9 +20,9 @@ struct event_types {
 /* Finds or adds the sample type for rows of `event`, whose unit column says `unit`; either may be
  * empty. Rows of the service Total count processes a second time, so they get a type apart.
  * NO_TYPE, with an error, if there are too many. */
-uint32_t event_types_resolve(struct event_types *types, struct profile *profile, struct span event,
+uint32_t event_types_resolve(struct event_types *types, struct builder *builder, struct span event,
                              struct span unit, bool is_host_total, struct error *error);
 
 /* Settles the names and the default, which depend on what else the export holds. */
-void event_types_finish(const struct event_types *types, struct profile *profile);
+void event_types_finish(const struct event_types *types, struct builder *builder);
 void event_types_release(struct event_types *types);

@@ -216,7 +216,7 @@ bool deepflow_json_rows_read(struct reader *reader) {
         ok = json_peek(export.json) == JSON_ARRAY ? read_array(&export) : read_object(&export);
     if (!ok && json_was_cut_short(export.json)) {
         reader->input->line_number = json_line(export.json);
-        reader->profile->is_damaged = true;
+        builder_metadata(reader->builder)->is_damaged = true;
         ok = export_rows_skip(&export.rows, "the file ends inside a row");
     }
     ok = ok && export_rows_finish(&export.rows);

@@ -6,8 +6,8 @@ enum { MOST_KEY_BYTES = 32 << 20, MOST_TAGS = 1024 };
 static void add_label(struct owners *owners, struct span key, struct span value) {
     if (!key.length || !value.length)
         return;
-    struct label label = {.key = profile_add_string(owners->profile, key)};
-    label.text = profile_add_string(owners->profile, value);
+    struct label label = {.key = builder_add_string(owners->builder, key)};
+    label.text = builder_add_string(owners->builder, value);
     for (size_t i = 0; i < owners->labels.count; i++)
         if (owners->labels.items[i].key == label.key && owners->labels.items[i].text == label.text)
             return;
@@ -47,7 +47,7 @@ static void add_tags(struct owners *owners, const struct columns *columns,
     if (is_paired && !names.length && !values.length)
         return;
     owners->labels.count = count_before;
-    profile_note(owners->profile, NOTE_WARNING,
+    builder_note(owners->builder, NOTE_WARNING,
                  "tags were left out where tag_names and tag_values are not two arrays of one "
                  "length, up to %d",
                  MOST_TAGS);
@@ -55,8 +55,8 @@ static void add_tags(struct owners *owners, const struct columns *columns,
 
 static bool is_host_total(const struct owners *owners) {
     for (size_t i = 0; i < owners->labels.count; i++)
-        if (span_is(profile_string(owners->profile, owners->labels.items[i].key), "app_service"))
-            return span_is(profile_string(owners->profile, owners->labels.items[i].text), "Total");
+        if (span_is(builder_string(owners->builder, owners->labels.items[i].key), "app_service"))
+            return span_is(builder_string(owners->builder, owners->labels.items[i].text), "Total");
     return false;
 }
 
@@ -84,9 +84,9 @@ static bool describe(struct owners *owners, const struct columns *columns, const
                                           &owners->storage[0], &owners->storage[1]);
     const struct span unit = folded_text(cell_in_role(columns, cells, COLUMN_UNIT),
                                          &owners->storage[0], &owners->storage[2]);
-    owner->type = event_types_resolve(&owners->types, owners->profile, event, unit,
+    owner->type = event_types_resolve(&owners->types, owners->builder, event, unit,
                                       is_host_total(owners), error);
-    owner->labels = profile_add_labels(owners->profile, owners->labels.items, owners->labels.count);
+    owner->labels = builder_add_labels(owners->builder, owners->labels.items, owners->labels.count);
     return owner->type != NO_TYPE;
 }
 

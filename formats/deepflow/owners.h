@@ -10,9 +10,9 @@ struct owner {
     uint32_t type, labels;
 };
 
-/* Start with {.profile}. */
+/* Start with {.builder}. */
 struct owners {
-    struct profile *profile;
+    struct builder *builder;
     struct event_types types;
 
     struct intern_table keys;

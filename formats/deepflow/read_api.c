@@ -33,14 +33,14 @@ static uint32_t take_id(struct reply *reply) {
 
 static void read_listed_node(struct reply *reply) {
     struct json_reader *json = reply->json;
-    struct profile *profile = reply->reader->profile;
+    struct builder *builder = reply->reader->builder;
     struct api_node node = {0};
     uint32_t id = INTERN_NONE;
     uint32_t parent_id = INTERN_NONE;
     json_enter(json, JSON_OBJECT);
     for (struct span key; json_next_member(json, &key);) {
         if (span_is(key, "profile_location_str"))
-            node.name = profile_add_string(profile, take_string(json));
+            node.name = builder_add_string(builder, take_string(json));
         else if (span_is(key, "node_id"))
             id = take_id(reply);
         else if (span_is(key, "parent_node_id"))
@@ -63,7 +63,7 @@ static void read_listed_node(struct reply *reply) {
     if (*slot)
         json_fail(json, "two nodes have the id \"%.*s\"", SPAN_QUOTE(intern_span(&reply->ids, id)));
     *slot = (uint32_t)reply->tree.count + 1;
-    node.kind = deepflow_frame_kind(profile_string(profile, node.name));
+    node.kind = deepflow_frame_kind(builder_string(builder, node.name));
     node.parent = parent_id;
     VECTOR_PUSH(reply->tree, node);
 }
@@ -83,17 +83,17 @@ static bool link_listed_nodes(struct reply *reply) {
 
 static void read_result_member(struct reply *reply, struct span key) {
     struct json_reader *json = reply->json;
-    struct profile *profile = reply->reader->profile;
+    struct builder *builder = reply->reader->builder;
     reply->has_result |= span_is(key, "node_values") || span_is(key, "values");
     if (span_is(key, "functions"))
-        api_read_strings(json, profile, &reply->functions);
+        api_read_strings(json, builder, &reply->functions);
     else if (span_is(key, "function_types"))
-        api_read_strings(json, profile, &reply->function_types);
+        api_read_strings(json, builder, &reply->function_types);
     else if (!span_is(key, "node_values"))
-        api_table_read_member(&reply->levels, json, key, profile);
+        api_table_read_member(&reply->levels, json, key, builder);
     else if (!json_take_null(json) && json_enter(json, JSON_OBJECT))
         while (json_next_member(json, &key))
-            api_table_read_member(&reply->nodes, json, key, profile);
+            api_table_read_member(&reply->nodes, json, key, builder);
 }
 
 static void read_result(struct reply *reply) {
@@ -113,15 +113,15 @@ static void read_result(struct reply *reply) {
 /* The result may also come alone, as `jq .result` prints it. */
 static bool read_envelope(struct reply *reply) {
     struct json_reader *json = reply->json;
-    struct profile *profile = reply->reader->profile;
+    struct builder *builder = reply->reader->builder;
     if (json_peek(json) == JSON_ARRAY)
         read_result(reply);
     else if (json_enter(json, JSON_OBJECT))
         for (struct span key; json_next_member(json, &key);) {
             if (span_is(key, "OPT_STATUS"))
-                reply->status = profile_add_string(profile, take_string(json));
+                reply->status = builder_add_string(builder, take_string(json));
             else if (span_is(key, "DESCRIPTION"))
-                reply->description = profile_add_string(profile, take_string(json));
+                reply->description = builder_add_string(builder, take_string(json));
             else if (span_is(key, "result"))
                 read_result(reply);
             else
@@ -129,10 +129,10 @@ static bool read_envelope(struct reply *reply) {
         }
     if (json_next(json).kind != JSON_END)
         return json_fail(json, "more follows the reply; keep each reply in a file of its own");
-    if (reply->status && !span_is(profile_string(profile, reply->status), "SUCCESS"))
+    if (reply->status && !span_is(builder_string(builder, reply->status), "SUCCESS"))
         return error_set(reply->reader->error, "DeepFlow answered %s: %s",
-                         profile_text(profile, reply->status),
-                         profile_text(profile, reply->description));
+                         builder_text(builder, reply->status),
+                         builder_text(builder, reply->description));
     return reply->has_result ||
            error_set(reply->reader->error, "this reply of DeepFlow holds no profile");
 }
@@ -147,7 +147,7 @@ static enum frame_kind kind_of_type(struct span type, enum frame_kind otherwise)
 
 /* Fills the tree with a node for each row, leaving its name and parent to the caller. */
 static bool add_table_values(struct reply *reply, const struct api_table *table) {
-    const struct profile *profile = reply->reader->profile;
+    const struct profile *profile = builder_profile(reply->reader->builder);
     size_t self = 0;
     size_t total = 0;
     if (!api_table_find(table, profile, "self_value", false, &self, reply->reader->error) ||
@@ -161,7 +161,7 @@ static bool add_table_values(struct reply *reply, const struct api_table *table)
 }
 
 static bool link_node_table(struct reply *reply) {
-    const struct profile *profile = reply->reader->profile;
+    const struct profile *profile = builder_profile(reply->reader->builder);
     const struct api_table *table = &reply->nodes;
     struct error *error = reply->reader->error;
     size_t function = 0;
@@ -186,7 +186,7 @@ static bool link_node_table(struct reply *reply) {
 }
 
 static bool link_level_table(struct reply *reply) {
-    const struct profile *profile = reply->reader->profile;
+    const struct profile *profile = builder_profile(reply->reader->builder);
     const struct api_table *table = &reply->levels;
     struct error *error = reply->reader->error;
     size_t function = 0;

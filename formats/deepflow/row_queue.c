@@ -48,8 +48,8 @@ struct row_queue {
     struct span texts[BATCH_ROWS];
 };
 
-static uint32_t make_frame(void *profile, struct span text) {
-    return profile_add_frame(profile, (struct frame){.name = profile_add_string(profile, text),
+static uint32_t make_frame(void *builder, struct span text) {
+    return builder_add_frame(builder, (struct frame){.name = builder_add_string(builder, text),
                                                      .kind = (uint16_t)deepflow_frame_kind(text)});
 }
 
@@ -57,7 +57,7 @@ struct row_queue *row_queue_new(struct reader *reader) {
     struct row_queue *queue = allocate_zeroed(1, sizeof *queue);
     queue->reader = reader;
     queue->stacks = (struct text_stacks){
-        .profile = reader->profile, .make_frame = make_frame, .context = reader->profile};
+        .builder = reader->builder, .make_frame = make_frame, .context = reader->builder};
     queue->filling = allocate_zeroed(1, sizeof(struct batch));
     queue->decoding = allocate_zeroed(1, sizeof(struct batch));
     return queue;
@@ -144,7 +144,7 @@ static void resolve_new_cells(struct row_queue *queue, struct batch *batch) {
 static bool add_row(struct reader *reader, const struct queued_row *row, uint32_t node) {
     reader->input->line_number = row->line_number;
     if (node < FIRST_NON_NODE)
-        return profile_add_value(reader->profile, node, row->labels, row->time_ns, row->type,
+        return builder_add_value(reader->builder, node, row->labels, row->time_ns, row->type,
                                  (struct decimal){.digits = row->value}, reader->error) ||
                reader_fail_at_line(reader);
     const enum stack_status status = node - FIRST_NON_NODE;
@@ -152,7 +152,7 @@ static bool add_row(struct reader *reader, const struct queued_row *row, uint32_
     if (status == STACK_DESTROYED)
         return reader_fail_at_line(reader);
     if (status == STACK_BAD_ZSTD || status == STACK_BAD_HEX)
-        profile_note(reader->profile, NOTE_WARNING,
+        builder_note(reader->builder, NOTE_WARNING,
                      "some stacks are damaged; if the file was edited or converted, export them as "
                      "hex: " DEEPFLOW_SAFE_QUERY);
     return reader_skip_line(reader, "%s", reader->error->text);

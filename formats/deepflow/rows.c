@@ -9,7 +9,7 @@
 void export_rows_init(struct export_rows *rows, struct reader *reader) {
     *rows = (struct export_rows){.reader = reader,
                                  .queue = row_queue_new(reader),
-                                 .owners = {.profile = reader->profile},
+                                 .owners = {.builder = reader->builder},
                                  .time_ns = NO_TIME,
                                  .first_ns = INT64_MAX,
                                  .last_ns = NO_TIME};
@@ -31,7 +31,7 @@ bool export_rows_set_columns(struct export_rows *rows, const struct cell *names,
     if (!columns_check(&rows->columns, rows->reader->error))
         return reader_fail_at_line(rows->reader);
     if (columns_find(&rows->columns, COLUMN_EVENT) == NO_COLUMN)
-        profile_note(rows->reader->profile, NOTE_INFO,
+        builder_note(rows->reader->builder, NOTE_INFO,
                      "without the column profile_event_type, all rows are taken as one event");
     return true;
 }
@@ -66,13 +66,13 @@ static void read_last_time(struct export_rows *rows, const struct cell *cells) {
 /* A counter's total is right without its time, but a gauge's is not. */
 static bool accept_untimed(struct export_rows *rows, uint32_t type) {
     struct reader *reader = rows->reader;
-    const bool is_gauge = reader->profile->types.items[type].is_gauge;
+    const bool is_gauge = builder_type(reader->builder, type)->is_gauge;
     const struct span text = buffer_span(&rows->time_text);
     if (!text.length && is_gauge)
-        profile_note(reader->profile, NOTE_WARNING,
+        builder_note(reader->builder, NOTE_WARNING,
                      "%s is a level, but its rows have no time, so all readings were added; export "
                      "the column time too",
-                     profile_text(reader->profile, reader->profile->types.items[type].name));
+                     builder_text(reader->builder, builder_type(reader->builder, type)->name));
     if (!text.length || (rows->has_untimed_row && !is_gauge))
         return true;
     error_format(reader->error,
@@ -81,7 +81,7 @@ static bool accept_untimed(struct export_rows *rows, uint32_t type) {
                  reader->input->line_number, SPAN_QUOTE(text));
     if (is_gauge || reader->options->strict)
         return false;
-    profile_note(reader->profile, NOTE_WARNING, "%s (such rows count, but have no time)",
+    builder_note(reader->builder, NOTE_WARNING, "%s (such rows count, but have no time)",
                  reader->error->text);
     rows->has_untimed_row = true;
     return true;
@@ -100,7 +100,8 @@ bool export_rows_skip(struct export_rows *rows, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause.text, sizeof cause.text, format, arguments);
     va_end(arguments);
-    const bool is_listed = rows->reader->profile->skipped_lines < SKIPPED_LINES_LISTED;
+    const bool is_listed =
+        builder_metadata(rows->reader->builder)->skipped_lines < SKIPPED_LINES_LISTED;
     return (!is_listed || row_queue_flush(rows->queue)) &&
            reader_skip_line(rows->reader, "%s", cause.text);
 }
@@ -130,29 +131,29 @@ bool export_rows_add(struct export_rows *rows, const struct cell *cells) {
 
 bool export_rows_finish(struct export_rows *rows) {
     struct reader *reader = rows->reader;
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     if (!row_queue_flush(rows->queue))
         return false;
-    if (!profile->samples.count && profile->skipped_lines)
+    if (!builder_profile(builder)->samples.count && builder_metadata(builder)->skipped_lines)
         return error_set(reader->error,
                          "no row can be read: %.500s; export with: " DEEPFLOW_SAFE_QUERY,
                          buffer_text(&reader->skipped));
-    event_types_finish(&rows->owners.types, profile);
+    event_types_finish(&rows->owners.types, builder);
     /* A row stands for the second that it names. */
     int64_t span_ns = 0;
     if (rows->first_ns <= rows->last_ns &&
         !__builtin_sub_overflow(rows->last_ns, rows->first_ns, &span_ns) &&
         span_ns < INT64_MAX - NANOSECONDS_PER_SECOND) {
-        profile->start_ns = rows->first_ns;
-        profile->duration_ns = span_ns + NANOSECONDS_PER_SECOND;
+        builder_metadata(builder)->start_ns = rows->first_ns;
+        builder_metadata(builder)->duration_ns = span_ns + NANOSECONDS_PER_SECOND;
     }
     if (rows->lacks_zone)
-        profile_note(profile, NOTE_INFO,
+        builder_note(builder, NOTE_INFO,
                      "times have no zone and are read as UTC, though DeepFlow's default is "
                      "Asia/Shanghai; export toUnixTimestamp(time) for true times");
     if (rows->has_rounded_value)
-        profile_note(
-            profile, NOTE_WARNING,
+        builder_note(
+            builder, NOTE_WARNING,
             "some values are written like 1.23E+11, so a spreadsheet may have rounded them");
     return true;
 }

@@ -78,7 +78,7 @@ static bool read_header(struct export_rows *rows, struct delimited *table) {
         if (has_compressed_cell(line))
             break;
         if (span_trim(line).length)
-            profile_note(reader->profile, NOTE_COMMENT, "%.*s", SPAN_QUOTE(line));
+            builder_note(reader->builder, NOTE_COMMENT, "%.*s", SPAN_QUOTE(line));
     }
     return error_set(reader->error, "this export of DeepFlow does not start with its column names "
                                     "as TSV or CSV; export with: " DEEPFLOW_SAFE_QUERY);

@@ -28,7 +28,7 @@ static bool is_kernel_module(struct span module) {
 }
 
 static struct frame parse_frame(struct dump *dump, struct span text) {
-    struct profile *profile = dump->entry.reader->profile;
+    struct builder *builder = dump->entry.reader->builder;
     const size_t tick = span_find(text, '`');
     const size_t start = tick == SPAN_NOT_FOUND ? 0 : tick + 1;
     struct perf_frame parsed = {.symbol = scan_without_offset(text),
@@ -41,9 +41,9 @@ static struct frame parse_frame(struct dump *dump, struct span text) {
         parsed.symbol = buffer_span(&dump->name);
     else if (scan_address(span_from(printed, start), &parsed.address))
         parsed.symbol = SPAN("");
-    struct frame frame = perf_frame_describe(profile, &parsed);
+    struct frame frame = perf_frame_describe(builder, &parsed);
     if (is_rust)
-        frame.system_name = profile_add_string(profile, printed);
+        frame.system_name = builder_add_string(builder, printed);
     /* On illumos, user libraries too may lie at the top of the address space. */
     frame.kind = is_kernel_module(parsed.binary) ? FRAME_KERNEL : FRAME_PLAIN;
     return frame;
@@ -110,9 +110,9 @@ static bool take_message(struct dump *dump, struct span text) {
     if (!span_starts_with(text, "dtrace: "))
         return span_is(text, "^C") || scan_skip(reader, text, "frame, key or value");
     if (span_find_text(text, " drop") != SPAN_NOT_FOUND || span_starts_with(text, "dtrace: error"))
-        profile_note(reader->profile, NOTE_WARNING, "%.*s", (int)text.length, text.data);
+        builder_note(reader->builder, NOTE_WARNING, "%.*s", (int)text.length, text.data);
     else
-        scan_keep_comment(reader->profile, text);
+        scan_keep_comment(reader->builder, text);
     return true;
 }
 
@@ -149,7 +149,7 @@ static bool take_line(struct dump *dump, struct span line) {
 static bool read_dtrace(struct reader *reader) {
     struct dump dump = {.entry = {.reader = reader},
                         .frame_indent = find_frame_indent(reader->input->unread)};
-    profile_add_type(reader->profile, "weight", "");
+    builder_add_type(reader->builder, "weight", "");
     bool ok = true;
     for (struct span line; ok && input_line(reader->input, &line);)
         ok = take_line(&dump, line);

@@ -47,8 +47,8 @@ uint32_t folded_plain_frame(void *context, struct span text) {
         return 0;
     if (reader->options->strip_offsets)
         text = scan_without_offset(text);
-    return profile_add_frame(reader->profile,
-                             (struct frame){.name = profile_add_string(reader->profile, text),
+    return builder_add_frame(reader->builder,
+                             (struct frame){.name = builder_add_string(reader->builder, text),
                                             .kind = (uint16_t)kind_from_marks(text)});
 }
 
@@ -58,7 +58,7 @@ static bool track_pair(struct folded_reading *reading, size_t line, uint32_t nod
                            (reading->dialect->columns == 2 ||
                             (first.stack.length && !span_ends_with(first.stack, ";")));
     if (!reading->may_be_pair && reading->looks_like_pair)
-        profile_note(reading->reader->profile, NOTE_WARNING,
+        builder_note(reading->reader->builder, NOTE_WARNING,
                      "most lines end in two numbers but line %" PRIu64
                      " does not, so the first is read as part of a name; --input-format folded "
                      "confirms this",
@@ -79,7 +79,7 @@ static bool flush(struct folded_reading *reading) {
     reading->count = 0;
     text_stacks_resolve(&reading->stacks, reading->texts, count, nodes);
     for (size_t i = 0; i < count; i++)
-        if (!profile_add_value(reader->profile, nodes[i], 0, NO_TIME, 0, reading->values[i],
+        if (!builder_add_value(reader->builder, nodes[i], 0, NO_TIME, 0, reading->values[i],
                                reader->error) ||
             (reading->may_be_pair && !track_pair(reading, i, nodes[i])))
             return error_wrap(reader->error, "line %" PRIu64, reading->line_numbers[i]);
@@ -154,7 +154,7 @@ static bool take_line(struct folded_reading *reading, struct span text) {
     if (line.kind == FOLDED_OTHER)
         return skip_line(reader, text, &line);
     if (line.kind == FOLDED_COMMENT && line.stack.length)
-        profile_note(reader->profile, NOTE_COMMENT, "%.*s", (int)line.stack.length,
+        builder_note(reader->builder, NOTE_COMMENT, "%.*s", (int)line.stack.length,
                      line.stack.data);
     if (line.kind != FOLDED_STACK)
         return true;
@@ -162,14 +162,15 @@ static bool take_line(struct folded_reading *reading, struct span text) {
     const enum title_guess title =
         number <= TITLE_LINES ? reading->titles.lines[number - 1] : TITLE_NO;
     if (title == TITLE_PERHAPS)
-        profile_note(reader->profile, NOTE_WARNING,
+        builder_note(reader->builder, NOTE_WARNING,
                      "line %" PRIu64
                      ": \"%.*s\" is read as a stack; if it is a title, start it with #",
                      number, SPAN_QUOTE(text));
     const bool may_be_total = is_named_total(reading, &line);
     if (may_be_total && !flush(reading))
         return false;
-    if (title == TITLE_YES || (may_be_total && is_sum_so_far(reader->profile, line.value)))
+    if (title == TITLE_YES ||
+        (may_be_total && is_sum_so_far(builder_profile(reader->builder), line.value)))
         return reader_skip_line(reader,
                                 "\"%.*s\" looks like a %s; if it is a stack, start it with ;",
                                 SPAN_QUOTE(text), may_be_total ? "total" : "title");
@@ -192,34 +193,34 @@ static bool read_lines(struct folded_reading *reading) {
 
 /* The node of a paired line, with the first value taken off the name of its leaf. */
 static uint32_t paired_node(const struct folded_reading *reading, uint32_t node) {
-    struct profile *profile = reading->reader->profile;
-    const struct node leaf = profile->nodes.items[node];
+    struct builder *builder = reading->reader->builder;
+    const struct node leaf = builder_profile(builder)->nodes.items[node];
     const struct span name =
-        folded_line_parse(profile_string(profile, profile_frame(profile, leaf.frame)->name),
-                          reading->separator)
+        folded_line_parse(
+            builder_string(builder, profile_frame(builder_profile(builder), leaf.frame)->name),
+            reading->separator)
             .stack;
     const uint32_t frame = reading->separator == ';' || !name.length
                                ? 0
                                : reading->dialect->make_frame(reading->reader, name);
-    return frame ? profile_add_child(profile, leaf.parent, frame) : leaf.parent;
+    return frame ? builder_add_child(builder, leaf.parent, frame) : leaf.parent;
 }
 
 static bool become_pair(const struct folded_reading *reading) {
-    struct profile *profile = reading->reader->profile;
-    profile_remove_type(profile, 0);
-    samples_release(&profile->samples);
-    profile_add_type(profile, "before", "");
-    profile_add_type(profile, "after", "");
-    profile->is_pair = true;
+    struct builder *builder = reading->reader->builder;
+    builder_clear_samples(builder);
+    builder_add_type(builder, "before", "");
+    builder_add_type(builder, "after", "");
+    builder_metadata(builder)->is_pair = true;
     if (reading->dialect->columns != 2)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "every line ends in two numbers, so they are read as before and after; if the "
                      "first belongs to the name, use --input-format folded");
     for (size_t i = 0; i < reading->paired.count; i++) {
         const struct paired_line *line = &reading->paired.items[i];
         const uint32_t node = paired_node(reading, line->node);
         for (uint32_t side = 0; side < 2; side++)
-            if (!profile_add_value(profile, node, 0, NO_TIME, side, line->values[side],
+            if (!builder_add_value(builder, node, 0, NO_TIME, side, line->values[side],
                                    reading->reader->error))
                 return false;
     }
@@ -227,13 +228,13 @@ static bool become_pair(const struct folded_reading *reading) {
 }
 
 bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     const struct folded_survey survey = folded_survey(reader->input->unread, reader->input->ended);
     struct folded_reading reading = {
         .reader = reader,
         .dialect = dialect,
         .separator = survey.separator,
-        .stacks = {.profile = profile, .make_frame = dialect->make_frame, .context = reader},
+        .stacks = {.builder = builder, .make_frame = dialect->make_frame, .context = reader},
         .may_be_pair = dialect->columns != 1,
         .looks_like_pair = survey.pairs > 1 && survey.pairs * 3 >= survey.stacks * 2,
     };
@@ -241,18 +242,18 @@ bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
         reading.titles =
             titles_find(reader->input->unread, reader->input->ended, reading.separator);
     if (survey.doubtful_weight.length)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "the point in weights such as %.*s is read as a decimal point; if it marks "
                      "thousands, remove it",
                      SPAN_QUOTE(survey.doubtful_weight));
-    profile_add_type(profile, dialect->counts_samples ? "samples" : "weight",
+    builder_add_type(builder, dialect->counts_samples ? "samples" : "weight",
                      dialect->counts_samples ? "count" : "");
     if (dialect->counts_samples)
-        profile->types.items[0].counted_by = 0;
+        builder_set_counter(builder, 0, 0);
     bool ok = read_lines(&reading);
     text_stacks_release(&reading.stacks);
     buffer_release(&reading.unquoted);
-    if (ok && !profile->samples.count && profile->skipped_lines)
+    if (ok && !builder_profile(builder)->samples.count && builder_metadata(builder)->skipped_lines)
         ok = error_set(reader->error,
                        "no line is a stack and a weight, such as \"main;work 12\": %s",
                        buffer_text(&reader->skipped));

@@ -16,24 +16,24 @@ bool contention_starts(struct span first_line) {
 
 static enum row_status parse_setting(void *context, struct span line) {
     struct contention *contention = context;
-    struct profile *profile = contention->reader->profile;
+    struct builder *builder = contention->reader->builder;
     const struct span key = span_trim(span_take_until(&line, '='));
     int64_t value = 0;
     const enum row_status status =
         rows_take_number(&line, "setting", &value, contention->reader->error);
     if (status != ROW_READ)
         return status;
-    if (span_is(key, "cycles/second") && !profile->samples.count) {
+    if (span_is(key, "cycles/second") && !builder_profile(builder)->samples.count) {
         contention->cycles_per_second = value;
-        profile_name_type(profile, 1, "delay", value ? "nanoseconds" : "cycles");
+        builder_name_type(builder, 1, "delay", value ? "nanoseconds" : "cycles");
     } else if (span_is(key, "sampling period")) {
-        profile->period = value;
+        builder_metadata(builder)->period = value;
     } else if (span_is(key, "ms since reset") && value < INT64_MAX / NANOSECONDS_PER_MILLISECOND) {
-        profile->duration_ns = value * NANOSECONDS_PER_MILLISECOND;
+        builder_metadata(builder)->duration_ns = value * NANOSECONDS_PER_MILLISECOND;
     } else if (!span_is(key, "discarded samples")) {
         return ROW_UNKNOWN;
     } else if (value) {
-        profile_note(profile, NOTE_WARNING, "the profiler discarded %jd samples", (intmax_t)value);
+        builder_note(builder, NOTE_WARNING, "the profiler discarded %jd samples", (intmax_t)value);
     }
     return ROW_READ;
 }
@@ -48,7 +48,8 @@ static enum row_status parse_row(void *context, struct span numbers, struct row_
         status = rows_take_number(&numbers, "count of contentions", &count, error);
     if (status != ROW_READ || numbers.length)
         return status == ROW_FAILED ? ROW_FAILED : ROW_UNKNOWN;
-    const int64_t period = contention->is_scaled ? 1 : MAX(contention->reader->profile->period, 1);
+    const int64_t period =
+        contention->is_scaled ? 1 : MAX(builder_metadata(contention->reader->builder)->period, 1);
     const double gigahertz =
         contention->cycles_per_second ? (double)contention->cycles_per_second / 1e9 : 1;
     const double delay = (double)cycles * (double)period / gigahertz;
@@ -61,12 +62,12 @@ static enum row_status parse_row(void *context, struct span numbers, struct row_
 }
 
 bool contention_read(struct reader *reader, struct span first_line) {
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     struct contention contention = {.reader = reader, .is_scaled = span_ends_with(first_line, ":")};
-    profile_add_type(profile, "contentions", "count");
-    profile_add_type(profile, "delay", "cycles");
-    profile->period = 1;
-    profile->period_type = profile->types.items[0].name;
-    profile->period_unit = profile->types.items[0].unit;
+    builder_add_type(builder, "contentions", "count");
+    builder_add_type(builder, "delay", "cycles");
+    builder_metadata(builder)->period = 1;
+    builder_metadata(builder)->period_type = builder_type(builder, 0)->name;
+    builder_metadata(builder)->period_unit = builder_type(builder, 0)->unit;
     return rows_read(reader, &(struct row_syntax){parse_row, parse_setting, &contention});
 }

@@ -19,15 +19,15 @@ static enum row_status parse_count(void *context, struct span numbers, struct ro
 }
 
 static bool read_counts(struct reader *reader, struct span name, uint64_t total) {
-    struct profile *profile = reader->profile;
-    profile_add_type(profile, profile_text(profile, profile_add_string(profile, name)), "count");
-    profile->types.items[0].is_gauge = true; /* whatever it counts is there at one moment */
+    struct builder *builder = reader->builder;
+    builder_add_type(builder, builder_text(builder, builder_add_string(builder, name)), "count");
+    builder_set_gauge(builder, 0, true); /* whatever it counts is there at one moment */
     if (!rows_read(reader, &(struct row_syntax){.parse = parse_count, .context = reader}))
         return false;
-    const uint64_t found = (uint64_t)profile->types.items[0].total;
-    profile->is_damaged = found < total;
+    const uint64_t found = (uint64_t)builder_type(builder, 0)->total;
+    builder_metadata(builder)->is_damaged = found < total;
     if (found != total)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "the first line gives a total of %ju, but the rows add up to %ju",
                      (uintmax_t)total, (uintmax_t)found);
     return true;

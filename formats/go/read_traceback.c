@@ -36,15 +36,15 @@ static bool parse_header(struct span line, uint64_t *id, struct span *status) {
 }
 
 static void add_label(struct traceback *traceback, const char *key, struct span text) {
-    VECTOR_PUSH(traceback->labels, profile_text_label(traceback->reader->profile, key, text));
+    VECTOR_PUSH(traceback->labels, builder_text_label(traceback->reader->builder, key, text));
 }
 
 /* "select, 3 minutes, locked to thread labels:{...}]" */
 static void take_status(struct traceback *traceback, struct span status) {
-    struct profile *profile = traceback->reader->profile;
+    struct builder *builder = traceback->reader->builder;
     const size_t brace = span_find(status, '{');
     if (brace != SPAN_NOT_FOUND)
-        go_labels_parse(profile, span_from(status, brace), &traceback->labels);
+        go_labels_parse(builder, span_from(status, brace), &traceback->labels);
     status = span_head(status, MIN(span_find(status, ']'), span_find_text(status, " labels:{")));
     add_label(traceback, "state", span_take_until(&status, ','));
     while (status.length) {
@@ -55,7 +55,7 @@ static void take_status(struct traceback *traceback, struct span status) {
         else if (span_take_unsigned(&part, 10, &minutes) && span_is(part, " minutes") &&
                  minutes <= INT32_MAX)
             VECTOR_PUSH(traceback->labels,
-                        profile_number_label(profile, "waiting", (int64_t)minutes * 60, "seconds"));
+                        builder_number_label(builder, "waiting", (int64_t)minutes * 60, "seconds"));
     }
 }
 
@@ -67,26 +67,26 @@ static bool end_goroutine(struct traceback *traceback) {
     if (!was_open)
         return true;
     const uint32_t labels =
-        profile_add_labels(reader->profile, traceback->labels.items, traceback->labels.count);
+        builder_add_labels(reader->builder, traceback->labels.items, traceback->labels.count);
     uint32_t node = 0;
     const bool ok = scan_add_stack(reader, &traceback->frames, &node) &&
-                    profile_add_sample(reader->profile, node, labels, NO_TIME, (const int64_t[]){1},
+                    builder_add_sample(reader->builder, node, labels, NO_TIME, (const int64_t[]){1},
                                        reader->error);
     traceback->frames.count = traceback->labels.count = 0;
     return ok || reader_fail_at_line(reader);
 }
 
 static void begin_goroutine(struct traceback *traceback, uint64_t id, struct span status) {
-    struct profile *profile = traceback->reader->profile;
+    struct builder *builder = traceback->reader->builder;
     traceback->is_open = id != 0;
     traceback->place = id ? IN_GOROUTINE : IN_OTHER_STACK;
     if (!id) {
-        profile_note(profile, NOTE_INFO, "goroutine 0 is a thread's own stack, and is left out");
+        builder_note(builder, NOTE_INFO, "goroutine 0 is a thread's own stack, and is left out");
         return;
     }
     const uint32_t known = intern_count(&traceback->ids);
     if (intern(&traceback->ids, &id, sizeof id) < known)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "some goroutines appear more than once: several dumps are added together");
     take_status(traceback, status);
 }
@@ -102,21 +102,22 @@ static struct span called_function(struct span line) {
 
 static void add_frame(struct traceback *traceback, struct span name, enum frame_kind kind,
                       bool is_inlined) {
-    struct profile *profile = traceback->reader->profile;
+    struct builder *builder = traceback->reader->builder;
     const struct frame frame = {
-        .name = profile_add_string(profile, name), .kind = (uint16_t)kind, .inlined = is_inlined};
+        .name = builder_add_string(builder, name), .kind = (uint16_t)kind, .inlined = is_inlined};
     if (traceback->place == IN_GOROUTINE)
-        VECTOR_PUSH(traceback->frames, profile_add_frame(profile, frame));
+        VECTOR_PUSH(traceback->frames, builder_add_frame(builder, frame));
 }
 
 static bool take_location(struct traceback *traceback, struct span line) {
-    struct profile *profile = traceback->reader->profile;
+    struct builder *builder = traceback->reader->builder;
     const bool is_kept = traceback->place == IN_GOROUTINE;
-    struct frame frame = *profile_frame(profile, is_kept ? VECTOR_LAST(traceback->frames) : 0);
-    if (!scan_location(profile, line, &frame))
+    struct frame frame =
+        *profile_frame(builder_profile(builder), is_kept ? VECTOR_LAST(traceback->frames) : 0);
+    if (!scan_location(builder, line, &frame))
         return false;
     if (is_kept)
-        VECTOR_LAST(traceback->frames) = profile_add_frame(profile, frame);
+        VECTOR_LAST(traceback->frames) = builder_add_frame(builder, frame);
     return true;
 }
 
@@ -153,7 +154,7 @@ static bool take_crash_report(struct traceback *traceback, struct span line) {
                                          "PC=",     "runtime: ",     "exit status "};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (span_starts_with(line, starts[i])) {
-            scan_keep_comment(traceback->reader->profile, line);
+            scan_keep_comment(traceback->reader->builder, line);
             return true;
         }
     }
@@ -184,16 +185,16 @@ static bool take_line(struct traceback *traceback, struct span line) {
 
 static bool read_go_traceback(struct reader *reader) {
     struct traceback traceback = {.reader = reader};
-    profile_add_type(reader->profile, "goroutine", "count");
+    builder_add_type(reader->builder, "goroutine", "count");
     bool ok = true;
     for (struct span line; ok && input_line(reader->input, &line);)
         ok = take_line(&traceback, span_trim(line));
     if (ok && traceback.awaits_location) {
-        reader->profile->is_damaged = true;
+        builder_metadata(reader->builder)->is_damaged = true;
         ok = reader_skip_line(reader, "the input ends inside a goroutine's stack");
     }
     ok = ok && end_goroutine(&traceback) &&
-         (reader->profile->samples.count ||
+         (builder_profile(reader->builder)->samples.count ||
           error_set(reader->error,
                     "no line starts a goroutine, as \"goroutine 1 [running]:\" does"));
     VECTOR_RELEASE(traceback.frames);

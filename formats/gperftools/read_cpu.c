@@ -64,8 +64,8 @@ static bool read_records(struct recording *recording) {
     if (reader->options->strict)
         return error_set(reader->error, "byte %ju: the CPU profile is cut short",
                          (uintmax_t)input->offset);
-    reader->profile->is_damaged = true;
-    profile_note(reader->profile, NOTE_WARNING,
+    builder_metadata(reader->builder)->is_damaged = true;
+    builder_note(reader->builder, NOTE_WARNING,
                  "the CPU profile is cut short at byte %ju and has no memory map; did the program "
                  "exit normally?",
                  (uintmax_t)input->offset);
@@ -103,41 +103,42 @@ static void drop_handler_frame(struct recording *recording) {
 
 static bool add_record(struct recording *recording, struct record record, id_vector *frames) {
     struct reader *reader = recording->reader;
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     uint64_t *addresses = recording->addresses.items;
     if (record.depth > 1 && addresses[record.start] == addresses[record.start + 1])
         drop_second_frame(addresses, &record); /* from both the signal's context and the unwinder */
     frames->count = 0;
     for (size_t i = 0; i < record.depth; i++)
         VECTOR_PUSH(*frames,
-                    profile_add_frame(
-                        profile, (struct frame){.address = addresses[record.start + i] - (i > 0)}));
+                    builder_add_frame(
+                        builder, (struct frame){.address = addresses[record.start + i] - (i > 0)}));
     int64_t values[2] = {(int64_t)record.count};
-    if (__builtin_mul_overflow(record.count, profile->period, &values[1]))
+    if (__builtin_mul_overflow(record.count, builder_metadata(builder)->period, &values[1]))
         return error_set(reader->error, "overflow: %ju samples' time does not fit 64 bits",
                          (uintmax_t)record.count);
     uint32_t node = 0;
     return scan_add_stack(reader, frames, &node) &&
-           profile_add_sample(profile, node, 0, NO_TIME, values, reader->error);
+           builder_add_sample(builder, node, 0, NO_TIME, values, reader->error);
 }
 
 static bool read_header(struct recording *recording) {
     struct reader *reader = recording->reader;
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     input_need(reader->input, HEADER_WORDS * sizeof(uint64_t));
     if (!find_layout(reader->input->unread, &recording->layout))
         return error_set(reader->error, "the header is not that of a gperftools CPU profile");
     if (__builtin_mul_overflow(word_at(reader->input->unread, recording->layout, PERIOD_WORD), 1000,
-                               &profile->period))
+                               &builder_metadata(builder)->period))
         return error_set(reader->error, "overflow: the sampling period does not fit 64 bits");
     input_consume(reader->input, HEADER_WORDS * recording->layout.word_bytes);
-    profile_add_type(profile, "samples", "count");
-    profile_add_type(profile, "cpu", "nanoseconds");
-    profile->types.items[0].counted_by = profile->types.items[1].counted_by = 0;
-    profile->period_type = profile->types.items[1].name;
-    profile->period_unit = profile->types.items[1].unit;
-    profile->drop_frames = profile_add_text(
-        profile,
+    builder_add_type(builder, "samples", "count");
+    builder_add_type(builder, "cpu", "nanoseconds");
+    builder_set_counter(builder, 0, 0);
+    builder_set_counter(builder, 1, 0);
+    builder_metadata(builder)->period_type = builder_type(builder, 1)->name;
+    builder_metadata(builder)->period_unit = builder_type(builder, 1)->unit;
+    builder_metadata(builder)->drop_frames = builder_add_text(
+        builder,
         "ProfileData::Add|(ProfileData|CpuProfiler)::prof_handler|__pthread_sighandler|__restore");
     return true;
 }

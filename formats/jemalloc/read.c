@@ -39,7 +39,7 @@ static uint32_t *thread_name(struct dump *dump, struct span thread) {
 }
 
 static bool add_row(struct dump *dump, const struct heap_counts *counts, struct span thread) {
-    struct profile *profile = dump->reader->profile;
+    struct builder *builder = dump->reader->builder;
     struct row_values row = {0};
     if (!heap_estimate(&dump->heap, counts, &row))
         return reader_fail_at_line(dump->reader);
@@ -49,12 +49,12 @@ static bool add_row(struct dump *dump, const struct heap_counts *counts, struct 
     size_t count = 0;
     const uint32_t name = *thread_name(dump, thread);
     if (thread.length)
-        labels[count++] = profile_text_label(profile, "thread", thread);
+        labels[count++] = builder_text_label(builder, "thread", thread);
     if (name)
-        labels[count++] = profile_text_label(profile, "thread_name", profile_string(profile, name));
+        labels[count++] = builder_text_label(builder, "thread_name", builder_string(builder, name));
     if (row.object_bytes)
-        labels[count++] = profile_number_label(profile, "bytes", row.object_bytes, "bytes");
-    return profile_add_sample(profile, dump->node, profile_add_labels(profile, labels, count),
+        labels[count++] = builder_number_label(builder, "bytes", row.object_bytes, "bytes");
+    return builder_add_sample(builder, dump->node, builder_add_labels(builder, labels, count),
                               NO_TIME, row.values, dump->reader->error) ||
            reader_fail_at_line(dump->reader);
 }
@@ -74,7 +74,7 @@ static bool take_stack(struct dump *dump, struct span line) {
     if (!end_stack(dump))
         return false;
     dump->frames.count = 0;
-    dump->place = rows_take_addresses(dump->reader->profile, span_from(line, 1), &dump->frames)
+    dump->place = rows_take_addresses(dump->reader->builder, span_from(line, 1), &dump->frames)
                       ? IN_STACK
                       : IN_SKIPPED_STACK;
     if (dump->place != IN_STACK)
@@ -102,7 +102,7 @@ static bool take_row(struct dump *dump, struct span line) {
         return true;
     }
     if (dump->place == IN_TOTALS) {
-        *thread_name(dump, thread) = profile_add_string(reader->profile, span_trim(rest));
+        *thread_name(dump, thread) = builder_add_string(reader->builder, span_trim(rest));
         return true;
     }
     for (size_t i = 0; i < HEAP_NUMBERS; i++)
@@ -120,7 +120,7 @@ static bool read_stacks(struct dump *dump) {
             !(line.data[0] == '@' ? take_stack(dump, line) : take_row(dump, line)))
             return false;
     }
-    profile_note(reader->profile, NOTE_WARNING,
+    builder_note(reader->builder, NOTE_WARNING,
                  "the dump has no MAPPED_LIBRARIES at its end, so it may be cut short");
     return end_stack(dump);
 }
@@ -132,12 +132,11 @@ static bool is_in_jemalloc(const struct profile *profile, uint32_t node) {
 }
 
 /* Every stack ends in the profiler, and a stripped library has no names to drop it by. */
-static void charge_callers(struct profile *profile) {
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        uint32_t *node = &profile->samples.node[i];
-        while (is_in_jemalloc(profile, *node) && profile->nodes.items[*node].parent)
-            *node = profile->nodes.items[*node].parent;
-    }
+static uint32_t caller_of_jemalloc(void *builder, uint32_t node) {
+    const struct profile *profile = builder_profile(builder);
+    while (is_in_jemalloc(profile, node) && profile->nodes.items[node].parent)
+        node = profile->nodes.items[node].parent;
+    return node;
 }
 
 static bool read_jemalloc(struct reader *reader) {
@@ -151,7 +150,7 @@ static bool read_jemalloc(struct reader *reader) {
         (dump.heap.reader || error_set(reader->error, "the jemalloc dump ends before its totals"));
     if (ok) {
         memory_map_read(reader);
-        charge_callers(reader->profile);
+        builder_move_samples(reader->builder, caller_of_jemalloc, reader->builder);
     }
     intern_release(&dump.threads);
     VECTOR_RELEASE(dump.thread_names);

@@ -75,7 +75,7 @@ static uint32_t add_labels(struct conversion *conversion, const struct event_kin
     if (tid)
         labels[count++] =
             (struct label){.key = conversion->keys[KEY_TID], .number = tid, .is_number = 1};
-    return profile_add_labels(conversion->recording->reader->profile, labels, count);
+    return builder_add_labels(conversion->recording->reader->builder, labels, count);
 }
 
 static enum jfr_measure measure_of(const struct conversion *conversion,
@@ -88,7 +88,7 @@ static enum jfr_measure measure_of(const struct conversion *conversion,
     const bool is_wall =
         settings->executions_are_wall ||
         (settings->wall_ns &&
-         !span_is(profile_string(conversion->recording->reader->profile, state), "STATE_DEFAULT"));
+         !span_is(builder_string(conversion->recording->reader->builder, state), "STATE_DEFAULT"));
     return kind->measure == JFR_CPU && is_wall ? JFR_WALL : kind->measure;
 }
 
@@ -128,7 +128,7 @@ static bool add_event(struct conversion *conversion, const struct event_kind *ki
                          kind->event);
     const struct jfr_value trace = get(conversion, event, "stackTrace");
     const uint32_t state = kind->state
-                               ? profile_add_text(recording->reader->profile, kind->state)
+                               ? builder_add_text(recording->reader->builder, kind->state)
                                : jfr_string(&conversion->stacks, get(conversion, event, "state"));
     struct jfr_sample sample = {
         .measure = measure_of(conversion, kind, state),
@@ -176,13 +176,13 @@ static bool add_all(struct conversion *conversion, uint32_t *treatments) {
 
 bool jfr_add_events(struct jfr_recording *recording, const struct jfr_chunk *chunk) {
     static const char *const keys[KEYS] = {"thread", "state", "class", "tid"};
-    struct profile *profile = recording->reader->profile;
+    struct builder *builder = recording->reader->builder;
     const struct jfr_metadata *metadata = &chunk->values.metadata;
     /* The JDK declares all its events, used or not; async-profiler only those it can write. */
     const bool is_from_agent = !jfr_type_named(metadata, "jdk.NativeMethodSample");
     struct jfr_settings *settings =
         is_from_agent ? &recording->agent_settings : &recording->jdk_settings;
-    jfr_settings_update(settings, chunk, profile);
+    jfr_settings_update(settings, chunk, builder);
     struct conversion conversion = {
         .recording = recording,
         .chunk = chunk,
@@ -190,7 +190,7 @@ bool jfr_add_events(struct jfr_recording *recording, const struct jfr_chunk *chu
         .is_from_agent = is_from_agent,
         .stacks = {.reader = recording->reader, .values = &chunk->values}};
     for (size_t key = 0; key < KEYS; key++)
-        conversion.keys[key] = profile_add_text(profile, keys[key]);
+        conversion.keys[key] = builder_add_text(builder, keys[key]);
     uint32_t *treatments = allocate(metadata->types.count, sizeof *treatments);
     for (size_t i = 0; i < metadata->types.count; i++)
         treatments[i] = treatment_of(&metadata->types.items[i]);
@@ -200,29 +200,29 @@ bool jfr_add_events(struct jfr_recording *recording, const struct jfr_chunk *chu
     return ok;
 }
 
-static void note_losses(const struct jfr_recording *recording, struct profile *profile) {
+static void note_losses(const struct jfr_recording *recording, struct builder *builder) {
     struct buffer names = {0};
     for (uint32_t i = 0; i < intern_count(&recording->unread); i++) {
         buffer_separate(&names, ", ");
         buffer_add(&names, intern_span(&recording->unread, i));
     }
     if (names.length)
-        profile_note(profile, NOTE_INFO, "other events with stacks, which are not read: %s",
+        builder_note(builder, NOTE_INFO, "other events with stacks, which are not read: %s",
                      buffer_text(&names));
     buffer_release(&names);
     if (recording->missing_stacks)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "events whose stack is missing from their chunk: %" PRIu64,
                      recording->missing_stacks);
     if (recording->undeclared_events)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "skipped events whose type their chunk does not declare: %" PRIu64,
                      recording->undeclared_events);
 }
 
 void jfr_recording_finish(struct jfr_recording *recording) {
-    struct profile *profile = recording->reader->profile;
-    jfr_measures_finish(&recording->measures, profile);
-    note_losses(recording, profile);
+    struct builder *builder = recording->reader->builder;
+    jfr_measures_finish(&recording->measures, builder);
+    note_losses(recording, builder);
     intern_release(&recording->unread);
 }

@@ -20,13 +20,14 @@ static const struct {
 
 bool jfr_measures_add(struct jfr_measures *measures, const struct jfr_sample *sample,
                       struct reader *reader) {
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     const enum jfr_measure measure = sample->measure;
     if (!measures->is_met[measure]) {
-        const uint32_t count = profile_add_type(profile, names[measure].count, "count");
+        const uint32_t count = builder_add_type(builder, names[measure].count, "count");
         const uint32_t amount =
-            profile_add_type(profile, names[measure].amount, names[measure].unit);
-        profile->types.items[count].counted_by = profile->types.items[amount].counted_by = count;
+            builder_add_type(builder, names[measure].amount, names[measure].unit);
+        builder_set_counter(builder, count, count);
+        builder_set_counter(builder, amount, count);
         measures->count_type[measure] = count;
         measures->is_met[measure] = true;
     }
@@ -34,33 +35,33 @@ bool jfr_measures_add(struct jfr_measures *measures, const struct jfr_sample *sa
     int64_t values[2 * JFR_MEASURES] = {0};
     values[measures->count_type[measure]] = sample->count;
     values[measures->count_type[measure] + 1] = MAX(sample->amount, 0);
-    return profile_add_sample(profile, sample->node, sample->labels, sample->time_ns, values,
+    return builder_add_sample(builder, sample->node, sample->labels, sample->time_ns, values,
                               reader->error);
 }
 
-void jfr_measures_finish(const struct jfr_measures *measures, struct profile *profile) {
+void jfr_measures_finish(const struct jfr_measures *measures, struct builder *builder) {
     /* The two ways of sampling allocations each estimate all of them, so they are never added. */
     if (measures->is_met[JFR_SAMPLED_ALLOCATION] && !measures->is_met[JFR_TLAB_ALLOCATION]) {
         const uint32_t count = measures->count_type[JFR_SAMPLED_ALLOCATION];
-        profile_name_type(profile, count, names[JFR_TLAB_ALLOCATION].count, "count");
-        profile_name_type(profile, count + 1, names[JFR_TLAB_ALLOCATION].amount, "bytes");
+        builder_name_type(builder, count, names[JFR_TLAB_ALLOCATION].count, "count");
+        builder_name_type(builder, count + 1, names[JFR_TLAB_ALLOCATION].amount, "bytes");
     }
-    for (size_t i = 0; i < JFR_MEASURES && !profile->default_type; i++)
+    for (size_t i = 0; i < JFR_MEASURES && !builder_metadata(builder)->default_type; i++)
         if (measures->is_met[i])
-            profile->default_type =
-                profile->types.items[measures->count_type[i] + !measures->lacks_amounts[i]].name;
+            builder_metadata(builder)->default_type =
+                builder_type(builder, measures->count_type[i] + !measures->lacks_amounts[i])->name;
     for (size_t i = 0; i < JFR_MEASURES; i++) {
         if (!measures->lacks_amounts[i])
             continue;
-        profile_remove_type(profile, profile_find_type(profile, names[i].amount));
-        profile_note(profile, NOTE_INFO,
+        builder_remove_type(builder, profile_find_type(builder_profile(builder), names[i].amount));
+        builder_note(builder, NOTE_INFO,
                      "the recording does not say how much time each of \"%s\" stands for; "
                      "--period does",
                      names[i].count);
     }
-    if (!profile->types.count) {
-        profile_add_type(profile, names[JFR_CPU].count, "count");
-        profile_note(profile, NOTE_WARNING,
+    if (!builder_profile(builder)->types.count) {
+        builder_add_type(builder, names[JFR_CPU].count, "count");
+        builder_note(builder, NOTE_WARNING,
                      "the recording has no CPU, wall, allocation or lock events; "
                      "record with settings=profile");
     }

@@ -40,4 +40,4 @@ struct jfr_measures {
 bool jfr_measures_add(struct jfr_measures *measures, const struct jfr_sample *sample,
                       struct reader *reader);
 /* Settles names and the default, and drops amounts that are not known for every sample. */
-void jfr_measures_finish(const struct jfr_measures *measures, struct profile *profile);
+void jfr_measures_finish(const struct jfr_measures *measures, struct builder *builder);

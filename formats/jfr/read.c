@@ -21,20 +21,22 @@ static bool fetch_chunk(struct input *input, struct jfr_chunk *chunk, struct err
     return true;
 }
 
-static void extend_time(struct profile *profile, const struct jfr_header *header) {
+static void extend_time(struct builder *builder, const struct jfr_header *header) {
     const int64_t end_ns =
-        MAX(profile->start_ns + profile->duration_ns, header->start_ns + header->duration_ns);
-    if (!profile->start_ns || header->start_ns < profile->start_ns)
-        profile->start_ns = header->start_ns;
-    profile->duration_ns = end_ns - profile->start_ns;
+        MAX(builder_metadata(builder)->start_ns + builder_metadata(builder)->duration_ns,
+            header->start_ns + header->duration_ns);
+    if (!builder_metadata(builder)->start_ns ||
+        header->start_ns < builder_metadata(builder)->start_ns)
+        builder_metadata(builder)->start_ns = header->start_ns;
+    builder_metadata(builder)->duration_ns = end_ns - builder_metadata(builder)->start_ns;
 }
 
 /* A process that was killed leaves a last chunk that is of no use, after others that are. */
 static bool keep_earlier_chunks(struct reader *reader, uint64_t number) {
     if (number == 1 || reader->options->strict)
         return false;
-    reader->profile->is_damaged = true;
-    profile_note(reader->profile, NOTE_WARNING, "%s; only the chunks before it were read",
+    builder_metadata(reader->builder)->is_damaged = true;
+    builder_note(reader->builder, NOTE_WARNING, "%s; only the chunks before it were read",
                  reader->error->text);
     return true;
 }
@@ -53,7 +55,7 @@ static bool read_chunks(struct jfr_recording *recording) {
         jfr_values_release(&chunk.values);
         if (!ok)
             return error_wrap(reader->error, "chunk %" PRIu64, number);
-        extend_time(reader->profile, &chunk.header);
+        extend_time(reader->builder, &chunk.header);
         input_consume(input, chunk.header.size);
     }
     return true;

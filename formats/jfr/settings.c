@@ -24,14 +24,14 @@ static int64_t parse_period(struct span text) {
     return MAX(period_ns, 0);
 }
 
-static void set_event(struct jfr_settings *settings, struct span event, struct profile *profile) {
+static void set_event(struct jfr_settings *settings, struct span event, struct builder *builder) {
     static const char *const clocks[] = {"", "cpu", "cpu-clock", "itimer", "ctimer", "wall"};
     *settings = (struct jfr_settings){.executions_are_wall = span_is(event, "wall"),
                                       .counts_other_event = true};
     for (size_t i = 0; i < COUNT_OF(clocks); i++)
         settings->counts_other_event &= !span_is(event, clocks[i]);
     if (settings->counts_other_event)
-        profile_note(profile, NOTE_INFO, "async-profiler sampled the event %.*s",
+        builder_note(builder, NOTE_INFO, "async-profiler sampled the event %.*s",
                      SPAN_QUOTE(event));
 }
 
@@ -61,7 +61,7 @@ static void apply_options(struct jfr_settings *settings, const struct agent_opti
 }
 
 void jfr_settings_update(struct jfr_settings *settings, const struct jfr_chunk *chunk,
-                         struct profile *profile) {
+                         struct builder *builder) {
     const struct jfr_values *values = &chunk->values;
     const struct jfr_type *type = jfr_type_named(&values->metadata, "jdk.ActiveSetting");
     struct agent_options options = {0};
@@ -78,7 +78,7 @@ void jfr_settings_update(struct jfr_settings *settings, const struct jfr_chunk *
         jfr_add_text(values, jfr_get(values, setting, "name"), &name);
         jfr_add_text(values, jfr_get(values, setting, "value"), &value);
         if (span_is(buffer_span(&name), "event"))
-            set_event(settings, buffer_span(&value), profile);
+            set_event(settings, buffer_span(&value), builder);
         else if (subject)
             apply(settings, &options, subject->name, buffer_span(&name), buffer_span(&value));
     }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/jfr/chunk.h"
-#include "model/profile.h"
+#include "model/builder.h"
 
 /* Start with {0}. Periods are 0 if unknown. */
 struct jfr_settings {
@@ -14,4 +14,4 @@ struct jfr_settings {
 
 /* Notes in the profile what a reader of the numbers should know. */
 void jfr_settings_update(struct jfr_settings *settings, const struct jfr_chunk *chunk,
-                         struct profile *profile);
+                         struct builder *builder);

@@ -21,7 +21,7 @@ static uint32_t remember(struct jfr_stacks *stacks, enum jfr_use use, struct jfr
 }
 
 static uint32_t flush_text(struct jfr_stacks *stacks) {
-    const uint32_t string = profile_add_string(stacks->reader->profile, buffer_span(&stacks->text));
+    const uint32_t string = builder_add_string(stacks->reader->builder, buffer_span(&stacks->text));
     buffer_clear(&stacks->text);
     return string;
 }
@@ -35,7 +35,7 @@ uint32_t jfr_string(struct jfr_stacks *stacks, struct jfr_value text) {
 }
 
 static struct span text_of(struct jfr_stacks *stacks, struct jfr_value object, const char *field) {
-    return profile_string(stacks->reader->profile,
+    return builder_string(stacks->reader->builder,
                           jfr_string(stacks, jfr_get(stacks->values, object, field)));
 }
 
@@ -66,7 +66,7 @@ uint32_t jfr_thread_id(struct jfr_stacks *stacks, struct jfr_value thread) {
 
 /* async-profiler gives a native function the library as its class, and an impossible signature. */
 static struct jfr_method make_method(struct jfr_stacks *stacks, struct jfr_value method) {
-    struct profile *profile = stacks->reader->profile;
+    struct builder *builder = stacks->reader->builder;
     const struct span class = text_of(stacks, jfr_get(stacks->values, method, "type"), "name");
     const struct span name = text_of(stacks, method, "name");
     struct jfr_method made = {.is_java = class.length &&
@@ -77,8 +77,8 @@ static struct jfr_method make_method(struct jfr_stacks *stacks, struct jfr_value
         java_add_class_name(&stacks->text, class);
         buffer_add_byte(&stacks->text, '.');
     } else if (class.length) {
-        made.frame.mapping = profile_add_mapping(
-            profile, (struct mapping){.path = profile_add_string(profile, class)});
+        made.frame.mapping = builder_add_mapping(
+            builder, (struct mapping){.path = builder_add_string(builder, class)});
     }
     buffer_add(&stacks->text, name);
     made.frame.name = flush_text(stacks);
@@ -111,7 +111,7 @@ static uint32_t add_frame(struct jfr_stacks *stacks, struct jfr_value value) {
     frame.line = line > 0 && line <= INT32_MAX ? (int32_t)line : 0;
     frame.kind = (uint16_t)kind_of(type, method.is_java);
     frame.inlined = span_is(type, "Inlined");
-    return profile_add_frame(stacks->reader->profile, frame);
+    return builder_add_frame(stacks->reader->builder, frame);
 }
 
 /* Stacks repeat few frames many times, so each spelling of one is decoded once. */
@@ -136,20 +136,20 @@ bool jfr_stack(struct jfr_stacks *stacks, struct jfr_value trace, uint32_t *node
         return true;
     }
     const struct jfr_values *values = stacks->values;
-    struct profile *profile = stacks->reader->profile;
+    struct builder *builder = stacks->reader->builder;
     struct jfr_items leaf_first = jfr_items_of(values, jfr_get(values, trace, "frames"));
     if (!reader_check_depth(stacks->reader, leaf_first.left))
         return false;
     const size_t marks = jfr_integer(values, jfr_get(values, trace, "truncated")) ? 1 : 0;
     const size_t depth = marks + leaf_first.left;
     if (marks)
-        *id_vector_slot(&stacks->frames, 0) = profile_add_frame(
-            profile, (struct frame){.name = profile_add_text(profile, "[truncated]"),
+        *id_vector_slot(&stacks->frames, 0) = builder_add_frame(
+            builder, (struct frame){.name = builder_add_text(builder, "[truncated]"),
                                     .kind = FRAME_TRUNCATED});
     for (size_t i = depth; i > marks; i--)
         *id_vector_slot(&stacks->frames, i - 1) = take_frame(stacks, &leaf_first);
     *node = remember(stacks, JFR_AS_STACK, trace,
-                     profile_add_stack(profile, stacks->frames.items, depth));
+                     builder_add_stack(builder, stacks->frames.items, depth));
     return true;
 }
 

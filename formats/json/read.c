@@ -30,11 +30,11 @@ static enum confidence sniff_json(struct span head, bool is_whole) {
 }
 
 static bool read_as(struct reader *reader, const struct format *format) {
-    struct profile *profile = reader->profile;
-    struct span wrappings = profile_string(profile, profile->format);
+    struct builder *builder = reader->builder;
+    struct span wrappings = builder_string(builder, builder_metadata(builder)->format);
     span_take_prefix(&wrappings, "json");
     char *description = string_format("%s%s", format->name, wrappings.data);
-    profile->format = profile_add_text(profile, description);
+    builder_metadata(builder)->format = builder_add_text(builder, description);
     free(description);
     return format->read(reader);
 }

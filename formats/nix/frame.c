@@ -40,9 +40,9 @@ bool nix_frame_parse(struct span text, struct nix_frame *frame) {
     return false;
 }
 
-static uint32_t add_name(struct profile *profile, struct span name) {
+static uint32_t add_name(struct builder *builder, struct span name) {
     if (name.length < 3 || name.data[0] != '"' || name.data[name.length - 1] != '"')
-        return profile_add_string(profile, name);
+        return builder_add_string(builder, name);
     struct buffer plain = {0};
     for (size_t i = 1; i + 1 < name.length; i++) {
         char c = name.data[i];
@@ -52,7 +52,7 @@ static uint32_t add_name(struct profile *profile, struct span name) {
         }
         buffer_add_byte(&plain, c);
     }
-    const uint32_t string = profile_add_string(profile, buffer_span(&plain));
+    const uint32_t string = builder_add_string(builder, buffer_span(&plain));
     buffer_release(&plain);
     return string;
 }
@@ -63,18 +63,18 @@ static enum frame_kind kind_of(struct span name) {
     return span_starts_with(name, BUILTIN_PREFIX) ? FRAME_BUILTIN : FRAME_PLAIN;
 }
 
-uint32_t nix_frame_add(struct profile *profile, struct span text) {
+uint32_t nix_frame_add(struct builder *builder, struct span text) {
     struct nix_frame parsed;
     if (!nix_frame_parse(text, &parsed))
-        return profile_add_frame(profile,
-                                 (struct frame){.name = profile_add_string(profile, text)});
+        return builder_add_frame(builder,
+                                 (struct frame){.name = builder_add_string(builder, text)});
     struct frame frame = {
         .line = parsed.line, .column = parsed.column, .kind = (uint16_t)kind_of(parsed.name)};
     frame.name =
-        parsed.name.length ? add_name(profile, parsed.name) : profile_add_string(profile, text);
+        parsed.name.length ? add_name(builder, parsed.name) : builder_add_string(builder, text);
     if (parsed.line)
-        frame.file = profile_add_string(profile, parsed.origin);
-    return profile_add_frame(profile, frame);
+        frame.file = builder_add_string(builder, parsed.origin);
+    return builder_add_frame(builder, frame);
 }
 
 struct span nix_frame_derivation(const struct profile *profile, const struct frame *frame) {

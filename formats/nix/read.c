@@ -58,30 +58,30 @@ static bool is_nix_stack(struct span stack) {
 static uint32_t resolve(void *context, struct text_stacks *stacks, struct span stack,
                         uint32_t *node) {
     id_vector *labels = context;
-    struct profile *profile = stacks->profile;
+    struct builder *builder = stacks->builder;
     text_stacks_resolve(stacks, &stack, 1, node);
-    while (labels->count < profile->nodes.count) {
-        const struct node added = profile->nodes.items[labels->count];
-        const struct frame *frame = profile_frame(profile, added.frame);
+    while (labels->count < builder_profile(builder)->nodes.count) {
+        const struct node added = builder_profile(builder)->nodes.items[labels->count];
+        const struct frame *frame = profile_frame(builder_profile(builder), added.frame);
         uint32_t set = labels->items[added.parent];
         if (frame->kind == FRAME_DERIVATION) {
-            struct label label =
-                profile_text_label(profile, "derivation", nix_frame_derivation(profile, frame));
-            set = profile_add_labels(profile, &label, 1);
+            struct label label = builder_text_label(
+                builder, "derivation", nix_frame_derivation(builder_profile(builder), frame));
+            set = builder_add_labels(builder, &label, 1);
         }
         VECTOR_PUSH(*labels, set);
     }
     return labels->items[*node];
 }
 
-static uint32_t make_frame(void *profile, struct span text) {
-    return nix_frame_add(profile, text);
+static uint32_t make_frame(void *builder, struct span text) {
+    return nix_frame_add(builder, text);
 }
 
 static bool read_nix(struct reader *reader) {
     id_vector labels = {0};
     VECTOR_PUSH(labels, 0);
-    reader->profile->depth_cap = LIMIT_STACK_DEPTH; /* Nix never cuts a stack */
+    builder_metadata(reader->builder)->depth_cap = LIMIT_STACK_DEPTH; /* Nix never cuts a stack */
     const bool ok = counted_read(reader, &(struct counted_dialect){.is_own = is_nix_stack,
                                                                    .what = "a Nix stack",
                                                                    .make_frame = make_frame,

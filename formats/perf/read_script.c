@@ -46,7 +46,7 @@ static bool end_sample(struct script *script) {
     if (state < AFTER_HEADER)
         return true;
     if (script->has_inlined)
-        perf_frames_settle_inlining(reader->profile, &script->frames);
+        perf_frames_settle_inlining(reader->builder, &script->frames);
     uint32_t node = 0;
     return (scan_add_stack(reader, &script->frames, &node) &&
             perf_samples_add(&script->samples, &script->sample, node, reader->error)) ||
@@ -62,9 +62,9 @@ static bool begin_sample(struct script *script, const struct perf_header *header
 }
 
 static uint32_t add_frame(struct script *script, const struct perf_frame *parsed) {
-    struct profile *profile = script->reader->profile;
+    struct builder *builder = script->reader->builder;
     script->names_binaries |= parsed->has_binary_field;
-    return profile_add_frame(profile, perf_frame_describe(profile, parsed));
+    return builder_add_frame(builder, perf_frame_describe(builder, parsed));
 }
 
 static bool begin_call_graph(struct script *script) {
@@ -118,16 +118,16 @@ static bool take_source_line(struct script *script, struct span line) {
     if (script->state < AFTER_HEADER_WITH_FRAME || !span_take_prefix(&line, "  ") || !line.length ||
         is_blank(line.data[0]))
         return false;
-    struct profile *profile = script->reader->profile;
-    struct frame frame = *profile_frame(profile, VECTOR_LAST(script->frames));
+    struct builder *builder = script->reader->builder;
+    struct frame frame = *profile_frame(builder_profile(builder), VECTOR_LAST(script->frames));
     if (span_ends_with(line, " (inlined)")) {
         line.length -= strlen(" (inlined)");
         frame.inlined = script->has_inlined = true;
     }
-    if (!scan_location(profile, line, &frame) && !span_ends_with(line, "]") &&
+    if (!scan_location(builder, line, &frame) && !span_ends_with(line, "]") &&
         !span_ends_with(line, "?") && scan_without_offset(line).length == line.length)
         return false;
-    VECTOR_LAST(script->frames) = profile_add_frame(profile, frame);
+    VECTOR_LAST(script->frames) = builder_add_frame(builder, frame);
     return true;
 }
 
@@ -161,7 +161,7 @@ static bool take_other_line(struct script *script, struct span line) {
     if (span_starts_with(line, "# ") || (line.data[0] == '#' && !stands_alone) ||
         script->is_in_command_line) {
         if (!span_starts_with(line, "# ===="))
-            scan_keep_comment(script->reader->profile, span_from(line, line.data[0] == '#'));
+            scan_keep_comment(script->reader->builder, span_from(line, line.data[0] == '#'));
     } else if (perf_header_is_sideband(&header)) {
         take_sideband(script, line);
     } else if (line.data[0] == '\t') {
@@ -206,7 +206,7 @@ static bool drop_cut_sample(struct script *script, struct span line) {
     if (script->state == AFTER_HEADER_WITH_FRAME && line.data[0] != '\t' && !end_sample(script))
         return false;
     script->state = BETWEEN_SAMPLES;
-    reader->profile->is_damaged = true;
+    builder_metadata(reader->builder)->is_damaged = true;
     return reader_skip_line(reader, "the input ends inside a sample, which is left out");
 }
 
@@ -245,24 +245,24 @@ static bool read_lines(struct script *script) {
 }
 
 static bool conclude(const struct script *script) {
-    struct profile *profile = script->reader->profile;
-    if (!profile->samples.count && profile->skipped_lines)
+    struct builder *builder = script->reader->builder;
+    if (!builder_profile(builder)->samples.count && builder_metadata(builder)->skipped_lines)
         return error_set(script->reader->error, "no whole sample of perf script: %s",
                          buffer_text(&script->reader->skipped));
-    if (!profile->types.count)
-        profile_add_type(profile, "samples", "count");
-    if (profile->samples.count && !script->has_call_graphs)
-        profile_note(profile, NOTE_WARNING,
+    if (!builder_profile(builder)->types.count)
+        builder_add_type(builder, "samples", "count");
+    if (builder_profile(builder)->samples.count && !script->has_call_graphs)
+        builder_note(builder, NOTE_WARNING,
                      "the samples have no call graphs; record them with perf record -g");
     if (script->lost_records)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "perf lost %" PRIu64 " records; record with a larger -m or a lower -F",
                      script->lost_records);
     return true;
 }
 
 static bool read_perf_script(struct reader *reader) {
-    struct script script = {.reader = reader, .samples = {.profile = reader->profile}};
+    struct script script = {.reader = reader, .samples = {.builder = reader->builder}};
     const bool ok = read_lines(&script) && conclude(&script);
     perf_samples_release(&script.samples);
     perf_frame_cache_release(&script.cache);

@@ -20,9 +20,9 @@ struct perf_origin {
     uint32_t event, labels;
 };
 
-/* Start with {.profile}. */
+/* Start with {.builder}. */
 struct perf_samples {
-    struct profile *profile;
+    struct builder *builder;
     VECTOR(struct perf_event) events;
     struct intern_table origin_texts; /* a task and an event */
     VECTOR(struct perf_origin) origins;

@@ -52,8 +52,8 @@ static struct label translate(const struct pprof_message *message, const struct 
 }
 
 static bool *find_numeric_keys(const struct pprof_message *message) {
-    bool *is_numeric =
-        allocate_zeroed(intern_count(&message->profile->strings), sizeof *is_numeric);
+    bool *is_numeric = allocate_zeroed(intern_count(&builder_profile(message->builder)->strings),
+                                       sizeof *is_numeric);
     for (uint32_t i = 0; i < intern_count(&message->raw_labels); i++) {
         struct span rest = intern_span(&message->raw_labels, i);
         for (struct raw_label raw; take_label(&rest, &raw);) {
@@ -79,16 +79,11 @@ static int64_t time_in(const struct profile *profile, const struct label *label)
                : NO_TIME;
 }
 
-struct resolved_set {
-    uint32_t labels;
-    int64_t time_ns;
-};
-
 typedef VECTOR(struct label) label_vector;
 
-static struct resolved_set resolve_set(const struct pprof_message *message, struct span raw_set,
-                                       const bool *is_numeric, label_vector *labels) {
-    struct profile *profile = message->profile;
+static struct sample_tags resolve_set(const struct pprof_message *message, struct span raw_set,
+                                      const bool *is_numeric, label_vector *labels) {
+    struct builder *builder = message->builder;
     int64_t sample_time_ns = NO_TIME;
     labels->count = 0;
     for (struct raw_label raw; take_label(&raw_set, &raw);) {
@@ -99,34 +94,25 @@ static struct resolved_set resolve_set(const struct pprof_message *message, stru
                 continue;
             label.is_number = 1;
         }
-        const int64_t time_ns = time_in(profile, &label);
+        const int64_t time_ns = time_in(builder_profile(builder), &label);
         if (time_ns != NO_TIME)
             sample_time_ns = time_ns;
-        if (time_ns == NO_TIME || !span_is(profile_string(profile, label.key), PPROF_TIME_LABEL))
+        if (time_ns == NO_TIME || !span_is(builder_string(builder, label.key), PPROF_TIME_LABEL))
             VECTOR_PUSH(*labels, label);
     }
-    return (struct resolved_set){profile_add_labels(profile, labels->items, labels->count),
-                                 sample_time_ns};
+    return (struct sample_tags){builder_add_labels(builder, labels->items, labels->count),
+                                sample_time_ns};
 }
 
 void pprof_resolve_labels(struct pprof_message *message) {
-    struct samples *samples = &message->profile->samples;
     const uint32_t count = intern_count(&message->raw_labels);
     bool *is_numeric = find_numeric_keys(message);
-    struct resolved_set *sets = allocate_zeroed(count, sizeof *sets);
+    struct sample_tags *tags = allocate(count, sizeof *tags);
     label_vector labels = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        sets[i] = resolve_set(message, intern_span(&message->raw_labels, i), is_numeric, &labels);
-        if (sets[i].time_ns != NO_TIME && !samples->time_ns)
-            samples->time_ns = allocate(samples->capacity, sizeof *samples->time_ns);
-    }
-    for (size_t i = 0; i < samples->count; i++) {
-        const struct resolved_set *set = &sets[samples->labels[i]];
-        samples->labels[i] = set->labels;
-        if (samples->time_ns)
-            samples->time_ns[i] = set->time_ns;
-    }
+    for (uint32_t i = 0; i < count; i++)
+        tags[i] = resolve_set(message, intern_span(&message->raw_labels, i), is_numeric, &labels);
+    builder_replace_labels(message->builder, tags, count);
     VECTOR_RELEASE(labels);
-    free(sets);
+    free(tags);
     free(is_numeric);
 }

@@ -1,8 +1,9 @@
 /* One pprof Profile message as it is read. Its fields come in any order, so references stay as the
- * file has them until pprof_resolve. Meanwhile the profile's own columns hold provisional ids:
+ * file has them until pprof_resolve. Meanwhile the builder holds keys:
  * a node's frame is a location key, and a sample's labels index `raw_labels`. */
 #pragma once
 
+#include "base/path_table.h"
 #include "formats/pprof/wire.h"
 #include "formats/reader.h"
 
@@ -71,7 +72,7 @@ struct pprof_batch {
 
 struct pprof_message {
     struct reader *reader;
-    struct profile *profile;
+    struct builder *builder;
     uint64_t offset; /* of the field being read */
 
     id_vector strings; /* the profile's id for each */

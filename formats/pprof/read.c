@@ -2,7 +2,7 @@
 #include "formats/pprof/message.h"
 
 #include "base/timestamp.h"
-#include "model/merge.h"
+#include "model/join.h"
 
 #include <inttypes.h>
 
@@ -87,7 +87,7 @@ static bool begins_another(const struct pprof_message *message, const struct ope
         (message->has_samples && !message->locations.count))
         return false;
     if (field->number == PPROF_TIME)
-        return message->profile->start_ns != 0;
+        return builder_metadata(message->builder)->start_ns != 0;
     if (field->number == PPROF_STRING && field->bytes.length)
         return false;
     if (input_at_member(message->reader->input))
@@ -122,8 +122,8 @@ static bool read_fields(struct pprof_message *message) {
     return pprof_flush_samples(message);
 }
 
-static bool read_message(struct reader *reader, struct profile *profile) {
-    struct pprof_message message = {.reader = reader, .profile = profile};
+static bool read_message(struct reader *reader, struct builder *builder) {
+    struct pprof_message message = {.reader = reader, .builder = builder};
     bool ok = read_fields(&message);
     path_table_release(&message.paths);
     path_table_release(&message.raw_label_ids);
@@ -132,39 +132,38 @@ static bool read_message(struct reader *reader, struct profile *profile) {
     return ok || error_wrap(reader->error, "byte %" PRIu64 " of the pprof data", message.offset);
 }
 
-static bool add_snapshot(struct reader *reader, struct profile *series,
+static bool add_snapshot(struct reader *reader, struct builder *series,
                          const struct profile *profile) {
-    const size_t number = series->snapshots.count + 1;
+    const size_t number = builder_profile(series)->snapshots.count + 1;
     int64_t time_ns =
-        profile->start_ns ? profile->start_ns : (int64_t)number * NANOSECONDS_PER_SECOND;
+        profile->meta.start_ns ? profile->meta.start_ns : (int64_t)number * NANOSECONDS_PER_SECOND;
     /* Snapshots of one moment would be added, and a heap counted twice. */
-    for (size_t i = 0; i < series->snapshots.count; i++)
-        time_ns += series->snapshots.items[i].time_ns == time_ns && time_ns < INT64_MAX;
-    const struct merge_options options = {.as_snapshot = true, .snapshot_time_ns = time_ns};
-    return profile_merge(series, profile, &options, reader->error) ||
+    for (size_t i = 0; i < builder_profile(series)->snapshots.count; i++)
+        time_ns +=
+            builder_profile(series)->snapshots.items[i].time_ns == time_ns && time_ns < INT64_MAX;
+    const struct join_options options = {.as_snapshot = true, .snapshot_time_ns = time_ns};
+    return builder_join(series, profile, &options, reader->error) ||
            error_wrap(reader->error, "profile %zu in this file", number);
 }
 
 /* Profiles appended to one file are snapshots in time. */
 static bool read_series(struct reader *reader) {
-    struct profile *series = profile_new();
-    bool ok = add_snapshot(reader, series, reader->profile);
+    struct builder *series = builder_new();
+    bool ok = add_snapshot(reader, series, builder_profile(reader->builder));
     while (ok && reader->input->unread.length) {
-        struct profile *next = profile_new();
-        ok = read_message(reader, next) && add_snapshot(reader, series, next);
-        profile_free(next);
+        struct builder *next = builder_new();
+        ok = read_message(reader, next) && add_snapshot(reader, series, builder_profile(next));
+        builder_free(next);
     }
-    profile_note(series, NOTE_INFO, "the file holds %zu profiles, read as a series of snapshots",
-                 series->snapshots.count);
-    const struct profile first = *reader->profile;
-    *reader->profile = *series;
-    *series = first;
-    profile_free(series);
+    builder_note(series, NOTE_INFO, "the file holds %zu profiles, read as a series of snapshots",
+                 builder_profile(series)->snapshots.count);
+    builder_free(reader->builder);
+    reader->builder = series;
     return ok;
 }
 
 static bool read_pprof(struct reader *reader) {
-    return read_message(reader, reader->profile) &&
+    return read_message(reader, reader->builder) &&
            (!reader->input->unread.length || read_series(reader));
 }
 

@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-enum { FETCH_AHEAD = 48 };
-
 /* Finds the entries of one table by the file's ids. */
 struct id_index {
     const char *entry_name;
@@ -34,15 +32,15 @@ static uint32_t index_find(struct id_index *index, uint64_t id) {
     return found < index->positions.count ? index->positions.items[found] : INTERN_NONE;
 }
 
-static void index_finish(struct id_index *index, struct profile *profile) {
+static void index_finish(struct id_index *index, struct builder *builder) {
     if (index->unnumbered)
-        profile_note(profile, NOTE_WARNING, "%ss without an id: %zu; they are numbered by position",
+        builder_note(builder, NOTE_WARNING, "%ss without an id: %zu; they are numbered by position",
                      index->entry_name, index->unnumbered);
     if (index->repeated)
-        profile_note(profile, NOTE_WARNING, "%ss that repeat an id: %zu; the first of each is used",
+        builder_note(builder, NOTE_WARNING, "%ss that repeat an id: %zu; the first of each is used",
                      index->entry_name, index->repeated);
     if (index->dangling)
-        profile_note(profile, NOTE_WARNING,
+        builder_note(builder, NOTE_WARNING,
                      "references to a %s that is not in the file: %zu; it is shown as unknown",
                      index->entry_name, index->dangling);
     intern_release(&index->ids);
@@ -74,8 +72,8 @@ static enum frame_kind kind_of(const struct profile *profile, const struct frame
 }
 
 static void add_frame(struct resolver *resolver, struct frame frame) {
-    frame.kind = (uint16_t)kind_of(resolver->message->profile, &frame);
-    VECTOR_PUSH(resolver->frames, profile_add_frame(resolver->message->profile, frame));
+    frame.kind = (uint16_t)kind_of(builder_profile(resolver->message->builder), &frame);
+    VECTOR_PUSH(resolver->frames, builder_add_frame(resolver->message->builder, frame));
 }
 
 static void add_location_frames(struct resolver *resolver, const struct pprof_location *location) {
@@ -116,7 +114,7 @@ static void index_tables(struct resolver *resolver) {
         mapping.path = message->strings.items[mapping.path];
         mapping.build_id = message->strings.items[mapping.build_id];
         index_add(&resolver->mappings, message->mappings.items[i].id, i);
-        VECTOR_PUSH(resolver->mapping_ids, profile_add_mapping(message->profile, mapping));
+        VECTOR_PUSH(resolver->mapping_ids, builder_add_mapping(message->builder, mapping));
     }
     for (size_t i = 0; i < message->functions.count; i++)
         index_add(&resolver->functions, message->functions.items[i].id, i);
@@ -133,35 +131,14 @@ static void index_tables(struct resolver *resolver) {
     }
 }
 
-static struct frame_run run_for(struct resolver *resolver, uint32_t key) {
+static struct frame_list frames_of_location(void *context, uint32_t key) {
+    struct resolver *resolver = context;
     const id_vector *runs = key < PPROF_SMALL_IDS ? &resolver->small_runs : &resolver->large_runs;
     const uint32_t at = key < PPROF_SMALL_IDS ? key : key - PPROF_SMALL_IDS;
     const uint32_t run = at < runs->count ? runs->items[at] : 0;
     resolver->locations.dangling += !run;
-    return resolver->runs.items[run];
-}
-
-/* Replaces the tree of locations with the tree of their frames. */
-static void expand_nodes(struct resolver *resolver) {
-    struct profile *profile = resolver->message->profile;
-    struct node *locations = profile->nodes.items;
-    const size_t count = profile->nodes.count;
-    memset(&profile->nodes, 0, sizeof profile->nodes);
-    VECTOR_RESERVE(profile->nodes, count + count / 4);
-    /* A finished node's `frame` is reused for its place in the new tree. */
-    locations[0].frame = profile_append_node(profile, 0, 0);
-    for (size_t i = 1; i < count; i++) {
-        if (i + FETCH_AHEAD < count)
-            __builtin_prefetch(&locations[locations[i + FETCH_AHEAD].parent]);
-        const struct frame_run run = run_for(resolver, locations[i].frame);
-        uint32_t node = locations[locations[i].parent].frame;
-        for (uint32_t j = 0; j < run.count; j++)
-            node = profile_append_node(profile, node, resolver->frames.items[run.first + j]);
-        locations[i].frame = node;
-    }
-    for (size_t i = 0; i < profile->samples.count; i++)
-        profile->samples.node[i] = locations[profile->samples.node[i]].frame;
-    free(locations);
+    return (struct frame_list){resolver->frames.items + resolver->runs.items[run].first,
+                               resolver->runs.items[run].count};
 }
 
 static void resolve_stacks(struct pprof_message *message) {
@@ -170,11 +147,12 @@ static void resolve_stacks(struct pprof_message *message) {
                                 .functions.entry_name = "function",
                                 .locations.entry_name = "location"};
     index_tables(&resolver);
-    expand_nodes(&resolver);
-    message->profile->is_damaged |= resolver.locations.dangling || resolver.functions.dangling;
-    index_finish(&resolver.mappings, message->profile);
-    index_finish(&resolver.functions, message->profile);
-    index_finish(&resolver.locations, message->profile);
+    builder_expand_frames(message->builder, frames_of_location, &resolver);
+    builder_metadata(message->builder)->is_damaged |=
+        resolver.locations.dangling || resolver.functions.dangling;
+    index_finish(&resolver.mappings, message->builder);
+    index_finish(&resolver.functions, message->builder);
+    index_finish(&resolver.locations, message->builder);
     VECTOR_RELEASE(resolver.mapping_ids);
     VECTOR_RELEASE(resolver.frames);
     VECTOR_RELEASE(resolver.runs);
@@ -205,22 +183,21 @@ static bool counts_samples(const struct profile *profile, const struct sample_ty
 }
 
 static void resolve_types(const struct pprof_message *message) {
-    struct profile *profile = message->profile;
+    struct builder *builder = message->builder;
     const uint32_t *strings = message->strings.items;
     uint32_t counter = NO_TYPE;
     for (uint32_t i = 0; i < message->types.count; i++) {
-        struct span unit = profile_string(profile, strings[message->types.items[i].unit]);
+        struct span unit = builder_string(builder, strings[message->types.items[i].unit]);
         const unsigned places = take_places(&unit);
-        if (i == profile->types.count)
-            profile_add_type(profile, "", "");
-        profile_name_type(profile, i, profile_text(profile, strings[message->types.items[i].type]),
-                          profile_text(profile, profile_add_string(profile, unit)));
-        struct sample_type *type = &profile->types.items[i];
-        type->places = places;
-        if (counts_samples(profile, type))
+        if (i == builder_profile(builder)->types.count)
+            builder_add_type(builder, "", "");
+        builder_name_type(builder, i, builder_text(builder, strings[message->types.items[i].type]),
+                          builder_text(builder, builder_add_string(builder, unit)));
+        builder_set_places(builder, i, places);
+        if (counts_samples(builder_profile(builder), builder_type(builder, i)))
             counter = i;
         if (counter == i || unit_lookup(unit).family == UNIT_TIME)
-            type->counted_by = counter;
+            builder_set_counter(builder, i, counter);
     }
 }
 
@@ -235,18 +212,19 @@ static bool check_references(struct pprof_message *message) {
                          ", but the table has only %zu: the file is cut short or corrupt",
                          (int64_t)message->largest_string_index, message->strings.count);
     }
-    if (message->profile->nodes.count > 1 && !message->locations.count)
+    if (builder_profile(message->builder)->nodes.count > 1 && !message->locations.count)
         return error_set(
             error,
             "it ends without the locations that its samples refer to: the file is cut short");
     if (message->types.count > LIMIT_SAMPLE_TYPES)
         return error_set(error, "it has more than the limit of %d sample types",
                          LIMIT_SAMPLE_TYPES);
-    if (message->has_samples && message->types.count != message->profile->types.count) {
+    if (message->has_samples &&
+        message->types.count != builder_profile(message->builder)->types.count) {
         message->offset = message->first_sample_offset;
         return error_set(error, "a sample has %zu values for %zu sample types%s",
-                         message->profile->types.count, message->types.count,
-                         message->types.count > message->profile->types.count
+                         builder_profile(message->builder)->types.count, message->types.count,
+                         message->types.count > builder_profile(message->builder)->types.count
                              ? "; were several profiles appended to one file?"
                              : "");
     }
@@ -256,20 +234,20 @@ static bool check_references(struct pprof_message *message) {
 bool pprof_resolve(struct pprof_message *message) {
     if (!check_references(message))
         return false;
-    struct profile *profile = message->profile;
+    struct builder *builder = message->builder;
     const uint32_t *strings = message->strings.items;
     resolve_types(message);
     resolve_stacks(message);
     pprof_resolve_labels(message);
-    profile->period_type = strings[message->period_type.type];
-    profile->period_unit = strings[message->period_type.unit];
-    profile->drop_frames = strings[message->drop_frames];
-    profile->keep_frames = strings[message->keep_frames];
-    profile->default_type = strings[message->default_type];
+    builder_metadata(builder)->period_type = strings[message->period_type.type];
+    builder_metadata(builder)->period_unit = strings[message->period_type.unit];
+    builder_metadata(builder)->drop_frames = strings[message->drop_frames];
+    builder_metadata(builder)->keep_frames = strings[message->keep_frames];
+    builder_metadata(builder)->default_type = strings[message->default_type];
     for (size_t i = 0; i < message->comments.count; i++)
         if (strings[message->comments.items[i]])
-            profile_note(profile, NOTE_COMMENT, "%s",
-                         profile_text(profile, strings[message->comments.items[i]]));
-    ytprof_add_notes(profile);
+            builder_note(builder, NOTE_COMMENT, "%s",
+                         builder_text(builder, strings[message->comments.items[i]]));
+    ytprof_add_notes(builder);
     return true;
 }

@@ -25,7 +25,7 @@ static uint32_t append_location(void *context, uint32_t parent, struct span step
     for (size_t i = 0; i < step.length; i++)
         id = id << 7 | (step.data[i] & 0x7f);
     message->has_bad_location_id |= step.length > WIRE_LONGEST_VARINT;
-    return profile_append_node(message->profile, parent, pprof_location_key(message, id));
+    return builder_append_node(message->builder, parent, pprof_location_key(message, id));
 }
 
 static void split_at(const struct buffer *bytes, const size_t *ends, size_t count,
@@ -42,8 +42,9 @@ static bool add_sample(struct pprof_message *message, size_t index, uint32_t nod
             return error_set(message->reader->error, "a Label message is corrupt");
         *set = intern(&message->raw_labels, labels.data, labels.length);
     }
-    return profile_add_sample(message->profile, node, *set, NO_TIME,
-                              message->batch.values.items + index * message->profile->types.count,
+    return builder_add_sample(message->builder, node, *set, NO_TIME,
+                              message->batch.values.items +
+                                  index * builder_profile(message->builder)->types.count,
                               message->reader->error);
 }
 
@@ -142,7 +143,7 @@ static bool split_sample(struct pprof_batch *batch, struct span bytes, struct sp
 
 /* The sample types may come last, so the first sample sets how many values there are. */
 static bool check_value_count(struct pprof_message *message, size_t count) {
-    struct profile *profile = message->profile;
+    struct builder *builder = message->builder;
     if (!message->has_samples) {
         if (!count || count > LIMIT_SAMPLE_TYPES)
             return error_set(message->reader->error,
@@ -150,12 +151,12 @@ static bool check_value_count(struct pprof_message *message, size_t count) {
                              count, LIMIT_SAMPLE_TYPES);
         message->has_samples = true;
         message->first_sample_offset = message->offset;
-        while (profile->types.count < count)
-            profile_add_type(profile, "", "");
+        while (builder_profile(builder)->types.count < count)
+            builder_add_type(builder, "", "");
     }
-    return count == profile->types.count ||
+    return count == builder_profile(builder)->types.count ||
            error_set(message->reader->error, "a sample has %zu values, where the first had %zu",
-                     count, profile->types.count);
+                     count, builder_profile(builder)->types.count);
 }
 
 static size_t count_varints(struct span varints) {

@@ -114,7 +114,7 @@ bool pprof_field_has_right_type(const struct wire_field *field) {
 }
 
 bool pprof_take_table_field(struct pprof_message *message, const struct wire_field *field) {
-    struct profile *profile = message->profile;
+    struct builder *builder = message->builder;
     const int64_t value = (int64_t)field->value;
     if (field->number < PPROF_FIELD_END && small_messages[field->number].keep)
         return take_small_message(message, &small_messages[field->number], field->bytes);
@@ -123,7 +123,7 @@ bool pprof_take_table_field(struct pprof_message *message, const struct wire_fie
         if (!message->strings.count && field->bytes.length)
             return error_set(message->reader->error,
                              "the string table does not start with the empty string");
-        VECTOR_PUSH(message->strings, profile_add_string(profile, field->bytes));
+        VECTOR_PUSH(message->strings, builder_add_string(builder, field->bytes));
         break;
     case PPROF_DROP_FRAMES:
         message->drop_frames = pprof_string_index(message, value);
@@ -135,13 +135,13 @@ bool pprof_take_table_field(struct pprof_message *message, const struct wire_fie
         message->default_type = pprof_string_index(message, value);
         break;
     case PPROF_TIME:
-        profile->start_ns = MAX(value, 0);
+        builder_metadata(builder)->start_ns = MAX(value, 0);
         break;
     case PPROF_DURATION:
-        profile->duration_ns = MAX(value, 0);
+        builder_metadata(builder)->duration_ns = MAX(value, 0);
         break;
     case PPROF_PERIOD:
-        profile->period = value;
+        builder_metadata(builder)->period = value;
         break;
     case PPROF_COMMENT:
     case PPROF_DOC_URL:

@@ -225,13 +225,13 @@ static void write_details(struct saving *saving) {
                                           .comment = (int64_t[]){
                                               string_index(saving, profile->notes.items[i].text)}});
     Pprof__ValueType period_type = PPROF__VALUE_TYPE__INIT;
-    period_type.type = string_index(saving, profile->period_type);
-    period_type.unit = string_index(saving, profile->period_unit);
+    period_type.type = string_index(saving, profile->meta.period_type);
+    period_type.unit = string_index(saving, profile->meta.period_unit);
     emit(saving, (Pprof__Profile){
-                     .time_nanos = profile->start_ns,
-                     .duration_nanos = profile->duration_ns,
+                     .time_nanos = profile->meta.start_ns,
+                     .duration_nanos = profile->meta.duration_ns,
                      .period_type = &period_type,
-                     .period = profile->period,
+                     .period = profile->meta.period,
                      .default_sample_type = string_index(
                          saving, profile->types.items[saving->filtered->measure.type].name),
                  });

@@ -7,7 +7,7 @@ uint32_t speedscope_read_text(struct speedscope *file) {
     struct span text = SPAN("");
     if (!json_take_null(file->json))
         json_expect(file->json, JSON_STRING, &text);
-    return profile_add_string(file->reader->profile, text);
+    return builder_add_string(file->reader->builder, text);
 }
 
 static bool read_number(struct speedscope *file, struct decimal *number) {
@@ -44,7 +44,7 @@ static void read_samples(struct speedscope *file, struct speedscope_part *part) 
         while (json_next_item(json) && check_depth(file, stack.count + 1))
             VECTOR_PUSH(stack, read_frame_index(json));
         spool_put(&part->stacks,
-                  profile_add_stack(file->reader->profile, stack.items, stack.count));
+                  builder_add_stack(file->reader->builder, stack.items, stack.count));
     }
     VECTOR_RELEASE(stack);
 }
@@ -88,15 +88,15 @@ static bool read_event(struct speedscope *file, struct event *event) {
 
 static void read_events(struct speedscope *file, struct speedscope_part *part) {
     struct json_reader *json = file->json;
-    struct profile *profile = file->reader->profile;
+    struct builder *builder = file->reader->builder;
     uint32_t node = 0;
     size_t depth = 0;
     json_enter(json, JSON_ARRAY);
     for (struct event event = {0}; json_next_item(json) && read_event(file, &event);) {
-        const struct node innermost = profile->nodes.items[node];
+        const struct node innermost = builder_profile(builder)->nodes.items[node];
         if (event.opens) {
             check_depth(file, ++depth);
-            node = profile_add_child(profile, node, event.frame);
+            node = builder_add_child(builder, node, event.frame);
         } else if (!node) {
             json_fail(json, "frame %" PRIu32 " is closed, but none is open", event.frame);
         } else if (innermost.frame != event.frame) {
@@ -171,7 +171,7 @@ bool speedscope_read_part(struct speedscope *file) {
         const bool is_added = speedscope_add_part(file, &part);
         if (!spool_check(&part.stacks, error) || !spool_check(&part.numbers, error) || !is_added)
             json_fail(file->json, "in the profile \"%.*s\", which ends here: %s",
-                      SPAN_QUOTE(profile_string(file->reader->profile, part.name)), error->text);
+                      SPAN_QUOTE(builder_string(file->reader->builder, part.name)), error->text);
     }
     spool_release(&part.stacks);
     spool_release(&part.numbers);

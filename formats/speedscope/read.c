@@ -21,7 +21,7 @@ static int32_t read_position(struct json_reader *json) {
 }
 
 static void read_frame(struct speedscope *file) {
-    struct profile *profile = file->reader->profile;
+    struct builder *builder = file->reader->builder;
     struct frame frame = {0};
     json_enter(file->json, JSON_OBJECT);
     for (struct span key; json_next_member(file->json, &key);) {
@@ -36,9 +36,9 @@ static void read_frame(struct speedscope *file) {
         else
             json_skip(file->json);
     }
-    if (span_is(profile_string(profile, frame.name), "[truncated]"))
+    if (span_is(builder_string(builder, frame.name), "[truncated]"))
         frame.kind = FRAME_TRUNCATED;
-    VECTOR_PUSH(file->frames, profile_add_frame(profile, frame));
+    VECTOR_PUSH(file->frames, builder_add_frame(builder, frame));
 }
 
 static void read_shared(struct speedscope *file) {
@@ -55,10 +55,10 @@ static void read_shared(struct speedscope *file) {
 }
 
 static void note_text(struct speedscope *file, const char *what) {
-    struct profile *profile = file->reader->profile;
+    struct builder *builder = file->reader->builder;
     const uint32_t text = speedscope_read_text(file);
     if (text)
-        profile_note(profile, NOTE_COMMENT, "%s: %s", what, profile_text(profile, text));
+        builder_note(builder, NOTE_COMMENT, "%s: %s", what, builder_text(builder, text));
 }
 
 static bool read_document(struct speedscope *file) {
@@ -82,27 +82,28 @@ static bool read_document(struct speedscope *file) {
            (has_profiles || error_set(file->reader->error, "there is no member \"profiles\""));
 }
 
-static bool resolve_frames(const struct speedscope *file) {
-    struct profile *profile = file->reader->profile;
-    profile_finish(profile); /* its indexes are keyed by what is replaced here */
-    for (size_t i = 1; i < profile->nodes.count; i++) {
-        uint32_t *frame = &profile->nodes.items[i].frame;
-        if (*frame >= file->frames.count)
+static uint32_t shared_frame(void *file, uint32_t index) {
+    return ((const struct speedscope *)file)->frames.items[index];
+}
+
+static bool resolve_frames(struct speedscope *file) {
+    const struct profile *profile = builder_profile(file->reader->builder);
+    for (size_t i = 1; i < profile->nodes.count; i++)
+        if (profile->nodes.items[i].frame >= file->frames.count)
             return error_set(file->reader->error,
                              "a stack has frame %" PRIu32 ", but \"shared\" lists %zu frames",
-                             *frame, file->frames.count);
-        *frame = file->frames.items[*frame];
-    }
+                             profile->nodes.items[i].frame, file->frames.count);
+    builder_replace_frames(file->reader->builder, shared_frame, file);
     return true;
 }
 
 /* Entries of unequal weight may each be many samples, so their number says nothing of noise. */
 static void mark_true_counts(const struct speedscope *file) {
-    struct profile *profile = file->reader->profile;
+    struct builder *builder = file->reader->builder;
     if (file->has_uneven_weights || file->counter == NO_TYPE)
         return;
-    for (size_t i = 0; i < profile->types.count; i++)
-        profile->types.items[i].counted_by = file->counter;
+    for (uint32_t i = 0; i < builder_profile(builder)->types.count; i++)
+        builder_set_counter(builder, i, file->counter);
 }
 
 static bool read_speedscope(struct reader *reader) {

@@ -43,7 +43,7 @@ static int64_t to_ns(const struct adding *adding, fine time) {
 
 static bool to_value(const struct adding *adding, fine weight, struct decimal *value) {
     if (weight % adding->grain) {
-        profile_note(adding->reader->profile, NOTE_INFO, "times were rounded to picoseconds");
+        builder_note(adding->reader->builder, NOTE_INFO, "times were rounded to picoseconds");
         weight += (weight < 0 ? -adding->grain : adding->grain) / 2;
         weight -= weight % adding->grain;
     }
@@ -58,17 +58,15 @@ static bool to_value(const struct adding *adding, fine weight, struct decimal *v
 }
 
 static bool add_sample(const struct adding *adding, uint32_t stack, fine time, fine weight) {
-    struct profile *profile = adding->reader->profile;
+    struct builder *builder = adding->reader->builder;
     struct decimal value;
     if (!to_value(adding, weight, &value) ||
-        !profile_add_value(profile, stack, adding->labels, to_ns(adding, time), adding->type, value,
+        !builder_add_value(builder, stack, adding->labels, to_ns(adding, time), adding->type, value,
                            adding->reader->error))
         return false;
     /* The count belongs in the sample just added, not in one of its own. */
-    if (adding->counter != NO_TYPE) {
-        profile->samples.values.items[adding->counter][profile->samples.count - 1] = 1;
-        profile->types.items[adding->counter].total++;
-    }
+    if (adding->counter != NO_TYPE)
+        builder_count_last_sample(builder, adding->counter);
     return true;
 }
 
@@ -89,7 +87,7 @@ static bool add_sampled(struct speedscope *file, struct speedscope_part *part,
         previous = weight;
     }
     if (adding->unit_ns && part->stacks.count)
-        profile_note(file->reader->profile, NOTE_INFO,
+        builder_note(file->reader->builder, NOTE_INFO,
                      "the times of samples are their weights laid end to end");
     return true;
 }
@@ -113,7 +111,7 @@ static bool add_evented(struct speedscope *file, struct speedscope_part *part,
         return true;
     if (file->reader->options->strict)
         return error_set(file->reader->error, "some frames are never closed");
-    profile_note(file->reader->profile, NOTE_WARNING,
+    builder_note(file->reader->builder, NOTE_WARNING,
                  "some frames are never closed; they are taken to last until their profile ends");
     const fine end = to_fine(part->end);
     return !part->has_end || end <= since || add_sample(adding, stack, since, end - since);
@@ -121,28 +119,30 @@ static bool add_evented(struct speedscope *file, struct speedscope_part *part,
 
 /* Gives up decimal places before it multiplies, so that the total stays as small as it can. */
 static bool refine_unit(struct reader *reader, uint32_t index, struct unit from, struct unit to) {
-    struct sample_type *type = &reader->profile->types.items[index];
+    unsigned places = builder_type(reader->builder, index)->places;
     int64_t factor = from.size / to.size;
-    for (; type->places && factor % 10 == 0; factor /= 10)
-        type->places--;
-    type->unit = profile_add_text(reader->profile, to.name);
-    return profile_multiply_type(reader->profile, index, factor, reader->error);
+    for (; places && factor % 10 == 0; factor /= 10)
+        places--;
+    builder_set_places(reader->builder, index, places);
+    builder_set_unit(reader->builder, index, to.name);
+    return builder_multiply_type(reader->builder, index, factor, reader->error);
 }
 
 static bool find_type(struct adding *adding, const char *name, const char *unit_name) {
-    struct profile *profile = adding->reader->profile;
+    struct builder *builder = adding->reader->builder;
     const struct unit unit = unit_lookup(span_of(unit_name));
-    adding->type = profile_find_type(profile, name);
+    adding->type = profile_find_type(builder_profile(builder), name);
     if (adding->type == NO_TYPE) {
-        if (profile->types.count >= LIMIT_SAMPLE_TYPES)
+        if (builder_profile(builder)->types.count >= LIMIT_SAMPLE_TYPES)
             return error_set(adding->reader->error,
                              "there are more sample types than the limit of %d",
                              LIMIT_SAMPLE_TYPES);
-        adding->type = profile_add_type(profile, name, unit_name);
-        if (!profile->default_type)
-            profile->default_type = profile->types.items[adding->type].name;
+        adding->type = builder_add_type(builder, name, unit_name);
+        if (!builder_metadata(builder)->default_type)
+            builder_metadata(builder)->default_type = builder_type(builder, adding->type)->name;
     }
-    const struct span known_name = profile_string(profile, profile->types.items[adding->type].unit);
+    const struct span known_name =
+        builder_string(builder, builder_type(builder, adding->type)->unit);
     const struct unit known = unit_lookup(known_name);
     if (span_is(known_name, unit_name))
         return true;
@@ -156,20 +156,20 @@ static bool find_type(struct adding *adding, const char *name, const char *unit_
 /* For a profile that we did not write: its entries are single samples, in order of time. */
 static bool describe_foreign(struct speedscope *file, struct adding *adding,
                              const struct speedscope_part *part) {
-    struct profile *profile = adding->reader->profile;
-    const struct span given = profile_string(profile, part->unit);
+    struct builder *builder = adding->reader->builder;
+    const struct span given = builder_string(builder, part->unit);
     const struct unit unit = unit_lookup(given);
     const bool is_plain = !given.length || span_is(given, "none") || span_is(given, "samples") ||
                           unit.family == UNIT_COUNT;
     if (!part->is_evented && part->stacks.count) {
         if (file->counter == NO_TYPE)
-            file->counter = profile_add_type(profile, "samples", "count");
+            file->counter = builder_add_type(builder, "samples", "count");
         adding->counter = file->counter;
     }
     if (part->name) {
         struct label label =
-            profile_text_label(profile, "profile", profile_string(profile, part->name));
-        adding->labels = profile_add_labels(profile, &label, 1);
+            builder_text_label(builder, "profile", builder_string(builder, part->name));
+        adding->labels = builder_add_labels(builder, &label, 1);
     }
     if (is_plain)
         return find_type(adding, "weight", "");
@@ -181,12 +181,13 @@ static bool describe_foreign(struct speedscope *file, struct adding *adding,
     adding->grain = MAX(1000000 / unit.size, 1);
     adding->unit_ns = unit.size;
     const int64_t duration_ns = to_ns(adding, to_fine(part->end) - to_fine(part->start));
-    profile->duration_ns = MAX(profile->duration_ns, duration_ns);
+    builder_metadata(builder)->duration_ns =
+        MAX(builder_metadata(builder)->duration_ns, duration_ns);
     return find_type(adding, "time", unit.name);
 }
 
 bool speedscope_add_part(struct speedscope *file, struct speedscope_part *part) {
-    const struct profile *profile = file->reader->profile;
+    const struct profile *profile = builder_profile(file->reader->builder);
     struct adding adding = {.reader = file->reader, .counter = NO_TYPE, .factor = 1, .grain = 1};
     if (part->saved_type ? !find_type(&adding, profile_text(profile, part->saved_type),
                                       profile_text(profile, part->saved_unit))

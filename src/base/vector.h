@@ -13,8 +13,8 @@
 
 #define VECTOR_RESERVE(vector, needed)                                                             \
     ((needed) > (vector).capacity                                                                  \
-         ? (void)((vector).items = vector_grow((vector).items, &(vector).capacity, (needed),       \
-                                               sizeof(__typeof__(*(vector).items))))               \
+         ? (void)((vector).items = vector_grow((void *)(vector).items, &(vector).capacity,         \
+                                               (needed), sizeof(__typeof__(*(vector).items))))     \
          : (void)0)
 
 /* The value must not mention the vector's own count. */

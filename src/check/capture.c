@@ -107,7 +107,7 @@ bool check_capture(const struct indexed_profile *indexed, const char *type,
                    struct expectations *expectations, struct error *error) {
     const struct profile *profile = indexed->profile;
     *expectations = (struct expectations){
-        .name = span_copy(span_basename(profile_string(profile, profile->name)))};
+        .name = span_copy(span_basename(profile_string(profile, profile->meta.name)))};
     if (!check_is_whole(profile, error))
         return false;
     struct check_samples samples;

@@ -40,7 +40,7 @@ struct assertion assertion_unmet(enum assertion_kind kind, const struct expected
 }
 
 bool check_is_whole(const struct profile *profile, struct error *error) {
-    if (!profile->is_damaged && !profile->skipped_lines)
+    if (!profile->meta.is_damaged && !profile->meta.skipped_lines)
         return true;
     struct buffer causes = {0};
     for (size_t i = 0; i < profile->notes.count; i++)
@@ -236,8 +236,9 @@ static struct assertion missing_type(const struct profile *profile,
                            buffer_detach(&types));
 }
 
-struct check *check_new(const struct expectations *expectations, struct indexed_profile *indexed,
-                        const bool *applies, struct error *error) {
+struct check *check_new(const struct expectations *expectations,
+                        const struct indexed_profile *indexed, const bool *applies,
+                        struct error *error) {
     const struct profile *profile = indexed->profile;
     if (!check_is_whole(profile, error))
         return NULL;
@@ -246,7 +247,7 @@ struct check *check_new(const struct expectations *expectations, struct indexed_
     check_samples_init(&check->samples, indexed);
     struct judging judging = {.check = check};
     if (expectations->scale_by_duration)
-        judging.seconds = (double)profile->duration_ns / (double)NANOSECONDS_PER_SECOND;
+        judging.seconds = (double)profile->meta.duration_ns / (double)NANOSECONDS_PER_SECOND;
     bool ok = true;
     for (size_t i = 0; ok && i < expectations->groups.count; i++) {
         if (applies && !applies[i])

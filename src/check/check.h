@@ -35,7 +35,7 @@ void assertion_release(struct assertion *assertion);
 
 struct check {
     VECTOR(struct assertion) assertions; /* in the order of the expectations */
-    struct indexed_profile *indexed;
+    const struct indexed_profile *indexed;
     struct check_samples samples;
 };
 
@@ -43,8 +43,9 @@ struct check {
  * evaluate, and is NULL for all. NULL if the profile is damaged, a sum overflows or a pattern had
  * to be stopped.
  */
-struct check *check_new(const struct expectations *expectations, struct indexed_profile *indexed,
-                        const bool *applies, struct error *error);
+struct check *check_new(const struct expectations *expectations,
+                        const struct indexed_profile *indexed, const bool *applies,
+                        struct error *error);
 void check_free(struct check *check);
 
 /* False, with an error, if part of the profile's input was lost or skipped. */

@@ -15,7 +15,7 @@ static void add_result(struct check_results *results, struct check_result result
 }
 
 static void add_warnings(struct check_results *results, const struct profile *profile) {
-    const char *name = profile_text(profile, profile->name);
+    const char *name = profile_text(profile, profile->meta.name);
     for (size_t i = 0; i < profile->notes.count; i++)
         if (profile->notes.items[i].kind == NOTE_WARNING)
             VECTOR_PUSH(results->warnings,
@@ -28,7 +28,7 @@ void check_results_add(struct check_results *results, struct check *check, const
     const struct profile *profile = check->indexed->profile;
     size_t explained = 0;
     bool lacks_duration = false;
-    add_file(results, profile_text(profile, profile->name));
+    add_file(results, profile_text(profile, profile->meta.name));
     add_warnings(results, profile);
     for (size_t i = 0; i < check->assertions.count; i++) {
         const struct assertion *assertion = &check->assertions.items[i];
@@ -40,7 +40,7 @@ void check_results_add(struct check_results *results, struct check *check, const
         if (!assertion->passed && explained++ < EXPLAINED_PER_FILE)
             result.evidence = check_evidence(check, assertion, STACKS_PER_FAILURE);
         lacks_duration |= (assertion->kind == ASSERT_VALUE || assertion->kind == ASSERT_SUM) &&
-                          expectations->scale_by_duration && profile->duration_ns <= 0;
+                          expectations->scale_by_duration && profile->meta.duration_ns <= 0;
         add_result(results, result);
     }
     if (lacks_duration)

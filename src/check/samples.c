@@ -1,5 +1,6 @@
 #include "check/samples.h"
 
+#include "base/path_table.h"
 #include "check/expectations.h"
 #include "query/filter/label_filter.h"
 #include "query/filter/time_range.h"
@@ -11,7 +12,7 @@ static uint32_t add_text(struct check_samples *samples, struct span text, struct
 }
 
 static bool is_pprof(const struct profile *profile) {
-    return span_starts_with(profile_string(profile, profile->format), "pprof");
+    return span_starts_with(profile_string(profile, profile->meta.format), "pprof");
 }
 
 static struct span usual_key(struct span key) {

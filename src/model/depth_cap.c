@@ -31,10 +31,10 @@ static struct depth *measure_depths(const struct profile *profile, const struct 
 
 static uint32_t likely_cap(const struct profile *profile, struct depth deepest) {
     static const uint32_t usual_caps[] = {32, 64, 127, 128, 256, 512, 1024, 2048};
-    uint32_t cap = profile->depth_cap;
+    uint32_t cap = profile->meta.depth_cap;
     /* Only Go's heap profiles stop at 32; elsewhere so shallow a stack is more likely whole. */
     const size_t first =
-        span_starts_with(profile_string(profile, profile->format), "pprof") ? 0 : 1;
+        span_starts_with(profile_string(profile, profile->meta.format), "pprof") ? 0 : 1;
     for (size_t i = first; !cap && i < COUNT_OF(usual_caps); i++)
         if (deepest.calls <= usual_caps[i])
             cap = usual_caps[i];

@@ -13,15 +13,16 @@ uint32_t *preorder_tree_build(struct preorder_tree *tree, const struct node *nod
         place[i] = descendants[nodes[i].parent] + 1;
         descendants[nodes[i].parent] += descendants[i] + 1;
     }
-    *tree = (struct preorder_tree){allocate(count, sizeof *tree->nodes), (uint32_t)count};
-    tree->nodes[0] = (struct preorder_node){0, 0, tree->count};
+    struct preorder_node *ordered = allocate(count, sizeof *ordered);
+    *tree = (struct preorder_tree){ordered, (uint32_t)count};
+    ordered[0] = (struct preorder_node){0, 0, tree->count};
     place[0] = 0;
     for (size_t i = 1; i < count; i++) {
         if (i + FETCH_AHEAD < count)
             __builtin_prefetch(&place[nodes[i + FETCH_AHEAD].parent]);
         const uint32_t parent = place[nodes[i].parent];
         place[i] += parent;
-        tree->nodes[place[i]] =
+        ordered[place[i]] =
             (struct preorder_node){nodes[i].frame, parent, place[i] + descendants[i] + 1};
     }
     free(descendants);

@@ -10,7 +10,7 @@ struct preorder_node {
 };
 
 struct preorder_tree {
-    struct preorder_node *nodes;
+    const struct preorder_node *nodes;
     uint32_t count;
 };
 

@@ -4,13 +4,12 @@
  * Pointers to strings, mappings, frames and labels stay valid as long as the profile does.
  * Parents come before their children. Two nodes may stand for the same stack: queries merge by
  * name. The absolute values of each sample type sum to at most INT64_MAX, so no partial sum
- * overflows. */
+ * overflows. Only model/builder.h makes or changes one. */
 #pragma once
 
 #include "base/decimal.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/path_table.h"
 #include "model/samples.h"
 
 enum frame_kind {
@@ -88,12 +87,8 @@ struct snapshot {
     uint32_t name;
 };
 
-struct profile {
-    struct intern_table strings, mappings, frames, label_sets;
-    VECTOR(struct node) nodes;
-    VECTOR(struct sample_type) types;
-    struct samples samples;
-
+/* What a profile says of itself. Texts are ids of its strings. */
+struct metadata {
     uint32_t name;         /* what the user called the input */
     uint32_t format;       /* such as "pprof, gzip" */
     uint32_t default_type; /* a type's name; the last type if it names none */
@@ -101,71 +96,23 @@ struct profile {
     int64_t period;
     int64_t start_ns, duration_ns; /* 0 if unknown */
     uint32_t drop_frames, keep_frames;
-    uint32_t
-        depth_cap; /* where the producer is known to cut stacks; 0 to look for the usual caps */
-    VECTOR(struct note) notes;
+    uint32_t depth_cap; /* where the producer cuts stacks; 0 to look for the usual caps */
     uint64_t skipped_lines;
-    bool is_damaged;                   /* part of the input was lost, such as a cut last record */
-    bool is_pair;                      /* its first two types are the two sides of a comparison */
-    VECTOR(struct snapshot) snapshots; /* in order of time; empty unless this is a series */
-
-    struct path_table stack_index, child_index; /* only while it is being built */
+    bool is_damaged; /* part of the input was lost, such as a cut last record */
+    bool is_pair;    /* its first two types are the two sides of a comparison */
 };
 
-struct profile *profile_new(void);
-void profile_free(struct profile *profile);
+struct profile {
+    struct intern_table strings, mappings, frames, label_sets;
+    VECTOR(const struct node) nodes;
+    VECTOR(const struct sample_type) types;
+    struct samples samples;
+    VECTOR(const struct note) notes;
+    VECTOR(const struct snapshot) snapshots; /* in order of time; empty unless this is a series */
+    struct metadata meta;
+};
 
-/* Building */
-
-uint32_t profile_add_string(struct profile *profile, struct span text);
-uint32_t profile_add_text(struct profile *profile, const char *text);
-uint32_t profile_add_mapping(struct profile *profile, struct mapping mapping);
-uint32_t profile_add_frame(struct profile *profile, struct frame frame);
-/* Sorts `labels` in place. */
-uint32_t profile_add_labels(struct profile *profile, struct label *labels, size_t count);
-struct label profile_text_label(struct profile *profile, const char *key, struct span text);
-struct label profile_number_label(struct profile *profile, const char *key, int64_t number,
-                                  const char *unit);
-
-/* The node for a stack of frames, root first. */
-uint32_t profile_add_stack(struct profile *profile, const uint32_t *frames, size_t depth);
-/* The node for `frame` below `parent`, for formats that hold a tree. */
-uint32_t profile_add_child(struct profile *profile, uint32_t parent, uint32_t frame);
-
-/* A new node, for callers that know they have not added it before. */
-static inline uint32_t profile_append_node(struct profile *profile, uint32_t parent,
-                                           uint32_t frame) {
-    if (profile->nodes.count >= INT32_MAX)
-        memory_exhausted();
-    VECTOR_PUSH(profile->nodes, (struct node){parent, frame});
-    return (uint32_t)profile->nodes.count - 1;
-}
-
-/* Earlier samples are 0 in the new type. Gauges are recognised by name. Returns its index. */
-uint32_t profile_add_type(struct profile *profile, const char *name, const char *unit);
-void profile_name_type(struct profile *profile, uint32_t type, const char *name, const char *unit);
-void profile_remove_type(struct profile *profile, uint32_t type);
-
-/* These fail only when a total would overflow. Repeated samples are combined from time to time,
- * so memory follows distinct stacks and sample indexes are not stable while building. */
-
-/* `values` has one entry per type, scaled by that type's places. */
-bool profile_add_sample(struct profile *profile, uint32_t node, uint32_t labels, int64_t time_ns,
-                        const int64_t *values, struct error *error);
-/* A sample with a value of one type only; the type gains places as needed. */
-bool profile_add_value(struct profile *profile, uint32_t node, uint32_t labels, int64_t time_ns,
-                       uint32_t type, struct decimal value, struct error *error);
-bool profile_multiply_type(struct profile *profile, uint32_t type, int64_t factor,
-                           struct error *error);
-
-/* A note that is already there is not repeated, and very many of one kind are cut short. */
-__attribute__((format(printf, 3, 4))) void
-profile_note(struct profile *profile, enum note_kind kind, const char *format, ...);
-
-/* Frees what only building needs. Building may go on afterwards. */
-void profile_finish(struct profile *profile);
-
-/* Reading */
+void profile_free(const struct profile *profile);
 
 static inline const char *profile_text(const struct profile *profile, uint32_t string) {
     return intern_get(&profile->strings, string);

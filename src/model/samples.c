@@ -1,6 +1,7 @@
 #include "model/samples.h"
 
 #include "base/hash.h"
+#include "base/pool.h"
 
 #include <string.h>
 
@@ -12,22 +13,33 @@ void samples_add_column(struct samples *samples) {
 }
 
 void samples_remove_column(struct samples *samples, size_t column) {
-    int64_t **columns = samples->values.items;
-    free(columns[column]);
+    const int64_t **columns = samples->values.items;
+    free(samples_column(samples, column));
     memmove(columns + column, columns + column + 1,
             (--samples->values.count - column) * sizeof *columns);
+}
+
+int64_t *samples_times(struct samples *samples) {
+    if (!samples->time_ns) {
+        int64_t *times_ns = allocate(samples->capacity, sizeof *times_ns);
+        for (size_t i = 0; i < samples->count; i++)
+            times_ns[i] = NO_TIME;
+        samples->time_ns = times_ns;
+    }
+    return (int64_t *)samples->time_ns;
 }
 
 static void grow(struct samples *samples) {
     if (samples->capacity >= INT32_MAX)
         memory_exhausted();
     const size_t capacity = samples->capacity = samples->capacity * 2 + 256;
-    samples->node = reallocate(samples->node, capacity, sizeof(uint32_t));
-    samples->labels = reallocate(samples->labels, capacity, sizeof(uint32_t));
+    samples->node = reallocate(samples_nodes(samples), capacity, sizeof(uint32_t));
+    samples->labels = reallocate(samples_labels(samples), capacity, sizeof(uint32_t));
     if (samples->time_ns)
-        samples->time_ns = reallocate(samples->time_ns, capacity, sizeof(int64_t));
+        samples->time_ns = reallocate(samples_times(samples), capacity, sizeof(int64_t));
     for (size_t i = 0; i < samples->values.count; i++)
-        samples->values.items[i] = reallocate(samples->values.items[i], capacity, sizeof(int64_t));
+        samples->values.items[i] =
+            reallocate(samples_column(samples, i), capacity, sizeof(int64_t));
 }
 
 static int64_t round_time(const struct samples *samples, int64_t time_ns) {
@@ -38,16 +50,12 @@ static int64_t round_time(const struct samples *samples, int64_t time_ns) {
 size_t samples_append(struct samples *samples, uint32_t node, uint32_t labels, int64_t time_ns) {
     if (samples->count == samples->capacity)
         grow(samples);
-    if (time_ns != NO_TIME && !samples->time_ns) {
-        samples->time_ns = allocate(samples->capacity, sizeof(int64_t));
-        for (size_t i = 0; i < samples->count; i++)
-            samples->time_ns[i] = NO_TIME;
-    }
+    int64_t *times_ns = time_ns != NO_TIME || samples->time_ns ? samples_times(samples) : NULL;
     const size_t sample = samples->count++;
-    samples->node[sample] = node;
-    samples->labels[sample] = labels;
-    if (samples->time_ns)
-        samples->time_ns[sample] = round_time(samples, time_ns);
+    samples_nodes(samples)[sample] = node;
+    samples_labels(samples)[sample] = labels;
+    if (times_ns)
+        times_ns[sample] = round_time(samples, time_ns);
     return sample;
 }
 
@@ -62,12 +70,12 @@ static bool can_combine(const struct samples *samples, size_t a, size_t b) {
 }
 
 static void move_sample(struct samples *samples, size_t from, size_t to) {
-    samples->node[to] = samples->node[from];
-    samples->labels[to] = samples->labels[from];
+    samples_nodes(samples)[to] = samples->node[from];
+    samples_labels(samples)[to] = samples->labels[from];
     if (samples->time_ns)
-        samples->time_ns[to] = samples->time_ns[from];
+        samples_times(samples)[to] = samples->time_ns[from];
     for (size_t i = 0; i < samples->values.count; i++)
-        samples->values.items[i][to] = samples->values.items[i][from];
+        samples_column(samples, i)[to] = samples->values.items[i][from];
 }
 
 void samples_combine(struct samples *samples) {
@@ -88,7 +96,7 @@ void samples_combine(struct samples *samples) {
             continue;
         }
         for (size_t i = 0; i < samples->values.count; i++)
-            samples->values.items[i][kept_plus_one[at] - 1] += samples->values.items[i][sample];
+            samples_column(samples, i)[kept_plus_one[at] - 1] += samples->values.items[i][sample];
     }
     free(kept_plus_one);
     samples->count = samples->count_after_combining = kept;
@@ -115,17 +123,56 @@ void samples_coarsen(struct samples *samples, size_t most) {
             return;
         samples->time_step_ns = step;
         for (size_t i = 0; i < samples->count; i++)
-            samples->time_ns[i] = round_time(samples, samples->time_ns[i]);
+            samples_times(samples)[i] = round_time(samples, samples->time_ns[i]);
         samples_combine(samples);
     }
+}
+
+struct reordering {
+    struct samples *samples;
+    const struct keyed_id *order;
+};
+
+static inline void *gathered(const struct reordering *reordering, const void *column, size_t size) {
+    if (!column)
+        return NULL;
+    const size_t count = reordering->samples->count;
+    const struct keyed_id *order = reordering->order;
+    char *result = allocate(count, size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(result + i * size, (const char *)column + order[i].id * size, size);
+    free((void *)column);
+    return result;
+}
+
+enum { COLUMN_TIMES, COLUMN_NODES, COLUMN_LABELS, FIRST_VALUE_COLUMN };
+
+static void reorder_column(void *context, size_t column) {
+    const struct reordering *reordering = context;
+    struct samples *samples = reordering->samples;
+    if (column == COLUMN_NODES || column == COLUMN_LABELS) {
+        const uint32_t **ids = column == COLUMN_NODES ? &samples->node : &samples->labels;
+        *ids = gathered(reordering, *ids, sizeof **ids);
+    } else {
+        const int64_t **numbers = column == COLUMN_TIMES
+                                      ? &samples->time_ns
+                                      : &samples->values.items[column - FIRST_VALUE_COLUMN];
+        *numbers = gathered(reordering, *numbers, sizeof **numbers);
+    }
+}
+
+void samples_reorder(struct samples *samples, const struct keyed_id *order) {
+    pool_for_each(FIRST_VALUE_COLUMN + samples->values.count, reorder_column,
+                  &(struct reordering){samples, order});
+    samples->capacity = samples->count;
 }
 
 void samples_release(struct samples *samples) {
     while (samples->values.count)
         samples_remove_column(samples, samples->values.count - 1);
     VECTOR_RELEASE(samples->values);
-    free(samples->node);
-    free(samples->labels);
-    free(samples->time_ns);
+    free((void *)samples->node);
+    free((void *)samples->labels);
+    free((void *)samples->time_ns);
     *samples = (struct samples){0};
 }

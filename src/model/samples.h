@@ -1,6 +1,7 @@
-/* The samples of a profile, as columns. */
+/* The samples of a profile, as columns. Only the builder has them to change. */
 #pragma once
 
+#include "base/sort.h"
 #include "base/vector.h"
 
 #include <stdbool.h>
@@ -9,13 +10,29 @@
 
 struct samples {
     size_t count, capacity;
-    uint32_t *node;
-    uint32_t *labels;
-    int64_t *time_ns;         /* NULL until a sample has a time; NO_TIME where one has none */
-    VECTOR(int64_t *) values; /* one column per sample type */
+    const uint32_t *node;
+    const uint32_t *labels;
+    const int64_t *time_ns;         /* NULL until a sample has a time; NO_TIME where one has none */
+    VECTOR(const int64_t *) values; /* one column per sample type */
     size_t count_after_combining;
     int64_t time_step_ns; /* if not 0, times were rounded down to multiples of this */
 };
+
+/* The columns, for writing. */
+static inline uint32_t *samples_nodes(struct samples *samples) {
+    return (uint32_t *)samples->node;
+}
+
+static inline uint32_t *samples_labels(struct samples *samples) {
+    return (uint32_t *)samples->labels;
+}
+
+static inline int64_t *samples_column(struct samples *samples, size_t column) {
+    return (int64_t *)samples->values.items[column];
+}
+
+/* Makes the column if there is none. */
+int64_t *samples_times(struct samples *samples);
 
 void samples_add_column(struct samples *samples);
 void samples_remove_column(struct samples *samples, size_t column);
@@ -29,6 +46,9 @@ void samples_combine(struct samples *samples);
 
 /* Rounds times ever more coarsely until at most `most` samples remain, or time no longer helps. */
 void samples_coarsen(struct samples *samples, size_t most);
+
+/* Puts them in the order of the ids in `order`. */
+void samples_reorder(struct samples *samples, const struct keyed_id *order);
 
 void samples_release(struct samples *samples);
 

@@ -2,7 +2,7 @@
 
 void filtered_run_release(struct filtered_run *filtered) {
     if (filtered->repeats)
-        free(filtered->tree.nodes);
+        free((void *)filtered->tree.nodes);
     if (filtered->sizes != filtered->sums)
         free(filtered->sizes);
     free(filtered->repeats);

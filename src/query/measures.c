@@ -1,7 +1,7 @@
 #include "query/measures.h"
 
-#include "model/merge.h"
-#include "query/type_pairing.h"
+#include "model/type_pairing.h"
+#include "query/type_choice.h"
 
 void measures_list_types(const struct profile *profile, bool nonzero_only, struct buffer *out) {
     size_t listed = 0;
@@ -27,7 +27,7 @@ static bool no_such_type(const struct profile *profile, const char *wanted, stru
     struct buffer types = {0};
     measures_list_types(profile, false, &types);
     error_format(error, "no sample type \"%s\" in %s; it has %s", wanted,
-                 profile_text(profile, profile->name), buffer_text(&types));
+                 profile_text(profile, profile->meta.name), buffer_text(&types));
     buffer_release(&types);
     return false;
 }
@@ -91,7 +91,7 @@ static bool find_named_types(const struct run_set *run_set, const char *wanted,
 bool measures_choose(const struct run_set *run_set, const char *wanted, struct measure *measures,
                      struct common_type *common, struct error *error) {
     if (!find_named_types(run_set, wanted, measures, error) ||
-        !types_pair(run_set, measures, error))
+        !types_choose(run_set, measures, error))
         return false;
     const struct profile *first = run_set->runs.items[0].indexed->profile;
     const struct sample_type *type = &first->types.items[measures[0].type];
@@ -99,7 +99,7 @@ bool measures_choose(const struct run_set *run_set, const char *wanted, struct m
                                    .unit = profile_text(first, type->unit),
                                    .places = type->places,
                                    .is_gauge = type->is_gauge};
-    if (first->is_pair && run_set_is_comparison(run_set))
+    if (first->meta.is_pair && run_set_is_comparison(run_set))
         common->name = "weight"; /* its types are named after the sides */
     for (size_t i = 1; i < run_set->runs.count; i++)
         if (!include_run(run_set->runs.items[i].indexed->profile, measures, i, common, error))

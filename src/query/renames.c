@@ -1,5 +1,6 @@
 #include "query/renames.h"
 
+#include "base/path_table.h"
 #include "names/shorten.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "query/run_set.h"
 
-void run_set_add(struct run_set *run_set, struct indexed_profile *indexed, enum side side,
+void run_set_add(struct run_set *run_set, const struct indexed_profile *indexed, enum side side,
                  const struct query *scope) {
     VECTOR_PUSH(run_set->runs, (struct run){indexed_profile_retain(indexed), side,
                                             scope ? query_copy(scope) : (struct query){0}});
@@ -65,7 +65,7 @@ void run_set_add_side_name(const struct run_set *run_set, enum side side, struct
     if (shares_profile)
         add_scope(&run->scope, &name);
     if (!name.length) {
-        buffer_add(&name, profile_string(profile, profile->name));
+        buffer_add(&name, profile_string(profile, profile->meta.name));
         add_scope(&run->scope, &name);
     }
     if (count > 1)

@@ -12,7 +12,7 @@ static inline int64_t larger_side(const int64_t values[SIDE_COUNT]) {
 }
 
 struct run {
-    struct indexed_profile *indexed;
+    const struct indexed_profile *indexed;
     enum side side;
     /* Which part of the indexed profile the run is: its type, label filters and times apply before
      * the total is taken. This is how the two sides can come from one profile. */
@@ -25,7 +25,7 @@ struct run_set {
 };
 
 /* Retains the indexed profile and copies the scope, which may be NULL. */
-void run_set_add(struct run_set *run_set, struct indexed_profile *indexed, enum side side,
+void run_set_add(struct run_set *run_set, const struct indexed_profile *indexed, enum side side,
                  const struct query *scope);
 struct run_set run_set_copy(const struct run_set *run_set);
 void run_set_release(struct run_set *run_set);

@@ -28,7 +28,7 @@ static void write_health(struct json_writer *json, const struct filtered_run *fi
     json_write_integer(json, "depth_cap", health.depth_cap);
     json_write_decimal(json, "unsymbolized", (struct decimal){health.unsymbolized, places});
     json_write_decimal(json, "empty", (struct decimal){health.empty, places});
-    json_write_integer(json, "skipped_lines", (int64_t)filtered->profile->skipped_lines);
+    json_write_integer(json, "skipped_lines", (int64_t)filtered->profile->meta.skipped_lines);
     struct records records =
         records_begin(json->out, json, "missing_binaries", keys, COUNT_OF(keys));
     for (size_t i = 0; i < health.missing.count; i++) {
@@ -54,12 +54,12 @@ static void write_json(const struct report *report) {
     const struct profile *profile = filtered->profile;
     struct json_writer json;
     report_open_json(report, &json);
-    json_write_span(&json, "name", profile_string(profile, profile->name));
-    json_write_span(&json, "format", profile_string(profile, profile->format));
-    json_write_integer(&json, "time_ns", profile->start_ns);
-    json_write_integer(&json, "duration_ns", profile->duration_ns);
-    json_write_integer(&json, "period", profile->period);
-    json_write_span(&json, "period_unit", profile_string(profile, profile->period_unit));
+    json_write_span(&json, "name", profile_string(profile, profile->meta.name));
+    json_write_span(&json, "format", profile_string(profile, profile->meta.format));
+    json_write_integer(&json, "time_ns", profile->meta.start_ns);
+    json_write_integer(&json, "duration_ns", profile->meta.duration_ns);
+    json_write_integer(&json, "period", profile->meta.period);
+    json_write_span(&json, "period_unit", profile_string(profile, profile->meta.period_unit));
     json_write_integer(&json, "snapshots", (int64_t)profile->snapshots.count);
     write_types(&json, profile);
     struct intern_table keys = {0};

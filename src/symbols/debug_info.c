@@ -66,7 +66,7 @@ static uint32_t add_path(struct resolver *resolver, Dwarf_Die *unit, const char 
     const bool is_whole = !folder || !*folder || path[0] == '/' ||
                           (span_take_prefix(&rest, folder) && span_starts_with(rest, "/"));
     char *whole = is_whole ? string_copy(path) : string_format("%s/%s", folder, path);
-    VECTOR_PUSH(resolver->paths, profile_add_text(resolver->lookup->strings, whole));
+    VECTOR_PUSH(resolver->paths, builder_add_text(resolver->lookup->strings, whole));
     free(whole);
     return VECTOR_LAST(resolver->paths);
 }
@@ -113,7 +113,7 @@ static uint32_t add_scope(struct resolver *resolver, Dwarf_Die *die, uint32_t ca
     const char *name = linkage_name ? linkage_name : text_of(resolver, die, DW_AT_name);
     Dwarf_Attribute attribute;
     struct scope scope = {.caller = caller,
-                          .name = name ? profile_add_text(resolver->lookup->strings, name) : 0,
+                          .name = name ? builder_add_text(resolver->lookup->strings, name) : 0,
                           .is_linkage_name = linkage_name || (name && resolver->has_plain_names)};
     scope.file = path_of(resolver, api->dwarf_attr_integrate(die, DW_AT_decl_file, &attribute));
     scope.start_line =

@@ -1,7 +1,7 @@
 /* A batch of one binary's addresses, and the frames found for them. */
 #pragma once
 
-#include "model/profile.h"
+#include "model/builder.h"
 #include "symbols/elf_file.h"
 
 struct lookup_entry {
@@ -13,7 +13,7 @@ struct lookup_entry {
 
 /* Start with {.strings}, and add entries with only their addresses, in any order. */
 struct lookup {
-    struct profile *strings; /* holds the names and files of the frames */
+    struct builder *strings; /* holds the names and files of the frames */
     VECTOR(struct lookup_entry) entries;
     VECTOR(struct frame) frames; /* of each entry, the innermost first */
 };

@@ -48,7 +48,7 @@ static void read_dwarf(struct lookup *lookup, struct search *search, const struc
         debug_info_resolve(lookup, file, dwarf);
         api->dwarf_setalt(dwarf, NULL);
     } else {
-        profile_note(search->profile, NOTE_WARNING, "no lines from %s without %s", file->path,
+        builder_note(search->builder, NOTE_WARNING, "no lines from %s without %s", file->path,
                      name);
     }
     api->dwarf_end(shared);

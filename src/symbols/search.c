@@ -15,7 +15,7 @@ struct identity {
 
 static struct elf_file *open_file(struct search *search, const char *path, struct error *error) {
     if (!search->has_api && !elfutils_load(&search->api, error)) {
-        profile_note(search->profile, NOTE_WARNING, "cannot name addresses: %s", error->text);
+        builder_note(search->builder, NOTE_WARNING, "cannot name addresses: %s", error->text);
         return NULL;
     }
     search->has_api = true;
@@ -49,7 +49,7 @@ static struct elf_file *open_first(struct search *search, string_vector *paths,
         }
     }
     if (!file && *refusal.text)
-        profile_note(search->profile, NOTE_WARNING, "%s", refusal.text);
+        builder_note(search->builder, NOTE_WARNING, "%s", refusal.text);
     string_vector_release(paths);
     return file;
 }
@@ -88,7 +88,7 @@ struct elf_file *search_open_given(struct search *search, const char *path) {
     if (file && file->segments.count)
         return file;
     if (search->has_api)
-        profile_note(search->profile, NOTE_WARNING, "--binary %s: %s", path,
+        builder_note(search->builder, NOTE_WARNING, "--binary %s: %s", path,
                      file ? "not a program or a shared library" : error.text);
     elf_file_close(file);
     return NULL;
@@ -97,10 +97,10 @@ struct elf_file *search_open_given(struct search *search, const char *path) {
 bool search_accepts(struct search *search, const struct elf_file *file,
                     const struct mapping *mapping) {
     struct error error;
-    const struct identity wanted = {profile_string(search->profile, mapping->build_id), NULL};
+    const struct identity wanted = {builder_string(search->builder, mapping->build_id), NULL};
     const bool fits = check_identity(file, wanted, &error);
     if (!fits)
-        profile_note(search->profile, NOTE_WARNING, "%s", error.text);
+        builder_note(search->builder, NOTE_WARNING, "%s", error.text);
     return fits;
 }
 
@@ -120,12 +120,12 @@ static bool can_trust_path(const struct profile *profile, const struct mapping *
 }
 
 struct elf_file *search_binary(struct search *search, const struct mapping *mapping) {
-    const struct span path = mapping_path(search->profile, mapping);
-    const struct span build_id = profile_string(search->profile, mapping->build_id);
+    const struct span path = mapping_path(builder_profile(search->builder), mapping);
+    const struct span build_id = builder_string(search->builder, mapping->build_id);
     string_vector paths = {0};
     add_in_folders(search, &paths, span_from(path, span_starts_with(path, "/")), "");
     add_in_folders(search, &paths, span_basename(path), "");
-    if (path.length && can_trust_path(search->profile, mapping))
+    if (path.length && can_trust_path(builder_profile(search->builder), mapping))
         VECTOR_PUSH(paths, span_copy(path));
     add_by_build_id(search, &paths, build_id, "");
     add_by_build_id(search, &paths, build_id, ".debug");

@@ -2,12 +2,12 @@
  * checksum differs from the one asked for is never returned. */
 #pragma once
 
-#include "model/profile.h"
+#include "model/builder.h"
 #include "symbols/elf_file.h"
 
-/* Start with {.profile, .folders}. */
+/* Start with {.builder, .folders}. */
 struct search {
-    struct profile *profile; /* takes the warnings */
+    struct builder *builder; /* takes the warnings */
     const string_vector *folders;
     struct elfutils api; /* loaded when the first file is opened */
     bool has_api;

@@ -46,5 +46,5 @@ uint32_t symbol_name(struct lookup *lookup, const struct lookup_entry *entry) {
     if (!entry->symbol)
         return 0;
     const struct span name = span_of(entry->symbol);
-    return profile_add_string(lookup->strings, span_head(name, span_find(name, '@')));
+    return builder_add_string(lookup->strings, span_head(name, span_find(name, '@')));
 }

@@ -1,7 +1,7 @@
 #include "symbols/symbolize.h"
 
 #include "base/pool.h"
-#include "model/merge.h"
+#include "model/join.h"
 #include "symbols/placement.h"
 #include "symbols/resolve.h"
 
@@ -23,7 +23,7 @@ struct region {
 };
 
 struct symbolizer {
-    struct profile *from, *into;
+    struct builder *from, *into;
     struct search search;
     struct region *regions; /* by mapping; merging into a new profile keeps their ids */
     VECTOR(struct binary *) binaries;
@@ -73,7 +73,7 @@ static bool has_name_of(const struct profile *profile, const struct binary *bina
 }
 
 static void open_given(struct symbolizer *symbolizer, const string_vector *paths) {
-    const struct profile *profile = symbolizer->from;
+    const struct profile *profile = builder_profile(symbolizer->from);
     for (size_t i = 0; i < paths->count; i++) {
         struct binary *binary =
             add_binary(symbolizer, search_open_given(&symbolizer->search, paths->items[i]));
@@ -121,7 +121,8 @@ static struct binary *choose_given(struct symbolizer *symbolizer, const struct m
     for (size_t i = 0; i < symbolizer->binaries.count && symbolizer->binaries.items[i]->is_given;
          i++) {
         struct binary *binary = symbolizer->binaries.items[i];
-        const int score = suitability(symbolizer->from, binary, mapping, program_path);
+        const int score =
+            suitability(builder_profile(symbolizer->from), binary, mapping, program_path);
         chosen = score > best ? binary : chosen;
         best = MAX(best, score);
     }
@@ -146,9 +147,9 @@ static struct binary *choose_binary(struct symbolizer *symbolizer, const struct 
 }
 
 static void place_regions(struct symbolizer *symbolizer) {
-    const uint32_t program_path = find_program_path(symbolizer->from);
-    for (uint32_t id = 0; id < intern_count(&symbolizer->from->mappings); id++) {
-        const struct mapping *mapping = profile_mapping(symbolizer->from, id);
+    const uint32_t program_path = find_program_path(builder_profile(symbolizer->from));
+    for (uint32_t id = 0; id < intern_count(&builder_profile(symbolizer->from)->mappings); id++) {
+        const struct mapping *mapping = profile_mapping(builder_profile(symbolizer->from), id);
         struct region *region = &symbolizer->regions[id];
         if (region->addresses.count)
             region->binary = choose_binary(symbolizer, mapping, program_path);
@@ -163,7 +164,7 @@ static void place_regions(struct symbolizer *symbolizer) {
             region->placement.is_misfit = true;
         if (region->placement.is_misfit) {
             region->binary->is_refused = true;
-            profile_note(symbolizer->from, NOTE_WARNING,
+            builder_note(symbolizer->from, NOTE_WARNING,
                          "refused %s: its code is not the size that the profile records",
                          file->path);
         }
@@ -177,26 +178,26 @@ static void place_regions(struct symbolizer *symbolizer) {
     }
 }
 
-static void report(struct profile *profile, const struct binary *binary) {
+static void report(struct builder *builder, const struct binary *binary) {
     const struct lookup *lookup = &binary->lookup;
     const char *path = binary->file->path;
     size_t named = 0;
     for (size_t i = 0; i < lookup->entries.count; i++)
         named += lookup->entries.items[i].frame_count > 0;
     if (named)
-        profile_note(profile, NOTE_INFO, "named %zu of %zu addresses from %s", named,
+        builder_note(builder, NOTE_INFO, "named %zu of %zu addresses from %s", named,
                      lookup->entries.count, path);
     else if (!binary->is_given || binary->is_refused)
         return;
     else if (lookup->entries.count)
-        profile_note(profile, NOTE_WARNING, "--binary %s has no symbols for the sampled code",
+        builder_note(builder, NOTE_WARNING, "--binary %s has no symbols for the sampled code",
                      path);
     else if (binary->is_wanted)
-        profile_note(profile, NOTE_WARNING, "--binary %s has no code at the sampled addresses%s",
+        builder_note(builder, NOTE_WARNING, "--binary %s has no code at the sampled addresses%s",
                      path,
                      binary->file->is_fixed ? "" : "; the profile must say where it was loaded");
     else if (!binary->is_claimed)
-        profile_note(profile, NOTE_WARNING, "--binary %s matches no binary in the profile", path);
+        builder_note(builder, NOTE_WARNING, "--binary %s matches no binary in the profile", path);
 }
 
 /* NULL if the frame stays as it is. */
@@ -210,13 +211,13 @@ static const struct lookup_entry *find_entry(const struct region *region, uint64
     return entry && entry->frame_count ? entry : NULL;
 }
 
-static void rewrite_frame(void *context, struct profile *into, struct frame frame,
+static void rewrite_frame(void *context, struct builder *into, struct frame frame,
                           id_vector *frames) {
     const struct region *region = &((const struct symbolizer *)context)->regions[frame.mapping];
     const struct lookup_entry *entry =
-        lacks_name(into, &frame) ? find_entry(region, frame.address) : NULL;
+        lacks_name(builder_profile(into), &frame) ? find_entry(region, frame.address) : NULL;
     if (!entry)
-        VECTOR_PUSH(*frames, profile_add_frame(into, frame));
+        VECTOR_PUSH(*frames, builder_add_frame(into, frame));
     for (uint32_t i = entry ? entry->frame_count : 0; i--;) {
         struct frame named = region->binary->lookup.frames.items[entry->first_frame + i];
         named.system_name = named.name;
@@ -224,7 +225,7 @@ static void rewrite_frame(void *context, struct profile *into, struct frame fram
         named.mapping = frame.mapping;
         named.kind = frame.kind;
         named.inlined = i + 1 < entry->frame_count;
-        VECTOR_PUSH(*frames, profile_add_frame(into, named));
+        VECTOR_PUSH(*frames, builder_add_frame(into, named));
     }
 }
 
@@ -234,7 +235,7 @@ static void release(struct symbolizer *symbolizer) {
         lookup_release(&symbolizer->binaries.items[i]->lookup);
         free(symbolizer->binaries.items[i]);
     }
-    for (uint32_t id = 0; id < intern_count(&symbolizer->from->mappings); id++)
+    for (uint32_t id = 0; id < intern_count(&builder_profile(symbolizer->from)->mappings); id++)
         VECTOR_RELEASE(symbolizer->regions[id].addresses);
     free(symbolizer->regions);
     VECTOR_RELEASE(symbolizer->binaries);
@@ -242,14 +243,14 @@ static void release(struct symbolizer *symbolizer) {
     intern_release(&symbolizer->searched);
 }
 
-struct profile *symbolize_profile(struct profile *profile, const string_vector *folders,
+struct builder *symbolize_profile(struct builder *builder, const string_vector *folders,
                                   const string_vector *binaries, struct error *error) {
-    struct region *regions = gather_addresses(profile);
+    struct region *regions = gather_addresses(builder_profile(builder));
     if (!regions)
-        return profile;
-    struct symbolizer symbolizer = {.from = profile,
-                                    .into = profile_new(),
-                                    .search = {.profile = profile, .folders = folders},
+        return builder;
+    struct symbolizer symbolizer = {.from = builder,
+                                    .into = builder_new(),
+                                    .search = {.builder = builder, .folders = folders},
                                     .regions = regions};
     open_given(&symbolizer, binaries);
     place_regions(&symbolizer);
@@ -259,19 +260,20 @@ struct profile *symbolize_profile(struct profile *profile, const string_vector *
         struct binary *binary = symbolizer.binaries.items[i];
         if (binary->lookup.entries.count)
             resolve_lookup(&binary->lookup, &symbolizer.search, binary->file);
-        report(profile, binary);
+        report(builder, binary);
         has_names |= binary->lookup.frames.count > 0;
         ok = task_check(error);
     }
-    const struct merge_options rewriting = {.rewrite_frame = rewrite_frame, .context = &symbolizer};
-    ok = ok && (!has_names || profile_merge(symbolizer.into, profile, &rewriting, error));
+    const struct join_options rewriting = {.rewrite_frame = rewrite_frame, .context = &symbolizer};
+    ok = ok &&
+         (!has_names || builder_join(symbolizer.into, builder_profile(builder), &rewriting, error));
     release(&symbolizer);
-    struct profile *result = has_names ? symbolizer.into : profile;
-    profile_free(has_names ? profile : symbolizer.into);
+    struct builder *result = has_names ? symbolizer.into : builder;
+    builder_free(has_names ? builder : symbolizer.into);
     if (ok) {
-        profile_finish(result);
+        builder_forget_stacks(result);
         return result;
     }
-    profile_free(result);
+    builder_free(result);
     return NULL;
 }

@@ -1,9 +1,9 @@
 /* Gives names, lines and inlined calls to the frames that have only an address. */
 #pragma once
 
-#include "model/profile.h"
+#include "model/builder.h"
 
 /* Takes over the profile, and returns it or its replacement. What cannot be named stays as it was,
  * and files that are refused leave warnings. NULL only if the load is cancelled. */
-struct profile *symbolize_profile(struct profile *profile, const string_vector *folders,
+struct builder *symbolize_profile(struct builder *builder, const string_vector *folders,
                                   const string_vector *binaries, struct error *error);

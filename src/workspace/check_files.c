@@ -149,12 +149,14 @@ static bool select_groups(const struct selection *selection, const struct found_
 static bool check_file(const char *path, const struct selection *selection,
                        const struct load_options *options, struct load_monitor *monitor,
                        struct check_results *results, struct error *error) {
-    struct profile *profile = load_input(path, options, monitor, error);
-    if (!profile)
+    struct builder *builder = load_input(path, options, monitor, error);
+    if (!builder)
         return false;
-    struct indexed_profile *indexed = indexed_profile_new(profile);
+    const struct indexed_profile *indexed = indexed_profile_new(builder);
     struct check *check = check_new(results->expectations, indexed, selection->applies, error);
-    const bool ok = check || error_wrap(error, "%s", profile_text(profile, profile->name));
+    const bool ok =
+        check ||
+        error_wrap(error, "%s", profile_text(indexed->profile, indexed->profile->meta.name));
     if (ok)
         check_results_add(results, check, selection->is_first);
     for (size_t i = 0; i < selection->count; i++)

@@ -3,7 +3,7 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "base/timestamp.h"
-#include "model/merge.h"
+#include "model/join.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -42,56 +42,43 @@ bool collection_list_folder(const char *folder, string_vector *paths, struct err
 /* A snapshot without a recorded time follows the one before it, and no two share a time. */
 static int64_t snapshot_time(const struct collection *collection, const struct profile *profile) {
     const int64_t last_ns = MIN(collection->last_time_ns, INT64_MAX / 2);
-    int64_t time_ns = profile->start_ns ? MIN(profile->start_ns, INT64_MAX / 2)
-                                        : last_ns + NANOSECONDS_PER_SECOND;
-    for (size_t i = 0; i < collection->sum->snapshots.count; i++)
-        time_ns += collection->sum->snapshots.items[i].time_ns == time_ns;
+    int64_t time_ns = profile->meta.start_ns ? MIN(profile->meta.start_ns, INT64_MAX / 2)
+                                             : last_ns + NANOSECONDS_PER_SECOND;
+    for (size_t i = 0; i < builder_profile(collection->sum)->snapshots.count; i++)
+        time_ns += builder_profile(collection->sum)->snapshots.items[i].time_ns == time_ns;
     return time_ns;
 }
 
 void collection_clear(struct collection *collection) {
-    profile_free(collection->sum);
-    collection->sum = profile_new();
+    builder_free(collection->sum);
+    collection->sum = builder_new();
     collection->added = collection->misfits = 0;
     collection->last_time_ns = 0;
 }
 
 bool collection_add_profile(struct collection *collection, const struct profile *profile) {
-    const char *name = profile_text(profile, profile->name);
-    const struct merge_options options = {
+    const char *name = profile_text(profile, profile->meta.name);
+    const struct join_options options = {
         .label_key = collection->is_series ? NULL : "file",
         .label_text = name,
+        .names_warnings = !collection->has_one_source,
         .as_snapshot = collection->is_series,
         .snapshot_time_ns = snapshot_time(collection, profile),
     };
-    if (!profile_merge(collection->sum, profile, &options, collection->error))
+    if (!builder_join(collection->sum, profile, &options, collection->error))
         return error_wrap(collection->error, "%s", name);
     collection->last_time_ns = options.snapshot_time_ns;
     collection->added++;
     return true;
 }
 
-/* Once added to others, a warning must say which file it is about. */
-static void name_warnings(struct profile *profile) {
-    for (size_t i = 0; i < profile->notes.count; i++) {
-        struct note *note = &profile->notes.items[i];
-        if (note->kind != NOTE_WARNING)
-            continue;
-        char *text = string_format("%s: %s", profile_text(profile, profile->name),
-                                   profile_text(profile, note->text));
-        note->text = profile_add_text(profile, text);
-        free(text);
-    }
-}
-
 static bool add_input(struct collection *collection, const char *input) {
-    struct profile *profile =
+    struct builder *builder =
         load_input(input, collection->options, collection->monitor, collection->error);
-    if (profile)
-        name_warnings(profile);
-    const bool ok = profile && collection_add_profile(collection, profile);
-    collection->misfits += profile && !ok;
-    profile_free(profile);
+
+    const bool ok = builder && collection_add_profile(collection, builder_profile(builder));
+    collection->misfits += builder && !ok;
+    builder_free(builder);
     return ok;
 }
 
@@ -104,7 +91,7 @@ bool collection_offer_file(struct collection *collection, const char *path) {
         return true;
     if (collection->options->read.strict || task_is_cancelled())
         return false;
-    profile_note(collection->sum, NOTE_WARNING, "skipped %s", collection->error->text);
+    builder_note(collection->sum, NOTE_WARNING, "skipped %s", collection->error->text);
     return true;
 }
 
@@ -139,12 +126,12 @@ static bool add_folder(struct collection *collection, const char *folder) {
     return ok;
 }
 
-struct profile *collection_load(char *const *inputs, size_t count, enum combination combination,
+struct builder *collection_load(char *const *inputs, size_t count, enum combination combination,
                                 const struct load_options *options, struct load_monitor *monitor,
                                 struct error *error) {
     if (count == 1 && !collection_is_folder(inputs[0]))
         return load_input(inputs[0], options, monitor, error);
-    struct collection collection = {.sum = profile_new(),
+    struct collection collection = {.sum = builder_new(),
                                     .is_series = combination == COMBINE_SERIES ||
                                                  (combination == COMBINE_AS_FITS && count == 1),
                                     .options = options,
@@ -154,19 +141,20 @@ struct profile *collection_load(char *const *inputs, size_t count, enum combinat
     for (size_t i = 0; ok && i < count; i++)
         ok = collection_is_folder(inputs[i]) ? add_folder(&collection, inputs[i])
                                              : add_input(&collection, inputs[i]);
-    struct profile *sum = collection.sum;
+    struct builder *sum = collection.sum;
     if (!ok) {
-        profile_free(sum);
+        builder_free(sum);
         return NULL;
     }
     char *name = count == 1 ? string_copy(inputs[0])
-                            : string_format("%s and %zu more", profile_text(sum, sum->name),
+                            : string_format("%s and %zu more",
+                                            builder_text(sum, builder_metadata(sum)->name),
                                             collection.added - 1);
-    sum->name = profile_add_text(sum, name);
+    builder_metadata(sum)->name = builder_add_text(sum, name);
     free(name);
     if (combination == COMBINE_AS_FITS && !collection.is_series &&
-        sum->types.items[profile_default_type(sum)].is_gauge)
-        profile_note(sum, NOTE_WARNING,
+        builder_type(sum, profile_default_type(builder_profile(sum)))->is_gauge)
+        builder_note(sum, NOTE_WARNING,
                      "these files are added, as for a fleet at one moment; for snapshots in time, "
                      "use --series");
     return sum;

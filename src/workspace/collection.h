@@ -9,10 +9,11 @@ enum combination {
     COMBINE_SERIES,
 };
 
-/* Start with {.sum = profile_new(), .is_series, .options, .watch, .error}, and free `sum`. */
+/* Start with {.sum = builder_new(), .is_series, .options, .watch, .error}, and free `sum`. */
 struct collection {
-    struct profile *sum;
+    struct builder *sum;
     bool is_series;
+    bool has_one_source; /* so that warnings need not say which */
     const struct load_options *options;
     struct load_monitor *monitor;
     struct error *error;
@@ -32,7 +33,7 @@ bool collection_offer_file(struct collection *collection, const char *path);
 bool collection_offer_files(struct collection *collection, const string_vector *paths);
 
 /* Inputs as the command line names them, folders too. NULL on failure. */
-struct profile *collection_load(char *const *inputs, size_t count, enum combination combination,
+struct builder *collection_load(char *const *inputs, size_t count, enum combination combination,
                                 const struct load_options *options, struct load_monitor *monitor,
                                 struct error *error);
 

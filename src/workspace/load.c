@@ -49,7 +49,7 @@ char *load_input_name(const char *input) {
     return buffer_detach(&name);
 }
 
-static struct profile *open_input(const char *input, const struct load_options *options,
+static struct builder *open_input(const char *input, const struct load_options *options,
                                   struct load_monitor *monitor, struct error *error) {
     const struct opener *opener = load_find_opener(input);
     if (opener)
@@ -59,27 +59,27 @@ static struct profile *open_input(const char *input, const struct load_options *
 }
 
 /* Takes over the profile, and returns it or its replacement; NULL on failure. */
-static struct profile *refine_profile(struct profile *profile, const struct load_options *options,
+static struct builder *refine_profile(struct builder *builder, const struct load_options *options,
                                       struct error *error) {
-    if (!task_check(error) || !weights_declare(profile, options->unit, options->period, error)) {
-        profile_free(profile);
+    if (!task_check(error) || !weights_declare(builder, options->unit, options->period, error)) {
+        builder_free(builder);
         return NULL;
     }
-    return options->no_symbolize ? profile
-                                 : symbolize_profile(profile, &options->read.symbol_folders,
+    return options->no_symbolize ? builder
+                                 : symbolize_profile(builder, &options->read.symbol_folders,
                                                      &options->binaries, error);
 }
 
-struct profile *load_input(const char *input, const struct load_options *options,
+struct builder *load_input(const char *input, const struct load_options *options,
                            struct load_monitor *monitor, struct error *error) {
     char *name = load_input_name(input);
-    struct profile *profile = open_input(input, options, monitor, error);
-    if (profile && !profile->name)
-        profile->name = profile_add_text(profile, name);
-    if (profile)
-        profile = refine_profile(profile, options, error);
-    if (!profile)
+    struct builder *builder = open_input(input, options, monitor, error);
+    if (builder && !builder_metadata(builder)->name)
+        builder_metadata(builder)->name = builder_add_text(builder, name);
+    if (builder)
+        builder = refine_profile(builder, options, error);
+    if (!builder)
         error_prepend(error, "%s", name);
     free(name);
-    return profile;
+    return builder;
 }

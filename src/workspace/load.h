@@ -23,7 +23,7 @@ struct load_options {
 struct opener {
     bool (*claims)(const char *input);
     /* NULL on failure; the error does not name the input. It may set the profile's name. */
-    struct profile *(*open)(const char *input, const struct load_options *options,
+    struct builder *(*open)(const char *input, const struct load_options *options,
                             struct load_monitor *monitor, struct error *error);
     /* The options' since and until were applied at the source. */
     bool filters_by_time;
@@ -40,5 +40,5 @@ const struct opener *load_find_opener(const char *input);
 char *load_input_name(const char *input);
 
 /* NULL on failure; the error names the input. */
-struct profile *load_input(const char *input, const struct load_options *options,
+struct builder *load_input(const char *input, const struct load_options *options,
                            struct load_monitor *monitor, struct error *error);

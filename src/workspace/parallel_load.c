@@ -18,12 +18,12 @@ static void load_side(void *argument) {
     const struct workspace_request *request = load->request;
     load->ok = true;
     for (size_t i = 0; load->ok && i < load->inputs->count; i++) {
-        struct profile *profile = collection_load(&load->inputs->items[i], 1, request->combination,
+        struct builder *builder = collection_load(&load->inputs->items[i], 1, request->combination,
                                                   &request->load, load->monitor, &load->error);
-        load->ok = profile != NULL;
-        if (!profile)
+        load->ok = builder != NULL;
+        if (!builder)
             break;
-        struct indexed_profile *indexed = indexed_profile_new(profile);
+        const struct indexed_profile *indexed = workspace_index(request, builder);
         run_set_add(&load->run_set, indexed, load->side, &request->sides[load->side].scope);
         indexed_profile_release(indexed);
     }

@@ -28,3 +28,9 @@ void workspace_request_release(struct workspace_request *request) {
     string_vector_release(&request->load.binaries);
     string_vector_release(&request->load.headers);
 }
+
+const struct indexed_profile *workspace_index(const struct workspace_request *request,
+                                              struct builder *builder) {
+    return request->is_interactive ? indexed_profile_new_ordered(builder)
+                                   : indexed_profile_new(builder);
+}

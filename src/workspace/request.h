@@ -16,8 +16,13 @@ struct workspace_request {
     enum combination combination;
     /* Two inputs, or one with two value columns, are compared rather than added. */
     bool prefers_comparison;
+    bool is_interactive; /* what is loaded will be asked many questions */
     struct load_options load;
 };
+
+/* Takes over the builder. */
+const struct indexed_profile *workspace_index(const struct workspace_request *request,
+                                              struct builder *builder);
 
 /* The only input, or NULL if there are several. */
 const char *workspace_sole_input(const struct workspace_request *request);

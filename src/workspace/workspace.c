@@ -8,13 +8,14 @@ static bool has_scope(const struct query *scope) {
 
 /* One indexed profile is compared with itself if the sides have scopes, or if it is a pair of
  * columns. */
-void workspace_adopt(const struct workspace_request *request, struct profile *profile,
+void workspace_adopt(const struct workspace_request *request, struct builder *builder,
                      struct run_set *run_set) {
-    struct indexed_profile *indexed = indexed_profile_new(profile);
+    const struct indexed_profile *indexed = workspace_index(request, builder);
+    const struct profile *profile = indexed->profile;
     const bool is_scoped =
         has_scope(&request->sides[SIDE_BASE].scope) || has_scope(&request->sides[SIDE_NEW].scope);
     const bool is_pair =
-        profile->is_pair && profile->types.count >= SIDE_COUNT && request->prefers_comparison;
+        profile->meta.is_pair && profile->types.count >= SIDE_COUNT && request->prefers_comparison;
     for (enum side side = SIDE_BASE; side < (is_scoped || is_pair ? SIDE_COUNT : 1); side++) {
         struct query scope = query_copy(&request->sides[side].scope);
         if (is_pair)
@@ -47,11 +48,11 @@ static bool load_run_set(const struct workspace_request *request, struct load_mo
         return parallel_load_sides(
             request, (string_vector[]){{inputs->items, 1, 1}, {inputs->items + 1, 1, 1}}, monitor,
             run_set, error);
-    struct profile *profile = collection_load(inputs->items, inputs->count, request->combination,
+    struct builder *builder = collection_load(inputs->items, inputs->count, request->combination,
                                               &request->load, monitor, error);
-    if (profile)
-        workspace_adopt(request, profile, run_set);
-    return profile != NULL;
+    if (builder)
+        workspace_adopt(request, builder, run_set);
+    return builder != NULL;
 }
 
 bool workspace_load(const struct workspace_request *request, struct load_monitor *monitor,

@@ -8,5 +8,5 @@ bool workspace_load(const struct workspace_request *request, struct load_monitor
                     struct run_set *run_set, struct error *error);
 
 /* The same from a profile that is loaded already, which it takes over. */
-void workspace_adopt(const struct workspace_request *request, struct profile *profile,
+void workspace_adopt(const struct workspace_request *request, struct builder *builder,
                      struct run_set *run_set);

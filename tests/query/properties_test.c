@@ -40,10 +40,10 @@ static const char *random_profile(uint64_t seed, int64_t *total) {
 }
 
 /* The sum of a TSV column over the rows that meet an awk condition. */
-static int64_t sum_of(size_t profile, const char *command, const char *condition, int column) {
+static int64_t sum_of(size_t builder, const char *command, const char *condition, int column) {
     return strtoll(shell_ok("profview %s --format tsv %s | awk -F'\\t' 'NR > 1 && %s { sum += $%d "
                             "} END { print sum + 0 }'",
-                            command, profiles[profile].path, condition, column),
+                            command, profiles[builder].path, condition, column),
                    NULL, 10);
 }
 
@@ -107,34 +107,35 @@ TEST(saving_and_reloading_changes_nothing) {
 /* Only large indexed profiles are ever reordered. */
 TEST(ordering_samples_changes_no_total) {
     enum { MANY = 100000, FRAMES = 400 };
-    struct profile *profile = profile_new();
+    struct builder *builder = builder_new();
     struct error error;
     int64_t expected[2] = {0};
     uint64_t seed = 7;
-    profile_add_type(profile, "first", "");
-    profile_add_type(profile, "second", "");
+    builder_add_type(builder, "first", "");
+    builder_add_type(builder, "second", "");
     for (int64_t i = 0; i < MANY; i++) {
         uint32_t stack[2];
         for (size_t j = 0; j < 2; j++)
-            stack[j] = profile_add_frame(
-                profile,
+            stack[j] = builder_add_frame(
+                builder,
                 (struct frame){
-                    .name = profile_add_text(
-                        profile,
+                    .name = builder_add_text(
+                        builder,
                         decimal_format((struct decimal){(int64_t)(random_next(&seed) % FRAMES), 0})
                             .text)});
-        struct label label = profile_number_label(profile, "odd", i % 2, "");
+        struct label label = builder_number_label(builder, "odd", i % 2, "");
         const int64_t values[] = {i % 13, i % 7};
-        assert_true(profile_add_sample(profile, profile_add_stack(profile, stack, 2),
-                                       profile_add_labels(profile, &label, 1), i, values, &error));
+        assert_true(builder_add_sample(builder, builder_add_stack(builder, stack, 2),
+                                       builder_add_labels(builder, &label, 1), i, values, &error));
         const bool is_kept =
             i % 2 && i >= MANY / 2 &&
-            span_is(profile_string(profile, profile_frame(profile, stack[0])->name), "5");
+            span_is(
+                builder_string(builder, profile_frame(builder_profile(builder), stack[0])->name),
+                "5");
         for (size_t type = 0; type < 2; type++)
             expected[type] += is_kept ? values[type] : 0;
     }
-    struct indexed_profile *indexed = indexed_profile_new(profile);
-    indexed_profile_order_samples(indexed);
+    const struct indexed_profile *indexed = indexed_profile_new_ordered(builder);
     struct run_set run_set = {0};
     run_set_add(&run_set, indexed, SIDE_BASE, NULL);
     for (size_t type = 0; type < 2; type++) {

@@ -71,11 +71,11 @@ static void chart(const struct analysis *analysis) {
     timeline_free(timeline);
 }
 
-/* Takes over the profile. `choice` picks the granularity and the writer. */
-static void use_profile(struct profile *profile, size_t choice) {
+/* Takes over the builder. `choice` picks the granularity and the writer. */
+static void use_profile(struct builder *builder, size_t choice) {
     /* Written stacks grow with the square of the depth, which is no fault. */
-    const bool is_small = profile->nodes.count <= MOST_NODES_WRITTEN;
-    struct indexed_profile *indexed = indexed_profile_new(profile);
+    const bool is_small = builder_profile(builder)->nodes.count <= MOST_NODES_WRITTEN;
+    const struct indexed_profile *indexed = indexed_profile_new(builder);
     struct run_set run_set = {0};
     run_set_add(&run_set, indexed, SIDE_BASE, NULL);
     struct error error = {""};
@@ -97,11 +97,11 @@ bool exercise_input(const char *format, struct span bytes) {
     struct load_monitor monitor = {0};
     struct error error = {""};
     const struct read_options options = {.format = format};
-    struct profile *profile = registry_read(memory_stream_new(bytes), &options, &monitor, &error);
-    REQUIRE(profile || error.text[0]);
-    if (!profile)
+    struct builder *builder = registry_read(memory_stream_new(bytes), &options, &monitor, &error);
+    REQUIRE(builder || error.text[0]);
+    if (!builder)
         return false;
-    check_profile(profile);
-    use_profile(profile, bytes.length);
+    check_profile(builder_profile(builder));
+    use_profile(builder, bytes.length);
     return true;
 }

@@ -4,7 +4,7 @@
 
 enum { MOST_PROFILES = 2048 };
 
-static struct profile *loaded[MOST_PROFILES];
+static const struct profile *loaded[MOST_PROFILES];
 static size_t loaded_count;
 
 static void free_loaded(void) {
@@ -12,17 +12,16 @@ static void free_loaded(void) {
         profile_free(loaded[--loaded_count]);
 }
 
-static struct profile *read_bytes(struct span bytes, struct error *error) {
+static const struct profile *read_bytes(struct span bytes, struct error *error) {
     struct load_monitor monitor = {0};
-    struct profile *profile =
-        registry_read(memory_stream_new(bytes), &(struct read_options){0}, &monitor, error);
-    return profile;
+    return builder_finish(
+        registry_read(memory_stream_new(bytes), &(struct read_options){0}, &monitor, error));
 }
 
 const struct profile *text_profile(const char *text) {
     struct error error;
     assert_true(loaded_count < MOST_PROFILES);
-    struct profile *profile = read_bytes(span_of(text), &error);
+    const struct profile *profile = read_bytes(span_of(text), &error);
     if (!profile)
         fail_msg("%s, in:\n%s", error.text, text);
     if (!loaded_count)

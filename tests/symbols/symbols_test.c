@@ -83,11 +83,11 @@ static struct sampled sample(const char *program, const char *binary, const char
 }
 
 /* One sample for each address, timed by its index. */
-static struct profile *make_profile(const struct sampled *sampled, enum style style) {
-    struct profile *profile = profile_new();
+static struct builder *make_profile(const struct sampled *sampled, enum style style) {
+    struct builder *builder = builder_new();
     struct mapping mapping = {sampled->start, sampled->limit, sampled->file_offset,
-                              profile_add_text(profile, sampled->path),
-                              profile_add_text(profile, sampled->build_id)};
+                              builder_add_text(builder, sampled->path),
+                              builder_add_text(builder, sampled->build_id)};
     uint64_t bias = sampled->bias;
     if (style == AS_BARE_SEGMENT) {
         mapping = (struct mapping){.start = bias + sampled->code_address, .path = mapping.path};
@@ -98,24 +98,24 @@ static struct profile *make_profile(const struct sampled *sampled, enum style st
         mapping = (struct mapping){.path = mapping.path};
         bias = sampled->code_offset - sampled->code_address;
     }
-    const uint32_t id = style == AS_NOTHING ? 0 : profile_add_mapping(profile, mapping);
-    profile_add_type(profile, "samples", "count");
+    const uint32_t id = style == AS_NOTHING ? 0 : builder_add_mapping(builder, mapping);
+    builder_add_type(builder, "samples", "count");
     for (size_t i = 0; i < sampled->count; i++) {
-        const uint32_t frame = profile_add_frame(
-            profile, (struct frame){.address = sampled->linked[i] + bias, .mapping = id});
+        const uint32_t frame = builder_add_frame(
+            builder, (struct frame){.address = sampled->linked[i] + bias, .mapping = id});
         struct error error;
-        assert_true(profile_add_sample(profile, profile_add_child(profile, 0, frame), 0, (int64_t)i,
+        assert_true(builder_add_sample(builder, builder_add_child(builder, 0, frame), 0, (int64_t)i,
                                        (int64_t[]){1}, &error));
     }
-    profile_finish(profile);
-    return profile;
+    return builder;
 }
 
-static struct profile *symbolize(struct profile *profile, const struct load_options *options) {
+static const struct profile *symbolize(struct builder *builder,
+                                       const struct load_options *options) {
     struct error error;
-    profile = symbolize_profile(profile, &options->read.symbol_folders, &options->binaries, &error);
-    assert_non_null(profile);
-    return profile;
+    builder = symbolize_profile(builder, &options->read.symbol_folders, &options->binaries, &error);
+    assert_non_null(builder);
+    return builder_finish(builder);
 }
 
 /* As addr2line -f -i prints it, on one line. */
@@ -147,7 +147,7 @@ static struct span ask_addr2line(const struct sampled *sampled, const char *unst
 }
 
 /* Frees the profile. */
-static void assert_frames(struct profile *profile, const struct sampled *sampled,
+static void assert_frames(const struct profile *profile, const struct sampled *sampled,
                           struct span expected) {
     assert_int_equal(profile->samples.count, sampled->count);
     const char **found = keep(allocate(sampled->count, sizeof *found));
@@ -176,7 +176,7 @@ static void assert_agrees(const char *program, const char *binary, const char *u
 static void save(const struct sampled *sampled, enum style style, const char *name) {
     struct run_set run_set = {0};
     struct error error;
-    struct indexed_profile *indexed = indexed_profile_new(make_profile(sampled, style));
+    const struct indexed_profile *indexed = indexed_profile_new(make_profile(sampled, style));
     run_set_add(&run_set, indexed, SIDE_BASE, NULL);
     struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
     const struct save_request request = {scratch_path(name), "pprof", .overwrite = true};
@@ -385,7 +385,7 @@ TEST(damaged_binaries_do_no_harm) {
             bytes[random_next(&seed) % intact.length] = (char)random_next(&seed);
         const size_t length = round % 10 ? intact.length : random_next(&seed) % intact.length;
         sampled.path = scratch_file("damaged", (struct span){bytes, length});
-        struct profile *profile =
+        const struct profile *profile =
             symbolize(make_profile(&sampled, AS_FILE_OFFSETS), &(struct load_options){0});
         assert_int_equal(profile->types.items[0].total, sampled.count);
         profile_free(profile);

@@ -1,5 +1,6 @@
 #include "ui/commands/handlers.h"
 
+#include "model/type_pairing.h"
 #include "query/filter/label_filter.h"
 
 static struct question next_question(const struct session *session) {
@@ -64,9 +65,10 @@ static bool filter_selection(struct session *session, const struct setting *sett
     return ok;
 }
 
-static bool has_type_everywhere(const struct run_set *run_set, const char *name) {
+static bool has_partner_everywhere(const struct run_set *run_set, struct profile_type typed) {
     for (size_t i = 0; i < run_set->runs.count; i++)
-        if (profile_find_type(run_set->runs.items[i].indexed->profile, name) == NO_TYPE)
+        if (type_find_partner(typed, run_set->runs.items[i].indexed->profile,
+                              LIKE_ENOUGH_TO_COMPARE) == NO_TYPE)
             return false;
     return true;
 }
@@ -83,7 +85,7 @@ static bool ask_next_type(struct session *session, const struct setting *setting
         const uint32_t type = (current + step) % (uint32_t)profile->types.count;
         const char *name = profile_text(profile, profile->types.items[type].name);
         const bool is_findable = *name && profile_find_type(profile, name) == type;
-        if (has_type_everywhere(&analysis->run_set, name))
+        if (has_partner_everywhere(&analysis->run_set, (struct profile_type){profile, type}))
             return ask_with(session, setting,
                             is_findable ? name : decimal_format((struct decimal){type, 0}).text,
                             error);

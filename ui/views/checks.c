@@ -44,7 +44,8 @@ static void show(struct checks *checks, bool shows_stacks) {
 static void rebuild_checks(struct session *session, void *state, bool is_entering) {
     (void)is_entering;
     struct checks *checks = state;
-    struct indexed_profile *indexed = VECTOR_LAST(session->answer->analysis->run_set.runs).indexed;
+    const struct indexed_profile *indexed =
+        VECTOR_LAST(session->answer->analysis->run_set.runs).indexed;
     if (checks->check && checks->check->indexed == indexed)
         return;
     release_checks(checks);

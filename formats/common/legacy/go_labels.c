@@ -29,7 +29,7 @@ static bool take_escape(struct span *rest, struct buffer *out) {
     return true;
 }
 
-static bool take_string(struct profile *profile, struct span *rest, uint32_t *string) {
+static bool take_string(struct builder *builder, struct span *rest, uint32_t *string) {
     struct buffer text = {0};
     bool ok = scan_token(rest, "\"");
     while (ok && !span_take_prefix(rest, "\"")) {
@@ -41,18 +41,18 @@ static bool take_string(struct profile *profile, struct span *rest, uint32_t *st
             *rest = span_from(*rest, 1);
         }
     }
-    *string = profile_add_string(profile, buffer_span(&text));
+    *string = builder_add_string(builder, buffer_span(&text));
     buffer_release(&text);
     return ok;
 }
 
-bool go_labels_parse(struct profile *profile, struct span text, label_vector *labels) {
+bool go_labels_parse(struct builder *builder, struct span text, label_vector *labels) {
     if (!scan_token(&text, "{"))
         return false;
     while (!scan_token(&text, "}")) {
         struct label label = {0};
-        if (!take_string(profile, &text, &label.key) || !scan_token(&text, ":") ||
-            !take_string(profile, &text, &label.text))
+        if (!take_string(builder, &text, &label.key) || !scan_token(&text, ":") ||
+            !take_string(builder, &text, &label.text))
             return false;
         VECTOR_PUSH(*labels, label);
         scan_token(&text, ",");

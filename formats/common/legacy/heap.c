@@ -35,24 +35,24 @@ enum row_status heap_take_counts(struct span *rest, struct heap_counts *counts,
 }
 
 struct heap heap_begin(struct reader *reader, const struct heap_counts *totals, int64_t rate) {
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     struct heap heap = {.reader = reader, .rate = rate};
     for (size_t i = HEAP_ALL_OBJECTS; i < HEAP_NUMBERS; i++)
         heap.has_allocations |=
             totals->numbers[i] && totals->numbers[i] != totals->numbers[i - HEAP_ALL_OBJECTS];
     if (heap.has_allocations) {
-        profile_add_type(profile, "alloc_objects", "count");
-        profile_add_type(profile, "alloc_space", "bytes");
+        builder_add_type(builder, "alloc_objects", "count");
+        builder_add_type(builder, "alloc_space", "bytes");
     }
-    profile_add_type(profile, heap.has_allocations ? "inuse_objects" : "objects", "count");
-    profile_add_type(profile, heap.has_allocations ? "inuse_space" : "space", "bytes");
-    profile->period = MAX(rate, 1);
-    profile->period_type = profile_add_text(profile, "space");
-    profile->period_unit = profile_add_text(profile, "bytes");
-    profile->drop_frames = profile_add_text(profile, allocators);
-    profile->keep_frames = profile_add_text(profile, not_allocators);
+    builder_add_type(builder, heap.has_allocations ? "inuse_objects" : "objects", "count");
+    builder_add_type(builder, heap.has_allocations ? "inuse_space" : "space", "bytes");
+    builder_metadata(builder)->period = MAX(rate, 1);
+    builder_metadata(builder)->period_type = builder_add_text(builder, "space");
+    builder_metadata(builder)->period_unit = builder_add_text(builder, "bytes");
+    builder_metadata(builder)->drop_frames = builder_add_text(builder, allocators);
+    builder_metadata(builder)->keep_frames = builder_add_text(builder, not_allocators);
     if (rate > 1)
-        profile_note(profile, NOTE_INFO, "values are estimates from one sample in every %jd bytes",
+        builder_note(builder, NOTE_INFO, "values are estimates from one sample in every %jd bytes",
                      (intmax_t)rate);
     return heap;
 }
@@ -137,7 +137,7 @@ bool heap_read(struct reader *reader, struct span first_line) {
     }
     /* A total wraps long before any row does, and the rows are summed afresh. */
     if (status == ROW_FAILED) {
-        profile_note(reader->profile, NOTE_WARNING,
+        builder_note(reader->builder, NOTE_WARNING,
                      "in the first line, %s; the totals shown are those of the rows",
                      reader->error->text);
         totals.numbers[HEAP_ALL_OBJECTS] = -1;

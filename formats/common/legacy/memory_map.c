@@ -9,8 +9,9 @@ struct variable {
 };
 
 struct memory_map {
-    struct profile *profile;
+    struct builder *builder;
     VECTOR(struct mapping) mappings;
+    id_vector placed_frames; /* by frame: the same with its mapping, or 0 */
     struct variable variables[MOST_VARIABLES];
     size_t variable_count;
 };
@@ -24,14 +25,14 @@ static uint32_t add_path(const struct memory_map *map, struct span path) {
     struct buffer expanded = {0};
     for (size_t i = map->variable_count; i-- && span_starts_with(path, "$");) {
         struct span rest = span_from(path, 1);
-        if (span_take_prefix(&rest, profile_text(map->profile, map->variables[i].name))) {
-            buffer_add(&expanded, profile_string(map->profile, map->variables[i].value));
+        if (span_take_prefix(&rest, builder_text(map->builder, map->variables[i].name))) {
+            buffer_add(&expanded, builder_string(map->builder, map->variables[i].value));
             path = rest;
             break;
         }
     }
     buffer_add(&expanded, path);
-    const uint32_t id = profile_add_string(map->profile, buffer_span(&expanded));
+    const uint32_t id = builder_add_string(map->builder, buffer_span(&expanded));
     buffer_release(&expanded);
     return id;
 }
@@ -56,7 +57,7 @@ static bool parse_details(const struct memory_map *map, struct span rest, struct
     mapping->path = add_path(map, word);
     if (scan_token(&rest, "(@") && span_take_unsigned(&rest, 16, &mapping->file_offset))
         span_take_prefix(&rest, ")");
-    mapping->build_id = profile_add_string(map->profile, span_take_word(&rest));
+    mapping->build_id = builder_add_string(map->builder, span_take_word(&rest));
     return true;
 }
 
@@ -75,8 +76,8 @@ static void take_line(struct memory_map *map, struct span line) {
             VECTOR_PUSH(map->mappings, mapping);
     } else if (span_find(line, '=') != SPAN_NOT_FOUND && map->variable_count < MOST_VARIABLES) {
         struct variable *variable = &map->variables[map->variable_count++];
-        variable->name = profile_add_string(map->profile, span_trim(span_take_until(&line, '=')));
-        variable->value = profile_add_string(map->profile, span_trim(line));
+        variable->name = builder_add_string(map->builder, span_trim(span_take_until(&line, '=')));
+        variable->value = builder_add_string(map->builder, span_trim(line));
     }
 }
 
@@ -84,10 +85,10 @@ static void take_line(struct memory_map *map, struct span line) {
 static void add_main_program(const struct memory_map *map) {
     for (size_t i = 0; i < map->mappings.count; i++) {
         const struct span file =
-            span_basename(profile_string(map->profile, map->mappings.items[i].path));
+            span_basename(builder_string(map->builder, map->mappings.items[i].path));
         if (file.length && file.data[0] != '[' && !span_ends_with(file, ".so") &&
             span_find_text(file, ".so.") == SPAN_NOT_FOUND) {
-            profile_add_mapping(map->profile, map->mappings.items[i]);
+            builder_add_mapping(map->builder, map->mappings.items[i]);
             return;
         }
     }
@@ -111,28 +112,24 @@ static struct mapping mapping_of(const struct memory_map *map, uint64_t address)
                : (struct mapping){.limit = UINT64_MAX};
 }
 
-static void place_frames(const struct memory_map *map) {
-    struct profile *profile = map->profile;
-    uint32_t *placed = allocate_zeroed(intern_count(&profile->frames), sizeof *placed);
-    for (size_t i = 1; i < profile->nodes.count; i++) {
-        uint32_t *id = &profile->nodes.items[i].frame;
-        if (!placed[*id]) {
-            struct frame frame = *profile_frame(profile, *id);
-            frame.mapping = profile_add_mapping(profile, mapping_of(map, frame.address));
-            placed[*id] = profile_add_frame(profile, frame);
-        }
-        *id = placed[*id];
+static uint32_t place_frame(void *context, uint32_t id) {
+    struct memory_map *map = context;
+    uint32_t *placed = id_vector_slot(&map->placed_frames, id);
+    if (!*placed) {
+        struct frame frame = *profile_frame(builder_profile(map->builder), id);
+        frame.mapping = builder_add_mapping(map->builder, mapping_of(map, frame.address));
+        *placed = builder_add_frame(map->builder, frame);
     }
-    free(placed);
-    profile_finish(profile); /* its index of stacks knows the old frames */
+    return *placed;
 }
 
 void memory_map_read(struct reader *reader) {
-    struct memory_map map = {.profile = reader->profile};
+    struct memory_map map = {.builder = reader->builder};
     for (struct span line; input_line(reader->input, &line);)
         take_line(&map, span_trim(line));
     add_main_program(&map);
     VECTOR_SORT(map.mappings, compare_starts);
-    place_frames(&map);
+    builder_replace_frames(map.builder, place_frame, &map);
+    VECTOR_RELEASE(map.placed_frames);
     VECTOR_RELEASE(map.mappings);
 }

@@ -20,14 +20,14 @@ struct row_reading {
     bool has_names;
 };
 
-bool rows_take_addresses(struct profile *profile, struct span text, id_vector *frames) {
+bool rows_take_addresses(struct builder *builder, struct span text, id_vector *frames) {
     for (struct span word; (word = span_take_word(&text)).length;) {
         uint64_t address = 0;
         if (!scan_address(word, &address))
             return false;
         if (address) /* Go pads some stacks with zeroes */
             VECTOR_PUSH(*frames,
-                        profile_add_frame(profile, (struct frame){.address = address - 1}));
+                        builder_add_frame(builder, (struct frame){.address = address - 1}));
     }
     return true;
 }
@@ -61,26 +61,26 @@ static void use_named_frames(struct row_reading *reading) {
                                named->frame.name != outer->frame.name;
         if (!named->frame.inlined)
             outer = named;
-        reading->frames.items[i] = profile_add_frame(reading->reader->profile, named->frame);
+        reading->frames.items[i] = builder_add_frame(reading->reader->builder, named->frame);
     }
 }
 
 static bool end_row(struct row_reading *reading) {
     struct reader *reader = reading->reader;
-    struct profile *profile = reader->profile;
+    struct builder *builder = reader->builder;
     if (!reading->is_open)
         return true;
     if (reading->named.count)
         use_named_frames(reading);
     if (reading->row.object_bytes)
         VECTOR_PUSH(reading->labels,
-                    profile_number_label(profile, "bytes", reading->row.object_bytes, "bytes"));
+                    builder_number_label(builder, "bytes", reading->row.object_bytes, "bytes"));
     const uint32_t labels =
-        profile_add_labels(profile, reading->labels.items, reading->labels.count);
+        builder_add_labels(builder, reading->labels.items, reading->labels.count);
     uint32_t node = 0;
     const bool ok =
         scan_add_stack(reader, &reading->frames, &node) &&
-        profile_add_sample(profile, node, labels, NO_TIME, reading->row.values, reader->error);
+        builder_add_sample(builder, node, labels, NO_TIME, reading->row.values, reader->error);
     reading->is_open = false;
     reading->named.count = reading->labels.count = 0;
     return ok || reader_fail_at_line(reader);
@@ -88,7 +88,7 @@ static bool end_row(struct row_reading *reading) {
 
 /* "0x4a1f main.work+0x1f /src/main.go:12", or just the address. */
 static void take_named_frame(struct row_reading *reading, uint64_t address, struct span rest) {
-    struct profile *profile = reading->reader->profile;
+    struct builder *builder = reading->reader->builder;
     struct frame frame = {.address = address};
     rest = span_trim(rest);
     /* Tabs separate the columns, unless an editor has turned them into spaces. */
@@ -98,22 +98,22 @@ static void take_named_frame(struct row_reading *reading, uint64_t address, stru
     const struct span name = scan_without_offset(symbol);
     uint64_t offset = 0;
     const bool has_offset = scan_address(span_from(symbol, name.length + 1), &offset);
-    frame.name = profile_add_string(profile, name);
-    scan_location(profile, span_trim(rest), &frame);
+    frame.name = builder_add_string(builder, name);
+    scan_location(builder, span_trim(rest), &frame);
     reading->has_names |= frame.name != 0;
     if (address)
         VECTOR_PUSH(reading->named, (struct named_frame){frame, has_offset ? address - offset : 0});
 }
 
 static bool take_comment(struct row_reading *reading, struct span text) {
-    struct profile *profile = reading->reader->profile;
+    struct builder *builder = reading->reader->builder;
     struct span rest = text;
     uint64_t address = 0;
     if (reading->is_open && scan_token(&rest, "labels:"))
-        return go_labels_parse(profile, rest, &reading->labels) ||
+        return go_labels_parse(builder, rest, &reading->labels) ||
                scan_skip(reading->reader, text, "set of labels");
     if (!scan_address(span_take_word(&rest), &address))
-        scan_keep_comment(profile, text);
+        scan_keep_comment(builder, text);
     else if (reading->is_open)
         take_named_frame(reading, address, rest);
     return true;
@@ -135,7 +135,7 @@ static bool take_line(struct row_reading *reading, struct span line) {
     if (at == SPAN_NOT_FOUND && syntax->parse_setting) {
         status = syntax->parse_setting(syntax->context, line);
     } else if (at != SPAN_NOT_FOUND &&
-               rows_take_addresses(reader->profile, span_from(line, at + 1), &reading->frames)) {
+               rows_take_addresses(reader->builder, span_from(line, at + 1), &reading->frames)) {
         status = syntax->parse(syntax->context, span_trim(span_head(line, at)), &reading->row);
         reading->is_open = status == ROW_READ;
     }
@@ -154,7 +154,8 @@ bool rows_read(struct reader *reader, const struct row_syntax *syntax) {
     if (ok)
         memory_map_read(reader);
     if (reading.has_names)
-        reader->profile->drop_frames = 0; /* Go has left out its allocator already */
+        builder_metadata(reader->builder)->drop_frames =
+            0; /* Go has left out its allocator already */
     VECTOR_RELEASE(reading.frames);
     VECTOR_RELEASE(reading.named);
     VECTOR_RELEASE(reading.labels);

@@ -30,7 +30,7 @@ bool rows_read(struct reader *reader, const struct row_syntax *syntax);
 
 /* Appends a frame for each return address in "0x1 0x2", moved back into its call. False if there is
  * anything else. */
-bool rows_take_addresses(struct profile *profile, struct span text, id_vector *frames);
+bool rows_take_addresses(struct builder *builder, struct span text, id_vector *frames);
 
 /* Takes a number, and any blanks before it. It fails, naming the field, if the number is negative
  * or too large. */

@@ -24,12 +24,13 @@ static bool capture(const struct workspace_request *request, const char *type,
                     struct error *error) {
     if (request->inputs.count != 1 || collection_is_folder(request->inputs.items[0]))
         return error_set(error, "--capture takes one profile");
-    struct profile *profile = load_input(request->inputs.items[0], &request->load, monitor, error);
-    if (!profile)
+    struct builder *builder = load_input(request->inputs.items[0], &request->load, monitor, error);
+    if (!builder)
         return false;
-    struct indexed_profile *indexed = indexed_profile_new(profile);
-    const bool ok = check_capture(indexed, type, expectations, error) ||
-                    error_wrap(error, "%s", profile_text(profile, profile->name));
+    const struct indexed_profile *indexed = indexed_profile_new(builder);
+    const bool ok =
+        check_capture(indexed, type, expectations, error) ||
+        error_wrap(error, "%s", profile_text(indexed->profile, indexed->profile->meta.name));
     indexed_profile_release(indexed);
     return ok;
 }

@@ -151,7 +151,7 @@ static double find_common_ratio(const struct noise *noise, const struct changed_
 static bool ran_together(const struct analysis *analysis) {
     const struct filtered_run *first = &analysis->filtered_runs.items[0];
     const struct filtered_run *last = &VECTOR_LAST(analysis->filtered_runs);
-    return first->profile == last->profile && !first->profile->is_pair &&
+    return first->profile == last->profile && !first->profile->meta.is_pair &&
            !first->profile->snapshots.count && first->range.since_ns == last->range.since_ns;
 }
 

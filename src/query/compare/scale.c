@@ -12,7 +12,7 @@ double filtered_run_seconds(const struct filtered_run *filtered) {
     const struct indexed_profile *indexed = filtered->run->indexed;
     const bool is_narrowed =
         filtered->range.since_ns != INT64_MIN || filtered->range.until_ns != INT64_MAX;
-    double duration_ns = is_narrowed ? 0 : (double)profile->duration_ns;
+    double duration_ns = is_narrowed ? 0 : (double)profile->meta.duration_ns;
     for (size_t i = 0; is_narrowed && i < profile->snapshots.count; i++)
         if (time_range_holds(filtered->range, profile->snapshots.items[i].time_ns))
             duration_ns += (double)profile->snapshots.items[i].duration_ns;
@@ -31,7 +31,7 @@ bool scale_check(enum scale scale, const struct analysis *analysis, struct error
         const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
         if (filtered_run_seconds(filtered) == 0)
             return error_set(error, "%s records no duration, so it has no rate per second",
-                             profile_text(filtered->profile, filtered->profile->name));
+                             profile_text(filtered->profile, filtered->profile->meta.name));
     }
     return true;
 }

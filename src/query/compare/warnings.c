@@ -45,11 +45,11 @@ static void warn_of_periods(const struct comparison *comparison, string_vector *
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         const struct filtered_run *filtered = first_run(comparison->analysis, side);
         const struct profile *profile = filtered->profile;
-        const char *unit = profile_text(profile, profile->period_unit);
+        const char *unit = profile_text(profile, profile->meta.period_unit);
         if (profile->types.items[filtered->measure.type].counted_by != filtered->measure.type)
             return;
-        periods[side] = (double)profile->period * (double)unit_lookup(span_of(unit)).size;
-        texts[side] = quantity_format((double)profile->period, unit);
+        periods[side] = (double)profile->meta.period * (double)unit_lookup(span_of(unit)).size;
+        texts[side] = quantity_format((double)profile->meta.period, unit);
     }
     if (comparison->scale != SCALE_SHARE && differ(periods[SIDE_BASE], periods[SIDE_NEW], 1.02))
         VECTOR_PUSH(*warnings, string_format("the sampling periods differ (%s and %s), so counts "

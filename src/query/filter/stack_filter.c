@@ -150,12 +150,12 @@ static void drop_frames(const struct filtering *filtering, const bool *matches) 
 static void apply_drop_frames(const struct filtering *filtering) {
     const struct profile *profile = filtering->names->profile;
     struct error ignored;
-    bool *drops = match_frames(filtering->names, profile_text(profile, profile->drop_frames),
+    bool *drops = match_frames(filtering->names, profile_text(profile, profile->meta.drop_frames),
                                REGEX_WHOLE, SCOPE_BARE_NAME, &ignored);
-    bool *keeps =
-        match_frames(filtering->names,
-                     profile->keep_frames ? profile_text(profile, profile->keep_frames) : "(?!)",
-                     REGEX_WHOLE, SCOPE_BARE_NAME, &ignored);
+    bool *keeps = match_frames(
+        filtering->names,
+        profile->meta.keep_frames ? profile_text(profile, profile->meta.keep_frames) : "(?!)",
+        REGEX_WHOLE, SCOPE_BARE_NAME, &ignored);
     if (drops && keeps) {
         for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
             drops[i] &= !keeps[i];
@@ -214,14 +214,14 @@ bool stack_filter_apply(const struct preorder_tree *tree, struct names *names,
                         const filter_vector *filters, bool no_inlines,
                         struct stack_filter_result *result, struct error *error) {
     *result = (struct stack_filter_result){0};
-    bool is_needed = names->profile->drop_frames || no_inlines;
+    bool is_needed = names->profile->meta.drop_frames || no_inlines;
     for (size_t i = 0; i < filters->count; i++)
         is_needed |= filters->items[i].kind < FILTER_WHERE;
     if (!is_needed)
         return true;
     struct filtering filtering = {tree->nodes, tree->count, names, allocate_zeroed(tree->count, 1),
                                   NULL};
-    if (names->profile->drop_frames)
+    if (names->profile->meta.drop_frames)
         apply_drop_frames(&filtering);
     bool ok = true;
     for (enum filter_kind kind = FILTER_FOCUS; kind < FILTER_WHERE; kind++)

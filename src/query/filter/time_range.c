@@ -1,5 +1,6 @@
 #include "query/filter/time_range.h"
 
+#include "base/path_table.h"
 #include "base/timestamp.h"
 #include "base/units.h"
 

@@ -1,5 +1,6 @@
 #include "query/results/callers.h"
 
+#include "base/path_table.h"
 #include "base/pool.h"
 #include "query/walk.h"
 

@@ -36,9 +36,9 @@ void facts_add_extent(const struct filtered_run *filtered, struct buffer *out) {
         if (profile->snapshots.count)
             buffer_printf(&text, "in %zu snapshot%s ", profile->snapshots.count,
                           profile->snapshots.count == 1 ? "" : "s");
-        if (profile->duration_ns)
+        if (profile->meta.duration_ns)
             buffer_printf(&text, "over %s",
-                          quantity_format((double)profile->duration_ns, "ns").text);
+                          quantity_format((double)profile->meta.duration_ns, "ns").text);
     }
     buffer_add(out, span_trim(buffer_span(&text)));
     buffer_release(&text);
@@ -46,20 +46,22 @@ void facts_add_extent(const struct filtered_run *filtered, struct buffer *out) {
 
 static void add_recording(fact_vector *facts, const struct indexed_profile *indexed) {
     const struct profile *profile = indexed->profile;
-    ADD_FACT(facts, "File", "%s", profile_text(profile, profile->name));
-    ADD_FACT(facts, "Format", "%s", profile_text(profile, profile->format));
-    if (profile->start_ns)
-        ADD_FACT(
-            facts, "Recorded", "%s",
-            timestamp_format(profile->start_ns - profile->start_ns % NANOSECONDS_PER_SECOND).text);
-    if (profile->duration_ns)
-        ADD_FACT(facts, "Duration", "%s", quantity_format((double)profile->duration_ns, "ns").text);
-    if (profile->period)
-        ADD_FACT(
-            facts, "Period", "%s %s",
-            quantity_format((double)profile->period, profile_text(profile, profile->period_unit))
-                .text,
-            profile_text(profile, profile->period_type));
+    ADD_FACT(facts, "File", "%s", profile_text(profile, profile->meta.name));
+    ADD_FACT(facts, "Format", "%s", profile_text(profile, profile->meta.format));
+    if (profile->meta.start_ns)
+        ADD_FACT(facts, "Recorded", "%s",
+                 timestamp_format(profile->meta.start_ns -
+                                  profile->meta.start_ns % NANOSECONDS_PER_SECOND)
+                     .text);
+    if (profile->meta.duration_ns)
+        ADD_FACT(facts, "Duration", "%s",
+                 quantity_format((double)profile->meta.duration_ns, "ns").text);
+    if (profile->meta.period)
+        ADD_FACT(facts, "Period", "%s %s",
+                 quantity_format((double)profile->meta.period,
+                                 profile_text(profile, profile->meta.period_unit))
+                     .text,
+                 profile_text(profile, profile->meta.period_type));
     if (profile->snapshots.count)
         ADD_FACT(facts, "Snapshots", "%zu", profile->snapshots.count);
     if (profile->samples.time_step_ns)
@@ -123,9 +125,10 @@ static void add_health(fact_vector *facts, const struct filtered_run *filtered) 
         buffer_add(&what, health.missing.items[i].path);
         add_share(facts, filtered, health.missing.items[i].weight, buffer_text(&what));
     }
-    if (filtered->profile->skipped_lines)
-        ADD_FACT(facts, "Health", "%" PRIu64 " skipped line%s", filtered->profile->skipped_lines,
-                 filtered->profile->skipped_lines == 1 ? "" : "s");
+    if (filtered->profile->meta.skipped_lines)
+        ADD_FACT(facts, "Health", "%" PRIu64 " skipped line%s",
+                 filtered->profile->meta.skipped_lines,
+                 filtered->profile->meta.skipped_lines == 1 ? "" : "s");
     if (facts->count == before)
         ADD_FACT(facts, "Health", "no cut, unsymbolized or empty stacks, and no skipped lines");
     buffer_release(&what);
@@ -165,8 +168,8 @@ fact_vector facts_new(const struct analysis *analysis) {
         add_notes(&facts, profile, NOTE_WARNING, "Warnings");
         add_notes(&facts, profile, NOTE_INFO, "Notes");
         add_notes(&facts, profile, NOTE_COMMENT, "Comments");
-        if (profile->drop_frames)
-            ADD_FACT(&facts, "Dropped", "%s", profile_text(profile, profile->drop_frames));
+        if (profile->meta.drop_frames)
+            ADD_FACT(&facts, "Dropped", "%s", profile_text(profile, profile->meta.drop_frames));
         add_binaries(&facts, profile);
     }
     return facts;

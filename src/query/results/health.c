@@ -111,7 +111,8 @@ static void add_concerns(const struct filtered_run *filtered, double least_share
     const struct span type =
         profile_string(profile, profile->types.items[filtered->measure.type].name);
     /* Without a duration, Go's heap profile counts allocations since the process started. */
-    if (profile->snapshots.count > 1 && !profile->duration_ns && span_starts_with(type, "alloc_"))
+    if (profile->snapshots.count > 1 && !profile->meta.duration_ns &&
+        span_starts_with(type, "alloc_"))
         VECTOR_PUSH(*concerns, string_format("%s%s is added over the snapshots, which counts twice "
                                              "if each runs from the start of the process",
                                              prefix, type.data));
@@ -144,7 +145,7 @@ string_vector health_concerns(const struct analysis *analysis, double least_shar
     string_vector concerns = {0};
     for (size_t i = 0; i < (has_one_profile ? 1 : analysis->filtered_runs.count); i++) {
         char *prefix = string_format(
-            "%s: ", profile_text(filtered_runs[i].profile, filtered_runs[i].profile->name));
+            "%s: ", profile_text(filtered_runs[i].profile, filtered_runs[i].profile->meta.name));
         add_concerns(&filtered_runs[i], least_share, has_one_profile ? "" : prefix, &concerns);
         free(prefix);
     }

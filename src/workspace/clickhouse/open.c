@@ -12,7 +12,7 @@ static const char *variable(const char *name) {
     return value && *value ? value : NULL;
 }
 
-static struct profile *run_query(const char *server, struct span sql,
+static struct builder *run_query(const char *server, struct span sql,
                                  const struct load_options *options, struct load_monitor *monitor,
                                  struct error *error) {
     /* ClickHouse allows a GET to change nothing. */
@@ -34,22 +34,22 @@ static struct profile *run_query(const char *server, struct span sql,
     return body ? registry_read(result_stream_new(body), &read, monitor, error) : NULL;
 }
 
-static struct profile *open_clickhouse(const char *input, const struct load_options *options,
+static struct builder *open_clickhouse(const char *input, const struct load_options *options,
                                        struct load_monitor *monitor, struct error *error) {
     struct criteria criteria;
     struct buffer sql = {0};
-    struct profile *profile = NULL;
+    struct builder *builder = NULL;
     if (criteria_parse(&criteria, input, error) &&
         sql_write_query(&sql, &criteria, options->since, options->until, error))
-        profile = run_query(criteria.server, buffer_span(&sql), options, monitor, error);
-    if (profile && !profile->samples.count)
-        profile_note(profile, NOTE_WARNING, "no row of the table matches");
-    else if (profile && criteria.step_s != 1)
-        profile_note(profile, NOTE_INFO,
+        builder = run_query(criteria.server, buffer_span(&sql), options, monitor, error);
+    if (builder && !builder_profile(builder)->samples.count)
+        builder_note(builder, NOTE_WARNING, "no row of the table matches");
+    else if (builder && criteria.step_s != 1)
+        builder_note(builder, NOTE_INFO,
                      "ClickHouse gathered times into steps; step=1s in the URL keeps them exact");
     criteria_release(&criteria);
     buffer_release(&sql);
-    return profile;
+    return builder;
 }
 
 const struct opener opener_clickhouse = {

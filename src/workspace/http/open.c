@@ -22,7 +22,7 @@ static int64_t recording_ns(const char *url) {
                                                   : 0;
 }
 
-static struct profile *open_url(const char *input, const struct load_options *options,
+static struct builder *open_url(const char *input, const struct load_options *options,
                                 struct load_monitor *monitor, struct error *error) {
     struct http_request request = {.url = input,
                                    .timeout_ns = DEFAULT_TIMEOUT_S * NANOSECONDS_PER_SECOND,

@@ -2,7 +2,7 @@
 
 #include "base/pool.h"
 #include "base/timestamp.h"
-#include "model/merge.h"
+#include "model/join.h"
 #include "workspace/collection.h"
 #include "workspace/live/snapshots.h"
 #include "workspace/weights.h"
@@ -49,8 +49,7 @@ bool feed_check(const struct workspace_request *request, const struct feed_optio
 /* Takes over the run set. Either it or the failure may be absent. */
 static void announce(struct feed *feed, struct run_set run_set, const struct error *failure,
                      bool has_ended) {
-    for (size_t i = 0; i < run_set.runs.count; i++)
-        indexed_profile_order_samples(run_set.runs.items[i].indexed);
+
     pthread_mutex_lock(&feed->lock);
     struct run_set stale = run_set.runs.count ? feed->news.run_set : (struct run_set){0};
     if (run_set.runs.count)
@@ -64,11 +63,11 @@ static void announce(struct feed *feed, struct run_set run_set, const struct err
     run_set_release(&stale);
 }
 
-static void announce_profile(void *context, struct profile *profile, const struct error *failure) {
+static void announce_profile(void *context, struct builder *builder, const struct error *failure) {
     struct feed *feed = context;
     struct run_set run_set = {0};
-    if (profile)
-        workspace_adopt(feed->request, profile, &run_set);
+    if (builder)
+        workspace_adopt(feed->request, builder, &run_set);
     announce(feed, run_set, failure, false);
 }
 
@@ -79,7 +78,7 @@ static void set_working(void *context, bool is_working) {
 }
 
 static uint64_t state_of(const struct profile *profile) {
-    uint64_t state = profile->nodes.count - 1 + profile->skipped_lines;
+    uint64_t state = profile->nodes.count - 1 + profile->meta.skipped_lines;
     for (size_t i = 0; i < profile->types.count; i++)
         state += (uint64_t)profile->types.items[i].total;
     return state;
@@ -87,12 +86,13 @@ static uint64_t state_of(const struct profile *profile) {
 
 static void announce_copy(struct feed *feed, const struct profile *growing) {
     const struct load_options *options = &feed->request->load;
-    struct profile *copy = profile_copy(growing);
+    struct builder *copy = builder_copy(growing);
     char *name = load_input_name(feed->request->inputs.items[0]);
     struct error error;
-    copy->name = profile_add_text(copy, name);
-    if (copy->skipped_lines)
-        profile_note(copy, NOTE_WARNING, "lines skipped so far: %" PRIu64, copy->skipped_lines);
+    builder_metadata(copy)->name = builder_add_text(copy, name);
+    if (builder_metadata(copy)->skipped_lines)
+        builder_note(copy, NOTE_WARNING, "lines skipped so far: %" PRIu64,
+                     builder_metadata(copy)->skipped_lines);
     const bool ok = weights_declare(copy, options->unit, options->period, &error);
     announce_profile(feed, copy, ok ? NULL : &error);
     free(name);

@@ -2,7 +2,7 @@
 
 #include "base/pool.h"
 #include "base/timestamp.h"
-#include "model/merge.h"
+#include "model/join.h"
 #include "workspace/collection.h"
 
 #include <errno.h>
@@ -14,36 +14,38 @@
 
 enum { ARRIVALS = IN_CLOSE_WRITE | IN_MOVED_TO, DEPARTURES = IN_DELETE | IN_MOVED_FROM };
 
-typedef VECTOR(struct profile *) profile_vector;
+typedef VECTOR(struct builder *) profile_vector;
 
 /* Built afresh each time, so that what only forgotten snapshots used is freed. NULL on failure. */
-static struct profile *series_of(const profile_vector *profiles, size_t history,
+static struct builder *series_of(const profile_vector *profiles, size_t history,
                                  struct error *error) {
-    struct collection collection = {.sum = profile_new(), .is_series = true, .error = error};
+    struct collection collection = {
+        .sum = builder_new(), .is_series = true, .has_one_source = true, .error = error};
     for (size_t i = 0; i < profiles->count; i++)
-        if (!collection_add_profile(&collection, profiles->items[i])) {
-            profile_free(collection.sum);
+        if (!collection_add_profile(&collection, builder_profile(profiles->items[i]))) {
+            builder_free(collection.sum);
             return NULL;
         }
-    profile_note(collection.sum, NOTE_INFO,
+    builder_note(collection.sum, NOTE_INFO,
                  "polling keeps the last %zu snapshots; --history changes that", history);
     return collection.sum;
 }
 
 /* Takes over the profile. */
-static struct profile *add_snapshot(profile_vector *profiles, struct profile *profile,
+static struct builder *add_snapshot(profile_vector *profiles, struct builder *builder,
                                     size_t history, struct error *error) {
     /* A server may hand out one recording twice. */
-    if (profiles->count && profile->start_ns == VECTOR_LAST(*profiles)->start_ns)
-        profile_free(profiles->items[--profiles->count]);
+    if (profiles->count &&
+        builder_metadata(builder)->start_ns == builder_metadata(VECTOR_LAST(*profiles))->start_ns)
+        builder_free(profiles->items[--profiles->count]);
     if (profiles->count && profiles->count == history) {
-        profile_free(profiles->items[0]);
-        memmove(profiles->items, profiles->items + 1, --profiles->count * sizeof(struct profile *));
+        builder_free(profiles->items[0]);
+        memmove(profiles->items, profiles->items + 1, --profiles->count * sizeof(struct builder *));
     }
-    VECTOR_PUSH(*profiles, profile);
-    struct profile *series = series_of(profiles, history, error);
+    VECTOR_PUSH(*profiles, builder);
+    struct builder *series = series_of(profiles, history, error);
     if (!series)
-        profile_free(profiles->items[--profiles->count]);
+        builder_free(profiles->items[--profiles->count]);
     return series;
 }
 
@@ -52,16 +54,17 @@ static bool poll_once(const struct snapshot_source *source, profile_vector *prof
     const struct opener *opener = load_find_opener(source->input);
     struct error error;
     source->set_working(source->context, true);
-    struct profile *profile = load_input(source->input, source->options, source->monitor, &error);
-    if (profile && !(opener && opener->filters_by_time)) {
-        profile->start_ns = profile->start_ns ? profile->start_ns : time_ns;
-        profile = add_snapshot(profiles, profile, history, &error);
+    struct builder *builder = load_input(source->input, source->options, source->monitor, &error);
+    if (builder && !(opener && opener->filters_by_time)) {
+        builder_metadata(builder)->start_ns =
+            builder_metadata(builder)->start_ns ? builder_metadata(builder)->start_ns : time_ns;
+        builder = add_snapshot(profiles, builder, history, &error);
     }
     source->monitor->answer_due_ns = 0;
     source->set_working(source->context, false);
-    const bool ok = profile != NULL;
+    const bool ok = builder != NULL;
     if (ok || !task_is_cancelled())
-        source->announce(source->context, profile, ok ? NULL : &error);
+        source->announce(source->context, builder, ok ? NULL : &error);
     return ok;
 }
 
@@ -88,7 +91,7 @@ void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size
         pool_wait_for(-1, (int)MIN(MAX(left_ms, 1), INT_MAX));
     }
     for (size_t i = 0; i < profiles.count; i++)
-        profile_free(profiles.items[i]);
+        builder_free(profiles.items[i]);
     VECTOR_RELEASE(profiles);
 }
 
@@ -148,7 +151,7 @@ static bool take_changes(struct following *following, int changes) {
 bool snapshots_follow_folder(const struct snapshot_source *source, bool is_series,
                              struct error *error) {
     struct following following = {.folder = source->input,
-                                  .collection = {.sum = profile_new(),
+                                  .collection = {.sum = builder_new(),
                                                  .is_series = is_series,
                                                  .options = source->options,
                                                  .monitor = source->monitor,
@@ -164,10 +167,11 @@ bool snapshots_follow_folder(const struct snapshot_source *source, bool is_serie
         } else if (following.is_stale) {
             ok = offer_all_files(&following);
         } else {
-            struct profile *series =
-                following.collection.added ? profile_copy(following.collection.sum) : NULL;
+            struct builder *series = following.collection.added
+                                         ? builder_copy(builder_profile(following.collection.sum))
+                                         : NULL;
             if (series)
-                series->name = profile_add_text(series, source->input);
+                builder_metadata(series)->name = builder_add_text(series, source->input);
             source->set_working(source->context, false);
             source->announce(source->context, series, NULL);
             pool_wait_for(changes, -1);
@@ -176,6 +180,6 @@ bool snapshots_follow_folder(const struct snapshot_source *source, bool is_serie
     if (changes >= 0)
         close(changes);
     intern_release(&following.offered);
-    profile_free(following.collection.sum);
+    builder_free(following.collection.sum);
     return ok;
 }

@@ -8,7 +8,7 @@ struct snapshot_source {
     const struct load_options *options;
     struct load_monitor *monitor;
     /* Takes over the series so far, or hears why there is no new one. */
-    void (*announce)(void *context, struct profile *series, const struct error *failure);
+    void (*announce)(void *context, struct builder *series, const struct error *failure);
     /* Hears when loading starts and ends. */
     void (*set_working)(void *context, bool is_working);
     void *context;

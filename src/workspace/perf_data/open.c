@@ -97,30 +97,30 @@ static void read_complaints(int fd, struct buffer *out) {
 }
 
 /* Perf's own failure explains more than whatever became of its partial output. */
-static struct profile *judge(struct profile *profile, int status, int complaints_fd,
+static struct builder *judge(struct builder *builder, int status, int complaints_fd,
                              struct error *error) {
     struct buffer said = {0};
     read_complaints(complaints_fd, &said);
     /* perf may be a wrapper script, and a shell passes its child's signal on as a status. */
     const int ended_by = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
-    const bool was_stopped = !profile && (ended_by == SIGKILL || ended_by == SIGPIPE);
+    const bool was_stopped = !builder && (ended_by == SIGKILL || ended_by == SIGPIPE);
     if (status && !was_stopped) {
         error_format(error, "perf script %s %d%s%s",
                      WIFSIGNALED(status) ? "was ended by signal" : "failed with status",
                      WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
                      said.length ? ": " : "", buffer_text(&said));
-        profile_free(profile);
-        profile = NULL;
+        builder_free(builder);
+        builder = NULL;
     }
-    if (profile)
-        profile->format = profile_add_text(profile, "perf.data");
-    if (profile && said.length)
-        profile_note(profile, NOTE_WARNING, "perf script said: %s", buffer_text(&said));
+    if (builder)
+        builder_metadata(builder)->format = builder_add_text(builder, "perf.data");
+    if (builder && said.length)
+        builder_note(builder, NOTE_WARNING, "perf script said: %s", buffer_text(&said));
     buffer_release(&said);
-    return profile;
+    return builder;
 }
 
-static struct profile *open_perf_data(const char *input, const struct load_options *options,
+static struct builder *open_perf_data(const char *input, const struct load_options *options,
                                       struct load_monitor *monitor, struct error *error) {
     /* A file, unlike a second pipe, never fills while the first is being read. */
     const int complaints_fd = memfd_create("perf-errors", MFD_CLOEXEC);
@@ -132,7 +132,7 @@ static struct profile *open_perf_data(const char *input, const struct load_optio
         return NULL;
     }
     pid_t pid = 0;
-    struct profile *profile = NULL;
+    struct builder *builder = NULL;
     const int failure = spawn_perf(input, ends[1], complaints_fd, &pid);
     close(ends[1]);
     if (failure) {
@@ -141,11 +141,11 @@ static struct profile *open_perf_data(const char *input, const struct load_optio
     } else {
         struct read_options as_text = options->read;
         as_text.format = "perf-script";
-        profile = registry_read(file_stream_new(ends[0], monitor), &as_text, monitor, error);
-        profile = judge(profile, reap(pid, profile != NULL), complaints_fd, error);
+        builder = registry_read(file_stream_new(ends[0], monitor), &as_text, monitor, error);
+        builder = judge(builder, reap(pid, builder != NULL), complaints_fd, error);
     }
     close(complaints_fd);
-    return profile;
+    return builder;
 }
 
 const struct opener opener_perf_data = {.claims = claims_perf_data, .open = open_perf_data};

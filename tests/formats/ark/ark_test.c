@@ -303,11 +303,11 @@ TEST(damaged_bytes_give_a_result_or_a_cause) {
         struct error error = {""};
         struct buffer out = {0};
         struct abc abc;
-        struct profile *profile =
-            round % 3 == 2
-                ? registry_read(memory_stream_new(bytes), &(struct read_options){.format = "ark"},
-                                &monitor, &error)
-                : NULL;
+        const struct profile *profile =
+            round % 3 == 2 ? builder_finish(registry_read(memory_stream_new(bytes),
+                                                          &(struct read_options){.format = "ark"},
+                                                          &monitor, &error))
+                           : NULL;
         const bool is_module = round % 3 == 0 && abc_parse(&abc, bytes, &error);
         for (uint64_t offset = 0; is_module && offset < ABC_SIZE + 8; offset++)
             abc_add_method_name(&abc, offset, &out);

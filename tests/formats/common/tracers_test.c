@@ -57,7 +57,7 @@ TEST(dtrace_keys_and_stacks) {
         "0x8047e10;libc.so.1`write;0xfffffffffb800c91[k];zfs`zfs_write[k] key1=bash 7\n"
         "java/lang/Thread.run;a.out`f(int, char) key1=812 2\na.out`main key1=sshd 3\n 11\n");
     assert_string_equal(text_binary(profile, text_leaf(profile, 0)), "zfs");
-    assert_int_equal(profile->skipped_lines, 0);
+    assert_int_equal(profile->meta.skipped_lines, 0);
 }
 
 TEST(dtrace_names_are_bytes_and_rusts_are_tidied) {
@@ -76,8 +76,8 @@ TEST(what_cannot_be_read_is_said) {
         "line 3: this is a histogram");
     assert_contains(text_refusal("@[\n    f+1\n]:\n[1]   4 |@@@@|\n"), "no count or sum");
     assert_contains(text_refusal("@[\n    f+1\n]: 99999999999999999999\n"), "line 3: overflow");
-    assert_true(text_profile("@[\n    f+1\n]: 1\n@[\n    g+1\n")->is_damaged);
-    assert_true(text_profile("    a`f\n      1\n\n    a`g\n")->is_damaged);
+    assert_true(text_profile("@[\n    f+1\n]: 1\n@[\n    g+1\n")->meta.is_damaged);
+    assert_true(text_profile("    a`f\n      1\n\n    a`g\n")->meta.is_damaged);
     assert_contains(
         shell("printf 'dtrace: 5 aggregation drops on CPU 0\\n    a`f\\n  1\\n' | profview top")
             .err,

@@ -11,11 +11,10 @@
 static const char *const exports[] = {"raw.tsv", "raw.csv", "raw.jsonl",
                                       "hex.tsv", "hex.csv", "hex.json"};
 
-static struct profile *load(struct span bytes, struct error *error) {
+static const struct profile *load(struct span bytes, struct error *error) {
     struct load_monitor monitor = {0};
-    struct profile *profile =
-        registry_read(memory_stream_new(bytes), &(struct read_options){0}, &monitor, error);
-    return profile;
+    return builder_finish(
+        registry_read(memory_stream_new(bytes), &(struct read_options){0}, &monitor, error));
 }
 
 static struct span fixture(const char *name) {
@@ -110,10 +109,11 @@ TEST(events_get_their_true_units) {
 static void assert_kinds(struct span bytes, const char *const *names, const enum frame_kind *kinds,
                          size_t count) {
     struct error error;
-    struct profile *profile = load(bytes, &error);
+    const struct profile *profile = load(bytes, &error);
     assert_non_null(profile);
     for (size_t i = 0; i < count; i++) {
-        const struct frame frame = {.name = profile_add_text(profile, names[i]),
+        const struct frame frame = {.name =
+                                        intern_find(&profile->strings, names[i], strlen(names[i])),
                                     .kind = (uint16_t)kinds[i]};
         assert_int_not_equal(intern_find(&profile->frames, &frame, sizeof frame), INTERN_NONE);
     }

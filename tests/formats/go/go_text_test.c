@@ -86,7 +86,7 @@ TEST(a_goroutines_status_becomes_labels) {
         "[truncated];main.run;main.(*T).wait[i] created_by=main.main k=v] locked_to_thread=true "
         "state=chan receive (nil chan) waiting=180 1\n state=running 1\n");
     assert_string_equal(profile_text(profile, text_leaf(profile, 0)->file), "C:/My Code/a.go");
-    assert_int_equal(profile->skipped_lines, 1);
+    assert_int_equal(profile->meta.skipped_lines, 1);
     assert_contains(shell("cat go-text/dump.txt go-text/dump.txt | profview top").err,
                     "several dumps are added");
 }

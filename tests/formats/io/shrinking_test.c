@@ -11,7 +11,7 @@ static const char *read_while_cut(const char *path, off_t length) {
     struct stream *stream = file_stream_open(path, &monitor, error);
     assert_non_null(stream);
     assert_int_equal(truncate(path, length), 0);
-    assert_null(registry_read(stream, &(struct read_options){0}, &monitor, error));
+    assert_null(builder_finish(registry_read(stream, &(struct read_options){0}, &monitor, error)));
     return error->text;
 }
 

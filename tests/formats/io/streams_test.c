@@ -33,8 +33,8 @@ static int64_t total_of(struct span bytes, size_t step) {
     struct dribble dribble = {{.read = read_dribble, .free = free_dribble}, bytes, step};
     struct error error = {""};
     struct load_monitor monitor = {0};
-    struct profile *profile =
-        registry_read(&dribble.stream, &(struct read_options){0}, &monitor, &error);
+    const struct profile *profile =
+        builder_finish(registry_read(&dribble.stream, &(struct read_options){0}, &monitor, &error));
     const int64_t total = profile ? VECTOR_LAST(profile->types).total : -1;
     assert_true(profile || error.text[0]);
     profile_free(profile);

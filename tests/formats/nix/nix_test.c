@@ -50,17 +50,18 @@ TEST(frames_are_split) {
         {"/a.nix:99999999999:1", "/a.nix:99999999999:1", "", 0, 0, FRAME_PLAIN},
         {"«open:1:2", "«open:1:2", "", 0, 0, FRAME_PLAIN},
     };
-    struct profile *profile = profile_new();
+    struct builder *builder = builder_new();
+    const struct profile *profile = builder_profile(builder);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct frame *frame =
-            profile_frame(profile, nix_frame_add(profile, span_of(cases[i].text)));
+            profile_frame(profile, nix_frame_add(builder, span_of(cases[i].text)));
         assert_string_equal(profile_text(profile, frame->name), cases[i].name);
         assert_string_equal(profile_text(profile, frame->file), cases[i].file);
         assert_int_equal(frame->line, cases[i].line);
         assert_int_equal(frame->column, cases[i].column);
         assert_int_equal(frame->kind, cases[i].kind);
     }
-    profile_free(profile);
+    builder_free(builder);
 }
 
 TEST(call_sites_are_one_row_until_lines_are_asked_for) {

@@ -144,8 +144,8 @@ TEST(events_are_never_added_together) {
     assert_string_equal(text_samples(profile, "instructions_samples"),
                         "main;leaf comm=a tid=1 1\n");
     assert_int_equal(profile_find_type(profile, "samples"), NO_TYPE);
-    assert_string_equal(profile_text(profile, profile->default_type), "cycles");
-    assert_int_equal(profile->duration_ns, 2000000000);
+    assert_string_equal(profile_text(profile, profile->meta.default_type), "cycles");
+    assert_int_equal(profile->meta.duration_ns, 2000000000);
     assert_contains(text_notes(text_profile("a 1 1.000000: 3 cycles:u:\n" STACK
                                             "a 1 2.000000: 3 cycles:k:\n" STACK)),
                     "cycles:u and cycles:k are added");
@@ -192,7 +192,7 @@ TEST(kernel_jit_and_inlined_frames_are_marked) {
     assert_string_equal(profile_text(profile, text_leaf(profile, 0)->file), "/src/work.c");
     assert_int_equal(text_leaf(profile, 0)->line, 11);
     assert_string_equal(text_binary(profile, text_leaf(profile, 0)), "/bin/app");
-    assert_int_equal(profile->skipped_lines, 0);
+    assert_int_equal(profile->meta.skipped_lines, 0);
 }
 
 TEST(samples_without_call_graphs_have_one_frame) {
@@ -219,7 +219,7 @@ TEST(tracepoints_are_counted_by_event) {
     assert_string_equal(text_samples(profile, "sched:sched_switch"), " comm=work cpu=1 tid=9 1\n");
     assert_string_equal(text_samples(profile, "raw_syscalls:sys_enter"),
                         " comm=work cpu=1 tid=9 1\n comm=work cpu=1 tid=9 1\n");
-    assert_int_equal(profile->skipped_lines, 0);
+    assert_int_equal(profile->meta.skipped_lines, 0);
 }
 
 TEST(headers_and_other_records_are_no_samples) {
@@ -240,7 +240,7 @@ TEST(a_command_line_may_hold_line_ends) {
         text_profile("# ========\n# captured on : today\n# cmdline : perf record sh -c cd\n\n\tdd "
                      "if=a\nmake\n#\napp 7 2.000000: cycles:\n" STACK);
     assert_string_equal(text_samples(profile, "samples"), "main;leaf comm=app tid=7 1\n");
-    assert_int_equal(profile->skipped_lines, 0);
+    assert_int_equal(profile->meta.skipped_lines, 0);
 }
 
 TEST(only_whole_samples_count) {
@@ -248,8 +248,8 @@ TEST(only_whole_samples_count) {
     const struct profile *profile = text_profile("\t9 tail (/a)\n\na 1 1.000000: cycles:\n" STACK
                                                  "a 1 2.000000: cycles:\n\t1 f (/a)\n\t2 ma");
     assert_string_equal(text_samples(profile, "samples"), "main;leaf comm=a tid=1 1\n");
-    assert_true(profile->is_damaged);
-    assert_int_equal(profile->skipped_lines, 2);
+    assert_true(profile->meta.is_damaged);
+    assert_int_equal(profile->meta.skipped_lines, 2);
 }
 
 TEST(other_text_is_not_taken_for_perf) {

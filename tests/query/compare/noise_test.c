@@ -44,20 +44,20 @@ static void add_run(struct run_set *run_set, enum side side, struct program prog
                     uint64_t *state) {
     int64_t counts[FUNCTIONS] = {0};
     draw_counts(program, state, counts);
-    struct profile *profile = profile_new();
-    profile_add_type(profile, "samples", "count");
-    profile->types.items[0].counted_by = program.has_no_counts ? NO_TYPE : 0;
+    struct builder *builder = builder_new();
+    builder_add_type(builder, "samples", "count");
+    builder_set_counter(builder, 0, program.has_no_counts ? NO_TYPE : 0);
     uint32_t nodes[FUNCTIONS];
     for (size_t i = 0; i < FUNCTIONS; i++) {
         char name[16];
         struct error error;
         snprintf(name, sizeof name, "f%zu", i);
         const uint32_t frame =
-            profile_add_frame(profile, (struct frame){.name = profile_add_text(profile, name)});
-        nodes[i] = profile_append_node(profile, i ? nodes[(i - 1) / FAN_OUT] : 0, frame);
-        assert_true(profile_add_sample(profile, nodes[i], 0, NO_TIME, &counts[i], &error));
+            builder_add_frame(builder, (struct frame){.name = builder_add_text(builder, name)});
+        nodes[i] = builder_append_node(builder, i ? nodes[(i - 1) / FAN_OUT] : 0, frame);
+        assert_true(builder_add_sample(builder, nodes[i], 0, NO_TIME, &counts[i], &error));
     }
-    struct indexed_profile *indexed = indexed_profile_new(profile);
+    const struct indexed_profile *indexed = indexed_profile_new(builder);
     run_set_add(run_set, indexed, side, NULL);
     indexed_profile_release(indexed);
 }

@@ -24,9 +24,9 @@
  * that starts with + is inlined. */
 static void write_profile(const char *name, const char *file, int32_t start_line,
                           const char *stacks) {
-    struct profile *profile = profile_new();
+    struct builder *builder = builder_new();
     struct error error;
-    profile_add_type(profile, "samples", "count");
+    builder_add_type(builder, "samples", "count");
     for (struct span rest = span_of(stacks); rest.length;) {
         struct span line = span_take_until(&rest, '\n');
         uint64_t weight = 0;
@@ -34,20 +34,19 @@ static void write_profile(const char *name, const char *file, int32_t start_line
         assert_true(span_take_unsigned(&line, 10, &weight));
         while (line.length) {
             struct span word = span_take_word(&line);
-            struct frame frame = {.file = profile_add_text(profile, file),
+            struct frame frame = {.file = builder_add_text(builder, file),
                                   .start_line = start_line};
             uint64_t number = 0;
             frame.inlined = span_take_prefix(&word, "+");
-            frame.name = profile_add_string(profile, span_take_until(&word, ':'));
+            frame.name = builder_add_string(builder, span_take_until(&word, ':'));
             assert_true(span_take_unsigned(&word, 10, &number));
             frame.line = (int32_t)number;
-            node = profile_add_child(profile, node, profile_add_frame(profile, frame));
+            node = builder_add_child(builder, node, builder_add_frame(builder, frame));
         }
         assert_true(
-            profile_add_sample(profile, node, 0, NO_TIME, (int64_t[]){(int64_t)weight}, &error));
+            builder_add_sample(builder, node, 0, NO_TIME, (int64_t[]){(int64_t)weight}, &error));
     }
-    profile_finish(profile);
-    struct indexed_profile *indexed = indexed_profile_new(profile);
+    const struct indexed_profile *indexed = indexed_profile_new(builder);
     struct run_set run_set = {0};
     run_set_add(&run_set, indexed, SIDE_BASE, NULL);
     indexed_profile_release(indexed);

@@ -162,7 +162,8 @@ struct silent_load {
 
 static void load_silent(void *context) {
     struct silent_load *load = context;
-    load->profile = load_input(load->url, &(struct load_options){0}, &load->monitor, &load->error);
+    load->profile = builder_finish(
+        load_input(load->url, &(struct load_options){0}, &load->monitor, &load->error));
     load->has_ended = true;
 }
 
@@ -170,7 +171,7 @@ TEST(a_load_shows_progress_and_can_be_cancelled) {
     const struct load_options options = {0};
     struct load_monitor monitor = {0};
     struct error error;
-    profile_free(load_input(address(home, "stacks"), &options, &monitor, &error));
+    profile_free(builder_finish(load_input(address(home, "stacks"), &options, &monitor, &error)));
     assert_int_equal(monitor.bytes_read, strlen(STACKS));
     assert_int_equal(monitor.bytes_expected, strlen(STACKS));
 

@@ -92,7 +92,8 @@ struct cancelled_load {
 static void load_until_cancelled(void *context) {
     struct cancelled_load *load = context;
     struct load_monitor monitor = {.on_pause = cancel_at_once, .context = &load->task};
-    load->profile = load_input(load->path, &(struct load_options){0}, &monitor, &load->error);
+    load->profile =
+        builder_finish(load_input(load->path, &(struct load_options){0}, &monitor, &load->error));
 }
 
 TEST(cancelling_ends_perf) {

@@ -1,0 +1,400 @@
+#include "model/builder.h"
+
+#include "base/path_table.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+_Static_assert(sizeof(struct frame) == 40 && sizeof(struct mapping) == 32 &&
+                   sizeof(struct label) == 24,
+               "interned structs must have no padding");
+
+enum {
+    FEWEST_TO_COMBINE = 1 << 16,
+    MOST_TIMED_SAMPLES = 1 << 21,
+    MOST_NOTES_OF_A_KIND = 200,
+    FETCH_AHEAD = 48
+};
+
+struct builder {
+    struct profile *profile;
+    struct path_table stacks, children;
+};
+
+/* A profile's columns are constant to all but this file. */
+#define APPEND(vector, type, ...)                                                                  \
+    (VECTOR_RESERVE(vector, (vector).count + 1),                                                   \
+     (void)(((type *)(vector).items)[(vector).count++] = (__VA_ARGS__)))
+
+static struct sample_type *type_at(struct builder *builder, uint32_t type) {
+    return (struct sample_type *)&builder->profile->types.items[type];
+}
+
+struct builder *builder_new(void) {
+    struct builder *builder = allocate_zeroed(1, sizeof *builder);
+    builder->profile = allocate_zeroed(1, sizeof *builder->profile);
+    builder_add_text(builder, "");
+    builder_add_mapping(builder, (struct mapping){0});
+    builder_add_frame(builder, (struct frame){0});
+    intern(&builder->profile->label_sets, "", 0);
+    builder_append_node(builder, 0, 0);
+    return builder;
+}
+
+void builder_forget_stacks(struct builder *builder) {
+    path_table_release(&builder->stacks);
+    path_table_release(&builder->children);
+}
+
+const struct profile *builder_finish(struct builder *builder) {
+    if (!builder)
+        return NULL;
+    const struct profile *profile = builder->profile;
+    builder_forget_stacks(builder);
+    free(builder);
+    return profile;
+}
+
+void builder_free(struct builder *builder) {
+    profile_free(builder_finish(builder));
+}
+
+const struct profile *builder_profile(const struct builder *builder) {
+    return builder->profile;
+}
+
+struct metadata *builder_metadata(struct builder *builder) {
+    return &builder->profile->meta;
+}
+
+uint32_t builder_add_string(struct builder *builder, struct span text) {
+    return intern(&builder->profile->strings, text.data, text.length);
+}
+
+uint32_t builder_add_text(struct builder *builder, const char *text) {
+    return builder_add_string(builder, span_of(text));
+}
+
+uint32_t builder_add_mapping(struct builder *builder, struct mapping mapping) {
+    return intern(&builder->profile->mappings, &mapping, sizeof mapping);
+}
+
+uint32_t builder_add_frame(struct builder *builder, struct frame frame) {
+    return intern(&builder->profile->frames, &frame, sizeof frame);
+}
+
+/* The values of a repeated key are ordered by what they say, so that every file orders them alike.
+ */
+static int compare_labels(const void *left, const void *right, void *profile) {
+    const struct label *a = left;
+    const struct label *b = right;
+    if (a->key != b->key)
+        return COMPARE(a->key, b->key);
+    if (a->is_number != b->is_number)
+        return COMPARE(a->is_number, b->is_number);
+    if (a->number != b->number)
+        return COMPARE(a->number, b->number);
+    return span_compare(profile_string(profile, a->is_number ? a->unit : a->text),
+                        profile_string(profile, b->is_number ? b->unit : b->text));
+}
+
+uint32_t builder_add_labels(struct builder *builder, struct label *labels, size_t count) {
+    if (!count)
+        return 0;
+    qsort_r(labels, count, sizeof *labels, compare_labels, builder->profile);
+    return intern(&builder->profile->label_sets, labels, count * sizeof *labels);
+}
+
+struct label builder_text_label(struct builder *builder, const char *key, struct span text) {
+    struct label label = {.key = builder_add_text(builder, key)};
+    label.text = builder_add_string(builder, text);
+    return label;
+}
+
+struct label builder_number_label(struct builder *builder, const char *key, int64_t number,
+                                  const char *unit) {
+    struct label label = {.key = builder_add_text(builder, key), .number = number, .is_number = 1};
+    label.unit = builder_add_text(builder, unit);
+    return label;
+}
+
+uint32_t builder_append_node(struct builder *builder, uint32_t parent, uint32_t frame) {
+    struct profile *profile = builder->profile;
+    if (profile->nodes.count >= INT32_MAX)
+        memory_exhausted();
+    APPEND(profile->nodes, struct node, (struct node){parent, frame});
+    return (uint32_t)profile->nodes.count - 1;
+}
+
+static size_t last_frame(struct span path) {
+    return path.length - sizeof(uint32_t);
+}
+
+static uint32_t append_frame(void *builder, uint32_t parent, struct span step) {
+    uint32_t frame = 0;
+    memcpy(&frame, step.data, sizeof frame);
+    return builder_append_node(builder, parent, frame);
+}
+
+uint32_t builder_add_stack(struct builder *builder, const uint32_t *frames, size_t depth) {
+    static const struct path_syntax frame_ids = {.last_step = last_frame, .extend = append_frame};
+    const struct span path = {(const char *)frames, depth * sizeof *frames};
+    uint32_t node = 0;
+    if (depth)
+        path_table_resolve(&builder->stacks, &frame_ids, builder, &path, 1, &node);
+    return node;
+}
+
+uint32_t builder_add_child(struct builder *builder, uint32_t parent, uint32_t frame) {
+    uint32_t *child = path_table_pair(&builder->children, parent, frame);
+    if (*child == PATH_TABLE_NEW)
+        *child = builder_append_node(builder, parent, frame);
+    return *child;
+}
+
+static bool names_a_gauge(struct span name) {
+    static const char *const gauges[] = {"space",  "objects", "goroutine",   "goroutines",
+                                         "thread", "threads", "threadcreate"};
+    for (size_t i = 0; i < COUNT_OF(gauges); i++)
+        if (span_is(name, gauges[i]))
+            return true;
+    return span_starts_with(name, "inuse_") || span_starts_with(name, "inuse-") ||
+           span_ends_with(name, "-inuse") || span_starts_with(name, "heap-live-");
+}
+
+void builder_rename_type(struct builder *builder, uint32_t type, const char *name) {
+    type_at(builder, type)->name = builder_add_text(builder, name);
+}
+
+void builder_set_unit(struct builder *builder, uint32_t type, const char *unit) {
+    type_at(builder, type)->unit = builder_add_text(builder, unit);
+}
+
+void builder_set_places(struct builder *builder, uint32_t type, unsigned places) {
+    type_at(builder, type)->places = places;
+}
+
+void builder_set_counter(struct builder *builder, uint32_t type, uint32_t counted_by) {
+    type_at(builder, type)->counted_by = counted_by;
+}
+
+void builder_set_gauge(struct builder *builder, uint32_t type, bool is_gauge) {
+    type_at(builder, type)->is_gauge = is_gauge;
+}
+
+void builder_name_type(struct builder *builder, uint32_t type, const char *name, const char *unit) {
+    builder_rename_type(builder, type, name);
+    builder_set_unit(builder, type, unit);
+    builder_set_gauge(builder, type, names_a_gauge(span_of(name)));
+}
+
+uint32_t builder_add_type(struct builder *builder, const char *name, const char *unit) {
+    const uint32_t type = (uint32_t)builder->profile->types.count;
+    APPEND(builder->profile->types, struct sample_type,
+           (struct sample_type){.counted_by = NO_TYPE});
+    samples_add_column(&builder->profile->samples);
+    builder_name_type(builder, type, name, unit);
+    return type;
+}
+
+uint32_t builder_copy_type(struct builder *builder, uint32_t type, const char *name) {
+    struct samples *samples = &builder->profile->samples;
+    const uint32_t copy = builder_add_type(builder, name, "");
+    *type_at(builder, copy) = *type_at(builder, type);
+    builder_rename_type(builder, copy, name);
+    for (size_t i = 0; i < samples->count; i++)
+        samples_column(samples, copy)[i] = samples_column(samples, type)[i];
+    return copy;
+}
+
+void builder_remove_type(struct builder *builder, uint32_t type) {
+    struct sample_type *types = type_at(builder, 0);
+    memmove(types + type, types + type + 1,
+            (--builder->profile->types.count - type) * sizeof *types);
+    samples_remove_column(&builder->profile->samples, type);
+    for (size_t i = 0; i < builder->profile->types.count; i++)
+        if (types[i].counted_by != NO_TYPE && types[i].counted_by >= type)
+            types[i].counted_by = types[i].counted_by == type ? NO_TYPE : types[i].counted_by - 1;
+}
+
+static bool overflow(struct error *error) {
+    return error_set(error, TOTAL_OVERFLOWS);
+}
+
+static bool fits_total(const struct sample_type *type, int64_t value) {
+    return value != INT64_MIN && magnitude(value) <= INT64_MAX - type->total;
+}
+
+/* A gauge's readings at different times must never be added. */
+static bool can_coarsen(const struct profile *profile) {
+    for (size_t i = 0; i < profile->types.count; i++)
+        if (profile->types.items[i].is_gauge)
+            return false;
+    return profile->samples.time_ns && !profile->snapshots.count;
+}
+
+/* Combining only once samples outnumber nodes costs nothing when most stacks are distinct. */
+static size_t append_sample(struct builder *builder, uint32_t node, uint32_t labels,
+                            int64_t time_ns) {
+    struct samples *samples = &builder->profile->samples;
+    if (samples->count >= FEWEST_TO_COMBINE &&
+        samples->count >= 2 * MAX(builder->profile->nodes.count, samples->count_after_combining)) {
+        samples_combine(samples);
+        if (can_coarsen(builder->profile))
+            samples_coarsen(samples, MAX(MOST_TIMED_SAMPLES, 2 * builder->profile->nodes.count));
+    }
+    return samples_append(samples, node, labels, time_ns);
+}
+
+bool builder_add_sample(struct builder *builder, uint32_t node, uint32_t labels, int64_t time_ns,
+                        const int64_t *values, struct error *error) {
+    struct profile *profile = builder->profile;
+    const uint32_t count = (uint32_t)profile->types.count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!fits_total(type_at(builder, i), values[i]))
+            return overflow(error);
+    const size_t sample = append_sample(builder, node, labels, time_ns);
+    for (uint32_t i = 0; i < count; i++) {
+        type_at(builder, i)->total += magnitude(values[i]);
+        samples_column(&profile->samples, i)[sample] = values[i];
+    }
+    return true;
+}
+
+bool builder_multiply_type(struct builder *builder, uint32_t type, int64_t factor,
+                           struct error *error) {
+    int64_t total = 0;
+    if (__builtin_mul_overflow(builder->profile->types.items[type].total, factor, &total))
+        return overflow(error);
+    type_at(builder, type)->total = total;
+    for (size_t i = 0; factor != 1 && i < builder->profile->samples.count; i++)
+        samples_column(&builder->profile->samples, type)[i] *= factor;
+    return true;
+}
+
+bool builder_add_value(struct builder *builder, uint32_t node, uint32_t labels, int64_t time_ns,
+                       uint32_t type, struct decimal value, struct error *error) {
+    struct sample_type *target = type_at(builder, type);
+    if (value.places > target->places) {
+        if (!builder_multiply_type(builder, type, power_of_ten(value.places - target->places),
+                                   error))
+            return false;
+        target->places = value.places;
+    }
+    if (value.places < target->places &&
+        __builtin_mul_overflow(value.digits, power_of_ten(target->places - value.places),
+                               &value.digits))
+        return overflow(error);
+    if (!fits_total(target, value.digits))
+        return overflow(error);
+    target->total += magnitude(value.digits);
+    const size_t sample = append_sample(builder, node, labels, time_ns);
+    for (size_t i = 0; i < builder->profile->types.count; i++)
+        samples_column(&builder->profile->samples, i)[sample] = i == type ? value.digits : 0;
+    return true;
+}
+
+void builder_count_last_sample(struct builder *builder, uint32_t counter) {
+    struct samples *samples = &builder->profile->samples;
+    samples_column(samples, counter)[samples->count - 1] = 1;
+    type_at(builder, counter)->total++;
+}
+
+void builder_clear_samples(struct builder *builder) {
+    samples_release(&builder->profile->samples);
+    builder->profile->types.count = 0;
+}
+
+void builder_replace_frames(struct builder *builder,
+                            uint32_t (*replace)(void *context, uint32_t key), void *context) {
+    struct node *nodes = (struct node *)builder->profile->nodes.items;
+    builder_forget_stacks(builder); /* they are known by their keys */
+    for (size_t i = 1; i < builder->profile->nodes.count; i++)
+        nodes[i].frame = replace(context, nodes[i].frame);
+}
+
+void builder_move_samples(struct builder *builder, uint32_t (*move)(void *context, uint32_t node),
+                          void *context) {
+    struct samples *samples = &builder->profile->samples;
+    uint32_t *nodes = samples_nodes(samples);
+    for (size_t i = 0; i < samples->count; i++)
+        nodes[i] = move(context, nodes[i]);
+}
+
+void builder_expand_frames(struct builder *builder,
+                           struct frame_list (*expand)(void *context, uint32_t key),
+                           void *context) {
+    struct profile *profile = builder->profile;
+    struct node *old = (struct node *)profile->nodes.items;
+    const size_t count = profile->nodes.count;
+    builder_forget_stacks(builder);
+    memset(&profile->nodes, 0, sizeof profile->nodes);
+    VECTOR_RESERVE(profile->nodes, count + count / 4);
+    /* A finished node's `frame` is reused for its place in the new tree. */
+    old[0].frame = builder_append_node(builder, 0, 0);
+    for (size_t i = 1; i < count; i++) {
+        if (i + FETCH_AHEAD < count)
+            __builtin_prefetch(&old[old[i + FETCH_AHEAD].parent]);
+        const struct frame_list list = expand(context, old[i].frame);
+        uint32_t node = old[old[i].parent].frame;
+        for (size_t j = 0; j < list.count; j++)
+            node = builder_append_node(builder, node, list.frames[j]);
+        old[i].frame = node;
+    }
+    uint32_t *nodes = samples_nodes(&profile->samples);
+    for (size_t i = 0; i < profile->samples.count; i++)
+        nodes[i] = old[nodes[i]].frame;
+    free(old);
+}
+
+void builder_replace_labels(struct builder *builder, const struct sample_tags *tags, size_t count) {
+    struct samples *samples = &builder->profile->samples;
+    uint32_t *labels = samples_labels(samples);
+    int64_t *times_ns = NULL;
+    for (size_t i = 0; !times_ns && i < count; i++)
+        if (tags[i].time_ns != NO_TIME || samples->time_ns)
+            times_ns = samples_times(samples);
+    for (size_t i = 0; i < samples->count; i++) {
+        const struct sample_tags *tag = &tags[labels[i]];
+        labels[i] = tag->labels;
+        if (times_ns)
+            times_ns[i] = tag->time_ns;
+    }
+}
+
+void builder_reorder_samples(struct builder *builder, const struct keyed_id *order) {
+    samples_reorder(&builder->profile->samples, order);
+}
+
+void builder_add_snapshot(struct builder *builder, struct snapshot snapshot) {
+    APPEND(builder->profile->snapshots, struct snapshot, snapshot);
+    struct snapshot *snapshots = (struct snapshot *)builder->profile->snapshots.items;
+    size_t at = builder->profile->snapshots.count - 1;
+    for (; at > 0 && snapshots[at - 1].time_ns > snapshot.time_ns; at--)
+        snapshots[at] = snapshots[at - 1];
+    snapshots[at] = snapshot;
+}
+
+void builder_note_time_step(struct builder *builder, int64_t step_ns) {
+    builder->profile->samples.time_step_ns = MAX(builder->profile->samples.time_step_ns, step_ns);
+}
+
+void builder_note(struct builder *builder, enum note_kind kind, const char *format, ...) {
+    size_t of_kind = 0;
+    for (size_t i = 0; i < builder->profile->notes.count; i++)
+        of_kind += builder->profile->notes.items[i].kind == kind;
+    if (of_kind > MOST_NOTES_OF_A_KIND)
+        return;
+    char text[2048] = "(more like these are not listed)";
+    va_list arguments;
+    va_start(arguments, format);
+    if (of_kind < MOST_NOTES_OF_A_KIND)
+        vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const struct note note = {kind, builder_add_text(builder, text)};
+    for (size_t i = 0; i < builder->profile->notes.count; i++)
+        if (builder->profile->notes.items[i].kind == kind &&
+            builder->profile->notes.items[i].text == note.text)
+            return;
+    APPEND(builder->profile->notes, struct note, note);
+}

@@ -1,0 +1,305 @@
+#include "model/join.h"
+
+#include "base/buffer.h"
+#include "model/type_pairing.h"
+
+/* Where a type of `into` gets its values. */
+struct type_source {
+    uint32_t type; /* of `from`; NO_TYPE if it has none to add */
+    struct conversion conversion;
+};
+
+struct joining {
+    struct builder *into;
+    const struct profile *from;
+    const struct join_options *options;
+    bool is_first;
+    uint32_t *strings; /* from's string ids as into's; 0 until first needed */
+    VECTOR(struct type_source) sources;
+};
+
+static uint32_t map_string(struct joining *joining, uint32_t string) {
+    if (string && !joining->strings[string])
+        joining->strings[string] =
+            builder_add_string(joining->into, profile_string(joining->from, string));
+    return joining->strings[string];
+}
+
+static void copy_types(struct joining *joining) {
+    for (uint32_t i = 0; i < joining->from->types.count; i++) {
+        const struct profile_type typed = {joining->from, i};
+        const struct sample_type *type = &joining->from->types.items[i];
+        builder_add_type(joining->into, profile_type_name(typed), profile_type_unit(typed));
+        builder_set_places(joining->into, i, type->places);
+        builder_set_gauge(joining->into, i, type->is_gauge);
+        builder_set_counter(joining->into, i, type->counted_by);
+        VECTOR_PUSH(joining->sources, (struct type_source){i, {.factors = {1, 1}}});
+    }
+}
+
+static struct type_source find_source(struct profile_type typed, const struct profile *other) {
+    struct type_source source = {.type = type_find_partner(typed, other, LIKE_ENOUGH_TO_ADD)};
+    const struct profile_type partner = {other, source.type};
+    if (source.type == NO_TYPE)
+        return source;
+    const char *const units[2] = {profile_type_unit(typed), profile_type_unit(partner)};
+    const unsigned places[2] = {typed.profile->types.items[typed.type].places,
+                                other->types.items[source.type].places};
+    if (!conversion_find(units, places, &source.conversion))
+        source.type = NO_TYPE;
+    return source;
+}
+
+/* Lists the types of `profile` that `other` cannot match, and returns how many. */
+static size_t list_unmatched(const struct profile *profile, const struct profile *other,
+                             struct buffer *list) {
+    size_t count = 0;
+    for (struct profile_type typed = {profile, 0}; typed.type < profile->types.count;
+         typed.type++) {
+        if (find_source(typed, other).type != NO_TYPE)
+            continue;
+        buffer_separate(list, ", ");
+        buffer_printf(list, "%s%s%s", profile_type_name(typed),
+                      *profile_type_unit(typed) ? "/" : "", profile_type_unit(typed));
+        count++;
+    }
+    return count;
+}
+
+static bool check_sum_fits(const struct joining *joining, uint32_t type, struct error *error) {
+    const struct type_source *source = &joining->sources.items[type];
+    int64_t totals[2] = {builder_type(joining->into, type)->total,
+                         joining->from->types.items[source->type].total};
+    if (__builtin_mul_overflow(totals[1], source->conversion.factors[1], &totals[1]))
+        return error_set(error, "overflow: its values do not fit 64 bits as %s",
+                         source->conversion.unit);
+    return (!__builtin_mul_overflow(totals[0], source->conversion.factors[0], &totals[0]) &&
+            totals[0] <= INT64_MAX - totals[1]) ||
+           error_set(error, TOTAL_OVERFLOWS);
+}
+
+/* Finds the sources, and everything that could make the join fail, without changing `into`. */
+static bool plan_types(struct joining *joining, struct buffer *left_out, struct error *error) {
+    const struct profile *into = builder_profile(joining->into);
+    struct buffer added = {0};
+    bool ok = list_unmatched(into, joining->from, left_out) < into->types.count;
+    list_unmatched(joining->from, into, &added);
+    if (!ok)
+        error_format(error, "cannot be added: it has %s, and what came before has %s",
+                     buffer_text(&added), buffer_text(left_out));
+    if (added.length)
+        buffer_printf(left_out, "%s%s", left_out->length ? ", " : "", buffer_text(&added));
+    buffer_release(&added);
+    for (uint32_t i = 0; ok && i < into->types.count; i++) {
+        VECTOR_PUSH(joining->sources, find_source((struct profile_type){into, i}, joining->from));
+        ok = VECTOR_LAST(joining->sources).type == NO_TYPE || check_sum_fits(joining, i, error);
+    }
+    return ok;
+}
+
+static void convert_types(struct joining *joining) {
+    struct error cannot_happen;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < joining->sources.count; i++) {
+        const struct type_source source = joining->sources.items[i];
+        if (source.type == NO_TYPE) {
+            builder_remove_type(joining->into, kept);
+            continue;
+        }
+        builder_multiply_type(joining->into, kept, source.conversion.factors[0], &cannot_happen);
+        builder_set_unit(joining->into, kept, source.conversion.unit);
+        builder_set_places(joining->into, kept, source.conversion.places);
+        if (joining->from->types.items[source.type].counted_by == NO_TYPE)
+            builder_set_counter(joining->into, kept, NO_TYPE);
+        joining->sources.items[kept++] = source;
+    }
+    joining->sources.count = kept;
+}
+
+static bool pair_types(struct joining *joining, struct error *error) {
+    struct buffer left_out = {0};
+    const bool ok = plan_types(joining, &left_out, error);
+    if (ok && left_out.length)
+        builder_note(joining->into, NOTE_WARNING,
+                     "left out sample types that not every input has: %s", buffer_text(&left_out));
+    if (ok)
+        convert_types(joining);
+    buffer_release(&left_out);
+    return ok;
+}
+
+static uint32_t map_mapping(struct joining *joining, uint32_t id) {
+    struct mapping mapping = *profile_mapping(joining->from, id);
+    mapping.path = map_string(joining, mapping.path);
+    mapping.build_id = map_string(joining, mapping.build_id);
+    return builder_add_mapping(joining->into, mapping);
+}
+
+/* Returns from's node ids as into's. */
+static uint32_t *join_nodes(struct joining *joining) {
+    const struct profile *from = joining->from;
+    const uint32_t frame_count = intern_count(&from->frames);
+    for (uint32_t i = 0; i < intern_count(&from->mappings); i++)
+        map_mapping(joining, i); /* the first is the main binary */
+    id_vector frames = {0};
+    VECTOR_RESERVE(frames, (size_t)frame_count + 1);
+    size_t *first = allocate(frame_count + 1, sizeof *first);
+    for (uint32_t i = 0; i < frame_count; i++) {
+        struct frame frame = *profile_frame(from, i);
+        frame.name = map_string(joining, frame.name);
+        frame.system_name = map_string(joining, frame.system_name);
+        frame.file = map_string(joining, frame.file);
+        frame.mapping = map_mapping(joining, frame.mapping);
+        first[i] = frames.count;
+        if (joining->options->rewrite_frame)
+            joining->options->rewrite_frame(joining->options->context, joining->into, frame,
+                                            &frames);
+        else
+            VECTOR_PUSH(frames, builder_add_frame(joining->into, frame));
+    }
+    first[frame_count] = frames.count;
+    uint32_t *nodes = allocate_zeroed(from->nodes.count, sizeof *nodes);
+    for (size_t i = 1; i < from->nodes.count; i++) {
+        const struct node node = from->nodes.items[i];
+        nodes[i] = nodes[node.parent];
+        for (size_t at = first[node.frame]; at < first[node.frame + 1]; at++)
+            nodes[i] = builder_add_child(joining->into, nodes[i], frames.items[at]);
+    }
+    free(first);
+    VECTOR_RELEASE(frames);
+    return nodes;
+}
+
+/* Returns from's label set ids as into's. */
+static uint32_t *join_labels(struct joining *joining) {
+    const struct join_options *options = joining->options;
+    const uint32_t count = intern_count(&joining->from->label_sets);
+    uint32_t *sets = allocate(count, sizeof *sets);
+    VECTOR(struct label) labels = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const struct label_set set = profile_labels(joining->from, i);
+        labels.count = 0;
+        for (size_t j = 0; j < set.count; j++) {
+            struct label label = set.items[j];
+            label.key = map_string(joining, label.key);
+            label.text = map_string(joining, label.text);
+            label.unit = map_string(joining, label.unit);
+            VECTOR_PUSH(labels, label);
+        }
+        if (options->label_key)
+            VECTOR_PUSH(labels, builder_text_label(joining->into, options->label_key,
+                                                   span_of(options->label_text)));
+        sets[i] = builder_add_labels(joining->into, labels.items, labels.count);
+    }
+    VECTOR_RELEASE(labels);
+    return sets;
+}
+
+static bool becomes_snapshot(const struct joining *joining) {
+    return joining->options->as_snapshot && !joining->from->snapshots.count;
+}
+
+static void join_samples(struct joining *joining) {
+    const struct samples *samples = &joining->from->samples;
+    const struct type_source *sources = joining->sources.items;
+    uint32_t *nodes = join_nodes(joining);
+    uint32_t *labels = join_labels(joining);
+    int64_t *values = allocate_zeroed(builder_profile(joining->into)->types.count, sizeof *values);
+    struct error cannot_happen;
+    for (size_t i = 0; i < samples->count; i++) {
+        for (size_t type = 0; type < joining->sources.count; type++)
+            values[type] = profile_values(joining->from, sources[type].type)[i] *
+                           sources[type].conversion.factors[1];
+        const int64_t time_ns = becomes_snapshot(joining) ? joining->options->snapshot_time_ns
+                                                          : samples_time(samples, i);
+        builder_add_sample(joining->into, nodes[samples->node[i]], labels[samples->labels[i]],
+                           time_ns, values, &cannot_happen);
+    }
+    builder_note_time_step(joining->into, samples->time_step_ns);
+    free(values);
+    free(labels);
+    free(nodes);
+}
+
+static void join_metadata(struct joining *joining) {
+    struct metadata *into = builder_metadata(joining->into);
+    const struct metadata *from = &joining->from->meta;
+    if (joining->is_first) {
+        into->name = map_string(joining, from->name);
+        into->format = map_string(joining, from->format);
+        into->drop_frames = map_string(joining, from->drop_frames);
+        into->keep_frames = map_string(joining, from->keep_frames);
+        into->is_pair = from->is_pair;
+        into->depth_cap = from->depth_cap;
+    }
+    if (!into->default_type)
+        into->default_type = map_string(joining, from->default_type);
+    if (!into->period || (from->period > into->period &&
+                          into->period_unit == map_string(joining, from->period_unit))) {
+        into->period_type = map_string(joining, from->period_type);
+        into->period_unit = map_string(joining, from->period_unit);
+        into->period = from->period;
+    }
+    if (from->start_ns && (!into->start_ns || from->start_ns < into->start_ns))
+        into->start_ns = from->start_ns;
+    if (__builtin_add_overflow(into->duration_ns, from->duration_ns, &into->duration_ns))
+        into->duration_ns = 0;
+    into->skipped_lines += from->skipped_lines;
+    into->is_damaged |= from->is_damaged;
+}
+
+static void join_notes(const struct joining *joining) {
+    const struct profile *from = joining->from;
+    for (size_t i = 0; i < from->notes.count; i++) {
+        const struct note note = from->notes.items[i];
+        const bool is_named = joining->options->names_warnings && note.kind == NOTE_WARNING;
+        builder_note(joining->into, note.kind, "%s%s%s",
+                     profile_text(from, is_named ? from->meta.name : 0), is_named ? ": " : "",
+                     profile_text(from, note.text));
+    }
+}
+
+static void add_snapshot(struct joining *joining, struct snapshot snapshot) {
+    snapshot.name = map_string(joining, snapshot.name);
+    builder_add_snapshot(joining->into, snapshot);
+}
+
+static void join_snapshots(struct joining *joining) {
+    const struct profile *from = joining->from;
+    for (size_t i = 0; i < from->snapshots.count; i++)
+        add_snapshot(joining, from->snapshots.items[i]);
+    if (becomes_snapshot(joining))
+        add_snapshot(joining, (struct snapshot){joining->options->snapshot_time_ns,
+                                                from->meta.duration_ns, from->meta.name});
+}
+
+bool builder_join(struct builder *into, const struct profile *from,
+                  const struct join_options *options, struct error *error) {
+    struct joining joining = {.into = into,
+                              .from = from,
+                              .options = options,
+                              .is_first = !builder_profile(into)->types.count};
+    joining.strings = allocate_zeroed(intern_count(&from->strings), sizeof *joining.strings);
+    bool ok = true;
+    if (joining.is_first)
+        copy_types(&joining);
+    else if (from->types.count)
+        ok = pair_types(&joining, error);
+    if (ok) {
+        join_metadata(&joining);
+        join_notes(&joining);
+        join_snapshots(&joining);
+        join_samples(&joining);
+    }
+    free(joining.strings);
+    VECTOR_RELEASE(joining.sources);
+    return ok;
+}
+
+struct builder *builder_copy(const struct profile *profile) {
+    struct builder *copy = builder_new();
+    struct error cannot_happen; /* only pairing types can fail */
+    builder_join(copy, profile, &(struct join_options){0}, &cannot_happen);
+    builder_forget_stacks(copy);
+    return copy;
+}
