@@ -13,33 +13,15 @@
 enum { LEAST_WIDTH = 20, LEAST_HEIGHT = 6, HEIGHT_FOR_DETAIL = 10 };
 
 static const struct view *current_view(const struct app *app) {
-    return all_views[app->session.display.view];
+    return app->session.display.view;
 }
 
 static void *current_state(const struct app *app) {
-    return app->view_states[app->session.display.view];
+    return preparer_view_state(app->preparer);
 }
 
-static bool view_has_content(const struct app *app) {
-    const struct answer *answer = app->session.answer;
-    return answer && (current_view(app)->works_when_empty || answer->analysis->kept[SIDE_BASE] ||
-                      answer->analysis->kept[SIDE_NEW]);
-}
-
-static void rebuild_view(struct app *app, bool is_entering) {
-    struct session *session = &app->session;
-    session->needs.parts = current_view(app)->needs;
-    session->wishes.rebuild_view = false;
-    if (is_entering)
-        selection_set_label(&session->selection, (struct span){0}, NULL, false);
-    if (view_has_content(app) && current_view(app)->rebuild)
-        current_view(app)->rebuild(session, current_state(app), is_entering);
-}
-
-static void forget_answer(const struct app *app) {
-    for (size_t i = 0; i < VIEW_COUNT; i++)
-        if (all_views[i]->forget)
-            all_views[i]->forget(app->view_states[i]);
+static bool has_content(const struct app *app) {
+    return view_has_content(current_view(app), app->session.answer);
 }
 
 struct app *app_new(const struct viewer_options *options, struct config *config,
@@ -49,22 +31,17 @@ struct app *app_new(const struct viewer_options *options, struct config *config,
     pool_begin_wait(); /* the key thread only draws, so it needs no place */
     app->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     session_init(&app->session, options, config, app->wake_fd);
-    app->session.needs.parts = current_view(app)->needs;
+
     app->session.is_live = true;
-    for (size_t i = 0; i < VIEW_COUNT; i++)
-        app->view_states[i] = allocate_zeroed(1, all_views[i]->state_size);
+    app->preparer = preparer_new(&app->session, app->wake_fd);
     app->feed = feed_start(request, feed_options, app->wake_fd);
     return app;
 }
 
 void app_free(struct app *app) {
     feed_free(app->feed);
-    forget_answer(app);
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
-        if (all_views[i]->release)
-            all_views[i]->release(app->view_states[i]);
-        free(app->view_states[i]);
-    }
+    preparer_free(app->preparer);
+    VECTOR_RELEASE(app->waiting_events);
     prompt_release(&app->prompt);
     session_release(&app->session);
     close(app->wake_fd);
@@ -74,29 +51,15 @@ void app_free(struct app *app) {
     pool_end_wait();
 }
 
-static void take_solution(struct app *app) {
-    struct session *session = &app->session;
-    struct solution solution;
-    if (!solver_take(session->solver, &solution))
-        return;
-    if (solution.answer) {
-        const bool is_first = !session->answer;
-        forget_answer(app);
-        session_show(session, solution.answer);
-        rebuild_view(app, is_first);
-    } else if (session->answer || session->is_live) {
-        session_fail(session, &solution.failure);
-    } else {
-        app->has_failed = true;
-        app->failure = solution.failure;
-    }
+static void prepare(struct app *app) {
+    app->has_failed |= !preparer_update(app->preparer, &app->failure);
 }
 
 /* New data waits for the last to be shown, or a fast source could keep the screen from ever
  * changing. */
 static void take_news(struct app *app) {
     struct session *session = &app->session;
-    if (!session->is_live || session->is_frozen || solver_is_busy(session->solver))
+    if (!session->is_live || session->is_frozen || session_is_behind(session))
         return;
     struct feed_news news = feed_take(app->feed);
     session->is_live = !news.has_ended;
@@ -114,15 +77,22 @@ static void take_news(struct app *app) {
     }
 }
 
-void app_update(struct app *app) {
-    eventfd_t count = 0;
-    eventfd_read(app->wake_fd, &count);
-    take_solution(app);
-    take_news(app);
+static bool has_waiting(const struct app *app) {
+    return app->waiting_action || app->waiting_events.count;
 }
 
 bool app_is_busy(const struct app *app) {
-    return !app->has_failed && (!app->session.answer || solver_is_busy(app->session.solver));
+    return !app->has_failed && (!app->session.answer || session_is_behind(&app->session) ||
+                                !preparer_is_ready(app->preparer));
+}
+
+bool app_is_blank(const struct app *app) {
+    return app->session.answer && !preparer_can_draw(app->preparer);
+}
+
+void app_resize(struct app *app, int width, int height) {
+    preparer_resize(app->preparer, width, height);
+    prepare(app);
 }
 
 bool app_shows_progress(const struct app *app) {
@@ -150,11 +120,9 @@ static void act_by_default(struct app *app, enum action action) {
     } else if (action == ACTION_MARK) {
         session_say(session, ROLE_TEXT,
                     "To compare, mark two values in Labels, or two ranges in Timeline.");
-    } else if (action == ACTION_EDIT && session->display.view != VIEW_SOURCE) {
-        session_open_view(session, VIEW_SOURCE);
-        rebuild_view(app, true);
-        if (view_has_content(app))
-            current_view(app)->act(session, current_state(app), action);
+    } else if (action == ACTION_EDIT && session->display.view != &view_source) {
+        session_open_view(session, &view_source);
+        app->waiting_action = action;
     }
 }
 
@@ -167,13 +135,13 @@ static void act(struct app *app, enum action action) {
         return;
     }
     if ((action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH) &&
-        !session_search(session)) {
+        !session->search_pattern) {
         session_say(session, ROLE_TEXT, "There is no search; %s starts one.",
                     session_key(session, "search").text);
         return;
     }
     const bool is_done =
-        view_has_content(app) &&
+        has_content(app) &&
         ((view->act && view->act(session, current_state(app), action)) ||
          (view->list && list_act(view->list, session, current_state(app), action)));
     if (!is_done)
@@ -208,8 +176,8 @@ static void handle_prompt_key(struct app *app, uint32_t key) {
         session_set_search(session, "", &ignored);
     else
         run_line(app, line);
-    if (is_search && !session->message && session_search(session))
-        act(app, ACTION_NEXT_MATCH);
+    if (is_search && session->search_pattern)
+        app->waiting_action = ACTION_NEXT_MATCH;
 }
 
 static void handle_pointer(struct app *app, const struct event *event) {
@@ -218,21 +186,21 @@ static void handle_pointer(struct app *app, const struct event *event) {
     if (event->kind == EVENT_RIGHT_PRESS) {
         act(app, ACTION_BACK);
     } else if (event->kind == EVENT_PRESS && event->y == app->tabs_y) {
-        enum view_id tab = VIEW_FLAME;
+        size_t tab = 0;
         while (tab < VIEW_COUNT && event->x >= app->tab_ends[tab])
             tab++;
         if (tab < VIEW_COUNT)
-            session_open_view(session, tab);
-    } else if (view_has_content(app) && view->list) {
+            session_open_view(session, all_views[tab]);
+    } else if (has_content(app) && view->list) {
         const enum action action = list_point(view->list, session, current_state(app), event);
         if (action)
             act(app, action);
-    } else if (view_has_content(app)) {
+    } else if (has_content(app) && view->point) {
         view->point(session, current_state(app), event);
     }
 }
 
-void app_handle(struct app *app, const struct event *event) {
+static void handle(struct app *app, const struct event *event) {
     struct session *session = &app->session;
     if (!app->prompt.is_open && event->kind != EVENT_RELEASE)
         string_replace(&session->message, NULL);
@@ -242,14 +210,59 @@ void app_handle(struct app *app, const struct event *event) {
         run_line(app, config_command(session->config, event->key));
     else if (event->kind != EVENT_KEY && !app->prompt.is_open && session->answer)
         handle_pointer(app, event);
-    if (session->wishes.rebuild_view)
-        rebuild_view(app, true);
+
     if (session->wishes.prompt) {
         string_replace(&app->search_before_prompt, session->search_pattern);
         prompt_open(&app->prompt, session, session->wishes.prompt);
         string_replace(&session->wishes.prompt, NULL);
     }
+}
+
+/* Goes on with what waits, as far as the view is ready for it. */
+static void catch_up(struct app *app) {
+    size_t done = 0;
+    for (prepare(app); preparer_is_ready(app->preparer); prepare(app)) {
+        const enum action action = app->waiting_action;
+        app->waiting_action = ACTION_NONE;
+        if (action && !app->session.message) /* else what led to it has failed */
+            act(app, action);
+        else if (done < app->waiting_events.count && !app->session.wishes.quit)
+            handle(app, &app->waiting_events.items[done++]);
+        else
+            break;
+    }
+    app->waiting_events.count = app->session.wishes.quit ? 0 : app->waiting_events.count - done;
+    if (done)
+        memmove(app->waiting_events.items, app->waiting_events.items + done,
+                app->waiting_events.count * sizeof(struct event));
     take_news(app);
+}
+
+void app_update(struct app *app) {
+    eventfd_t count = 0;
+    eventfd_read(app->wake_fd, &count);
+    catch_up(app);
+}
+
+static bool needs_view(const struct app *app, const struct event *event) {
+    if (event->kind != EVENT_KEY)
+        return true;
+    if (app->prompt.is_open)
+        return event->key == KEY_CODE_ENTER;
+    const char *line = config_command(app->session.config, event->key);
+    return line && commands_need_view(line);
+}
+
+void app_handle(struct app *app, const struct event *event) {
+    if (event->kind == EVENT_KEY && event->key == CONTROL('c')) {
+        app->waiting_action = ACTION_NONE;
+        app->waiting_events.count = 0;
+    }
+    if (has_waiting(app) || (!preparer_is_ready(app->preparer) && needs_view(app, event)))
+        VECTOR_PUSH(app->waiting_events, *event);
+    else
+        handle(app, event);
+    catch_up(app);
 }
 
 static void draw_centred(struct area area, int y, struct style style, const char *text) {
@@ -297,10 +310,12 @@ static void draw_emptiness(struct session *session, struct area area) {
 static void draw_view(struct app *app, struct area area) {
     struct session *session = &app->session;
     const struct view *view = current_view(app);
-    if (!view_has_content(app)) {
+    if (!has_content(app)) {
         draw_emptiness(session, area);
         return;
     }
+    if (app_is_blank(app))
+        return;
     if (view->describe && area.height >= HEIGHT_FOR_DETAIL - 4) {
         struct detail detail = {0};
         view->describe(session, current_state(app), &detail);
@@ -323,17 +338,16 @@ static struct short_text header_status(const struct app *app) {
         return (struct short_text){"frozen"};
     if (feed_monitor(app->feed)->answer_due_ns > monotonic_ns())
         return status_of_load(feed_monitor(app->feed));
-    return session->is_live   ? (struct short_text){"● live"}
-           : app_is_busy(app) ? (struct short_text){"working…"}
-                              : (struct short_text){""};
+    return session->is_live && !app_is_blank(app) ? (struct short_text){"● live"}
+           : app_is_busy(app)                     ? (struct short_text){"working…"}
+                                                  : (struct short_text){""};
 }
 
 void app_draw(struct app *app, struct canvas *canvas, int width, int height) {
     struct session *session = &app->session;
     canvas_reset(canvas, width, height, session_style(session, ROLE_TEXT));
     struct area area = area_of(canvas);
-    session->needs.width = width;
-    session->needs.height = height;
+    app_resize(app, width, height);
     if (width < LEAST_WIDTH || height < LEAST_HEIGHT) {
         area_write_wrapped(area, session_style(session, ROLE_FAINT), SPAN("too small"));
         return;

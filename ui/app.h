@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/commands/prompt.h"
+#include "ui/preparer.h"
 #include "ui/screen/event.h"
 #include "workspace/live/feed.h"
 
@@ -9,7 +10,10 @@ struct app {
     struct session session;
     struct prompt prompt;
     char *search_before_prompt;
-    void *view_states[VIEW_COUNT];
+    struct preparer *preparer;
+    /* These came before the view was ready for them; the action is first. */
+    enum action waiting_action;
+    VECTOR(struct event) waiting_events;
     int tabs_y, tab_ends[VIEW_COUNT];
 
     struct feed *feed;
@@ -27,11 +31,16 @@ void app_free(struct app *app);
 
 /* Takes in what the other threads have finished. */
 void app_update(struct app *app);
-/* Whether the screen is behind: nothing is loaded yet, or a question is being answered. */
+/* Whether the screen is behind: nothing is loaded yet, or a question or a view is being worked on.
+ */
 bool app_is_busy(const struct app *app);
 /* Whether the screen shows progress, and so must be drawn from time to time. */
 bool app_shows_progress(const struct app *app);
 
+/* Whether the view would be drawn empty, as it is still being prepared. */
+bool app_is_blank(const struct app *app);
+void app_resize(struct app *app, int width, int height);
+/* An event for a view that is not ready waits for it, with all that follow. */
 void app_handle(struct app *app, const struct event *event);
-/* Resets the canvas to this size first. */
+/* Resizes the app, and resets the canvas, to this size first. */
 void app_draw(struct app *app, struct canvas *canvas, int width, int height);

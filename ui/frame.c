@@ -8,11 +8,6 @@
 
 enum { MOST_NAME_ROWS = 4, MOST_QUESTION_ROWS = 3, LEAST_TITLE_WIDTH = 16 };
 
-const struct view *const all_views[VIEW_COUNT] = {
-    &view_flame,    &view_top,    &view_tree, &view_callers, &view_labels,
-    &view_timeline, &view_source, &view_info, &view_checks,  &view_help,
-};
-
 static void add_side_name(const struct answer *answer, enum side side, struct buffer *out) {
     struct buffer name = {0};
     run_set_add_side_name(&answer->analysis->run_set, side, &name);
@@ -90,27 +85,32 @@ void frame_draw_concern(struct session *session, struct area *area) {
     buffer_release(&text);
 }
 
-static struct short_text tab_key(const struct session *session, enum view_id view) {
+static struct short_text tab_key(const struct session *session, const struct view *view) {
     char command[32];
-    snprintf(command, sizeof command, "view %s", view_names[view]);
+    snprintf(command, sizeof command, "view %s", view->name);
     const uint32_t key = config_key(session->config, command);
     return key ? key_label(key) : (struct short_text){""};
 }
 
 void frame_draw_tabs(struct session *session, struct area row, int tab_ends[VIEW_COUNT]) {
-    const enum view_id count = session->options->expectations ? VIEW_CHECKS + 1 : VIEW_CHECKS;
+    int count = 0;
     int roomy_width = 0;
-    for (enum view_id view = VIEW_FLAME; view < count; view++)
-        roomy_width += (int)strlen(all_views[view]->title) + 4;
-    for (enum view_id view = VIEW_FLAME; view < VIEW_COUNT; view++) {
+    for (size_t i = 0; i < VIEW_COUNT; i++) {
+        if (!view_has_tab(all_views[i], session->options))
+            continue;
+        count++;
+        roomy_width += (int)strlen(all_views[i]->title) + 4;
+    }
+    for (size_t i = 0; i < VIEW_COUNT; i++) {
+        const struct view *view = all_views[i];
         const bool is_current = view == session->display.view;
         const struct style style = session_style(session, is_current ? ROLE_TAB_ACTIVE : ROLE_TAB);
-        const bool is_named = is_current || roomy_width - (int)count <= row.canvas->width;
-        if (view < count)
+        const bool is_named = is_current || roomy_width - count <= row.canvas->width;
+        if (view_has_tab(view, session->options))
             area_printf(&row, style, " %s%s%s%s", tab_key(session, view).text, is_named ? " " : "",
-                        is_named ? all_views[view]->title : "",
+                        is_named ? view->title : "",
                         is_current || roomy_width <= row.canvas->width ? " " : "");
-        tab_ends[view] = row.x;
+        tab_ends[i] = row.x;
     }
 }
 
@@ -145,7 +145,7 @@ static string_vector list_chips(const struct session *session) {
     }
     for (const struct setting *setting = query_settings; setting->name; setting++) {
         const char *value = query_get(&question->query, setting);
-        if (value && strcmp(setting->name, "type") != 0)
+        if (value && setting != QUERY_SETTING(type))
             VECTOR_PUSH(chips, string_format("%s%s%s", setting->name, setting->argument ? " " : "",
                                              setting->argument ? value : ""));
     }
@@ -170,7 +170,7 @@ static void add_share(const struct session *session, const int64_t weights[SIDE_
 
 static void draw_search(struct session *session, struct area *area) {
     const struct row_search *search = session_search(session);
-    if (!search)
+    if (!session->search_pattern)
         return;
     struct area row = area_take_top(area, 1);
     struct buffer text = {0};
@@ -181,12 +181,12 @@ static void draw_search(struct session *session, struct area *area) {
     struct area chip = area_take_left(&row, MIN(columns_of(buffer_span(&text)), row.width / 2));
     area_write(&chip, session_style(session, ROLE_MATCH), buffer_span(&text));
     buffer_clear(&text);
-    if (search->match_count)
+    if (search && search->match_count)
         add_share(session, search->matched, false, &text);
-    if (search->match_count)
+    if (search && search->match_count)
         area_printf(&row, (struct style){0}, " %zu name%s, %s", search->match_count,
                     search->match_count == 1 ? "" : "s", buffer_text(&text));
-    else if (session->display.view <= VIEW_CALLERS) /* the others search their own lines */
+    else if (search && session->display.view->searches_functions)
         area_printf(&row, session_style(session, ROLE_FAINT), " no function matches");
     buffer_release(&text);
 }
@@ -257,16 +257,15 @@ static void draw_hint(const struct session *session, struct area *row, struct hi
 void frame_draw_hints(struct session *session, struct area row) {
     static const struct hint comparing[] = {
         {"layout", "layout"}, {"next-culprit", "culprit"}, {"scale", "scale"}, {"swap", "swap"}};
-    const struct view *view = all_views[session->display.view];
+    const struct view *view = session->display.view;
     struct area always = area_take_right(&row, row.width >= 30 ? 16 : 0);
     draw_hint(session, &always, (struct hint){"help", "help"});
     draw_hint(session, &always, (struct hint){"quit", "quit"});
     draw_hint(session, &row, view->hints[0]);
     if (session->is_live)
         draw_hint(session, &row, (struct hint){"freeze", session->is_frozen ? "go on" : "freeze"});
-    for (size_t i = 0; session->answer->comparison && session->display.view <= VIEW_TOP &&
-                       i < COUNT_OF(comparing);
-         i++)
+    for (size_t i = 0;
+         session->answer->comparison && view->shows_culprits && i < COUNT_OF(comparing); i++)
         draw_hint(session, &row, comparing[i]);
     for (size_t i = 1; i < COUNT_OF(view->hints); i++)
         draw_hint(session, &row, view->hints[i]);

@@ -3,9 +3,6 @@
 
 #include "ui/state/view.h"
 
-/* By enum view_id. */
-extern const struct view *const all_views[VIEW_COUNT];
-
 /* `status` says how loading goes; may be empty. */
 void frame_draw_header(struct session *session, const char *status, struct area row);
 /* Takes the rows that it needs off the top. */

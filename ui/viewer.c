@@ -6,7 +6,7 @@
 #include <poll.h>
 
 /* A quick load, or a quick answer, is waited for, so that nothing flickers past. */
-enum { FIRST_WAIT_MS = 150, ANSWER_WAIT_MS = 12, PROGRESS_MS = 100 };
+enum { FIRST_WAIT_MS = 150, ANSWER_WAIT_MS = 12, PROGRESS_MS = 100, BLANK_WAIT_MS = 100 };
 
 static void wait_while_busy(struct app *app, int most_ms) {
     const int64_t end_ns = monotonic_ns() + most_ms * NANOSECONDS_PER_MILLISECOND;
@@ -34,17 +34,29 @@ static void grant_wishes(struct session *session) {
     wishes->suspend = wishes->repaint = false;
 }
 
+/* Returns when to do so again, unless something happens first. The last screen stays for a while in
+ * place of a blank one. */
+static int paint(struct app *app, struct canvas *canvas, int64_t *blank_since_ns) {
+    int width = 0;
+    int height = 0;
+    terminal_size(&width, &height);
+    app_resize(app, width, height);
+    const int64_t now_ns = monotonic_ns();
+    *blank_since_ns = !app_is_blank(app) ? 0 : *blank_since_ns ? *blank_since_ns : now_ns;
+    const int64_t blank_ms = (now_ns - *blank_since_ns) / NANOSECONDS_PER_MILLISECOND;
+    if (*blank_since_ns && blank_ms < BLANK_WAIT_MS)
+        return BLANK_WAIT_MS - (int)blank_ms;
+    app_draw(app, canvas, width, height);
+    terminal_show(canvas);
+    return app_shows_progress(app) ? PROGRESS_MS : -1;
+}
+
 static void run_loop(struct app *app) {
     struct canvas canvas = {.is_ascii = !terminal_is_utf8()};
     const struct wishes *wishes = &app->session.wishes;
+    int64_t blank_since_ns = 0;
     while (!wishes->quit && !app->has_failed) {
-        int width = 0;
-        int height = 0;
-        terminal_size(&width, &height);
-        app_draw(app, &canvas, width, height);
-        terminal_show(&canvas);
-
-        if (!terminal_wait(app->wake_fd, app_shows_progress(app) ? PROGRESS_MS : -1))
+        if (!terminal_wait(app->wake_fd, paint(app, &canvas, &blank_since_ns)))
             break;
         for (struct event event; !wishes->quit && terminal_read(&event);) {
             app_handle(app, &event);
@@ -54,6 +66,7 @@ static void run_loop(struct app *app) {
                 wait_while_busy(app, ANSWER_WAIT_MS);
         }
         app_update(app);
+        grant_wishes(&app->session);
     }
     canvas_release(&canvas);
 }

@@ -40,7 +40,7 @@ uint32_t colour_of_strength(double strength) {
 }
 
 uint32_t colour_of_change(const struct change *change) {
-    if (change->significance == SIGNIFICANCE_NOISE || change_amount(change) == 0)
+    if (!change_stands_out(change))
         return COLOUR_NEUTRAL;
     return colour_of_strength(change_amount(change) /
                               fmax(fabs(change->value[SIDE_BASE]), fabs(change->value[SIDE_NEW])));

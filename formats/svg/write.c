@@ -14,8 +14,8 @@ struct picture {
     FILE *out;
     const struct analysis *analysis;
     struct calltree *tree;
-    struct comparison *comparison; /* NULL for a lone profile */
-    unsigned top;                  /* of the first row of bars */
+    const struct comparison *comparison; /* NULL for a lone profile */
+    unsigned top;                        /* of the first row of bars */
     struct buffer label, detail;
 };
 
@@ -106,15 +106,14 @@ static void add_change(struct picture *picture, const char *title, const struct 
     if (change_amount(change) != 0)
         buffer_printf(&picture->detail, " (%s, %s%s)",
                       comparison_format_change(comparison, change_amount(change)).text,
-                      change_format_ratio(change).text,
-                      change->significance == SIGNIFICANCE_NOISE ? ", within noise" : "");
+                      change_format_ratio(change).text, change_noise_remark(change));
 }
 
 static struct change describe_change(struct picture *picture, const struct call *call) {
     const struct comparison *comparison = picture->comparison;
     const struct change total = comparison_change(comparison, call->row, call->total);
     const struct change self = comparison_self_change(comparison, call->row, call->self);
-    const bool stands_out = total.significance != SIGNIFICANCE_NOISE && change_amount(&total) != 0;
+    const bool stands_out = change_stands_out(&total);
     if (stands_out)
         buffer_add_text(&picture->label, change_amount(&total) > 0 ? "+ " : "- ");
     add_short_name(picture, call);

@@ -141,3 +141,8 @@ void text_add_shell_word(struct buffer *out, struct span word) {
 int text_compare_naturally(const char *a, const char *b) {
     return strverscmp(a, b);
 }
+
+void text_add_alternatives(struct buffer *out, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(out, "%s%s", !i ? "" : i + 1 < count ? ", " : " or ", words[i]);
+}

@@ -28,5 +28,8 @@ size_t text_width(struct span text);
 /* Appends one word for a POSIX shell, quoted if it needs to be. */
 void text_add_shell_word(struct buffer *out, struct span word);
 
+/* Appends "a, b or c". */
+void text_add_alternatives(struct buffer *out, const char *const *words, size_t count);
+
 /* Orders "run2" before "run10". */
 int text_compare_naturally(const char *a, const char *b);

@@ -7,6 +7,13 @@ void *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size
     return reallocate(items, *capacity, item_size);
 }
 
+id_vector id_vector_sequence(size_t count) {
+    const id_vector ids = {allocate(count, sizeof(uint32_t)), count, count};
+    for (uint32_t i = 0; i < count; i++)
+        ids.items[i] = i;
+    return ids;
+}
+
 uint32_t *id_vector_slot(id_vector *table, size_t index) {
     if (index >= table->count) {
         VECTOR_RESERVE(*table, index + 1);

@@ -40,6 +40,8 @@ typedef VECTOR(char *) string_vector;
 __attribute__((returns_nonnull)) void *vector_grow(void *items, size_t *capacity, size_t needed,
                                                    size_t item_size);
 
+/* 0, 1, 2... up to `count`, which is left out. */
+id_vector id_vector_sequence(size_t count);
 /* The entry at `index` of a table that grows with zeroes. */
 uint32_t *id_vector_slot(id_vector *table, size_t index);
 

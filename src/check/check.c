@@ -19,6 +19,14 @@ const char *assertion_kind_name(enum assertion_kind kind) {
     return names[kind];
 }
 
+struct assertion assertion_copy(const struct assertion *assertion) {
+    struct assertion copy = *assertion;
+    char **const texts[] = {&copy.labels, &copy.expected, &copy.actual, &copy.unit};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = string_copy(*texts[i]);
+    return copy;
+}
+
 void assertion_release(struct assertion *assertion) {
     free(assertion->labels);
     free(assertion->expected);
@@ -236,9 +244,9 @@ static struct assertion missing_type(const struct profile *profile,
                            buffer_detach(&types));
 }
 
-struct check *check_new(const struct expectations *expectations,
-                        const struct indexed_profile *indexed, const bool *applies,
-                        struct error *error) {
+const struct check *check_new(const struct expectations *expectations,
+                              const struct indexed_profile *indexed, const bool *applies,
+                              struct error *error) {
     const struct profile *profile = indexed->profile;
     if (!check_is_whole(profile, error))
         return NULL;
@@ -266,7 +274,8 @@ struct check *check_new(const struct expectations *expectations,
     return NULL;
 }
 
-void check_free(struct check *check) {
+void check_free(const struct check *made) {
+    struct check *check = (struct check *)made;
     if (!check)
         return;
     for (size_t i = 0; i < check->assertions.count; i++)

@@ -31,6 +31,7 @@ struct assertion {
     double error; /* in points, or in percent of the target */
     struct decimal measured, matched, total;
 };
+struct assertion assertion_copy(const struct assertion *assertion);
 void assertion_release(struct assertion *assertion);
 
 struct check {
@@ -43,10 +44,10 @@ struct check {
  * evaluate, and is NULL for all. NULL if the profile is damaged, a sum overflows or a pattern had
  * to be stopped.
  */
-struct check *check_new(const struct expectations *expectations,
-                        const struct indexed_profile *indexed, const bool *applies,
-                        struct error *error);
-void check_free(struct check *check);
+const struct check *check_new(const struct expectations *expectations,
+                              const struct indexed_profile *indexed, const bool *applies,
+                              struct error *error);
+void check_free(const struct check *check);
 
 /* False, with an error, if part of the profile's input was lost or skipped. */
 bool check_is_whole(const struct profile *profile, struct error *error);

@@ -23,7 +23,8 @@ static void add_warnings(struct check_results *results, const struct profile *pr
                                       profile_text(profile, profile->notes.items[i].text)));
 }
 
-void check_results_add(struct check_results *results, struct check *check, const bool *is_first) {
+void check_results_add(struct check_results *results, const struct check *check,
+                       const bool *is_first) {
     const struct expectations *expectations = results->expectations;
     const struct profile *profile = check->indexed->profile;
     size_t explained = 0;
@@ -34,7 +35,7 @@ void check_results_add(struct check_results *results, struct check *check, const
         const struct assertion *assertion = &check->assertions.items[i];
         const bool may_fail = expectations->allow_first_failure && assertion->kind != ASSERT_TYPE &&
                               is_first[assertion->group - expectations->groups.items];
-        struct check_result result = {.assertion = *assertion};
+        struct check_result result = {.assertion = assertion_copy(assertion)};
         if (!assertion->passed)
             result.status = may_fail ? CHECK_ALLOWED : CHECK_FAILED;
         if (!assertion->passed && explained++ < EXPLAINED_PER_FILE)
@@ -47,7 +48,7 @@ void check_results_add(struct check_results *results, struct check *check, const
         VECTOR_PUSH(results->warnings,
                     string_format("%s: warning: it has no duration, so rates are taken as totals",
                                   VECTOR_LAST(results->files)));
-    check->assertions.count = 0;
+
     results->profile_count++;
 }
 

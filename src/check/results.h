@@ -27,8 +27,9 @@ struct check_results {
     string_vector warnings;
 };
 
-/* Takes the assertions out of `check`. `is_first` says by group whether this is its first file. */
-void check_results_add(struct check_results *results, struct check *check, const bool *is_first);
+/* Copies the assertions. `is_first` says by group whether this is its first file. */
+void check_results_add(struct check_results *results, const struct check *check,
+                       const bool *is_first);
 /* Records that `place` has no file for the group, or for the expectations if that is NULL. */
 void check_results_add_missing_file(struct check_results *results, const char *place,
                                     const struct expected_group *group, size_t other_files);

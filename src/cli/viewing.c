@@ -1,7 +1,6 @@
 #include "cli/viewing.h"
 
 #include "base/text.h"
-#include "base/units.h"
 #include "cli/inputs.h"
 #include "ui/commands/commands.h"
 #include "workspace/check_files.h"
@@ -9,8 +8,7 @@
 enum { DEFAULT_HISTORY = 120 };
 
 static bool load_config(struct config *config, const char *theme, struct error *error) {
-    config->is_command = command_exists;
-    config_load_defaults(config);
+    commands_configure(config);
     config_load_users(config);
     if (theme && !config_load_theme(config, theme, error))
         return false;
@@ -21,25 +19,10 @@ static bool load_config(struct config *config, const char *theme, struct error *
 
 static bool read_feed_options(const struct arguments *arguments, struct feed_options *feed,
                               struct error *error) {
-    const char *every = arguments_value(arguments, "every");
-    *feed = (struct feed_options){.follow = arguments_has(arguments, "follow"),
-                                  .history = DEFAULT_HISTORY};
-    if (every &&
-        (!quantity_parse_as(span_of(every), UNIT_TIME, &feed->every_ns) || feed->every_ns <= 0))
-        return error_set(error, "--every takes a length of time, such as 10s, not \"%s\"", every);
-    return arguments_count(arguments, "history", &feed->history, error) &&
-           (feed->history || error_set(error, "--history must be at least 1"));
-}
-
-/* The viewer adds these itself, as they are by then. Headers are left out as secrets. */
-static bool is_left_out_of_command_line(const char *name) {
-    static const char *const names[] = {"view",    "search", "zoom",     "select",     "invert",
-                                        "swap",    "scale",  "relative", "full-names", "upward",
-                                        "overlay", "header", "sort"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
+    *feed = arguments->feed;
+    if (!ARGUMENT_IS_GIVEN(arguments, feed.history))
+        feed->history = DEFAULT_HISTORY;
+    return feed->history || error_set(error, "--history must be at least 1");
 }
 
 static void add_word(struct buffer *line, const char *prefix, const char *text) {
@@ -62,13 +45,13 @@ static char *opening_command_line(const struct arguments *arguments,
     buffer_add_text(&line, "profview");
     for (size_t i = 0; i < request->inputs.count; i++)
         add_input_word(&line, request->inputs.items[i]);
-    for (size_t i = 0; i < arguments->options.count; i++) {
-        const struct given_option *option = &arguments->options.items[i];
-        if (is_left_out_of_command_line(option->name))
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        const struct given_option *given = &arguments->given.items[i];
+        if (given->option->is_not_copied)
             continue;
-        buffer_printf(&line, " --%s", option->name);
-        if (*option->value)
-            add_word(&line, " ", option->value);
+        buffer_printf(&line, " --%s", given->option->name);
+        if (*given->value)
+            add_word(&line, " ", given->value);
     }
     if (workspace_filters_by_time(request))
         query_add_flags(
@@ -79,51 +62,46 @@ static char *opening_command_line(const struct arguments *arguments,
 
 static bool read_view_options(const struct arguments *arguments, struct viewer_options *options,
                               struct error *error) {
-    unsigned view = options->expectations ? VIEW_CHECKS : VIEW_FLAME;
-    unsigned scale = SCALE_ABSOLUTE;
-    unsigned order = TABLE_AS_FITS;
-    if (!arguments_choice(arguments, "view", view_names, &view, error) ||
-        !arguments_choice(arguments, "sort", table_order_names, &order, error) ||
-        !arguments_choice(arguments, "scale", scale_names, &scale, error))
-        return false;
-    options->question =
-        (struct question){query_copy(&arguments->query), arguments_has(arguments, "invert"), scale,
-                          .is_swapped = arguments_has(arguments, "swap")};
+    const struct view *view = arguments->view ? arguments->view : view_at_first(options);
+    options->question = (struct question){.query = query_copy(&arguments->query),
+                                          .is_inverted = arguments->invert,
+                                          .scale = arguments->scale,
+                                          .is_swapped = arguments->swap};
     options->display =
-        (struct display){view,
-                         arguments_has(arguments, "relative"),
-                         arguments_has(arguments, "full-names"),
-                         arguments_has(arguments, "upward"),
-                         arguments_has(arguments, "overlay") ? LAYOUT_OVERLAY : LAYOUT_SIDES,
-                         order};
-    options->search = arguments_value(arguments, "search");
-    options->zoom = arguments_value(arguments, "zoom");
-    options->select = arguments_value(arguments, "select");
-    arguments_values(arguments, "source", &options->source_folders);
-    return view != VIEW_CHECKS || options->expectations ||
-           error_set(error, "--view checks needs --expect");
+        (struct display){.view = view,
+                         .is_relative = arguments->relative,
+                         .has_full_names = arguments->full_names,
+                         .is_upward = arguments->upward,
+                         .layout = arguments->overlay ? LAYOUT_OVERLAY : LAYOUT_SIDES,
+                         .order = ARGUMENT_IS_GIVEN(arguments, table_order) ? arguments->table_order
+                                                                            : TABLE_AS_FITS};
+    options->search = arguments->search;
+    options->zoom = arguments->zoom;
+    options->select = arguments->select;
+    options->source_folders = arguments->source_folders;
+    return view_is_available(view, options) ||
+           error_set(error, "--view %s needs --expect", view->name);
 }
 
 static bool load_expectations(struct viewing *viewing, const char *path, struct error *error) {
-    struct load_options *load = &viewing->request.load;
+
     if (!expectations_load(path, &viewing->expectations, error))
         return false;
     for (size_t i = 0; i < viewing->expectations.warnings.count; i++)
         print_diagnostic(viewing->expectations.warnings.items[i]);
     viewing->options.expectations = &viewing->expectations;
-    /* As in `check`, results must not depend on which binaries this machine happens to have. */
-    load->no_symbolize |= !load->binaries.count && !load->read.symbol_folders.count;
+    load_use_only_given_binaries(&viewing->request->load);
     return true;
 }
 
 bool viewing_prepare(struct viewing *viewing, struct arguments *arguments, struct error *error) {
-    *viewing = (struct viewing){0};
-    struct workspace_request *request = &viewing->request;
-    const char *expected = arguments_value(arguments, "expect");
-    if (!inputs_request(arguments, 0, request, error) ||
+    struct workspace_request *request = &arguments->request;
+    *viewing = (struct viewing){.request = request};
+    const char *expected = arguments->expect;
+    if (!inputs_request(arguments, 0, error) ||
         !read_feed_options(arguments, &viewing->feed, error) ||
         !feed_check(request, &viewing->feed, error) ||
-        !load_config(&viewing->config, arguments_value(arguments, "theme"), error) ||
+        !load_config(&viewing->config, arguments->theme, error) ||
         (expected && !load_expectations(viewing, expected, error)) ||
         !read_view_options(arguments, &viewing->options, error))
         return false;
@@ -141,9 +119,9 @@ bool viewing_prepare(struct viewing *viewing, struct arguments *arguments, struc
 
 void viewing_release(struct viewing *viewing) {
     question_release(&viewing->options.question);
-    string_vector_release(&viewing->options.source_folders);
+
     config_release(&viewing->config);
-    workspace_request_release(&viewing->request);
+
     expectations_release(&viewing->expectations);
     free(viewing->title);
     free(viewing->command_line);

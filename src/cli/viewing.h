@@ -2,13 +2,13 @@
 #pragma once
 
 #include "check/expectations.h"
-#include "cli/options.h"
+#include "cli/command_line.h"
 #include "ui/app.h"
 
 struct viewing {
     struct viewer_options options;
     struct config config;
-    struct workspace_request request;
+    struct workspace_request *request; /* the arguments' */
     struct feed_options feed;
     struct expectations expectations;
     char *title, *command_line;

@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "cli/command_line.h"
 #include "formats/registry.h"
 #include "manual/sections.h"
 #include "ui/config/config.h"
@@ -26,6 +26,9 @@ static void list_choices(const struct option *option, struct buffer *choices) {
     else if (argument.data[0] >= 'a') /* a placeholder is in capitals */
         while (argument.length)
             add_choice(choices, span_take_until(&argument, '|'));
+    for (const char *const *name = option->old_names; name && *name; name++)
+        if (**name)
+            add_choice(choices, span_of(*name));
 }
 
 /* `choices` gets words with spaces between. */

@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "cli/command_line.h"
 #include "formats/registry.h"
 #include "manual/sections.h"
 #include "ui/commands/commands.h"
@@ -106,8 +106,8 @@ static void print_command(void *context, const struct command *command) {
 }
 
 void man_viewer_commands(FILE *out) {
-    struct command_list list = {out, {.is_command = command_exists}};
-    config_load_defaults(&list.config);
+    struct command_list list = {.out = out};
+    commands_configure(&list.config);
     commands_visit(print_command, &list);
     config_release(&list.config);
 }

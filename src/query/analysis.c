@@ -91,17 +91,18 @@ static struct analysis *analyse(const struct run_set *run_set, const struct quer
     return NULL;
 }
 
-struct analysis *analysis_new(const struct run_set *run_set, const struct query *query,
-                              struct error *error) {
+const struct analysis *analysis_new(const struct run_set *run_set, const struct query *query,
+                                    struct error *error) {
     return analyse(run_set, query, false, error);
 }
 
-struct analysis *analysis_new_over_time(const struct run_set *run_set, const struct query *query,
-                                        struct error *error) {
+const struct analysis *analysis_new_over_time(const struct run_set *run_set,
+                                              const struct query *query, struct error *error) {
     return analyse(run_set, query, true, error);
 }
 
-void analysis_free(struct analysis *analysis) {
+void analysis_free(const struct analysis *made) {
+    struct analysis *analysis = (struct analysis *)made;
     if (!analysis)
         return;
     for (size_t i = 0; i < analysis->filtered_runs.count; i++)

@@ -24,12 +24,12 @@ struct analysis {
 };
 
 /* Copies the run set, which has at least one run, and the query. NULL on failure. */
-struct analysis *analysis_new(const struct run_set *run_set, const struct query *query,
-                              struct error *error);
+const struct analysis *analysis_new(const struct run_set *run_set, const struct query *query,
+                                    struct error *error);
 /* The same, but a gauge keeps all its readings. Only for charting them over time. */
-struct analysis *analysis_new_over_time(const struct run_set *run_set, const struct query *query,
-                                        struct error *error);
-void analysis_free(struct analysis *analysis);
+const struct analysis *analysis_new_over_time(const struct run_set *run_set,
+                                              const struct query *query, struct error *error);
+void analysis_free(const struct analysis *analysis);
 
 static inline struct decimal analysis_decimal(const struct analysis *analysis, int64_t value) {
     return (struct decimal){value, analysis->type.places};

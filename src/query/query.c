@@ -52,6 +52,14 @@ const struct setting *query_find_setting(struct span name) {
     return NULL;
 }
 
+const struct setting *query_setting_at(size_t offset) {
+    const struct setting *setting = query_settings;
+    while (setting->name && (setting->place != offset ||
+                             (setting->kind != SETTING_TEXT && setting->kind != SETTING_TIME)))
+        setting++;
+    return setting;
+}
+
 void query_add_filter(struct query *query, enum filter_kind kind, const char *text) {
     VECTOR_PUSH(query->filters, (struct filter){kind, string_copy(text)});
 }

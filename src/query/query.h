@@ -40,6 +40,9 @@ struct setting {
 /* Ends with a NULL name. */
 extern const struct setting query_settings[];
 const struct setting *query_find_setting(struct span name);
+/* The one for a text field of the query. */
+#define QUERY_SETTING(field) query_setting_at(offsetof(struct query, field))
+const struct setting *query_setting_at(size_t offset);
 
 /* Adds a filter, or sets a field: an empty value clears it, and a switch takes "on" or "off".
  * Checks what can be checked without a profile. */

@@ -33,10 +33,10 @@ static void write_significance(struct records *records, enum significance signif
 }
 
 static void write_group(const struct diff_report *diff, const struct comparison *group,
-                        struct span name, void *records) {
+                        const uint32_t *order, struct span name, void *records) {
     const struct analysis *analysis = group->analysis;
     for (size_t i = 0; i < MIN(group->rows.count, diff->report.limit); i++) {
-        const struct changed_row *row = &group->rows.items[i];
+        const struct changed_row *row = &group->rows.items[order[i]];
         records_text(records, rows_get(&analysis->rows, row->row)->name);
         for (size_t cost = 0; cost < COST_COUNT; cost++)
             for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)

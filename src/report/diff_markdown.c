@@ -89,7 +89,7 @@ static void print_pairings(const struct diff_report *diff) {
 }
 
 static void print_group(const struct diff_report *diff, const struct comparison *group,
-                        struct span name, void *text) {
+                        const uint32_t *order, struct span name, void *text) {
     FILE *out = diff->report.out;
     const size_t count = diff_shown_rows(diff, group);
     if (name.length) {
@@ -105,9 +105,9 @@ static void print_group(const struct diff_report *diff, const struct comparison 
               out);
     for (size_t i = 0; i < count; i++) {
         struct short_text cells[DIFF_CELLS];
-        diff_fill_cells(group, &group->rows.items[i], cells);
+        diff_fill_cells(group, &group->rows.items[order[i]], cells);
         fputs("| ", out);
-        print_name(diff, group->rows.items[i].row, true);
+        print_name(diff, group->rows.items[order[i]].row, true);
         for (size_t j = 0; j < DIFF_CELLS; j++) {
             buffer_add_text(text, cells[j].text);
             print_prose(out, " | ", text, j + 1 < DIFF_CELLS ? "" : " |\n");
@@ -139,7 +139,7 @@ void diff_print_markdown(const struct diff_report *diff) {
     }
     diff_add_method(diff->comparison, &text);
     if (diff->comparison->significant_count)
-        buffer_add_text(&text, " A ~ marks a change within noise.");
+        buffer_add_text(&text, " A " NOISE_MARK " marks a change within noise.");
     print_prose(out, "", &text, "\n");
     diff_each_group(diff, print_group, &text);
     buffer_release(&text);

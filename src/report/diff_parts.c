@@ -6,24 +6,27 @@
 
 #include <math.h>
 
-void diff_each_group(const struct diff_report *diff,
-                     void (*print)(const struct diff_report *diff, const struct comparison *group,
-                                   struct span name, void *context),
-                     void *context) {
+static void print_in_order(const struct diff_report *diff, const struct comparison *group,
+                           struct span name, diff_group_printer *print, void *context) {
+    id_vector order = comparison_order(group, diff->order, CHANGE_BY_AMOUNT);
+    print(diff, group, order.items, name, context);
+    VECTOR_RELEASE(order);
+}
+
+void diff_each_group(const struct diff_report *diff, diff_group_printer *print, void *context) {
     const struct analysis *analysis = diff->report.analysis;
     if (!analysis->query.group_by) {
-        comparison_sort(diff->comparison, diff->order, CHANGE_BY_AMOUNT);
-        print(diff, diff->comparison, SPAN(""), context);
+        print_in_order(diff, diff->comparison, SPAN(""), print, context);
         return;
     }
     group_totals groups = group_totals_new(analysis);
     struct buffer name = {0};
     for (size_t i = 0; i < groups.count && !ferror(diff->report.out); i++) {
-        struct comparison *group = comparison_of_group(diff->comparison, groups.items[i].group);
-        comparison_sort(group, diff->order, CHANGE_BY_AMOUNT);
+        const struct comparison *group =
+            comparison_of_group(diff->comparison, groups.items[i].group);
         buffer_clear(&name);
         analysis_add_group_name(analysis, groups.items[i].group, &name);
-        print(diff, group, buffer_span(&name), context);
+        print_in_order(diff, group, buffer_span(&name), print, context);
         comparison_free(group);
     }
     buffer_release(&name);
@@ -51,22 +54,23 @@ void diff_fill_cells(const struct comparison *comparison, const struct changed_r
                      struct short_text cells[DIFF_CELLS]) {
     for (size_t cost = 0; cost < COST_COUNT; cost++, cells += DIFF_CELLS / COST_COUNT) {
         const struct change *change = &row->costs[cost];
-        const struct short_text amount =
-            comparison_format_change(comparison, change_amount(change));
-        const bool is_noise =
-            change->significance == SIGNIFICANCE_NOISE && strcmp(amount.text, "0") != 0;
         cells[0] = comparison_format(comparison, change->value[SIDE_BASE]);
         cells[1] = comparison_format(comparison, change->value[SIDE_NEW]);
-        snprintf(cells[2].text, sizeof cells[2].text, "%s%.60s", is_noise ? "~" : "", amount.text);
+        cells[2] = comparison_format_marked(comparison, change);
         /* A few samples of self on one side do not make a function new or gone. */
-        const bool is_chance =
-            cost == COST_SELF && is_noise && !(change->raw[SIDE_BASE] && change->raw[SIDE_NEW]);
+        const bool is_chance = cost == COST_SELF &&
+                               span_starts_with(span_of(cells[2].text), NOISE_MARK) &&
+                               !(change->raw[SIDE_BASE] && change->raw[SIDE_NEW]);
         cells[3] = is_chance ? (struct short_text){""} : change_format_ratio(change);
     }
 }
 
 void diff_add_headline(const struct comparison *comparison, struct buffer *out) {
     const struct analysis *analysis = comparison->analysis;
+    static const char *const verbs[] = {[TREND_NONE] = "went",
+                                        [TREND_NOISE] = "went",
+                                        [TREND_GREW] = "grew",
+                                        [TREND_SHRANK] = "fell"};
     const struct change *kept = &comparison->kept;
     const struct short_text base = comparison_format(comparison, kept->value[SIDE_BASE]);
     const struct short_text amount = comparison_format_change(comparison, change_amount(kept));
@@ -86,13 +90,10 @@ void diff_add_headline(const struct comparison *comparison, struct buffer *out) 
     if (strcmp(amount.text, "0") == 0)
         buffer_printf(out, "stayed at %s.", base.text);
     else
-        buffer_printf(out, "%s from %s to %s (%s, %s)%s.",
-                      kept->significance == SIGNIFICANCE_NOISE ? "went"
-                      : change_amount(kept) > 0                ? "grew"
-                                                               : "fell",
-                      base.text, comparison_format(comparison, kept->value[SIDE_NEW]).text,
-                      amount.text, change_format_ratio(kept).text,
-                      kept->significance == SIGNIFICANCE_NOISE ? ", which is within noise" : "");
+        buffer_printf(out, "%s from %s to %s (%s, %s)%s.", verbs[change_trend(kept)], base.text,
+                      comparison_format(comparison, kept->value[SIDE_NEW]).text, amount.text,
+                      change_format_ratio(kept).text,
+                      change_trend(kept) == TREND_NOISE ? ", which is within noise" : "");
 }
 
 void diff_add_method(const struct comparison *comparison, struct buffer *out) {

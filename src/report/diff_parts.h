@@ -6,7 +6,7 @@
 
 struct diff_report {
     struct report report;
-    struct comparison *comparison; /* of all groups; the report sorts its rows */
+    const struct comparison *comparison; /* of all groups */
     enum cost order;
     culprit_vector culprits;
     string_vector warnings; /* text and TSV leave these to the caller */
@@ -14,12 +14,10 @@ struct diff_report {
     const char *gate_failure; /* NULL unless it failed */
 };
 
-/* Calls `print` with the sorted rows of each group and its name, which is empty without grouping.
- */
-void diff_each_group(const struct diff_report *diff,
-                     void (*print)(const struct diff_report *diff, const struct comparison *group,
-                                   struct span name, void *context),
-                     void *context);
+/* `order` has the indexes of the group's rows. Its name is empty without grouping. */
+typedef void diff_group_printer(const struct diff_report *diff, const struct comparison *group,
+                                const uint32_t *order, struct span name, void *context);
+void diff_each_group(const struct diff_report *diff, diff_group_printer *print, void *context);
 
 /* How many rows to show a person: those within noise only if there is no limit. */
 size_t diff_shown_rows(const struct diff_report *diff, const struct comparison *group);
@@ -27,7 +25,7 @@ size_t diff_shown_rows(const struct diff_report *diff, const struct comparison *
 void diff_add_omitted(const struct comparison *group, size_t shown, struct buffer *out);
 
 enum { DIFF_CELLS = 4 * COST_COUNT };
-/* Base, new, change and ratio, of self and then of total. A change within noise starts with ~. */
+/* Base, new, change and ratio, of self and then of total.  */
 void diff_fill_cells(const struct comparison *comparison, const struct changed_row *row,
                      struct short_text cells[DIFF_CELLS]);
 

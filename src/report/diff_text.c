@@ -112,7 +112,7 @@ static void print_pairings(const struct diff_report *diff) {
 }
 
 static void print_table(const struct diff_report *diff, const struct comparison *group,
-                        size_t count) {
+                        const uint32_t *order, size_t count) {
     static const char *const titles[DIFF_CELLS] = {"base", "new", "change", "ratio",
                                                    "base", "new", "change", "ratio"};
     FILE *out = diff->report.out;
@@ -122,7 +122,7 @@ static void print_table(const struct diff_report *diff, const struct comparison 
     for (size_t j = 0; j < DIFF_CELLS; j++)
         widths[j] = (int)strlen(titles[j]);
     for (size_t i = 0; i < count; i++) {
-        diff_fill_cells(group, &group->rows.items[i], cells);
+        diff_fill_cells(group, &group->rows.items[order[i]], cells);
         for (size_t j = 0; j < DIFF_CELLS; j++)
             widths[j] = MAX(widths[j], (int)strlen(cells[j].text));
     }
@@ -130,18 +130,18 @@ static void print_table(const struct diff_report *diff, const struct comparison 
     for (size_t j = 0; j < DIFF_CELLS; j++)
         halves[j * COST_COUNT / DIFF_CELLS] += widths[j] + 1;
     fprintf(out, "%-*s  total%s\n", halves[COST_SELF], "self",
-            group->noise.is_testable ? " (~ marks a change within noise)" : "");
+            group->noise.is_testable ? " (" NOISE_MARK " marks a change within noise)" : "");
     for (size_t j = 0; j < DIFF_CELLS; j++)
         fprintf(out, "%*s ", widths[j], titles[j]);
     fputs(" name\n", out);
     const int name_cols = LINE_COLS - halves[COST_SELF] - halves[COST_TOTAL] - 1;
     struct buffer name = {0};
     for (size_t i = 0; i < count; i++) {
-        diff_fill_cells(group, &group->rows.items[i], cells);
+        diff_fill_cells(group, &group->rows.items[order[i]], cells);
         for (size_t j = 0; j < DIFF_CELLS; j++)
             fprintf(out, "%*s ", widths[j], cells[j].text);
         buffer_clear(&name);
-        add_name(&name, group->analysis, group->rows.items[i].row,
+        add_name(&name, group->analysis, group->rows.items[order[i]].row,
                  (size_t)MAX(name_cols, LEAST_NAME_COLS));
         fprintf(out, " %s\n", buffer_text(&name));
     }
@@ -149,7 +149,7 @@ static void print_table(const struct diff_report *diff, const struct comparison 
 }
 
 static void print_group(const struct diff_report *diff, const struct comparison *group,
-                        struct span name, void *text) {
+                        const uint32_t *order, struct span name, void *text) {
     const size_t count = diff_shown_rows(diff, group);
     putc('\n', diff->report.out);
     if (name.length) {
@@ -159,7 +159,7 @@ static void print_group(const struct diff_report *diff, const struct comparison 
         print_line(diff, "", text);
     }
     if (count)
-        print_table(diff, group, count);
+        print_table(diff, group, order, count);
     diff_add_omitted(group, count, text);
     if (count < group->rows.count) {
         buffer_add_text(text, "; -n 0 shows all)");

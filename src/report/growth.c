@@ -11,18 +11,18 @@
 enum { MOST_COLUMNS = 240, MOST_ROWS = 10000, SPARKLINE_WIDTH = 20 };
 
 static void print_growths(const struct report *report, const struct timeline *timeline,
-                          const growth_vector *growths) {
+                          const struct growths *growths) {
     struct buffer sparkline = {0};
     report_print_heading(report);
-    if (!growths->count)
+    if (!growths->ranked.count)
         fputs(timeline->count > 1 ? "Nothing grows.\n"
                                   : "Growth needs more than one snapshot, or a longer time.\n",
               report->out);
     else
         fprintf(report->out, "%9s %6s %9s %9s  %-*s  name\n", "growth", "steady", "first", "last",
                 (int)MIN(timeline->count, SPARKLINE_WIDTH), timeline->count > 4 ? "trend" : "");
-    for (size_t i = 0; i < growths->count; i++) {
-        const struct growth *growth = &growths->items[i];
+    for (size_t i = 0; i < growths->ranked.count; i++) {
+        const struct growth *growth = &growths->ranked.items[i];
         buffer_clear(&sparkline);
         sparkline_add(&sparkline, growth->values, timeline->count, SPARKLINE_WIDTH);
         fprintf(report->out, "%9s %5.0f%% %9s %9s  %s  ",
@@ -30,13 +30,13 @@ static void print_growths(const struct report *report, const struct timeline *ti
                 report_value(report, growth->values[0]).text,
                 report_value(report, growth->values[timeline->count - 1]).text,
                 buffer_text(&sparkline));
-        report_print_name(report, rows_get(&timeline->analysis->rows, growth->row)->name, "");
+        report_print_name(report, growth->row->name, "");
     }
     buffer_release(&sparkline);
 }
 
 static void write_growths(const struct report *report, const struct timeline *timeline,
-                          const growth_vector *growths) {
+                          const struct growths *growths) {
     static const char *const keys[] = {"name", "kind", "growth", "steadiness", "first", "last"};
     const struct analysis *analysis = timeline->analysis;
     struct json_writer json;
@@ -44,9 +44,9 @@ static void write_growths(const struct report *report, const struct timeline *ti
         report_open_json(report, &json);
     struct records records = records_begin(
         report->out, report->format == REPORT_JSON ? &json : NULL, "rows", keys, COUNT_OF(keys));
-    for (size_t i = 0; i < growths->count; i++) {
-        const struct growth *growth = &growths->items[i];
-        const struct row *row = rows_get(&analysis->rows, growth->row);
+    for (size_t i = 0; i < growths->ranked.count; i++) {
+        const struct growth *growth = &growths->ranked.items[i];
+        const struct row *row = growth->row;
         records_text(&records, row->name);
         records_text(&records, row->role == ROW_GROUP ? SPAN("label") : SPAN("function"));
         records_double(&records, round(growth->rise) / (double)power_of_ten(analysis->type.places));
@@ -60,14 +60,15 @@ static void write_growths(const struct report *report, const struct timeline *ti
 }
 
 bool report_growth(const struct report *report, struct error *error) {
-    struct timeline *timeline =
-        timeline_new(&report->analysis->run_set, &report->analysis->query, MOST_COLUMNS, error);
-    if (!timeline)
+    const struct analysis *over_time = timeline_analyse(report->analysis, error);
+    if (!over_time)
         return false;
-    timeline_narrow(timeline, report->analysis->filtered_runs.items[0].range);
-    growth_vector growths = growth_rank(timeline, MIN(report->limit, MOST_ROWS));
-    (report->format == REPORT_TEXT ? print_growths : write_growths)(report, timeline, &growths);
-    growth_release(&growths);
+    const struct timeline *timeline =
+        timeline_new(over_time, MOST_COLUMNS, report->analysis->filtered_runs.items[0].range);
+    const struct growths *growths = growths_new(timeline, MIN(report->limit, MOST_ROWS));
+    (report->format == REPORT_TEXT ? print_growths : write_growths)(report, timeline, growths);
+    growths_free(growths);
     timeline_free(timeline);
+    analysis_free(over_time);
     return true;
 }

@@ -10,10 +10,13 @@ bool matching_functions(const struct analysis *analysis, const char *pattern, id
         return false;
     struct totals totals = {.analysis = analysis};
     totals_fill(&totals, ALL_GROUPS);
-    totals_sort(&totals, ORDER_TOTAL, SIZE_MAX);
-    for (size_t i = 0; i < totals.rows.count; i++)
-        if (regex_matches(regex, rows_get(&analysis->rows, totals.rows.items[i].row)->name))
-            VECTOR_PUSH(*rows, totals.rows.items[i].row);
+    id_vector order = totals_order(&totals, ORDER_TOTAL, SIZE_MAX);
+    for (size_t i = 0; i < order.count; i++) {
+        const uint32_t row = totals.rows.items[order.items[i]].row;
+        if (regex_matches(regex, rows_get(&analysis->rows, row)->name))
+            VECTOR_PUSH(*rows, row);
+    }
+    VECTOR_RELEASE(order);
     const bool ok = regex_check(regex, error) &&
                     (rows->count || error_set(error, "no function matches \"%s\"%s", pattern,
                                               strpbrk(pattern, "([+") && !strchr(pattern, '\\')

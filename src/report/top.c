@@ -2,13 +2,14 @@
 
 #include "report/records.h"
 
-static void print_rows(const struct report *report, const struct totals *totals) {
+static void print_rows(const struct report *report, const struct totals *totals,
+                       const id_vector *shown) {
     static const char *const marks[] = {
         "", "", [INLINED_ALWAYS] = " (inline)", [INLINED_SOMETIMES] = " (partial-inline)"};
-    const size_t count = MIN(totals->rows.count, report->limit);
+    const size_t count = shown->count;
     fprintf(report->out, "%9s %6s %9s %6s  name\n", "self", "self%", "total", "total%");
     for (size_t i = 0; i < count; i++) {
-        const struct row_costs *costs = &totals->rows.items[i];
+        const struct row_costs *costs = &totals->rows.items[shown->items[i]];
         fprintf(report->out, "%9s %6s %9s %6s  ", report_value(report, costs->self[SIDE_BASE]).text,
                 report_share(report, costs->self[SIDE_BASE]).text,
                 report_value(report, costs->total[SIDE_BASE]).text,
@@ -21,20 +22,21 @@ static void print_rows(const struct report *report, const struct totals *totals)
 }
 
 static void print_group(const struct report *report, const struct totals *totals,
-                        const struct group_total *group, struct buffer *name) {
+                        const id_vector *shown, const struct group_total *group,
+                        struct buffer *name) {
     if (name->length) {
         buffer_printf(name, "   %s %s", report_value(report, group->total[SIDE_BASE]).text,
                       report_share(report, group->total[SIDE_BASE]).text);
         report_print_name(report, buffer_span(name), "");
     }
-    print_rows(report, totals);
+    print_rows(report, totals, shown);
 }
 
-static void write_group(const struct report *report, const struct totals *totals, struct span group,
-                        struct records *records) {
+static void write_group(const struct report *report, const struct totals *totals,
+                        const id_vector *shown, struct span group, struct records *records) {
     const struct analysis *analysis = report->analysis;
-    for (size_t i = 0; i < MIN(totals->rows.count, report->limit); i++) {
-        const struct row_costs *costs = &totals->rows.items[i];
+    for (size_t i = 0; i < shown->count; i++) {
+        const struct row_costs *costs = &totals->rows.items[shown->items[i]];
         records_text(records, rows_get(&analysis->rows, costs->row)->name);
         records_decimal(records, analysis_decimal(analysis, costs->self[SIDE_BASE]));
         records_decimal(records, analysis_decimal(analysis, costs->total[SIDE_BASE]));
@@ -61,15 +63,16 @@ void report_top(const struct report *report, enum total_order order) {
     struct buffer name = {0};
     for (size_t i = 0; i < groups.count && !ferror(report->out); i++) {
         totals_fill(&totals, groups.items[i].group);
-        totals_sort(&totals, order, report->limit);
+        id_vector shown = totals_order(&totals, order, report->limit);
         buffer_clear(&name);
         analysis_add_group_name(analysis, groups.items[i].group, &name);
         if (report->format == REPORT_TEXT && i)
             putc('\n', report->out);
         if (report->format == REPORT_TEXT)
-            print_group(report, &totals, &groups.items[i], &name);
+            print_group(report, &totals, &shown, &groups.items[i], &name);
         else
-            write_group(report, &totals, buffer_span(&name), &records);
+            write_group(report, &totals, &shown, buffer_span(&name), &records);
+        VECTOR_RELEASE(shown);
     }
     records_end(&records);
     if (report->format == REPORT_JSON)

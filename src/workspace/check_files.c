@@ -153,7 +153,8 @@ static bool check_file(const char *path, const struct selection *selection,
     if (!builder)
         return false;
     const struct indexed_profile *indexed = indexed_profile_new(builder);
-    struct check *check = check_new(results->expectations, indexed, selection->applies, error);
+    const struct check *check =
+        check_new(results->expectations, indexed, selection->applies, error);
     const bool ok =
         check ||
         error_wrap(error, "%s", profile_text(indexed->profile, indexed->profile->meta.name));

@@ -18,6 +18,11 @@ struct load_options {
     const char *since, *until; /* the query's, for a server that can filter by them */
 };
 
+/* For checks: binaries that happen to be on this machine must not change a result. */
+static inline void load_use_only_given_binaries(struct load_options *options) {
+    options->no_symbolize |= !options->binaries.count && !options->read.symbol_folders.count;
+}
+
 /* An input that is not simply a stream of bytes from a file. src/workspace/NAME/open.c defines
  * `opener_NAME`, and the build lists it. */
 struct opener {

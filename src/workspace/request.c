@@ -1,9 +1,25 @@
 #include "workspace/request.h"
 
+static bool has_scope(const struct query *scope) {
+    return query_is_filtered(scope) || scope->type;
+}
+
+enum comparing workspace_comparing(const struct workspace_request *request) {
+    const struct side_request *sides = request->sides;
+    if (sides[SIDE_BASE].inputs.count || sides[SIDE_NEW].inputs.count)
+        return COMPARING_RUNS;
+    if (request->prefers_comparison && request->inputs.count == 2 &&
+        request->combination == COMBINE_AS_FITS)
+        return COMPARING_TWO_INPUTS;
+    return has_scope(&sides[SIDE_BASE].scope) || has_scope(&sides[SIDE_NEW].scope)
+               ? COMPARING_SCOPES
+               : COMPARING_NOTHING;
+}
+
 const char *workspace_sole_input(const struct workspace_request *request) {
-    const bool has_sides =
-        request->sides[SIDE_BASE].inputs.count || request->sides[SIDE_NEW].inputs.count;
-    return request->inputs.count == 1 && !has_sides ? request->inputs.items[0] : NULL;
+    return request->inputs.count == 1 && workspace_comparing(request) != COMPARING_RUNS
+               ? request->inputs.items[0]
+               : NULL;
 }
 
 bool workspace_filters_by_time(const struct workspace_request *request) {

@@ -20,6 +20,15 @@ struct workspace_request {
     struct load_options load;
 };
 
+/* Whether, and how, a request asks for a comparison. */
+enum comparing {
+    COMPARING_NOTHING, /* though its one input may prove to be a pair of columns */
+    COMPARING_RUNS,    /* given by side */
+    COMPARING_TWO_INPUTS,
+    COMPARING_SCOPES, /* of one profile */
+};
+enum comparing workspace_comparing(const struct workspace_request *request);
+
 /* Takes over the builder. */
 const struct indexed_profile *workspace_index(const struct workspace_request *request,
                                               struct builder *builder);

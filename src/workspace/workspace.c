@@ -2,18 +2,13 @@
 
 #include "workspace/parallel_load.h"
 
-static bool has_scope(const struct query *scope) {
-    return query_is_filtered(scope) || scope->type;
-}
-
 /* One indexed profile is compared with itself if the sides have scopes, or if it is a pair of
  * columns. */
 void workspace_adopt(const struct workspace_request *request, struct builder *builder,
                      struct run_set *run_set) {
     const struct indexed_profile *indexed = workspace_index(request, builder);
     const struct profile *profile = indexed->profile;
-    const bool is_scoped =
-        has_scope(&request->sides[SIDE_BASE].scope) || has_scope(&request->sides[SIDE_NEW].scope);
+    const bool is_scoped = workspace_comparing(request) == COMPARING_SCOPES;
     const bool is_pair =
         profile->meta.is_pair && profile->types.count >= SIDE_COUNT && request->prefers_comparison;
     for (enum side side = SIDE_BASE; side < (is_scoped || is_pair ? SIDE_COUNT : 1); side++) {
@@ -31,7 +26,8 @@ static bool load_run_set(const struct workspace_request *request, struct load_mo
     const string_vector *inputs = &request->inputs;
     const string_vector *base = &request->sides[SIDE_BASE].inputs;
     const string_vector *new = &request->sides[SIDE_NEW].inputs;
-    if (base->count || new->count) {
+    const enum comparing comparing = workspace_comparing(request);
+    if (comparing == COMPARING_RUNS) {
         /* As with pprof's -base, inputs without a flag are the other side. */
         if (base->count && new->count && inputs->count)
             return error_set(error, "%s is on neither side; put --base or --new before it",
@@ -43,8 +39,7 @@ static bool load_run_set(const struct workspace_request *request, struct load_mo
         return parallel_load_sides(request, (string_vector[]){*base, *new}, monitor, run_set,
                                    error);
     }
-    if (request->prefers_comparison && inputs->count == 2 &&
-        request->combination == COMBINE_AS_FITS)
+    if (comparing == COMPARING_TWO_INPUTS)
         return parallel_load_sides(
             request, (string_vector[]){{inputs->items, 1, 1}, {inputs->items + 1, 1, 1}}, monitor,
             run_set, error);

@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
     struct run_set run_set = {0};
     const struct indexed_profile *indexed = indexed_profile_new(read_addresses(argv[1], &error));
     run_set_add(&run_set, indexed, SIDE_BASE, NULL);
-    struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
+    const struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
     const struct save_request request = {.path = "-", .format = "pprof"};
     const bool ok = analysis && save_analysis(analysis, &request, &error);
     if (!ok)

@@ -84,7 +84,7 @@ static bool time_step(struct app *app, struct canvas *canvas, const struct step 
 
 static bool run(struct viewing *viewing, bool only_first_screen, struct error *error) {
     struct app *app =
-        app_new(&viewing->options, &viewing->config, &viewing->request, &viewing->feed);
+        app_new(&viewing->options, &viewing->config, viewing->request, &viewing->feed);
     struct canvas canvas = {0};
     app_draw(app, &canvas, WIDTH, HEIGHT);
     settle(app);

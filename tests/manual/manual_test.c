@@ -1,7 +1,7 @@
 /* The man page and the completions, as man and the shells see them; and the order of arguments. */
 #include "tests/support/harness.h"
 
-#include "cli/options.h"
+#include "cli/command_line.h"
 #include "formats/registry.h"
 #include "ui/commands/commands.h"
 

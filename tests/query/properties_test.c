@@ -142,7 +142,7 @@ TEST(ordering_samples_changes_no_total) {
         struct query query = {.type = string_copy(type ? "second" : "first"),
                               .since = string_copy("+50us")};
         query_add_filter(&query, FILTER_WHERE, "odd=1");
-        struct analysis *analysis = analysis_new(&run_set, &query, &error);
+        const struct analysis *analysis = analysis_new(&run_set, &query, &error);
         struct calltree *tree = calltree_new(analysis, false);
         const uint32_t call =
             calltree_child(tree, CALL_ROOT, rows_find(&analysis->rows, ROW_FRAME, SPAN("5")));

@@ -24,6 +24,25 @@ TEST(top_counts_a_function_once_per_stack) {
                         "                                   (2 more; -n 0 shows all)\n");
 }
 
+TEST(orders_have_their_old_names_too) {
+    assert_string_equal(report("top --sort total"), report("top --sort cum"));
+    assert_string_equal(report("top --sort self"), report("top --sort flat"));
+    assert_string_not_equal(report("top --sort total"), report("top --sort self"));
+    assert_string_equal(report("--sort cum"), report("top --sort total"));
+}
+
+TEST(a_piped_viewer_takes_the_choices_of_the_report_that_it_prints) {
+    const char *file = "viewer/before.folded";
+    assert_refused(shell("profview --sort self-ratio %s", file),
+                   "--sort takes self, total or name");
+    assert_refused(shell("profview --sort name %s %s", file, file), "--sort takes self or total");
+    assert_refused(shell("profview --format markdown %s", file),
+                   "--format takes text, tsv or json");
+    assert_string_equal(
+        shell_ok("profview --format markdown --sort cum --base %s viewer/after.folded", file),
+        shell_ok("profview diff --format markdown --sort total %s viewer/after.folded", file));
+}
+
 TEST(text_has_30_rows_and_data_has_all) {
     assert_string_equal(shell_ok("seq -f 'f%%g 1' 50 >$SCRATCH/many; for options in '' '-n 0' "
                                  "'--format tsv' '--format json'; do "
@@ -152,6 +171,8 @@ TEST(bad_usage_is_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(top_counts_a_function_once_per_stack),
+        cmocka_unit_test(orders_have_their_old_names_too),
+        cmocka_unit_test(a_piped_viewer_takes_the_choices_of_the_report_that_it_prints),
         cmocka_unit_test(text_has_30_rows_and_data_has_all),
         cmocka_unit_test(percentages_say_what_they_are_of),
         cmocka_unit_test(tree_lists_calls_heaviest_first),

@@ -48,7 +48,8 @@ static void write_out(const struct analysis *analysis, size_t choice) {
 static void summarise(const struct analysis *analysis) {
     struct totals totals = {.analysis = analysis};
     totals_fill(&totals, ALL_GROUPS);
-    totals_sort(&totals, ORDER_SELF, SIZE_MAX);
+    id_vector order = totals_order(&totals, ORDER_SELF, SIZE_MAX);
+    VECTOR_RELEASE(order);
     totals_release(&totals);
     struct label_totals labels = label_totals_new(analysis);
     label_totals_release(&labels);
@@ -60,15 +61,16 @@ static void summarise(const struct analysis *analysis) {
 
 static void chart(const struct analysis *analysis) {
     struct error error = {""};
-    struct timeline *timeline =
-        timeline_new(&analysis->run_set, &analysis->query, TIMELINE_COLUMNS, &error);
-    if (!timeline)
+    const struct analysis *over_time = timeline_analyse(analysis, &error);
+    if (!over_time)
         return;
+    const struct timeline *timeline = timeline_new(over_time, TIMELINE_COLUMNS, ALL_TIME);
     for (size_t i = 0; i < timeline->edges_ns.count; i++) {
         REQUIRE(!i || timeline->edges_ns.items[i - 1] <= timeline->edges_ns.items[i]);
         timeline_label(timeline, timeline->edges_ns.items[i]);
     }
     timeline_free(timeline);
+    analysis_free(over_time);
 }
 
 /* Takes over the builder. `choice` picks the granularity and the writer. */
@@ -80,7 +82,7 @@ static void use_profile(struct builder *builder, size_t choice) {
     run_set_add(&run_set, indexed, SIDE_BASE, NULL);
     struct error error = {""};
     const struct query query = {.granularity = (enum granularity)(choice % (BY_BINARY + 1))};
-    struct analysis *analysis = analysis_new(&run_set, &query, &error);
+    const struct analysis *analysis = analysis_new(&run_set, &query, &error);
     REQUIRE(analysis || error.text[0]);
     if (analysis) {
         summarise(analysis);

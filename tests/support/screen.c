@@ -49,7 +49,7 @@ __attribute__((format(printf, 1, 0))) static bool start(const char *format, va_l
     if (!arguments_parse(&screen.arguments, (int)screen.words.count, screen.words.items, error) ||
         !viewing_prepare(viewing, &screen.arguments, error))
         return false;
-    screen.app = app_new(&viewing->options, &viewing->config, &viewing->request, &viewing->feed);
+    screen.app = app_new(&viewing->options, &viewing->config, viewing->request, &viewing->feed);
     screen.width = 80;
     screen.height = 24;
     return true;
@@ -123,7 +123,8 @@ struct app *screen_app(void) {
 void screen_resize(int width, int height) {
     screen.width = width;
     screen.height = height;
-    app_draw(screen.app, &screen.canvas, width, height);
+    app_resize(screen.app, width, height);
+    screen_text();
 }
 
 void screen_use_ascii(void) {
@@ -144,7 +145,7 @@ const char *screen_event(struct event event) {
 void screen_rush(struct event event) {
     app_handle(screen.app, &event);
     app_update(screen.app);
-    screen_resize(screen.width, screen.height);
+    app_draw(screen.app, &screen.canvas, screen.width, screen.height);
 }
 
 static uint32_t take_key(struct span *keys) {
@@ -162,6 +163,12 @@ const char *screen_keys(const char *keys) {
     for (struct span rest = span_of(keys); rest.length;)
         text = screen_event((struct event){.kind = EVENT_KEY, .key = take_key(&rest)});
     return text;
+}
+
+const char *screen_rush_keys(const char *keys) {
+    for (struct span rest = span_of(keys); rest.length;)
+        screen_rush((struct event){.kind = EVENT_KEY, .key = take_key(&rest)});
+    return draw();
 }
 
 static const char *wait_for(const char *text, bool is_wanted) {

@@ -32,6 +32,7 @@ void screen_wait_until_idle(void);
 
 /* Draws after an event without waiting for any answer, as for a fast typist. */
 void screen_rush(struct event event);
+const char *screen_rush_keys(const char *keys);
 
 /* The first row that shows `text`, with single spaces between its words. */
 const char *screen_row(const char *text);

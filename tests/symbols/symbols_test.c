@@ -178,7 +178,7 @@ static void save(const struct sampled *sampled, enum style style, const char *na
     struct error error;
     const struct indexed_profile *indexed = indexed_profile_new(make_profile(sampled, style));
     run_set_add(&run_set, indexed, SIDE_BASE, NULL);
-    struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
+    const struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
     const struct save_request request = {scratch_path(name), "pprof", .overwrite = true};
     assert_true(save_analysis(analysis, &request, &error));
     analysis_free(analysis);

@@ -2,6 +2,7 @@
 
 #include "model/type_pairing.h"
 #include "query/filter/label_filter.h"
+#include "query/time/timeline.h"
 
 static struct question next_question(const struct session *session) {
     return question_copy(session_question(session));
@@ -106,18 +107,18 @@ bool ask_setting(struct session *session, const struct setting *setting, const c
     if (setting->kind == SETTING_GRANULARITY)
         return ask_with(session, setting,
                         granularity_names[(query->granularity + 1) % (BY_BINARY + 1)], error);
-    return strcmp(setting->name, "type") == 0 ? ask_next_type(session, setting, error)
-                                              : ask_with(session, setting, "", error);
+    return setting == QUERY_SETTING(type) ? ask_next_type(session, setting, error)
+                                          : ask_with(session, setting, "", error);
 }
 
 bool ask_group(struct session *session, const char *argument, struct error *error) {
     (void)argument;
     const char *current = session_question(session)->query.group_by;
     const char *key = session->selection.label_key;
-    const struct setting *setting = query_find_setting(SPAN("group-by"));
-    if (key && session->display.view == VIEW_LABELS) {
+    const struct setting *setting = QUERY_SETTING(group_by);
+    if (key && session->display.view == &view_labels) {
         const bool ok = ask_with(session, setting, key, error);
-        session_open_view(session, VIEW_FLAME);
+        session_open_view(session, &view_flame);
         return ok;
     }
     struct intern_table keys = {0};
@@ -134,8 +135,8 @@ bool ask_invert(struct session *session, const char *argument, struct error *err
     (void)argument, (void)error;
     struct question question = next_question(session);
     question.is_inverted = !question.is_inverted;
-    if (session->display.view != VIEW_TREE)
-        session_open_view(session, VIEW_FLAME);
+    if (!session->display.view->selects_calls)
+        session_open_view(session, &view_flame);
     session_ask(session, question);
     return true;
 }
@@ -174,7 +175,7 @@ bool ask_reset(struct session *session, const char *argument, struct error *erro
     string_replace(&question.query.type, session_question(session)->query.type);
     session_ask(session, question);
     selection_zoom_in(&session->selection, (struct place){CALL_ROOT, false});
-    session->wishes.rebuild_view = true;
+    session->wishes.enter_view = true;
     return session_set_search(session, "", error);
 }
 

@@ -18,12 +18,14 @@ const struct command commands[] = {
      .action = ACTION_HOTTEST},
     {"next-branch", NULL, "Go down to where the calls next branch", .action = ACTION_NEXT_BRANCH},
 
-    {"view", "NAME", "Open a view", "Views", .run = show_view},
-    {"next-view", NULL, "Open the next view", .run = show_next_view},
-    {"previous-view", NULL, "Open the previous view", .run = show_previous_view},
-    {"help", NULL, "Show or leave this list", .run = show_help},
+    {"view", "NAME", "Open a view", "Views", .run = show_view, .needs_no_view = true},
+    {"next-view", NULL, "Open the next view", .run = show_next_view, .needs_no_view = true},
+    {"previous-view", NULL, "Open the previous view", .run = show_previous_view,
+     .needs_no_view = true},
+    {"help", NULL, "Show or leave this list", .run = show_help, .needs_no_view = true},
 
-    {"search", "REGEX", "Mark matching frames and give their share", "Search", .run = show_search},
+    {"search", "REGEX", "Mark matching frames and give their share", "Search", .run = show_search,
+     .needs_no_view = true},
     {"next-match", NULL, "Go to the next match", .action = ACTION_NEXT_MATCH},
     {"previous-match", NULL, "Go to the previous match", .action = ACTION_PREVIOUS_MATCH},
     {"search-selection", NULL, "Search for the selected function", .run = show_search_selection},
@@ -59,7 +61,7 @@ const struct command commands[] = {
     {"save!", "FILE", "Save it over a file that exists", .run = export_overwrite},
     {"copy", NULL, "Show and copy the command line for this view", .run = export_command_line},
     {"edit", NULL, "Open $EDITOR at the selected line", .action = ACTION_EDIT},
-    {"prompt", "TEXT", "Type a command", .run = control_prompt},
+    {"prompt", "TEXT", "Type a command", .run = control_prompt, .needs_no_view = true},
     {"redraw", NULL, "Paint the screen afresh", .run = control_redraw, .needs_no_profile = true},
     {"suspend", NULL, "Go to the shell; fg comes back", .run = control_suspend,
      .needs_no_profile = true},
@@ -90,8 +92,19 @@ static const struct command *find_command(struct span name) {
     return NULL;
 }
 
-bool command_exists(struct span name) {
+static bool command_exists(struct span name) {
     return find_command(name) || query_find_setting(name);
+}
+
+void commands_configure(struct config *config) {
+    config->is_command = command_exists;
+    config_load_defaults(config);
+    for (size_t i = 0; i < VIEW_COUNT; i++) {
+        char *line = string_format("view %s", all_views[i]->name);
+        if (all_views[i]->key)
+            config_bind(config, all_views[i]->key, span_of(line));
+        free(line);
+    }
 }
 
 /* Returns the argument. */
@@ -99,6 +112,13 @@ static const char *split_line(const char *line, struct span *name) {
     struct span rest = span_of(line);
     *name = span_take_word(&rest);
     return rest.data + strspn(rest.data, " ");
+}
+
+bool commands_need_view(const char *line) {
+    struct span name;
+    split_line(line, &name);
+    const struct command *command = find_command(name);
+    return !command || !(command->needs_no_profile || command->needs_no_view);
 }
 
 enum action commands_run(struct session *session, const char *line) {

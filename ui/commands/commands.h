@@ -2,7 +2,7 @@
  * this table; the query's settings are commands too. */
 #pragma once
 
-#include "ui/state/session.h"
+#include "ui/state/view.h"
 
 struct command {
     const char *name;
@@ -12,6 +12,8 @@ struct command {
     bool (*run)(struct session *session, const char *argument, struct error *error);
     enum action action; /* for the view, if there is nothing to run */
     bool needs_no_profile;
+    bool
+        needs_no_view; /* it does not read the selection, so need not wait for a view to be ready */
 };
 
 /* Ends with a NULL name. A row with neither action nor function stands for the query's settings. */
@@ -19,7 +21,11 @@ extern const struct command commands[];
 
 /* Visits each command, settings included, in the order of the help. */
 void commands_visit(void (*visit)(void *context, const struct command *command), void *context);
-bool command_exists(struct span name);
+/* Sets up a zeroed config with the built-in theme and keys, and each view's own key. */
+void commands_configure(struct config *config);
+
+/* Whether a line must wait for the view to be ready. */
+bool commands_need_view(const char *line);
 
 /* Runs a line such as "focus json". Failures become the session's message. Returns what is left
  * for the view to do. */

@@ -168,17 +168,18 @@ static void offer_arguments(struct completer *completer, struct span name) {
         offer_functions(completer);
     } else if (setting && setting->kind == SETTING_FILTER) {
         offer_labels(completer);
-    } else if (span_is(name, "group-by")) {
+    } else if (setting == QUERY_SETTING(group_by)) {
         if (strchr(completer->typed, ','))
             keep_through(completer, strrchr(completer->typed, ','));
         offer_keys(completer, "");
-    } else if (span_is(name, "type")) {
+    } else if (setting == QUERY_SETTING(type)) {
         for (size_t i = 0; i < profile->types.count; i++)
             offer(completer, profile_text(profile, profile->types.items[i].name), "", NULL);
-    } else if (span_is(name, "granularity") || span_is(name, "view") || span_is(name, "scale")) {
-        offer_all(completer, span_is(name, "view")    ? view_names
-                             : span_is(name, "scale") ? scale_names
-                                                      : granularity_names);
+    } else if (span_is(name, "granularity") || span_is(name, "scale")) {
+        offer_all(completer, span_is(name, "scale") ? scale_names : granularity_names);
+    } else if (span_is(name, "view")) {
+        for (size_t i = 0; i < VIEW_COUNT; i++)
+            offer(completer, all_views[i]->name, "", NULL);
     } else if (span_is(name, "remove")) {
         offer_filters(completer);
     } else if (span_starts_with(name, "save")) {

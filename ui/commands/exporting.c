@@ -42,11 +42,12 @@ static void add_flag(struct buffer *line, const char *name, const char *value) {
     text_add_shell_word(line, span_of(value));
 }
 
-static void add_selection_flags(struct session *session, enum view_id view, struct buffer *line) {
+static void add_selection_flags(struct session *session, const struct view *view,
+                                struct buffer *line) {
     struct selection *selection = &session->selection;
     const struct answer *answer = session->answer;
-    const bool by_call = view == VIEW_FLAME || view == VIEW_TREE;
-    const struct place zoom = view == VIEW_FLAME ? selection->zoom : (struct place){0};
+    const bool by_call = view->selects_calls;
+    const struct place zoom = view == &view_flame ? selection->zoom : (struct place){0};
     struct buffer path = {0};
     if (zoom.call != CALL_ROOT)
         selection_add_zoom_path(selection, answer, &path);
@@ -64,14 +65,13 @@ static void add_selection_flags(struct session *session, enum view_id view, stru
 bool export_command_line(struct session *session, const char *argument, struct error *error) {
     (void)argument, (void)error;
     const struct display *display = &session->display;
-    const enum view_id view = display->view == VIEW_HELP ? session->earlier_view : display->view;
+    const struct view *view = display->view->has_no_tab ? session->earlier_view : display->view;
     struct buffer line = {0};
-    const enum view_id first_view = session->options->expectations ? VIEW_CHECKS : VIEW_FLAME;
     buffer_add_text(&line, session->options->command_line);
     question_add_flags(session_question(session), &line);
-    add_flag(&line, "view", view == first_view ? NULL : view_names[view]);
+    add_flag(&line, "view", view == view_at_first(session->options) ? NULL : view->name);
     add_flag(&line, "search", session->search_pattern);
-    add_flag(&line, "sort", view == VIEW_TOP ? table_order_names[display->order] : NULL);
+    add_flag(&line, "sort", view == &view_top ? table_order_names[display->order] : NULL);
     add_selection_flags(session, view, &line);
     buffer_printf(
         &line, "%s%s%s%s", display->is_relative ? " --relative" : "",

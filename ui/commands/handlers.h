@@ -1,7 +1,7 @@
 /* The functions behind the table of commands. */
 #pragma once
 
-#include "ui/state/session.h"
+#include "ui/state/view.h"
 
 typedef bool command_handler(struct session *session, const char *argument, struct error *error);
 

@@ -1,24 +1,35 @@
+#include "base/text.h"
 #include "ui/commands/handlers.h"
 
+static bool no_such_view(struct error *error) {
+    const char *names[VIEW_COUNT];
+    size_t count = 0;
+    for (; count < VIEW_COUNT && view_name_at(count); count++)
+        names[count] = view_name_at(count);
+    struct buffer list = {0};
+    text_add_alternatives(&list, names, count);
+    error_format(error, "view takes %s", buffer_text(&list));
+    buffer_release(&list);
+    return false;
+}
+
 bool show_view(struct session *session, const char *argument, struct error *error) {
-    enum view_id view = VIEW_FLAME;
-    while (view_names[view] && strcmp(view_names[view], argument) != 0)
-        view++;
-    if (!view_names[view])
-        return error_set(
-            error,
-            "view takes flame, top, tree, callers, labels, timeline, source, info or checks");
-    if (view == VIEW_CHECKS && !session->options->expectations)
-        return error_set(error, "there are no checks; start with --expect EXPECTED.json");
+    const struct view *view = view_find(argument);
+    if (!view)
+        return no_such_view(error);
+    if (!view_is_available(view, session->options))
+        return error_set(error, "there are no %s; start with --expect EXPECTED.json", view->name);
     session_open_view(session, view);
     return true;
 }
 
 static bool step_view(struct session *session, bool forwards) {
-    const unsigned count = session->options->expectations ? VIEW_CHECKS + 1 : VIEW_CHECKS;
-    const unsigned current =
-        session->display.view == VIEW_HELP ? session->earlier_view : session->display.view;
-    session_open_view(session, (current + (forwards ? 1 : count - 1)) % count);
+    size_t index = view_index(session->display.view->has_no_tab ? session->earlier_view
+                                                                : session->display.view);
+    do
+        index = (index + (forwards ? 1 : VIEW_COUNT - 1)) % VIEW_COUNT;
+    while (!view_has_tab(all_views[index], session->options));
+    session_open_view(session, all_views[index]);
     return true;
 }
 
@@ -35,7 +46,7 @@ bool show_previous_view(struct session *session, const char *argument, struct er
 bool show_help(struct session *session, const char *argument, struct error *error) {
     (void)argument, (void)error;
     session_open_view(session,
-                      session->display.view == VIEW_HELP ? session->earlier_view : VIEW_HELP);
+                      session->display.view == &view_help ? session->earlier_view : &view_help);
     return true;
 }
 
@@ -80,7 +91,7 @@ bool show_full_names(struct session *session, const char *argument, struct error
 
 bool show_upward(struct session *session, const char *argument, struct error *error) {
     (void)argument, (void)error;
-    session_open_view(session, VIEW_FLAME);
+    session_open_view(session, &view_flame);
     return flip(session, &session->display.is_upward, "The root is at the bottom.",
                 "The root is at the top.");
 }
@@ -97,9 +108,9 @@ bool show_layout(struct session *session, const char *argument, struct error *er
     struct display *display = &session->display;
     if (!session->answer->comparison)
         return error_set(error, "layouts are for comparisons");
-    const bool from_flame = display->view == VIEW_FLAME;
+    const bool from_flame = display->view == &view_flame;
     session_open_view(session,
-                      from_flame && display->layout == LAYOUT_OVERLAY ? VIEW_TOP : VIEW_FLAME);
+                      from_flame && display->layout == LAYOUT_OVERLAY ? &view_top : &view_flame);
     display->layout = from_flame && display->layout == LAYOUT_SIDES ? LAYOUT_OVERLAY : LAYOUT_SIDES;
     return true;
 }

@@ -32,7 +32,14 @@ static struct binding *find_binding(const struct config *config, uint32_t key) {
     return NULL;
 }
 
-/* An empty command unbinds. */
+void config_bind(struct config *config, uint32_t key, struct span command) {
+    if (!find_binding(config, key))
+        VECTOR_PUSH(config->bindings, (struct binding){key, NULL});
+    struct binding *binding = find_binding(config, key);
+    free(binding->command);
+    binding->command = command.length ? span_copy(command) : NULL;
+}
+
 static bool bind_key(struct config *config, struct span words, bool has_command,
                      struct error *error) {
     const struct span name = span_take_word(&words);
@@ -45,11 +52,7 @@ static bool bind_key(struct config *config, struct span words, bool has_command,
     if (has_command && !config->is_command(command_name))
         return error_set(error, "no command \"%.*s\"; the viewer's ? lists them",
                          SPAN_QUOTE(command_name));
-    if (!find_binding(config, key))
-        VECTOR_PUSH(config->bindings, (struct binding){key, NULL});
-    struct binding *binding = find_binding(config, key);
-    free(binding->command);
-    binding->command = command.length ? span_copy(command) : NULL;
+    config_bind(config, key, command);
     return true;
 }
 

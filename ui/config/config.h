@@ -36,6 +36,8 @@ bool config_load_theme(struct config *config, const char *name, struct error *er
 bool config_read_theme(const char *name, struct buffer *text, struct error *error);
 void config_release(struct config *config);
 
+/* An empty command unbinds. */
+void config_bind(struct config *config, uint32_t key, struct span command);
 /* NULL if the key is not bound. */
 const char *config_command(const struct config *config, uint32_t key);
 /* The first key bound to exactly this command, or 0. */

@@ -1,7 +1,7 @@
 #include "ui/state/selection.h"
 
 #include "base/regex.h"
-#include "query/results/row_search.h"
+#include "query/results/matching_calls.h"
 
 void selection_set_label(struct selection *selection, struct span key, const char *filter,
                          bool is_absent) {
@@ -48,16 +48,9 @@ void selection_set_place(struct selection *selection, const struct answer *answe
                place.is_rest ? ROW_ALL : calltree_get(answer->tree, place.call).row);
 }
 
-static uint32_t largest_call(const struct answer *answer, uint32_t row) {
-    struct row_search *search = row_search_new_for_row(answer->analysis, row);
-    const uint32_t largest = row_search_call(search, answer->tree, 0);
-    row_search_free(search);
-    return largest;
-}
-
 struct place selection_place(struct selection *selection, const struct answer *answer) {
     if (selection->place.call == NO_CALL) {
-        const uint32_t largest = largest_call(answer, selection->row);
+        const uint32_t largest = largest_call_of_row(answer->tree, selection->row);
         selection->place.call = largest == NO_CALL ? selection->nearest_call : largest;
     }
     select_row(selection, answer,
@@ -138,7 +131,7 @@ void selection_add_path(struct selection *selection, const struct answer *answer
     const bool needs_path =
         by_call && place.call != CALL_ROOT &&
         (place.is_rest || calltree_child(answer->tree, CALL_ROOT, selection->row) != NO_CALL ||
-         largest_call(answer, selection->row) != place.call);
+         largest_call_of_row(answer->tree, selection->row) != place.call);
     if (needs_path)
         add_path(answer, place, out);
     else

@@ -5,16 +5,15 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const char *const view_names[] = {"flame",  "top",  "tree",   "callers", "labels", "timeline",
-                                  "source", "info", "checks", "help",    NULL};
-
-const char *const table_order_names[] = {"flat", "cum", "name", "flat-ratio", "cum-ratio", NULL};
+const char *const table_order_names[] = {"self",       "total",       "name",
+                                         "self-ratio", "total-ratio", NULL};
 
 void session_init(struct session *session, const struct viewer_options *options,
                   struct config *config, int wake_fd) {
     *session = (struct session){.options = options,
                                 .config = config,
                                 .display = options->display,
+                                .earlier_view = &view_flame,
                                 .solver = solver_new(wake_fd)};
     /* Filters from the command line can be undone like any others. */
     struct question bare = question_copy(&options->question);
@@ -43,14 +42,15 @@ static void cut_history(struct session *session, size_t count) {
 }
 
 void session_release(struct session *session) {
-    struct error cannot_happen;
-    session_set_search(session, "", &cannot_happen);
+    matches_free(session->matches);
+    free(session->search_pattern);
     solver_free(session->solver);
     drop_preview(session);
     cut_history(session, 0);
     VECTOR_RELEASE(session->history);
     selection_release(&session->selection);
     answer_free(session->answer);
+    answer_free(session->next_answer);
     run_set_release(&session->loaded);
     query_release(&session->mark);
     string_vector_release(&session->wishes.program);
@@ -76,22 +76,30 @@ struct short_text session_key(const struct session *session, const char *command
     return key ? key_label(key) : text;
 }
 
-void session_open_view(struct session *session, enum view_id view) {
+void session_open_view(struct session *session, const struct view *view) {
     if (view == session->display.view)
         return;
     session->earlier_view = session->display.view;
     session->display.view = view;
-    session->wishes.rebuild_view = true;
+    session->wishes.enter_view = true;
+}
+
+void session_refresh_view(struct session *session) {
+    session->wishes.refresh_view = true;
 }
 
 const struct question *session_question(const struct session *session) {
     return &session->history.items[session->current];
 }
 
+bool session_is_behind(const struct session *session) {
+    return session->next_answer || solver_is_busy(session->solver);
+}
+
 static void solve(struct session *session) {
     if (session->loaded.runs.count)
         solver_ask(session->solver, &session->loaded,
-                   session->preview ? session->preview : session_question(session), session->needs);
+                   session->preview ? session->preview : session_question(session));
 }
 
 void session_ask(struct session *session, struct question question) {
@@ -100,7 +108,7 @@ void session_ask(struct session *session, struct question question) {
         session_preview(session, NULL);
         return;
     }
-    const bool is_shown = session->preview && !solver_is_busy(session->solver) && session->answer &&
+    const bool is_shown = session->preview && !session_is_behind(session) && session->answer &&
                           question_equals(&question, &session->answer->question);
     drop_preview(session);
     cut_history(session, session->current + 1);
@@ -137,9 +145,9 @@ void session_load(struct session *session, struct run_set run_set) {
     solve(session);
 }
 
-static void forget_matches(struct session *session) {
-    row_search_free(session->search);
-    session->search = NULL;
+void session_set_matches(struct session *session, struct matches *matches) {
+    matches_free(session->matches);
+    session->matches = matches;
     session->match_index = SIZE_MAX;
 }
 
@@ -154,7 +162,7 @@ void session_select_culprit(struct session *session, size_t index) {
         selection_set_row(&session->selection, answer, culprit->row);
     else
         selection_set_place(&session->selection, answer, (struct place){call, false});
-    session->wishes.rebuild_view = true;
+    session->wishes.enter_view = true;
 }
 
 /* A comparison opens on its first culprit, unless the user asked for something else. */
@@ -168,9 +176,11 @@ static void choose_first_selection(struct session *session, bool is_at_start) {
         session_select_culprit(session, 0);
 }
 
-void session_show(struct session *session, struct answer *answer) {
-    struct answer *earlier = session->answer;
-    forget_matches(session);
+void session_show_next(struct session *session) {
+    const struct answer *earlier = session->answer;
+    const struct answer *answer = session->next_answer;
+    session->next_answer = NULL;
+    session_set_matches(session, NULL);
     /* Under a preview only the views move the selection, to keep it in sight. */
     session->selection.has_moved &= !session->shows_preview;
     selection_carry(&session->selection, earlier, answer);
@@ -198,23 +208,14 @@ bool session_set_search(struct session *session, const char *pattern, struct err
     struct regex *regex = *pattern ? row_search_compile(pattern, error) : NULL;
     if (*pattern && !regex)
         return false;
-    forget_matches(session);
-    regex_free(session->search_regex);
-    session->search_regex = regex;
+    regex_free(regex);
+    session->match_index = SIZE_MAX;
     string_replace(&session->search_pattern, *pattern ? pattern : NULL);
     return true;
 }
 
-struct row_search *session_search(struct session *session) {
-    if (session->search || !session->search_regex || !session->answer)
-        return session->search;
-    struct error error;
-    session->search = row_search_new(session->answer->analysis, session->search_regex, &error);
-    if (!session->search) {
-        session_say(session, ROLE_ERROR, "%s", error.text);
-        session_set_search(session, "", &error);
-    }
-    return session->search;
+const struct row_search *session_search(const struct session *session) {
+    return session->search_pattern && session->matches ? session->matches->rows : NULL;
 }
 
 bool session_filter_label(struct session *session, bool keeps) {
@@ -255,7 +256,7 @@ void session_mark(struct session *session, struct query scope) {
         question.is_split = true;
         session->mark = (struct query){0};
         session->has_mark = false;
-        session_open_view(session, VIEW_FLAME);
+        session_open_view(session, &view_flame);
         session_ask(session, question);
     }
 }

@@ -1,27 +1,11 @@
 /* The viewer's state: what views show and commands change. */
 #pragma once
 
-#include "base/regex.h"
-#include "query/results/row_search.h"
 #include "ui/config/config.h"
+#include "ui/state/matches.h"
 #include "ui/state/selection.h"
 #include "ui/state/solver.h"
-
-enum view_id {
-    VIEW_FLAME,
-    VIEW_TOP,
-    VIEW_TREE,
-    VIEW_CALLERS,
-    VIEW_LABELS,
-    VIEW_TIMELINE,
-    VIEW_SOURCE,
-    VIEW_INFO,
-    VIEW_CHECKS,
-    VIEW_HELP,
-    VIEW_COUNT
-};
-/* Ends with NULL. */
-extern const char *const view_names[];
+#include "ui/state/view_table.h"
 
 /* What a command asks of the current view. */
 enum action {
@@ -62,7 +46,7 @@ extern const char *const table_order_names[];
 
 /* How the same numbers are shown. */
 struct display {
-    enum view_id view;
+    const struct view *view;
     bool is_relative, has_full_names, is_upward;
     enum comparison_layout layout;
     enum table_order order;
@@ -79,21 +63,22 @@ struct viewer_options {
     const struct expectations *expectations; /* may be NULL */
 };
 
-/* What only the main loop can do. */
+/* What only the app or the main loop can do. */
 struct wishes {
     char *prompt; /* to open, starting with this text */
     char *clipboard;
     string_vector program; /* to run, as its arguments */
     bool quit, suspend, repaint;
-    bool rebuild_view; /* the selection was changed from outside the view */
+    bool enter_view;   /* it is another, or the selection was changed from outside it */
+    bool refresh_view; /* it wants to be prepared again */
 };
 
 struct session {
     const struct viewer_options *options;
     struct config *config;
     struct display display;
-    enum view_id earlier_view;
-    struct needs needs;
+    const struct view *earlier_view;
+
     struct wishes wishes;
 
     struct run_set loaded;
@@ -102,15 +87,15 @@ struct session {
     size_t current;       /* in `history` */
     size_t last_answered; /* the same, to fall back to */
     struct question *preview;
-    bool shows_preview; /* the answer answers one */
+    bool shows_preview; /* the answer is to one */
     struct solver *solver;
-    struct answer *answer; /* NULL until the first answer */
+    const struct answer *answer;      /* NULL until the first */
+    const struct answer *next_answer; /* solved, and shown once the view is prepared for it */
     struct selection selection;
 
     char *search_pattern;
-    struct regex *search_regex;
-    struct row_search *search; /* made by session_search */
-    size_t match_index;        /* of the call last jumped to; SIZE_MAX before the first */
+    struct matches *matches; /* in the answer; of the last pattern until those of this one come */
+    size_t match_index;      /* of the call last jumped to; SIZE_MAX before the first */
 
     bool has_mark; /* the base side of a comparison has been chosen */
     struct query mark;
@@ -133,10 +118,14 @@ __attribute__((format(printf, 3, 4))) void session_say(struct session *session, 
 /* The name of the key for a command, or the command itself after a colon. */
 struct short_text session_key(const struct session *session, const char *command);
 
-void session_open_view(struct session *session, enum view_id view);
+void session_open_view(struct session *session, const struct view *view);
+/* Has the view planned, prepared and shown again. Keys for it wait until then. */
+void session_refresh_view(struct session *session);
 
 /* The question as last asked, which the answer may not have caught up with. */
 const struct question *session_question(const struct session *session);
+/* Whether it has yet to. */
+bool session_is_behind(const struct session *session);
 /* These take over the question. A preview leaves no trace in the history; NULL ends it. */
 void session_ask(struct session *session, struct question question);
 void session_preview(struct session *session, struct question *question);
@@ -145,8 +134,8 @@ bool session_step_history(struct session *session, bool forwards);
 /* Takes over the run set. */
 void session_load(struct session *session, struct run_set run_set);
 
-/* Each follows a solution from the solver; the first takes over the answer. */
-void session_show(struct session *session, struct answer *answer);
+/* Each follows a solution from the solver. The first shows the next answer. */
+void session_show_next(struct session *session);
 void session_fail(struct session *session, const struct error *failure);
 
 /* Selects the call of one of the answer's culprits. */
@@ -154,8 +143,10 @@ void session_select_culprit(struct session *session, size_t index);
 
 /* An empty pattern ends the search. */
 bool session_set_search(struct session *session, const char *pattern, struct error *error);
-/* NULL without a search. */
-struct row_search *session_search(struct session *session);
+/* Takes over the matches, which may be NULL. */
+void session_set_matches(struct session *session, struct matches *matches);
+/* NULL without a search, or until its first matches come. */
+const struct row_search *session_search(const struct session *session);
 
 /* Adds a filter for the selected label, or against it; false if none is selected. */
 bool session_filter_label(struct session *session, bool keeps);

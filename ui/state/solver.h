@@ -1,10 +1,10 @@
-/* Answers questions on a thread of its own, so that typing never waits. Only the latest counts. */
+/* Answers questions on the pool, so that typing never waits. Only the latest counts. */
 #pragma once
 
 #include "ui/state/answer.h"
 
 struct solution {
-    struct answer *answer; /* the taker's to free; NULL on failure */
+    const struct answer *answer; /* the taker's to free; NULL on failure */
     struct error failure;
 };
 
@@ -12,9 +12,9 @@ struct solution {
 struct solver *solver_new(int wake_fd);
 void solver_free(struct solver *solver);
 
-/* Copies what it is given, and replaces any earlier request. */
+/* Copies what it is given, and cancels any earlier request. */
 void solver_ask(struct solver *solver, const struct run_set *loaded,
-                const struct question *question, struct needs needs);
+                const struct question *question);
 /* From asking until the solution has been taken. */
 bool solver_is_busy(const struct solver *solver);
 bool solver_take(struct solver *solver, struct solution *solution);

@@ -4,16 +4,21 @@
 #include "ui/widgets/cells.h"
 #include "ui/widgets/function_history.h"
 
+struct prepared_callers {
+    char *name;
+    struct callers found;
+};
+
 struct callers_view {
     struct list list;
     struct function_history history;
-    struct callers found;
+    const struct callers *found;
 };
 
 static const struct list_ops callers_list;
 
 static struct edge edge_at(const struct callers_view *view, size_t line) {
-    const struct callers *found = &view->found;
+    const struct callers *found = view->found;
     const size_t middle = found->callers.count;
     if (line == middle)
         return (struct edge){found->row, {found->total[SIDE_BASE], found->total[SIDE_NEW]}};
@@ -26,28 +31,51 @@ static uint32_t callers_row_at(const struct session *session, const void *state,
     return edge_at(state, line).row;
 }
 
-static void find(struct session *session, struct callers_view *view, uint32_t row,
-                 uint32_t cursor_row) {
-    callers_release(&view->found);
-    callers_find(session->answer->analysis, ALL_GROUPS, &row, 1, &view->found);
-    list_set_count(&view->list, view->found.callers.count + 1 + view->found.callees.count);
-    const bool stays = cursor_row != row && edge_at(view, view->list.cursor).row == cursor_row;
-    size_t line = view->found.callers.count;
-    for (size_t i = 0; cursor_row != row && i < view->list.count; i++)
-        if (edge_at(view, i).row == cursor_row)
+static void plan_callers(struct session *session, void *state, void *prepared, bool is_entering) {
+    ((struct prepared_callers *)prepared)->name =
+        function_history_plan(&((struct callers_view *)state)->history, session, is_entering);
+}
+
+static void prepare_callers(const struct view_input *input, void *prepared) {
+    struct prepared_callers *callers = prepared;
+    const uint32_t row = callers->found.row = function_history_find(input, callers->name);
+    if (row != INTERN_NONE)
+        callers_find(input->answer->analysis, ALL_GROUPS, &row, 1, &callers->found);
+}
+
+/* The cursor goes to the selected function. */
+static bool show_callers(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)is_entering;
+    struct callers_view *view = state;
+    const struct callers *found = &((const struct prepared_callers *)prepared)->found;
+    const uint32_t selected = session->selection.row;
+    if (!function_history_show(&view->history, session, found->row))
+        return false;
+    view->found = found;
+    list_set_count(&view->list, found->callers.count + 1 + found->callees.count);
+    const bool stays = selected != found->row && edge_at(view, view->list.cursor).row == selected;
+    size_t line = found->callers.count;
+    for (size_t i = 0; selected != found->row && i < view->list.count; i++)
+        if (edge_at(view, i).row == selected)
             line = i;
     view->list.must_centre = !stays;
     list_move_to(&callers_list, session, view, stays ? view->list.cursor : line);
+    return true;
 }
 
-static void rebuild_callers(struct session *session, void *state, bool is_entering) {
-    struct callers_view *view = state;
-    find(session, view, function_history_resolve(&view->history, session, is_entering),
-         session->selection.row);
+static void release_prepared_callers(void *prepared) {
+    struct prepared_callers *callers = prepared;
+    free(callers->name);
+    callers_release(&callers->found);
+}
+
+static void walk(struct session *session, uint32_t cursor_row) {
+    selection_set_row(&session->selection, session->answer, cursor_row);
+    session_refresh_view(session);
 }
 
 static void draw_callers_heading(struct session *session, void *state, struct area *area) {
-    const struct callers *found = &((struct callers_view *)state)->found;
+    const struct callers *found = ((struct callers_view *)state)->found;
     struct area row = area_take_top(area, 1);
     draw_cost_heading(session, &row, "total", false);
     skip_meter(session, &row);
@@ -58,12 +86,12 @@ static void draw_callers_heading(struct session *session, void *state, struct ar
 
 static void draw_callers_line(const struct pen *pen, void *state, size_t line, struct area row) {
     const struct callers_view *view = state;
-    const size_t middle = view->found.callers.count;
+    const size_t middle = view->found->callers.count;
     const struct edge edge = edge_at(view, line);
     if (line == middle && !pen->is_selected)
         area_fill(row, session_style(pen->session, ROLE_TITLE));
     draw_cost(pen, &row, edge.row, edge.total);
-    draw_meter(pen, &row, edge.total, view->found.total[SIDE_BASE]);
+    draw_meter(pen, &row, edge.total, view->found->total[SIDE_BASE]);
     area_write(&row, pen_style(pen, line == middle ? ROLE_ACCENT : ROLE_FAINT),
                line < middle    ? SPAN("from ")
                : line == middle ? SPAN("  ● ")
@@ -73,26 +101,26 @@ static void draw_callers_line(const struct pen *pen, void *state, size_t line, s
 
 static bool act_callers(struct session *session, void *state, enum action action) {
     struct callers_view *view = state;
-    const uint32_t left = view->found.row;
-    const size_t middle = view->found.callers.count;
+    const uint32_t left = view->found->row;
+    const size_t middle = view->found->callers.count;
     /* Left and right step to the largest caller and callee. */
     const size_t line = action == ACTION_LEFT    ? middle - 1
                         : action == ACTION_RIGHT ? middle + 1
                                                  : view->list.cursor;
     if (action == ACTION_BACK && function_history_pop(&view->history)) {
-        find(session, view, function_history_resolve(&view->history, session, false), left);
-    } else if (action == ACTION_BACK && session->earlier_view == VIEW_TOP) {
+        walk(session, left);
+    } else if (action == ACTION_BACK && session->earlier_view == &view_top) {
         list_move_to(&callers_list, session, view, middle);
-        session_open_view(session, VIEW_TOP);
+        session_open_view(session, &view_top);
     } else if (action == ACTION_ENTER && line == middle) {
-        session_open_view(session, VIEW_SOURCE);
+        session_open_view(session, &view_source);
     } else if ((action == ACTION_ENTER || action == ACTION_LEFT || action == ACTION_RIGHT) &&
                line < view->list.count) {
         const uint32_t row = edge_at(view, line).row;
         if (rows_get(&session->answer->analysis->rows, row)->role != ROW_FRAME)
             return true;
         function_history_push(&view->history, session, row);
-        find(session, view, row, row);
+        walk(session, row);
     } else {
         return false;
     }
@@ -102,32 +130,32 @@ static bool act_callers(struct session *session, void *state, enum action action
 static void describe_callers(struct session *session, void *state, struct detail *detail) {
     const struct callers_view *view = state;
     const struct edge edge = edge_at(view, view->list.cursor);
-    const bool is_middle = view->list.cursor == view->found.callers.count;
+    const bool is_middle = view->list.cursor == view->found->callers.count;
     describe_row(session, edge.row, detail);
     describe_cost(session, is_middle ? "total" : "this call", edge.row, edge.total,
                   &detail->numbers);
     if (is_middle)
-        describe_cost(session, "self", edge.row, view->found.self, &detail->numbers);
+        describe_cost(session, "self", edge.row, view->found->self, &detail->numbers);
     if (is_middle || session->answer->comparison)
         return;
     buffer_printf(
         &detail->numbers, "   %s of ",
-        percent_format((double)edge.total[SIDE_BASE], (double)view->found.total[SIDE_BASE]).text);
-    add_display_name(session, rows_get(&session->answer->analysis->rows, view->found.row),
+        percent_format((double)edge.total[SIDE_BASE], (double)view->found->total[SIDE_BASE]).text);
+    add_display_name(session, rows_get(&session->answer->analysis->rows, view->found->row),
                      &detail->numbers);
 }
 
 static void release_callers(void *state) {
-    struct callers_view *view = state;
-    callers_release(&view->found);
-    string_vector_release(&view->history.names);
+    string_vector_release(&((struct callers_view *)state)->history.names);
 }
 
 static const struct list_ops callers_list = {
     .draw_heading = draw_callers_heading, .draw_line = draw_callers_line, .row_at = callers_row_at};
 
 const struct view view_callers = {
+    .name = "callers",
     .title = "Callers",
+    .key = '4',
     .hints = {{"enter", "walk"},
               {"back", "back"},
               {"view source", "source"},
@@ -135,8 +163,13 @@ const struct view view_callers = {
               {"ignore", "ignore"},
               {"undo", "undo"},
               {"search", "search"}},
+    .searches_functions = true,
     .state_size = sizeof(struct callers_view),
-    .rebuild = rebuild_callers,
+    .prepared_size = sizeof(struct prepared_callers),
+    .plan = plan_callers,
+    .prepare = prepare_callers,
+    .show = show_callers,
+    .release_prepared = release_prepared_callers,
     .release = release_callers,
     .act = act_callers,
     .describe = describe_callers,

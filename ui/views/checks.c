@@ -5,11 +5,23 @@
 
 enum { MOST_STACKS = 500, RESULT_WIDTH = 22, WEIGHT_WIDTH = 12 };
 
+/* The query does not apply to assertions, so the view keeps what it has until the data changes. */
+struct prepared_checks {
+    const struct check *known; /* the view's */
+    bool wants_stacks, knows_stacks;
+    size_t opened;
+
+    bool has_check, has_evidence; /* new ones, which the view takes over */
+    const struct check *check;
+    struct error failure;
+    struct evidence evidence;
+};
+
 struct checks {
     struct list list;
-    struct check *check; /* NULL, with `failure`, if the profile cannot be checked */
+    const struct check *check; /* NULL, with `failure`, if the profile cannot be checked */
     struct error failure;
-    bool shows_stacks;
+    bool wants_stacks, shows_stacks;
     size_t opened; /* the assertion whose stacks are shown */
     struct evidence evidence;
 };
@@ -17,40 +29,69 @@ struct checks {
 static void release_checks(void *state) {
     struct checks *checks = state;
     evidence_release(&checks->evidence);
-    if (checks->check)
-        check_free(checks->check);
-    checks->evidence = (struct evidence){0};
-    checks->check = NULL;
+    check_free(checks->check);
 }
 
 static const struct assertion *assertion_at(const struct checks *checks, size_t index) {
     return &checks->check->assertions.items[index];
 }
 
-static void show(struct checks *checks, bool shows_stacks) {
-    evidence_release(&checks->evidence);
-    checks->shows_stacks =
-        shows_stacks && checks->check && checks->opened < checks->check->assertions.count;
-    checks->evidence =
-        checks->shows_stacks
-            ? check_evidence(checks->check, assertion_at(checks, checks->opened), MOST_STACKS)
-            : (struct evidence){0};
+static void count_lines(struct checks *checks) {
     list_set_count(&checks->list, checks->shows_stacks ? checks->evidence.stacks.count
                                   : checks->check      ? checks->check->assertions.count
                                                        : 0);
 }
 
-/* The query does not apply to assertions, so they change only with the data. */
-static void rebuild_checks(struct session *session, void *state, bool is_entering) {
-    (void)is_entering;
-    struct checks *checks = state;
+static void plan_checks(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)session, (void)is_entering;
+    const struct checks *checks = state;
+    *(struct prepared_checks *)prepared =
+        (struct prepared_checks){.known = checks->check,
+                                 .wants_stacks = checks->wants_stacks,
+                                 .knows_stacks = checks->shows_stacks,
+                                 .opened = checks->opened};
+}
+
+static void prepare_checks(const struct view_input *input, void *prepared) {
+    struct prepared_checks *made = prepared;
     const struct indexed_profile *indexed =
-        VECTOR_LAST(session->answer->analysis->run_set.runs).indexed;
-    if (checks->check && checks->check->indexed == indexed)
-        return;
-    release_checks(checks);
-    checks->check = check_new(session->options->expectations, indexed, NULL, &checks->failure);
-    show(checks, checks->shows_stacks);
+        VECTOR_LAST(input->answer->analysis->run_set.runs).indexed;
+    made->has_check = !made->known || made->known->indexed != indexed;
+    if (made->has_check)
+        made->check = check_new(input->options->expectations, indexed, NULL, &made->failure);
+    const struct check *check = made->has_check ? made->check : made->known;
+    made->has_evidence = made->wants_stacks && (made->has_check || !made->knows_stacks) && check &&
+                         made->opened < check->assertions.count;
+    if (made->has_evidence)
+        made->evidence = check_evidence(check, &check->assertions.items[made->opened], MOST_STACKS);
+}
+
+static bool show_checks(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)session, (void)is_entering;
+    struct checks *checks = state;
+    struct prepared_checks *made = prepared;
+    if (made->has_check) {
+        check_free(checks->check);
+        checks->check = made->check;
+        checks->failure = made->failure;
+        made->check = NULL;
+    }
+    if (made->has_check || made->has_evidence) {
+        evidence_release(&checks->evidence);
+        checks->evidence = made->evidence;
+        made->evidence = (struct evidence){0};
+        if (made->has_evidence && !checks->shows_stacks)
+            checks->list.cursor = 0;
+        checks->shows_stacks = checks->wants_stacks = made->has_evidence;
+    }
+    count_lines(checks);
+    return true;
+}
+
+static void release_prepared_checks(void *prepared) {
+    struct prepared_checks *made = prepared;
+    evidence_release(&made->evidence);
+    check_free(made->check);
 }
 
 static void draw_assertion(const struct pen *pen, const struct assertion *assertion,
@@ -138,15 +179,17 @@ static void checks_moved(struct session *session, void *state) {
 static bool act_checks(struct session *session, void *state, enum action action) {
     struct checks *checks = state;
     if (action == ACTION_BACK && checks->shows_stacks) {
-        show(checks, false);
+        checks->shows_stacks = checks->wants_stacks = false;
+        count_lines(checks);
+        session_refresh_view(session); /* so that no earlier plan brings them back */
         checks->list.cursor = checks->opened;
     } else if (action == ACTION_ENTER && checks->list.count && checks->shows_stacks) {
         checks_moved(session, checks);
-        session_open_view(session, VIEW_FLAME);
+        session_open_view(session, &view_flame);
     } else if (action == ACTION_ENTER && checks->list.count) {
         checks->opened = checks->list.cursor;
-        checks->list.cursor = 0;
-        show(checks, true);
+        checks->wants_stacks = true;
+        session_refresh_view(session);
     } else {
         return false;
     }
@@ -168,11 +211,18 @@ static void describe_checks(struct session *session, void *state, struct detail 
 }
 
 const struct view view_checks = {
+    .name = "checks",
     .title = "Checks",
+    .key = '9',
     .hints = {{"enter", "stacks"}, {"back", "back"}, {"search", "search"}},
     .works_when_empty = true,
+    .needs_expectations = true,
     .state_size = sizeof(struct checks),
-    .rebuild = rebuild_checks,
+    .prepared_size = sizeof(struct prepared_checks),
+    .plan = plan_checks,
+    .prepare = prepare_checks,
+    .show = show_checks,
+    .release_prepared = release_prepared_checks,
     .release = release_checks,
     .act = act_checks,
     .describe = describe_checks,

@@ -295,7 +295,9 @@ static void release_flame(void *state) {
 }
 
 const struct view view_flame = {
+    .name = "flame",
     .title = "Flame",
+    .key = '1',
     .hints = {{"enter", "zoom"},
               {"search", "search"},
               {"focus", "focus"},
@@ -304,8 +306,15 @@ const struct view view_flame = {
               {"undo", "undo"},
               {"type", "type"},
               {"invert", "invert"}},
-    .needs = NEED_CALLS,
+    .searches_functions = true,
+    .selects_calls = true,
+    .shows_culprits = true,
     .state_size = sizeof(struct flame),
+    .prepared_size = sizeof(struct prepared_calls),
+    .plan = calls_plan,
+    .prepare = calls_prepare,
+    .show = calls_show,
+    .release_prepared = calls_release_prepared,
     .release = release_flame,
     .act = act_flame,
     .describe = describe_flame,

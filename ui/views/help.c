@@ -23,12 +23,13 @@ static void add_command(void *context, const struct command *command) {
     VECTOR_PUSH(help->lines, (struct help_line){.command = *command});
 }
 
-static void rebuild_help(struct session *session, void *state, bool is_entering) {
-    (void)session, (void)is_entering;
+static bool show_commands(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)session, (void)prepared, (void)is_entering;
     struct help *help = state;
     if (!help->lines.count)
         commands_visit(add_command, help);
     list_set_count(&help->list, help->lines.count);
+    return true;
 }
 
 /* The keys that run it bare; failing those, the first and last that give it an argument. */
@@ -98,11 +99,13 @@ static void release_help(void *state) {
 }
 
 const struct view view_help = {
+    .name = "help",
     .title = "Help",
     .hints = {{"back", "back"}, {"down", "scroll"}, {"search", "search"}, {"prompt", "command"}},
     .works_when_empty = true,
+    .has_no_tab = true,
     .state_size = sizeof(struct help),
-    .rebuild = rebuild_help,
+    .show = show_commands,
     .release = release_help,
     .act = act_help,
     .list = &(const struct list_ops){.draw_line = draw_help_line,

@@ -6,12 +6,8 @@ enum { TOPIC_WIDTH = 12 };
 
 struct info {
     struct list list;
-    fact_vector facts;
+    const fact_vector *facts;
 };
-
-static void forget_info(void *state) {
-    facts_release(&((struct info *)state)->facts);
-}
 
 static void add_comparison_facts(const struct answer *answer, fact_vector *facts) {
     const struct analysis *analysis = answer->analysis;
@@ -29,18 +25,27 @@ static void add_comparison_facts(const struct answer *answer, fact_vector *facts
     }
 }
 
-static void rebuild_info(struct session *session, void *state, bool is_entering) {
-    (void)is_entering;
+static void prepare_info(const struct view_input *input, void *prepared) {
+    fact_vector *facts = prepared;
+    *facts = facts_new(input->answer->analysis);
+    if (input->answer->comparison)
+        add_comparison_facts(input->answer, facts);
+}
+
+static bool show_info(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)session, (void)is_entering;
     struct info *info = state;
-    forget_info(info);
-    info->facts = facts_new(session->answer->analysis);
-    if (session->answer->comparison)
-        add_comparison_facts(session->answer, &info->facts);
-    list_set_count(&info->list, info->facts.count);
+    info->facts = prepared;
+    list_set_count(&info->list, info->facts->count);
+    return true;
+}
+
+static void release_prepared_info(void *prepared) {
+    facts_release(prepared);
 }
 
 static void draw_info_line(const struct pen *pen, void *state, size_t line, struct area row) {
-    const struct fact *fact = &((struct info *)state)->facts.items[line];
+    const struct fact *fact = &((struct info *)state)->facts->items[line];
     const bool is_warning =
         strcmp(fact->topic, "Warnings") == 0 || strcmp(fact->topic, "Caution") == 0;
     struct area topic = area_take_left(&row, TOPIC_WIDTH);
@@ -57,7 +62,7 @@ static void draw_info_line(const struct pen *pen, void *state, size_t line, stru
 static void info_text_at(const struct session *session, const void *state, size_t line,
                          struct buffer *text) {
     (void)session;
-    buffer_add_text(text, ((const struct info *)state)->facts.items[line].text);
+    buffer_add_text(text, ((const struct info *)state)->facts->items[line].text);
 }
 
 static void describe_info(struct session *session, void *state, struct detail *detail) {
@@ -66,12 +71,16 @@ static void describe_info(struct session *session, void *state, struct detail *d
 }
 
 const struct view view_info = {
+    .name = "info",
     .title = "Info",
+    .key = '8',
     .hints = {{"type", "type"}, {"search", "search"}, {"copy", "command line"}, {"save", "save"}},
     .works_when_empty = true,
     .state_size = sizeof(struct info),
-    .rebuild = rebuild_info,
-    .forget = forget_info,
+    .prepared_size = sizeof(fact_vector),
+    .prepare = prepare_info,
+    .show = show_info,
+    .release_prepared = release_prepared_info,
     .describe = describe_info,
     .list = &(const struct list_ops){.draw_line = draw_info_line, .text_at = info_text_at},
 };

@@ -9,6 +9,10 @@ struct label_line {
     uint32_t key, value;
 };
 
+struct prepared_labels {
+    const struct label_totals *totals;
+};
+
 struct labels_view {
     struct list list;
     const struct label_totals *totals;
@@ -62,11 +66,15 @@ static void list_lines(struct labels_view *view) {
     list_set_count(&view->list, view->lines.count);
 }
 
-static void rebuild_labels(struct session *session, void *state, bool is_entering) {
+static void prepare_labels(const struct view_input *input, void *prepared) {
+    ((struct prepared_labels *)prepared)->totals = memo_labels(input->memo);
+}
+
+static bool show_labels(struct session *session, void *state, void *prepared, bool is_entering) {
     (void)is_entering;
     struct labels_view *view = state;
     struct buffer text = {0};
-    view->totals = answer_labels(session->answer);
+    view->totals = ((const struct prepared_labels *)prepared)->totals;
     list_lines(view);
     for (size_t i = 0; view->cursor_text && i < view->lines.count; i++) {
         buffer_clear(&text);
@@ -84,6 +92,7 @@ static void rebuild_labels(struct session *session, void *state, bool is_enterin
     if (wanted)
         string_replace(&view->cursor_text, wanted);
     free(wanted);
+    return true;
 }
 
 static void labels_moved(struct session *session, void *state) {
@@ -201,7 +210,9 @@ static const struct list_ops labels_list = {.draw_heading = draw_labels_heading,
                                             .moved = labels_moved};
 
 const struct view view_labels = {
+    .name = "labels",
     .title = "Labels",
+    .key = '5',
     .hints = {{"enter", "filter"},
               {"ignore", "exclude"},
               {"group", "group by"},
@@ -209,9 +220,10 @@ const struct view view_labels = {
               {"undo", "undo"},
               {"search", "search"},
               {"toggle", "all values"}},
-    .needs = NEED_LABELS,
     .state_size = sizeof(struct labels_view),
-    .rebuild = rebuild_labels,
+    .prepared_size = sizeof(struct prepared_labels),
+    .prepare = prepare_labels,
+    .show = show_labels,
     .release = release_labels,
     .act = act_labels,
     .describe = describe_labels,

@@ -14,21 +14,24 @@ struct source_line {
     const char *remark;
 };
 
+struct prepared_source {
+    char *name;
+    struct sources *sources; /* the view's, which only `prepare` adds to, or else its own */
+    bool owns_sources;
+    struct listing listing;
+};
+
 struct source_view {
     struct list list;
     struct function_history history;
-    struct sources sources;
-    struct listing listing;
+    struct sources *sources;
+    const struct listing *listing;
     VECTOR(struct source_line) lines;
     bool hides_callees;
+    /* Where the cursor is to go when next shown. */
+    bool seeks_hottest;
+    char *sought_callee;
 };
-
-static void forget_source(void *state) {
-    struct source_view *view = state;
-    listing_release(&view->listing);
-    view->listing = (struct listing){0};
-    view->lines.count = 0;
-}
 
 static void add_remark(struct source_view *view, const struct listing_part *part,
                        const char *remark) {
@@ -55,8 +58,8 @@ static void add_part(struct source_view *view, const struct listing_part *part) 
 
 static void list_lines(struct source_view *view) {
     view->lines.count = 0;
-    for (size_t i = 0; i < view->listing.parts.count; i++)
-        add_part(view, &view->listing.parts.items[i]);
+    for (size_t i = 0; i < view->listing->parts.count; i++)
+        add_part(view, &view->listing->parts.items[i]);
     list_set_count(&view->list, view->lines.count);
 }
 
@@ -68,27 +71,74 @@ static void go_to_code(struct source_view *view, const struct listing_line *code
 }
 
 static void go_to_hottest(struct source_view *view) {
-    const struct listing_part *part = view->listing.parts.items;
-    if (view->listing.parts.count && part->lines.count)
+    const struct listing_part *part = view->listing->parts.items;
+    if (view->listing->parts.count && part->lines.count)
         go_to_code(view, &part->lines.items[listing_hottest_line(part)]);
 }
 
-static void show_function(struct session *session, struct source_view *view, uint32_t row) {
-    forget_source(view);
-    view->sources.folders = &session->options->source_folders;
-    view->listing = sources_list(&view->sources, session->answer->analysis, ALL_GROUPS, row);
-    list_lines(view);
-    selection_set_row(&session->selection, session->answer, row);
+static const struct line_callee *callee_of(const struct source_line *line) {
+    return line->callee                              ? line->callee
+           : line->code && line->code->callees.count ? line->code->callees.items
+                                                     : NULL;
 }
 
-static void rebuild_source(struct session *session, void *state, bool is_entering) {
+static void go_to_call(const struct session *session, struct source_view *view, const char *name) {
+    const uint32_t row = rows_find(&session->answer->analysis->rows, ROW_FRAME, span_of(name));
+    for (size_t i = view->lines.count; i--;)
+        if (callee_of(&view->lines.items[i]) && callee_of(&view->lines.items[i])->row == row)
+            go_to_code(view, view->lines.items[i].code);
+}
+
+static void free_sources(struct sources *sources) {
+    if (sources)
+        sources_release(sources);
+    free(sources);
+}
+
+static void plan_source(struct session *session, void *state, void *prepared, bool is_entering) {
     struct source_view *view = state;
-    forget_source(view);
-    if (is_entering)
-        sources_release(&view->sources); /* the files may have been edited */
-    show_function(session, view, function_history_resolve(&view->history, session, is_entering));
-    if (is_entering)
+    struct prepared_source *source = prepared;
+    source->name = function_history_plan(&view->history, session, is_entering);
+    source->owns_sources = is_entering || !view->sources; /* the files may have been edited */
+    source->sources =
+        source->owns_sources ? allocate_zeroed(1, sizeof(struct sources)) : view->sources;
+}
+
+static void prepare_source(const struct view_input *input, void *prepared) {
+    struct prepared_source *source = prepared;
+    const uint32_t row = source->listing.row = function_history_find(input, source->name);
+    source->sources->folders = &input->options->source_folders;
+    if (row != INTERN_NONE)
+        source->listing = sources_list(source->sources, input->answer->analysis, ALL_GROUPS, row);
+}
+
+static bool show_source(struct session *session, void *state, void *prepared, bool is_entering) {
+    struct source_view *view = state;
+    struct prepared_source *source = prepared;
+    if (!function_history_show(&view->history, session, source->listing.row))
+        return false;
+    if (source->owns_sources)
+        free_sources(view->sources);
+    source->owns_sources = false;
+    view->sources = source->sources;
+    view->listing = &source->listing;
+    list_lines(view);
+    selection_set_row(&session->selection, session->answer, source->listing.row);
+    if (is_entering || view->seeks_hottest)
         go_to_hottest(view);
+    else if (view->sought_callee)
+        go_to_call(session, view, view->sought_callee);
+    view->seeks_hottest = false;
+    string_replace(&view->sought_callee, NULL);
+    return true;
+}
+
+static void release_prepared_source(void *prepared) {
+    struct prepared_source *source = prepared;
+    free(source->name);
+    listing_release(&source->listing);
+    if (source->owns_sources)
+        free_sources(source->sources);
 }
 
 /* Alone, the columns are self and total; in a comparison, the totals of the sides. */
@@ -130,8 +180,8 @@ static void draw_source_heading(struct session *session, void *state, struct are
 
 static void draw_code(const struct pen *pen, const struct source_view *view,
                       const struct listing_line *code, struct area row) {
-    const double heat = MAX(listing_heat(&view->listing, code, SIDE_BASE),
-                            listing_heat(&view->listing, code, SIDE_NEW));
+    const double heat = MAX(listing_heat(view->listing, code, SIDE_BASE),
+                            listing_heat(view->listing, code, SIDE_NEW));
     struct buffer text = {0};
     draw_values(pen, &row, ROLE_TEXT, code->self, code->total);
     area_take_left(&row, 1);
@@ -188,12 +238,6 @@ static void source_text_at(const struct session *session, const void *state, siz
         listing_add_text(line->code, text);
 }
 
-static const struct line_callee *callee_of(const struct source_line *line) {
-    return line->callee                              ? line->callee
-           : line->code && line->code->callees.count ? line->code->callees.items
-                                                     : NULL;
-}
-
 static void edit(struct session *session, const struct source_line *line) {
     const struct source_file *file = line->part->file;
     struct error error;
@@ -206,29 +250,23 @@ static void edit(struct session *session, const struct source_line *line) {
         session_say(session, ROLE_ERROR, "%s", error.text);
 }
 
-static void go_back(struct session *session, struct source_view *view) {
-    const uint32_t left = view->listing.row;
-    show_function(session, view, function_history_resolve(&view->history, session, false));
-    for (size_t i = view->lines.count; i--;)
-        if (callee_of(&view->lines.items[i]) && callee_of(&view->lines.items[i])->row == left)
-            go_to_code(view, view->lines.items[i].code);
-}
-
 static bool act_source(struct session *session, void *state, enum action action) {
     struct source_view *view = state;
     if ((action == ACTION_BACK || action == ACTION_LEFT) && function_history_pop(&view->history)) {
-        go_back(session, view);
+        string_replace(&view->sought_callee,
+                       rows_get(&session->answer->analysis->rows, view->listing->row)->name.data);
+        session_refresh_view(session);
         return true;
     }
-    if (action == ACTION_BACK && session->earlier_view == VIEW_CALLERS)
-        session_open_view(session, VIEW_CALLERS);
+    if (action == ACTION_BACK && session->earlier_view == &view_callers)
+        session_open_view(session, &view_callers);
     if (!view->lines.count || action == ACTION_BACK)
-        return session->display.view != VIEW_SOURCE;
+        return session->display.view != &view_source;
     const struct source_line line = view->lines.items[view->list.cursor];
     if ((action == ACTION_ENTER || action == ACTION_RIGHT) && callee_of(&line)) {
         function_history_push(&view->history, session, callee_of(&line)->row);
-        show_function(session, view, callee_of(&line)->row);
-        go_to_hottest(view);
+        view->seeks_hottest = true;
+        session_refresh_view(session);
     } else if (action == ACTION_TOGGLE) {
         view->hides_callees = !view->hides_callees;
         list_lines(view);
@@ -245,9 +283,9 @@ static bool act_source(struct session *session, void *state, enum action action)
 
 static void describe_source(struct session *session, void *state, struct detail *detail) {
     const struct source_view *view = state;
-    describe_row(session, view->listing.row, detail);
-    describe_cost(session, "total", view->listing.row, view->listing.total, &detail->numbers);
-    describe_cost(session, "self", view->listing.row, view->listing.self, &detail->numbers);
+    describe_row(session, view->listing->row, detail);
+    describe_cost(session, "total", view->listing->row, view->listing->total, &detail->numbers);
+    describe_cost(session, "self", view->listing->row, view->listing->self, &detail->numbers);
     const struct listing_line *code =
         view->lines.count ? view->lines.items[view->list.cursor].code : NULL;
     if (code && !session->answer->comparison)
@@ -256,13 +294,16 @@ static void describe_source(struct session *session, void *state, struct detail 
 
 static void release_source(void *state) {
     struct source_view *view = state;
-    sources_release(&view->sources);
+    free_sources(view->sources);
+    free(view->sought_callee);
     string_vector_release(&view->history.names);
     VECTOR_RELEASE(view->lines);
 }
 
 const struct view view_source = {
+    .name = "source",
     .title = "Source",
+    .key = '7',
     .hints = {{"enter", "go to callee"},
               {"back", "back"},
               {"hottest", "hottest"},
@@ -270,8 +311,11 @@ const struct view view_source = {
               {"toggle", "callees"},
               {"search", "search"}},
     .state_size = sizeof(struct source_view),
-    .rebuild = rebuild_source,
-    .forget = forget_source,
+    .prepared_size = sizeof(struct prepared_source),
+    .plan = plan_source,
+    .prepare = prepare_source,
+    .show = show_source,
+    .release_prepared = release_prepared_source,
     .release = release_source,
     .act = act_source,
     .describe = describe_source,

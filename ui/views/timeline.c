@@ -7,12 +7,19 @@
 
 enum { MOST_GROWTHS = 200, SPARKLINE_WIDTH = 20, LEAST_HEIGHT_FOR_GROWTH = 12 };
 
+struct prepared_timeline {
+    char *function;                  /* the selected one, to mark; may be NULL */
+    const struct timeline *timeline; /* NULL, with `failure`, if the profile has no time */
+    struct error failure;
+    const struct growths *growths; /* NULL unless it is a series or a gauge */
+    struct chart_data chart;
+};
+
 struct timeline_view {
-    struct list list;          /* of growths */
-    struct timeline *timeline; /* NULL until it is needed at some width */
-    int width;
+    struct list list; /* of growths */
+    const struct prepared_timeline *shown;
+    const struct timeline *timeline; /* of that */
     struct chart chart;
-    growth_vector growths;
     struct buffer marked_name;
     char *growth_name; /* under the list's cursor, once the user has moved it */
 
@@ -23,61 +30,84 @@ struct timeline_view {
 
 static const struct list_ops growth_list;
 
-static void forget_timeline(void *state) {
-    struct timeline_view *view = state;
-    chart_release(&view->chart);
-    growth_release(&view->growths);
-    view->timeline = NULL;
-    view->list.count = 0;
+static const struct growth *growth_at(const struct timeline_view *view, size_t line) {
+    return &view->shown->growths->ranked.items[line];
 }
 
 static const struct row *growth_row(const struct timeline_view *view, size_t line) {
-    return rows_get(&view->timeline->analysis->rows, view->growths.items[line].row);
+    return growth_at(view, line)->row;
+}
+
+/* NULL if no function is selected. */
+static const struct row *selected_function(const struct session *session) {
+    const struct row *row = rows_get(&session->answer->analysis->rows, session->selection.row);
+    return row->role == ROW_FRAME ? row : NULL;
 }
 
 static void build_chart(struct session *session, struct timeline_view *view) {
-    const struct row *selected = rows_get(&session->answer->analysis->rows, session->selection.row);
-    const bool marks_growth =
-        view->growths.count && (view->growth_name || selected->role != ROW_FRAME);
-    const uint32_t row = selected->role == ROW_FRAME
-                             ? rows_find(&view->timeline->analysis->rows, ROW_FRAME, selected->name)
-                             : INTERN_NONE;
+    const struct row *selected = selected_function(session);
+    const bool marks_growth = view->list.count && (view->growth_name || !selected);
     buffer_clear(&view->marked_name);
-    if (marks_growth || row != INTERN_NONE)
+    if (marks_growth || (selected && view->shown->chart.marked))
         add_display_name(session, marks_growth ? growth_row(view, view->list.cursor) : selected,
                          &view->marked_name);
-    chart_build(&view->chart, view->timeline, row == INTERN_NONE ? ROW_ALL : row,
-                marks_growth ? view->growths.items[view->list.cursor].values : NULL);
+    chart_build(&view->chart, &view->shown->chart,
+                marks_growth ? growth_at(view, view->list.cursor)->values : NULL);
 }
 
-/* False if the profile has no time. */
-static bool prepare(struct session *session, struct timeline_view *view) {
-    if (view->timeline && view->width == session->needs.width)
-        return true;
-    forget_timeline(view);
-    view->width = session->needs.width;
-    view->timeline = answer_timeline(session->answer, view->width);
-    if (!view->timeline)
+static void plan_timeline(struct session *session, void *state, void *prepared, bool is_entering) {
+    const struct row *selected = selected_function(session);
+    if (is_entering)
+        string_replace(&((struct timeline_view *)state)->growth_name, NULL);
+    ((struct prepared_timeline *)prepared)->function = selected ? span_copy(selected->name) : NULL;
+}
+
+static void prepare_timeline(const struct view_input *input, void *prepared) {
+    struct prepared_timeline *made = prepared;
+    const struct analysis *over_time = memo_over_time(input->memo, &made->failure);
+    if (!over_time)
+        return;
+    made->timeline =
+        timeline_new(over_time, (size_t)MAX(input->width - CHART_AXIS_WIDTH - 1, 1), ALL_TIME);
+    if (made->timeline->filtered->profile->snapshots.count || over_time->type.is_gauge)
+        made->growths = growths_new(made->timeline, MOST_GROWTHS);
+    made->chart =
+        chart_data_new(made->timeline, made->function ? rows_find(&over_time->rows, ROW_FRAME,
+                                                                  span_of(made->function))
+                                                      : INTERN_NONE);
+}
+
+static bool show_timeline(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)is_entering;
+    struct timeline_view *view = state;
+    const struct prepared_timeline *made = prepared;
+    const struct row *selected = selected_function(session);
+    const size_t growth_count = made->growths ? made->growths->ranked.count : 0;
+    const bool is_as_planned =
+        selected ? made->function && strcmp(selected->name.data, made->function) == 0
+                 : !made->function;
+    if (made->timeline && !is_as_planned && !(growth_count && view->growth_name))
         return false;
-    if (view->timeline->filtered->profile->snapshots.count ||
-        view->timeline->analysis->type.is_gauge)
-        view->growths = growth_rank(view->timeline, MOST_GROWTHS);
-    list_set_count(&view->list, view->growths.count);
-    for (size_t i = 0; view->growth_name && i < view->growths.count; i++)
+    view->shown = made;
+    view->timeline = made->timeline;
+    list_set_count(&view->list, growth_count);
+    if (!made->timeline)
+        return true;
+    for (size_t i = 0; view->growth_name && i < growth_count; i++)
         if (span_is(growth_row(view, i)->name, view->growth_name))
             view->list.cursor = i;
     build_chart(session, view);
+    if (view->growth_name || session->selection.row == ROW_ALL)
+        list_move_to(&growth_list, session, view, view->list.cursor);
     return true;
 }
 
-static void rebuild_timeline(struct session *session, void *state, bool is_entering) {
-    struct timeline_view *view = state;
-    forget_timeline(view);
-    if (is_entering)
-        string_replace(&view->growth_name, NULL);
-    if (prepare(session, view) && view->growths.count &&
-        (view->growth_name || session->selection.row == ROW_ALL))
-        list_move_to(&growth_list, session, view, view->list.cursor);
+static void release_prepared_timeline(void *prepared) {
+    struct prepared_timeline *made = prepared;
+    chart_data_release(&made->chart);
+    growths_free(made->growths);
+    timeline_free(made->timeline);
+    free(made->function);
 }
 
 /* Until it is moved, the cursor is on a gauge's latest column, or else the tallest. */
@@ -142,16 +172,15 @@ static void draw_marks(struct session *session, const struct timeline_view *view
 
 static void draw_timeline(struct session *session, void *state, struct area area) {
     struct timeline_view *view = state;
-    if (!prepare(session, view)) {
+    if (!view->timeline) {
         area_write_wrapped(area_part(area, 2, 1, area.width - 4, area.height),
-                           session_style(session, ROLE_FAINT),
-                           span_of(session->answer->timeline_failure.text));
+                           session_style(session, ROLE_FAINT), span_of(view->shown->failure.text));
         return;
     }
     view->list.shown = (struct area){0};
-    if (view->growths.count && area.height >= LEAST_HEIGHT_FOR_GROWTH)
+    if (view->list.count && area.height >= LEAST_HEIGHT_FOR_GROWTH)
         list_draw(&growth_list, session, view,
-                  area_take_bottom(&area, MIN(area.height * 2 / 5, (int)view->growths.count + 1)));
+                  area_take_bottom(&area, MIN(area.height * 2 / 5, (int)view->list.count + 1)));
     struct area legend = area_take_top(&area, 1);
     const struct run_set *run_set = &session->answer->analysis->run_set;
     if (run_set->runs.items[0].indexed != VECTOR_LAST(run_set->runs).indexed)
@@ -177,7 +206,7 @@ static void draw_growth_heading(struct session *session, void *state, struct are
 static void draw_growth_line(const struct pen *pen, void *state, size_t line, struct area row) {
     const struct timeline_view *view = state;
     const struct analysis *analysis = view->timeline->analysis;
-    const struct growth *growth = &view->growths.items[line];
+    const struct growth *growth = growth_at(view, line);
     struct buffer text = {0};
     buffer_printf(&text, "+%s", analysis_format(analysis, growth->rise).text);
     area_write_column(&row, 9, pen_style(pen, growth->steadiness >= 0.5 ? ROLE_GREW : ROLE_FAINT),
@@ -243,7 +272,7 @@ static void keep_chosen_range(struct session *session, struct timeline_view *vie
 
 static bool act_timeline(struct session *session, void *state, enum action action) {
     struct timeline_view *view = state;
-    if (!prepare(session, view))
+    if (!view->timeline)
         return false;
     const size_t cursor = cursor_column(view);
     const size_t step = action == ACTION_LEFT || action == ACTION_RIGHT ? 1 : 10;
@@ -286,7 +315,7 @@ static bool act_timeline(struct session *session, void *state, enum action actio
 /* A click moves the cursor; a drag chooses a range. */
 static void point_timeline(struct session *session, void *state, const struct event *event) {
     struct timeline_view *view = state;
-    if (!prepare(session, view))
+    if (!view->timeline)
         return;
     const struct area plot = view->chart.plot;
     const bool is_on_chart = event->y >= plot.y && event->y < plot.y + plot.height + 2;
@@ -306,8 +335,9 @@ static void point_timeline(struct session *session, void *state, const struct ev
 }
 
 static void describe_timeline(struct session *session, void *state, struct detail *detail) {
-    struct timeline_view *view = state;
-    if (!prepare(session, view))
+    (void)session;
+    const struct timeline_view *view = state;
+    if (!view->timeline)
         return;
     const struct timeline *timeline = view->timeline;
     const struct columns columns = chosen_columns(view);
@@ -338,6 +368,7 @@ static void describe_timeline(struct session *session, void *state, struct detai
 
 static void release_timeline(void *state) {
     struct timeline_view *view = state;
+    chart_release(&view->chart);
     buffer_release(&view->marked_name);
     free(view->growth_name);
 }
@@ -348,7 +379,9 @@ static const struct list_ops growth_list = {.draw_heading = draw_growth_heading,
                                             .moved = growth_moved};
 
 const struct view view_timeline = {
+    .name = "timeline",
     .title = "Timeline",
+    .key = '6',
     .hints = {{"toggle", "start range"},
               {"enter", "keep range"},
               {"mark", "compare"},
@@ -356,11 +389,14 @@ const struct view view_timeline = {
               {"undo", "undo"},
               {"focus", "focus"},
               {"next-snapshot", "snapshot"}},
-    .needs = NEED_TIMELINE,
     .works_when_empty = true,
+    .prepares_for_width = true,
     .state_size = sizeof(struct timeline_view),
-    .rebuild = rebuild_timeline,
-    .forget = forget_timeline,
+    .prepared_size = sizeof(struct prepared_timeline),
+    .plan = plan_timeline,
+    .prepare = prepare_timeline,
+    .show = show_timeline,
+    .release_prepared = release_prepared_timeline,
     .release = release_timeline,
     .act = act_timeline,
     .describe = describe_timeline,

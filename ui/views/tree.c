@@ -67,13 +67,15 @@ static void list_lines(struct session *session, struct tree *tree) {
     VECTOR_RELEASE(paths);
 }
 
-static void rebuild_tree(struct session *session, void *state, bool is_entering) {
+static bool show_tree(struct session *session, void *state, void *prepared, bool is_entering) {
     struct tree *tree = state;
+    calls_show(session, state, prepared, is_entering);
     if (session->selection.place.is_rest)
         selection_set_place(&session->selection, session->answer,
                             (struct place){session->selection.place.call, false});
     list_lines(session, tree);
     tree->list.must_centre = is_entering;
+    return true;
 }
 
 static uint32_t tree_row_at(const struct session *session, const void *state, size_t line) {
@@ -169,7 +171,9 @@ static const struct list_ops tree_list = {.draw_heading = draw_tree_heading,
                                           .moved = tree_moved};
 
 const struct view view_tree = {
+    .name = "tree",
     .title = "Tree",
+    .key = '3',
     .hints = {{"enter", "expand"},
               {"hottest", "hottest"},
               {"invert", "invert"},
@@ -178,9 +182,14 @@ const struct view view_tree = {
               {"undo", "undo"},
               {"next-branch", "branch"},
               {"fold-recursion", "fold recursion"}},
-    .needs = NEED_CALLS,
+    .searches_functions = true,
+    .selects_calls = true,
     .state_size = sizeof(struct tree),
-    .rebuild = rebuild_tree,
+    .prepared_size = sizeof(struct prepared_calls),
+    .plan = calls_plan,
+    .prepare = calls_prepare,
+    .show = show_tree,
+    .release_prepared = calls_release_prepared,
     .release = release_tree,
     .act = act_tree,
     .describe = describe_tree,

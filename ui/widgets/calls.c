@@ -1,5 +1,50 @@
 #include "ui/widgets/calls.h"
 
+#include "base/pool.h"
+
+void calls_plan(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)state, (void)is_entering;
+    struct prepared_calls *calls = prepared;
+    const struct row *row = rows_get(&session->answer->analysis->rows, session->selection.row);
+    /* A call chosen now would be carried into the coming answer in place of the function. */
+    if (session->selection.place.call == NO_CALL && !solver_is_busy(session->solver))
+        calls->selected_name = span_copy(row->name);
+    calls->selected_role = row->role;
+}
+
+void calls_prepare(const struct view_input *input, void *prepared) {
+    struct prepared_calls *calls = prepared;
+    struct calltree *tree = input->tree;
+    calls->call = NO_CALL;
+    if (!tree)
+        return;
+    const struct call root = calltree_get(tree, CALL_ROOT);
+    const int64_t least = call_size(&root) / MAX(input->width, 1);
+    for (uint32_t id = CALL_ROOT; id != NO_CALL && !task_is_cancelled();) {
+        const struct call call = calltree_get(tree, id);
+        id = call_size(&call) >= least && (int)call.depth < input->height ? calltree_next(tree, id)
+                                                                          : calltree_skip(tree, id);
+    }
+    calls->row = calls->selected_name
+                     ? rows_find(&input->answer->analysis->rows, calls->selected_role,
+                                 span_of(calls->selected_name))
+                     : INTERN_NONE;
+    if (calls->row != INTERN_NONE)
+        calls->call = largest_call_of_row(tree, calls->row);
+}
+
+bool calls_show(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)state, (void)is_entering;
+    const struct prepared_calls *calls = prepared;
+    if (session->selection.place.call == NO_CALL && session->selection.row == calls->row)
+        session->selection.place.call = calls->call;
+    return true;
+}
+
+void calls_release_prepared(void *prepared) {
+    free(((struct prepared_calls *)prepared)->selected_name);
+}
+
 /* Down the largest callees, while they hold more than their caller does itself. */
 static uint32_t hottest_below(struct calltree *tree, uint32_t id) {
     for (const uint32_t start = id;;) {
@@ -27,25 +72,24 @@ static uint32_t next_branch(struct calltree *tree, uint32_t id) {
     }
 }
 
-static size_t last_match(struct row_search *search, struct calltree *tree) {
+static size_t last_match(struct matching_calls *calls) {
     size_t index = 0;
-    while (row_search_call(search, tree, index + 1) != NO_CALL)
+    while (matching_calls_get(calls, index + 1) != NO_CALL)
         index++;
     return index;
 }
 
 static uint32_t step_match(struct session *session, bool forwards) {
-    struct row_search *search = session_search(session);
-    struct calltree *tree = session->answer->tree;
-    if (!search)
+    if (!session_search(session))
         return NO_CALL;
+    struct matching_calls *calls = &session->matches->calls;
     const bool is_at_start = session->match_index == SIZE_MAX || session->match_index == 0;
     size_t index = forwards      ? session->match_index + 1
-                   : is_at_start ? last_match(search, tree)
+                   : is_at_start ? last_match(calls)
                                  : session->match_index - 1;
-    if (row_search_call(search, tree, index) == NO_CALL)
+    if (matching_calls_get(calls, index) == NO_CALL)
         index = 0;
-    const uint32_t call = row_search_call(search, tree, index);
+    const uint32_t call = matching_calls_get(calls, index);
     if (call == NO_CALL)
         session_say(session, ROLE_WARNING, "Nothing matches.");
     else if (session->match_index != SIZE_MAX)

@@ -48,10 +48,11 @@ void draw_cost_heading(struct session *session, struct area *row, const char *ti
 }
 
 enum role change_role(const struct change *change) {
-    const double amount = change_amount(change);
-    return change->significance == SIGNIFICANCE_NOISE || amount == 0 ? ROLE_FAINT
-           : amount > 0                                              ? ROLE_GREW
-                                                                     : ROLE_SHRANK;
+    static const enum role roles[] = {[TREND_NONE] = ROLE_FAINT,
+                                      [TREND_NOISE] = ROLE_FAINT,
+                                      [TREND_GREW] = ROLE_GREW,
+                                      [TREND_SHRANK] = ROLE_SHRANK};
+    return roles[change_trend(change)];
 }
 
 void draw_change(const struct pen *pen, struct area *row, const struct change *change) {
@@ -61,14 +62,9 @@ void draw_change(const struct pen *pen, struct area *row, const struct change *c
         area_write_column(row, VALUE_WIDTH,
                           pen_style(pen, role == ROLE_FAINT ? ROLE_FAINT : ROLE_TEXT),
                           comparison_format(comparison, change->value[side]).text);
-    /* Brackets say "within noise" where dimming does not show. */
-    const bool is_noise = change->significance == SIGNIFICANCE_NOISE && change_amount(change) != 0;
-    char *amount = string_format("%s%s%s", is_noise ? "(" : "",
-                                 comparison_format_change(comparison, change_amount(change)).text,
-                                 is_noise ? ")" : "");
-    area_write_column(row, CHANGE_WIDTH, pen_style(pen, role), amount);
+    area_write_column(row, CHANGE_WIDTH, pen_style(pen, role),
+                      comparison_format_marked(comparison, change).text);
     area_write_column(row, RATIO_WIDTH, pen_style(pen, role), change_format_ratio(change).text);
-    free(amount);
 }
 
 void draw_cost(const struct pen *pen, struct area *row, uint32_t about,
@@ -171,7 +167,7 @@ void describe_cost(const struct session *session, const char *title, uint32_t ab
                   comparison_format_change(answer->comparison, change_amount(&change)).text);
     if (is_first)
         buffer_printf(out, " %s%s", change_format_ratio(&change).text,
-                      change.significance == SIGNIFICANCE_NOISE ? ", within noise" : "");
+                      change_noise_remark(&change));
 }
 
 void describe_row(const struct session *session, uint32_t id, struct detail *detail) {

@@ -6,38 +6,53 @@
 
 enum { WIDEST_COLUMN = 8, LOWEST_BLOCK = 0x2581 };
 
-static void add_entries(struct chart *chart, const struct row_search *search) {
-    const struct timeline *timeline = chart->timeline;
+static struct chart_column *sum_columns(const struct chart_data *data,
+                                        const struct row_search *search) {
+    const struct timeline *timeline = data->timeline;
+    struct chart_column *columns = allocate_zeroed(timeline->count, sizeof *columns);
     const struct filtered_run *filtered = timeline->filtered;
     for (size_t i = 0; i < filtered->segments.count; i++) {
         const struct segment *segment = &filtered->segments.items[i];
         size_t part = CHART_OTHER;
-        for (size_t place = 0; place < MIN(chart->groups.count, CHART_GROUPS); place++)
-            if (chart->groups.items[place].group == segment->group)
+        for (size_t place = 0; place < MIN(data->groups.count, CHART_GROUPS); place++)
+            if (data->groups.items[place].group == segment->group)
                 part = place + 1;
         for (uint32_t entry = segment->first; entry < segment->end; entry++) {
             if (timeline->entry_columns[entry] == NO_COLUMN)
                 continue;
-            struct chart_column *column = &chart->columns[timeline->entry_columns[entry]];
+            struct chart_column *column = &columns[timeline->entry_columns[entry]];
             column->parts[search && row_search_holds(search, 0, filtered->entries[entry].key)
                               ? CHART_MARKED
                               : part] += magnitude(filtered_run_value(filtered, entry));
             column->total += magnitude(filtered_run_value(filtered, entry));
         }
     }
+    return columns;
 }
 
-void chart_build(struct chart *chart, const struct timeline *timeline, uint32_t marked_row,
-                 const int64_t *marked) {
-    chart_release(chart);
-    chart->timeline = timeline;
-    chart->columns = allocate_zeroed(timeline->count, sizeof *chart->columns);
-    chart->groups = group_totals_new(timeline->analysis);
-    struct row_search *search = marked || marked_row == ROW_ALL
-                                    ? NULL
-                                    : row_search_new_for_row(timeline->analysis, marked_row);
-    add_entries(chart, search);
-    row_search_free(search);
+struct chart_data chart_data_new(const struct timeline *timeline, uint32_t marked_row) {
+    struct chart_data data = {.timeline = timeline, .groups = group_totals_new(timeline->analysis)};
+    data.plain = sum_columns(&data, NULL);
+    if (marked_row != INTERN_NONE) {
+        const struct row_search *search = row_search_new_for_row(timeline->analysis, marked_row);
+        data.marked = sum_columns(&data, search);
+        row_search_free(search);
+    }
+    return data;
+}
+
+void chart_data_release(struct chart_data *data) {
+    VECTOR_RELEASE(data->groups);
+    free(data->plain);
+    free(data->marked);
+}
+
+void chart_build(struct chart *chart, const struct chart_data *data, const int64_t *marked) {
+    const struct timeline *timeline = data->timeline;
+    chart->data = data;
+    chart->columns = reallocate(chart->columns, timeline->count, sizeof *chart->columns);
+    memcpy(chart->columns, data->marked && !marked ? data->marked : data->plain,
+           timeline->count * sizeof *chart->columns);
     chart->tallest = 1;
     for (size_t i = 0; i < timeline->count; i++) {
         struct chart_column *column = &chart->columns[i];
@@ -56,8 +71,6 @@ void chart_build(struct chart *chart, const struct timeline *timeline, uint32_t 
 
 void chart_release(struct chart *chart) {
     free(chart->columns);
-    chart->columns = NULL;
-    VECTOR_RELEASE(chart->groups);
 }
 
 static struct style part_style(const struct session *session, size_t part) {
@@ -132,7 +145,7 @@ static void draw_column(const struct chart *chart, const struct session *session
 
 static void draw_time_axis(const struct chart *chart, const struct session *session,
                            struct area row) {
-    const struct timeline *timeline = chart->timeline;
+    const struct timeline *timeline = chart->data->timeline;
     static const size_t strides[] = {1, 2, 5, 10, 20};
     size_t stride = 0;
     while (stride + 1 < COUNT_OF(strides) && (int)strides[stride] * chart->column_width < 13)
@@ -147,14 +160,14 @@ static void draw_time_axis(const struct chart *chart, const struct session *sess
 
 void chart_draw(struct chart *chart, const struct session *session, struct area area, size_t first,
                 size_t last) {
-    const struct timeline *timeline = chart->timeline;
-    struct area values = area_take_left(&area, TIMELINE_AXIS_WIDTH);
+    const struct timeline *timeline = chart->data->timeline;
+    struct area values = area_take_left(&area, CHART_AXIS_WIDTH);
     const struct area times = area_take_bottom(&area, 2);
     chart->plot = area;
     chart->column_width = MAX(MIN(area.width / (int)timeline->count, WIDEST_COLUMN), 1);
     for (int y = 0; y < area.height; y += MAX((area.height + 1) / 2, 1)) {
         struct area label = area_row(values, y);
-        area_write_column(&label, TIMELINE_AXIS_WIDTH - 1, session_style(session, ROLE_FAINT),
+        area_write_column(&label, CHART_AXIS_WIDTH - 1, session_style(session, ROLE_FAINT),
                           analysis_format(timeline->analysis,
                                           (double)chart->tallest * (area.height - y) / area.height)
                               .text);
@@ -166,16 +179,16 @@ void chart_draw(struct chart *chart, const struct session *session, struct area 
 
 void chart_draw_legend(const struct chart *chart, const struct session *session, struct area row,
                        struct span marked_name) {
-    const struct analysis *analysis = chart->timeline->analysis;
+    const struct analysis *analysis = chart->data->timeline->analysis;
     struct buffer name = {0};
     for (size_t part = 0; part < CHART_PARTS; part++) {
         buffer_clear(&name);
         if (part == CHART_MARKED)
             buffer_add(&name, marked_name);
         else if (part == CHART_OTHER)
-            buffer_add_text(&name, chart->groups.count > CHART_GROUPS ? "others" : "");
-        else if (part <= chart->groups.count)
-            analysis_add_group_name(analysis, chart->groups.items[part - 1].group, &name);
+            buffer_add_text(&name, chart->data->groups.count > CHART_GROUPS ? "others" : "");
+        else if (part <= chart->data->groups.count)
+            analysis_add_group_name(analysis, chart->data->groups.items[part - 1].group, &name);
         if (part == 1 && !analysis->query.group_by)
             buffer_printf(&name, "%s%s", marked_name.length ? "other " : "", analysis->type.name);
         if (!name.length)

@@ -1,16 +1,15 @@
 #include "ui/widgets/function_history.h"
 
-static uint32_t costliest_row(struct answer *answer) {
-    if (!answer_groups(answer)->count)
+static uint32_t costliest_row(struct memo *memo) {
+    if (!memo_groups(memo)->count)
         return ROW_ALL;
-    struct table *table = answer_table(answer, 0);
-    if (table->comparison)
-        comparison_sort(table->comparison, COST_SELF, CHANGE_BY_AMOUNT);
-    else
-        totals_sort(&table->totals, ORDER_SELF, 1);
+    const struct table *table = memo_table(memo, 0);
     if (table->comparison)
         return table->comparison->rows.count ? table->comparison->rows.items[0].row : ROW_ALL;
-    return table->totals.rows.count ? table->totals.rows.items[0].row : ROW_ALL;
+    id_vector first = totals_order(&table->totals, ORDER_SELF, 1);
+    const uint32_t row = first.count ? table->totals.rows.items[first.items[0]].row : ROW_ALL;
+    VECTOR_RELEASE(first);
+    return row;
 }
 
 void function_history_push(struct function_history *history, const struct session *session,
@@ -25,18 +24,27 @@ bool function_history_pop(struct function_history *history) {
     return true;
 }
 
-uint32_t function_history_resolve(struct function_history *history, struct session *session,
-                                  bool is_entering) {
-    const struct rows *rows = &session->answer->analysis->rows;
-    uint32_t row = is_entering || !history->names.count
-                       ? INTERN_NONE
-                       : rows_find(rows, ROW_FRAME, span_of(VECTOR_LAST(history->names)));
-    if (row != INTERN_NONE)
-        return row;
-    row = rows_get(rows, session->selection.row)->role == ROW_FRAME
-              ? session->selection.row
-              : costliest_row(session->answer);
-    string_vector_release(&history->names);
-    function_history_push(history, session, row);
-    return row;
+char *function_history_plan(struct function_history *history, const struct session *session,
+                            bool is_entering) {
+    const uint32_t selected = session->selection.row;
+    if (is_entering)
+        string_vector_release(&history->names);
+    if (!history->names.count &&
+        rows_get(&session->answer->analysis->rows, selected)->role == ROW_FRAME)
+        function_history_push(history, session, selected);
+    return history->names.count ? string_copy(VECTOR_LAST(history->names)) : NULL;
+}
+
+uint32_t function_history_find(const struct view_input *input, const char *name) {
+    return name ? rows_find(&input->answer->analysis->rows, ROW_FRAME, span_of(name))
+                : costliest_row(input->memo);
+}
+
+bool function_history_show(struct function_history *history, const struct session *session,
+                           uint32_t row) {
+    if (row == INTERN_NONE)
+        string_vector_release(&history->names);
+    else if (!history->names.count)
+        function_history_push(history, session, row);
+    return row != INTERN_NONE;
 }

@@ -2,16 +2,23 @@
  * held by name, so they outlast the answer. A zeroed one has none. */
 #pragma once
 
-#include "ui/state/session.h"
+#include "ui/state/view.h"
 
 struct function_history {
     string_vector names;
 };
 
-/* On entering a view, starts from the selection. Returns the row in the current answer: the one
- * with the most self cost if there is no other, and ROW_ALL if there is none at all. */
-uint32_t function_history_resolve(struct function_history *history, struct session *session,
-                                  bool is_entering);
+/* These serve a view's three steps. */
+/* The name of the function, for the caller to free. On entering, that is the selected one; NULL if
+ * none is. */
+char *function_history_plan(struct function_history *history, const struct session *session,
+                            bool is_entering);
+/* Its row, or INTERN_NONE. For NULL, the row with the largest self, or ROW_ALL if there is none. */
+uint32_t function_history_find(const struct view_input *input, const char *name);
+/* False if it was not found; the next plan then starts from the selection. */
+bool function_history_show(struct function_history *history, const struct session *session,
+                           uint32_t row);
+
 void function_history_push(struct function_history *history, const struct session *session,
                            uint32_t row);
 /* False at the start of the walk. */

@@ -32,7 +32,7 @@ static bool line_matches(const struct list_ops *ops, struct session *session, co
         return ops->row_at && search->is_match[ops->row_at(session, state, line)];
     struct buffer text = {0};
     ops->text_at(session, state, line, &text);
-    const bool matches = regex_matches(session->search_regex, buffer_span(&text));
+    const bool matches = regex_matches(session->matches->regex, buffer_span(&text));
     buffer_release(&text);
     return matches;
 }

@@ -2,12 +2,12 @@
 #include "cli/inputs.h"
 
 static enum exit_status run_callers(struct arguments *arguments, struct error *error) {
-    struct report report;
-    if (!arguments->operands.count)
+    struct report report = inputs_report(arguments, 30);
+    if (!arguments->operands.count) {
         error_format(error, "callers needs a pattern: profview callers REGEX INPUT...");
-    if (!arguments->operands.count || !inputs_report(arguments, 30, &report, error))
         return EXIT_BAD_INPUT;
-    struct analysis *analysis = inputs_analyse(arguments, 1, false, error);
+    }
+    const struct analysis *analysis = inputs_analyse(arguments, 1, false, error);
     report.analysis = analysis;
     const bool ok = analysis && report_callers(&report, arguments->operands.items[0], error);
     analysis_free(analysis);

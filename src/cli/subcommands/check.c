@@ -11,9 +11,9 @@ static bool check_usage(const struct arguments *arguments, bool captures, struct
                       &(struct query){.type = captures ? arguments->query.type : NULL}))
         return error_set(error, "check takes no query options%s: it sees the whole profile",
                          captures ? " but --type" : "");
-    if (arguments_has(arguments, "merge") || arguments_has(arguments, "series"))
+    if (arguments->merge || arguments->series)
         return error_set(error, "check takes each file by itself; `profview convert` adds files");
-    if (captures && arguments_has(arguments, "format"))
+    if (captures && ARGUMENT_IS_GIVEN(arguments, format))
         return error_set(error, "--capture prints expectations, and takes no --format");
     return captures || arguments->operands.count ||
            error_set(error, "check needs EXPECTED.json, then a file or a folder");
@@ -40,10 +40,9 @@ static void print_diagnostics(const string_vector *messages) {
         print_diagnostic(messages->items[i]);
 }
 
-static enum exit_status run_request(const struct arguments *arguments,
-                                    const struct workspace_request *request,
-                                    enum report_format format, struct error *error) {
-    const bool captures = arguments_has(arguments, "capture");
+static enum exit_status run_request(const struct arguments *arguments, struct error *error) {
+    const struct workspace_request *request = &arguments->request;
+    const bool captures = arguments->capture;
     struct expectations expectations = {0};
     struct check_results results = {.expectations = &expectations};
     struct load_monitor monitor = {0};
@@ -58,7 +57,7 @@ static enum exit_status run_request(const struct arguments *arguments,
     if (ok && captures)
         report_captured(&expectations, stdout);
     else if (ok)
-        report_check(&results, format, stdout);
+        report_check(&results, arguments->format, stdout);
     const bool failed = results.counts[CHECK_FAILED] > 0;
     check_results_release(&results);
     expectations_release(&expectations);
@@ -66,23 +65,16 @@ static enum exit_status run_request(const struct arguments *arguments,
 }
 
 static enum exit_status run_check(struct arguments *arguments, struct error *error) {
-    static const char *const format_names[] = {"text", "json", "junit", NULL};
-    static const enum report_format formats[] = {REPORT_TEXT, REPORT_JSON, REPORT_JUNIT};
-    const bool captures = arguments_has(arguments, "capture");
-    unsigned format = 0;
-    struct workspace_request request = {0};
-    enum exit_status status = EXIT_BAD_INPUT;
-    if (check_usage(arguments, captures, error) &&
-        arguments_choice(arguments, "format", format_names, &format, error) &&
-        inputs_request(arguments, captures ? 0 : 1, &request, error)) {
-        /* Binaries that happen to be on this machine must not change a result. */
-        request.load.no_symbolize |=
-            !request.load.binaries.count && !request.load.read.symbol_folders.count;
-        status = run_request(arguments, &request, formats[format], error);
-    }
-    workspace_request_release(&request);
-    return status;
+    if (!check_usage(arguments, arguments->capture, error) ||
+        !inputs_request(arguments, arguments->capture ? 0 : 1, error))
+        return EXIT_BAD_INPUT;
+    load_use_only_given_binaries(&arguments->request.load);
+    return run_request(arguments, error);
 }
+
+static const char *const format_names[] = {
+    [REPORT_TEXT] = "text", [REPORT_TSV] = "",        [REPORT_JSON] = "json",
+    [REPORT_MARKDOWN] = "", [REPORT_JUNIT] = "junit", NULL};
 
 const struct subcommand subcommand_check = {
     .name = "check",
@@ -90,9 +82,9 @@ const struct subcommand subcommand_check = {
     .summary = "Test profiles against a prof-correctness expectations file",
     .options =
         (const struct option[]){
-            {"format", 0, "text|json|junit", "Print in this form"},
+            FORMAT_OPTION(format_names),
             {"capture", 0, NULL,
-             "Take one profile and no expectations, and print ones that it meets"},
+             "Take one profile and no expectations, and print ones that it meets", INTO(capture)},
             {0},
         },
     .run = run_check,

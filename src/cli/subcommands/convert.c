@@ -16,24 +16,24 @@ static bool check_output(const struct save_request *request, struct error *error
 }
 
 static enum exit_status run_convert(struct arguments *arguments, struct error *error) {
-    unsigned scale = SCALE_ABSOLUTE;
-    if (!arguments_choice(arguments, "scale", scale_names, &scale, error))
-        return EXIT_BAD_INPUT;
     const struct save_request request = {
-        .path = arguments_has(arguments, "output") ? arguments_value(arguments, "output") : "-",
-        .format = arguments_value(arguments, "to"),
-        .overwrite = arguments_has(arguments, "force"),
-        .is_inverted = arguments_has(arguments, "invert"),
-        .scale = scale,
+        .path = arguments->output ? arguments->output : "-",
+        .format = arguments->to,
+        .overwrite = arguments->force,
+        .is_inverted = arguments->invert,
+        .scale = arguments->scale,
     };
     if (!check_output(&request, error))
         return EXIT_BAD_INPUT;
-    struct analysis *analysis =
-        inputs_analyse(arguments, 0, arguments_has(arguments, "diff"), error);
-    const bool ok =
-        analysis && scale_check(scale, analysis, error) && save_analysis(analysis, &request, error);
+    const struct analysis *analysis = inputs_analyse(arguments, 0, arguments->diff, error);
+    const bool ok = analysis && scale_check(arguments->scale, analysis, error) &&
+                    save_analysis(analysis, &request, error);
     analysis_free(analysis);
     return ok ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+static const char *writer_name_at(size_t index) {
+    return all_writers[index] ? all_writers[index]->name : NULL;
 }
 
 const struct subcommand subcommand_convert = {
@@ -42,13 +42,16 @@ const struct subcommand subcommand_convert = {
     .summary = "Save what the query keeps in another format",
     .options =
         (const struct option[]){
-            {"to", 0, "folded|pprof|speedscope|svg",
-             "Write this format; else the output's name decides"},
-            {"output", 'o', "FILE", "Write here, compressed if it ends in .gz, .zst or .lz4"},
-            {"force", 0, NULL, "Replace the output if it exists"},
-            {"invert", 0, NULL, "Draw an SVG from the leaves to their callers"},
-            {"diff", 0, NULL, "Compare two inputs rather than add them"},
-            {"scale", 0, "absolute|rate|share", "Draw the SVG of a comparison at this scale"},
+            {"to", 0, "WRITER", "Write this format; else the output's name decides", INTO(to),
+             .name_at = writer_name_at},
+            {"output", 'o', "FILE", "Write here, compressed if it ends in .gz, .zst or .lz4",
+             INTO(output)},
+            {"force", 0, NULL, "Replace the output if it exists", INTO(force)},
+            {"invert", 0, NULL, "Draw an SVG from the leaves to their callers", INTO(invert),
+             .is_not_copied = true},
+            {"diff", 0, NULL, "Compare two inputs rather than add them", INTO(diff)},
+            {"scale", 0, "SCALE", "Draw the SVG of a comparison at this scale", INTO(scale),
+             .names = scale_names, .is_not_copied = true},
             COMPARISON_OPTIONS,
             {0},
         },

@@ -2,12 +2,9 @@
 #include "cli/inputs.h"
 
 static enum exit_status run_growth(struct arguments *arguments, struct error *error) {
-    struct report report;
-    if (!inputs_report(arguments, 30, &report, error))
-        return EXIT_BAD_INPUT;
-    if (!arguments_has(arguments, "merge"))
-        VECTOR_PUSH(arguments->options, (struct given_option){"series", ""});
-    struct analysis *analysis = inputs_analyse(arguments, 0, false, error);
+    struct report report = inputs_report(arguments, 30);
+    arguments->series |= !arguments->merge;
+    const struct analysis *analysis = inputs_analyse(arguments, 0, false, error);
     report.analysis = analysis;
     const bool ok = analysis && report_growth(&report, error);
     analysis_free(analysis);

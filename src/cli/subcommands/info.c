@@ -9,6 +9,6 @@ const struct subcommand subcommand_info = {
     .name = "info",
     .operands = "INPUT...",
     .summary = "Describe a profile and its health",
-    .options = (const struct option[]){{"format", 0, "text|tsv|json", "Print in this form"}, {0}},
+    .options = (const struct option[]){FORMAT_OPTION(table_format_names), {0}},
     .run = run_info,
 };

@@ -6,13 +6,11 @@ enum { FUNCTIONS_AS_TEXT = 10 };
 
 static bool print_source(struct arguments *arguments, struct sources *sources,
                          struct error *error) {
-    struct report report;
+    struct report report = inputs_report(arguments, FUNCTIONS_AS_TEXT);
     if (!arguments->operands.count)
         return error_set(error, "source needs a pattern: profview source REGEX INPUT...");
-    if (!inputs_report(arguments, FUNCTIONS_AS_TEXT, &report, error))
-        return false;
-    struct analysis *analysis =
-        inputs_analyse(arguments, 1, arguments_has(arguments, "diff"), error);
+
+    const struct analysis *analysis = inputs_analyse(arguments, 1, arguments->diff, error);
     report.analysis = analysis;
     const bool ok = analysis && report_source(&report, arguments->operands.items[0],
                                               sources_finder(sources), error);
@@ -21,12 +19,11 @@ static bool print_source(struct arguments *arguments, struct sources *sources,
 }
 
 static enum exit_status run_source(struct arguments *arguments, struct error *error) {
-    string_vector folders = {0};
-    arguments_values(arguments, "source", &folders);
-    struct sources sources = {.folders = &folders};
+
+    struct sources sources = {.folders = &arguments->source_folders};
     const bool ok = print_source(arguments, &sources, error);
     sources_release(&sources);
-    string_vector_release(&folders);
+
     return ok ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
@@ -36,8 +33,8 @@ const struct subcommand subcommand_source = {
     .summary = "List the source of matching functions, with the cost of each line",
     .options =
         (const struct option[]){
-            {"source", 0, "DIR", "Look here for source files"},
-            {"diff", 0, NULL, "Compare two inputs rather than add them"},
+            {"source", 0, "DIR", "Look here for source files", INTO_FOLDERS(source_folders)},
+            {"diff", 0, NULL, "Compare two inputs rather than add them", INTO(diff)},
             REPORT_OPTIONS,
             COMPARISON_OPTIONS,
             {0},

@@ -1,18 +1,17 @@
 #include "report/top.h"
 #include "cli/inputs.h"
 
+static const char *const order_names[] = {
+    [ORDER_SELF] = "self", [ORDER_TOTAL] = "total", [ORDER_NAME] = "name", NULL};
+static const char *const old_order_names[] = {[ORDER_SELF] = "flat", [ORDER_TOTAL] = "cum", NULL};
+
 static enum exit_status run_top(struct arguments *arguments, struct error *error) {
-    static const char *const orders[] = {"flat", "cum", "name", NULL};
-    unsigned order = ORDER_SELF;
-    struct report report;
-    if (!arguments_choice(arguments, "sort", orders, &order, error) ||
-        !inputs_report(arguments, 30, &report, error))
-        return EXIT_BAD_INPUT;
-    struct analysis *analysis = inputs_analyse(arguments, 0, false, error);
+    struct report report = inputs_report(arguments, 30);
+    const struct analysis *analysis = inputs_analyse(arguments, 0, false, error);
     if (!analysis)
         return EXIT_BAD_INPUT;
     report.analysis = analysis;
-    report_top(&report, order);
+    report_top(&report, arguments->top_order);
     analysis_free(analysis);
     return EXIT_DONE;
 }
@@ -21,8 +20,10 @@ const struct subcommand subcommand_top = {
     .name = "top",
     .operands = "INPUT...",
     .summary = "List the costliest functions",
-    .options = (const struct option[]){REPORT_OPTIONS,
-                                       {"sort", 0, "flat|cum|name", "Order the rows by this"},
-                                       {0}},
+    .options =
+        (const struct option[]){REPORT_OPTIONS,
+                                {"sort", 0, "ORDER", "Order the rows by this", INTO(top_order),
+                                 .names = order_names, .old_names = old_order_names},
+                                {0}},
     .run = run_top,
 };

@@ -2,17 +2,16 @@
 #include "cli/inputs.h"
 
 static enum exit_status run_tree(struct arguments *arguments, struct error *error) {
-    struct report report;
-    if (!inputs_report(arguments, 0, &report, error))
-        return EXIT_BAD_INPUT;
-    double least_percent = report.format == REPORT_TEXT ? 0.5 : 0;
-    if (!arguments_percent(arguments, "min-percent", &least_percent, error))
-        return EXIT_BAD_INPUT;
-    struct analysis *analysis = inputs_analyse(arguments, 0, false, error);
+    struct report report = inputs_report(arguments, 0);
+    const double least_percent =
+        ARGUMENT_IS_GIVEN(arguments, min_percent) || report.format != REPORT_TEXT
+            ? arguments->min_percent
+            : 0.5;
+    const struct analysis *analysis = inputs_analyse(arguments, 0, false, error);
     if (!analysis)
         return EXIT_BAD_INPUT;
     report.analysis = analysis;
-    report_tree(&report, arguments_has(arguments, "invert"), least_percent);
+    report_tree(&report, arguments->invert, least_percent);
     analysis_free(analysis);
     return EXIT_DONE;
 }
@@ -24,8 +23,10 @@ const struct subcommand subcommand_tree = {
     .options =
         (const struct option[]){
             REPORT_OPTIONS,
-            {"invert", 0, NULL, "Start from the leaves and go to their callers"},
-            {"min-percent", 0, "PERCENT", "Leave out smaller branches; 0.5 for text, else 0"},
+            {"invert", 0, NULL, "Start from the leaves and go to their callers", INTO(invert),
+             .is_not_copied = true},
+            {"min-percent", 0, "PERCENT", "Leave out smaller branches; 0.5 for text, else 0",
+             INTO(min_percent)},
             {0},
         },
     .run = run_tree,

@@ -79,6 +79,61 @@ static struct comparison *measure(const struct analysis *analysis, enum scale sc
     return comparison;
 }
 
+struct ordering {
+    const struct comparison *comparison;
+    enum cost cost;
+    enum change_order order;
+};
+
+static double sort_key(const struct change *change, enum change_order order) {
+    const double base = fabs(change->value[SIDE_BASE]);
+    const double new = fabs(change->value[SIDE_NEW]);
+    switch (order) {
+    case CHANGE_BY_AMOUNT:
+        return fabs(change_amount(change));
+    case CHANGE_BY_RATIO:
+        return base > 0 ? new / base : new > 0 ? INFINITY : 1;
+    case CHANGE_BY_BASE:
+        return base;
+    case CHANGE_BY_NEW:
+        return new;
+    default:
+        return 0;
+    }
+}
+
+static int compare_rows(const void *left, const void *right, void *context) {
+    const struct ordering *ordering = context;
+    const struct changed_row *a = left;
+    const struct changed_row *b = right;
+    const struct change *a_cost = &a->costs[ordering->cost];
+    const struct change *b_cost = &b->costs[ordering->cost];
+    const struct rows *rows = &ordering->comparison->analysis->rows;
+    int order = 0;
+    if (ordering->order <= CHANGE_BY_RATIO)
+        order = COMPARE(b_cost->significance, a_cost->significance);
+    if (!order && ordering->order <= CHANGE_BY_RATIO)
+        order = COMPARE(changed_row_significance(b), changed_row_significance(a));
+    if (ordering->order <= CHANGE_BY_RATIO && a_cost->significance != changed_row_significance(a)) {
+        a_cost = &a->costs[!ordering->cost]; /* which is what makes it significant */
+        b_cost = &b->costs[!ordering->cost];
+    }
+    if (!order)
+        order = COMPARE(sort_key(b_cost, ordering->order), sort_key(a_cost, ordering->order));
+    if (!order && ordering->order != CHANGE_BY_NAME)
+        order = COMPARE(fabs(change_amount(&b->costs[COST_TOTAL])),
+                        fabs(change_amount(&a->costs[COST_TOTAL])));
+    return order ? order : span_compare(rows_get(rows, a->row)->name, rows_get(rows, b->row)->name);
+}
+
+static void sort_rows(struct comparison *comparison) {
+    if (comparison->rows.count)
+        qsort_r(comparison->rows.items, comparison->rows.count, sizeof(struct changed_row),
+                compare_rows, &(struct ordering){comparison, COST_SELF, CHANGE_BY_AMOUNT});
+    for (uint32_t i = 0; i < comparison->rows.count; i++)
+        comparison->index_plus_one[comparison->rows.items[i].row] = i + 1;
+}
+
 static struct comparison *judge(struct comparison *comparison, struct noise noise) {
     comparison->noise = noise;
     comparison->whole.significance = noise_judge(&noise, &comparison->whole, COST_SELF);
@@ -93,11 +148,11 @@ static struct comparison *judge(struct comparison *comparison, struct noise nois
                                   : noise_judge(&noise, total, COST_TOTAL);
         comparison->significant_count += changed_row_significance(row) == SIGNIFICANCE_REAL;
     }
-    comparison_sort(comparison, COST_SELF, CHANGE_BY_AMOUNT);
+    sort_rows(comparison);
     return comparison;
 }
 
-struct comparison *comparison_new(const struct analysis *analysis, enum scale scale) {
+const struct comparison *comparison_new(const struct analysis *analysis, enum scale scale) {
     struct error ignored;
     struct comparison *comparison = measure(
         analysis, scale_check(scale, analysis, &ignored) ? scale : SCALE_ABSOLUTE, ALL_GROUPS);
@@ -105,11 +160,12 @@ struct comparison *comparison_new(const struct analysis *analysis, enum scale sc
                                             comparison->rows.count));
 }
 
-struct comparison *comparison_of_group(const struct comparison *all, uint32_t group) {
+const struct comparison *comparison_of_group(const struct comparison *all, uint32_t group) {
     return judge(measure(all->analysis, all->scale, group), all->noise);
 }
 
-void comparison_free(struct comparison *comparison) {
+void comparison_free(const struct comparison *made) {
+    struct comparison *comparison = (struct comparison *)made;
     if (!comparison)
         return;
     VECTOR_RELEASE(comparison->rows);
@@ -158,61 +214,17 @@ enum significance changed_row_significance(const struct changed_row *row) {
     return MAX(row->costs[COST_SELF].significance, row->costs[COST_TOTAL].significance);
 }
 
-struct ordering {
-    const struct rows *rows;
-    enum cost cost;
-    enum change_order order;
-};
-
-static double sort_key(const struct change *change, enum change_order order) {
-    const double base = fabs(change->value[SIDE_BASE]);
-    const double new = fabs(change->value[SIDE_NEW]);
-    switch (order) {
-    case CHANGE_BY_AMOUNT:
-        return fabs(change_amount(change));
-    case CHANGE_BY_RATIO:
-        return base > 0 ? new / base : new > 0 ? INFINITY : 1;
-    case CHANGE_BY_BASE:
-        return base;
-    case CHANGE_BY_NEW:
-        return new;
-    default:
-        return 0;
-    }
+static int compare_indexes(const void *left, const void *right, void *context) {
+    const struct changed_row *rows = ((const struct ordering *)context)->comparison->rows.items;
+    return compare_rows(&rows[*(const uint32_t *)left], &rows[*(const uint32_t *)right], context);
 }
 
-static int compare_rows(const void *left, const void *right, void *context) {
-    const struct ordering *ordering = context;
-    const struct changed_row *a = left;
-    const struct changed_row *b = right;
-    const struct change *a_cost = &a->costs[ordering->cost];
-    const struct change *b_cost = &b->costs[ordering->cost];
-    int order = 0;
-    if (ordering->order <= CHANGE_BY_RATIO)
-        order = COMPARE(b_cost->significance, a_cost->significance);
-    if (!order && ordering->order <= CHANGE_BY_RATIO)
-        order = COMPARE(changed_row_significance(b), changed_row_significance(a));
-    if (ordering->order <= CHANGE_BY_RATIO && a_cost->significance != changed_row_significance(a)) {
-        a_cost = &a->costs[!ordering->cost]; /* which is what makes it significant */
-        b_cost = &b->costs[!ordering->cost];
-    }
-    if (!order)
-        order = COMPARE(sort_key(b_cost, ordering->order), sort_key(a_cost, ordering->order));
-    if (!order && ordering->order != CHANGE_BY_NAME)
-        order = COMPARE(fabs(change_amount(&b->costs[COST_TOTAL])),
-                        fabs(change_amount(&a->costs[COST_TOTAL])));
-    return order ? order
-                 : span_compare(rows_get(ordering->rows, a->row)->name,
-                                rows_get(ordering->rows, b->row)->name);
-}
-
-void comparison_sort(struct comparison *comparison, enum cost cost, enum change_order order) {
-    struct ordering ordering = {&comparison->analysis->rows, cost, order};
-    if (comparison->rows.count)
-        qsort_r(comparison->rows.items, comparison->rows.count, sizeof(struct changed_row),
-                compare_rows, &ordering);
-    for (uint32_t i = 0; i < comparison->rows.count; i++)
-        comparison->index_plus_one[comparison->rows.items[i].row] = i + 1;
+id_vector comparison_order(const struct comparison *comparison, enum cost cost,
+                           enum change_order order) {
+    const id_vector indexes = id_vector_sequence(comparison->rows.count);
+    qsort_r(indexes.items, indexes.count, sizeof *indexes.items, compare_indexes,
+            &(struct ordering){comparison, cost, order});
+    return indexes;
 }
 
 struct short_text comparison_format(const struct comparison *comparison, double value) {
@@ -233,6 +245,19 @@ struct short_text comparison_format_change(const struct comparison *comparison, 
         snprintf(out.text, sizeof out.text, "%c%.50s", amount > 0 ? '+' : '-',
                  comparison_format(comparison, fabs(amount)).text);
     return out;
+}
+
+struct short_text comparison_format_marked(const struct comparison *comparison,
+                                           const struct change *change) {
+    const struct short_text amount = comparison_format_change(comparison, change_amount(change));
+    const bool is_marked = change_trend(change) == TREND_NOISE && strcmp(amount.text, "0") != 0;
+    struct short_text out;
+    snprintf(out.text, sizeof out.text, "%s%.60s", is_marked ? NOISE_MARK : "", amount.text);
+    return out;
+}
+
+const char *change_noise_remark(const struct change *change) {
+    return change_trend(change) == TREND_NOISE ? ", within noise" : "";
 }
 
 struct short_text change_format_ratio(const struct change *change) {

@@ -14,16 +14,16 @@ struct comparison {
     struct noise noise;
     struct change whole;             /* before the filters */
     struct change kept;              /* after them, in the group */
-    VECTOR(struct changed_row) rows; /* the functions; at first by the change of self */
+    VECTOR(struct changed_row) rows; /* the functions, by the change of self */
     size_t significant_count;        /* of rows */
     uint32_t *index_plus_one;        /* in `rows`, by row */
 };
 
 /* The analysis must be a comparison. */
-struct comparison *comparison_new(const struct analysis *analysis, enum scale scale);
+const struct comparison *comparison_new(const struct analysis *analysis, enum scale scale);
 /* One group of a comparison, held to the same noise. */
-struct comparison *comparison_of_group(const struct comparison *all, uint32_t group);
-void comparison_free(struct comparison *comparison);
+const struct comparison *comparison_of_group(const struct comparison *all, uint32_t group);
+void comparison_free(const struct comparison *comparison);
 
 /* Scales and judges any pair of raw totals, such as a call's, an edge's or a label's. `row` says
  * whose spread between runs applies: that of the function, or for any other row that of all. */
@@ -33,7 +33,7 @@ struct change comparison_change(const struct comparison *comparison, uint32_t ro
 struct change comparison_self_change(const struct comparison *comparison, uint32_t row,
                                      const int64_t raw[SIDE_COUNT]);
 
-/* NULL if the function is on neither side. Valid until the rows are sorted. */
+/* NULL if the function is on neither side.  */
 const struct changed_row *comparison_find(const struct comparison *comparison, uint32_t row);
 /* Significant if its self or its total is. */
 enum significance changed_row_significance(const struct changed_row *row);
@@ -46,12 +46,21 @@ enum change_order {
     CHANGE_BY_NEW,
     CHANGE_BY_NAME
 };
-void comparison_sort(struct comparison *comparison, enum cost cost, enum change_order order);
+/* Indexes into `rows`, for the caller to release. */
+id_vector comparison_order(const struct comparison *comparison, enum cost cost,
+                           enum change_order order);
 
 /* A scaled value: "1.21s", "390ms/s" or "12.6%". */
 struct short_text comparison_format(const struct comparison *comparison, double value);
 /* A difference of scaled values: "+1.21s", "-390ms/s", "+2.5pp" (percentage points) or "0". */
 struct short_text comparison_format_change(const struct comparison *comparison, double amount);
+/* What a table puts before a change within noise. */
+#define NOISE_MARK "~"
+/* The same for a table, with the mark unless it reads "0". */
+struct short_text comparison_format_marked(const struct comparison *comparison,
+                                           const struct change *change);
+/* What a sentence says of it instead: ", within noise" or "". */
+const char *change_noise_remark(const struct change *change);
 /* "2.31x", "0.50x", "new", "gone", or "" if both are 0 or their signs differ. */
 struct short_text change_format_ratio(const struct change *change);
 

@@ -25,6 +25,21 @@ static inline double change_amount(const struct change *change) {
     return change->value[SIDE_NEW] - change->value[SIDE_BASE];
 }
 
+/* How a change is to be shown. Colours, marks and words all follow this. */
+enum trend { TREND_NONE, TREND_NOISE, TREND_GREW, TREND_SHRANK };
+
+static inline enum trend change_trend(const struct change *change) {
+    if (change_amount(change) == 0)
+        return TREND_NONE;
+    if (change->significance == SIGNIFICANCE_NOISE)
+        return TREND_NOISE;
+    return change_amount(change) > 0 ? TREND_GREW : TREND_SHRANK;
+}
+
+static inline bool change_stands_out(const struct change *change) {
+    return change_trend(change) == TREND_GREW || change_trend(change) == TREND_SHRANK;
+}
+
 struct changed_row {
     uint32_t row;
     struct change costs[COST_COUNT];

@@ -66,8 +66,8 @@ struct regex *row_search_compile(const char *pattern, struct error *error) {
     return regex_new(span_of(pattern), is_exact ? REGEX_ANYWHERE : REGEX_IGNORE_CASE, error);
 }
 
-struct row_search *row_search_new(const struct analysis *analysis, struct regex *regex,
-                                  struct error *error) {
+const struct row_search *row_search_new(const struct analysis *analysis, struct regex *regex,
+                                        struct error *error) {
     bool *is_match = allocate(rows_count(&analysis->rows), sizeof *is_match);
     for (uint32_t row = 0; row < rows_count(&analysis->rows); row++)
         is_match[row] = regex_matches(regex, rows_get(&analysis->rows, row)->name);
@@ -77,21 +77,21 @@ struct row_search *row_search_new(const struct analysis *analysis, struct regex 
     return NULL;
 }
 
-struct row_search *row_search_new_for_row(const struct analysis *analysis, uint32_t row) {
+const struct row_search *row_search_new_for_row(const struct analysis *analysis, uint32_t row) {
     bool *is_match = allocate_zeroed(rows_count(&analysis->rows), sizeof *is_match);
     is_match[row] = true;
     return search_rows(analysis, is_match);
 }
 
-void row_search_free(struct row_search *search) {
+void row_search_free(const struct row_search *made) {
+    struct row_search *search = (struct row_search *)made;
     if (!search)
         return;
     for (size_t i = 0; i < search->analysis->filtered_runs.count; i++)
         free(search->marks[i]);
     free(search->marks);
     free(search->is_match);
-    VECTOR_RELEASE(search->found);
-    VECTOR_RELEASE(search->frontier);
+
     free(search);
 }
 
@@ -111,56 +111,4 @@ bool row_search_reaches(const struct row_search *search, const struct calltree *
                                        (tree->is_inverted ? MARK_ABOVE : MARK_BELOW);
     }
     return reaches;
-}
-
-static bool comes_before(const struct calltree *tree, uint32_t a, uint32_t b) {
-    const int64_t a_size = call_size(&tree->calls.items[a]);
-    const int64_t b_size = call_size(&tree->calls.items[b]);
-    return a_size != b_size ? a_size > b_size : a < b;
-}
-
-static void heap_push(struct row_search *search, uint32_t call) {
-    id_vector *heap = &search->frontier;
-    VECTOR_PUSH(*heap, call);
-    size_t at = heap->count - 1;
-    for (; at && comes_before(search->tree, call, heap->items[(at - 1) / 2]); at = (at - 1) / 2)
-        heap->items[at] = heap->items[(at - 1) / 2];
-    heap->items[at] = call;
-}
-
-static uint32_t heap_pop(struct row_search *search) {
-    id_vector *heap = &search->frontier;
-    const uint32_t first = heap->items[0];
-    const uint32_t last = heap->items[--heap->count];
-    size_t at = 0;
-    for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
-        child += child + 1 < heap->count &&
-                 comes_before(search->tree, heap->items[child + 1], heap->items[child]);
-        if (!comes_before(search->tree, heap->items[child], last))
-            break;
-        heap->items[at] = heap->items[child];
-    }
-    heap->items[at] = last;
-    return first;
-}
-
-uint32_t row_search_call(struct row_search *search, struct calltree *tree, size_t index) {
-    if (search->tree != tree) {
-        search->tree = tree;
-        search->found.count = search->frontier.count = 0;
-        heap_push(search, CALL_ROOT);
-    }
-    while (index >= search->found.count && search->frontier.count) {
-        const uint32_t id = heap_pop(search);
-        if (search->is_match[calltree_get(tree, id).row]) {
-            VECTOR_PUSH(search->found, id);
-            continue;
-        }
-        const struct call call = calltree_open(tree, id);
-        for (uint32_t child = call.first_child; child < call.first_child + call.child_count;
-             child++)
-            if (row_search_reaches(search, tree, child))
-                heap_push(search, child);
-    }
-    return index < search->found.count ? search->found.items[index] : NO_CALL;
 }

@@ -1,4 +1,4 @@
-/* Where some rows occur: the weight of the stacks that hold one, and their calls, largest first. */
+/* Where some rows occur: the weight of the stacks that hold one. */
 #pragma once
 
 #include "base/regex.h"
@@ -10,24 +10,18 @@ struct row_search {
     size_t match_count; /* rows that occur in a stack */
     int64_t matched[SIDE_COUNT];
     uint8_t **marks; /* by filtered run and node */
-
-    struct calltree *tree; /* that the rest is about */
-    id_vector found;
-    id_vector frontier; /* a heap of calls yet to be looked at */
 };
 
 /* A pattern that has no capitals and does not start with ^ ignores case. */
 struct regex *row_search_compile(const char *pattern, struct error *error);
 /* Of the rows whose names match. NULL on failure. */
-struct row_search *row_search_new(const struct analysis *analysis, struct regex *regex,
-                                  struct error *error);
-struct row_search *row_search_new_for_row(const struct analysis *analysis, uint32_t row);
-void row_search_free(struct row_search *search);
+const struct row_search *row_search_new(const struct analysis *analysis, struct regex *regex,
+                                        struct error *error);
+const struct row_search *row_search_new_for_row(const struct analysis *analysis, uint32_t row);
+void row_search_free(const struct row_search *search);
 
 /* Whether the stacks that end at a node hold a match. */
 bool row_search_holds(const struct row_search *search, size_t filtered, uint32_t node);
 /* Whether a match may lie at or beyond the call. */
 bool row_search_reaches(const struct row_search *search, const struct calltree *tree,
                         uint32_t call);
-/* The matching call that is `index`th in size, or NO_CALL. Calls beyond a match are not counted. */
-uint32_t row_search_call(struct row_search *search, struct calltree *tree, size_t index);

@@ -180,14 +180,15 @@ void totals_fill_from(struct totals *totals, const struct filtered_run *filtered
 }
 
 struct ordering {
+    const struct row_costs *costs;
     const struct rows *rows;
     enum total_order order;
 };
 
 static int compare_totals(const void *left, const void *right, void *context) {
     const struct ordering *ordering = context;
-    const struct row_costs *a = left;
-    const struct row_costs *b = right;
+    const struct row_costs *a = &ordering->costs[*(const uint32_t *)left];
+    const struct row_costs *b = &ordering->costs[*(const uint32_t *)right];
     const int64_t a_size = larger_side(ordering->order == ORDER_TOTAL ? a->total : a->self);
     const int64_t b_size = larger_side(ordering->order == ORDER_TOTAL ? b->total : b->self);
     if (ordering->order != ORDER_NAME && a_size != b_size)
@@ -196,20 +197,22 @@ static int compare_totals(const void *left, const void *right, void *context) {
                         rows_get(ordering->rows, b->row)->name);
 }
 
-void totals_sort(struct totals *totals, enum total_order order, size_t wanted) {
-    struct ordering ordering = {&totals->analysis->rows, order};
-    struct row_costs *rows = totals->rows.items;
-    if (wanted > FEW_ROWS && totals->rows.count)
-        qsort_r(rows, totals->rows.count, sizeof *rows, compare_totals, &ordering);
+id_vector totals_order(const struct totals *totals, enum total_order order, size_t wanted) {
+    struct ordering ordering = {totals->rows.items, &totals->analysis->rows, order};
+    id_vector indexes = id_vector_sequence(totals->rows.count);
+    uint32_t *items = indexes.items;
+    if (wanted > FEW_ROWS)
+        qsort_r(items, indexes.count, sizeof *items, compare_totals, &ordering);
     /* For a few, each row is inserted among the best so far; most fail at the first comparison. */
-    for (size_t i = 1; wanted <= FEW_ROWS && i < totals->rows.count; i++) {
-        const struct row_costs row = rows[i];
+    for (uint32_t i = 1; wanted <= FEW_ROWS && i < indexes.count; i++) {
         size_t at = i;
         for (size_t before = MIN(i, wanted);
-             before && compare_totals(&row, &rows[before - 1], &ordering) < 0; at = --before)
-            rows[at] = rows[before - 1];
-        rows[at] = row;
+             before && compare_totals(&i, &items[before - 1], &ordering) < 0; at = --before)
+            items[at] = items[before - 1];
+        items[at] = i;
     }
+    indexes.count = MIN(indexes.count, wanted);
+    return indexes;
 }
 
 void totals_release(struct totals *totals) {

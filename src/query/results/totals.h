@@ -27,9 +27,9 @@ void totals_fill(struct totals *totals, uint32_t group);
  * if set. */
 void totals_fill_from(struct totals *totals, const struct filtered_run *filtered, uint32_t group,
                       const int64_t *values);
-/* Largest first, in pprof's order. A comparison goes by its larger side. Rows past the
- * first `wanted` may be left in any order. */
-void totals_sort(struct totals *totals, enum total_order order, size_t wanted);
+/* The indexes of at most `wanted` rows, for the caller to release: the largest first, in pprof's
+ * order. A comparison goes by its larger side. */
+id_vector totals_order(const struct totals *totals, enum total_order order, size_t wanted);
 void totals_release(struct totals *totals);
 
 struct group_total {

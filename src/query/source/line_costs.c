@@ -168,7 +168,7 @@ static void hand_out(struct counter *counter, uint32_t id, struct listing *listi
 }
 
 /* Folding merges frames of one name whatever their lines. Rows and groups keep their ids. */
-static struct analysis *unfold(const struct analysis *analysis) {
+static const struct analysis *unfold(const struct analysis *analysis) {
     struct query query = analysis->query;
     struct error cannot_happen; /* the query held once already */
     query.fold_recursion = false;
@@ -177,7 +177,7 @@ static struct analysis *unfold(const struct analysis *analysis) {
 
 void line_costs_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,
                      size_t count, struct listing *listings) {
-    struct analysis *unfolded = analysis->query.fold_recursion ? unfold(analysis) : NULL;
+    const struct analysis *unfolded = analysis->query.fold_recursion ? unfold(analysis) : NULL;
     if (unfolded)
         analysis = unfolded;
     struct counter counter = {.listing_plus_one =

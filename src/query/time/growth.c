@@ -12,14 +12,34 @@ struct trend {
     uint32_t rank_plus_one;
 };
 
+struct fit {
+    uint32_t row;
+    double rise, steadiness;
+};
+
+/* Its rows are the analysis', and after them the growths' own. */
 struct ranking {
-    struct timeline *timeline;
+    const struct timeline *timeline;
     struct keyed_id *order; /* key: column, id: entry */
     uint32_t *first_label;  /* by label set, into `label_rows` */
     id_vector label_rows;
     struct trend *trends; /* by row */
-    growth_vector growths;
+    struct growths *growths;
 };
+
+static uint32_t label_row(const struct ranking *ranking, struct span key, struct span value) {
+    const struct rows *shared = &ranking->timeline->analysis->rows;
+    struct rows *own = &ranking->growths->labels;
+    const uint32_t row = rows_add_group(own, key, &value);
+    const uint32_t known = rows_find(shared, ROW_GROUP, rows_get(own, row)->name);
+    return known != INTERN_NONE ? known : rows_count(shared) + row;
+}
+
+static const struct row *row_at(const struct ranking *ranking, uint32_t row) {
+    const struct rows *shared = &ranking->timeline->analysis->rows;
+    return row < rows_count(shared) ? rows_get(shared, row)
+                                    : rows_get(&ranking->growths->labels, row - rows_count(shared));
+}
 
 static void name_labels(struct ranking *ranking) {
     const struct profile *profile = ranking->timeline->filtered->profile;
@@ -36,8 +56,7 @@ static void name_labels(struct ranking *ranking) {
                 continue;
             struct short_text storage;
             const struct span value = label_value(profile, label, &storage);
-            VECTOR_PUSH(ranking->label_rows,
-                        rows_add_group(&ranking->timeline->analysis->rows, key, &value));
+            VECTOR_PUSH(ranking->label_rows, label_row(ranking, key, value));
         }
     }
     ranking->first_label[count] = (uint32_t)ranking->label_rows.count;
@@ -77,50 +96,62 @@ static void add_to_trend(struct ranking *ranking, uint32_t row, uint32_t column,
 static void add_to_values(struct ranking *ranking, uint32_t row, uint32_t column, int64_t value) {
     const uint32_t rank_plus_one = ranking->trends[row].rank_plus_one;
     if (rank_plus_one)
-        ranking->growths.items[rank_plus_one - 1].values[column] += value;
+        ranking->growths->ranked.items[rank_plus_one - 1].values[column] += value;
 }
 
-static struct growth fit(const struct trend *trend, uint32_t row, double columns) {
+static struct fit fit_line(const struct trend *trend, uint32_t row, double columns) {
     const double x_variation = columns * (columns * columns - 1) / 12;
     const double y_variation = trend->square_sum - trend->sum * trend->sum / columns;
     const double covariation = trend->weighted_sum - trend->sum * (columns - 1) / 2;
     /* The second test tells a constant from the rounding of its sums. */
     if (covariation <= 0 || y_variation <= trend->square_sum * 1e-12)
-        return (struct growth){0};
-    return (struct growth){row, covariation / x_variation * (columns - 1),
-                           MIN(covariation * covariation / (x_variation * y_variation), 1), NULL};
+        return (struct fit){0};
+    return (struct fit){row, covariation / x_variation * (columns - 1),
+                        MIN(covariation * covariation / (x_variation * y_variation), 1)};
 }
 
-static int compare_growths(const void *left, const void *right) {
-    const struct growth *a = left;
-    const struct growth *b = right;
+static int compare_fits(const void *left, const void *right) {
+    const struct fit *a = left;
+    const struct fit *b = right;
     const int order = COMPARE(b->rise * b->steadiness, a->rise * a->steadiness);
     return order ? order : COMPARE(a->row, b->row);
 }
 
-growth_vector growth_rank(struct timeline *timeline, size_t limit) {
+static void choose_best(struct ranking *ranking, uint32_t row_count, size_t limit) {
+    const size_t columns = ranking->timeline->count;
+    VECTOR(struct fit) fits = {0};
+    for (uint32_t row = ROW_TRUNCATED + 1; columns > 1 && row < row_count; row++) {
+        add_to_trend(ranking, row, NO_COLUMN, 0);
+        const struct fit fit = fit_line(&ranking->trends[row], row, (double)columns);
+        if (fit.row)
+            VECTOR_PUSH(fits, fit);
+    }
+    VECTOR_SORT(fits, compare_fits);
+    for (uint32_t i = 0; i < MIN(fits.count, limit); i++) {
+        const struct fit fit = fits.items[i];
+        VECTOR_PUSH(ranking->growths->ranked,
+                    (struct growth){row_at(ranking, fit.row), fit.rise, fit.steadiness,
+                                    allocate_zeroed(columns, sizeof(int64_t))});
+        ranking->trends[fit.row].rank_plus_one = i + 1;
+    }
+    VECTOR_RELEASE(fits);
+}
+
+const struct growths *growths_new(const struct timeline *timeline, size_t limit) {
     const uint32_t entry_count = timeline->filtered->count;
     struct ranking ranking = {.timeline = timeline,
-                              .order = allocate(entry_count, sizeof(struct keyed_id))};
+                              .order = allocate(entry_count, sizeof(struct keyed_id)),
+                              .growths = allocate_zeroed(1, sizeof(struct growths))};
     for (uint32_t i = 0; i < entry_count; i++)
         ranking.order[i] = (struct keyed_id){timeline->entry_columns[i], i};
     sort_by_key(ranking.order, entry_count);
+    rows_init(&ranking.growths->labels);
     name_labels(&ranking);
-    const uint32_t row_count = rows_count(&timeline->analysis->rows);
+    const uint32_t row_count =
+        rows_count(&timeline->analysis->rows) + rows_count(&ranking.growths->labels);
     ranking.trends = allocate_zeroed(row_count, sizeof *ranking.trends);
     visit_values(&ranking, add_to_trend);
-    for (uint32_t row = ROW_TRUNCATED + 1; timeline->count > 1 && row < row_count; row++) {
-        add_to_trend(&ranking, row, NO_COLUMN, 0);
-        const struct growth growth = fit(&ranking.trends[row], row, (double)timeline->count);
-        if (growth.row)
-            VECTOR_PUSH(ranking.growths, growth);
-    }
-    VECTOR_SORT(ranking.growths, compare_growths);
-    ranking.growths.count = MIN(ranking.growths.count, limit);
-    for (uint32_t i = 0; i < ranking.growths.count; i++) {
-        ranking.growths.items[i].values = allocate_zeroed(timeline->count, sizeof(int64_t));
-        ranking.trends[ranking.growths.items[i].row].rank_plus_one = i + 1;
-    }
+    choose_best(&ranking, row_count, limit);
     visit_values(&ranking, add_to_values);
     free(ranking.trends);
     free(ranking.first_label);
@@ -129,8 +160,13 @@ growth_vector growth_rank(struct timeline *timeline, size_t limit) {
     return ranking.growths;
 }
 
-void growth_release(growth_vector *growths) {
-    for (size_t i = 0; i < growths->count; i++)
-        free(growths->items[i].values);
-    VECTOR_RELEASE(*growths);
+void growths_free(const struct growths *made) {
+    struct growths *growths = (struct growths *)made;
+    if (!growths)
+        return;
+    for (size_t i = 0; i < growths->ranked.count; i++)
+        free(growths->ranked.items[i].values);
+    VECTOR_RELEASE(growths->ranked);
+    rows_release(&growths->labels);
+    free(growths);
 }

@@ -6,14 +6,18 @@
 #include "query/time/timeline.h"
 
 struct growth {
-    uint32_t row;      /* of a function, by its self value; or of a label's key=value */
-    double rise;       /* from the first column to the last, on the fitted line */
-    double steadiness; /* r squared, from 0 to 1 */
-    int64_t *values;   /* by column */
+    const struct row *row; /* of a function, by its self; or of a label's key=value */
+    double rise;           /* from the first column to the last, on the fitted line */
+    double steadiness;     /* r squared, from 0 to 1 */
+    int64_t *values;       /* by column */
 };
-typedef VECTOR(struct growth) growth_vector;
 
-/* At most `limit` of those that grow, the best first. Adds the labels' rows to the timeline's
- * analysis. */
-growth_vector growth_rank(struct timeline *timeline, size_t limit);
-void growth_release(growth_vector *growths);
+/* Borrows from the timeline's analysis. */
+struct growths {
+    VECTOR(struct growth) ranked; /* the best first */
+    struct rows labels;           /* those that the analysis has no rows for */
+};
+
+/* At most `limit` of those that grow. */
+const struct growths *growths_new(const struct timeline *timeline, size_t limit);
+void growths_free(const struct growths *growths);

@@ -105,47 +105,7 @@ static void keep_last_readings(const struct timeline *timeline) {
     intern_release(&gauges);
 }
 
-static struct analysis *analyse_all_time(const struct run *run, const struct query *query,
-                                         struct error *error) {
-    struct query timeless = *query;
-    struct query scope = run->scope;
-    timeless.since = timeless.until = scope.since = scope.until = NULL;
-    timeless.fold_recursion = false;
-    struct run_set run_set = {0};
-    run_set_add(&run_set, run->indexed, SIDE_BASE, &scope);
-    struct analysis *analysis = analysis_new_over_time(&run_set, &timeless, error);
-    run_set_release(&run_set);
-    return analysis;
-}
-
-struct timeline *timeline_new(const struct run_set *run_set, const struct query *query,
-                              size_t most_columns, struct error *error) {
-    const struct run *run = &run_set->runs.items[0];
-    if (run->indexed->start_ns == NO_TIME) {
-        error_format(error, "this profile does not say when its samples were taken; a folder of "
-                            "snapshots, or --series, has time");
-        return NULL;
-    }
-    struct analysis *analysis = analyse_all_time(run, query, error);
-    if (!analysis)
-        return NULL;
-    struct timeline *timeline = allocate_zeroed(1, sizeof *timeline);
-    const struct filtered_run *filtered = timeline->filtered = &analysis->filtered_runs.items[0];
-    timeline->analysis = analysis;
-    divide_time(timeline, run->indexed, MAX(most_columns, 1));
-    timeline->entry_columns = allocate(filtered->count, sizeof *timeline->entry_columns);
-    for (uint32_t entry = 0; entry < filtered->count; entry++) {
-        const int64_t time_ns =
-            samples_time(&filtered->profile->samples, filtered->entries[entry].id);
-        timeline->entry_columns[entry] =
-            time_ns == NO_TIME ? NO_COLUMN : (uint32_t)timeline_column_at(timeline, time_ns);
-    }
-    if (analysis->type.is_gauge)
-        keep_last_readings(timeline);
-    return timeline;
-}
-
-void timeline_narrow(struct timeline *timeline, struct time_range range) {
+static void narrow(struct timeline *timeline, struct time_range range) {
     size_t first = timeline_column_at(timeline, range.since_ns);
     first += timeline->filtered->profile->snapshots.count &&
              timeline->edges_ns.items[first] < range.since_ns && first + 1 < timeline->count;
@@ -162,10 +122,49 @@ void timeline_narrow(struct timeline *timeline, struct time_range range) {
             timeline->edges_ns.count * sizeof(int64_t));
 }
 
-void timeline_free(struct timeline *timeline) {
+const struct analysis *timeline_analyse(const struct analysis *analysis, struct error *error) {
+    const struct run *run = &analysis->run_set.runs.items[0];
+    if (run->indexed->start_ns == NO_TIME) {
+        error_format(error, "this profile does not say when its samples were taken; a folder of "
+                            "snapshots, or --series, has time");
+        return NULL;
+    }
+    struct query timeless = analysis->query;
+    struct query scope = run->scope;
+    timeless.since = timeless.until = scope.since = scope.until = NULL;
+    timeless.fold_recursion = false;
+    struct run_set run_set = {0};
+    run_set_add(&run_set, run->indexed, SIDE_BASE, &scope);
+    const struct analysis *over_time = analysis_new_over_time(&run_set, &timeless, error);
+    run_set_release(&run_set);
+    return over_time;
+}
+
+const struct timeline *timeline_new(const struct analysis *over_time, size_t most_columns,
+                                    struct time_range range) {
+    struct timeline *timeline = allocate_zeroed(1, sizeof *timeline);
+    const struct filtered_run *filtered = timeline->filtered = &over_time->filtered_runs.items[0];
+    timeline->analysis = over_time;
+    divide_time(timeline, filtered->run->indexed, MAX(most_columns, 1));
+    timeline->entry_columns = allocate(filtered->count, sizeof *timeline->entry_columns);
+    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+        const int64_t time_ns =
+            samples_time(&filtered->profile->samples, filtered->entries[entry].id);
+        timeline->entry_columns[entry] =
+            time_ns == NO_TIME ? NO_COLUMN : (uint32_t)timeline_column_at(timeline, time_ns);
+    }
+    if (over_time->type.is_gauge)
+        keep_last_readings(timeline);
+    if (range.since_ns != INT64_MIN || range.until_ns != INT64_MAX)
+        narrow(timeline, range);
+    return timeline;
+}
+
+void timeline_free(const struct timeline *made) {
+    struct timeline *timeline = (struct timeline *)made;
     if (!timeline)
         return;
-    analysis_free(timeline->analysis);
+
     VECTOR_RELEASE(timeline->edges_ns);
     free(timeline->entry_columns);
     free(timeline);

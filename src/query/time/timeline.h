@@ -6,21 +6,23 @@
 #define NO_COLUMN UINT32_MAX
 
 struct timeline {
-    struct analysis *analysis; /* over all time, with every reading of a gauge */
+    const struct analysis *analysis; /* borrowed */
     const struct filtered_run *filtered;
     VECTOR(int64_t) edges_ns; /* one more than the columns; a column excludes its end */
     size_t count;
     uint32_t *entry_columns; /* by entry; NO_COLUMN for a reading that a later one replaces */
 };
 
-/* Of the run set's first profile, ignoring the query's times. A column is a round length of time,
- * or some snapshots of a series; a gauge has the last reading in each. NULL if it has no time. */
-struct timeline *timeline_new(const struct run_set *run_set, const struct query *query,
-                              size_t most_columns, struct error *error);
-void timeline_free(struct timeline *timeline);
+/* The same question of the first run, over all time and with every reading of a gauge. NULL if it
+ * has no time. */
+const struct analysis *timeline_analyse(const struct analysis *analysis, struct error *error);
 
-/* Keeps only the columns that a range touches; at least one. */
-void timeline_narrow(struct timeline *timeline, struct time_range range);
+/* Borrows what timeline_analyse made. A column is a round length of time, or some snapshots of a
+ * series; a gauge has the last reading in each. Only the columns that `range` touches are kept; at
+ * least one. */
+const struct timeline *timeline_new(const struct analysis *over_time, size_t most_columns,
+                                    struct time_range range);
+void timeline_free(const struct timeline *timeline);
 
 /* The column that holds a time, or the nearest. */
 size_t timeline_column_at(const struct timeline *timeline, int64_t time_ns);

@@ -76,9 +76,9 @@ static struct tally simulate(const char *title, struct program base, struct prog
         for (size_t i = 0; i < runs * SIDE_COUNT; i++)
             add_run(&run_set, i < runs ? SIDE_BASE : SIDE_NEW, i < runs ? base : new, &state);
         struct error error;
-        struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
+        const struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
         assert_non_null(analysis);
-        struct comparison *comparison = comparison_new(analysis, scale);
+        const struct comparison *comparison = comparison_new(analysis, scale);
         culprit_vector culprits = culprits_find(comparison);
         const uint32_t planted = rows_find(&analysis->rows, ROW_FRAME, SPAN("f150"));
         tally.flagged += comparison->significant_count > 0;

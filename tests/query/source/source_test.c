@@ -50,7 +50,7 @@ static void write_profile(const char *name, const char *file, int32_t start_line
     struct run_set run_set = {0};
     run_set_add(&run_set, indexed, SIDE_BASE, NULL);
     indexed_profile_release(indexed);
-    struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
+    const struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
     run_set_release(&run_set);
     assert_true(save_analysis(
         analysis, &(struct save_request){scratch_path(name), "pprof", .overwrite = true}, &error));

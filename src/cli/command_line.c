@@ -1,27 +1,36 @@
-#include "cli/options.h"
-
-#include "base/decimal.h"
+#include "cli/command_line.h"
 
 const struct option common_options[] = {
-    {"input-format", 0, "FORMAT", "Read the input as this format, whatever it looks like"},
-    {"strict", 0, NULL, "Fail on a line or file that would be skipped"},
-    {"unit", 0, "UNIT", "Declare what the weights are: samples, ms, bytes..."},
-    {"period", 0, "AMOUNT", "Declare what one sample is worth, such as 500us"},
-    {"strip-offsets", 0, NULL, "Take +0x1c and the like off names in folded stacks"},
+    {"input-format", 0, "FORMAT", "Read the input as this format, whatever it looks like",
+     INTO(request.load.read.format)},
+    {"strict", 0, NULL, "Fail on a line or file that would be skipped",
+     INTO(request.load.read.strict)},
+    {"unit", 0, "UNIT", "Declare what the weights are: samples, ms, bytes...",
+     INTO(request.load.unit)},
+    {"period", 0, "AMOUNT", "Declare what one sample is worth, such as 500us",
+     INTO(request.load.period)},
+    {"strip-offsets", 0, NULL, "Take +0x1c and the like off names in folded stacks",
+     INTO(request.load.read.strip_offsets)},
     {"ark-layout", 0, "LAYOUT",
-     "Read an ArkCompiler file with this pointer and frame size, such as 8x24"},
-    {"merge", 0, NULL, "Add the inputs together"},
-    {"series", 0, NULL, "Take the inputs as snapshots in time"},
-    {"symbols", 0, "DIR", "Look here for binaries, debug files and .abc modules"},
-    {"binary", 0, "FILE", "Take names for addresses from this program or library"},
-    {"no-symbolize", 0, NULL, "Leave addresses without names"},
-    {"header", 'H', "HEADER", "Send this header, as 'Name: value', to a URL"},
-    {"ca-file", 0, "FILE", "Trust these certificates for HTTPS"},
-    {"timeout", 0, "DURATION", "Give up on a server that is silent for this long"},
-    {"max-memory", 0, "SIZE", "Stop rather than use more memory than this, such as 2GB"},
-    {"threads", 0, "N", "Compute on N threads; by default, one for each processor"},
-    {"help", 'h', NULL, "Print help"},
-    {"version", 0, NULL, "Print the version"},
+     "Read an ArkCompiler file with this pointer and frame size, such as 8x24",
+     INTO(request.load.read.ark_layout)},
+    {"merge", 0, NULL, "Add the inputs together", INTO(merge)},
+    {"series", 0, NULL, "Take the inputs as snapshots in time", INTO(series)},
+    {"symbols", 0, "DIR", "Look here for binaries, debug files and .abc modules",
+     INTO_FOLDERS(request.load.read.symbol_folders)},
+    {"binary", 0, "FILE", "Take names for addresses from this program or library",
+     INTO(request.load.binaries)},
+    {"no-symbolize", 0, NULL, "Leave addresses without names", INTO(request.load.no_symbolize)},
+    {"header", 'H', "HEADER", "Send this header, as 'Name: value', to a URL",
+     INTO(request.load.headers), .is_not_copied = true},
+    {"ca-file", 0, "FILE", "Trust these certificates for HTTPS", INTO(request.load.ca_file)},
+    {"timeout", 0, "DURATION", "Give up on a server that is silent for this long",
+     INTO(request.load.timeout)},
+    {"max-memory", 0, "SIZE", "Stop rather than use more memory than this, such as 2GB",
+     INTO_AS(max_memory, int64_t, parse_size)},
+    {"threads", 0, "N", "Compute on N threads; by default, one for each processor", INTO(threads)},
+    {"help", 'h', NULL, "Print help", INTO(help)},
+    {"version", 0, NULL, "Print the version", INTO(version)},
     {0},
 };
 
@@ -33,12 +42,21 @@ const struct subcommand *subcommand_find(const char *name) {
 }
 
 static struct option setting_as_option(const struct setting *setting) {
-    return (struct option){setting->name, 0, setting->argument, setting->help};
+    return (struct option){setting->name, 0, setting->argument, .help = setting->help};
 }
 
 void options_visit(const struct option *options, option_printer *print, FILE *out) {
-    for (; options->name; options++)
-        print(out, options);
+    struct buffer argument = {0};
+    for (; options->name; options++) {
+        struct option shown = *options;
+        buffer_clear(&argument);
+        if (options->argument) {
+            option_add_argument(options, &argument);
+            shown.argument = buffer_text(&argument);
+        }
+        print(out, &shown);
+    }
+    buffer_release(&argument);
 }
 
 void options_visit_query(option_printer *print, FILE *out) {
@@ -106,6 +124,19 @@ static bool refuse_option(const struct subcommand *subcommand, const char *word,
     return false;
 }
 
+static bool apply(struct arguments *arguments, const struct option *option, const char *value,
+                  struct error *error) {
+    return option->parse(option, value, (char *)arguments + option->offset, error);
+}
+
+static bool refuse_lack_of_value(const struct option *option, struct error *error) {
+    struct buffer argument = {0};
+    option_add_argument(option, &argument);
+    error_format(error, "--%s needs a value: %s", option->name, buffer_text(&argument));
+    buffer_release(&argument);
+    return false;
+}
+
 /* Takes the option at words[*at], and its value if that follows. */
 static bool take_option(struct arguments *arguments, int count, char *const *words, int *at,
                         struct error *error) {
@@ -117,20 +148,19 @@ static bool take_option(struct arguments *arguments, int count, char *const *wor
         option = find_option(common_options, &written);
     if (!setting && !option)
         return refuse_option(arguments->subcommand, word, error);
-    const char *name = setting ? setting->name : option->name;
-    const char *argument = setting ? setting->argument : option->argument;
-    if (!argument && written.value)
-        return error_set(error, "--%s takes no value", name);
-    if (argument && !written.value && *at + 1 == count)
-        return error_set(error, "--%s needs a value: %s", name, argument);
-    if (argument && !written.value)
+    const struct option found = setting ? setting_as_option(setting) : *option;
+    if (!found.argument && written.value)
+        return error_set(error, "--%s takes no value", found.name);
+    if (found.argument && !written.value && *at + 1 == count)
+        return refuse_lack_of_value(&found, error);
+    if (found.argument && !written.value)
         written.value = words[++*at];
     if (setting)
         return query_set(&arguments->query, setting, written.value ? written.value : "on", error) ||
-               error_wrap(error, "--%s", name);
-    VECTOR_PUSH(arguments->options,
-                (struct given_option){name, written.value ? written.value : ""});
-    return true;
+               error_wrap(error, "--%s", found.name);
+    VECTOR_PUSH(arguments->given,
+                (struct given_option){option, written.value ? written.value : ""});
+    return apply(arguments, option, VECTOR_LAST(arguments->given).value, error);
 }
 
 static bool is_option(const char *word) {
@@ -167,69 +197,24 @@ bool arguments_parse(struct arguments *arguments, int count, char *const *words,
     return true;
 }
 
+bool arguments_hand_over(struct arguments *arguments, const struct subcommand *subcommand,
+                         struct error *error) {
+    arguments->subcommand = subcommand;
+    for (size_t i = 0; i < arguments->given.count; i++) {
+        const struct given_option given = arguments->given.items[i];
+        const struct option *option = find_option(
+            subcommand->options, &(struct written){.name = span_of(given.option->name)});
+        /* Only choices differ between subcommands, and a list must not get its values twice. */
+        if (option && option->names && !apply(arguments, option, given.value, error))
+            return false;
+    }
+    return true;
+}
+
 void arguments_release(struct arguments *arguments) {
-    VECTOR_RELEASE(arguments->options);
+    VECTOR_RELEASE(arguments->given);
     VECTOR_RELEASE(arguments->operands);
     query_release(&arguments->query);
-}
-
-const char *arguments_value(const struct arguments *arguments, const char *name) {
-    for (size_t i = arguments->options.count; i--;)
-        if (strcmp(arguments->options.items[i].name, name) == 0)
-            return arguments->options.items[i].value;
-    return NULL;
-}
-
-bool arguments_has(const struct arguments *arguments, const char *name) {
-    return arguments_value(arguments, name) != NULL;
-}
-
-void arguments_values(const struct arguments *arguments, const char *name, string_vector *values) {
-    for (size_t i = 0; i < arguments->options.count; i++)
-        if (strcmp(arguments->options.items[i].name, name) == 0)
-            VECTOR_PUSH(*values, string_copy(arguments->options.items[i].value));
-}
-
-bool arguments_choice(const struct arguments *arguments, const char *name,
-                      const char *const *choices, unsigned *index, struct error *error) {
-    const char *value = arguments_value(arguments, name);
-    if (!value)
-        return true;
-    struct buffer list = {0};
-    unsigned at = 0;
-    for (; choices[at] && strcmp(choices[at], value) != 0; at++)
-        buffer_printf(&list, "%s%s", !at ? "" : choices[at + 1] ? ", " : " or ", choices[at]);
-    if (choices[at])
-        *index = at;
-    else
-        error_format(error, "--%s takes %s, not \"%s\"", name, buffer_text(&list), value);
-    buffer_release(&list);
-    return choices[at] != NULL;
-}
-
-bool arguments_count(const struct arguments *arguments, const char *name, size_t *count,
-                     struct error *error) {
-    const char *value = arguments_value(arguments, name);
-    if (!value)
-        return true;
-    struct span rest = span_of(value);
-    uint64_t number = 0;
-    if (!span_take_unsigned(&rest, 10, &number) || rest.length)
-        return error_set(error, "--%s takes a whole number, not \"%s\"", name, value);
-    *count = number;
-    return true;
-}
-
-bool arguments_percent(const struct arguments *arguments, const char *name, double *percent,
-                       struct error *error) {
-    const char *value = arguments_value(arguments, name);
-    if (!value)
-        return true;
-    struct span text = span_of(value);
-    text.length -= span_ends_with(text, "%");
-    struct decimal number;
-    if (decimal_parse(text, &number) > DECIMAL_ROUNDED || number.digits < 0)
-        return error_set(error, "--%s takes a percentage, such as 5, not \"%s\"", name, value);
-    *percent = decimal_to_double(number);
-    return true;
+    workspace_request_release(&arguments->request);
+    string_vector_release(&arguments->source_folders);
 }

@@ -1,0 +1,41 @@
+/* Rows for the option tables of several subcommands. */
+#pragma once
+
+#include "cli/option.h"
+
+/* By enum report_format: those of every table, and those of a comparison. */
+extern const char *const table_format_names[];
+extern const char *const diff_format_names[];
+
+// clang-format off
+#define FORMAT_OPTION(choices)                                                                     \
+    {"format", 0, "FORM", "Print in this form",                                                    \
+     INTO(format), .names = (choices)}
+#define ROW_OPTIONS                                                                                \
+    {"rows", 'n', "N", "Print at most N rows; 0 for all",                                          \
+     INTO(rows)},                                                                                  \
+    {"relative", 0, NULL, "Give percentages of what the filters keep",                             \
+     INTO(relative), .is_not_copied = true}
+#define REPORT_OPTIONS FORMAT_OPTION(table_format_names), ROW_OPTIONS
+#define COMPARISON_OPTIONS                                                                         \
+    {"base", 0, "FILE", "Add a run to the base side",                                              \
+     INTO(request.sides[SIDE_BASE].inputs)},                                                       \
+    {"new", 0, "FILE", "Add a run to the new side",                                                \
+     INTO(request.sides[SIDE_NEW].inputs)},                                                        \
+    {"base-where", 0, "KEY=REGEX", "Take the samples with this label as the base side",            \
+     INTO_SCOPE(SIDE_BASE, parse_where)},                                                          \
+    {"new-where", 0, "KEY=REGEX", "Take the samples with this label as the new side",              \
+     INTO_SCOPE(SIDE_NEW, parse_where)},                                                           \
+    {"base-where-not", 0, "KEY=REGEX", "Take the samples without it as the base side",             \
+     INTO_SCOPE(SIDE_BASE, parse_where_not)},                                                      \
+    {"new-where-not", 0, "KEY=REGEX", "Take the samples without it as the new side",               \
+     INTO_SCOPE(SIDE_NEW, parse_where_not)},                                                       \
+    {"base-time", 0, "FROM..TO", "Take this range of time as the base side",                       \
+     INTO_SCOPE(SIDE_BASE, parse_times)},                                                          \
+    {"new-time", 0, "FROM..TO", "Take this range of time as the new side",                         \
+     INTO_SCOPE(SIDE_NEW, parse_times)},                                                           \
+    {"base-type", 0, "NAME", "Read this sample type on the base side",                             \
+     INTO_SCOPE(SIDE_BASE, parse_type)},                                                           \
+    {"new-type", 0, "NAME", "Read this sample type on the new side",                               \
+     INTO_SCOPE(SIDE_NEW, parse_type)}
+// clang-format on

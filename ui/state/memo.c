@@ -1,0 +1,74 @@
+#include "ui/state/memo.h"
+
+#include "query/time/timeline.h"
+
+struct memo {
+    const struct answer *answer;
+    group_totals groups;
+    struct table **tables; /* by place in `groups` */
+    bool has_labels;
+    struct label_totals labels;
+    const struct analysis *over_time;
+};
+
+struct memo *memo_new(const struct answer *answer) {
+    struct memo *memo = allocate_zeroed(1, sizeof *memo);
+    memo->answer = answer;
+    return memo;
+}
+
+void memo_free(struct memo *memo) {
+    if (!memo)
+        return;
+    for (size_t i = 0; i < memo->groups.count; i++) {
+        struct table *table = memo->tables[i];
+        if (!table)
+            continue;
+        totals_release(&table->totals);
+        if (table->comparison != memo->answer->comparison)
+            comparison_free(table->comparison);
+        free(table);
+    }
+    free(memo->tables);
+    VECTOR_RELEASE(memo->groups);
+    label_totals_release(&memo->labels);
+    analysis_free(memo->over_time);
+    free(memo);
+}
+
+const group_totals *memo_groups(struct memo *memo) {
+    if (!memo->tables) {
+        memo->groups = group_totals_new(memo->answer->analysis);
+        memo->tables = allocate_zeroed(memo->groups.count, sizeof(struct table *));
+    }
+    return &memo->groups;
+}
+
+const struct table *memo_table(struct memo *memo, size_t place) {
+    const struct answer *answer = memo->answer;
+    const uint32_t group = memo_groups(memo)->items[place].group;
+    if (memo->tables[place])
+        return memo->tables[place];
+    struct table *table = memo->tables[place] = allocate_zeroed(1, sizeof *table);
+    table->totals.analysis = answer->analysis;
+    if (!answer->comparison)
+        totals_fill(&table->totals, group);
+    else if (answer->analysis->query.group_by)
+        table->comparison = comparison_of_group(answer->comparison, group);
+    else
+        table->comparison = answer->comparison;
+    return table;
+}
+
+const struct label_totals *memo_labels(struct memo *memo) {
+    if (!memo->has_labels)
+        memo->labels = label_totals_new(memo->answer->analysis);
+    memo->has_labels = true;
+    return &memo->labels;
+}
+
+const struct analysis *memo_over_time(struct memo *memo, struct error *error) {
+    if (!memo->over_time)
+        memo->over_time = timeline_analyse(memo->answer->analysis, error);
+    return memo->over_time;
+}

@@ -1,0 +1,24 @@
+/* Costly results of one answer, each made when a view's `prepare` first asks for it and kept for
+ * the next. They never change or move, and last as long as the memo. */
+#pragma once
+
+#include "query/results/label_totals.h"
+#include "query/results/totals.h"
+#include "ui/state/answer.h"
+
+/* The functions of one group: as totals, or in a comparison as changes. */
+struct table {
+    struct totals totals;
+    const struct comparison *comparison;
+};
+
+/* Borrows the answer. */
+struct memo *memo_new(const struct answer *answer);
+void memo_free(struct memo *memo);
+
+const group_totals *memo_groups(struct memo *memo);
+/* By place in the groups. Threads may ask for different places at once. */
+const struct table *memo_table(struct memo *memo, size_t place);
+const struct label_totals *memo_labels(struct memo *memo);
+/* What timeline_analyse gives. */
+const struct analysis *memo_over_time(struct memo *memo, struct error *error);
