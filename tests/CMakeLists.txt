@@ -1,5 +1,3 @@
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-
 add_layer(test_support tests/support cli PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC PROFVIEW_BINARY="$<TARGET_FILE:profview>"
                            SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -7,7 +7,7 @@ enum { TITLE_LINES = 16 };
 
 enum title_guess { TITLE_NO, TITLE_PERHAPS, TITLE_YES };
 
-/* A verdict on each of a file's first lines. */
+/* A guess about each of a file's first lines. */
 struct titles {
     enum title_guess lines[TITLE_LINES];
 };

@@ -316,10 +316,6 @@ TEST(a_capture_leaves_out_ids_and_notices_change) {
 }
 
 TEST(upstreams_scenarios_parse) {
-    if (!corpus_folder()) {
-        puts("skipped: PROFVIEW_CORPUS is not set");
-        skip();
-    }
     assert_string_equal(
         shell_ok("for file in '%s'/expectations/*.json; do profview check \"$file\" shop.cpu.pprof "
                  "--format json || [ $? = 1 ] || exit; done | jq -s length",

@@ -58,10 +58,6 @@ TEST(every_folded_total_is_the_sum_of_its_lines) {
 }
 
 int main(void) {
-    if (!corpus_folder()) {
-        puts("skipped: PROFVIEW_CORPUS is not set");
-        return SUITE_SKIPPED;
-    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pprof_table_matches),
         cmocka_unit_test(saving_any_pprof_file_changes_nothing),

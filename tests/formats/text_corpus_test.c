@@ -90,10 +90,6 @@ TEST(tracers_agree_with_their_collapsers) {
 }
 
 int main(void) {
-    if (!corpus_folder()) {
-        puts("skipped: PROFVIEW_CORPUS is not set");
-        return SUITE_SKIPPED;
-    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_profile_is_recognised_as_its_own_format),
         cmocka_unit_test(perf_script_agrees_with_stackcollapse),

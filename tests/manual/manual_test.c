@@ -72,10 +72,7 @@ static void assert_completes(const char *program, const char *options, const cha
         {"unu", "unusual.pprof"},
         {"diff a unu", "diff a unusual.pprof"},
     };
-    if (shell("command -v %s", program).status) {
-        printf("skipped: %s is not installed\n", program);
-        skip();
-    }
+    require_program(program);
     struct buffer keys = {0}, expected = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         buffer_printf(&keys, " 'profview %s' Tab Enter", cases[i][0]);

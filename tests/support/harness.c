@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { SUITE_SKIPPED = 77 }; /* as tests/CMakeLists.txt tells ctest */
+
 static VECTOR(void *) kept;
 static char *scratch_folder;
 
@@ -60,9 +62,39 @@ struct span read_whole_file(const char *path) {
     return (struct span){keep(buffer_detach(&content)), length};
 }
 
+void skip_because(const char *reason) {
+    printf("skipped: %s\n", reason);
+    _skip(__FILE__, __LINE__);
+}
+
+static bool is_in_ci(void) {
+    const char *value = getenv("CI");
+    return value && *value;
+}
+
+void skip_for_lack_of(const char *what) {
+    if (is_in_ci())
+        fail_msg("this test needs %s, and in CI it may not be skipped", what);
+    skip_because(keep(string_format("a test needs %s", what)));
+}
+
+void require_program(const char *name) {
+    if (shell("command -v %s", name).status)
+        skip_for_lack_of(name);
+}
+
+int suite_lacks(const char *what) {
+    printf(is_in_ci() ? "this suite needs %s, and in CI it may not be skipped\n"
+                      : "skipped: a suite needs %s\n",
+           what);
+    return is_in_ci() ? EXIT_FAILURE : SUITE_SKIPPED;
+}
+
 const char *corpus_folder(void) {
     const char *folder = getenv("PROFVIEW_CORPUS");
-    return folder && *folder ? folder : NULL;
+    if (!folder || !*folder)
+        skip_because("PROFVIEW_CORPUS is not set");
+    return folder;
 }
 
 static _Noreturn void become_shell(const char *line, const char *out, const char *err) {

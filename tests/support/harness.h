@@ -12,9 +12,6 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 
-/* A suite that cannot run here returns this from main, after saying why. */
-enum { SUITE_SKIPPED = 77 };
-
 /* A test that takes no state. */
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
@@ -34,7 +31,17 @@ const char *scratch_path(const char *name);
 const char *scratch_file(const char *name, struct span content);
 struct span read_whole_file(const char *path);
 
-/* The folder that PROFVIEW_CORPUS names, or NULL. */
+/* A test that does not run must say why, so cmocka's own skip is not to be had. */
+#undef skip
+void skip_because(const char *reason);
+/* The same for something that CI installs or allows. Where $CI is set, the test fails instead. */
+void skip_for_lack_of(const char *what);
+/* Does that unless the program is on PATH. */
+void require_program(const char *name);
+/* For a whole suite: what main returns, after saying why. */
+int suite_lacks(const char *what);
+
+/* The folder that PROFVIEW_CORPUS names. Without one, the test is skipped. */
 const char *corpus_folder(void);
 
 /* Hands allocated memory over, to be freed when the program ends. */

@@ -221,10 +221,7 @@ TEST(cpp_program) {
 }
 
 TEST(rust_program) {
-    if (shell("rustc --version").status != 0) {
-        puts("skipped: rustc is not installed");
-        skip();
-    }
+    require_program("rustc");
     shell_ok(IN_SCRATCH "rustc -C opt-level=2 -g " PROGRAMS "/orbit.rs -o orbit");
     assert_agrees("orbit", "orbit", "orbit", AS_FILE_OFFSETS);
 }
@@ -314,10 +311,7 @@ TEST(a_system_library_is_not_trusted_by_its_path_alone) {
 }
 
 TEST(debug_information_shared_by_dwz) {
-    if (shell("dwz --version").status != 0) {
-        puts("skipped: dwz is not installed");
-        skip();
-    }
+    require_program("dwz");
     shell_ok(IN_SCRATCH BUILD_SIEVE "-o plain && cp plain packed && cp plain twin && "
                                     "dwz -m common.debug packed twin");
     assert_agrees("packed", "packed", "plain", AS_KERNEL_MAPS);

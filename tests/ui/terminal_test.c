@@ -160,8 +160,7 @@ static void assert_comes_to_rest(void) {
 
 TEST(an_idle_live_viewer_sleeps) {
 #ifdef __SANITIZE_THREAD__
-    puts("skipped: the sanitizer has a thread of its own that never rests");
-    skip();
+    skip_because("the sanitizer has a thread of its own that never rests");
 #endif
     shell_ok("mkfifo $SCRATCH/idle");
     run(RECORD_PID "profview $SCRATCH/idle 3<>$SCRATCH/idle");

@@ -127,26 +127,26 @@ bool label_filter_match(const struct label_filter *filter, const struct profile 
     if (!filter->regex && key != INTERN_NONE && !check_range_unit(filter, unit_name, error))
         return false;
     const struct unit unit = unit_lookup(span_of(unit_name));
-    uint8_t *verdicts = allocate_zeroed(intern_count(&profile->strings), 1);
+    uint8_t *outcomes = allocate_zeroed(intern_count(&profile->strings), 1);
     for (uint32_t i = 0; i < intern_count(&profile->label_sets); i++) {
         const struct label_set set = profile_labels(profile, i);
         matches[i] = false;
         for (const struct label *label = set.items; label < set.items + set.count; label++) {
             if (label->key != key)
                 continue;
-            uint8_t significance = label->is_number ? UNTESTED : verdicts[label->text];
+            uint8_t outcome = label->is_number ? UNTESTED : outcomes[label->text];
             struct short_text storage;
-            if (significance == UNTESTED)
-                significance = (filter->regex ? regex_matches(filter->regex,
-                                                              label_value(profile, label, &storage))
-                                              : is_in_range(filter, profile, label, unit))
-                                   ? MATCHES
-                                   : FAILS;
+            if (outcome == UNTESTED)
+                outcome = (filter->regex
+                               ? regex_matches(filter->regex, label_value(profile, label, &storage))
+                               : is_in_range(filter, profile, label, unit))
+                              ? MATCHES
+                              : FAILS;
             if (!label->is_number)
-                verdicts[label->text] = significance;
-            matches[i] |= significance == MATCHES;
+                outcomes[label->text] = outcome;
+            matches[i] |= outcome == MATCHES;
         }
     }
-    free(verdicts);
+    free(outcomes);
     return !filter->regex || regex_check(filter->regex, error);
 }

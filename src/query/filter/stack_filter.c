@@ -14,29 +14,29 @@ struct filtering {
     uint32_t *new_end;
 };
 
-/* Remembers a pattern's verdict on each string. */
+/* Remembers a pattern's outcome on each string. */
 struct matcher {
     struct names *names;
     struct regex *regex;
-    uint8_t *verdicts;
+    uint8_t *outcomes;
 };
 
-enum subject { SUBJECT_PATH, SUBJECT_NAME, SUBJECT_BARE_NAME };
+enum aspect { ASPECT_PATH, ASPECT_NAME, ASPECT_BARE_NAME };
 
-static bool string_matches(const struct matcher *matcher, uint32_t string, enum subject subject) {
-    const unsigned tested = 1U << 2 * subject;
+static bool string_matches(const struct matcher *matcher, uint32_t string, enum aspect aspect) {
+    const unsigned tested = 1U << 2 * aspect;
     const unsigned matched = tested << 1;
-    if (string && !(matcher->verdicts[string] & tested)) {
-        struct span text = subject == SUBJECT_PATH ? profile_string(matcher->names->profile, string)
-                                                   : names_text(matcher->names, string);
-        if (subject == SUBJECT_BARE_NAME) {
+    if (string && !(matcher->outcomes[string] & tested)) {
+        struct span text = aspect == ASPECT_PATH ? profile_string(matcher->names->profile, string)
+                                                 : names_text(matcher->names, string);
+        if (aspect == ASPECT_BARE_NAME) {
             span_take_prefix(&text, ".");
             text = name_without_arguments(text);
         }
-        matcher->verdicts[string] |=
+        matcher->outcomes[string] |=
             (uint8_t)(tested | (regex_matches(matcher->regex, text) ? matched : 0));
     }
-    return matcher->verdicts[string] & matched;
+    return matcher->outcomes[string] & matched;
 }
 
 enum scope { SCOPE_WHOLE_FRAME, SCOPE_NAME, SCOPE_BARE_NAME };
@@ -45,12 +45,12 @@ static bool frame_matches(const struct matcher *matcher, const struct frame *fra
                           enum scope scope) {
     const uint32_t symbol = names_symbol(matcher->names, frame);
     if (scope != SCOPE_WHOLE_FRAME)
-        return string_matches(matcher, symbol, SUBJECT_BARE_NAME) ||
-               (scope == SCOPE_NAME && string_matches(matcher, symbol, SUBJECT_NAME));
-    return string_matches(matcher, symbol, SUBJECT_NAME) ||
-           string_matches(matcher, frame->file, SUBJECT_PATH) ||
+        return string_matches(matcher, symbol, ASPECT_BARE_NAME) ||
+               (scope == SCOPE_NAME && string_matches(matcher, symbol, ASPECT_NAME));
+    return string_matches(matcher, symbol, ASPECT_NAME) ||
+           string_matches(matcher, frame->file, ASPECT_PATH) ||
            string_matches(matcher, profile_mapping(matcher->names->profile, frame->mapping)->path,
-                          SUBJECT_PATH);
+                          ASPECT_PATH);
 }
 
 /* Whether each frame matches; NULL on failure. */
@@ -60,7 +60,7 @@ static bool *match_frames(struct names *names, const char *pattern, unsigned fla
     struct matcher matcher = {.names = names, .regex = regex_new(span_of(pattern), flags, error)};
     if (!matcher.regex)
         return NULL;
-    matcher.verdicts = allocate_zeroed(intern_count(&profile->strings), 1);
+    matcher.outcomes = allocate_zeroed(intern_count(&profile->strings), 1);
     bool *matches = allocate_zeroed(intern_count(&profile->frames), sizeof *matches);
     for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
         matches[i] = frame_matches(&matcher, profile_frame(profile, i), scope);
@@ -68,7 +68,7 @@ static bool *match_frames(struct names *names, const char *pattern, unsigned fla
         free(matches);
         matches = NULL;
     }
-    free(matcher.verdicts);
+    free(matcher.outcomes);
     regex_free(matcher.regex);
     return matches;
 }

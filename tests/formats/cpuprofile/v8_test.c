@@ -28,10 +28,6 @@ TEST(a_node_profile_agrees_with_jq) {
 }
 
 TEST(corpus_profiles_agree_with_jq) {
-    if (!corpus_folder()) {
-        puts("skipped: PROFVIEW_CORPUS is not set");
-        skip();
-    }
     static const char *const names[] = {"bun", "chrome65-sucrase", "node-2023"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         check_against_jq(

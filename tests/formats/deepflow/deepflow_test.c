@@ -258,8 +258,6 @@ TEST(damage_gives_a_profile_or_an_error) {
 }
 
 TEST(the_corpus_gives_its_expected_sums) {
-    if (!corpus_folder())
-        skip();
     shell_ok("cd %s/deepflow && for form in tsv csv jsonl; do for event in on-cpu off-cpu; do "
              "profview convert --strict deepflow-madeup.$form --type $event" FOLDED
              " | cmp - <(sort deepflow-madeup.$event.folded) || exit; done; done",

@@ -46,10 +46,6 @@ TEST(the_corpus_agrees_with_its_dumps) {
                  {"tcmalloc-heap", "heap", 2},
                  {"tcmalloc-growth", "growth", 2},
                  {"go-heap-text", "heap", 4}};
-    if (!corpus_folder()) {
-        puts("skipped: PROFVIEW_CORPUS is not set");
-        skip();
-    }
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_agrees_with_dump(
             keep(string_format("'%s/legacy/%s.%s'", corpus_folder(), files[i].name,

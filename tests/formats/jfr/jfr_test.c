@@ -101,10 +101,6 @@ TEST(corpus_recordings_agree_with_their_expected_results) {
         {"jdk17-three-chunks", "wall_samples"},
     };
     const char *corpus = corpus_folder();
-    if (!corpus) {
-        puts("skipped: PROFVIEW_CORPUS is not set");
-        skip();
-    }
     static const char to_our_names[] =
         "sed -E 's/:(0|4294967295)([; ])/\\2/g; s/\\[([0-9]+)0000000\\]$/\\1/;'"
         "'s/(^|;)(lib[^;]*\\.(dylib|so)(\\.[0-9]+)?)?\\./\\1/g;'"

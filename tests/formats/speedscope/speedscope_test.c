@@ -113,10 +113,6 @@ TEST(faults_are_named) {
 
 TEST(corpus_files_agree_with_arithmetic) {
     const char *corpus = corpus_folder();
-    if (!corpus) {
-        puts("skipped: PROFVIEW_CORPUS is not set");
-        skip();
-    }
     assert_string_equal(shell_ok(FOLDED " %s/speedscope/evented.*", corpus),
                         "a;b 5\na;b;c 5\na;b;d 4\n");
     shell_ok("for file in %s/speedscope/{pyspy,two-sampled}.*; do "

@@ -176,10 +176,8 @@ TEST(the_servers_errors_are_passed_on) {
 }
 
 int main(void) {
-    if (shell(WITH_SBIN "bash -c 'command -v clickhouse-server'").status) {
-        puts("skipped: clickhouse-server is not installed");
-        return SUITE_SKIPPED;
-    }
+    if (shell(WITH_SBIN "bash -c 'command -v clickhouse-server'").status)
+        return suite_lacks("clickhouse-server");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_service_name_stays_a_value),
         cmocka_unit_test(the_service_total_is_not_counted_twice),

@@ -179,10 +179,7 @@ TEST(the_copied_command_line_holds_no_secrets) {
 }
 
 static void start_go_server(int port) {
-    if (shell("command -v go").status) {
-        puts("skipped: go is not installed, so there is no net/http/pprof server to fetch from");
-        skip();
-    }
+    require_program("go");
     shell_ok("cd ../producers/server && { test -x $SCRATCH/server || "
              "GOCACHE=${GOCACHE:-$SCRATCH/cache} go build -buildvcs=false -o $SCRATCH/server; }");
     server_start("./server 127.0.0.1:%d", port);

@@ -23,10 +23,8 @@ static void record(const char *options) {
     if (shell("cd $SCRATCH && gcc -O1 -pthread '" SOURCE_DIR
               "/tests/producers/perf/work.c' -o work && perf record -q -N %s -o real.data ./work",
               options)
-            .status) {
-        printf("skipped: perf is missing, or may not record %s here\n", options);
-        skip();
-    }
+            .status)
+        skip_for_lack_of(keep(string_format("perf, and the right to record %s", options)));
 }
 
 TEST(tracepoints_keep_their_stacks) {
