@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 enum { MIB = 1 << 20, CHECKED_BYTES = MIB, HUGE_PAGE_BYTES = 2 * MIB, PAGE_BYTES = 4096 };
 
 static size_t limit_bytes = SIZE_MAX;
-static void (*restore_hook)(void);
+static void (*_Atomic restore_hook)(void);
 
 void memory_set_limit(size_t bytes) {
     limit_bytes = bytes;
@@ -22,8 +23,13 @@ void memory_on_exhaustion(void (*restore)(void)) {
 }
 
 static _Noreturn void give_up(const char *message) {
-    if (restore_hook)
-        restore_hook();
+    /* A second thread must not end the program while the first is restoring. */
+    static atomic_flag is_ending = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&is_ending))
+        pause();
+    void (*const restore)(void) = restore_hook;
+    if (restore)
+        restore();
     fprintf(stderr, "profview: %s\n", message);
     _exit(2);
 }

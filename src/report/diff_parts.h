@@ -25,7 +25,7 @@ size_t diff_shown_rows(const struct diff_report *diff, const struct comparison *
 void diff_add_omitted(const struct comparison *group, size_t shown, struct buffer *out);
 
 enum { DIFF_CELLS = 4 * COST_COUNT };
-/* Base, new, change and ratio, of self and then of total.  */
+/* Base, new, change and ratio, of self and then of total. */
 void diff_fill_cells(const struct comparison *comparison, const struct changed_row *row,
                      struct short_text cells[DIFF_CELLS]);
 

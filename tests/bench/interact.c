@@ -15,7 +15,7 @@ enum { WIDTH = 200, HEIGHT = 50, ROUNDS = 5, MOST_TIMINGS = 1024 };
  * or all of it is if it ends in Enter. */
 static const struct step {
     const char *title, *setup, *timed, *after;
-    bool is_typing; /* only until the key shows, not until its preview does */
+    bool is_typing; /* only until the next key can be read, not until the result shows */
 } steps[] = {
     {"move", "g", "jjjjjjjjjjjjjjjjjjllllhhjjjjjjjjjjllkkkkkkkk", "", false},
     {"zoom in and out", "gjjjjjjjjjjjjjj", "\rjjjl\rjjl\rjj\r\x7f\x7f\x7f\x7f", "", false},
@@ -32,6 +32,10 @@ static const struct step {
     {"fold recursion", "g", "R", "u", false},
     {"a key of a pattern being previewed", ":focus ", "pkg12345", "\x1b", true},
     {"a key of a search", "/", "pkg12345", "\x1b", true},
+    {"open Callers", "g", "4", "1", false},
+    {"the key that opens Callers", "g", "4", "1", true},
+    {"open Source", "g", "7", "1", false},
+    {"search, to the first match", "g", ":search pkg1.*e\r", "r", false},
 };
 
 static void settle(struct app *app) {

@@ -63,5 +63,6 @@ int main(void) {
         cmocka_unit_test(saving_any_pprof_file_changes_nothing),
         cmocka_unit_test(every_folded_total_is_the_sum_of_its_lines),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const int status = suite_lacks_corpus();
+    return status ? status : cmocka_run_group_tests(tests, NULL, NULL);
 }

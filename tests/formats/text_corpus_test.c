@@ -95,5 +95,6 @@ int main(void) {
         cmocka_unit_test(perf_script_agrees_with_stackcollapse),
         cmocka_unit_test(tracers_agree_with_their_collapsers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const int status = suite_lacks_corpus();
+    return status ? status : cmocka_run_group_tests(tests, NULL, NULL);
 }

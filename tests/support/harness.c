@@ -10,6 +10,8 @@
 
 enum { SUITE_SKIPPED = 77 }; /* as tests/CMakeLists.txt tells ctest */
 
+#define NO_CORPUS "PROFVIEW_CORPUS is not set"
+
 static VECTOR(void *) kept;
 static char *scratch_folder;
 
@@ -90,11 +92,22 @@ int suite_lacks(const char *what) {
     return is_in_ci() ? EXIT_FAILURE : SUITE_SKIPPED;
 }
 
-const char *corpus_folder(void) {
+static bool has_corpus(void) {
     const char *folder = getenv("PROFVIEW_CORPUS");
-    if (!folder || !*folder)
-        skip_because("PROFVIEW_CORPUS is not set");
-    return folder;
+    return folder && *folder;
+}
+
+const char *corpus_folder(void) {
+    if (!has_corpus())
+        skip_because(NO_CORPUS);
+    return getenv("PROFVIEW_CORPUS");
+}
+
+int suite_lacks_corpus(void) {
+    if (has_corpus())
+        return 0;
+    puts("skipped: " NO_CORPUS);
+    return SUITE_SKIPPED;
 }
 
 static _Noreturn void become_shell(const char *line, const char *out, const char *err) {

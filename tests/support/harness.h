@@ -43,6 +43,8 @@ int suite_lacks(const char *what);
 
 /* The folder that PROFVIEW_CORPUS names. Without one, the test is skipped. */
 const char *corpus_folder(void);
+/* For a suite that is all about it: 0 if there is one, else what main returns. */
+int suite_lacks_corpus(void);
 
 /* Hands allocated memory over, to be freed when the program ends. */
 void *keep(void *memory);

@@ -134,6 +134,7 @@ static const char *describe_stack(const struct profile *profile, uint32_t node) 
     return keep(buffer_detach(&text));
 }
 
+/* A sample may fall in a PLT stub, which has no name: "??" to addr2line, and "" here. */
 static struct span ask_addr2line(const struct sampled *sampled, const char *unstripped) {
     struct buffer list = {0};
     for (size_t i = 0; i < sampled->count; i++)
@@ -142,7 +143,8 @@ static struct span ask_addr2line(const struct sampled *sampled, const char *unst
     buffer_release(&list);
     return span_of(shell_ok(IN_SCRATCH
                             "addr2line -a -f -i -e %s <addresses | awk '/^0x/ { if (NR > 1) "
-                            "print \"\"; next } { printf \" %%s\", $1 ~ /:[?0]$/ ? \"?\" : $1 }'",
+                            "print \"\"; next } { printf \" %%s\", $1 == \"??\" ? \"\" : "
+                            "$1 ~ /:[?0]$/ ? \"?\" : $1 }'",
                             unstripped));
 }
 

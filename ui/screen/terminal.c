@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -24,7 +25,7 @@ static struct {
     int signal_pipe[2];
     struct termios shell_modes;
     struct buffer farewell; /* undoes everything that was switched on */
-    volatile sig_atomic_t is_active;
+    atomic_bool is_active;
     struct painter painter;
 } terminal;
 
@@ -41,9 +42,8 @@ static void send(struct span bytes) {
 
 /* Safe in a signal handler and on any thread, unlike endwin. */
 static void restore_at_once(void) {
-    if (!terminal.is_active)
+    if (!atomic_exchange(&terminal.is_active, false))
         return;
-    terminal.is_active = false;
     send((struct span){terminal.farewell.data, terminal.farewell.length});
     tcsetattr(terminal.keys_fd, TCSANOW, &terminal.shell_modes);
 }
