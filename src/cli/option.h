@@ -8,7 +8,7 @@ typedef bool option_parser(const struct option *option, const char *text, void *
                            struct error *error);
 
 /* Tables of these end with a NULL name. */
-struct option {
+struct option { // NOLINT(clang-analyzer-optin.performance.Padding): in the order that rows read
     const char *name;
     char letter;          /* 0 if it has no short form */
     const char *argument; /* a placeholder in capitals, or NULL for a switch */
@@ -44,7 +44,8 @@ option_parser parse_switch, parse_text, parse_texts, parse_folders, parse_count,
                       unsigned: parse_choice,                                                      \
                       const struct view *: parse_view)
 #define INTO_AS(field, type, parser)                                                               \
-    .offset = offsetof(struct arguments, field), .parse = _Generic(ARGUMENT(field), type: (parser))
+    .offset = offsetof(struct arguments, field),                                                   \
+    .parse = _Generic(ARGUMENT(field), __typeof__(type): (parser))
 // clang-format on
 #define INTO_FOLDERS(field) INTO_AS(field, string_vector, parse_folders)
 #define INTO_SCOPE(side, parser) INTO_AS(request.sides[side].scope, struct query, parser)

@@ -201,15 +201,17 @@ static bool becomes_snapshot(const struct joining *joining) {
 
 static void join_samples(struct joining *joining) {
     const struct samples *samples = &joining->from->samples;
-    const struct type_source *sources = joining->sources.items;
+
     uint32_t *nodes = join_nodes(joining);
     uint32_t *labels = join_labels(joining);
     int64_t *values = allocate_zeroed(builder_profile(joining->into)->types.count, sizeof *values);
     struct error cannot_happen;
     for (size_t i = 0; i < samples->count; i++) {
-        for (size_t type = 0; type < joining->sources.count; type++)
-            values[type] = profile_values(joining->from, sources[type].type)[i] *
-                           sources[type].conversion.factors[1];
+        for (size_t type = 0; type < joining->sources.count; type++) {
+            const struct type_source *source = &joining->sources.items[type];
+            values[type] =
+                profile_values(joining->from, source->type)[i] * source->conversion.factors[1];
+        }
         const int64_t time_ns = becomes_snapshot(joining) ? joining->options->snapshot_time_ns
                                                           : samples_time(samples, i);
         builder_add_sample(joining->into, nodes[samples->node[i]], labels[samples->labels[i]],
