@@ -21,6 +21,11 @@ bool reader_skip_line(struct reader *reader, const char *format, ...) {
     return true;
 }
 
+bool reader_only_skipped(const struct reader *reader) {
+    const struct profile *profile = builder_profile(reader->builder);
+    return !profile->samples.count && profile->meta.skipped_lines;
+}
+
 bool reader_fail_at_line(struct reader *reader) {
     return error_wrap(reader->error, "line %" PRIu64, reader->input->line_number);
 }

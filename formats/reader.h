@@ -47,6 +47,8 @@ struct format {
 /* Counts the line last read as skipped. False, with an error, under --strict. */
 __attribute__((format(printf, 2, 3))) bool reader_skip_line(struct reader *reader,
                                                             const char *format, ...);
+/* Whether lines were skipped and no sample was read, so that the input is not of this format. */
+bool reader_only_skipped(const struct reader *reader);
 /* Puts the number of the line last read before the error's text, and is false. */
 bool reader_fail_at_line(struct reader *reader);
 /* False, with an error that names the limit, if a stack is too deep. */

@@ -92,8 +92,7 @@ static bool read_records(struct ark_reading *reading) {
 static bool read_ark(struct reader *reader) {
     struct builder *builder = reader->builder;
     struct ark_reading reading = {.reader = reader, .methods.builder = builder};
-    const uint32_t type = builder_add_type(builder, "samples", "count");
-    builder_set_counter(builder, type, type);
+    builder_add_counter(builder, "samples");
     builder_metadata(builder)->depth_cap = ARK_DEEPEST_STACK;
     const bool ok = choose_layout(reader, &reading.layout) && read_records(&reading);
     if (ok)

@@ -26,13 +26,12 @@ bool counted_read(struct reader *reader, const struct counted_dialect *dialect) 
     struct builder *builder = reader->builder;
     struct text_stacks stacks = {
         .builder = builder, .make_frame = dialect->make_frame, .context = builder};
-    const uint32_t type = builder_add_type(builder, "samples", "count");
-    builder_set_counter(builder, type, type);
+    builder_add_counter(builder, "samples");
     bool ok = true;
     for (struct span line; ok && input_line(reader->input, &line);)
         ok = take_line(reader, dialect, &stacks, line);
     text_stacks_release(&stacks);
     return ok &&
-           (builder_profile(builder)->samples.count || !builder_metadata(builder)->skipped_lines ||
+           (!reader_only_skipped(reader) ||
             error_set(reader->error, "no line can be read: %s", buffer_text(&reader->skipped)));
 }

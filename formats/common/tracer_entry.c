@@ -59,8 +59,7 @@ bool tracer_entry_finish(struct tracer_entry *entry, bool ok) {
         builder_metadata(reader->builder)->is_damaged = true;
         ok = reader_skip_line(reader, "the input ends before the last stack's value");
     }
-    if (ok && !builder_profile(reader->builder)->samples.count &&
-        builder_metadata(reader->builder)->skipped_lines)
+    if (ok && reader_only_skipped(reader))
         ok = error_set(reader->error, "no stack is followed by a count or a sum: %s",
                        buffer_text(&reader->skipped));
     VECTOR_RELEASE(entry->frames);

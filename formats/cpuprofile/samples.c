@@ -141,8 +141,7 @@ bool v8_add_samples(struct v8 *v8) {
         return false;
     builder_metadata(builder)->start_ns = start_ns >= EARLIEST_DATE_NS ? start_ns : 0;
     builder_metadata(builder)->duration_ns = MAX(end_ns - start_ns, 0);
-    const uint32_t count = builder_add_type(builder, "samples", "count");
-    builder_set_counter(builder, count, count);
+    builder_add_counter(builder, "samples");
     if (!v8->times_ns.count)
         return add_untimed_samples(v8);
     /* Some writers of timestamps add one for the end of the last sample. */

@@ -134,7 +134,7 @@ bool export_rows_finish(struct export_rows *rows) {
     struct builder *builder = reader->builder;
     if (!row_queue_flush(rows->queue))
         return false;
-    if (!builder_profile(builder)->samples.count && builder_metadata(builder)->skipped_lines)
+    if (reader_only_skipped(reader))
         return error_set(reader->error,
                          "no row can be read: %.500s; export with: " DEEPFLOW_SAFE_QUERY,
                          buffer_text(&reader->skipped));

@@ -253,7 +253,7 @@ bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
     bool ok = read_lines(&reading);
     text_stacks_release(&reading.stacks);
     buffer_release(&reading.unquoted);
-    if (ok && !builder_profile(builder)->samples.count && builder_metadata(builder)->skipped_lines)
+    if (ok && reader_only_skipped(reader))
         ok = error_set(reader->error,
                        "no line is a stack and a weight, such as \"main;work 12\": %s",
                        buffer_text(&reader->skipped));

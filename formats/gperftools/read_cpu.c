@@ -131,9 +131,8 @@ static bool read_header(struct recording *recording) {
                                &builder_metadata(builder)->period))
         return error_set(reader->error, "overflow: the sampling period does not fit 64 bits");
     input_consume(reader->input, HEADER_WORDS * recording->layout.word_bytes);
-    builder_add_type(builder, "samples", "count");
+    builder_add_counter(builder, "samples");
     builder_add_type(builder, "cpu", "nanoseconds");
-    builder_set_counter(builder, 0, 0);
     builder_set_counter(builder, 1, 0);
     builder_metadata(builder)->period_type = builder_type(builder, 1)->name;
     builder_metadata(builder)->period_unit = builder_type(builder, 1)->unit;

@@ -23,10 +23,9 @@ bool jfr_measures_add(struct jfr_measures *measures, const struct jfr_sample *sa
     struct builder *builder = reader->builder;
     const enum jfr_measure measure = sample->measure;
     if (!measures->is_met[measure]) {
-        const uint32_t count = builder_add_type(builder, names[measure].count, "count");
+        const uint32_t count = builder_add_counter(builder, names[measure].count);
         const uint32_t amount =
             builder_add_type(builder, names[measure].amount, names[measure].unit);
-        builder_set_counter(builder, count, count);
         builder_set_counter(builder, amount, count);
         measures->count_type[measure] = count;
         measures->is_met[measure] = true;

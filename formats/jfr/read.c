@@ -21,14 +21,12 @@ static bool fetch_chunk(struct input *input, struct jfr_chunk *chunk, struct err
     return true;
 }
 
-static void extend_time(struct builder *builder, const struct jfr_header *header) {
+static void extend_time(struct metadata *meta, const struct jfr_header *header) {
     const int64_t end_ns =
-        MAX(builder_metadata(builder)->start_ns + builder_metadata(builder)->duration_ns,
-            header->start_ns + header->duration_ns);
-    if (!builder_metadata(builder)->start_ns ||
-        header->start_ns < builder_metadata(builder)->start_ns)
-        builder_metadata(builder)->start_ns = header->start_ns;
-    builder_metadata(builder)->duration_ns = end_ns - builder_metadata(builder)->start_ns;
+        MAX(meta->start_ns + meta->duration_ns, header->start_ns + header->duration_ns);
+    if (!meta->start_ns || header->start_ns < meta->start_ns)
+        meta->start_ns = header->start_ns;
+    meta->duration_ns = end_ns - meta->start_ns;
 }
 
 /* A process that was killed leaves a last chunk that is of no use, after others that are. */
@@ -55,7 +53,7 @@ static bool read_chunks(struct jfr_recording *recording) {
         jfr_values_release(&chunk.values);
         if (!ok)
             return error_wrap(reader->error, "chunk %" PRIu64, number);
-        extend_time(reader->builder, &chunk.header);
+        extend_time(builder_metadata(reader->builder), &chunk.header);
         input_consume(input, chunk.header.size);
     }
     return true;

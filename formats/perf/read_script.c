@@ -246,7 +246,7 @@ static bool read_lines(struct script *script) {
 
 static bool conclude(const struct script *script) {
     struct builder *builder = script->reader->builder;
-    if (!builder_profile(builder)->samples.count && builder_metadata(builder)->skipped_lines)
+    if (reader_only_skipped(script->reader))
         return error_set(script->reader->error, "no whole sample of perf script: %s",
                          buffer_text(&script->reader->skipped));
     if (!builder_profile(builder)->types.count)

@@ -34,10 +34,9 @@ static void add_event(struct perf_samples *samples, const char *name,
     const bool is_time = header->has_period && is_clock(span_of(name));
     VECTOR_PUSH(samples->events, (struct perf_event){builder_add_string(builder, header->event),
                                                      header->has_period});
-    const uint32_t counts = builder_add_type(builder, "samples", "count");
+    const uint32_t counts = builder_add_counter(builder, "samples");
     const uint32_t periods = builder_add_type(builder, name, is_time ? "nanoseconds" : "count");
     const struct sample_type *types = builder_type(builder, 0);
-    builder_set_counter(builder, counts, counts);
     builder_set_counter(builder, periods, counts);
     VECTOR_PUSH(samples->values, 0);
     VECTOR_PUSH(samples->values, 0);

@@ -17,6 +17,22 @@ extern const char *const diff_format_names[];
     {"relative", 0, NULL, "Give percentages of what the filters keep",                             \
      INTO(relative), .is_not_copied = true}
 #define REPORT_OPTIONS FORMAT_OPTION(table_format_names), ROW_OPTIONS
+#define INVERT_OPTION                                                                              \
+    {"invert", 0, NULL, "Start from the leaves and go to their callers",                           \
+     INTO(invert), .is_not_copied = true}
+
+#define SOURCE_OPTION                                                                              \
+    {"source", 0, "DIR", "Look here for source files",                                             \
+     INTO_FOLDERS(source_folders)}
+
+#define DIFF_OPTION                                                                                \
+    {"diff", 0, NULL, "Compare two inputs rather than add them",                                   \
+     INTO(diff)}
+
+#define SCALE_OPTION                                                                               \
+    {"scale", 0, "SCALE", "Compare values as they are, per second or as shares",                   \
+     INTO(scale), .names = scale_names, .is_not_copied = true}
+
 #define COMPARISON_OPTIONS                                                                         \
     {"base", 0, "FILE", "Add a run to the base side",                                              \
      INTO(request.sides[SIDE_BASE].inputs)},                                                       \

@@ -197,6 +197,12 @@ uint32_t builder_add_type(struct builder *builder, const char *name, const char 
     return type;
 }
 
+uint32_t builder_add_counter(struct builder *builder, const char *name) {
+    const uint32_t type = builder_add_type(builder, name, "count");
+    builder_set_counter(builder, type, type);
+    return type;
+}
+
 uint32_t builder_copy_type(struct builder *builder, uint32_t type, const char *name) {
     struct samples *samples = &builder->profile->samples;
     const uint32_t copy = builder_add_type(builder, name, "");

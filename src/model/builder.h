@@ -57,6 +57,8 @@ uint32_t builder_append_node(struct builder *builder, uint32_t parent, uint32_t 
 
 /* Earlier samples are 0 in the new type. Gauges are recognised by name. Returns its index. */
 uint32_t builder_add_type(struct builder *builder, const char *name, const char *unit);
+/* The same for a type that counts samples. */
+uint32_t builder_add_counter(struct builder *builder, const char *name);
 /* For a type that was added before its name was known. */
 void builder_name_type(struct builder *builder, uint32_t type, const char *name, const char *unit);
 /* Each of these changes nothing else; in particular, no value. */

@@ -87,8 +87,10 @@ static bool plan_types(struct joining *joining, struct buffer *left_out, struct 
     if (!ok)
         error_format(error, "cannot be added: it has %s, and what came before has %s",
                      buffer_text(&added), buffer_text(left_out));
-    if (added.length)
-        buffer_printf(left_out, "%s%s", left_out->length ? ", " : "", buffer_text(&added));
+    if (added.length) {
+        buffer_separate(left_out, ", ");
+        buffer_add(left_out, buffer_span(&added));
+    }
     buffer_release(&added);
     for (uint32_t i = 0; ok && i < into->types.count; i++) {
         VECTOR_PUSH(joining->sources, find_source((struct profile_type){into, i}, joining->from));

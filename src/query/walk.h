@@ -5,7 +5,7 @@
  *         for (size_t i = walk_enter(&walk, node); i < walk.path.count; i++) ...
  *     while (walk_leave(&walk, WALK_END, &step)) ...
  *
- * The path includes hidden nodes, whose row is 0. Start with {.filtered run}; release `path`. */
+ * The path includes hidden nodes, whose row is 0. Start with {.filtered}; release `path`. */
 #pragma once
 
 #include "query/filtered_run.h"

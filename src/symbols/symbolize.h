@@ -3,7 +3,7 @@
 
 #include "model/builder.h"
 
-/* Takes over the profile, and returns it or its replacement. What cannot be named stays as it was,
+/* Takes over the builder, and returns it or its replacement. What cannot be named stays as it was,
  * and files that are refused leave warnings. NULL only if the load is cancelled. */
 struct builder *symbolize_profile(struct builder *builder, const string_vector *folders,
                                   const string_vector *binaries, struct error *error);

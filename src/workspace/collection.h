@@ -9,7 +9,7 @@ enum combination {
     COMBINE_SERIES,
 };
 
-/* Start with {.sum = builder_new(), .is_series, .options, .watch, .error}, and free `sum`. */
+/* Start with {.sum = builder_new(), .is_series, .options, .monitor, .error}, and free `sum`. */
 struct collection {
     struct builder *sum;
     bool is_series;

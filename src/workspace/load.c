@@ -58,7 +58,7 @@ static struct builder *open_input(const char *input, const struct load_options *
     return stream ? registry_read(stream, &options->read, monitor, error) : NULL;
 }
 
-/* Takes over the profile, and returns it or its replacement; NULL on failure. */
+/* Takes over the builder, and returns it or its replacement; NULL on failure. */
 static struct builder *refine_profile(struct builder *builder, const struct load_options *options,
                                       struct error *error) {
     if (!task_check(error) || !weights_declare(builder, options->unit, options->period, error)) {

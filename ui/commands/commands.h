@@ -12,8 +12,7 @@ struct command {
     bool (*run)(struct session *session, const char *argument, struct error *error);
     enum action action; /* for the view, if there is nothing to run */
     bool needs_no_profile;
-    bool
-        needs_no_view; /* it does not read the selection, so need not wait for a view to be ready */
+    bool needs_no_view; /* it does not read the selection, so need not wait for a view */
 };
 
 /* Ends with a NULL name. A row with neither action nor function stands for the query's settings. */

@@ -33,8 +33,8 @@ const struct subcommand subcommand_source = {
     .summary = "List the source of matching functions, with the cost of each line",
     .options =
         (const struct option[]){
-            {"source", 0, "DIR", "Look here for source files", INTO_FOLDERS(source_folders)},
-            {"diff", 0, NULL, "Compare two inputs rather than add them", INTO(diff)},
+            SOURCE_OPTION,
+            DIFF_OPTION,
             REPORT_OPTIONS,
             COMPARISON_OPTIONS,
             {0},

@@ -23,8 +23,7 @@ const struct subcommand subcommand_tree = {
     .options =
         (const struct option[]){
             REPORT_OPTIONS,
-            {"invert", 0, NULL, "Start from the leaves and go to their callers", INTO(invert),
-             .is_not_copied = true},
+            INVERT_OPTION,
             {"min-percent", 0, "PERCENT", "Leave out smaller branches; 0.5 for text, else 0",
              INTO(min_percent)},
             {0},

@@ -95,8 +95,8 @@ void row_search_free(const struct row_search *made) {
     free(search);
 }
 
-bool row_search_holds(const struct row_search *search, size_t filtered, uint32_t node) {
-    return search->marks[filtered][node] & MARK_ABOVE;
+bool row_search_holds(const struct row_search *search, size_t run, uint32_t node) {
+    return search->marks[run][node] & MARK_ABOVE;
 }
 
 bool row_search_reaches(const struct row_search *search, const struct calltree *tree, uint32_t id) {

@@ -21,7 +21,7 @@ const struct row_search *row_search_new_for_row(const struct analysis *analysis,
 void row_search_free(const struct row_search *search);
 
 /* Whether the stacks that end at a node hold a match. */
-bool row_search_holds(const struct row_search *search, size_t filtered, uint32_t node);
+bool row_search_holds(const struct row_search *search, size_t run, uint32_t node);
 /* Whether a match may lie at or beyond the call. */
 bool row_search_reaches(const struct row_search *search, const struct calltree *tree,
                         uint32_t call);

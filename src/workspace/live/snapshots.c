@@ -14,10 +14,10 @@
 
 enum { ARRIVALS = IN_CLOSE_WRITE | IN_MOVED_TO, DEPARTURES = IN_DELETE | IN_MOVED_FROM };
 
-typedef VECTOR(struct builder *) profile_vector;
+typedef VECTOR(struct builder *) builder_vector;
 
 /* Built afresh each time, so that what only forgotten snapshots used is freed. NULL on failure. */
-static struct builder *series_of(const profile_vector *profiles, size_t history,
+static struct builder *series_of(const builder_vector *profiles, size_t history,
                                  struct error *error) {
     struct collection collection = {
         .sum = builder_new(), .is_series = true, .has_one_source = true, .error = error};
@@ -31,8 +31,8 @@ static struct builder *series_of(const profile_vector *profiles, size_t history,
     return collection.sum;
 }
 
-/* Takes over the profile. */
-static struct builder *add_snapshot(profile_vector *profiles, struct builder *builder,
+/* Takes over the builder. */
+static struct builder *add_snapshot(builder_vector *profiles, struct builder *builder,
                                     size_t history, struct error *error) {
     /* A server may hand out one recording twice. */
     if (profiles->count &&
@@ -49,7 +49,7 @@ static struct builder *add_snapshot(profile_vector *profiles, struct builder *bu
     return series;
 }
 
-static bool poll_once(const struct snapshot_source *source, profile_vector *profiles,
+static bool poll_once(const struct snapshot_source *source, builder_vector *profiles,
                       size_t history, int64_t time_ns) {
     const struct opener *opener = load_find_opener(source->input);
     struct error error;
@@ -78,7 +78,7 @@ static int64_t written_ns(const char *input) {
 }
 
 void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size_t history) {
-    profile_vector profiles = {0};
+    builder_vector profiles = {0};
     for (int64_t loaded_ns = 0; !task_is_cancelled();) {
         const int64_t start_ns = monotonic_ns();
         const int64_t file_ns = written_ns(source->input);
