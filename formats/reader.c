@@ -26,6 +26,31 @@ bool reader_only_skipped(const struct reader *reader) {
     return !profile->samples.count && profile->meta.skipped_lines;
 }
 
+bool reader_cut_short(struct reader *reader, const char *format, ...) {
+    const struct input *input = reader->input;
+    if (reader->is_cut_short)
+        return !reader->options->strict;
+    reader->is_cut_short = builder_metadata(reader->builder)->is_damaged = true;
+    char sign[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sign, sizeof sign, format, arguments);
+    va_end(arguments);
+    struct error cut;
+    error_format(&cut, "%s %" PRIu64 ": the input looks cut short: %s",
+                 input->line_number ? "line" : "byte",
+                 input->line_number ? input->line_number : input->offset, sign);
+    if (reader->options->strict)
+        return error_set(reader->error, "%s", cut.text);
+    builder_note(reader->builder, NOTE_WARNING, "%s", cut.text);
+    return true;
+}
+
+bool reader_check_line_end(struct reader *reader) {
+    return !reader->input->lacks_line_end ||
+           reader_cut_short(reader, "the last line has no line end, so it may be unfinished");
+}
+
 bool reader_fail_at_line(struct reader *reader) {
     return error_wrap(reader->error, "line %" PRIu64, reader->input->line_number);
 }

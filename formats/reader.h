@@ -23,6 +23,7 @@ struct reader {
     const struct read_options *options;
     struct error *error;
     struct buffer skipped; /* the first few skipped lines, described */
+    bool is_cut_short;
 };
 
 enum confidence {
@@ -49,6 +50,14 @@ __attribute__((format(printf, 2, 3))) bool reader_skip_line(struct reader *reade
                                                             const char *format, ...);
 /* Whether lines were skipped and no sample was read, so that the input is not of this format. */
 bool reader_only_skipped(const struct reader *reader);
+/* Says that the input stops before the profile does, and by what sign: a total that is not reached,
+ * a missing section, an unfinished record. The first sign becomes a warning, placed at the line or
+ * byte last read, and marks the profile as damaged. False, with an error, under --strict. */
+__attribute__((format(printf, 2, 3))) bool reader_cut_short(struct reader *reader,
+                                                            const char *format, ...);
+/* The same if the line last read has no line end. For a line whose start would read as well as the
+ * whole, such as one that ends in a number, from a producer that ends every line. */
+bool reader_check_line_end(struct reader *reader);
 /* Puts the number of the line last read before the error's text, and is false. */
 bool reader_fail_at_line(struct reader *reader);
 /* False, with an error that names the limit, if a stack is too deep. */

@@ -115,6 +115,8 @@ bool input_buffered_line(struct input *input, struct span *line) {
     input_consume(input, line->length + (end != NULL));
     if (line->length && line->data[line->length - 1] == '\r')
         line->length--;
+    else if (!end)
+        input->lacks_line_end = true;
     input->line_number++;
     return true;
 }

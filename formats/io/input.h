@@ -13,6 +13,7 @@ struct input {
     struct span unread;
     uint64_t offset;      /* of `unread` in the stream */
     uint64_t line_number; /* of the line last returned, from 1 */
+    bool lacks_line_end;  /* that line was the last, and stopped without one */
     bool ended;           /* nothing follows `unread` */
     bool failed;
     struct error failure;
