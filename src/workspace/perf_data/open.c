@@ -33,13 +33,15 @@ static bool claims_perf_data(const char *input) {
 /* Returns 0 or an errno. Perf leads a process group, so that its addr2line ends with it. */
 static int spawn_perf(const char *input, int out_fd, int complaints_fd, pid_t *pid) {
     char *input_option = string_format("--input=%s", input);
-    /* Once any field is chosen, perf prints a tracepoint's stack only if asked to. */
+    /* Once any field is chosen, perf prints a tracepoint's stack only if asked to. Its
+     * demangling drops parameters, which would make overloads one function. */
     char *const arguments[] = {(char[]){"perf"},
                                (char[]){"script"},
                                input_option,
                                (char[]){"--header"},
                                (char[]){"--fields=+pid,+period,+ip,+sym,+dso"},
                                (char[]){"--show-lost-events"},
+                               (char[]){"--no-demangle"},
                                NULL};
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);

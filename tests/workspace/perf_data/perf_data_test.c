@@ -48,6 +48,21 @@ TEST(a_real_recording_agrees_with_perf_report) {
         "perf script failed with status");
 }
 
+TEST(overloads_keep_their_mangled_names) {
+    scratch_file("overloads.cc", SPAN("volatile int sink;\n"
+                                      "void price(int n) { while (n--) sink = n; }\n"
+                                      "void price(long n) { while (n--) sink = 1; }\n"
+                                      "int main() { price(90000000); price(90000000L); }\n"));
+    if (shell("cd $SCRATCH && g++ overloads.cc -o overloads && perf record -q -N -e cpu-clock:u -g "
+              "-o cc.data ./overloads")
+            .status)
+        skip_for_lack_of("perf, and the right to record");
+    const char *raw = shell_ok("profview top --raw-names $SCRATCH/cc.data");
+    assert_contains(raw, "_Z5pricei");
+    assert_contains(raw, "_Z5pricel");
+    assert_lacks(shell_ok("profview top $SCRATCH/cc.data"), "_Z");
+}
+
 TEST(the_path_reaches_perf_as_one_word) {
     const struct outcome outcome = top_with_mock(
         "printf 'a 1 1.000000: 5 cycles:\\n\\t1 %s (/a)\\n' \"$2\"; echo 'lost 1 chunk' >&2");
@@ -110,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tracepoints_keep_their_stacks),
         cmocka_unit_test(a_real_recording_agrees_with_perf_report),
+        cmocka_unit_test(overloads_keep_their_mangled_names),
         cmocka_unit_test(the_path_reaches_perf_as_one_word),
         cmocka_unit_test(perfs_own_failure_is_reported),
         cmocka_unit_test(without_perf_the_command_is_given),
