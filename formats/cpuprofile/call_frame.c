@@ -70,21 +70,19 @@ static uint32_t name_by_place(const struct call_frame *call, uint32_t file,
     return string;
 }
 
-uint32_t call_frame_add(const struct call_frame *call, struct builder *builder) {
+struct frame call_frame_describe(const struct call_frame *call, struct builder *builder) {
     const struct span name = builder_string(builder, call->name);
     if (span_is(name, "(root)") && !call->url)
-        return 0;
+        return (struct frame){0};
     const bool is_anonymous =
         !name.length || span_is(name, "(anonymous)") || span_is(name, "(anonymous function)");
     const uint32_t file = add_file(builder, call->url);
     const bool is_runtime =
         span_starts_with(builder_string(builder, file), "node:") || (!file && !is_anonymous);
-    return builder_add_frame(
-        builder,
-        (struct frame){.name = is_anonymous ? name_by_place(call, file, builder) : call->name,
-                       .file = file,
-                       .line = call->line,
-                       .column = call->column,
-                       .start_line = call->line,
-                       .kind = is_runtime ? FRAME_BUILTIN : FRAME_PLAIN});
+    return (struct frame){.name = is_anonymous ? name_by_place(call, file, builder) : call->name,
+                          .file = file,
+                          .line = call->line,
+                          .column = call->column,
+                          .start_line = call->line,
+                          .kind = is_runtime ? FRAME_BUILTIN : FRAME_PLAIN};
 }

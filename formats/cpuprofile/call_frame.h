@@ -15,5 +15,5 @@ struct call_frame {
 void call_frame_read_member(struct call_frame *call, struct span key, int first_line,
                             struct json_reader *json, struct builder *builder);
 
-/* 0 for "(root)", which is no function. */
-uint32_t call_frame_add(const struct call_frame *call, struct builder *builder);
+/* The function's frame, at its declaration. It has no name for "(root)", which is no function. */
+struct frame call_frame_describe(const struct call_frame *call, struct builder *builder);

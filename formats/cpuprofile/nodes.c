@@ -1,6 +1,5 @@
 /* The call tree of a V8 profile. Nodes name their children by id, or their parent, or are nested.
  */
-#include "formats/cpuprofile/call_frame.h"
 #include "formats/cpuprofile/v8.h"
 
 #include <inttypes.h>
@@ -9,7 +8,6 @@
 struct open_node {
     uint32_t index;
     bool is_in_children;
-    struct call_frame call;
     int64_t parent_id;
     size_t first_child_id;
 };
@@ -40,8 +38,7 @@ static void open_node(struct v8 *v8, struct nesting *nesting) {
 
 static void close_node(struct v8 *v8, struct nesting *nesting) {
     const struct open_node *open = &nesting->open.items[--nesting->open.count];
-    struct v8_node *node = &v8->nodes.items[open->index];
-    node->frame = call_frame_add(&open->call, v8->reader->builder);
+    const struct v8_node *node = &v8->nodes.items[open->index];
     if (node->id == V8_NO_ID) {
         if (!v8->is_nested)
             json_fail(v8->json, "a node has no \"id\"");
@@ -75,7 +72,7 @@ static void read_member(struct v8 *v8, struct open_node *open, struct span key) 
     } else if (span_is(key, "callFrame")) {
         json_enter(json, JSON_OBJECT);
         while (json_next_member(json, &key))
-            call_frame_read_member(&open->call, key, 0, json, v8->reader->builder);
+            call_frame_read_member(&node->call, key, 0, json, v8->reader->builder);
     } else if (span_is(key, "children")) {
         open->is_in_children = !json_take_null(json) && json_enter(json, JSON_ARRAY);
     } else if (span_is(key, "parent")) {
@@ -83,12 +80,14 @@ static void read_member(struct v8 *v8, struct open_node *open, struct span key) 
             json_read_integer(json, &open->parent_id);
     } else if (span_is(key, "hitCount")) {
         read_amount(json, &node->hits);
+    } else if (span_is(key, "positionTicks")) {
+        node->ticks = ticks_read(&v8->ticks, json);
     } else if (span_is(key, "selfSize")) {
         v8->is_heap = true;
         read_amount(json, &node->self_bytes);
     } else {
         /* Before there was "callFrame", its members were the node's own and counted from 1. */
-        call_frame_read_member(&open->call, key, 1, json, v8->reader->builder);
+        call_frame_read_member(&node->call, key, 1, json, v8->reader->builder);
     }
 }
 
@@ -127,7 +126,7 @@ static uint32_t index_of(const struct v8 *v8, int64_t id) {
     return known ? known - 1 : V8_NO_NODE;
 }
 
-const struct v8_node *v8_find_node(const struct v8 *v8, int64_t id) {
+struct v8_node *v8_find_node(struct v8 *v8, int64_t id) {
     const uint32_t index = index_of(v8, id);
     return index == V8_NO_NODE ? NULL : &v8->nodes.items[index];
 }
@@ -148,6 +147,21 @@ static bool follow_link(struct v8 *v8, struct v8_link link) {
     return true;
 }
 
+/* Where lines are known at all, a declaration must not pass for the line of a call. */
+static uint32_t add_stacks(struct v8 *v8, struct v8_node *node, uint32_t caller) {
+    struct builder *builder = v8->reader->builder;
+    struct frame frame = call_frame_describe(&node->call, builder);
+    if (!frame.name) {
+        node->ticks.count = 0;
+        return caller;
+    }
+    if (v8->ticks.lines.count)
+        frame.line = frame.column = 0;
+    const uint32_t stack = builder_append_node(builder, caller, builder_add_frame(builder, frame));
+    ticks_place(&v8->ticks, &node->ticks, node->hits, stack, builder);
+    return stack;
+}
+
 /* Climbs to the nearest node that has a stack, and extends that on the way back. */
 static bool give_stack(struct v8 *v8, uint32_t index, id_vector *climbed, id_vector *depths) {
     struct v8_node *nodes = v8->nodes.items;
@@ -161,11 +175,10 @@ static bool give_stack(struct v8 *v8, uint32_t index, id_vector *climbed, id_vec
     uint32_t depth = *id_vector_slot(depths, stack);
     while (climbed->count) {
         struct v8_node *node = &nodes[climbed->items[--climbed->count]];
-        if (node->frame) {
-            stack = builder_append_node(v8->reader->builder, stack, node->frame);
-            *id_vector_slot(depths, stack) = ++depth;
-        }
-        node->stack = stack;
+        node->stack = add_stacks(v8, node, stack);
+        if (node->stack != stack)
+            *id_vector_slot(depths, node->stack) = ++depth;
+        stack = node->stack;
     }
     return reader_check_depth(v8->reader, depth);
 }

@@ -121,6 +121,7 @@ static bool read_cpuprofile(struct reader *reader) {
     json_reader_free(v8.json);
     VECTOR_RELEASE(v8.nodes);
     VECTOR_RELEASE(v8.links);
+    VECTOR_RELEASE(v8.ticks.lines);
     VECTOR_RELEASE(v8.index_plus_one);
     intern_release(&v8.large_ids);
     spool_release(&v8.samples);

@@ -15,15 +15,16 @@ enum { REORDER_WINDOW = 256 };
 
 struct timed_sample {
     int64_t time_ns;
-    uint32_t stack;
+    struct v8_node *node;
 };
 
 /* A ring of samples in order of time. */
 struct timeline {
-    struct reader *reader;
+    struct v8 *v8;
     struct timed_sample ring[REORDER_WINDOW];
     uint64_t first, end;
     int64_t step_ns; /* what a time of 1 stands for */
+    int64_t long_ns; /* a sample that lasts longer is an outlier */
     uint64_t too_late;
 };
 
@@ -43,25 +44,51 @@ static void insert(struct timeline *timeline, struct timed_sample sample) {
     *slot(timeline, at) = sample;
 }
 
+static uint32_t next_stack(const struct v8 *v8, struct v8_node *node) {
+    return node->ticks.count ? ticks_deal(&v8->ticks, &node->ticks) : node->stack;
+}
+
+/* Adds an amount of the last sample type, shared among the node's lines. */
+static bool add_shares(struct v8 *v8, const struct v8_node *node, int64_t time_ns, int64_t amount) {
+    struct builder *builder = v8->reader->builder;
+    int64_t values[2] = {0};
+    int64_t *value = &values[builder_profile(builder)->types.count - 1];
+    for (uint32_t i = 0; amount && i < MAX(node->ticks.count, 1); i++) {
+        const struct tick_share share = node->ticks.count
+                                            ? ticks_share(&v8->ticks, node->ticks, i, amount)
+                                            : (struct tick_share){node->stack, amount};
+        *value = share.amount;
+        if (*value &&
+            !builder_add_sample(builder, share.stack, 0, time_ns, values, v8->reader->error))
+            return false;
+    }
+    return true;
+}
+
+/* A sample goes whole to one line, unless it is so long that it would skew their shares of time. */
 static bool emit_first(struct timeline *timeline, int64_t end_ns) {
     const struct timed_sample sample = *slot(timeline, timeline->first++);
     const int64_t until_ns = timeline->first < timeline->end
                                  ? slot(timeline, timeline->first)->time_ns
                                  : MAX(end_ns, sample.time_ns);
-    const int64_t values[] = {1, (until_ns - sample.time_ns) / timeline->step_ns};
-    return builder_add_sample(timeline->reader->builder, sample.stack, 0, sample.time_ns, values,
-                              timeline->reader->error);
+    struct v8 *v8 = timeline->v8;
+    const int64_t length = (until_ns - sample.time_ns) / timeline->step_ns;
+    const bool is_shared =
+        sample.node->ticks.count > 1 && until_ns - sample.time_ns > timeline->long_ns;
+    const int64_t values[] = {1, is_shared ? 0 : length};
+    return builder_add_sample(v8->reader->builder, next_stack(v8, sample.node), 0, sample.time_ns,
+                              values, v8->reader->error) &&
+           (!is_shared || add_shares(v8, sample.node, sample.time_ns, length));
 }
 
-static bool take_stack(struct v8 *v8, uint64_t sample, uint32_t *stack) {
+static struct v8_node *take_node(struct v8 *v8, uint64_t sample) {
     const int64_t id = spool_take(&v8->samples);
-    const struct v8_node *node = v8_find_node(v8, id);
+    struct v8_node *node = v8_find_node(v8, id);
     if (!node)
-        return error_set(v8->reader->error,
-                         "sample %" PRIu64 " is in node %" PRId64 ", but there is no such node",
-                         sample + 1, id);
-    *stack = node->stack;
-    return true;
+        error_format(v8->reader->error,
+                     "sample %" PRIu64 " is in node %" PRId64 ", but there is no such node",
+                     sample + 1, id);
+    return node;
 }
 
 static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
@@ -69,7 +96,11 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
     const uint32_t time = builder_add_type(builder, "time", "microseconds");
     builder_set_counter(builder, time, 0);
     builder_set_places(builder, time, v8->has_fractions ? 3 : 0);
-    struct timeline timeline = {.reader = v8->reader, .step_ns = v8->has_fractions ? 1 : 1000};
+    const int64_t mean_ns = MAX(end_ns - start_ns, 0) / (int64_t)v8->times_ns.count;
+    struct timeline timeline = {.v8 = v8,
+                                .step_ns = v8->has_fractions ? 1 : 1000,
+                                .long_ns = mean_ns ? mean_ns + MIN(mean_ns / 2, INT64_MAX - mean_ns)
+                                                   : INT64_MAX};
     struct timed_sample sample = {.time_ns = start_ns};
     int64_t last_ns = end_ns;
     for (uint64_t i = 0; i < v8->samples.count; i++) {
@@ -78,7 +109,8 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
             sample.time_ns > LATEST_NS || sample.time_ns < -LATEST_NS)
             return error_set(v8->reader->error,
                              "overflow: the time of sample %" PRIu64 " is out of range", i + 1);
-        if (!take_stack(v8, i, &sample.stack) ||
+        sample.node = take_node(v8, i);
+        if (!sample.node ||
             (timeline.end - timeline.first == REORDER_WINDOW && !emit_first(&timeline, end_ns)))
             return false;
         insert(&timeline, sample);
@@ -102,19 +134,16 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
     return true;
 }
 
-static bool add_untimed(struct v8 *v8, uint32_t stack, int64_t value) {
-    return !value ||
-           builder_add_sample(v8->reader->builder, stack, 0, NO_TIME, &value, v8->reader->error);
-}
-
 static bool add_untimed_samples(struct v8 *v8) {
     bool ok = true;
-    uint32_t stack = 0;
-    for (uint64_t i = 0; ok && i < v8->samples.count; i++)
-        ok = take_stack(v8, i, &stack) && add_untimed(v8, stack, 1);
+    for (uint64_t i = 0; ok && i < v8->samples.count; i++) {
+        struct v8_node *node = take_node(v8, i);
+        ok = node && builder_add_sample(v8->reader->builder, next_stack(v8, node), 0, NO_TIME,
+                                        &(int64_t){1}, v8->reader->error);
+    }
     for (size_t i = 0; ok && !v8->samples.count && i < v8->nodes.count; i++) {
         const struct v8_node *node = &v8->nodes.items[i];
-        ok = add_untimed(v8, node->stack, v8->is_heap ? node->self_bytes : node->hits);
+        ok = add_shares(v8, node, NO_TIME, v8->is_heap ? node->self_bytes : node->hits);
     }
     return ok;
 }
@@ -130,6 +159,7 @@ static bool clock_to_ns(const struct v8 *v8, double reading, int64_t *time_ns) {
 
 bool v8_add_samples(struct v8 *v8) {
     struct builder *builder = v8->reader->builder;
+    ticks_add_note(&v8->ticks, builder);
     if (v8->is_heap) {
         spool_release(&v8->samples);
         builder_add_type(builder, "inuse_space", "bytes");

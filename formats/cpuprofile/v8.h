@@ -4,6 +4,8 @@
 
 #include "formats/common/json/reader.h"
 #include "formats/common/json/spool.h"
+#include "formats/cpuprofile/call_frame.h"
+#include "formats/cpuprofile/ticks.h"
 #include "formats/reader.h"
 
 #define V8_NO_ID INT64_MIN
@@ -12,8 +14,9 @@
 struct v8_node {
     int64_t id;
     int64_t hits, self_bytes;
+    struct call_frame call;
+    struct tick_range ticks;
     uint32_t parent; /* an index, or V8_NO_NODE */
-    uint32_t frame;  /* 0 for "(root)" */
     uint32_t stack;  /* the profile's node, once linked; until then V8_NO_NODE */
 };
 
@@ -29,6 +32,7 @@ struct v8 {
     VECTOR(struct v8_link) links;
     struct intern_table large_ids;
     id_vector index_plus_one; /* by small id, and after those by large id in order of arrival */
+    struct ticks ticks;
     bool has_nodes, is_nested, is_heap;
 
     struct spool samples;  /* node ids */
@@ -42,6 +46,6 @@ bool v8_read_node(struct v8 *v8);
 /* Gives every node its stack. */
 bool v8_link_nodes(struct v8 *v8);
 /* NULL if there is none. */
-const struct v8_node *v8_find_node(const struct v8 *v8, int64_t id);
+struct v8_node *v8_find_node(struct v8 *v8, int64_t id);
 
 bool v8_add_samples(struct v8 *v8);

@@ -55,6 +55,18 @@ struct line_range source_extent(const struct source_file *file, int32_t start_li
         (int32_t)MIN((size_t)sampled.last + MARGIN_LINES, file->lines.count)};
 }
 
+bool source_is_past_end(const struct source_file *file, int32_t start_line, int32_t line) {
+    if ((size_t)line > file->lines.count)
+        return true;
+    for (int32_t number = start_line + 1; number <= line; number++) {
+        const struct span text = file->lines.items[number - 1];
+        if (!says_nothing_of_depth(span_trim(text)) &&
+            indentation(text) <= indentation(file->lines.items[start_line - 1]))
+            return number < line || !is_closer(span_trim(text));
+    }
+    return false;
+}
+
 bool source_mentions(const struct source_file *file, int32_t line, struct span function) {
     size_t start = function.length;
     while (start && is_name_byte(function.data[start - 1]))

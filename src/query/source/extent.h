@@ -15,3 +15,5 @@ struct line_range source_extent(const struct source_file *file, int32_t start_li
 
 /* Whether that line holds the last word of a function's name. */
 bool source_mentions(const struct source_file *file, int32_t line, struct span function);
+/* Whether, going by indentation, the function that starts at `start_line` ends before `line`. */
+bool source_is_past_end(const struct source_file *file, int32_t start_line, int32_t line);

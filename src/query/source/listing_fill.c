@@ -124,11 +124,13 @@ static void add_text(struct listing_part *part) {
     if (end < part->lines.count)
         string_replace(&part->caution, "the file ends before the last sampled line, so it has "
                                        "changed since the profile was taken");
-    if (end == first)
+    if (end == first && (!part->start_line || (size_t)part->start_line > file->lines.count))
         return;
-    const struct line_range extent = source_extent(
-        file, part->start_line,
-        (struct line_range){part->lines.items[first].number, part->lines.items[end - 1].number});
+    const struct line_range extent =
+        source_extent(file, part->start_line,
+                      end == first ? (struct line_range){part->start_line, part->start_line}
+                                   : (struct line_range){part->lines.items[first].number,
+                                                         part->lines.items[end - 1].number});
     size_t next = first;
     for (int32_t number = extent.first; number <= extent.last; number++) {
         while (next < end && part->lines.items[next].number < number)
@@ -140,6 +142,17 @@ static void add_text(struct listing_part *part) {
     for (size_t i = first; i < end; i++)
         part->lines.items[i].text = file->lines.items[part->lines.items[i].number - 1];
     VECTOR_SORT(part->lines, compare_lines);
+}
+
+/* V8 charges a function with the line numbers of code inlined from any file. A module's own code,
+ * which has no end, goes by a name in brackets. */
+static bool has_inlined_script(const struct listing_part *part, struct span function) {
+    const struct span path = part->recorded_path;
+    const bool is_script =
+        span_ends_with(path, ".js") || span_ends_with(path, ".mjs") || span_ends_with(path, ".cjs");
+    const bool is_module = part->start_line == 1 && span_starts_with(function, "(");
+    return is_script && !is_module && part->start_line &&
+           source_is_past_end(part->file, part->start_line, VECTOR_LAST(part->lines).number);
 }
 
 static int compare_parts(const void *left, const void *right) {
@@ -167,8 +180,12 @@ static void complete(struct listing *listing, struct span function, struct sourc
             listing_part_release(&part);
             continue;
         }
+        const bool has_strays = has_text(&part) && has_inlined_script(&part, function);
         if (has_text(&part))
             add_text(&part);
+        if (has_strays)
+            string_replace(&part.caution, "lines past the function's end are of code inlined from "
+                                          "this or another file, unless the file has changed");
         for (size_t at = 0; at < part.lines.count; at++)
             part.peak = MAX(part.peak, larger_side(part.lines.items[at].total));
         parts[kept++] = part;

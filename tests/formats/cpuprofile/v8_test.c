@@ -11,6 +11,15 @@
     "\"nodes\":[" NODE(1, "(root)", ",\"children\":[2,3]") "," NODE(2, "a", "") "," NODE(3, "b",   \
                                                                                          "") "]"
 
+/* Of a.js; `line` counts from 0. */
+#define FUNCTION(id, name, line, more)                                                             \
+    "{\"id\":" #id ",\"callFrame\":{\"functionName\":\"" name                                      \
+    "\",\"url\":\"a.js\",\"lineNumber\":" #line "}" more "}"
+#define TICKS(hits, list) ",\"hitCount\":" #hits ",\"positionTicks\":[" list "]"
+#define TICK(line, ticks) "{\"line\":" #line ",\"ticks\":" #ticks "}"
+#define THREE_TO_ONE "\"nodes\":[" FUNCTION(1, "f", 4, TICKS(4, TICK(6, 3) "," TICK(7, 1))) "]"
+#define BY_LINE FOLDED " --granularity line"
+
 static struct outcome run_on(const char *json, const char *command) {
     return shell("%s - <%s", command, scratch_file("input", span_of(json)));
 }
@@ -40,7 +49,7 @@ TEST(corpus_profiles_agree_with_jq) {
 
 TEST(places_are_those_of_the_source) {
     const char *top = shell_ok("profview top -n 0 --granularity line " SHOP);
-    assert_contains(top, "price /tmp/web shop/shop.js:2\n");
+    assert_contains(top, "price /tmp/web shop/shop.js:4\n");
     assert_contains(top, "(anonymous) /tmp/web shop/shop.js:16:15 ");
     assert_contains(top, "(anonymous) /tmp/web shop/shop.js:18:12 ");
     assert_lacks(top, "(root)");
@@ -117,6 +126,72 @@ TEST(a_heap_profile_sums_its_sizes) {
         shell_ok("jq -c '[\"bytes\", ([.. | .selfSize? // 0] | add)]' v8/shop.heapprofile"));
 }
 
+static const char *sorted(const char *json, const char *command) {
+    return shell_ok("%s - <%s | LC_ALL=C sort", command, scratch_file("input", span_of(json)));
+}
+
+TEST(lines_of_a_node_profile_have_their_ticks) {
+    /* A node may have a few samples that V8 counted in no line, so those are taken out. */
+    shell_ok(
+        "jq 'del(.timeDeltas) | .samples = [.nodes[] | .id as $id | range(.hitCount) | $id]' " SHOP
+        " >$SCRATCH/ticked");
+    const char *expected = shell_ok(
+        "jq -r '[.nodes[] | select(.callFrame.url | endswith(\"shop.js\")) | .callFrame as $call | "
+        ".positionTicks[]? | select(.line > $call.lineNumber)] | group_by(.line)[] | "
+        "\"\\(.[0].line) \\(map(.ticks) | add)\"' " SHOP);
+    assert_contains(expected, "4 ");
+    assert_string_equal(
+        shell_ok("profview source . --format json $SCRATCH/ticked | jq -r '[.rows[] | "
+                 "select(.line and .flat > 0 and (.file // \"\" | endswith(\"shop.js\")))] | "
+                 "group_by(.line)[] | \"\\(.[0].line) \\(map(.flat) | add)\"'"),
+        expected);
+}
+
+TEST(ticks_share_out_samples_and_time) {
+    const char *even = "{" THREE_TO_ONE ",\"endTime\":80,\"samples\":[1,1,1,1,1,1,1,1],"
+                       "\"timeDeltas\":[0,10,10,10,10,10,10,10]}";
+    assert_string_equal(sorted(even, BY_LINE), "f a.js:6 60\nf a.js:7 20\n");
+    assert_string_equal(sorted(even, BY_LINE " --since +40us"), "f a.js:6 30\nf a.js:7 10\n");
+    const char *one_long = "{" THREE_TO_ONE ",\"endTime\":4001,\"samples\":[1,1,1,1],"
+                           "\"timeDeltas\":[0,0,0,0]}";
+    assert_string_equal(sorted(one_long, BY_LINE), "f a.js:6 3000\nf a.js:7 1001\n");
+    assert_string_equal(sorted(one_long, BY_LINE " --type samples"), "f a.js:6 3\nf a.js:7 1\n");
+    assert_string_equal(sorted("{" THREE_TO_ONE "}", BY_LINE), "f a.js:6 3\nf a.js:7 1\n");
+}
+
+TEST(a_line_that_is_not_known_is_not_made_up) {
+    static const char *const cases[][2] = {
+        /* A caller, and a native function with its caller's line. */
+        {FUNCTION(1, "f", 4, ",\"children\":[2]" TICKS(1, TICK(5, 1))) "," NODE(
+             2, "stat", TICKS(2, TICK(6, 2))),
+         "f a.js:5 1\nf a.js;stat 2\n"},
+        /* Inlined from above the declaration; no line; more hits than ticks. */
+        {FUNCTION(1, "f", 4, TICKS(15, TICK(4, 1) "," TICK(0, 2) "," TICK(6, 8))),
+         "f a.js 7\nf a.js:6 8\n"},
+        {FUNCTION(1, "f", 4, TICKS(2, TICK(6, 2))) "," FUNCTION(2, "g", 9, TICKS(3, "")),
+         "f a.js:6 2\ng a.js 3\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(sorted(keep(string_format("{\"nodes\":[%s]}", cases[i][0])), BY_LINE),
+                            cases[i][1]);
+}
+
+TEST(source_tells_of_lines_that_are_not_the_functions) {
+    scratch_file("a.js", SPAN("function f() {\n  g();\n}\nfunction g() {\n  work();\n}\n"));
+    const char *listing =
+        run_on("{\"nodes\":[" FUNCTION(1, "f", 0, ",\"children\":[2]") "," FUNCTION(
+                   2, "g", 3, TICKS(2, TICK(5, 1) "," TICK(6, 1))) "]}",
+               "profview source --source $SCRATCH .")
+            .out;
+    assert_contains(listing, "(no line recorded)");
+    assert_contains(listing, "2    g();");
+    assert_lacks(listing, "Note");
+    assert_contains(run_on("{\"nodes\":[" FUNCTION(1, "f", 0, TICKS(1, TICK(5, 1))) "]}",
+                           "profview source --source $SCRATCH f")
+                        .out,
+                    "past the function's end");
+}
+
 TEST(faults_are_named) {
     static const char *const cases[][2] = {
         {"{" ROOT_A_B ",\"samples\":[2,9]}", "sample 2 is in node 9"},
@@ -124,6 +199,7 @@ TEST(faults_are_named) {
         {"{" ROOT_A_B ",\n\"samples\":[\"2\"]}", "line 2, byte"},
         {"{" ROOT_A_B ",\"samples\":[2],\"timeDeltas\":[1e17]}", "overflow"},
         {"{" ROOT_A_B ",\"samples\":[2,", "cut short"},
+        {"{\"nodes\":[" NODE(1, "a", TICKS(1, TICK(1, -1))) "]}", "are negative"},
         {"{" ROOT_A_B "}{}", "expected the end of the input"},
         {"{\"nodes\":[" NODE(1, "a", ",\"children\":[5]") "]}", "there is no node 5"},
         {"{\"nodes\":[" NODE(1, "a", ",\"children\":[1]") "]}", "node 1 is its own ancestor"},
@@ -151,6 +227,10 @@ int main(void) {
         cmocka_unit_test(hit_counts_serve_where_there_are_no_samples),
         cmocka_unit_test(deep_nesting_needs_no_recursion),
         cmocka_unit_test(a_heap_profile_sums_its_sizes),
+        cmocka_unit_test(lines_of_a_node_profile_have_their_ticks),
+        cmocka_unit_test(ticks_share_out_samples_and_time),
+        cmocka_unit_test(a_line_that_is_not_known_is_not_made_up),
+        cmocka_unit_test(source_tells_of_lines_that_are_not_the_functions),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(damage_is_survived),
     };
