@@ -1,96 +1,127 @@
 #include "formats/perf/samples.h"
-#include "model/limits.h"
 
-/* "cycles:ppp" is "cycles", but in "sched:sched_switch" the colon starts no modifiers. */
-static struct span without_modifiers(struct span event) {
-    static const char modifiers[] = "ukhIGHpPSDWebR";
-    size_t start = event.length;
-    for (; start && event.data[start - 1] && strchr(modifiers, event.data[start - 1]); start--)
-        if (event.data[start - 1] != 'p' &&
-            span_find(span_from(event, start), event.data[start - 1]) != SPAN_NOT_FOUND)
-            return event;
-    if (start < 2 || span_starts_with(event, "probe"))
-        return event;
-    if (event.data[start - 1] == ':')
-        return span_head(event, start - 1);
-    return event.data[start - 1] == '/' ? span_head(event, start) : event;
-}
+#include "formats/perf/event.h"
+#include "model/limits.h"
 
 static bool is_clock(struct span name) {
     return span_starts_with(name, "cpu-clock") || span_starts_with(name, "task-clock");
 }
 
-static void name_counts(struct builder *builder, uint32_t event) {
+static void name_counts(struct builder *builder, uint32_t tally) {
     char *name = string_format("%s_samples",
-                               builder_text(builder, builder_type(builder, 2 * event + 1)->name));
-    builder_name_type(builder, 2 * event, name, "count");
+                               builder_text(builder, builder_type(builder, 2 * tally + 1)->name));
+    builder_name_type(builder, 2 * tally, name, "count");
     free(name);
 }
 
-static void add_event(struct perf_samples *samples, const char *name,
-                      const struct perf_header *header) {
+static bool find_tally(struct perf_samples *samples, struct span name, bool has_period,
+                       uint32_t *tally, struct error *error) {
     struct builder *builder = samples->builder;
-    const uint32_t event = (uint32_t)samples->events.count;
-    const bool is_time = header->has_period && is_clock(span_of(name));
-    VECTOR_PUSH(samples->events, (struct perf_event){builder_add_string(builder, header->event),
-                                                     header->has_period});
-    const uint32_t counts = builder_add_counter(builder, "samples");
-    const uint32_t periods = builder_add_type(builder, name, is_time ? "nanoseconds" : "count");
-    const struct sample_type *types = builder_type(builder, 0);
-    builder_set_counter(builder, periods, counts);
-    VECTOR_PUSH(samples->values, 0);
-    VECTOR_PUSH(samples->values, 0);
-    if (event == 1) {
-        name_counts(builder, 0);
-        builder_metadata(builder)->default_type = types[1].name;
-        builder_note(builder, NOTE_INFO,
-                     "several events were recorded; each has its own sample types");
-    }
-    if (event)
-        name_counts(builder, event);
-    if (!header->has_period)
-        builder_note(builder, NOTE_INFO, "no periods were printed, so each sample counts as 1");
-    const bool is_cpu =
-        is_clock(span_of(name)) || strstr(name, "cycles") || strstr(name, "instructions");
-    if (!event || (is_cpu && !samples->defaults_to_cpu)) {
-        builder_metadata(builder)->default_type =
-            types[header->has_period || event ? periods : counts].name;
-        samples->defaults_to_cpu = is_cpu;
-    }
-    /* Only a period that every sample shares is the profile's. */
-    builder_metadata(builder)->period = !event && header->has_period ? (int64_t)header->period : 0;
-    builder_metadata(builder)->period_type = types[1].name;
-    builder_metadata(builder)->period_unit = types[1].unit;
-}
-
-static bool find_event(struct perf_samples *samples, const struct perf_header *header,
-                       uint32_t *event, struct error *error) {
-    struct builder *builder = samples->builder;
-    const uint32_t name = builder_add_string(
-        builder, header->event.length ? without_modifiers(header->event) : SPAN("events"));
-    for (*event = 0; *event < samples->events.count; ++*event) {
-        if (builder_type(builder, 2 * *event + 1)->name != name)
-            continue;
-        const struct span first = builder_string(builder, samples->events.items[*event].spelling);
-        if (!span_equals(first, header->event))
-            builder_note(builder, NOTE_WARNING,
-                         "%.*s and %.*s are added together; --group-by event tells them apart",
-                         SPAN_QUOTE(first), SPAN_QUOTE(header->event));
-        return true;
-    }
+    const uint32_t id = builder_add_string(builder, name);
+    for (*tally = 0; *tally < samples->tallies.count; ++*tally)
+        if (builder_type(builder, 2 * *tally + 1)->name == id)
+            return true;
     if (builder_profile(builder)->types.count + 2 > LIMIT_SAMPLE_TYPES)
         return error_set(
             error,
             "more than the limit of %d events; perf script --per-event-dump writes a file for each",
             LIMIT_SAMPLE_TYPES / 2);
-    add_event(samples, builder_text(builder, name), header);
+    VECTOR_PUSH(samples->tallies, (struct perf_tally){has_period});
+    const uint32_t counts = builder_add_counter(builder, "samples");
+    const uint32_t periods = builder_add_type(
+        builder, builder_text(builder, id), has_period && is_clock(name) ? "nanoseconds" : "count");
+    builder_set_counter(builder, periods, counts);
+    VECTOR_PUSH(samples->values, 0);
+    VECTOR_PUSH(samples->values, 0);
+    if (*tally)
+        name_counts(builder, *tally);
     return true;
+}
+
+/* Settles the default type and the period, now that there is one more event. */
+static void meet_event(struct perf_samples *samples, uint32_t tally,
+                       const struct perf_header *header) {
+    struct builder *builder = samples->builder;
+    struct metadata *meta = builder_metadata(builder);
+    const struct sample_type *types = builder_type(builder, 0);
+    const char *name = builder_text(builder, types[2 * tally + 1].name);
+    if (++samples->event_count == 2) {
+        name_counts(builder, 0);
+        meta->default_type = types[1].name;
+        builder_note(builder, NOTE_INFO,
+                     "several events were recorded; each has its own sample types");
+    }
+    if (!header->has_period)
+        builder_note(builder, NOTE_INFO, "no periods were printed, so each sample counts as 1");
+    const bool is_cpu =
+        is_clock(span_of(name)) || strstr(name, "cycles") || strstr(name, "instructions");
+    if (!tally || (is_cpu && !samples->defaults_to_cpu)) {
+        meta->default_type = types[2 * tally + (header->has_period || tally)].name;
+        samples->defaults_to_cpu = is_cpu;
+    }
+    /* Only a period that every sample shares is the profile's. */
+    meta->period = !tally && header->has_period ? (int64_t)header->period : 0;
+    meta->period_type = types[1].name;
+    meta->period_unit = types[1].unit;
+}
+
+/* Kinds of core share the work out, but two spellings on one kind may count the same work twice. */
+static void note_sum(struct builder *builder, struct span earlier, struct span later) {
+    const struct span cores[2] = {perf_event_core(earlier), perf_event_core(later)};
+    if (cores[0].length && cores[1].length && !span_equals(cores[0], cores[1]))
+        builder_note(builder, NOTE_INFO,
+                     "all kinds of core are added together; --group-by pmu tells them apart");
+    else
+        builder_note(builder, NOTE_WARNING,
+                     "%.*s and %.*s are added together; --group-by event tells them apart",
+                     SPAN_QUOTE(earlier), SPAN_QUOTE(later));
+}
+
+static bool add_spelling(struct perf_samples *samples, const struct perf_header *header,
+                         struct perf_spelling *spelling, struct error *error) {
+    const size_t known = samples->tallies.count;
+    struct buffer name = {0};
+    perf_event_add_name(header->event.length ? header->event : SPAN("events"), &name);
+    const bool ok =
+        find_tally(samples, buffer_span(&name), header->has_period, &spelling->event_tally, error);
+    buffer_release(&name);
+    if (!ok)
+        return false;
+    if (spelling->event_tally == known)
+        meet_event(samples, spelling->event_tally, header);
+    spelling->core_tally = spelling->event_tally;
+    if (perf_event_core(header->event).length &&
+        !find_tally(samples, perf_event_without_modifiers(header->event), header->has_period,
+                    &spelling->core_tally, error))
+        return false;
+    for (size_t i = 0; i < samples->spellings.count; i++)
+        if (samples->spellings.items[i].event_tally == spelling->event_tally)
+            note_sum(samples->builder,
+                     builder_string(samples->builder, samples->spellings.items[i].text),
+                     header->event);
+    /* Only so many are remembered, since each new one is held against them all. */
+    if (samples->spellings.count < LIMIT_SAMPLE_TYPES)
+        VECTOR_PUSH(samples->spellings, *spelling);
+    return true;
+}
+
+static bool find_spelling(struct perf_samples *samples, const struct perf_header *header,
+                          struct perf_spelling *spelling, struct error *error) {
+    *spelling = (struct perf_spelling){.text = builder_add_string(samples->builder, header->event)};
+    for (size_t i = 0; i < samples->spellings.count; i++) {
+        if (samples->spellings.items[i].text == spelling->text) {
+            *spelling = samples->spellings.items[i];
+            return true;
+        }
+    }
+    return add_spelling(samples, header, spelling, error);
 }
 
 /* Ids are text, so that reports list them rather than gather them into ranges. */
 static uint32_t add_labels(struct builder *builder, const struct perf_header *header) {
     const struct perf_task task = perf_task_parse(header->task);
-    const bool has_modifiers = without_modifiers(header->event).length < header->event.length;
+    const bool has_modifiers =
+        perf_event_without_modifiers(header->event).length < header->event.length;
     const struct {
         const char *key;
         struct span text;
@@ -98,6 +129,7 @@ static uint32_t add_labels(struct builder *builder, const struct perf_header *he
                   {"pid", task.pid},
                   {"tid", task.tid},
                   {"cpu", task.cpu},
+                  {"pmu", perf_event_core(header->event)},
                   {"event", has_modifiers ? header->event : SPAN("")}};
     struct label labels[COUNT_OF(fields)];
     size_t count = 0;
@@ -117,15 +149,16 @@ bool perf_samples_begin(struct perf_samples *samples, const struct perf_header *
     buffer_add(&samples->key, header->event);
     const uint32_t id = intern(&samples->origin_texts, samples->key.data, samples->key.length);
     if (id == samples->origins.count) {
-        struct perf_origin origin = {.labels = add_labels(samples->builder, header)};
-        if (!find_event(samples, header, &origin.event, error))
+        struct perf_spelling spelling;
+        if (!find_spelling(samples, header, &spelling, error))
             return false;
-        VECTOR_PUSH(samples->origins, origin);
+        VECTOR_PUSH(samples->origins,
+                    (struct perf_origin){add_labels(samples->builder, header), spelling.event_tally,
+                                         spelling.core_tally});
     }
-    const struct perf_origin origin = samples->origins.items[id];
-    *sample = (struct perf_sample){origin.event, origin.labels, header->time_ns,
+    *sample = (struct perf_sample){samples->origins.items[id], header->time_ns,
                                    header->has_period ? (int64_t)header->period : 1};
-    return samples->events.items[origin.event].has_period == header->has_period ||
+    return samples->tallies.items[sample->origin.event_tally].has_period == header->has_period ||
            error_set(error,
                      "some samples of \"%.*s\" have a period and some do not, so they cannot be "
                      "added; print them all with the same fields",
@@ -144,17 +177,19 @@ bool perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
     }
     if (sample->period != builder_metadata(builder)->period)
         builder_metadata(builder)->period = 0;
-    int64_t *values = &samples->values.items[2 * sample->event];
-    values[0] = 1;
-    values[1] = sample->period;
-    const bool ok = builder_add_sample(builder, node, sample->labels, sample->time_ns,
+    int64_t *of_event = &samples->values.items[2 * sample->origin.event_tally];
+    int64_t *of_core = &samples->values.items[2 * sample->origin.core_tally];
+    of_event[0] = of_core[0] = 1;
+    of_event[1] = of_core[1] = sample->period;
+    const bool ok = builder_add_sample(builder, node, sample->origin.labels, sample->time_ns,
                                        samples->values.items, error);
-    values[0] = values[1] = 0;
+    of_event[0] = of_event[1] = of_core[0] = of_core[1] = 0;
     return ok;
 }
 
 void perf_samples_release(struct perf_samples *samples) {
-    VECTOR_RELEASE(samples->events);
+    VECTOR_RELEASE(samples->tallies);
+    VECTOR_RELEASE(samples->spellings);
     intern_release(&samples->origin_texts);
     VECTOR_RELEASE(samples->origins);
     VECTOR_RELEASE(samples->values);

@@ -4,26 +4,36 @@
 #include "base/buffer.h"
 #include "formats/perf/header.h"
 
-/* What a header says of its sample, once its text is gone. */
-struct perf_sample {
-    uint32_t event, labels;
-    int64_t time_ns, period;
-};
-
-/* Event N has types 2N, its samples, and 2N + 1, the sum of their periods. */
-struct perf_event {
-    uint32_t spelling; /* the first seen, with modifiers */
+/* A pair of sample types: tally N has 2N, its samples, and 2N + 1, the sum of their periods. */
+struct perf_tally {
     bool has_period;
 };
 
+/* What samples with the same task and event share. */
 struct perf_origin {
-    uint32_t event, labels;
+    uint32_t labels;
+    uint32_t event_tally;
+    uint32_t core_tally; /* of the event on one kind of core; `event_tally` if it names none */
+};
+
+/* What a header says of its sample, once its text is gone. */
+struct perf_sample {
+    struct perf_origin origin;
+    int64_t time_ns, period;
+};
+
+/* An event as it is printed, with its core and modifiers. */
+struct perf_spelling {
+    uint32_t text;
+    uint32_t event_tally, core_tally;
 };
 
 /* Start with {.builder}. */
 struct perf_samples {
     struct builder *builder;
-    VECTOR(struct perf_event) events;
+    VECTOR(struct perf_tally) tallies;
+    size_t event_count;
+    VECTOR(struct perf_spelling) spellings;
     struct intern_table origin_texts; /* a task and an event */
     VECTOR(struct perf_origin) origins;
     VECTOR(int64_t) values;

@@ -119,12 +119,21 @@ TEST(the_command_may_be_left_out) {
 }
 
 TEST(modifiers_are_no_part_of_an_event) {
-    static const char *const cases[][3] = {{"cycles:ppp", "cycles", "count"},
-                                           {"cpu-clock:uhH", "cpu-clock", "nanoseconds"},
-                                           {"cpu_core/cycles/P", "cpu_core/cycles/", "count"},
-                                           {"sched:sched_switch", "sched:sched_switch", "count"},
-                                           {"probe_app:push", "probe_app:push", "count"},
-                                           {"r003c", "r003c", "count"}};
+    static const char *const cases[][3] = {
+        {"cycles:ppp", "cycles", "count"},
+        {"cpu-clock:uhH", "cpu-clock", "nanoseconds"},
+        {"cpu_core/cycles/P", "cycles", "count"},
+        {"cpu_atom/cycles:Pu/", "cycles", "count"},
+        {"cpu_lowpower/branch-misses/:u", "branch-misses", "count"},
+        {"armv8_cortex_a53/cycles/", "cycles", "count"},
+        {"apple_icestorm_pmu/cycles/P", "cycles", "count"},
+        {"cpu/mem-loads,ldlat=30/P", "mem-loads/ldlat=30/", "count"},
+        {"cpu_core/event=0x3c,umask=0/k", "event=0x3c,umask=0", "count"},
+        {"cpu-clock/period=9/", "cpu-clock/period=9/", "nanoseconds"},
+        {"uncore_imc_1/cas_count_read/", "uncore_imc_1/cas_count_read/", "count"},
+        {"sched:sched_switch", "sched:sched_switch", "count"},
+        {"probe_app:push", "probe_app:push", "count"},
+        {"r003c", "r003c", "count"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct profile *profile =
             with_header(keep(string_format("app 7 1.000000: 9 %s:", cases[i][0])));
@@ -153,6 +162,46 @@ TEST(events_are_never_added_together) {
                     "line 5: some samples");
     assert_contains(text_refusal("a 1 1.000000: 99999999999999999999 cycles:\n" STACK),
                     "line 1: overflow");
+}
+
+#define ON_ATOM "a 1 1.000000: 40 cpu_atom/cycles/P:\n" STACK
+#define ON_CORE "a 1 2.000000: 200 cpu_core/cycles/P:\n" STACK
+
+TEST(kinds_of_core_are_one_event) {
+    const char *hybrid = scratch_file(
+        "hybrid", SPAN(ON_ATOM ON_CORE "a 1 3.000000: 7 cpu_core/instructions/P:\n" STACK));
+    static const char *const totals[][2] = {{"", "240"},
+                                            {"--type cycles_samples", "2"},
+                                            {"--type instructions", "7"},
+                                            {"--where pmu=cpu_atom", "40"},
+                                            {"--type cpu_atom/cycles/", "40"},
+                                            {"--type cpu_core/cycles/", "200"},
+                                            {"--type cpu_core/cycles/_samples", "1"}};
+    for (size_t i = 0; i < COUNT_OF(totals); i++)
+        assert_string_equal(text_top(keep(string_format("%s %s", totals[i][0], hybrid)), "flat"),
+                            keep(string_format("leaf\t%s\n", totals[i][1])));
+    assert_string_equal(shell("profview top %s", hybrid).err, "");
+    assert_string_equal(text_samples(text_profile(ON_ATOM ON_CORE), "samples"),
+                        "main;leaf comm=a event=cpu_atom/cycles/P pmu=cpu_atom tid=1 1\n"
+                        "main;leaf comm=a event=cpu_core/cycles/P pmu=cpu_core tid=1 1\n");
+    assert_contains(
+        text_notes(text_profile(ON_ATOM ON_CORE "a 1 3.000000: 5 cpu_core/cycles/u:\n" STACK)),
+        "cpu_core/cycles/P and cpu_core/cycles/u are added");
+}
+
+TEST(a_hybrid_run_pairs_with_any_other) {
+    const char *hybrid = scratch_file("hybrid", SPAN(ON_ATOM ON_CORE));
+    static const char *const others[] = {"cpu_core/cycles/P", "cpu_atom/cycles:u/", "cycles:ppp"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const char *other = scratch_file(
+            "other", span_of(keep(string_format("a 1 1.000000: 250 %s:\n" STACK, others[i]))));
+        assert_string_equal(
+            shell_ok("profview diff --format json %s %s | jq -c '[.base_total, .new_total]'",
+                     hybrid, other),
+            "[240,250]\n");
+        assert_string_equal(text_top(keep(string_format("%s %s", other, hybrid)), "flat"),
+                            "leaf\t490\n");
+    }
 }
 
 TEST(odd_symbols_and_binaries_keep_their_names) {
@@ -286,6 +335,8 @@ int main(void) {
         cmocka_unit_test(the_command_may_be_left_out),
         cmocka_unit_test(modifiers_are_no_part_of_an_event),
         cmocka_unit_test(events_are_never_added_together),
+        cmocka_unit_test(kinds_of_core_are_one_event),
+        cmocka_unit_test(a_hybrid_run_pairs_with_any_other),
         cmocka_unit_test(odd_symbols_and_binaries_keep_their_names),
         cmocka_unit_test(kernel_jit_and_inlined_frames_are_marked),
         cmocka_unit_test(samples_without_call_graphs_have_one_frame),

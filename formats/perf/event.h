@@ -1,0 +1,13 @@
+/* The names of perf's events, such as "cycles:ppp" and "cpu_core/cycles/P". */
+#pragma once
+
+#include "base/buffer.h"
+
+/* "cycles:ppp" is "cycles", but in "sched:sched_switch" the colon starts no modifiers. */
+struct span perf_event_without_modifiers(struct span event);
+
+/* The kind of core that counted the event, such as "cpu_atom"; empty if it names none. */
+struct span perf_event_core(struct span event);
+
+/* Adds the name that the event has on any core, whatever its modifiers. */
+void perf_event_add_name(struct span event, struct buffer *name);
