@@ -254,6 +254,7 @@ static bool conclude(const struct script *script) {
     if (builder_profile(builder)->samples.count && !script->has_call_graphs)
         builder_note(builder, NOTE_WARNING,
                      "the samples have no call graphs; record them with perf record -g");
+    builder_metadata(builder)->has_call_graphs = script->has_call_graphs;
     if (script->lost_records)
         builder_note(builder, NOTE_WARNING,
                      "perf lost %" PRIu64 " records; record with a larger -m or a lower -F",

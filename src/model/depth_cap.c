@@ -11,8 +11,8 @@ static struct depth *measure_depths(const struct profile *profile, const struct 
     struct depth *steps = allocate(frame_count, sizeof *steps);
     for (uint32_t i = 0; i < frame_count; i++) {
         const struct frame *frame = profile_frame(profile, i);
-        steps[i] = (struct depth){frame->kind != FRAME_THREAD,
-                                  frame->kind != FRAME_THREAD && !frame->inlined};
+        const bool counts = frame->kind != FRAME_THREAD && !frame_is_filler(frame);
+        steps[i] = (struct depth){counts, counts && !frame->inlined};
     }
     struct depth *depths = allocate(tree->count, sizeof *depths);
     struct depth most = depths[0] = (struct depth){0};

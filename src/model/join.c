@@ -249,6 +249,7 @@ static void join_metadata(struct joining *joining) {
     if (__builtin_add_overflow(into->duration_ns, from->duration_ns, &into->duration_ns))
         into->duration_ns = 0;
     into->skipped_lines += from->skipped_lines;
+    into->has_call_graphs = from->has_call_graphs && (joining->is_first || into->has_call_graphs);
     into->is_damaged |= from->is_damaged;
 }
 

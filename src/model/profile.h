@@ -37,6 +37,11 @@ struct frame {
     uint16_t inlined;   /* 1 if inlined into the frame above it */
 };
 
+/* Go pads the missing stack of a thread with these, and an unwinder that gives up reports one. */
+static inline bool frame_is_filler(const struct frame *frame) {
+    return frame->address == UINT64_MAX && !frame->name && !frame->system_name;
+}
+
 struct mapping {
     uint64_t start, limit, file_offset;
     uint32_t path, build_id;
@@ -98,8 +103,9 @@ struct metadata {
     uint32_t drop_frames, keep_frames;
     uint32_t depth_cap; /* where the producer cuts stacks; 0 to look for the usual caps */
     uint64_t skipped_lines;
-    bool is_damaged; /* part of the input was lost, such as a cut last record */
-    bool is_pair;    /* its first two types are the two sides of a comparison */
+    bool is_damaged;      /* part of the input was lost, such as a cut last record */
+    bool has_call_graphs; /* the profiler looked for callers, even if no stack shows one */
+    bool is_pair;         /* its first two types are the two sides of a comparison */
 };
 
 struct profile {

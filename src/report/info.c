@@ -20,13 +20,15 @@ static void write_types(struct json_writer *json, const struct profile *profile)
 }
 
 static void write_health(struct json_writer *json, const struct filtered_run *filtered) {
-    static const char *const keys[] = {"path", "total"};
+    static const char *const keys[] = {"path", "total", "flat"};
     const unsigned places = filtered->profile->types.items[filtered->measure.type].places;
     struct health health = health_new(filtered);
     json_open_object(json, "health");
     json_write_decimal(json, "cut", (struct decimal){health.cut, places});
     json_write_integer(json, "depth_cap", health.depth_cap);
     json_write_decimal(json, "unsymbolized", (struct decimal){health.unsymbolized, places});
+    json_write_decimal(json, "nameless", (struct decimal){health.nameless, places});
+    json_write_decimal(json, "shallow", (struct decimal){health.shallow, places});
     json_write_decimal(json, "empty", (struct decimal){health.empty, places});
     json_write_integer(json, "skipped_lines", (int64_t)filtered->profile->meta.skipped_lines);
     struct records records =
@@ -34,6 +36,7 @@ static void write_health(struct json_writer *json, const struct filtered_run *fi
     for (size_t i = 0; i < health.missing.count; i++) {
         records_text(&records, health.missing.items[i].path);
         records_decimal(&records, (struct decimal){health.missing.items[i].weight, places});
+        records_decimal(&records, (struct decimal){health.missing.items[i].self, places});
     }
     records_end(&records);
     json_close_object(json);

@@ -282,7 +282,7 @@ TEST(another_build_is_refused) {
     assert_int_equal(outcome.status, 0);
     assert_contains(outcome.err, "/rebuilt: its build id is bbbbbbbb, not aaaaaaaa");
     assert_contains(outcome.err, "refused renamed: its build id");
-    assert_contains(outcome.err, "unsymbolized frames: rebuilt 100%");
+    assert_contains(outcome.err, "without names: rebuilt 100%");
     assert_lacks(outcome.out, "strike");
     outcome = shell(IN_SCRATCH "profview top rebuilt.pprof --symbols kept");
     assert_contains(outcome.out, "strike");

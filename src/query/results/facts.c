@@ -118,12 +118,17 @@ static void add_health(fact_vector *facts, const struct filtered_run *filtered) 
     add_share(facts, filtered, health.cut,
               health.depth_cap ? buffer_text(&what) : "stacks that the profiler cut short");
     add_share(facts, filtered, health.empty, "samples with no stack");
+    add_share(facts, filtered, health.shallow, SHALLOW_STACKS);
     for (size_t i = 0; i < health.missing.count; i++) {
-        buffer_clear(&what);
-        buffer_printf(&what, "stacks with unsymbolized frames%s",
-                      health.missing.items[i].path.length ? " of " : "");
-        buffer_add(&what, health.missing.items[i].path);
-        add_share(facts, filtered, health.missing.items[i].weight, buffer_text(&what));
+        const struct missing_binary *binary = &health.missing.items[i];
+        const int64_t weights[] = {binary->self, binary->weight - binary->self};
+        for (size_t j = 0; j < COUNT_OF(weights); j++) {
+            buffer_clear(&what);
+            buffer_printf(&what, "%scode without names%s", j ? "named code called from " : "",
+                          binary->path.length ? " in " : "");
+            buffer_add(&what, binary->path);
+            add_share(facts, filtered, weights[j], buffer_text(&what));
+        }
     }
     if (filtered->profile->meta.skipped_lines)
         ADD_FACT(facts, "Health", "%" PRIu64 " skipped line%s",

@@ -1,103 +1,210 @@
 #include "query/results/health.h"
 
 #include "base/units.h"
+#include "query/filter/stack_filter.h"
+#include "query/results/stack_flaws.h"
 
 #include <assert.h>
 
-enum { BINARIES_NAMED = 3 };
+enum { BINARIES_NAMED = 3, PERF_DEPTH_CAP = 127 };
 
-/* What a stack has met on the way down: a mapping's id plus one, and this bit. */
-#define MET_TRUNCATION (UINT32_C(1) << 31)
-
-static uint32_t flaw_of(const struct profile *profile, const struct frame *frame) {
-    if (frame->kind == FRAME_TRUNCATED)
-        return MET_TRUNCATION;
-    const struct span name = profile_string(profile, frame->name);
-    const bool is_unnamed = (!frame->name && !frame->system_name) || span_is(name, "[unknown]") ||
-                            span_starts_with(name, "[unknown] 0x");
-    return is_unnamed ? frame->mapping + 1 : 0;
-}
-
-/* By node; NULL if no frame has a flaw. */
-static uint32_t *find_flaws(const struct indexed_profile *indexed) {
-    const struct profile *profile = indexed->profile;
-    const struct preorder_node *nodes = indexed->tree.nodes;
-    uint32_t *of_frame = allocate(intern_count(&profile->frames), sizeof *of_frame);
-    uint32_t any = 0;
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
-        any |= of_frame[i] =
-            indexed->frame_is_used[i] ? flaw_of(profile, profile_frame(profile, i)) : 0;
-    uint32_t *of_node = any ? allocate_zeroed(indexed->tree.count, sizeof *of_node) : NULL;
-    for (uint32_t node = 1; of_node && node < indexed->tree.count; node++) {
-        const uint32_t above = of_node[nodes[node].parent];
-        const uint32_t own = of_frame[nodes[node].frame];
-        of_node[node] = own & ~MET_TRUNCATION ? (above & MET_TRUNCATION) | own : above | own;
-    }
-    free(of_frame);
-    return of_node;
-}
+/* The C library alone, built without frame pointers, leaves a few shallow stacks in any program. */
+#define LEAST_SHALLOW_SHARE 0.1
+/* Nameless callers move no cost, and matter only if they hide much of the tree. */
+#define LEAST_STRETCH_SHARE 0.5
 
 static int compare_missing(const void *left, const void *right) {
     const struct missing_binary *a = left;
     const struct missing_binary *b = right;
+    if (a->self != b->self)
+        return COMPARE(b->self, a->self);
     return a->weight != b->weight ? COMPARE(b->weight, a->weight) : span_compare(a->path, b->path);
 }
 
-static void add_missing(struct health *health, const struct profile *profile, uint32_t mapping,
-                        int64_t weight, id_vector *index_plus_one) {
-    const uint32_t path = profile_mapping(profile, mapping)->path;
-    uint32_t *known = id_vector_slot(index_plus_one, path);
+struct tally {
+    const struct profile *profile;
+    struct health health;
+    struct intern_table paths; /* in the order of health.missing */
+    id_vector binary_plus_one; /* by frame */
+    bool has_callers;
+};
+
+static struct missing_binary *binary_of(struct tally *tally, uint32_t frame_id) {
+    uint32_t *known = id_vector_slot(&tally->binary_plus_one, frame_id);
     if (!*known) {
-        VECTOR_PUSH(health->missing, (struct missing_binary){profile_string(profile, path), 0});
-        *known = (uint32_t)health->missing.count;
+        const struct frame *frame = profile_frame(tally->profile, frame_id);
+        const struct span path = stack_flaws_binary(tally->profile, frame);
+        *known = intern(&tally->paths, path.data, path.length) + 1;
+        if (*known > tally->health.missing.count)
+            VECTOR_PUSH(tally->health.missing,
+                        (struct missing_binary){.path = path,
+                                                .kind = frame->kind,
+                                                .has_addresses = frame->address != 0});
     }
-    assert(*known <= health->missing.count);
-    health->missing.items[*known - 1].weight += weight;
-    health->unsymbolized += weight;
+    assert(*known <= tally->health.missing.count);
+    return &tally->health.missing.items[*known - 1];
+}
+
+static void add_nameless(struct tally *tally, struct stack_flaws stack, int64_t weight) {
+    struct missing_binary *binary = binary_of(tally, stack.nameless_frame - 1);
+    const int64_t self = stack.flaws & FLAW_ENDS_NAMELESS ? weight : 0;
+    binary->self += self;
+    binary->weight += weight;
+    binary->stretches += stack.flaws & FLAW_NAMELESS_STRETCH ? weight : 0;
+    tally->health.nameless += self;
+    tally->health.unsymbolized += weight;
+}
+
+/* By node; NULL if the profile drops no frames, as it would an allocator's own. */
+static uint8_t *find_dropped(const struct indexed_profile *indexed) {
+    struct names names = {.profile = indexed->profile};
+    struct stack_filter_result result = {0};
+    struct error cannot_happen; /* only filters fail */
+    stack_filter_apply(&indexed->tree, &names, &(filter_vector){0}, false, &result, &cannot_happen);
+    names_release(&names);
+    free(result.new_end);
+    return result.states;
+}
+
+static bool has_caller(const struct indexed_profile *indexed, uint32_t node) {
+    const struct preorder_node *nodes = indexed->tree.nodes;
+    while (node && profile_frame(indexed->profile, nodes[node].frame)->inlined)
+        node = nodes[node].parent;
+    const uint32_t caller = nodes[node].parent;
+    return node && caller &&
+           profile_frame(indexed->profile, nodes[caller].frame)->kind != FRAME_THREAD;
 }
 
 struct health health_new(const struct filtered_run *filtered) {
     const struct indexed_profile *indexed = filtered->run->indexed;
-    const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
-    struct health health = {.total = filtered->profile->types.items[filtered->measure.type].total,
-                            .depth_cap = indexed->depth_cap};
-    uint32_t *flaws = find_flaws(indexed);
-    id_vector index_plus_one = {0};
-    for (size_t i = 0; i < filtered->profile->samples.count; i++) {
+    const struct profile *profile = filtered->profile;
+    const int64_t *values = profile_values(profile, filtered->measure.type);
+    struct tally tally = {.profile = profile,
+                          .health = {.total = profile->types.items[filtered->measure.type].total,
+                                     .depth_cap = indexed->depth_cap},
+                          .has_callers = profile->meta.has_call_graphs};
+    struct health *health = &tally.health;
+    struct stack_flaws *stacks = stack_flaws_find(indexed);
+    uint8_t *dropped = stacks ? find_dropped(indexed) : NULL;
+    for (size_t i = 0; i < profile->samples.count; i++) {
         const struct keyed_id sample = indexed->samples[i];
-        if (sample.key && !flaws && !indexed->is_cut)
+        if (sample.key && !stacks && !indexed->is_cut)
             break; /* empty stacks come first */
         const int64_t weight = magnitude(values[sample.id]);
-        const uint32_t flaw = flaws ? flaws[sample.key] : 0;
-        if (!sample.key)
-            health.empty += weight;
-        if (flaw & MET_TRUNCATION || (indexed->is_cut && indexed->is_cut[sample.id]))
-            health.cut += weight;
-        if (flaw & ~MET_TRUNCATION && weight)
-            add_missing(&health, filtered->profile, (flaw & ~MET_TRUNCATION) - 1, weight,
-                        &index_plus_one);
+        const unsigned flaws = stacks ? stacks[sample.key].flaws : 0;
+        if (!sample.key || flaws & FLAW_FILLER)
+            health->empty += weight;
+        if (flaws & FLAW_TRUNCATED || (indexed->is_cut && indexed->is_cut[sample.id]))
+            health->cut += weight;
+        if (!stacks || !weight)
+            continue;
+        health->shallow += flaws & FLAW_SHALLOW ? weight : 0;
+        tally.has_callers = tally.has_callers || has_caller(indexed, sample.key);
+        uint32_t charged = sample.key;
+        while (dropped && dropped[charged] & NODE_HIDDEN)
+            charged = indexed->tree.nodes[charged].parent;
+        if (stacks[charged].nameless_frame)
+            add_nameless(&tally, stacks[charged], weight);
     }
-    VECTOR_SORT(health.missing, compare_missing);
-    VECTOR_RELEASE(index_plus_one);
-    free(flaws);
-    return health;
+    if (!tally.has_callers)
+        health->shallow = 0; /* it was recorded without stacks */
+    VECTOR_SORT(health->missing, compare_missing);
+    VECTOR_RELEASE(tally.binary_plus_one);
+    intern_release(&tally.paths);
+    free(dropped);
+    free(stacks);
+    return tally.health;
 }
 
 void health_release(struct health *health) {
     VECTOR_RELEASE(health->missing);
 }
 
-static void describe_unsymbolized(const struct health *health, struct buffer *out) {
-    size_t named = 0;
-    buffer_printf(out, "%s in stacks with unsymbolized frames",
-                  percent_format((double)health->unsymbolized, (double)health->total).text);
-    for (size_t i = 0; i < health->missing.count && named < BINARIES_NAMED; i++) {
-        const struct missing_binary *binary = &health->missing.items[i];
-        if (binary->path.length)
-            buffer_printf(out, "%s%.*s %s", named++ ? ", " : ": ",
-                          SPAN_QUOTE(span_basename(binary->path)),
-                          percent_format((double)binary->weight, (double)health->total).text);
+static bool is_from(const struct profile *profile, const char *format) {
+    return span_starts_with(profile_string(profile, profile->meta.format), format);
+}
+
+static const char *cure_for_names(const struct profile *profile,
+                                  const struct missing_binary *binary) {
+    if (binary->kind == FRAME_JIT)
+        return "; have the runtime write a perf map";
+    if (binary->kind == FRAME_KERNEL)
+        return "; record as root, or with kernel.kptr_restrict=0";
+    if (span_starts_with(binary->path, "[") || span_starts_with(binary->path, "//"))
+        return ""; /* no file holds the code */
+    if (!binary->has_addresses)
+        return "; record where the binaries have symbols";
+    /* What perf places in no binary is in no file. */
+    return binary->path.length || !is_from(profile, "perf")
+               ? "; give a copy with symbols to --binary or --symbols"
+               : "";
+}
+
+static const char *cure_for_cuts(const struct profile *profile, uint32_t depth_cap) {
+    if (is_from(profile, "jfr"))
+        return "; raise -XX:FlightRecorderOptions:stackdepth";
+    return is_from(profile, "perf") && depth_cap == PERF_DEPTH_CAP
+               ? "; raise the sysctl kernel.perf_event_max_stack"
+               : "";
+}
+
+static struct short_text share_of(const struct health *health, int64_t weight) {
+    return percent_format((double)weight, (double)health->total);
+}
+
+static void describe_nameless(const struct profile *profile, const struct health *health,
+                              struct buffer *out) {
+    const struct missing_binary *binaries = health->missing.items;
+    buffer_printf(out, "%s in code without names", share_of(health, health->nameless).text);
+    for (size_t i = 0; i < MIN(health->missing.count, BINARIES_NAMED) && binaries[i].self; i++) {
+        const struct span name = span_basename(binaries[i].path);
+        if (name.length || binaries[i].self < health->nameless)
+            buffer_printf(out, "%s%.*s %s", i ? ", " : ": ",
+                          SPAN_QUOTE(name.length ? name : SPAN("no known binary")),
+                          share_of(health, binaries[i].self).text);
     }
+    buffer_add_text(out, cure_for_names(profile, binaries));
+}
+
+static void describe_nameless_callers(const struct profile *profile, const struct health *health,
+                                      struct buffer *out) {
+    for (size_t i = 0; i < health->missing.count; i++) {
+        const struct missing_binary *binary = &health->missing.items[i];
+        if (binary->path.length &&
+            (double)binary->stretches > LEAST_STRETCH_SHARE * (double)health->total)
+            buffer_printf(out, "callers in %.*s have no names%s",
+                          SPAN_QUOTE(span_basename(binary->path)), cure_for_names(profile, binary));
+    }
+}
+
+static void add_flaws(const struct filtered_run *filtered, double least_share, const char *prefix,
+                      string_vector *concerns) {
+    const struct profile *profile = filtered->profile;
+    struct health health = health_new(filtered);
+    const double least = least_share * (double)health.total;
+    const char *cure = cure_for_cuts(profile, health.depth_cap);
+    if ((double)health.cut > least && health.depth_cap)
+        VECTOR_PUSH(*concerns,
+                    string_format("%s%s in stacks cut at %u frames%s", prefix,
+                                  share_of(&health, health.cut).text, health.depth_cap, cure));
+    else if ((double)health.cut > least)
+        VECTOR_PUSH(*concerns, string_format("%s%s in stacks cut short%s", prefix,
+                                             share_of(&health, health.cut).text, cure));
+    struct buffer names = {0};
+    if ((double)health.nameless > least)
+        describe_nameless(profile, &health, &names);
+    else
+        describe_nameless_callers(profile, &health, &names);
+    if (names.length)
+        VECTOR_PUSH(*concerns, string_format("%s%s", prefix, buffer_text(&names)));
+    buffer_release(&names);
+    if ((double)health.shallow > MAX(least, LEAST_SHALLOW_SHARE * (double)health.total))
+        VECTOR_PUSH(*concerns, string_format("%s%s in " SHALLOW_STACKS, prefix,
+                                             share_of(&health, health.shallow).text));
+    if ((double)health.empty > least)
+        VECTOR_PUSH(*concerns, string_format("%s%s in samples with no stack", prefix,
+                                             share_of(&health, health.empty).text));
+    health_release(&health);
 }
 
 static void add_concerns(const struct filtered_run *filtered, double least_share,
@@ -116,25 +223,7 @@ static void add_concerns(const struct filtered_run *filtered, double least_share
         VECTOR_PUSH(*concerns, string_format("%s%s is added over the snapshots, which counts twice "
                                              "if each runs from the start of the process",
                                              prefix, type.data));
-    struct health health = health_new(filtered);
-    const double least = least_share * (double)health.total;
-    const struct short_text cut = percent_format((double)health.cut, (double)health.total);
-    if ((double)health.cut > least && health.depth_cap)
-        VECTOR_PUSH(*concerns, string_format("%s%s in stacks cut at %u frames", prefix, cut.text,
-                                             health.depth_cap));
-    else if ((double)health.cut > least)
-        VECTOR_PUSH(*concerns, string_format("%s%s in stacks cut short", prefix, cut.text));
-    if ((double)health.unsymbolized > least) {
-        struct buffer text = {0};
-        buffer_add_text(&text, prefix);
-        describe_unsymbolized(&health, &text);
-        VECTOR_PUSH(*concerns, buffer_detach(&text));
-    }
-    if ((double)health.empty > least)
-        VECTOR_PUSH(*concerns,
-                    string_format("%s%s in samples with no stack", prefix,
-                                  percent_format((double)health.empty, (double)health.total).text));
-    health_release(&health);
+    add_flaws(filtered, least_share, prefix, concerns);
 }
 
 string_vector health_concerns(const struct analysis *analysis, double least_share) {

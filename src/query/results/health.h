@@ -6,15 +6,25 @@
 /* A binary with frames that have no name. */
 struct missing_binary {
     struct span path; /* empty if the frames have no mapping */
-    int64_t weight;   /* of the stacks whose innermost such frame is in it */
+    enum frame_kind kind;
+    bool has_addresses; /* by which its frames could still be named */
+    int64_t self;       /* of the samples that fall in those frames */
+    int64_t weight;     /* of the stacks whose innermost such frame is in it */
+    int64_t stretches;  /* the part of that in stacks with several nameless frames in a row */
 };
 
 struct health {
     int64_t total;
-    int64_t cut, unsymbolized, empty;      /* the weight of stacks that are so */
+    int64_t cut, shallow, empty;           /* the weight of stacks that are so */
+    int64_t nameless;                      /* of samples that fall in code without a name */
+    int64_t unsymbolized;                  /* of stacks with such code anywhere */
     uint32_t depth_cap;                    /* 0 if the producer marked the cuts itself */
     VECTOR(struct missing_binary) missing; /* the largest first */
 };
+
+#define SHALLOW_STACKS                                                                             \
+    "stacks that stop after a frame or two; build with frame pointers (-fno-omit-frame-pointer) "  \
+    "or record with --call-graph dwarf"
 
 struct health health_new(const struct filtered_run *filtered);
 void health_release(struct health *health);

@@ -71,7 +71,7 @@ TEST(addresses_alone_are_shown_by_binary) {
     assert_string_equal(flat_rows(lock, ""), "<unknown> 1000000|[ytserver-node] 9000000\n");
     assert_contains(flat_rows(lock, "--granularity address"),
                     "0000000000402000 [ytserver-node] 9000000");
-    assert_contains(shell("profview top %s", lock).err, "unsymbolized frames: ytserver-node 90");
+    assert_contains(shell("profview top %s", lock).err, "without names: ytserver-node 90");
 }
 
 TEST(addresses_take_names_from_the_program) {
