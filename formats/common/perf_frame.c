@@ -39,23 +39,30 @@ static struct span without_offset(struct span name) {
     return span_starts_with(span_from(name, bare.length), "+0x") ? bare : name;
 }
 
-bool perf_frame_parse(struct span text, struct perf_frame *parsed) {
-    *parsed = (struct perf_frame){.binary = SPAN("")};
+struct perf_frame perf_frame_parse_names(struct span text) {
+    struct perf_frame parsed = {.binary = SPAN("")};
     text = span_trim(text);
-    if (!span_take_unsigned(&text, 16, &parsed->address) ||
-        (text.length && !is_blank(text.data[0])))
-        return false;
     const size_t open = find_binary(text);
     if (open != SPAN_NOT_FOUND) {
         const struct span binary = {text.data + open + 1, text.length - open - 2};
-        parsed->has_binary_field = true;
-        parsed->is_inlined = span_is(binary, "inlined");
-        if (!parsed->is_inlined)
-            parsed->binary = unless_unknown(without_offset(binary));
+        parsed.has_binary_field = true;
+        parsed.is_inlined = span_is(binary, "inlined");
+        if (!parsed.is_inlined)
+            parsed.binary = unless_unknown(without_offset(binary));
     }
-    parsed->symbol = without_offset(span_trim(span_head(text, open)));
-    if (!parsed->binary.length || !span_is(parsed->symbol, "unknown"))
-        parsed->symbol = unless_unknown(parsed->symbol);
+    parsed.symbol = without_offset(span_trim(span_head(text, open)));
+    if (!parsed.binary.length || !span_is(parsed.symbol, "unknown"))
+        parsed.symbol = unless_unknown(parsed.symbol);
+    return parsed;
+}
+
+bool perf_frame_parse(struct span text, struct perf_frame *parsed) {
+    uint64_t address = 0;
+    text = span_trim(text);
+    if (!span_take_unsigned(&text, 16, &address) || (text.length && !is_blank(text.data[0])))
+        return false;
+    *parsed = perf_frame_parse_names(text);
+    parsed->address = address;
     return true;
 }
 

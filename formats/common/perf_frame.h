@@ -13,6 +13,8 @@ struct perf_frame {
 
 /* Only the address is required. */
 bool perf_frame_parse(struct span text, struct perf_frame *parsed);
+/* The same for what follows the address. */
+struct perf_frame perf_frame_parse_names(struct span text);
 struct frame perf_frame_describe(struct builder *builder, const struct perf_frame *parsed);
 
 /* Remembers the frames of recent lines by a 96-bit hash of their bytes. Its size is fixed, since

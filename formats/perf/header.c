@@ -4,7 +4,12 @@
 #include "formats/common/scan.h"
 
 /* Perf pads these fields, which tells them from other numbers when nothing else does. */
-enum { PERIOD_COLUMNS = 10, ADDRESS_COLUMNS = 16, FEWEST_TIME_PLACES = 3, TIME_PLACES = 9 };
+enum { COMMAND_COLUMNS = 16, PERIOD_COLUMNS = 10, ADDRESS_COLUMNS = 16 };
+enum { FEWEST_TIME_PLACES = 3, TIME_PLACES = 9 };
+/* In digits, for an address that has lost its padding. */
+enum { SHORTEST_ADDRESS = 6 };
+
+#define NUMBER_BYTES "0123456789 /[]-" /* of ids, the CPU and the period */
 
 /* A word, and the columns that it fills with its padding. */
 struct field {
@@ -163,7 +168,7 @@ static bool find_frame(struct span payload, struct perf_frame *frame) {
         const bool is_padded = field.columns >= ADDRESS_COLUMNS;
         if ((is_padded || at_start) && scan_is_number(field.word, 16)) {
             found = field.word;
-            is_first = at_start && is_padded;
+            is_first = at_start && (is_padded || field.word.length >= SHORTEST_ADDRESS);
         }
     }
     return found.data &&
@@ -227,6 +232,24 @@ struct perf_task perf_task_parse(struct span task) {
 bool perf_header_stands_alone(const struct perf_header *header) {
     return header->time_ns != NO_TIME || header->has_frame ||
            (header->event.length && perf_task_parse(header->task).tid.length);
+}
+
+/* It is the time that tells, the command's padding, or the blank after the last field. */
+bool perf_header_is_bare(const struct perf_header *header, struct span line) {
+    if (span_trim(header->payload).length || span_find(header->task, ';') != SPAN_NOT_FOUND)
+        return false;
+    if (header->time_ns != NO_TIME)
+        return true;
+    const struct span task = header->task;
+    const bool has_command = task.length > COMMAND_COLUMNS && task.data[0] == ' ' &&
+                             task.data[COMMAND_COLUMNS - 1] != ' ' &&
+                             task.data[COMMAND_COLUMNS] == ' ';
+    if (has_command)
+        return is_made_of(span_from(task, COMMAND_COLUMNS), NUMBER_BYTES);
+    const bool has_event_and_id = header->event.length && perf_task_parse(task).tid.length;
+    return (header->has_period && header->event.length) ||
+           (span_ends_with(line, " ") &&
+            (header->has_period || has_event_and_id || is_made_of(task, NUMBER_BYTES)));
 }
 
 bool perf_header_is_sideband(const struct perf_header *header) {

@@ -28,5 +28,8 @@ struct perf_task perf_task_parse(struct span task);
 
 /* Whether the line is a sample even if no frames follow it. */
 bool perf_header_stands_alone(const struct perf_header *header);
+/* Whether `line` has perf's layout and no more than a header, as all lines do without the field ip.
+ */
+bool perf_header_is_bare(const struct perf_header *header, struct span line);
 /* Whether it is a record other than a sample, as from --show-task-events. */
 bool perf_header_is_sideband(const struct perf_header *header);

@@ -1,10 +1,12 @@
 /* The text of `perf script`, and of simpleperf's report_sample.py. */
 #include "formats/common/scan.h"
 #include "formats/perf/samples.h"
+#include "formats/perf/sniff.h"
 
 #include <inttypes.h>
 
-enum { SNIFFED_LINES = 200, PADDED_FRAME_BYTES = 17 };
+#define FIELDS_ADVICE                                                                              \
+    "perf script prints frames only if its fields include ip: give -F +ip,+sym,+dso"
 
 enum state {
     BETWEEN_SAMPLES,
@@ -25,7 +27,9 @@ struct script {
     bool has_inlined;
     struct buffer doubtful;
     bool is_in_command_line; /* of the file's header, where it may run over several lines */
-    bool has_headers, has_call_graphs, names_binaries;
+    bool has_headers, has_call_graphs, has_addresses, names_binaries;
+    bool is_headless; /* no field of a header was asked for */
+    bool has_frames, has_empty_stacks;
     uint64_t lost_records;
 };
 
@@ -47,6 +51,7 @@ static bool end_sample(struct script *script) {
         return true;
     if (script->has_inlined)
         perf_frames_settle_inlining(reader->builder, &script->frames);
+    script->has_empty_stacks |= !script->frames.count;
     uint32_t node = 0;
     return (scan_add_stack(reader, &script->frames, &node) &&
             perf_samples_add(&script->samples, &script->sample, node, reader->error)) ||
@@ -63,6 +68,7 @@ static bool begin_sample(struct script *script, const struct perf_header *header
 
 static uint32_t add_frame(struct script *script, const struct perf_frame *parsed) {
     struct builder *builder = script->reader->builder;
+    script->has_frames = true;
     script->names_binaries |= parsed->has_binary_field;
     return builder_add_frame(builder, perf_frame_describe(builder, parsed));
 }
@@ -87,17 +93,48 @@ static bool may_be_frame(const struct script *script, struct span line) {
         (script->state == AFTER_BLANK_LINE && script->has_headers))
         return false;
     return line.data[0] == '\t' || script->state == IN_CALL_GRAPH ||
-           (line.data[0] == ' ' &&
-            (script->state == AFTER_HEADER || script->state == AFTER_DOUBTFUL_HEADER));
+           script->state == AFTER_HEADER || script->state == AFTER_DOUBTFUL_HEADER ||
+           (script->state == AFTER_BLANK_LINE && script->is_headless);
 }
 
-static bool is_header(struct span line) {
+/* Whether the line starts with a word such as "add" or "cc1", and no symbol follows. */
+static bool may_be_word(struct span line) {
+    const struct span word = span_take_word(&line);
+    line = span_trim(line);
+    return !is_digit(word.data[0]) && word.length < sizeof "ffffffff" - 1 &&
+           (!line.length || line.data[0] == '(');
+}
+
+/* For a line that also reads as the frame `parsed`. Mail and web pages drop the indentation that
+ * would tell. */
+static bool is_header(struct span line, const struct perf_frame *parsed) {
     if (line.data[0] == '\t')
         return false;
     const struct perf_header header = perf_header_parse(line);
-    if (header.time_ns != NO_TIME || header.event.length)
-        return perf_header_stands_alone(&header) || line.data[0] != ' ';
-    return line.data[0] != ' ' && !header.has_frame;
+    if (header.time_ns != NO_TIME || perf_header_is_bare(&header, line))
+        return true;
+    if (line.data[0] == ' ' || header.has_frame)
+        return header.event.length && perf_header_stands_alone(&header);
+    const struct perf_task task = perf_task_parse(header.task);
+    return !parsed->has_binary_field &&
+           (header.event.length || may_be_word(line) ||
+            (task.comm.length && (task.tid.length || task.cpu.length)));
+}
+
+static bool parse_frame(struct script *script, struct span line, struct perf_frame *parsed) {
+    const bool is_padded = line.length > 1 && is_blank(line.data[1]);
+    if (perf_frame_parse(line, parsed) &&
+        (script->has_addresses || is_padded || !may_be_word(line))) {
+        const bool is_frame = !is_header(line, parsed);
+        script->has_addresses |= is_frame;
+        return is_frame;
+    }
+    /* Frames may all have had their addresses cut away. */
+    if (script->has_addresses || script->state < AFTER_HEADER)
+        return false;
+    *parsed = perf_frame_parse_names(line);
+    return (parsed->has_binary_field || (line.data[0] == '\t' && span_trim(line).length)) &&
+           !is_header(line, parsed);
 }
 
 /* NULL if the line is no frame. */
@@ -106,24 +143,34 @@ static const struct perf_cached_frame *find_frame(struct script *script, struct 
     struct perf_frame parsed;
     if (cached->frame)
         return cached;
-    if (!perf_frame_parse(line, &parsed) || is_header(line))
+    if (!parse_frame(script, line, &parsed))
         return NULL;
     cached->frame = add_frame(script, &parsed) & INT32_MAX;
     cached->is_inlined = parsed.is_inlined;
     return cached;
 }
 
+static size_t count_leading_spaces(struct span line) {
+    size_t count = 0;
+    while (count < line.length && line.data[count] == ' ')
+        count++;
+    return count;
+}
+
 /* With -F +srcline, "  work.c:11" follows a frame; "  work[117a]" if its line is not known. */
 static bool take_source_line(struct script *script, struct span line) {
-    if (script->state < AFTER_HEADER_WITH_FRAME || !span_take_prefix(&line, "  ") || !line.length ||
-        is_blank(line.data[0]))
+    if (script->state < AFTER_HEADER_WITH_FRAME)
         return false;
     struct builder *builder = script->reader->builder;
     struct frame frame = *profile_frame(builder_profile(builder), VECTOR_LAST(script->frames));
+    const bool is_indented = count_leading_spaces(line) == 2;
+    line = span_trim(line);
     if (span_ends_with(line, " (inlined)")) {
         line.length -= strlen(" (inlined)");
         frame.inlined = script->has_inlined = true;
     }
+    if (!line.length || (!is_indented && span_find(line, ' ') != SPAN_NOT_FOUND))
+        return false;
     if (!scan_location(builder, line, &frame) && !span_ends_with(line, "]") &&
         !span_ends_with(line, "?") && scan_without_offset(line).length == line.length)
         return false;
@@ -133,8 +180,9 @@ static bool take_source_line(struct script *script, struct span line) {
 
 /* What other fields print after a call graph, and source code from -F +srccode. */
 static bool is_trailer(struct span line) {
-    return span_starts_with(line, " insn:") || span_starts_with(line, " ilen:") ||
-           span_starts_with(line, " ABI:") ||
+    span_take_prefix(&line, " ");
+    return span_starts_with(line, "insn:") || span_starts_with(line, "ilen:") ||
+           span_starts_with(line, "ABI:") ||
            (line.length > 1 && line.data[0] == '|' && is_digit(line.data[1]));
 }
 
@@ -144,6 +192,13 @@ static void take_sideband(struct script *script, struct span line) {
     line = span_from(span_from(line, at), strlen("PERF_RECORD_LOST lost "));
     if (span_take_unsigned(&line, 10, &count))
         script->lost_records += count;
+}
+
+/* Such a line must not be taken for a command, which would lose the leaf of the stack below it. */
+static bool is_stray_frame(struct span line) {
+    struct perf_frame parsed;
+    return perf_frame_parse(line, &parsed) && (parsed.binary.length || parsed.is_inlined) &&
+           parsed.symbol.length;
 }
 
 static bool take_other_line(struct script *script, struct span line) {
@@ -164,7 +219,7 @@ static bool take_other_line(struct script *script, struct span line) {
             scan_keep_comment(script->reader->builder, span_from(line, line.data[0] == '#'));
     } else if (perf_header_is_sideband(&header)) {
         take_sideband(script, line);
-    } else if (line.data[0] == '\t') {
+    } else if (line.data[0] == '\t' || (!stands_alone && is_stray_frame(line))) {
         return scan_skip(script->reader, line, "part of a sample");
     } else if (!stands_alone) {
         buffer_clear(&script->doubtful);
@@ -200,21 +255,51 @@ static bool take_line(struct script *script, struct span line) {
     return ok;
 }
 
-/* A last line that lacks both its end and its binary was cut, and its sample with it. */
-static bool drop_cut_sample(struct script *script, struct span line) {
+/* Only a binary's closing bracket shows that a line with no end is all there. */
+static bool take_unended_line(struct script *script, struct span line) {
     struct reader *reader = script->reader;
-    if (script->state == AFTER_HEADER_WITH_FRAME && line.data[0] != '\t' && !end_sample(script))
+    if (!span_trim(line).length || perf_frame_parse_names(line).has_binary_field)
+        return take_line(script, line);
+    const struct perf_header header = perf_header_parse(line);
+    const bool starts_sample = line.data[0] != '\t' && perf_header_stands_alone(&header);
+    if (!starts_sample && take_source_line(script, line))
+        return reader_check_line_end(reader);
+    const bool may_be_whole = starts_sample ? header.has_frame : script->state >= AFTER_HEADER;
+    if (may_be_whole && !script->names_binaries)
+        return take_line(script, line) && reader_check_line_end(reader);
+    if ((starts_sample || script->state == AFTER_HEADER_WITH_FRAME) && !end_sample(script))
         return false;
     script->state = BETWEEN_SAMPLES;
-    builder_metadata(reader->builder)->is_damaged = true;
-    return reader_skip_line(reader, "the input ends inside a sample, which is left out");
+    return reader_cut_short(reader, "it ends inside a sample, which is left out");
 }
 
-static size_t count_leading_spaces(struct span line) {
-    size_t count = 0;
-    while (count < line.length && line.data[count] == ' ')
-        count++;
-    return count;
+/* Whether earlier stacks have that frame's function only as a callee, never as their root. */
+static bool is_always_called(const struct profile *profile, uint32_t frame) {
+    const uint32_t name = profile_frame(profile, frame)->name;
+    bool is_called = false;
+    for (size_t i = 1; name && i < profile->nodes.count; i++) {
+        const struct node node = profile->nodes.items[i];
+        if (profile_frame(profile, node.frame)->name != name)
+            continue;
+        if (!node.parent)
+            return false;
+        is_called = true;
+    }
+    return is_called;
+}
+
+/* A blank line ends each call graph, but editors trim the last, so its lack proves nothing. */
+static bool end_last_sample(struct script *script) {
+    struct reader *reader = script->reader;
+    if (script->state == AFTER_DOUBTFUL_HEADER)
+        return skip_doubtful_header(script, 0);
+    if (script->state == AFTER_HEADER && script->has_call_graphs && !script->has_empty_stacks)
+        return reader_cut_short(reader, "the last sample has no frames, and is left out");
+    if (script->state == IN_CALL_GRAPH &&
+        is_always_called(builder_profile(reader->builder), VECTOR_LAST(script->frames)) &&
+        !reader_cut_short(reader, "the last sample's stack stops before its outermost frames"))
+        return false;
+    return end_sample(script);
 }
 
 /* Frames start with a tab, so spaces before it were put before every line, as in a quotation. */
@@ -227,31 +312,51 @@ static size_t find_margin(struct span head) {
     return 0;
 }
 
+static bool is_named_frame(struct span line) {
+    struct perf_frame parsed;
+    const struct perf_header header = perf_header_parse(line);
+    return header.time_ns == NO_TIME && !header.event.length && perf_frame_parse(line, &parsed) &&
+           parsed.symbol.length && !is_digit(parsed.symbol.data[0]) && parsed.symbol.data[0] != '[';
+}
+
+/* Without its tab, a stack's first frame looks like a sample that has no call graph. */
+static bool find_headless(struct span head) {
+    bool has_frame = false;
+    bool follows_stack = false;
+    for (struct span line; sniff_line(&head, false, &line);) {
+        if (!span_trim(line).length)
+            follows_stack = has_frame;
+        else if (follows_stack)
+            return is_named_frame(line);
+        else
+            has_frame = has_frame || is_named_frame(line);
+    }
+    return false;
+}
+
 static bool read_lines(struct script *script) {
     struct input *input = script->reader->input;
     const size_t margin = find_margin(input->unread);
-    uint64_t offset = input->offset;
-    for (struct span line; input_line(input, &line); offset = input->offset) {
-        const bool lacks_end = input->offset - offset == line.length;
+    script->is_headless = find_headless(input->unread);
+    for (struct span line; input_line(input, &line);) {
         line = span_from(line, count_leading_spaces(span_head(line, margin)));
-        const bool is_cut = lacks_end && script->names_binaries && span_trim(line).length &&
-                            !span_ends_with(span_trim(line), ")") &&
-                            !take_source_line(script, line);
-        if (!(is_cut ? drop_cut_sample(script, line) : take_line(script, line)))
+        if (!(input->lacks_line_end ? take_unended_line(script, line) : take_line(script, line)))
             return false;
     }
-    return script->state == AFTER_DOUBTFUL_HEADER ? skip_doubtful_header(script, 0)
-                                                  : end_sample(script);
+    return end_last_sample(script);
 }
 
 static bool conclude(const struct script *script) {
     struct builder *builder = script->reader->builder;
     if (reader_only_skipped(script->reader))
-        return error_set(script->reader->error, "no whole sample of perf script: %s",
+        return error_set(script->reader->error, "no whole sample of perf script%s: %s",
+                         script->has_frames ? "" : " (" FIELDS_ADVICE ")",
                          buffer_text(&script->reader->skipped));
     if (!builder_profile(builder)->types.count)
         builder_add_type(builder, "samples", "count");
-    if (builder_profile(builder)->samples.count && !script->has_call_graphs)
+    if (builder_profile(builder)->samples.count && !script->has_frames)
+        builder_note(builder, NOTE_WARNING, "no sample has a frame; " FIELDS_ADVICE);
+    else if (builder_profile(builder)->samples.count && !script->has_call_graphs)
         builder_note(builder, NOTE_WARNING,
                      "the samples have no call graphs; record them with perf record -g");
     builder_metadata(builder)->has_call_graphs = script->has_call_graphs;
@@ -272,57 +377,10 @@ static bool read_perf_script(struct reader *reader) {
     return ok;
 }
 
-/* Whether a line could hardly be from anything but perf. */
-static bool is_telling(struct span line, bool follows_header) {
-    struct perf_frame frame;
-    const struct perf_header header = perf_header_parse(line);
-    if (span_find(header.task, '"') != SPAN_NOT_FOUND)
-        return false; /* a sample quoted in JSON or a log */
-    if (header.time_ns != NO_TIME)
-        return header.has_frame || perf_header_is_sideband(&header) ||
-               (header.event.length && perf_task_parse(header.task).tid.length);
-    struct span rest = line;
-    struct decimal weight;
-    const bool may_be_folded = decimal_parse(scan_last_word(&rest), &weight) != DECIMAL_INVALID;
-    if (header.has_frame && !may_be_folded)
-        return true;
-    if (!is_blank(line.data[0]) || !perf_frame_parse(line, &frame))
-        return false;
-    rest = line;
-    const struct span address = span_take_word(&rest);
-    const bool is_padded = address.data + address.length == line.data + PADDED_FRAME_BYTES;
-    return frame.has_binary_field || (line.data[0] == '\t' && (follows_header || is_padded));
-}
-
-static enum confidence sniff_perf_script(struct span head, bool is_whole) {
-    if (span_starts_with(head, "# ========") &&
-        span_find_text(span_head(head, 64), "# captured on") != SPAN_NOT_FOUND &&
-        span_find_text(head, "\n# Overhead") == SPAN_NOT_FOUND)
-        return CONFIDENCE_LIKELY;
-    size_t telling = 0;
-    size_t others = 0;
-    bool follows_header = false;
-    struct span line;
-    while (telling + others < SNIFFED_LINES && sniff_line(&head, is_whole, &line)) {
-        if (!span_trim(line).length || line.data[0] == '#') {
-            follows_header = false;
-            continue;
-        }
-        const bool tells = is_telling(line, follows_header);
-        telling += tells;
-        others += !tells;
-        if (!is_blank(line.data[0]))
-            follows_header = perf_header_parse(line).event.length &&
-                             span_find(span_trim(line), ' ') != SPAN_NOT_FOUND;
-    }
-    /* Headers and source lines may tell nothing. */
-    return telling && telling * 3 >= others ? CONFIDENCE_LIKELY : CONFIDENCE_NONE;
-}
-
 const struct format format_perf_script = {
     .name = "perf-script",
     .summary = "the text of perf script or simpleperf",
-    .sniff = sniff_perf_script,
+    .sniff = perf_script_sniff,
     .read = read_perf_script,
     .is_incremental = true,
 };

@@ -298,7 +298,76 @@ TEST(only_whole_samples_count) {
                                                  "a 1 2.000000: cycles:\n\t1 f (/a)\n\t2 ma");
     assert_string_equal(text_samples(profile, "samples"), "main;leaf comm=a tid=1 1\n");
     assert_true(profile->meta.is_damaged);
-    assert_int_equal(profile->meta.skipped_lines, 2);
+    assert_int_equal(profile->meta.skipped_lines, 1);
+    assert_contains(text_notes(profile),
+                    "line 9: the input looks cut short: it ends inside a sample");
+}
+
+TEST(a_cut_between_lines_shows_in_the_stack) {
+    static const char *const cases[][2] = {
+        {"", "the last sample has no frames"},
+        {"\t117a leaf (/bin/app)\n", "stops before its outermost frames"},
+        {"\t117a leaf (/bin/app)\n\t1200 main (/bin/app)\n  work.c:1", "no line end"},
+        {"\t117a leaf (/bin/app)\n\t1200 main (/bin/app)\n", NULL},
+        {"\t1300 _fini (/bin/app)\n", NULL}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct profile *profile = text_profile(keep(string_format(
+            "a 1 1.000000: 3 cycles:\n" STACK "a 1 2.000000: 3 cycles:\n%s", cases[i][0])));
+        assert_int_equal(profile->meta.is_damaged, cases[i][1] != NULL);
+        assert_contains(text_notes(profile), cases[i][1] ? cases[i][1] : "");
+    }
+}
+
+TEST(text_that_lost_its_spacing_reads_the_same) {
+    static const char *const files[] = {"perf/graph.txt", "perf/flat.txt", "perf/events.txt",
+                                        "perf/events-srcline.txt"};
+    static const char *const changes[] = {"s/^\\s+//", "s/\\s+/ /g", "s/\\s+/ /g; s/^ | $//g",
+                                          "s/^\\s+//; /^$/d"};
+    static const char report[] = "profview tree --strict --no-symbolize --granularity line -";
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *clean = shell_ok("%s <%s", report, files[i]);
+        for (size_t j = 0; j < COUNT_OF(changes); j++)
+            assert_string_equal(shell_ok("sed -E '%s' %s | %s", changes[j], files[i], report),
+                                clean);
+    }
+    assert_string_equal(
+        text_samples(text_profile("dd 7 1.000000: 3 cycles:\n7d4 add\n1a00 Builtin: f\n\n"
+                                  "dd 7 2.000000: 4 cycles:\n7d4 add\n\n"),
+                     "samples"),
+        "Builtin: f;add comm=dd tid=7 1\nadd comm=dd tid=7 1\n");
+    assert_string_equal(text_samples(text_profile("\n   117a leaf (/a)\n   1200 main (/a)\n\n\n"
+                                                  "   117a leaf (/a)\n\n"),
+                                     "samples"),
+                        "main;leaf 1\nleaf 1\n");
+}
+
+TEST(frames_need_no_addresses) {
+    const struct profile *profile =
+        with_frames("\tadd (/bin/app)\n\tleaf+0x1c (/bin/app)\n\tmain\n");
+    assert_string_equal(text_samples(profile, "samples"), "main;leaf;add comm=app tid=7 1\n");
+    assert_int_equal(profile->meta.skipped_lines, 0);
+}
+
+TEST(without_ip_the_advice_names_it) {
+    static const char *const counted[] = {"            work 17333   589.542018: cpu-clock: \n",
+                                          "            work 17333   589.542018:    5025125 \n",
+                                          "            work 17333    5025125 cpu-clock: \n",
+                                          "  589.542018:    5025125 \n"};
+    static const char *const refused[] = {"            work 17333 \n",
+                                          "   pool 1: io 22    5025125 \n",
+                                          "            work 17333/17333 [001] \n",
+                                          "17333    5025125 \n",
+                                          "   5025125 cpu-clock: \n",
+                                          "   5025125 \n"};
+    for (size_t i = 0; i < COUNT_OF(counted); i++) {
+        const struct profile *profile =
+            text_profile(keep(string_format("%s%s", counted[i], counted[i])));
+        assert_int_equal(profile->types.items[0].total, 2);
+        assert_contains(text_notes(profile), "-F +ip");
+    }
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_contains(text_refusal(keep(string_format("%s%s", refused[i], refused[i]))),
+                        "-F +ip");
 }
 
 TEST(other_text_is_not_taken_for_perf) {
@@ -344,6 +413,10 @@ int main(void) {
         cmocka_unit_test(headers_and_other_records_are_no_samples),
         cmocka_unit_test(a_command_line_may_hold_line_ends),
         cmocka_unit_test(only_whole_samples_count),
+        cmocka_unit_test(a_cut_between_lines_shows_in_the_stack),
+        cmocka_unit_test(text_that_lost_its_spacing_reads_the_same),
+        cmocka_unit_test(frames_need_no_addresses),
+        cmocka_unit_test(without_ip_the_advice_names_it),
         cmocka_unit_test(other_text_is_not_taken_for_perf),
         cmocka_unit_test(a_long_stream_is_counted_exactly),
         cmocka_unit_test(saved_and_damaged_files),
