@@ -53,3 +53,41 @@ void java_add_source_file(struct buffer *out, struct span internal) {
         buffer_add_byte(out, (char)(outermost.data[i] == '.' ? '/' : outermost.data[i]));
     buffer_add_text(out, ".java");
 }
+
+static struct span package_of(struct span internal) {
+    return span_head(internal, internal.length - span_basename(internal).length);
+}
+
+static struct span without_plain_package(struct span type, struct span class) {
+    static const char *const plain[] = {"java/lang/", "java/util/", "java/io/", "java/time/"};
+    const struct span package = package_of(type);
+    bool is_plain = span_equals(package, package_of(without_instance_numbers(class)));
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        is_plain |= span_is(package, plain[i]);
+    return is_plain ? span_basename(type) : type;
+}
+
+bool java_add_parameters(struct buffer *out, struct span descriptor, struct span class) {
+    if (!span_take_prefix(&descriptor, "("))
+        return false;
+    buffer_add_byte(out, '(');
+    for (bool is_first = true; !span_starts_with(descriptor, ")"); is_first = false) {
+        size_t dimensions = 0;
+        while (span_take_prefix(&descriptor, "["))
+            dimensions++;
+        if (!descriptor.length)
+            return false;
+        buffer_add_text(out, is_first ? "" : ", ");
+        if (span_take_prefix(&descriptor, "L")) {
+            java_add_class_name(out,
+                                without_plain_package(span_take_until(&descriptor, ';'), class));
+        } else {
+            buffer_add(out, element_type(span_head(descriptor, 1)));
+            descriptor = span_from(descriptor, 1);
+        }
+        while (dimensions--)
+            buffer_add_text(out, "[]");
+    }
+    buffer_add_byte(out, ')');
+    return true;
+}

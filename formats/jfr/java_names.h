@@ -9,3 +9,7 @@ void java_add_class_name(struct buffer *out, struct span internal);
 /* Appends the file that by convention holds the class, "java/util/Map.java", unless it is hidden.
  */
 void java_add_source_file(struct buffer *out, struct span internal);
+/* Appends "(int, String[])" for the descriptor "(I[Ljava/lang/String;)V" of a method of `class`.
+ * Types keep their package unless it is the class's own or one of the JDK's commonest, so that two
+ * lists read alike only if they are. False, after appending anything, if it is no descriptor. */
+bool java_add_parameters(struct buffer *out, struct span descriptor, struct span class);

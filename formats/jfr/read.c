@@ -61,9 +61,7 @@ static bool read_chunks(struct jfr_recording *recording) {
 
 static bool read_jfr(struct reader *reader) {
     struct jfr_recording recording = {.reader = reader};
-    const bool ok = read_chunks(&recording);
-    jfr_recording_finish(&recording);
-    return ok;
+    return jfr_recording_finish(&recording, read_chunks(&recording));
 }
 
 const struct format format_jfr = {

@@ -13,6 +13,11 @@ struct agent_options {
     int64_t interval, wall;
 };
 
+struct jfr_limits {
+    int64_t threshold_ns;
+    uint32_t throttle; /* a string of the profile, such as "100/s" */
+};
+
 /* "20 ms" from the JDK, plain nanoseconds from async-profiler; 0 for anything else. */
 static int64_t parse_period(struct span text) {
     struct decimal plain;
@@ -27,7 +32,9 @@ static int64_t parse_period(struct span text) {
 static void set_event(struct jfr_settings *settings, struct span event, struct builder *builder) {
     static const char *const clocks[] = {"", "cpu", "cpu-clock", "itimer", "ctimer", "wall"};
     *settings = (struct jfr_settings){.executions_are_wall = span_is(event, "wall"),
-                                      .counts_other_event = true};
+                                      .counts_other_event = true,
+                                      .limited = settings->limited,
+                                      .limits = settings->limits};
     for (size_t i = 0; i < COUNT_OF(clocks); i++)
         settings->counts_other_event &= !span_is(event, clocks[i]);
     if (settings->counts_other_event)
@@ -49,6 +56,13 @@ static void apply(struct jfr_settings *settings, struct agent_options *options, 
         options->has_wall = true;
         options->wall = parse_period(value);
     }
+}
+
+static struct jfr_limits *limits_of(struct jfr_settings *settings, struct span event) {
+    const uint32_t index = intern(&settings->limited, event.data, event.length);
+    if (index == settings->limits.count)
+        VECTOR_PUSH(settings->limits, (struct jfr_limits){0});
+    return &settings->limits.items[index];
 }
 
 static void apply_options(struct jfr_settings *settings, const struct agent_options *options) {
@@ -79,10 +93,37 @@ void jfr_settings_update(struct jfr_settings *settings, const struct jfr_chunk *
         jfr_add_text(values, jfr_get(values, setting, "value"), &value);
         if (span_is(buffer_span(&name), "event"))
             set_event(settings, buffer_span(&value), builder);
+        else if (subject && span_is(buffer_span(&name), "threshold"))
+            limits_of(settings, subject->name)->threshold_ns = parse_period(buffer_span(&value));
+        else if (subject && span_is(buffer_span(&name), "throttle"))
+            limits_of(settings, subject->name)->throttle =
+                span_is(buffer_span(&value), "off")
+                    ? 0
+                    : builder_add_string(builder, buffer_span(&value));
         else if (subject)
             apply(settings, &options, subject->name, buffer_span(&name), buffer_span(&value));
     }
     apply_options(settings, &options);
     buffer_release(&name);
     buffer_release(&value);
+}
+
+void jfr_settings_note_limits(const struct jfr_settings *settings, struct span event,
+                              struct builder *builder) {
+    const uint32_t index = intern_find(&settings->limited, event.data, event.length);
+    if (index == INTERN_NONE)
+        return;
+    const struct jfr_limits limits = settings->limits.items[index];
+    if (limits.threshold_ns)
+        builder_note(builder, NOTE_INFO, "%.*s events shorter than %s were not recorded",
+                     SPAN_QUOTE(event),
+                     quantity_format((double)limits.threshold_ns, "nanoseconds").text);
+    if (limits.throttle)
+        builder_note(builder, NOTE_INFO, "%.*s events beyond about %s were not recorded",
+                     SPAN_QUOTE(event), builder_text(builder, limits.throttle));
+}
+
+void jfr_settings_release(struct jfr_settings *settings) {
+    intern_release(&settings->limited);
+    VECTOR_RELEASE(settings->limits);
 }

@@ -47,21 +47,32 @@ uint32_t jfr_class_name(struct jfr_stacks *stacks, struct jfr_value class) {
     return remember(stacks, JFR_AS_CLASS, class, flush_text(stacks));
 }
 
-uint32_t jfr_thread_name(struct jfr_stacks *stacks, struct jfr_value thread) {
-    const uint32_t known = recall(stacks, JFR_AS_THREAD, thread);
-    if (known)
-        return known - 1;
-    const uint32_t name = jfr_string(stacks, jfr_get(stacks->values, thread, "javaName"));
-    return remember(stacks, JFR_AS_THREAD, thread,
-                    name ? name : jfr_string(stacks, jfr_get(stacks->values, thread, "osName")));
+static struct jfr_thread make_thread(struct jfr_stacks *stacks, struct jfr_value thread) {
+    const struct jfr_values *values = stacks->values;
+    const int64_t id = jfr_integer(values, jfr_get(values, thread, "osThreadId"));
+    struct jfr_thread made = {
+        .java_id = jfr_integer(values, jfr_get(values, thread, "javaThreadId")),
+        .name = jfr_string(stacks, jfr_get(values, thread, "javaName")),
+        .system_id = id > 0 && id < UINT32_MAX ? (uint32_t)id : 0,
+        .is_virtual = jfr_integer(values, jfr_get(values, thread, "virtual")) != 0,
+        .is_carrier =
+            span_is(text_of(stacks, jfr_get(values, thread, "group"), "name"), "CarrierThreads")};
+    if (!made.name)
+        made.name = made.is_virtual ? builder_add_text(stacks->reader->builder, "virtual")
+                                    : jfr_string(stacks, jfr_get(values, thread, "osName"));
+    return made;
 }
 
-uint32_t jfr_thread_id(struct jfr_stacks *stacks, struct jfr_value thread) {
-    const uint32_t known = recall(stacks, JFR_AS_TID, thread);
+struct jfr_thread jfr_thread(struct jfr_stacks *stacks, struct jfr_value thread) {
+    const uint32_t known = recall(stacks, JFR_AS_THREAD, thread);
     if (known)
-        return known - 1;
-    const int64_t id = jfr_integer(stacks->values, jfr_get(stacks->values, thread, "osThreadId"));
-    return remember(stacks, JFR_AS_TID, thread, id > 0 && id < UINT32_MAX ? (uint32_t)id : 0);
+        return stacks->threads.items[known - 1];
+    const struct jfr_thread made = make_thread(stacks, thread);
+    if (thread.constant) {
+        remember(stacks, JFR_AS_THREAD, thread, (uint32_t)stacks->threads.count);
+        VECTOR_PUSH(stacks->threads, made);
+    }
+    return made;
 }
 
 /* async-profiler gives a native function the library as its class, and an impossible signature. */
@@ -69,8 +80,8 @@ static struct jfr_method make_method(struct jfr_stacks *stacks, struct jfr_value
     struct builder *builder = stacks->reader->builder;
     const struct span class = text_of(stacks, jfr_get(stacks->values, method, "type"), "name");
     const struct span name = text_of(stacks, method, "name");
-    struct jfr_method made = {.is_java = class.length &&
-                                         !span_is(text_of(stacks, method, "descriptor"), "()L;")};
+    const struct span descriptor = text_of(stacks, method, "descriptor");
+    struct jfr_method made = {.is_java = class.length && !span_is(descriptor, "()L;")};
     if (made.is_java) {
         java_add_source_file(&stacks->text, class);
         made.frame.file = flush_text(stacks);
@@ -81,7 +92,10 @@ static struct jfr_method make_method(struct jfr_stacks *stacks, struct jfr_value
             builder, (struct mapping){.path = builder_add_string(builder, class)});
     }
     buffer_add(&stacks->text, name);
-    made.frame.name = flush_text(stacks);
+    made.frame.name = builder_add_string(builder, buffer_span(&stacks->text));
+    if (made.is_java && java_add_parameters(&stacks->text, descriptor, class))
+        made.frame.system_name = flush_text(stacks);
+    buffer_clear(&stacks->text);
     return made;
 }
 
@@ -157,6 +171,7 @@ void jfr_stacks_release(struct jfr_stacks *stacks) {
     for (size_t use = 0; use < JFR_USES; use++)
         VECTOR_RELEASE(stacks->made_plus_one[use]);
     VECTOR_RELEASE(stacks->methods);
+    VECTOR_RELEASE(stacks->threads);
     VECTOR_RELEASE(stacks->frames);
     intern_release(&stacks->spellings);
     VECTOR_RELEASE(stacks->frame_of_spelling);

@@ -6,6 +6,7 @@
 
 /* Real types hold one another directly only two or three deep; all else goes through pools. */
 enum { DEEPEST_STRUCT = 32 };
+enum { SMALLEST_ROSTER = 3 };
 
 static const struct jfr_field *fields_of(const struct jfr_values *values,
                                          const struct jfr_type *type) {
@@ -80,6 +81,7 @@ bool jfr_add_constants(struct jfr_values *values, struct jfr_cursor event, struc
         if (!type)
             return error_set(error, "a constant pool is of type %" PRIu64 ", which is not declared",
                              type_id);
+        const size_t first = values->constants.count;
         for (size_t left = jfr_take_count(&event); left && !event.failed; left--) {
             const uint64_t pair[] = {type_id, jfr_take_varint(&event)};
             const uint32_t id = intern(&values->keys, pair, sizeof pair);
@@ -91,6 +93,12 @@ bool jfr_add_constants(struct jfr_values *values, struct jfr_cursor event, struc
         }
         if (event.failed)
             return error_set(error, "the constant pool of %.*s is damaged", SPAN_QUOTE(type->name));
+        if (!values->roster.count && values->constants.count - first >= SMALLEST_ROSTER &&
+            span_is(type->name, "java.lang.Thread")) {
+            values->roster.type = type;
+            values->roster.first = (uint32_t)first;
+            values->roster.count = (uint32_t)(values->constants.count - first);
+        }
     }
     return !event.failed || error_set(error, "a list of constant pools is damaged");
 }
@@ -99,6 +107,12 @@ void jfr_values_release(struct jfr_values *values) {
     jfr_metadata_release(&values->metadata);
     intern_release(&values->keys);
     VECTOR_RELEASE(values->constants);
+}
+
+struct jfr_value jfr_roster_thread(const struct jfr_values *values, uint32_t index) {
+    const uint32_t id = values->roster.first + index;
+    return (struct jfr_value){
+        .type = values->roster.type, .at = values->constants.items[id], .constant = id + 1};
 }
 
 static struct jfr_cursor cursor_at(const struct jfr_values *values, struct jfr_value value) {

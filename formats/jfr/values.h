@@ -13,6 +13,12 @@ struct jfr_values {
     const uint8_t *end;
     struct intern_table keys;          /* pairs of type and key */
     VECTOR(const uint8_t *) constants; /* by the id of the pair */
+    /* The threads that were alive when the chunk began. The JDK lists them in one pool, and gives
+     * each later thread a pool of its own, or one with its carrier. */
+    struct {
+        const struct jfr_type *type;
+        uint32_t first, count; /* in `constants` */
+    } roster;
 };
 
 struct jfr_value {
@@ -27,6 +33,9 @@ struct jfr_value {
 /* Files the constants of a checkpoint event, given after its size and type. */
 bool jfr_add_constants(struct jfr_values *values, struct jfr_cursor event, struct error *error);
 void jfr_values_release(struct jfr_values *values);
+
+/* `index` is below the roster's count. */
+struct jfr_value jfr_roster_thread(const struct jfr_values *values, uint32_t index);
 
 /* Passes over one value. */
 void jfr_skip(const struct jfr_values *values, struct jfr_cursor *cursor,

@@ -7,6 +7,9 @@
 #define SHOP "jfr/shop.jfr.gz"
 /* What `jfr print` read in it; tests/producers/jfr/events.jq names the columns. */
 #define EVENTS "zcat jfr/shop.events.tsv.gz"
+/* Bank.java says what it allocates and throws. */
+#define BANK "jfr/bank.jfr.gz"
+#define BARE_BANK "jfr/bank-bare.jfr.gz"
 #define FOLDED "profview convert --to folded"
 /* From "function file:line" to "function:line". */
 #define WITHOUT_FILES "sed -E 's/ [^ ;]+\\.java//g; s/ :/:/g'"
@@ -19,7 +22,7 @@ TEST(every_stack_agrees_with_jfr_print) {
         {"cpu", "ExecutionSample", "10000000"},
         {"alloc_samples", "TLAB", "1"},
         {"alloc_space", "TLAB", "$6"},
-        {"throttled_alloc_space", "ObjectAllocationSample", "$6"},
+        {"throttled_alloc_samples", "ObjectAllocationSample", "1"},
         {"contentions", "JavaMonitorEnter", "1"},
         {"delay", "JavaMonitorEnter", "$6"},
         {"park_time", "ThreadPark", "$6"},
@@ -60,6 +63,100 @@ TEST(frames_and_classes_are_those_of_the_source) {
     assert_lacks(top, "  [truncated]");
     assert_contains(shell_ok("profview labels --type alloc_space " SHOP), "java.lang.String[][]");
     assert_contains(shell_ok("profview info " SHOP), "not read: jdk.ThreadStart");
+}
+
+/* One label's values as "value total" lines, in whole units of `divisor`. */
+static const char *label_totals(const char *input, const char *type, const char *key, int divisor) {
+    return shell_ok("%s | profview labels --format json --type %s - | jq -r '.keys[] | "
+                    "select(.key == \"%s\").values[] | \"\\(.value) \\(.total / %d | floor)\"'",
+                    input, type, key, divisor);
+}
+
+static long megabytes_of(const char *totals, const char *thread) {
+    assert_contains(totals, thread);
+    return strtol(strstr(totals, thread) + strlen(thread), NULL, 10);
+}
+
+TEST(allocation_before_the_recording_is_left_out) {
+    /* Before it, clerk allocated 300 MB, main 200 and a carrier 400. The last few go unsampled. */
+    const char *totals = label_totals("cat " BANK, "alloc_space", "thread", 1000000);
+    assert_in_range(megabytes_of(totals, "clerk "), 28, 30);
+    assert_in_range(megabytes_of(totals, "main "), 10, 20);
+    assert_in_range(megabytes_of(totals, "virtual ") + megabytes_of(totals, "auditor "), 27, 30);
+    assert_int_equal(megabytes_of(totals, "young "), 9);
+    assert_contains(shell_ok("profview info " BANK), "allocated before the recording");
+    /* With no events that tell of threads, and after another process's chunks. */
+    totals = label_totals("zcat " BARE_BANK " " BARE_BANK, "alloc_space", "thread", 1000000);
+    assert_in_range(megabytes_of(totals, "clerk "), 2 * 27, 2 * 30);
+    assert_int_equal(megabytes_of(totals, "young "), 2 * 9);
+}
+
+TEST(the_main_thread_is_older_than_a_recording_from_the_start) {
+    /* Its first sample is the 17 MB that starting the recorder took. */
+    assert_string_equal(
+        shell_ok("profview top --format json --type throttled_alloc_space --where thread=main " SHOP
+                 " | jq .filtered_total"),
+        shell_ok(EVENTS " | grep -P '^jdk.ObjectAllocationSample\\t.*\\tmain\\t' | sort | "
+                        "awk -F'\\t' 'NR > 1 { sum += $6 } END { print sum }'"));
+}
+
+TEST(transfers_old_objects_and_losses_agree_with_jfr_print) {
+    assert_string_equal(
+        shell_ok("profview info --format json " BANK
+                 " | jq -S --slurpfile want jfr/bank.totals.json "
+                 "'[.types[] | select($want[0][.name]) | {(.name): .total}] | add'"),
+        shell_ok("jq -S 'del(.lost)' jfr/bank.totals.json"));
+    assert_contains(shell("profview top --strict " BANK).err,
+                    shell_ok("jq -j '\"lost \\(.lost) of \\(.lost + .cpu_time_samples) \"' "
+                             "jfr/bank.totals.json"));
+    assert_contains(label_totals("cat " BANK, "file_read_bytes", "path", 1), "journal 12000\n");
+    assert_contains(label_totals("cat " BANK, "socket_read_bytes", "host", 1), " 700\n");
+    assert_contains(label_totals("cat " BANK, "old_objects", "class", 1), "byte[] ");
+    assert_string_equal(shell_ok("profview top --format json " BANK " | jq -r .type"),
+                        "cpu_time\n");
+}
+
+TEST(what_is_thrown_counts_once) {
+    const char *classes = label_totals("cat " BANK, "exceptions", "class", 1);
+    assert_contains(classes, "java.lang.IllegalArgumentException 7\n");
+    assert_contains(classes, "java.util.NoSuchElementException 5\n");
+    assert_contains(classes, "java.lang.AssertionError 3\n");
+    assert_contains(label_totals("cat " BANK, "errors", "class", 1),
+                    "java.lang.AssertionError 3\n");
+    assert_contains(shell_ok("profview info " BANK),
+                    "JavaExceptionThrow events beyond about 5000/s");
+}
+
+TEST(virtual_threads_have_ids) {
+    assert_string_equal(
+        shell_ok(
+            "profview labels --format json --type alloc_samples --where "
+            "'thread=virtual|auditor' " BANK
+            " | jq -c '[.keys[] | select(.key | endswith(\"id\")) | [.key, (.values | length)]]'"),
+        "[[\"virtual_id\",2]]\n");
+}
+
+TEST(overloads_keep_their_parameters) {
+    assert_string_equal(shell_ok("profview convert --to pprof " BANK
+                                 " | grep -ao 'bank.Bank.fail([^)]*)' | LC_ALL=C sort"),
+                        "bank.Bank.fail(String[], Date)\nbank.Bank.fail(String[], "
+                        "java.sql.Date)\nbank.Bank.fail(int)\n");
+    static const char *const cases[][2] = {
+        {"()V", "()"},
+        {"([[JZLa/Order;[Lb/Order;Ljava/util/Map$Entry;)I",
+         "(long[][], boolean, Order, b.Order[], Map$Entry)"},
+        {"(La/Order", NULL},
+        {"([", NULL},
+        {"", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct buffer list = {0};
+        const bool ok = java_add_parameters(&list, span_of(cases[i][0]), SPAN("a/Cart"));
+        const char *text = keep(buffer_detach(&list));
+        assert_int_equal(ok, cases[i][1] != NULL);
+        if (cases[i][1])
+            assert_string_equal(text, cases[i][1]);
+    }
 }
 
 TEST(hidden_classes_lose_their_numbers) {
@@ -124,12 +221,14 @@ TEST(corpus_recordings_agree_with_their_expected_results) {
     assert_string_equal(shell_ok("profview info --format json %s/jfr/speedscope-heavy.jfr | "
                                  "jq -c '[.types[] | select(.unit == \"count\") | .total]'",
                                  corpus),
-                        "[346,44,25]\n");
+                        "[346,44,25,1,15]\n");
 }
 
 TEST(damage_is_survived) {
     shell_ok("zcat " SHOP " >$SCRATCH/whole");
     assert_true(load_mutants("jfr", read_whole_file(scratch_path("whole")), 120) > 0);
+    shell_ok("zcat " BANK " >$SCRATCH/whole");
+    assert_true(load_mutants("jfr", read_whole_file(scratch_path("whole")), 60) > 0);
 }
 
 int main(void) {
@@ -137,6 +236,12 @@ int main(void) {
         cmocka_unit_test(every_stack_agrees_with_jfr_print),
         cmocka_unit_test(threads_states_and_times_agree_with_jfr_print),
         cmocka_unit_test(frames_and_classes_are_those_of_the_source),
+        cmocka_unit_test(allocation_before_the_recording_is_left_out),
+        cmocka_unit_test(the_main_thread_is_older_than_a_recording_from_the_start),
+        cmocka_unit_test(transfers_old_objects_and_losses_agree_with_jfr_print),
+        cmocka_unit_test(what_is_thrown_counts_once),
+        cmocka_unit_test(virtual_threads_have_ids),
+        cmocka_unit_test(overloads_keep_their_parameters),
         cmocka_unit_test(hidden_classes_lose_their_numbers),
         cmocka_unit_test(a_cut_last_chunk_keeps_those_before),
         cmocka_unit_test(corpus_recordings_agree_with_their_expected_results),
