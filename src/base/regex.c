@@ -134,6 +134,15 @@ bool regex_matches(struct regex *regex, struct span subject) {
     return false;
 }
 
+bool regex_find(struct regex *regex, struct span subject, size_t start, struct span *found) {
+    if (pcre2_match(regex->code, (PCRE2_SPTR)subject.data, subject.length, start, 0, regex->match,
+                    NULL) < 0)
+        return false;
+    const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(regex->match);
+    *found = span_from(span_head(subject, ends[1]), ends[0]);
+    return true;
+}
+
 bool regex_check(const struct regex *regex, struct error *error) {
     return !regex->stopped || error_set(error,
                                         "stopped the pattern %.200s: it backtracks too much; avoid "

@@ -17,6 +17,8 @@ void regex_free(struct regex *regex);
 /* Once a pattern has backtracked too much, this is false for every subject: call regex_check
  * after a run of matches. */
 bool regex_matches(struct regex *regex, struct span subject);
+/* The first match from `start` on, for the program's own patterns, which do not backtrack much. */
+bool regex_find(struct regex *regex, struct span subject, size_t start, struct span *found);
 bool regex_check(const struct regex *regex, struct error *error);
 
 /* Appends a pattern that matches `text` literally. */

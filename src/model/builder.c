@@ -372,6 +372,20 @@ void builder_reorder_samples(struct builder *builder, const struct keyed_id *ord
     samples_reorder(&builder->profile->samples, order);
 }
 
+void builder_note_frame_inputs(struct builder *builder, uint32_t frame, struct input_range inputs) {
+    struct profile *profile = builder->profile;
+    inputs.first += profile->joined_inputs;
+    inputs.last += profile->joined_inputs;
+    while (profile->frame_inputs.count <= frame)
+        APPEND(profile->frame_inputs, struct input_range, inputs);
+    struct input_range *known = (struct input_range *)&profile->frame_inputs.items[frame];
+    *known = (struct input_range){MIN(known->first, inputs.first), MAX(known->last, inputs.last)};
+}
+
+void builder_count_inputs(struct builder *builder, uint32_t count) {
+    builder->profile->joined_inputs += count;
+}
+
 void builder_add_snapshot(struct builder *builder, struct snapshot snapshot) {
     APPEND(builder->profile->snapshots, struct snapshot, snapshot);
     struct snapshot *snapshots = (struct snapshot *)builder->profile->snapshots.items;

@@ -120,6 +120,10 @@ void builder_reorder_samples(struct builder *builder, const struct keyed_id *ord
 /* A note that is already there is not repeated, and very many of one kind are cut short. */
 __attribute__((format(printf, 3, 4))) void
 builder_note(struct builder *builder, enum note_kind kind, const char *format, ...);
+/* For joining: says that the inputs now being added, counted from 0, have this frame. */
+void builder_note_frame_inputs(struct builder *builder, uint32_t frame, struct input_range inputs);
+/* Ends the adding of that many inputs. */
+void builder_count_inputs(struct builder *builder, uint32_t count);
 void builder_add_snapshot(struct builder *builder, struct snapshot snapshot);
 /* Says that some times that were added had been rounded to multiples of this. */
 void builder_note_time_step(struct builder *builder, int64_t step_ns);

@@ -158,7 +158,11 @@ static uint32_t *join_nodes(struct joining *joining) {
                                             &frames);
         else
             VECTOR_PUSH(frames, builder_add_frame(joining->into, frame));
+        for (size_t at = first[i]; at < frames.count; at++)
+            builder_note_frame_inputs(joining->into, frames.items[at],
+                                      profile_frame_inputs(from, i));
     }
+    builder_count_inputs(joining->into, profile_input_count(from));
     first[frame_count] = frames.count;
     uint32_t *nodes = allocate_zeroed(from->nodes.count, sizeof *nodes);
     for (size_t i = 1; i < from->nodes.count; i++) {

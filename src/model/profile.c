@@ -12,6 +12,7 @@ void profile_free(const struct profile *finished) {
     VECTOR_RELEASE(profile->nodes);
     VECTOR_RELEASE(profile->types);
     VECTOR_RELEASE(profile->notes);
+    VECTOR_RELEASE(profile->frame_inputs);
     VECTOR_RELEASE(profile->snapshots);
     free(profile);
 }

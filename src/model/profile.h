@@ -92,6 +92,11 @@ struct snapshot {
     uint32_t name;
 };
 
+/* Which of the inputs that were added together have something, counted from 0 in their order. */
+struct input_range {
+    uint32_t first, last;
+};
+
 /* What a profile says of itself. Texts are ids of its strings. */
 struct metadata {
     uint32_t name;         /* what the user called the input */
@@ -115,6 +120,8 @@ struct profile {
     struct samples samples;
     VECTOR(const struct note) notes;
     VECTOR(const struct snapshot) snapshots; /* in order of time; empty unless this is a series */
+    VECTOR(const struct input_range) frame_inputs; /* see profile_frame_inputs */
+    uint32_t joined_inputs;                        /* 0 if it was not made by joining */
     struct metadata meta;
 };
 
@@ -130,6 +137,18 @@ static inline struct span profile_string(const struct profile *profile, uint32_t
 
 static inline const struct frame *profile_frame(const struct profile *profile, uint32_t frame) {
     return intern_get(&profile->frames, frame);
+}
+
+static inline uint32_t profile_input_count(const struct profile *profile) {
+    return profile->joined_inputs ? profile->joined_inputs : 1;
+}
+
+/* Frames that no input has together may be one function before and after it moved. */
+static inline struct input_range profile_frame_inputs(const struct profile *profile,
+                                                      uint32_t frame) {
+    return frame < profile->frame_inputs.count
+               ? profile->frame_inputs.items[frame]
+               : (struct input_range){0, profile_input_count(profile) - 1};
 }
 
 static inline const struct mapping *profile_mapping(const struct profile *profile,
