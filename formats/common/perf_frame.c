@@ -51,6 +51,7 @@ struct perf_frame perf_frame_parse_names(struct span text) {
             parsed.binary = unless_unknown(without_offset(binary));
     }
     parsed.symbol = without_offset(span_trim(span_head(text, open)));
+    parsed.has_symbol_field = parsed.symbol.length > 0;
     if (!parsed.binary.length || !span_is(parsed.symbol, "unknown"))
         parsed.symbol = unless_unknown(parsed.symbol);
     return parsed;

@@ -7,7 +7,7 @@ struct perf_frame {
     uint64_t address;
     struct span symbol; /* empty if unknown */
     struct span binary; /* empty if unknown */
-    bool has_binary_field;
+    bool has_symbol_field, has_binary_field;
     bool is_inlined;
 };
 

@@ -69,6 +69,7 @@ static bool begin_sample(struct script *script, const struct perf_header *header
 static uint32_t add_frame(struct script *script, const struct perf_frame *parsed) {
     struct builder *builder = script->reader->builder;
     script->has_frames = true;
+    builder_metadata(builder)->has_sought_names |= parsed->has_symbol_field;
     script->names_binaries |= parsed->has_binary_field;
     return builder_add_frame(builder, perf_frame_describe(builder, parsed));
 }

@@ -1,5 +1,7 @@
 #include "base/regular_file.h"
 
+#include "base/memory.h"
+#include "base/timestamp.h"
 #include "base/units.h"
 
 #include <errno.h>
@@ -24,6 +26,15 @@ static bool is_acceptable(int result, const struct stat *status, uint64_t max_by
 bool regular_file_exists(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+int64_t regular_file_changed_ns(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    const int64_t seconds =
+        MAX(0, MIN(status.st_mtim.tv_sec, INT64_MAX / NANOSECONDS_PER_SECOND - 1));
+    return seconds * NANOSECONDS_PER_SECOND + status.st_mtim.tv_nsec;
 }
 
 int regular_file_open(const char *path, uint64_t max_bytes, struct error *error) {

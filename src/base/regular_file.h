@@ -9,6 +9,9 @@
 /* Follows symbolic links, as the two below do. Opens nothing. */
 bool regular_file_exists(const char *path);
 
+/* When it was last written, since the epoch; 0 if it is no regular file. */
+int64_t regular_file_changed_ns(const char *path);
+
 /* A descriptor for reading, which the caller closes, or -1. */
 int regular_file_open(const char *path, uint64_t max_bytes, struct error *error);
 

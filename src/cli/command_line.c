@@ -19,7 +19,7 @@ const struct option common_options[] = {
     {"symbols", 0, "DIR", "Look here for binaries, debug files and .abc modules",
      INTO_FOLDERS(request.load.read.symbol_folders)},
     {"binary", 0, "FILE", "Take names for addresses from this program or library",
-     INTO(request.load.binaries)},
+     INTO_AS(request.load.binaries, string_vector, parse_binaries)},
     {"no-symbolize", 0, NULL, "Leave addresses without names", INTO(request.load.no_symbolize)},
     {"header", 'H', "HEADER", "Send this header, as 'Name: value', to a URL",
      INTO(request.load.headers), .is_not_copied = true},

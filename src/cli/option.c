@@ -1,9 +1,12 @@
 #include "cli/option.h"
 
+#include "base/regular_file.h"
 #include "base/text.h"
 #include "base/units.h"
 
+#include <elf.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool arguments_has_field(const struct arguments *arguments, size_t offset) {
     for (size_t i = 0; i < arguments->given.count; i++)
@@ -73,6 +76,19 @@ bool parse_folders(const struct option *option, const char *text, void *field,
     if (stat(text, &status) != 0 || !S_ISDIR(status.st_mode))
         return error_set(error, "--%s: %s is not a folder", option->name, text);
     return parse_texts(option, text, field, error);
+}
+
+bool parse_binaries(const struct option *option, const char *text, void *field,
+                    struct error *error) {
+    const int descriptor = regular_file_open(text, UINT64_MAX, error);
+    if (descriptor < 0)
+        return error_wrap(error, "--%s %s", option->name, text);
+    char magic[SELFMAG];
+    const bool is_elf =
+        read(descriptor, magic, SELFMAG) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0;
+    close(descriptor);
+    return is_elf ? parse_texts(option, text, field, error)
+                  : error_set(error, "--%s %s: not an ELF file", option->name, text);
 }
 
 bool parse_count(const struct option *option, const char *text, void *field, struct error *error) {

@@ -25,9 +25,9 @@ struct option { // NOLINT(clang-analyzer-optin.performance.Padding): in the orde
     bool is_not_copied; /* into the viewer's command line: it is secret, or the viewer adds it */
 };
 
-option_parser parse_switch, parse_text, parse_texts, parse_folders, parse_count, parse_percent,
-    parse_choice, parse_view, parse_size, parse_interval, parse_where, parse_where_not, parse_type,
-    parse_times;
+option_parser parse_switch, parse_text, parse_texts, parse_folders, parse_binaries, parse_count,
+    parse_percent, parse_choice, parse_view, parse_size, parse_interval, parse_where,
+    parse_where_not, parse_type, parse_times;
 
 #define ARGUMENT(field) (((struct arguments *)NULL)->field)
 /* The field's type chooses the parser. A field that does not exist, or has another type, does not

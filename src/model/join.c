@@ -134,6 +134,9 @@ static uint32_t map_mapping(struct joining *joining, uint32_t id) {
     struct mapping mapping = *profile_mapping(joining->from, id);
     mapping.path = map_string(joining, mapping.path);
     mapping.build_id = map_string(joining, mapping.build_id);
+    if (joining->options->rewrite_mapping)
+        mapping =
+            joining->options->rewrite_mapping(joining->options->context, joining->into, mapping);
     return builder_add_mapping(joining->into, mapping);
 }
 
@@ -141,8 +144,9 @@ static uint32_t map_mapping(struct joining *joining, uint32_t id) {
 static uint32_t *join_nodes(struct joining *joining) {
     const struct profile *from = joining->from;
     const uint32_t frame_count = intern_count(&from->frames);
+    uint32_t *mappings = allocate(intern_count(&from->mappings), sizeof *mappings);
     for (uint32_t i = 0; i < intern_count(&from->mappings); i++)
-        map_mapping(joining, i); /* the first is the main binary */
+        mappings[i] = map_mapping(joining, i); /* the first is the main binary */
     id_vector frames = {0};
     VECTOR_RESERVE(frames, (size_t)frame_count + 1);
     size_t *first = allocate(frame_count + 1, sizeof *first);
@@ -151,7 +155,7 @@ static uint32_t *join_nodes(struct joining *joining) {
         frame.name = map_string(joining, frame.name);
         frame.system_name = map_string(joining, frame.system_name);
         frame.file = map_string(joining, frame.file);
-        frame.mapping = map_mapping(joining, frame.mapping);
+        frame.mapping = mappings[frame.mapping];
         first[i] = frames.count;
         if (joining->options->rewrite_frame)
             joining->options->rewrite_frame(joining->options->context, joining->into, frame,
@@ -172,6 +176,7 @@ static uint32_t *join_nodes(struct joining *joining) {
             nodes[i] = builder_add_child(joining->into, nodes[i], frames.items[at]);
     }
     free(first);
+    free(mappings);
     VECTOR_RELEASE(frames);
     return nodes;
 }
@@ -254,6 +259,7 @@ static void join_metadata(struct joining *joining) {
         into->duration_ns = 0;
     into->skipped_lines += from->skipped_lines;
     into->has_call_graphs = from->has_call_graphs && (joining->is_first || into->has_call_graphs);
+    into->has_sought_names |= from->has_sought_names;
     into->is_damaged |= from->is_damaged;
 }
 

@@ -15,6 +15,8 @@ struct join_options {
      * profile. `frame` is already expressed in the strings and mappings of `into`. */
     void (*rewrite_frame)(void *context, struct builder *into, struct frame frame,
                           id_vector *frames);
+    /* If set, gives what stands for a mapping, likewise. */
+    struct mapping (*rewrite_mapping)(void *context, struct builder *into, struct mapping mapping);
     void *context;
 };
 

@@ -108,9 +108,10 @@ struct metadata {
     uint32_t drop_frames, keep_frames;
     uint32_t depth_cap; /* where the producer cuts stacks; 0 to look for the usual caps */
     uint64_t skipped_lines;
-    bool is_damaged;      /* part of the input was lost, such as a cut last record */
-    bool has_call_graphs; /* the profiler looked for callers, even if no stack shows one */
-    bool is_pair;         /* its first two types are the two sides of a comparison */
+    bool is_damaged;       /* part of the input was lost, such as a cut last record */
+    bool has_call_graphs;  /* the profiler looked for callers, even if no stack shows one */
+    bool has_sought_names; /* the profiler looked for them in the files that the mappings name */
+    bool is_pair;          /* its first two types are the two sides of a comparison */
 };
 
 struct profile {

@@ -76,3 +76,13 @@ void resolve_lookup(struct lookup *lookup, struct search *search, const struct e
     binary->api->dwarf_end(dwarf);
     elf_file_close(debug);
 }
+
+bool resolve_finds_own_symbol(struct lookup *lookup, const struct elf_file *binary) {
+    sort_entries(lookup);
+    if (!symbol_table_resolve(lookup, binary, SHT_SYMTAB))
+        symbol_table_resolve(lookup, binary, SHT_DYNSYM);
+    for (size_t i = 0; i < lookup->entries.count; i++)
+        if (lookup->entries.items[i].address && lookup->entries.items[i].symbol)
+            return true;
+    return false;
+}

@@ -6,3 +6,6 @@
 
 /* Sorts the entries, drops repeats, and finds their frames. */
 void resolve_lookup(struct lookup *lookup, struct search *search, const struct elf_file *binary);
+
+/* Whether the binary's own symbol table covers any entry. The lookup is only fit to be released. */
+bool resolve_finds_own_symbol(struct lookup *lookup, const struct elf_file *binary);

@@ -26,8 +26,9 @@ static bool check_identity(const struct elf_file *file, struct identity wanted,
                            struct error *error) {
     if (wanted.build_id.length)
         return elf_file_has_build_id(file, wanted.build_id) ||
-               error_set(error, "refused %s: its build id is %s, not %.*s", file->path,
-                         *file->build_id ? file->build_id : "missing", SPAN_QUOTE(wanted.build_id));
+               error_set(error, "refused %s: its build id is %s, not %.*s, so it is another build",
+                         file->path, *file->build_id ? file->build_id : "missing",
+                         SPAN_QUOTE(wanted.build_id));
     return !wanted.checksum || elf_file_checksum(file) == *wanted.checksum ||
            error_set(error, "refused %s: its checksum is not the one in the debug link",
                      file->path);
@@ -125,12 +126,21 @@ struct elf_file *search_binary(struct search *search, const struct mapping *mapp
     string_vector paths = {0};
     add_in_folders(search, &paths, span_from(path, span_starts_with(path, "/")), "");
     add_in_folders(search, &paths, span_basename(path), "");
-    if (path.length && can_trust_path(builder_profile(search->builder), mapping))
-        VECTOR_PUSH(paths, span_copy(path));
+    char *own_path = span_copy(path);
+    const bool is_trusted =
+        path.length && can_trust_path(builder_profile(search->builder), mapping);
+    const bool is_newer = is_trusted && !build_id.length && search->recorded_ns &&
+                          regular_file_changed_ns(own_path) > search->recorded_ns;
+    if (is_trusted && !is_newer)
+        VECTOR_PUSH(paths, string_copy(own_path));
     add_by_build_id(search, &paths, build_id, "");
     add_by_build_id(search, &paths, build_id, ".debug");
     add_in_folders(search, &paths, span_basename(path), ".debug");
-    return open_first(search, &paths, (struct identity){build_id, NULL});
+    struct elf_file *file = open_first(search, &paths, (struct identity){build_id, NULL});
+    if (!file && is_newer && !span_ends_with(path, ".map"))
+        builder_note(search->builder, NOTE_WARNING, REFUSED_AS_NEWER, own_path);
+    free(own_path);
+    return file;
 }
 
 /* With symbolic links followed, and without its last slash. The caller frees it. */

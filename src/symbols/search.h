@@ -5,10 +5,16 @@
 #include "model/builder.h"
 #include "symbols/elf_file.h"
 
-/* Start with {.builder, .folders}. */
+/* Takes the file's path. */
+#define REFUSED_AS_NEWER                                                                           \
+    "refused %s: it has changed since the recording, which has no build id for it; --binary "      \
+    "names the build to use"
+
+/* Start with {.builder, .folders, .recorded_ns}. */
 struct search {
     struct builder *builder; /* takes the warnings */
     const string_vector *folders;
+    int64_t recorded_ns; /* the profile is no later than this; 0 if unknown */
     struct elfutils api; /* loaded when the first file is opened */
     bool has_api;
 };

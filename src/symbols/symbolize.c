@@ -1,9 +1,13 @@
 #include "symbols/symbolize.h"
 
 #include "base/pool.h"
+#include "base/timestamp.h"
 #include "model/join.h"
 #include "symbols/placement.h"
 #include "symbols/resolve.h"
+
+/* In 2001. Earlier times count from a boot. */
+#define EARLIEST_DATE_NS INT64_C(1000000000000000000)
 
 /* One file, with the addresses of all the mappings that it stands behind. */
 struct binary {
@@ -20,6 +24,7 @@ struct region {
     VECTOR(uint64_t) addresses; /* of frames without names */
     struct binary *binary;      /* NULL if there is none */
     struct placement placement;
+    bool has_names;
 };
 
 struct symbolizer {
@@ -47,6 +52,10 @@ static struct region *gather_addresses(const struct profile *profile) {
         if (!regions)
             regions = allocate_zeroed(intern_count(&profile->mappings), sizeof *regions);
         VECTOR_PUSH(regions[frame->mapping].addresses, frame->address);
+    }
+    for (uint32_t i = 0; regions && i < intern_count(&profile->frames); i++) {
+        const struct frame *frame = profile_frame(profile, i);
+        regions[frame->mapping].has_names |= frame->name && !lacks_name(profile, frame);
     }
     return regions;
 }
@@ -146,6 +155,25 @@ static struct binary *choose_binary(struct symbolizer *symbolizer, const struct 
     return symbolizer->found.items[id];
 }
 
+/* perf gives no names from a file whose build id is not the recorded one, and its text does not say
+ * so. The sign is a file, just where perf looked, that has the names which perf did not find. */
+static bool was_passed_over(const struct symbolizer *symbolizer, const struct region *region,
+                            const struct mapping *mapping) {
+    const struct profile *profile = builder_profile(symbolizer->from);
+    const struct elf_file *file = region->binary->file;
+    if (!profile->meta.has_sought_names || mapping->build_id || region->has_names ||
+        region->binary->is_given || !span_is(mapping_path(profile, mapping), file->path))
+        return false;
+    struct lookup trial = {0};
+    for (size_t i = 0; i < region->addresses.count; i++)
+        VECTOR_PUSH(trial.entries,
+                    (struct lookup_entry){.address = placement_apply(region->placement, file,
+                                                                     region->addresses.items[i])});
+    const bool has_names = resolve_finds_own_symbol(&trial, file);
+    lookup_release(&trial);
+    return has_names;
+}
+
 static void place_regions(struct symbolizer *symbolizer) {
     const uint32_t program_path = find_program_path(builder_profile(symbolizer->from));
     for (uint32_t id = 0; id < intern_count(&builder_profile(symbolizer->from)->mappings); id++) {
@@ -166,6 +194,12 @@ static void place_regions(struct symbolizer *symbolizer) {
             region->binary->is_refused = true;
             builder_note(symbolizer->from, NOTE_WARNING,
                          "refused %s: its code is not the size that the profile records",
+                         file->path);
+        } else if (was_passed_over(symbolizer, region, mapping)) {
+            region->placement.is_misfit = true;
+            builder_note(symbolizer->from, NOTE_WARNING,
+                         "refused %s: perf took no names from it, so it was probably rebuilt since "
+                         "the recording; --binary names the build to use",
                          file->path);
         }
         for (size_t i = 0; i < region->addresses.count; i++) {
@@ -243,15 +277,32 @@ static void release(struct symbolizer *symbolizer) {
     intern_release(&symbolizer->searched);
 }
 
+/* A file may have been copied since, and a profile's own time may be in whole seconds. */
+static int64_t find_recording_end(const struct metadata *meta, int64_t written_ns) {
+    int64_t end_ns = 0;
+    if (meta->start_ns < EARLIEST_DATE_NS || meta->duration_ns < 0 ||
+        __builtin_add_overflow(meta->start_ns, meta->duration_ns, &end_ns) ||
+        __builtin_add_overflow(end_ns, NANOSECONDS_PER_SECOND, &end_ns))
+        return written_ns;
+    return written_ns ? MIN(written_ns, end_ns) : end_ns;
+}
+
 struct builder *symbolize_profile(struct builder *builder, const string_vector *folders,
-                                  const string_vector *binaries, struct error *error) {
+                                  const string_vector *binaries, int64_t written_ns,
+                                  struct error *error) {
     struct region *regions = gather_addresses(builder_profile(builder));
-    if (!regions)
+    if (!regions) {
+        if (binaries->count)
+            builder_note(builder, NOTE_WARNING, "--binary was not used: no address lacks a name");
         return builder;
-    struct symbolizer symbolizer = {.from = builder,
-                                    .into = builder_new(),
-                                    .search = {.builder = builder, .folders = folders},
-                                    .regions = regions};
+    }
+    struct symbolizer symbolizer = {
+        .from = builder,
+        .into = builder_new(),
+        .search = {.builder = builder,
+                   .folders = folders,
+                   .recorded_ns = find_recording_end(builder_metadata(builder), written_ns)},
+        .regions = regions};
     open_given(&symbolizer, binaries);
     place_regions(&symbolizer);
     bool has_names = false;

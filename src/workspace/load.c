@@ -1,6 +1,7 @@
 #include "workspace/load.h"
 
 #include "base/pool.h"
+#include "base/regular_file.h"
 #include "formats/io/file_stream.h"
 #include "symbols/symbolize.h"
 #include "workspace/weights.h"
@@ -59,15 +60,17 @@ static struct builder *open_input(const char *input, const struct load_options *
 }
 
 /* Takes over the builder, and returns it or its replacement; NULL on failure. */
-static struct builder *refine_profile(struct builder *builder, const struct load_options *options,
-                                      struct error *error) {
+static struct builder *refine_profile(struct builder *builder, const char *input,
+                                      const struct load_options *options, struct error *error) {
     if (!task_check(error) || !weights_declare(builder, options->unit, options->period, error)) {
         builder_free(builder);
         return NULL;
     }
+    const int64_t written_ns =
+        regular_file_changed_ns(strcmp(input, "-") == 0 ? "/dev/stdin" : input);
     return options->no_symbolize ? builder
                                  : symbolize_profile(builder, &options->read.symbol_folders,
-                                                     &options->binaries, error);
+                                                     &options->binaries, written_ns, error);
 }
 
 struct builder *load_input(const char *input, const struct load_options *options,
@@ -77,7 +80,7 @@ struct builder *load_input(const char *input, const struct load_options *options
     if (builder && !builder_metadata(builder)->name)
         builder_metadata(builder)->name = builder_add_text(builder, name);
     if (builder)
-        builder = refine_profile(builder, options, error);
+        builder = refine_profile(builder, input, options, error);
     if (!builder)
         error_prepend(error, "%s", name);
     free(name);

@@ -113,7 +113,8 @@ static struct builder *make_profile(const struct sampled *sampled, enum style st
 static const struct profile *symbolize(struct builder *builder,
                                        const struct load_options *options) {
     struct error error;
-    builder = symbolize_profile(builder, &options->read.symbol_folders, &options->binaries, &error);
+    builder =
+        symbolize_profile(builder, &options->read.symbol_folders, &options->binaries, 0, &error);
     assert_non_null(builder);
     return builder_finish(builder);
 }
@@ -292,13 +293,15 @@ TEST(another_build_is_refused) {
 TEST(without_a_build_id_a_segment_of_another_size_is_refused) {
     record_sieve("resized", "", AS_BARE_SEGMENT);
     const struct outcome outcome =
-        shell(IN_SCRATCH BUILD_SIEVE "-O0 -o resized && profview top resized.pprof");
+        shell(IN_SCRATCH BUILD_SIEVE
+              "-O0 -o resized && touch resized.pprof && profview top resized.pprof");
     assert_contains(outcome.err, "its code is not the size that the profile records");
     assert_lacks(outcome.out, "sieve");
 
     record_sieve("grown", "-Wl,--build-id=none", AS_KERNEL_MAPS);
     assert_contains(
-        shell(IN_SCRATCH BUILD_SIEVE "-falign-functions=8192 -o grown && profview top grown.pprof")
+        shell(IN_SCRATCH BUILD_SIEVE
+              "-falign-functions=8192 -o grown && touch grown.pprof && profview top grown.pprof")
             .err,
         "its code is not the size that the profile records");
 }
@@ -334,7 +337,7 @@ TEST(binary_names_the_program) {
                     "strike");
 }
 
-TEST(an_unusable_binary_is_a_warning) {
+TEST(an_unusable_binary_is_reported) {
     record_sieve("loose", "-fPIE -pie", AS_NOTHING);
     shell_ok(IN_SCRATCH "mkfifo pipe && echo words >words");
     static const char *const cases[][2] = {
@@ -347,7 +350,7 @@ TEST(an_unusable_binary_is_a_warning) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct outcome outcome =
             shell(IN_SCRATCH "profview top loose.pprof --binary %s", cases[i][0]);
-        assert_int_equal(outcome.status, 0);
+        assert_int_equal(outcome.status, i < 3 ? 2 : 0); /* the first three can suit no profile */
         assert_contains(outcome.err, cases[i][1]);
     }
 }
@@ -388,6 +391,16 @@ TEST(damaged_binaries_do_no_harm) {
     }
 }
 
+TEST(without_a_build_id_a_newer_file_is_refused) {
+    record_sieve("newer", "-Wl,--build-id=none", AS_KERNEL_MAPS);
+    assert_contains(shell_ok(IN_SCRATCH "profview top newer.pprof"), "strike");
+    const struct outcome outcome =
+        shell(IN_SCRATCH "touch -d '1 minute' newer && profview top <newer.pprof");
+    assert_contains(outcome.err, "/newer: it has changed since the recording");
+    assert_lacks(outcome.out, "strike");
+    assert_contains(shell_ok(IN_SCRATCH "profview top newer.pprof --binary newer"), "strike");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(c_program_and_its_shared_library),
@@ -402,10 +415,11 @@ int main(void) {
         cmocka_unit_test(a_system_library_is_not_trusted_by_its_path_alone),
         cmocka_unit_test(debug_information_shared_by_dwz),
         cmocka_unit_test(binary_names_the_program),
-        cmocka_unit_test(an_unusable_binary_is_a_warning),
+        cmocka_unit_test(an_unusable_binary_is_reported),
         cmocka_unit_test(a_mapping_that_names_a_fifo_is_not_opened),
         cmocka_unit_test(converting_saves_the_names),
         cmocka_unit_test(damaged_binaries_do_no_harm),
+        cmocka_unit_test(without_a_build_id_a_newer_file_is_refused),
     };
     return cmocka_run_group_tests(tests, build_common, NULL);
 }

@@ -1,19 +1,19 @@
 /* Opens perf.data through `perf script`, which knows the recording's symbols and how to unwind. */
-#include "base/pool.h"
 #include "base/text.h"
 #include "formats/io/file_stream.h"
 #include "workspace/load.h"
+#include "workspace/perf_data/binaries.h"
+#include "workspace/perf_data/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAGIC_BYTES = 8, COMPLAINT_BYTES = 600, EXIT_POLL_MS = 2 };
+enum { MAGIC_BYTES = 8, COMPLAINT_BYTES = 600 };
 
 static bool claims_perf_data(const char *input) {
     struct stat status;
@@ -30,38 +30,10 @@ static bool claims_perf_data(const char *input) {
     return span_is(magic, "PERFILE2") || span_is(magic, "2ELIFREP");
 }
 
-/* Returns 0 or an errno. Perf leads a process group, so that its addr2line ends with it. */
-static int spawn_perf(const char *input, int out_fd, int complaints_fd, pid_t *pid) {
-    char *input_option = string_format("--input=%s", input);
-    /* Once any field is chosen, perf prints a tracepoint's stack only if asked to. Its
-     * demangling drops parameters, which would make overloads one function. */
-    char *const arguments[] = {(char[]){"perf"},
-                               (char[]){"script"},
-                               input_option,
-                               (char[]){"--header"},
-                               (char[]){"--fields=+pid,+period,+ip,+sym,+dso"},
-                               (char[]){"--show-lost-events"},
-                               (char[]){"--no-demangle"},
-                               NULL};
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, out_fd, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, complaints_fd, STDERR_FILENO);
-    posix_spawnattr_t attributes;
-    sigset_t signals;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
-                                              POSIX_SPAWN_SETSIGDEF);
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigaddset(&signals, SIGPIPE);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    const int failure = posix_spawnp(pid, arguments[0], &files, &attributes, arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    free(input_option);
-    return failure;
-}
+/* Once any field is chosen, perf prints a tracepoint's stack only if asked to. Its demangling drops
+ * parameters, which would make overloads one function. */
+static const char *const script_options[] = {"--header", "--fields=+pid,+period,+ip,+sym,+dso",
+                                             "--show-lost-events", "--no-demangle", NULL};
 
 static void explain_no_perf(const char *input, int failure, struct error *error) {
     struct buffer word = {0};
@@ -72,17 +44,6 @@ static void explain_no_perf(const char *input, int failure, struct error *error)
                  failure == ENOENT ? "is not installed" : "cannot be run: ",
                  failure == ENOENT ? "" : strerror(failure), buffer_text(&word));
     buffer_release(&word);
-}
-
-/* Waits for perf to end, or ends it. Returns its wait status. */
-static int reap(pid_t pid, bool is_wanted) {
-    int status = 0;
-    while (waitpid(pid, &status, WNOHANG) == 0) {
-        if (!is_wanted || task_is_cancelled())
-            kill(-pid, SIGKILL);
-        pool_wait_for(-1, EXIT_POLL_MS);
-    }
-    return status;
 }
 
 /* The start of what perf wrote to standard error, on one line. */
@@ -135,7 +96,8 @@ static struct builder *open_perf_data(const char *input, const struct load_optio
     }
     pid_t pid = 0;
     struct builder *builder = NULL;
-    const int failure = spawn_perf(input, ends[1], complaints_fd, &pid);
+    const int failure =
+        perf_command_start("script", input, script_options, ends[1], complaints_fd, &pid);
     close(ends[1]);
     if (failure) {
         close(ends[0]);
@@ -144,10 +106,10 @@ static struct builder *open_perf_data(const char *input, const struct load_optio
         struct read_options as_text = options->read;
         as_text.format = "perf-script";
         builder = registry_read(file_stream_new(ends[0], monitor), &as_text, monitor, error);
-        builder = judge(builder, reap(pid, builder != NULL), complaints_fd, error);
+        builder = judge(builder, perf_command_finish(pid, builder != NULL), complaints_fd, error);
     }
     close(complaints_fd);
-    return builder;
+    return builder ? perf_binaries_settle(builder, input) : NULL;
 }
 
 const struct opener opener_perf_data = {.claims = claims_perf_data, .open = open_perf_data};

@@ -63,6 +63,62 @@ TEST(overloads_keep_their_mangled_names) {
     assert_lacks(shell_ok("profview top $SCRATCH/cc.data"), "_Z");
 }
 
+/* Builds $SCRATCH/spin, which spends its time in a function with this symbol. */
+static void build_spinner(const char *symbol) {
+    scratch_file("spin.c", span_of(keep(string_format(
+                               "volatile int sink;\n"
+                               "void spin(void) __asm__(\"\\\"%s\\\"\");\n"
+                               "int main(void) { spin(); }\n"
+                               "void spin(void) { for (int i = 0; i < 90000000; i++) sink = i; }\n",
+                               symbol))));
+    shell_ok("cd $SCRATCH && gcc -g spin.c -o spin");
+}
+
+static void record_spinner(const char *symbol, const char *options) {
+    build_spinner(symbol);
+    if (shell("cd $SCRATCH && cp spin kept && perf record -q -N -g -e cpu-clock:u %s -o spin.data "
+              "./spin",
+              options)
+            .status)
+        skip_for_lack_of("perf, and the right to record");
+}
+
+static void assert_not_named(const char *command, const char *reason) {
+    const struct outcome outcome = shell("cd $SCRATCH && %s", command);
+    assert_contains(outcome.out, "[spin]");
+    assert_lacks(outcome.out, "second_build");
+    assert_contains(outcome.err, reason);
+    assert_contains(shell_ok("cd $SCRATCH && %s --binary kept", command), "first_build");
+}
+
+TEST(a_rebuilt_program_gives_no_names) {
+    record_spinner("first_build", "");
+    assert_string_equal(shell("cd $SCRATCH && touch spin && profview top spin.data").err, "");
+    build_spinner("second_build");
+    assert_not_named("profview top spin.data", "/spin: its build id is");
+    assert_not_named("perf script -i spin.data | profview top", "perf took no names from it");
+    assert_lacks(shell_ok("cd $SCRATCH && profview top spin.data --binary spin"), "second_build");
+
+    record_spinner("first_build", "--no-buildid");
+    assert_contains(shell_ok("cd $SCRATCH && perf script -F ip,dso -i spin.data | profview top"),
+                    "first_build");
+    build_spinner("second_build");
+    assert_not_named("profview top spin.data", "/spin: it has changed since the recording");
+}
+
+TEST(java_and_ocaml_are_spelled_as_perf_does) {
+    static const char *const symbols[] = {"Lshop/Cart;total(I[[JLjava/lang/String;Z)V",
+                                          "camlCart__$2b_81"};
+    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+        record_spinner(symbols[i], "");
+        const char *top = "profview top --format json -n 1";
+        const char *name = shell_ok("%s $SCRATCH/spin.data | jq '.rows[0].name'", top);
+        assert_contains(name, "Cart.");
+        assert_string_equal(
+            name, shell_ok("perf script -i $SCRATCH/spin.data | %s | jq '.rows[0].name'", top));
+    }
+}
+
 TEST(the_path_reaches_perf_as_one_word) {
     const struct outcome outcome = top_with_mock(
         "printf 'a 1 1.000000: 5 cycles:\\n\\t1 %s (/a)\\n' \"$2\"; echo 'lost 1 chunk' >&2");
@@ -126,6 +182,8 @@ int main(void) {
         cmocka_unit_test(tracepoints_keep_their_stacks),
         cmocka_unit_test(a_real_recording_agrees_with_perf_report),
         cmocka_unit_test(overloads_keep_their_mangled_names),
+        cmocka_unit_test(a_rebuilt_program_gives_no_names),
+        cmocka_unit_test(java_and_ocaml_are_spelled_as_perf_does),
         cmocka_unit_test(the_path_reaches_perf_as_one_word),
         cmocka_unit_test(perfs_own_failure_is_reported),
         cmocka_unit_test(without_perf_the_command_is_given),
