@@ -37,33 +37,29 @@ static void copy_types(struct joining *joining) {
     }
 }
 
-static struct type_source find_source(struct profile_type typed, const struct profile *other) {
-    struct type_source source = {.type = type_find_partner(typed, other, LIKE_ENOUGH_TO_ADD)};
-    const struct profile_type partner = {other, source.type};
+static struct type_source find_source(struct profile_type typed, struct profile_type partner) {
+    struct type_source source = {.type = partner.type};
     if (source.type == NO_TYPE)
         return source;
     const char *const units[2] = {profile_type_unit(typed), profile_type_unit(partner)};
     const unsigned places[2] = {typed.profile->types.items[typed.type].places,
-                                other->types.items[source.type].places};
+                                partner.profile->types.items[partner.type].places};
     if (!conversion_find(units, places, &source.conversion))
         source.type = NO_TYPE;
     return source;
 }
 
-/* Lists the types of `profile` that `other` cannot match, and returns how many. */
-static size_t list_unmatched(const struct profile *profile, const struct profile *other,
-                             struct buffer *list) {
-    size_t count = 0;
-    for (struct profile_type typed = {profile, 0}; typed.type < profile->types.count;
-         typed.type++) {
-        if (find_source(typed, other).type != NO_TYPE)
-            continue;
-        buffer_separate(list, ", ");
-        buffer_printf(list, "%s%s%s", profile_type_name(typed),
-                      *profile_type_unit(typed) ? "/" : "", profile_type_unit(typed));
-        count++;
-    }
-    return count;
+static void list_type(struct profile_type typed, struct buffer *list) {
+    buffer_separate(list, ", ");
+    buffer_printf(list, "%s%s%s", profile_type_name(typed), *profile_type_unit(typed) ? "/" : "",
+                  profile_type_unit(typed));
+}
+
+static bool is_source(const struct joining *joining, uint32_t type) {
+    for (size_t i = 0; i < joining->sources.count; i++)
+        if (joining->sources.items[i].type == type)
+            return true;
+    return false;
 }
 
 static bool check_sum_fits(const struct joining *joining, uint32_t type, struct error *error) {
@@ -81,9 +77,21 @@ static bool check_sum_fits(const struct joining *joining, uint32_t type, struct 
 /* Finds the sources, and everything that could make the join fail, without changing `into`. */
 static bool plan_types(struct joining *joining, struct buffer *left_out, struct error *error) {
     const struct profile *into = builder_profile(joining->into);
+    uint32_t *partners = types_pair_off(into, joining->from, LIKE_ENOUGH_TO_ADD);
+    bool ok = false;
+    for (struct profile_type typed = {into, 0}; typed.type < into->types.count; typed.type++) {
+        VECTOR_PUSH(joining->sources,
+                    find_source(typed, (struct profile_type){joining->from, partners[typed.type]}));
+        if (VECTOR_LAST(joining->sources).type == NO_TYPE)
+            list_type(typed, left_out);
+        else
+            ok = true;
+    }
+    free(partners);
     struct buffer added = {0};
-    bool ok = list_unmatched(into, joining->from, left_out) < into->types.count;
-    list_unmatched(joining->from, into, &added);
+    for (uint32_t i = 0; i < joining->from->types.count; i++)
+        if (!is_source(joining, i))
+            list_type((struct profile_type){joining->from, i}, &added);
     if (!ok)
         error_format(error, "cannot be added: it has %s, and what came before has %s",
                      buffer_text(&added), buffer_text(left_out));
@@ -92,15 +100,39 @@ static bool plan_types(struct joining *joining, struct buffer *left_out, struct 
         buffer_add(left_out, buffer_span(&added));
     }
     buffer_release(&added);
-    for (uint32_t i = 0; ok && i < into->types.count; i++) {
-        VECTOR_PUSH(joining->sources, find_source((struct profile_type){into, i}, joining->from));
-        ok = VECTOR_LAST(joining->sources).type == NO_TYPE || check_sum_fits(joining, i, error);
-    }
+    for (uint32_t i = 0; ok && i < joining->sources.count; i++)
+        ok = joining->sources.items[i].type == NO_TYPE || check_sum_fits(joining, i, error);
     return ok;
+}
+
+/* Gives a type the name and the counter that suit both it and its source. */
+static void reconcile_type(struct joining *joining, uint32_t type) {
+    struct builder *into = joining->into;
+    const struct profile_type own = {builder_profile(into), type};
+    const struct profile_type added = {joining->from, joining->sources.items[type].type};
+    const uint32_t counter = builder_type(into, type)->counted_by;
+    if (counter != NO_TYPE &&
+        joining->sources.items[counter].type != joining->from->types.items[added.type].counted_by)
+        builder_set_counter(into, type, NO_TYPE);
+    if (strcmp(profile_type_name(own), profile_type_name(added)) == 0)
+        return;
+    builder_note(into, NOTE_INFO, "%s and %s are added as one type", profile_type_name(own),
+                 profile_type_name(added));
+    struct metadata *meta = builder_metadata(into);
+    const bool is_default =
+        meta->default_type
+            ? meta->default_type == builder_type(into, type)->name
+            : joining->from->meta.default_type == joining->from->types.items[added.type].name;
+    builder_rename_type(into, type, type_common_name(own, added));
+    if (is_default)
+        meta->default_type = builder_type(into, type)->name;
 }
 
 static void convert_types(struct joining *joining) {
     struct error cannot_happen;
+    for (uint32_t i = 0; i < joining->sources.count; i++)
+        if (joining->sources.items[i].type != NO_TYPE)
+            reconcile_type(joining, i);
     uint32_t kept = 0;
     for (size_t i = 0; i < joining->sources.count; i++) {
         const struct type_source source = joining->sources.items[i];
@@ -111,8 +143,6 @@ static void convert_types(struct joining *joining) {
         builder_multiply_type(joining->into, kept, source.conversion.factors[0], &cannot_happen);
         builder_set_unit(joining->into, kept, source.conversion.unit);
         builder_set_places(joining->into, kept, source.conversion.places);
-        if (joining->from->types.items[source.type].counted_by == NO_TYPE)
-            builder_set_counter(joining->into, kept, NO_TYPE);
         joining->sources.items[kept++] = source;
     }
     joining->sources.count = kept;

@@ -2,22 +2,35 @@
 
 #include "base/units.h"
 
-/* The first of the names that producers have for one thing. */
-static const char *meaning_of(struct profile_type typed) {
-    static const char *const synonyms[][6] = {
-        {"cpu", "cpu-time", "cpu_time", "cpu-clock", "task-clock"},
-        {"wall", "wall-time", "wall_time"},
-        {"samples", "sample", "cpu-samples"},
-        {"inuse_space", "space", "inuse-space", "heap-live-size"},
-        {"inuse_objects", "objects", "inuse-objects", "heap-live-samples"},
-        {"alloc_space", "alloc-space", "alloc-size"},
-        {"alloc_objects", "alloc-objects", "alloc-samples"},
-    };
+enum { MOST_SYNONYMS = 6 };
+
+/* The names that producers have for one thing, the best known first. */
+static const char *const synonyms[][MOST_SYNONYMS] = {
+    {"cpu", "cpu-time", "cpu_time", "cpu-clock", "task-clock"},
+    {"wall", "wall-time", "wall_time"},
+    {"samples", "sample", "cpu-samples"},
+    {"inuse_space", "space", "inuse-space", "heap-live-size"},
+    {"inuse_objects", "objects", "inuse-objects", "heap-live-samples"},
+    {"alloc_space", "alloc-space", "alloc-size"},
+    {"alloc_objects", "alloc-objects", "alloc-samples"},
+};
+
+/* Counts along the rows of the table; SIZE_MAX if the name is not there. */
+static size_t place_among_synonyms(struct profile_type typed) {
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
         for (size_t j = 0; synonyms[i][j]; j++)
             if (strcmp(synonyms[i][j], profile_type_name(typed)) == 0)
-                return synonyms[i][0];
-    return profile_type_name(typed);
+                return i * MOST_SYNONYMS + j;
+    return SIZE_MAX;
+}
+
+static const char *meaning_of(struct profile_type typed) {
+    const size_t place = place_among_synonyms(typed);
+    return place == SIZE_MAX ? profile_type_name(typed) : synonyms[place / MOST_SYNONYMS][0];
+}
+
+const char *type_common_name(struct profile_type a, struct profile_type b) {
+    return profile_type_name(place_among_synonyms(b) < place_among_synonyms(a) ? b : a);
 }
 
 /* Formats that do not say what they measure get these names. */
@@ -62,6 +75,39 @@ uint32_t type_find_partner(struct profile_type typed, const struct profile *othe
         }
     }
     return best >= least ? partner : NO_TYPE;
+}
+
+/* Goes through a profile's types with its default first, then in order. */
+static struct profile_type in_turn(const struct profile *profile, uint32_t first, uint32_t turn) {
+    return (struct profile_type){profile, !turn ? first : turn - (turn <= first)};
+}
+
+uint32_t *types_pair_off(const struct profile *profile, const struct profile *other,
+                         enum likeness least) {
+    uint32_t *partners = allocate(profile->types.count, sizeof *partners);
+    bool *is_taken = allocate_zeroed(other->types.count, sizeof *is_taken);
+    for (uint32_t i = 0; i < profile->types.count; i++) {
+        const bool is_in_place =
+            i < other->types.count && likeness_of((struct profile_type){profile, i},
+                                                  (struct profile_type){other, i}) == LIKE_BY_NAME;
+        partners[i] = is_in_place ? i : NO_TYPE;
+        if (is_in_place)
+            is_taken[i] = true;
+    }
+    const uint32_t defaults[] = {profile_default_type(profile), profile_default_type(other)};
+    for (enum likeness wanted = LIKE_BY_NAME; wanted >= least && wanted != UNLIKE; wanted--)
+        for (uint32_t i = 0; i < profile->types.count; i++) {
+            const struct profile_type a = in_turn(profile, defaults[0], i);
+            for (uint32_t j = 0; partners[a.type] == NO_TYPE && j < other->types.count; j++) {
+                const struct profile_type b = in_turn(other, defaults[1], j);
+                if (!is_taken[b.type] && likeness_of(a, b) == wanted) {
+                    partners[a.type] = b.type;
+                    is_taken[b.type] = true;
+                }
+            }
+        }
+    free(is_taken);
+    return partners;
 }
 
 bool conversion_find(const char *const units[2], const unsigned places[2],

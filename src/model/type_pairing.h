@@ -22,12 +22,20 @@ static inline const char *profile_type_unit(struct profile_type typed) {
  * cannot be taken apart again. */
 enum likeness { UNLIKE, LIKE_BY_UNIT, LIKE_BY_MEANING, LIKE_BY_NAME };
 #define LIKE_ENOUGH_TO_COMPARE LIKE_BY_UNIT
-#define LIKE_ENOUGH_TO_ADD LIKE_BY_NAME
+#define LIKE_ENOUGH_TO_ADD LIKE_BY_MEANING
 
 /* The type of `other` that is most like `typed`, if it is at least as like as `least`; else
  * NO_TYPE. */
 uint32_t type_find_partner(struct profile_type typed, const struct profile *other,
                            enum likeness least);
+
+/* For each type of `profile`, its partner in `other` or NO_TYPE. No two share one: the closest
+ * likeness comes first. The caller frees it. */
+uint32_t *types_pair_off(const struct profile *profile, const struct profile *other,
+                         enum likeness least);
+
+/* Which of two synonyms a sum goes by, whatever their order. */
+const char *type_common_name(struct profile_type a, struct profile_type b);
 
 /* How one sample type's values become another's. */
 struct conversion {

@@ -1,6 +1,7 @@
 /* Builders that are filled at once and joined in order, and joins that fail. */
 #include "base/pool.h"
 #include "model/join.h"
+#include "tests/support/constructed.h"
 #include "tests/support/text_profiles.h"
 
 enum { PARTS = 7, SAMPLES_PER_PART = 300 };
@@ -139,12 +140,47 @@ TEST(a_file_that_is_skipped_adds_nothing) {
     assert_contains(top.err, "skipped f/3: line 2: overflow");
 }
 
+static void assert_sum_in_either_order(const char *a, const char *b, const char *expected) {
+    for (int turn = 0; turn < 2; turn++)
+        assert_string_equal(shell_ok("profview info --format json %s %s | jq -c '[.type, (.types | "
+                                     "sort_by(.name)[] | .name, .total)]'",
+                                     turn ? b : a, turn ? a : b),
+                            expected);
+}
+
+TEST(synonyms_are_added_one_to_one) {
+#define NAMES "6'' 6'bytes' 6'space' 6'inuse_space' 6'heap-live-size' 6'alloc-size' 6'alloc_space'"
+    const char *space = proto_file("1{1:2 2:1} 2{2[700]} " NAMES);
+    const char *inuse = proto_file("1{1:3 2:1} 2{2[50]} " NAMES);
+    assert_sum_in_either_order(space, inuse, "[\"inuse_space\",\"inuse_space\",750]\n");
+    /* The same name comes before a synonym, and no value is added twice. */
+    assert_sum_in_either_order(proto_file("1{1:3 2:1} 1{1:2 2:1} 2{2[1 2]} " NAMES), inuse,
+                               "[\"inuse_space\",\"inuse_space\",51]\n");
+    assert_sum_in_either_order(proto_file("1{1:4 2:1} 1{1:2 2:1} 2{2[1 2]} " NAMES), inuse,
+                               "[\"inuse_space\",\"inuse_space\",52]\n");
+    /* A default that is declared outlasts its name. */
+    assert_sum_in_either_order(proto_file("1{1:5 2:1} 1{1:4 2:1} 2{2[1 2]} 14:5 " NAMES),
+                               proto_file("1{1:6 2:1} 1{1:3 2:1} 2{2[10 20]} " NAMES),
+                               "[\"alloc_space\",\"alloc_space\",11,\"inuse_space\",22]\n");
+}
+
+TEST(a_skipped_file_adds_nothing) {
+    const struct outcome outcome =
+        shell("mkdir $SCRATCH/runs && cd $SCRATCH/runs && echo 'steady 9000000000000000000' >a && "
+              "printf 'ghost 500\\nhuge 9000000000000000000\\n' >b && echo 'small 7' >c && "
+              "profview convert --merge . --to folded | sort");
+    assert_contains(outcome.err, "skipped ./b");
+    assert_string_equal(outcome.out, "small 7\nsteady 9000000000000000000\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_joined_in_order_equal_one_builder_for_any_number_of_threads),
         cmocka_unit_test(a_join_that_fails_changes_nothing),
         cmocka_unit_test(types_pair_by_name_wherever_they_stand_and_never_by_a_guess),
         cmocka_unit_test(a_file_that_is_skipped_adds_nothing),
+        cmocka_unit_test(synonyms_are_added_one_to_one),
+        cmocka_unit_test(a_skipped_file_adds_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
