@@ -1,5 +1,6 @@
 #include "workspace/source/sources.h"
 
+#include "base/pool.h"
 #include "base/regular_file.h"
 #include "workspace/source/go_folders.h"
 
@@ -33,9 +34,20 @@ static bool read_text(const char *path, struct buffer *text, struct error *error
     return error_set(error, "not text");
 }
 
-static bool try_path(struct source_file *file, const char *path) {
+/* A bare name may be of any package, for all that the profile says. */
+static bool check_package(struct span wanted, const char *path, struct buffer *text,
+                          struct error *error) {
+    if (!jvm_is_by_package(wanted) || span_find(wanted, '/') == SPAN_NOT_FOUND ||
+        span_is(wanted, path) || jvm_is_in_package(wanted, span_of(path), buffer_span(text)))
+        return true;
+    buffer_release(text);
+    return error_set(error, "of another package");
+}
+
+static bool try_path(struct source_file *file, const char *path, const char *wanted) {
     struct error error;
-    if (!read_text(path, &file->text, &error)) {
+    if (!read_text(path, &file->text, &error) ||
+        !check_package(span_of(wanted), path, &file->text, &error)) {
         VECTOR_PUSH(file->places, string_format("%s (%s)", path, error.text));
         return false;
     }
@@ -77,7 +89,7 @@ static root_vector list_roots(const struct sources *sources, struct span path) {
 }
 
 static bool try_suffix(struct source_file *file, const struct root *root, struct span suffix,
-                       const char *already_tried) {
+                       const char *wanted) {
     struct buffer path = {0};
     if (strcmp(root->folder, ".") != 0)
         buffer_add_text(&path, root->folder);
@@ -89,24 +101,64 @@ static bool try_suffix(struct source_file *file, const struct root *root, struct
         buffer_add(&path, suffix);
     const char *text = buffer_text(&path);
     const bool found =
-        strcmp(text, already_tried) != 0 && access(text, F_OK) == 0 && try_path(file, text);
+        strcmp(text, wanted) != 0 && access(text, F_OK) == 0 && try_path(file, text, wanted);
     buffer_release(&path);
     return found;
 }
 
-static void search_roots(const struct sources *sources, struct source_file *file,
-                         const char *path) {
-    root_vector roots = list_roots(sources, span_of(path));
-    for (struct span suffix = span_of(path); suffix.length && !file->path;
-         span_take_until(&suffix, '/'))
-        for (size_t i = 0; i < roots.count && suffix.data[0] != '/'; i++)
-            if (try_suffix(file, &roots.items[i], suffix, path))
-                break;
-    for (size_t i = 0; i < roots.count; i++) {
-        const char *folder = roots.items[i].folder;
+static const char *describe(const struct root *root) {
+    return strcmp(root->folder, ".") == 0 ? "the current folder" : root->folder;
+}
+
+/* True if the search is over: it is better to show no text than that of the wrong module. */
+static bool search_project(struct jvm_project *project, const struct root *root,
+                           struct source_file *file, const char *path) {
+    string_vector found = jvm_project_find(project, root->folder, span_of(path));
+    const size_t count = found.count;
+    if (count == 1)
+        try_path(file, found.items[0], path);
+    for (size_t i = 0; count > 1 && i < count; i++)
         VECTOR_PUSH(file->places,
-                    string_format("each ending of that path under %s",
-                                  strcmp(folder, ".") == 0 ? "the current folder" : folder));
+                    string_format("%s (one of %zu that differ)", found.items[i], count));
+    if (!count)
+        VECTOR_PUSH(
+            file->places,
+            string_format("that package anywhere under %s%s", describe(root),
+                          project->is_too_large ? ", which is too large to search whole" : ""));
+    string_vector_release(&found);
+    return count > 0;
+}
+
+static bool search_endings(struct source_file *file, const struct root *roots, size_t count,
+                           const char *path) {
+    for (struct span suffix = span_of(path); suffix.length; span_take_until(&suffix, '/'))
+        for (size_t i = 0; i < count && suffix.data[0] != '/'; i++)
+            if (try_suffix(file, &roots[i], suffix, path))
+                return true;
+    return false;
+}
+
+/* A package is checked, so the first folder that has it wins, however short the ending. */
+static void search_by_package(struct sources *sources, const root_vector *roots,
+                              struct source_file *file, const char *path) {
+    for (size_t i = 0; i < roots->count; i++) {
+        if (i == sources->projects.count)
+            VECTOR_PUSH(sources->projects, (struct jvm_project){0});
+        if (search_endings(file, &roots->items[i], 1, path) ||
+            search_project(&sources->projects.items[i], &roots->items[i], file, path))
+            return;
+    }
+}
+
+static void search_roots(struct sources *sources, struct source_file *file, const char *path) {
+    root_vector roots = list_roots(sources, span_of(path));
+    if (jvm_is_by_package(span_of(path)))
+        search_by_package(sources, &roots, file, path);
+    else
+        search_endings(file, roots.items, roots.count, path);
+    for (size_t i = 0; i < roots.count; i++) {
+        VECTOR_PUSH(file->places,
+                    string_format("each ending of that path under %s", describe(&roots.items[i])));
         free(roots.items[i].folder);
     }
     VECTOR_RELEASE(roots);
@@ -114,13 +166,17 @@ static void search_roots(const struct sources *sources, struct source_file *file
 
 const struct source_file *sources_find(struct sources *sources, struct span recorded_path) {
     const uint32_t id = intern(&sources->recorded_paths, recorded_path.data, recorded_path.length);
-    if (id < sources->files.count)
-        return sources->files.items[id];
-    struct source_file *file = allocate_zeroed(1, sizeof *file);
-    VECTOR_PUSH(sources->files, file);
+    if (id == sources->files.count)
+        VECTOR_PUSH(sources->files, allocate_zeroed(1, sizeof(struct source_file)));
+    struct source_file *file = sources->files.items[id];
+    if (file->path || file->places.count)
+        return file;
     char *path = local_path(span_head(recorded_path, PATH_MAX));
-    if (!try_path(file, path))
+    if (!try_path(file, path, path))
         search_roots(sources, file, path);
+    /* A search that was cancelled has no outcome, and is made again. */
+    if (!file->path && task_is_cancelled())
+        string_vector_release(&file->places);
     free(path);
     return file;
 }
@@ -150,6 +206,9 @@ void sources_release(struct sources *sources) {
         free(file);
     }
     VECTOR_RELEASE(sources->files);
+    for (size_t i = 0; i < sources->projects.count; i++)
+        jvm_project_release(&sources->projects.items[i]);
+    VECTOR_RELEASE(sources->projects);
     intern_release(&sources->recorded_paths);
     *sources = (struct sources){.folders = sources->folders};
 }

@@ -3,16 +3,19 @@
 #pragma once
 
 #include "query/source/listing_fill.h"
+#include "workspace/source/jvm_project.h"
 
 /* Start with {.folders}. Each file is looked for once, until the sources are released. */
 struct sources {
     const string_vector *folders; /* from --source; may be NULL */
     struct intern_table recorded_paths;
     VECTOR(struct source_file *) files;
+    VECTOR(struct jvm_project) projects; /* one for each folder, and then the current one */
 };
 
 /* At the recorded path; else by the longest suffix of it that is under one of the folders, the
- * current one, or Go's root or module cache. Never NULL. */
+ * current one, or Go's root or module cache; else, for the JVM's languages, by its package anywhere
+ * below the first two. Never NULL. */
 const struct source_file *sources_find(struct sources *sources, struct span recorded_path);
 struct source_finder sources_finder(struct sources *sources);
 

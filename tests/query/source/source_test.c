@@ -190,6 +190,48 @@ TEST(go_files_are_found_without_running_go) {
     shell_ok(IN_SCRATCH "test ! -e ran");
 }
 
+TEST(jvm_files_are_found_by_package) {
+    static const char *const files[][2] = {
+        {"Cart.java", "package x;\nclass Cart {}"},
+        {"audit/src/main/java/org/com/x/Cart.java", "package org.com.x;\nclass Cart {}"},
+        {"shop/build/copy/com/x/Cart.java", "package com.x;\nclass Cart { int old; }"},
+        {"shop/src/main/java/com/x/Cart.java",
+         "\xef\xbb\xbf/* package y; */\r\n// {\r\npackage com.x;\r\npublic class Cart {}\r\nfinal "
+         "class Item {}"},
+        {"app/src/main/kotlin/prices.kt",
+         "@file:Suppress(\"{\")\npackage com.`in`\nfun price() {}\ndata class Tax(val n: Int)"},
+        {"etl/src/main/scala/com/etl/Job.scala", "package com\npackage etl\nobject Job"},
+        {"tools/Main.java", "class Main {}\nclass Helper {}"},
+        {"one/src/com/x/Twin.java", "package com.x;\nclass Twin { int a; }"},
+        {"two/src/com/x/Twin.java", "package com.x;\nclass Twin { int b; }"},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        shell_ok(IN_SCRATCH "install -D %s jvm/%s", scratch_file("text", span_of(files[i][1])),
+                 files[i][0]);
+    shell_ok(IN_SCRATCH "ln -s .. jvm/tools/loop");
+    static const char *const cases[][2] = {
+        {"com/x/Cart.java", "jvm/shop/src/main/java/com/x/Cart.java"},
+        {"com/x/Item.java", "jvm/shop/src/main/java/com/x/Cart.java"},
+        {"com/in/PricesKt.java", "jvm/app/src/main/kotlin/prices.kt"},
+        {"com/in/Tax.java", "jvm/app/src/main/kotlin/prices.kt"},
+        {"com/etl/Job.java", "jvm/etl/src/main/scala/com/etl/Job.scala"},
+        {"Helper.java", "jvm/tools/Main.java"},
+        {"x/Cart.java", "jvm/Cart.java"},
+        {"com/y/Cart.java", "null"},
+        {"com/x/Main.java", "null"},
+        {"Job.java", "null"},
+        {"com/x/Twin.java", "null"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_string_equal(path_found("", cases[i][0], "--source jvm"), cases[i][1]);
+        assert_string_equal(path_found("", cases[i][0], ""), cases[i][1]);
+    }
+    assert_contains(shell_ok(IN_SCRATCH "profview source walk where.pprof"),
+                    "jvm/two/src/com/x/Twin.java (one of 2 that differ)");
+    assert_string_equal(path_found("", "com/x/Twin.java", "--source jvm/two/"),
+                        "jvm/two/src/com/x/Twin.java");
+}
+
 TEST(without_the_file_the_costs_and_places_are_shown) {
     shell_ok(IN_SCRATCH "mkfifo fifo.c && truncate -s 17M huge.c && printf 'a\\0' >object.c");
     static const char *const cases[][2] = {
@@ -257,6 +299,7 @@ int main(void) {
         cmocka_unit_test(sides_with_different_files_are_listed_apart),
         cmocka_unit_test(the_longest_suffix_wins),
         cmocka_unit_test(go_files_are_found_without_running_go),
+        cmocka_unit_test(jvm_files_are_found_by_package),
         cmocka_unit_test(without_the_file_the_costs_and_places_are_shown),
         cmocka_unit_test(a_changed_file_loses_no_cost_and_its_text_stays_text),
         cmocka_unit_test(the_editor_gets_the_path_as_one_word),
