@@ -72,7 +72,7 @@ static uint32_t name_by_place(const struct call_frame *call, uint32_t file,
 
 struct frame call_frame_describe(const struct call_frame *call, struct builder *builder) {
     const struct span name = builder_string(builder, call->name);
-    if (span_is(name, "(root)") && !call->url)
+    if (span_is(span_trim(name), "(root)") && !call->url)
         return (struct frame){0};
     const bool is_anonymous =
         !name.length || span_is(name, "(anonymous)") || span_is(name, "(anonymous function)");

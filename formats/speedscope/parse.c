@@ -10,26 +10,28 @@ uint32_t speedscope_read_text(struct speedscope *file) {
     return builder_add_string(file->reader->builder, text);
 }
 
-static bool read_number(struct speedscope *file, struct decimal *number) {
+bool speedscope_read_number(struct speedscope *file, struct decimal *number) {
     struct span text;
-    return json_expect(file->json, JSON_NUMBER, &text) &&
+    /* Older exporters of dotnet-trace put some in quotes. */
+    const enum json_kind kind = json_peek(file->json) == JSON_STRING ? JSON_STRING : JSON_NUMBER;
+    return json_expect(file->json, kind, &text) &&
            (reader_parse_weight(file->reader, text, number) ||
             json_fail(file->json, "%s", file->reader->error->text));
 }
 
-static void put_number(struct speedscope_part *part, struct decimal number) {
+void speedscope_put_number(struct speedscope_part *part, struct decimal number) {
     spool_put(&part->numbers, number.digits);
     spool_put(&part->numbers, number.places);
 }
 
-static uint32_t read_frame_index(struct json_reader *json) {
+uint32_t speedscope_read_frame_index(struct json_reader *json) {
     int64_t index = 0;
     if (json_read_integer(json, &index) && (index < 0 || index >= INT32_MAX))
         json_fail(json, "there is no frame %" PRId64, index);
     return (uint32_t)index;
 }
 
-static bool check_depth(struct speedscope *file, size_t depth) {
+bool speedscope_check_depth(struct speedscope *file, size_t depth) {
     return reader_check_depth(file->reader, depth) ||
            json_fail(file->json, "%s", file->reader->error->text);
 }
@@ -41,8 +43,8 @@ static void read_samples(struct speedscope *file, struct speedscope_part *part) 
     while (json_next_item(json)) {
         stack.count = 0;
         json_enter(json, JSON_ARRAY);
-        while (json_next_item(json) && check_depth(file, stack.count + 1))
-            VECTOR_PUSH(stack, read_frame_index(json));
+        while (json_next_item(json) && speedscope_check_depth(file, stack.count + 1))
+            VECTOR_PUSH(stack, speedscope_read_frame_index(json));
         spool_put(&part->stacks,
                   builder_add_stack(file->reader->builder, stack.items, stack.count));
     }
@@ -51,64 +53,9 @@ static void read_samples(struct speedscope *file, struct speedscope_part *part) 
 
 static void read_weights(struct speedscope *file, struct speedscope_part *part) {
     json_enter(file->json, JSON_ARRAY);
-    for (struct decimal weight; json_next_item(file->json) && read_number(file, &weight);)
-        put_number(part, weight);
-}
-
-struct event {
-    bool opens;
-    uint32_t frame;
-    struct decimal at;
-};
-
-static bool read_event(struct speedscope *file, struct event *event) {
-    struct json_reader *json = file->json;
-    bool has_type = false;
-    bool has_frame = false;
-    bool has_time = false;
-    json_enter(json, JSON_OBJECT);
-    for (struct span key, type; json_next_member(json, &key);) {
-        if (span_is(key, "at")) {
-            has_time = read_number(file, &event->at);
-        } else if (span_is(key, "frame")) {
-            event->frame = read_frame_index(json);
-            has_frame = true;
-        } else if (span_is(key, "type")) {
-            json_expect(json, JSON_STRING, &type);
-            event->opens = span_is(type, "O");
-            has_type = event->opens || span_is(type, "C");
-        } else {
-            json_skip(json);
-        }
-    }
-    if (!has_type || !has_frame || !has_time)
-        json_fail(json, "an event needs \"at\", \"frame\", and a \"type\" of \"O\" or \"C\"");
-    return json_ok(json);
-}
-
-static void read_events(struct speedscope *file, struct speedscope_part *part) {
-    struct json_reader *json = file->json;
-    struct builder *builder = file->reader->builder;
-    uint32_t node = 0;
-    size_t depth = 0;
-    json_enter(json, JSON_ARRAY);
-    for (struct event event = {0}; json_next_item(json) && read_event(file, &event);) {
-        const struct node innermost = builder_profile(builder)->nodes.items[node];
-        if (event.opens) {
-            check_depth(file, ++depth);
-            node = builder_add_child(builder, node, event.frame);
-        } else if (!node) {
-            json_fail(json, "frame %" PRIu32 " is closed, but none is open", event.frame);
-        } else if (innermost.frame != event.frame) {
-            json_fail(json, "frame %" PRIu32 " is closed while frame %" PRIu32 " is innermost",
-                      event.frame, innermost.frame);
-        } else {
-            node = innermost.parent;
-            depth--;
-        }
-        spool_put(&part->stacks, node);
-        put_number(part, event.at);
-    }
+    for (struct decimal weight;
+         json_next_item(file->json) && speedscope_read_number(file, &weight);)
+        speedscope_put_number(part, weight);
 }
 
 static void read_extension(struct speedscope *file, struct speedscope_part *part) {
@@ -126,7 +73,7 @@ static void read_extension(struct speedscope *file, struct speedscope_part *part
 /* Some writers give both kinds of array, and leave those of the other kind empty or null. */
 static void read_array(struct speedscope *file, struct speedscope_part *part, struct span key) {
     void (*const read)(struct speedscope *, struct speedscope_part *) =
-        span_is(key, "events")    ? read_events
+        span_is(key, "events")    ? speedscope_read_events
         : span_is(key, "samples") ? read_samples
                                   : read_weights;
     const uint64_t before = part->stacks.count + part->numbers.count;
@@ -134,9 +81,10 @@ static void read_array(struct speedscope *file, struct speedscope_part *part, st
         read(file, part);
     if (part->stacks.count + part->numbers.count == before)
         return;
-    if (before && (part->is_evented || read == read_events))
+    if (before && (part->is_evented || read == speedscope_read_events))
         json_fail(file->json, "a profile has \"events\" as well as other events or samples");
-    part->is_evented = read == read_events;
+    part->is_evented = read == speedscope_read_events;
+    file->may_be_dotnet |= part->is_evented;
 }
 
 static void read_member(struct speedscope *file, struct speedscope_part *part, struct span key) {
@@ -148,9 +96,9 @@ static void read_member(struct speedscope *file, struct speedscope_part *part, s
     else if (span_is(key, "unit"))
         part->unit = speedscope_read_text(file);
     else if (span_is(key, "startValue"))
-        (void)(json_take_null(file->json) || read_number(file, &part->start));
+        (void)(json_take_null(file->json) || speedscope_read_number(file, &part->start));
     else if (span_is(key, "endValue"))
-        part->has_end = !json_take_null(file->json) && read_number(file, &part->end);
+        part->has_end = !json_take_null(file->json) && speedscope_read_number(file, &part->end);
     else if (span_is(key, SPEEDSCOPE_EXTENSION))
         read_extension(file, part);
     else if (!span_is(key, "type"))

@@ -54,11 +54,12 @@ static void read_shared(struct speedscope *file) {
     }
 }
 
-static void note_text(struct speedscope *file, const char *what) {
+static struct span note_text(struct speedscope *file, const char *what) {
     struct builder *builder = file->reader->builder;
     const uint32_t text = speedscope_read_text(file);
     if (text)
         builder_note(builder, NOTE_COMMENT, "%s: %s", what, builder_text(builder, text));
+    return builder_string(builder, text);
 }
 
 static bool read_document(struct speedscope *file) {
@@ -72,8 +73,11 @@ static bool read_document(struct speedscope *file) {
             has_profiles = json_enter(json, JSON_ARRAY);
             while (json_next_item(json))
                 speedscope_read_part(file);
-        } else if (span_is(key, "name") || span_is(key, "exporter")) {
-            note_text(file, span_is(key, "name") ? "name" : "exporter");
+        } else if (span_is(key, "name")) {
+            note_text(file, "name");
+        } else if (span_is(key, "exporter")) {
+            file->may_be_dotnet |=
+                span_starts_with(note_text(file, "exporter"), "Microsoft.Diagnostics.");
         } else {
             json_skip(json);
         }
@@ -93,7 +97,8 @@ static bool resolve_frames(struct speedscope *file) {
             return error_set(file->reader->error,
                              "a stack has frame %" PRIu32 ", but \"shared\" lists %zu frames",
                              profile->nodes.items[i].frame, file->frames.count);
-    builder_replace_frames(file->reader->builder, shared_frame, file);
+    if (!file->may_be_dotnet || !speedscope_resolve_dotnet_frames(file))
+        builder_replace_frames(file->reader->builder, shared_frame, file);
     return true;
 }
 

@@ -327,6 +327,15 @@ void builder_move_samples(struct builder *builder, uint32_t (*move)(void *contex
         nodes[i] = move(context, nodes[i]);
 }
 
+void builder_relabel_samples(struct builder *builder,
+                             uint32_t (*relabel)(void *context, uint32_t node, uint32_t labels),
+                             void *context) {
+    struct samples *samples = &builder->profile->samples;
+    uint32_t *labels = samples_labels(samples);
+    for (size_t i = 0; i < samples->count; i++)
+        labels[i] = relabel(context, samples->node[i], labels[i]);
+}
+
 void builder_expand_frames(struct builder *builder,
                            struct frame_list (*expand)(void *context, uint32_t key),
                            void *context) {

@@ -112,6 +112,10 @@ void builder_replace_labels(struct builder *builder, const struct sample_tags *t
 /* Moves each sample to the node that `move` gives for its own. */
 void builder_move_samples(struct builder *builder, uint32_t (*move)(void *context, uint32_t node),
                           void *context);
+/* Gives each sample the labels that `relabel` gives for its node and its own. */
+void builder_relabel_samples(struct builder *builder,
+                             uint32_t (*relabel)(void *context, uint32_t node, uint32_t labels),
+                             void *context);
 /* Puts the samples in the order of the ids in `order`. */
 void builder_reorder_samples(struct builder *builder, const struct keyed_id *order);
 

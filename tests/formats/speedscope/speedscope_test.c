@@ -78,6 +78,47 @@ TEST(open_frames_last_until_the_end) {
     assert_refused(shell(FOLDED " --strict %s", path), "never closed");
 }
 
+/* As dotnet-trace writes it. In the script, +name@5 opens a frame at 5 ms and -name@9 closes it. */
+static const char *trace_of(const char *script) {
+    shell_ok("jq -n --arg script '%s' '[$script | scan(\"([-+])([^@]+)@([0-9.]+)\")] as $steps | "
+             "($steps | map(.[1]) | unique) as $names | {shared: {frames: [{name: $names[]}]}, "
+             "profiles: [{type: \"evented\", name: \"Thread (7)\", unit: \"milliseconds\", "
+             "startValue: \"0\", endValue: $steps[-1][2], events: [$steps[] | .[1] as $name | "
+             "{type: {\"+\": \"O\", \"-\": \"C\"}[.[0]], frame: ($names | index($name)), "
+             "at: (.[2] | tonumber)}]}]}' >$SCRATCH/trace",
+             script);
+    return scratch_path("trace");
+}
+
+TEST(dotnet_markers_become_a_label) {
+    const char *path =
+        trace_of("+Main@0 +Price@0 +CPU_TIME@0 -CPU_TIME@60 +UNMANAGED_CODE_TIME@60 "
+                 "-UNMANAGED_CODE_TIME@70.5 -Price@70.5 +CPU_TIME@70.5 -CPU_TIME@72 -Main@75");
+    assert_string_equal(shell_ok(FOLDED " %s", path), "Main 4.5\nMain;Price 70.5\n");
+    assert_string_equal(shell_ok("jq -S . %s | " FOLDED
+                                 " --where state=CPU_TIME --where 'profile=Thread.*' -",
+                                 path),
+                        "Main 1.5\nMain;Price 60\n");
+    /* Elsewhere it is a function, as in Fortran. */
+    assert_string_equal(shell_ok("echo 'a;CPU_TIME 3' | " SAVE " - | " FOLDED " -"),
+                        "a;CPU_TIME 3\n");
+}
+
+TEST(events_of_one_moment_may_come_in_any_order) {
+    static const char *const cases[][2] = {
+        {"+a@0 +b@1 +c@2 -a@5 -b@5 -c@5", "a 1\na;b 1\na;b;c 3\n"},
+        {"+a@0 +b@0 +c@0 -b@3 +d@3 -c@3 -a@4 -d@4", "a;b;c 3\na;d 1\n"},
+        {"+a@0 +b@0 +a@0 +b@0 -a@1 -b@1 -b@3 -a@3", "a;b 2\na;b;a;b 1\n"},
+        {"+a@0 -b@2 +b@2 -a@3", "a 3\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(shell_ok(FOLDED " --strict %s | sort", trace_of(cases[i][0])),
+                            cases[i][1]);
+    assert_refused(shell(FOLDED " %s", trace_of("+a@0 +b@0 +c@5 -b@10 -c@30 -a@30")),
+                   "at the time 10, frame 1 is closed while frame 2 is innermost");
+    assert_refused(shell(FOLDED " %s", trace_of("+a@0 +b@0 -a@3 -a@3 -b@3")), "at the time 3");
+}
+
 TEST(the_telling_member_may_come_late) {
     assert_string_equal(shell_ok("jq '{shared: {frames: (.shared.frames + [range(9000) | {name: "
                                  "\"unused \\(.)\"}])}, profiles}' %s |"
@@ -97,6 +138,7 @@ TEST(faults_are_named) {
         {"{'type':'sampled','samples':[[0]],'weights':[1e30]}", "overflow"},
         {"{'type':'sampled','samples':[[0],[0]],'weights':[9e18,9e18]}", "overflow"},
         {"{'type':'sampled','samples':[[0]],'weights':[null]}", "expected a number, not null"},
+        {"{'type':'sampled','samples':[[0]],'weights':['1,5']}", "\"1,5\" is not a number"},
         {"{'startValue':0,'type':'drawn'}", "type is \"drawn\""},
         {"{'type':'evented','events':[{'type':'C','frame':0,'at':1}]}", "none is open"},
         {"{'type':'evented','events':[{'type':'O','frame':0}]}", "an event needs"},
@@ -201,6 +243,8 @@ TEST(negative_weights_are_not_saved) {
 TEST(damage_is_survived) {
     const char *path = file_of(keep(string_format("%s,%s", sampled, evented)));
     assert_true(load_mutants("speedscope", read_whole_file(path), 2000) > 0);
+    path = trace_of("+a@0 +b@0 +CPU_TIME@0 -b@3 -CPU_TIME@3 -a@4");
+    assert_true(load_mutants("speedscope", read_whole_file(path), 1000) > 0);
 }
 
 int main(void) {
@@ -211,6 +255,8 @@ int main(void) {
         cmocka_unit_test(other_units_are_other_types),
         cmocka_unit_test(binary_noise_does_not_overflow_long_profiles),
         cmocka_unit_test(open_frames_last_until_the_end),
+        cmocka_unit_test(dotnet_markers_become_a_label),
+        cmocka_unit_test(events_of_one_moment_may_come_in_any_order),
         cmocka_unit_test(the_telling_member_may_come_late),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(corpus_files_agree_with_arithmetic),
