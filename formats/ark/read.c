@@ -55,14 +55,10 @@ static bool add_sample(struct ark_reading *reading, const struct ark_record *rec
                               &(int64_t){1}, reading->reader->error);
 }
 
-static bool drop_cut_record(const struct reader *reader) {
-    struct error cut;
-    error_format(&cut, "byte %" PRIu64 ": the last record is cut short", reader->input->offset);
-    if (reader->options->strict || !reader->input->offset)
-        return error_set(reader->error, "%s", cut.text);
-    builder_metadata(reader->builder)->is_damaged = true;
-    builder_note(reader->builder, NOTE_WARNING, "%s, and is left out", cut.text);
-    return true;
+static bool drop_cut_record(struct reader *reader) {
+    if (!reader->input->offset)
+        return error_set(reader->error, "byte 0: the only record is cut short");
+    return reader_cut_short(reader, "the last record is unfinished, and is left out");
 }
 
 static bool read_records(struct ark_reading *reading) {

@@ -148,7 +148,8 @@ static bool read_bpftrace(struct reader *reader) {
     struct dump dump = {.entry = {.reader = reader}};
     bool ok = true;
     for (struct span line; ok && input_line(reader->input, &line);)
-        ok = take_line(&dump, line);
+        ok = reader_check_line_end(reader) && take_line(&dump, line);
+    ok = ok && (!dump.is_open || reader_cut_short(reader, TRACER_NO_VALUE));
     return tracer_entry_finish(&dump.entry, ok);
 }
 

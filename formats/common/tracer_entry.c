@@ -55,10 +55,8 @@ void tracer_entry_clear(struct tracer_entry *entry) {
 
 bool tracer_entry_finish(struct tracer_entry *entry, bool ok) {
     struct reader *reader = entry->reader;
-    if (ok && entry->frames.count) {
-        builder_metadata(reader->builder)->is_damaged = true;
-        ok = reader_skip_line(reader, "the input ends before the last stack's value");
-    }
+    if (ok && (entry->frames.count || entry->labels.count))
+        ok = reader_cut_short(reader, TRACER_NO_VALUE);
     if (ok && reader_only_skipped(reader))
         ok = error_set(reader->error, "no stack is followed by a count or a sum: %s",
                        buffer_text(&reader->skipped));

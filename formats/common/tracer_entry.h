@@ -3,6 +3,8 @@
 
 #include "formats/reader.h"
 
+#define TRACER_NO_VALUE "the last entry has no value, and is left out"
+
 struct tracer_frame {
     struct frame frame;
     uint32_t stack; /* which of the key's stacks holds it */

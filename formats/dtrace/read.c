@@ -152,7 +152,7 @@ static bool read_dtrace(struct reader *reader) {
     builder_add_type(reader->builder, "weight", "");
     bool ok = true;
     for (struct span line; ok && input_line(reader->input, &line);)
-        ok = take_line(&dump, line);
+        ok = reader_check_line_end(reader) && take_line(&dump, line);
     ok = ok && settle_lone_number(&dump, false);
     buffer_release(&dump.lone_number);
     buffer_release(&dump.name);

@@ -69,5 +69,7 @@ bool contention_read(struct reader *reader, struct span first_line) {
     builder_metadata(builder)->period = 1;
     builder_metadata(builder)->period_type = builder_type(builder, 0)->name;
     builder_metadata(builder)->period_unit = builder_type(builder, 0)->unit;
-    return rows_read(reader, &(struct row_syntax){parse_row, parse_setting, &contention});
+    return rows_read(reader, &(struct row_syntax){.parse = parse_row,
+                                                  .parse_setting = parse_setting,
+                                                  .context = &contention});
 }

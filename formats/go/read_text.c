@@ -3,6 +3,8 @@
 #include "formats/common/scan.h"
 #include "formats/go/contention.h"
 
+#define TOTALS_DIFFER "the first line gives a total of %ju, but the rows add up to %ju"
+
 /* "goroutine profile: total 9" */
 static bool parse_count_header(struct span line, struct span *name, uint64_t *total) {
     *name = span_head(line, span_find_text(line, " profile: total "));
@@ -25,11 +27,10 @@ static bool read_counts(struct reader *reader, struct span name, uint64_t total)
     if (!rows_read(reader, &(struct row_syntax){.parse = parse_count, .context = reader}))
         return false;
     const uint64_t found = (uint64_t)builder_type(builder, 0)->total;
-    builder_metadata(builder)->is_damaged = found < total;
-    if (found != total)
-        builder_note(builder, NOTE_WARNING,
-                     "the first line gives a total of %ju, but the rows add up to %ju",
-                     (uintmax_t)total, (uintmax_t)found);
+    if (found < total)
+        return reader_cut_short(reader, TOTALS_DIFFER, (uintmax_t)total, (uintmax_t)found);
+    if (found > total)
+        builder_note(builder, NOTE_WARNING, TOTALS_DIFFER, (uintmax_t)total, (uintmax_t)found);
     return true;
 }
 

@@ -116,13 +116,13 @@ static bool read_stacks(struct dump *dump) {
         line = span_trim(line);
         if (memory_map_starts(line))
             return end_stack(dump);
+        if (!reader_check_line_end(reader))
+            return false;
         if (line.length && line.data[0] != '#' &&
             !(line.data[0] == '@' ? take_stack(dump, line) : take_row(dump, line)))
             return false;
     }
-    builder_note(reader->builder, NOTE_WARNING,
-                 "the dump has no MAPPED_LIBRARIES at its end, so it may be cut short");
-    return end_stack(dump);
+    return reader_cut_short(reader, NO_MEMORY_MAP) && end_stack(dump);
 }
 
 static bool is_in_jemalloc(const struct profile *profile, uint32_t node) {
@@ -145,13 +145,12 @@ static bool read_jemalloc(struct reader *reader) {
     if (!scan_read_header(reader, is_header, "heap_v2/524288", &header))
         return false;
     parse_header(header, &dump.rate);
-    const bool ok =
-        read_stacks(&dump) &&
-        (dump.heap.reader || error_set(reader->error, "the jemalloc dump ends before its totals"));
-    if (ok) {
-        memory_map_read(reader);
+    const bool ok = read_stacks(&dump) &&
+                    (dump.heap.reader ||
+                     error_set(reader->error, "the jemalloc dump ends before its totals")) &&
+                    memory_map_read(reader);
+    if (ok)
         builder_move_samples(reader->builder, caller_of_jemalloc, reader->builder);
-    }
     intern_release(&dump.threads);
     VECTOR_RELEASE(dump.thread_names);
     VECTOR_RELEASE(dump.frames);

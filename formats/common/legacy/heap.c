@@ -1,14 +1,16 @@
 #include "formats/common/legacy/heap.h"
 
+#include "formats/common/legacy/memory_map.h"
 #include "formats/common/scan.h"
 
 #include <math.h>
 
 /* These and what they call are left out, so that memory is charged to whoever asked for it. */
 static const char allocators[] =
-    "(__libc_|__|tc_|je_|do_|malloc_zone_)?(malloc|calloc|realloc|c?free|p?valloc|(posix_)?"
+    "(__libc_|__|tc_|je_|_rjem_|do_|malloc_zone_)?(malloc|calloc|realloc|c?free|p?valloc|(posix_)?"
     "memalign|aligned_alloc)"
-    "|(je_)?(mallocx|rallocx|malloc_default|prof_backtrace(_impl)?|prof_tctx_create)|imalloc(_body)"
+    "|(_rjem_)?(je_)?(mallocx|rallocx|malloc_default|prof_backtrace(_impl)?|prof_tctx_create)|"
+    "imalloc(_body)"
     "?"
     "|tc_(new|delete)(array)?(_nothrow)?|tcmalloc::.*|operator new(\\[\\])?|allocate"
     "|(::)?do_malloc_pages|DoSampledAllocation|MallocHook::.*"
@@ -86,8 +88,17 @@ bool heap_estimate(const struct heap *heap, const struct heap_counts *counts,
     return estimate_pair(heap, all, row->values) && estimate_pair(heap, live, row->values + 2);
 }
 
+/* The reading of a profile that starts with "heap profile:". */
+struct heap_rows {
+    struct heap heap;
+    bool is_from_go;
+    int64_t live_bytes;        /* as sampled, by the first line; 0 if unknown */
+    int64_t unaccounted_bytes; /* of those, in no row so far */
+};
+
 static enum row_status parse_row(void *context, struct span numbers, struct row_values *row) {
-    const struct heap *heap = context;
+    struct heap_rows *rows = context;
+    const struct heap *heap = &rows->heap;
     struct heap_counts counts = {0};
     const enum row_status status = heap_take_counts(&numbers, &counts, heap->reader->error);
     if (status != ROW_READ || numbers.length)
@@ -99,7 +110,22 @@ static enum row_status parse_row(void *context, struct span numbers, struct row_
             return ROW_FAILED;
         }
     }
+    rows->unaccounted_bytes = MAX(rows->unaccounted_bytes - counts.numbers[HEAP_LIVE_BYTES], 0);
     return heap_estimate(heap, &counts, row) ? ROW_READ : ROW_FAILED;
+}
+
+/* Only live bytes are held to the first line: tools that strip a profile drop the other rows. */
+static bool check_end(void *context, const struct row_ending *ending) {
+    const struct heap_rows *rows = context;
+    struct reader *reader = rows->heap.reader;
+    if (rows->unaccounted_bytes)
+        return reader_cut_short(
+            reader, "the first line has %jd bytes in use, but the rows add up to %jd",
+            (intmax_t)rows->live_bytes, (intmax_t)(rows->live_bytes - rows->unaccounted_bytes));
+    if (rows->is_from_go)
+        return !ending->has_names || ending->has_statistics ||
+               reader_cut_short(reader, "it has no runtime.MemStats at its end");
+    return ending->has_map || reader_cut_short(reader, NO_MEMORY_MAP);
 }
 
 struct span heap_kind(struct span first_line) {
@@ -145,6 +171,11 @@ bool heap_read(struct reader *reader, struct span first_line) {
     int64_t rate = 0;
     if (!find_rate(heap_kind(first_line), &rate, reader->error))
         return reader_fail_at_line(reader);
-    struct heap heap = heap_begin(reader, &totals, rate);
-    return rows_read(reader, &(struct row_syntax){.parse = parse_row, .context = &heap});
+    const int64_t live_bytes = MAX(totals.numbers[HEAP_LIVE_BYTES], 0);
+    struct heap_rows rows = {.heap = heap_begin(reader, &totals, rate),
+                             .is_from_go = span_starts_with(heap_kind(first_line), "heap/"),
+                             .live_bytes = live_bytes,
+                             .unaccounted_bytes = live_bytes};
+    return rows_read(
+        reader, &(struct row_syntax){.parse = parse_row, .context = &rows, .check_end = check_end});
 }

@@ -123,13 +123,18 @@ static uint32_t place_frame(void *context, uint32_t id) {
     return *placed;
 }
 
-void memory_map_read(struct reader *reader) {
+bool memory_map_read(struct reader *reader) {
     struct memory_map map = {.builder = reader->builder};
-    for (struct span line; input_line(reader->input, &line);)
+    bool ok = true;
+    for (struct span line; input_line(reader->input, &line);) {
+        if (!span_ends_with(line, "]")) /* as "[vsyscall]" does, which is all there */
+            ok = reader_check_line_end(reader);
         take_line(&map, span_trim(line));
+    }
     add_main_program(&map);
     VECTOR_SORT(map.mappings, compare_starts);
     builder_replace_frames(map.builder, place_frame, &map);
     VECTOR_RELEASE(map.placed_frames);
     VECTOR_RELEASE(map.mappings);
+    return ok;
 }

@@ -17,7 +17,8 @@ struct row_reading {
     id_vector frames;                 /* leaf first */
     VECTOR(struct named_frame) named; /* the same stack, from the comments */
     label_vector labels;
-    bool has_names;
+    bool follows_blank_line;
+    struct row_ending ending;
 };
 
 bool rows_take_addresses(struct builder *builder, struct span text, id_vector *frames) {
@@ -100,7 +101,7 @@ static void take_named_frame(struct row_reading *reading, uint64_t address, stru
     const bool has_offset = scan_address(span_from(symbol, name.length + 1), &offset);
     frame.name = builder_add_string(builder, name);
     scan_location(builder, span_trim(rest), &frame);
-    reading->has_names |= frame.name != 0;
+    reading->ending.has_names |= frame.name != 0;
     if (address)
         VECTOR_PUSH(reading->named, (struct named_frame){frame, has_offset ? address - offset : 0});
 }
@@ -109,6 +110,7 @@ static bool take_comment(struct row_reading *reading, struct span text) {
     struct builder *builder = reading->reader->builder;
     struct span rest = text;
     uint64_t address = 0;
+    reading->ending.has_statistics |= span_is(span_trim(text), "runtime.MemStats");
     if (reading->is_open && scan_token(&rest, "labels:"))
         return go_labels_parse(builder, rest, &reading->labels) ||
                scan_skip(reading->reader, text, "set of labels");
@@ -122,6 +124,7 @@ static bool take_comment(struct row_reading *reading, struct span text) {
 static bool take_line(struct row_reading *reading, struct span line) {
     struct reader *reader = reading->reader;
     const struct row_syntax *syntax = reading->syntax;
+    reading->follows_blank_line = !line.length;
     if (!line.length)
         return true;
     if (line.data[0] == '#')
@@ -144,18 +147,43 @@ static bool take_line(struct row_reading *reading, struct span line) {
     return status == ROW_READ || scan_skip(reader, line, "row of numbers, @ and addresses");
 }
 
+/* Go names each address of a row but the last, runtime.goexit, and then leaves a blank line. */
+static bool lacks_last_names(const struct row_reading *reading) {
+    const struct profile *profile = builder_profile(reading->reader->builder);
+    if (!reading->is_open || reading->follows_blank_line || !reading->ending.has_names ||
+        reading->ending.has_map || reading->ending.has_statistics)
+        return false;
+    if (!reading->named.count)
+        return reading->frames.count > 0;
+    const uint64_t last_named = VECTOR_LAST(reading->named).frame.address;
+    for (size_t i = reading->frames.count; i--;)
+        if (last_named - profile_frame(profile, reading->frames.items[i])->address <= 1)
+            return i + 2 < reading->frames.count;
+    return false;
+}
+
+static bool read_rows(struct row_reading *reading) {
+    struct reader *reader = reading->reader;
+    const struct row_syntax *syntax = reading->syntax;
+    for (struct span line; !reading->ending.has_map && input_line(reader->input, &line);) {
+        line = span_trim(line);
+        reading->ending.has_map = memory_map_starts(line);
+        if (!reading->ending.has_map &&
+            !(reader_check_line_end(reader) && take_line(reading, line)))
+            return false;
+    }
+    return (!lacks_last_names(reading) ||
+            reader_cut_short(reader, "the last row has more addresses than names")) &&
+           end_row(reading) &&
+           (!syntax->check_end || syntax->check_end(syntax->context, &reading->ending));
+}
+
 bool rows_read(struct reader *reader, const struct row_syntax *syntax) {
     struct row_reading reading = {.reader = reader, .syntax = syntax};
-    bool ok = true;
-    for (struct span line;
-         ok && input_line(reader->input, &line) && !memory_map_starts(span_trim(line));)
-        ok = take_line(&reading, span_trim(line));
-    ok = ok && end_row(&reading);
-    if (ok)
-        memory_map_read(reader);
-    if (reading.has_names)
-        builder_metadata(reader->builder)->drop_frames =
-            0; /* Go has left out its allocator already */
+    const bool ok = reader_check_line_end(reader) && read_rows(&reading) &&
+                    memory_map_read(reader);
+    if (reading.ending.has_names) /* Go has left out its allocator already */
+        builder_metadata(reader->builder)->drop_frames = 0;
     VECTOR_RELEASE(reading.frames);
     VECTOR_RELEASE(reading.named);
     VECTOR_RELEASE(reading.labels);

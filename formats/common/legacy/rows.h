@@ -17,12 +17,21 @@ enum row_status {
     ROW_FAILED,  /* with the reader's error set */
 };
 
+/* What came with the rows, and after them. */
+struct row_ending {
+    bool has_names;
+    bool has_statistics; /* Go's runtime.MemStats */
+    bool has_map;
+};
+
 struct row_syntax {
     /* Reads what stands before the '@'. */
     enum row_status (*parse)(void *context, struct span numbers, struct row_values *row);
     /* If set, is offered each line without an '@'. */
     enum row_status (*parse_setting)(void *context, struct span line);
     void *context;
+    /* If set, is called after the last row, to look for signs of a cut. */
+    bool (*check_end)(void *context, const struct row_ending *ending);
 };
 
 /* Reads the rest of the input. The sample types must be there already. */

@@ -195,7 +195,7 @@ TEST(a_cut_last_record_keeps_the_rest) {
     for (size_t lost = 1; lost < 48; lost += 5) {
         const struct outcome outcome = fold(span_head(file, file.length - lost), "");
         assert_string_equal(outcome.out, UNNAMED);
-        assert_contains(outcome.err, "byte 82: the last record is cut short");
+        assert_contains(outcome.err, "byte 82: the input looks cut short");
     }
     assert_refused(shell("profview top --strict $SCRATCH/a.aspt"), "byte 82");
     assert_refused(shell("profview check check/example.json $SCRATCH/a.aspt"), "damaged");

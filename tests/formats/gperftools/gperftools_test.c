@@ -75,7 +75,7 @@ TEST(jemalloc_threads_are_labels) {
     assert_string_equal(text_samples(profile, "space"),
                         "0x20;0x10 bytes=10 thread=3 thread_name=io pool 10\n0x20;0x10 bytes=10 "
                         "30\n0x30 bytes=10 20\n");
-    assert_contains(text_notes(profile), "may be cut short");
+    assert_contains(text_notes(profile), "no MAPPED_LIBRARIES");
 }
 
 /* 1024 / (1 - exp(-1024 / 524288)) is 524800.17. */
@@ -142,9 +142,35 @@ TEST(cpu_profiles_come_in_four_layouts) {
                      path),
             "10\t2000000\t2000000\n20\t5000000\t5000000\n30\t0\t2000000\n40\t0\t5000000\n");
     }
-    assert_contains(shell("head -c 200 gperftools/cpu.prof | profview top").err,
-                    "cut short at byte");
+    assert_contains(shell("head -c 200 gperftools/cpu.prof | profview top").err, "looks cut short");
     assert_refused(shell("head -c 200 gperftools/cpu.prof | profview top --strict"), "cut short");
+}
+
+/* The scripts leave the allocator's unnamed frames in, so only totals are comparable. */
+TEST(raw_files_agree_with_the_scripts_that_wrote_them) {
+    static const char *const files[] = {"local-cpu", "local-heap", "remote-cpu", "remote-tcmalloc",
+                                        "remote-jemalloc"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_string_equal(
+            shell_ok("profview top --strict --no-symbolize --format tsv %s gperftools/%s.symbolized "
+                     "| sed '1d; /^\\[/d' | cut -f 1,3 | LC_ALL=C sort",
+                     strcmp(files[i], "remote-cpu") == 0 ? "--type samples" : "", files[i]),
+            shell_ok("cut -f 1,3 gperftools/%s.tsv | LC_ALL=C sort", files[i]));
+    assert_string_equal(text_top("gperftools/remote-tcmalloc.symbolized", "flat"), "cache\t4096000\n");
+    assert_string_equal(text_top("--no-inlines gperftools/remote-tcmalloc.symbolized", "flat"),
+                        "main\t4096000\n");
+}
+
+TEST(listed_symbols_name_inlined_calls) {
+    const struct profile *profile = text_profile(
+        "--- symbol\nbinary=shop\n0x0011 fill<0000000000000010>--It::operator--(int)--max<dead>\n"
+        "0x0020 main\n0x0021 wrong\n0x0030 0x0000000000000030\n---\n--- heap\n"
+        "heap_v2/1\n  t*: 1: 8 [0: 0]\n@ 0x11 0x21 0x31\n  t*: 1: 8 [0: 0]\nMAPPED_LIBRARIES:\n");
+    assert_string_equal(text_samples(profile, "space"),
+                        "0x30;main;fill;It::operator--(int)[i];max<dead>[i] bytes=8 8\n");
+    assert_int_equal(profile->meta.skipped_lines, 0);
+    assert_contains(text_refusal("--- symbol\n0x11 main\n"), "cut short in its symbols");
+    assert_contains(text_refusal("--- symbol\n---\n--- heap\nhello\n"), "no heap, CPU");
 }
 
 TEST(saved_and_damaged_files) {
@@ -152,6 +178,8 @@ TEST(saved_and_damaged_files) {
     assert_reads_as_saved("gperftools/jemalloc.heap");
     load_mutants("gperftools-heap", read_whole_file("gperftools/tcmalloc.heap"), 300);
     load_mutants("jemalloc", read_whole_file("gperftools/jemalloc.heap"), 300);
+    assert_reads_as_saved("gperftools/remote-jemalloc.symbolized");
+    load_mutants("gperftools-raw", read_whole_file("gperftools/remote-cpu.symbolized"), 300);
     load_mutants("gperftools-cpu", read_whole_file("gperftools/cpu.prof"), 300);
 }
 
@@ -165,6 +193,8 @@ int main(void) {
         cmocka_unit_test(bad_counts_are_named),
         cmocka_unit_test(both_forms_of_memory_map_are_read),
         cmocka_unit_test(cpu_profiles_come_in_four_layouts),
+        cmocka_unit_test(raw_files_agree_with_the_scripts_that_wrote_them),
+        cmocka_unit_test(listed_symbols_name_inlined_calls),
         cmocka_unit_test(saved_and_damaged_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
