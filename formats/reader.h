@@ -43,6 +43,8 @@ struct format {
     bool (*read)(struct reader *reader);
     /* Whenever the reader asks for more input, the profile is fit to show. */
     bool is_incremental;
+    /* The reader tells a log's writers apart, so their prefixes are left on the lines. */
+    bool reads_logs;
 };
 
 /* Counts the line last read as skipped. False, with an error, under --strict. */

@@ -3,6 +3,7 @@
 #include "base/pool.h"
 #include "formats/foreign.h"
 #include "formats/io/decompress.h"
+#include "formats/io/log_prefix.h"
 #include "formats/io/transcode.h"
 
 #include <inttypes.h>
@@ -57,6 +58,14 @@ static void wrap(struct opening *opening, struct stream *stream, const char *nam
     buffer_printf(&opening->wrappings, ", %s", name);
 }
 
+static bool needs_log_prefix_removed(const struct input *input) {
+    enum confidence confidence = CONFIDENCE_NONE;
+    if (!has_log_prefix(span_head(input->unread, HEAD_BYTES)))
+        return false;
+    const struct format *format = best_format(input, &confidence);
+    return !format || !format->reads_logs;
+}
+
 static bool unwrap(struct opening *opening, struct error *error) {
     for (int layers = 0;; layers++) {
         input_need(opening->input, COMPRESSION_MAGIC_BYTES);
@@ -78,6 +87,10 @@ static bool unwrap(struct opening *opening, struct error *error) {
         input_consume(opening->input, 3);
     if (has_cr_line_ends(opening->input->unread)) {
         wrap(opening, cr_to_lf_stream_new(opening->input), "CR line ends");
+        read_head(opening);
+    }
+    if (needs_log_prefix_removed(opening->input)) {
+        wrap(opening, unprefixed_stream_new(opening->input), "log prefix");
         read_head(opening);
     }
     return true;

@@ -91,6 +91,65 @@ TEST(a_goroutines_status_becomes_labels) {
                     "several dumps are added");
 }
 
+/* As awk statements that print each line as a collector does. */
+static const char *const collectors[] = {
+    "printf \"2026-03-04T10:11:%02d.%09dZ %s\\n\", NR / 60, NR * 1731, $0",
+    "print \"shop-1  | \" $0",
+    "printf \"shop-1  | 2026-03-04T10:11:12.%09dZ %s\\n\", NR, $0",
+    "printf \"[pod/shop-7d4/app] 2026-03-04T10:11:12.%dZ %s\\n\", NR, $0",
+    "printf \"2026-03-04T10:11:12.%09d+01:00 stderr F %s\\n\", NR, $0",
+    "gsub(/\\t/, \"#011\"); printf \"Mar  4 10:11:%02d web3 shop[812]: %s\\n\", NR / 60, $0",
+    "gsub(/\\t/, \"        \"); if (NF) print \"2026-03-04T10:11:12+0000 web3 shop[812]: \" $0",
+    "print NF ? \"> \" $0 : \">\""};
+
+TEST(a_log_prefix_changes_nothing) {
+    static const char *const files[] = {
+        "go-text/dump.txt", "go-text/panic.txt", "go-text/quit.txt",  "go-text/goroutine.txt",
+        "go-text/heap.txt", "perf/graph.txt",    "bpftrace/maps.txt", "gperftools/jemalloc.heap"};
+    static const char report[] =
+        "profview tree --strict --no-symbolize --granularity line --format tsv";
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *clean = shell_ok("%s %s", report, files[i]);
+        for (size_t j = 0; j < COUNT_OF(collectors); j++)
+            if (!strstr(files[i], "bpftrace") || !strstr(collectors[j], "        "))
+                assert_string_equal(
+                    shell_ok("awk '{ %s }' %s | %s -", collectors[j], files[i], report), clean);
+    }
+}
+
+TEST(a_dump_may_have_a_prefix_of_any_shape) {
+    static const char *const prefixers[] = {
+        "s/^/shop-7d4 app /", "s/^/[  812.004] shop[7]: /", "s/^/test\\tRun\\t10:11:12.5 /",
+        "1s,^,2026/03/04 10:11:12 ,", "1s,^,2026/03/04 10:11:12 ,; s/^/shop-1 | /"};
+    for (size_t i = 0; i < COUNT_OF(prefixers); i++)
+        assert_string_equal(
+            text_top(keep(string_format("--strict <(sed '%s' go-text/dump.txt)", prefixers[i])),
+                     "cum"),
+            text_top("go-text/dump.txt", "cum"));
+}
+
+TEST(programs_that_share_a_log_stay_apart) {
+    const struct profile *profile = text_profile("web-1 | goroutine 1 [running]:\n"
+                                                 "db-1  | ready on port:5432 now\n"
+                                                 "job-1 | goroutine 1 [sleep]:\n"
+                                                 "web-1 | main.serve()\n"
+                                                 "job-1 | main.main()\n"
+                                                 "web-1 | dialling db:5432 again\n"
+                                                 "web-1 | \tweb.go:7 +0x1\n"
+                                                 "job-1 | \tjob.go:9 +0x1\n"
+                                                 "job-1 |\n"
+                                                 "web-1 | main.main()\n"
+                                                 "web-1 | \tweb.go:3 +0x1\n");
+    assert_string_equal(text_samples(profile, "goroutine"),
+                        "main.main logged_by=job-1 state=sleep 1\n"
+                        "main.main;main.serve logged_by=web-1 state=running 1\n");
+    assert_int_equal(text_leaf(profile, 0)->line, 9);
+    assert_int_equal(text_leaf(profile, 1)->line, 7);
+    assert_int_equal(profile->meta.skipped_lines, 2);
+    assert_contains(text_notes(profile), "the dumps of 2 programs");
+    assert_false(profile->meta.is_damaged);
+}
+
 TEST(saved_and_damaged_files) {
     static const char *const files[][2] = {{"go-text/heap.txt", "go-text"},
                                            {"go-text/goroutine.txt", "go-text"},
@@ -112,6 +171,9 @@ int main(void) {
         cmocka_unit_test(missing_rows_are_noticed),
         cmocka_unit_test(crashes_are_read_whole),
         cmocka_unit_test(a_goroutines_status_becomes_labels),
+        cmocka_unit_test(a_log_prefix_changes_nothing),
+        cmocka_unit_test(a_dump_may_have_a_prefix_of_any_shape),
+        cmocka_unit_test(programs_that_share_a_log_stay_apart),
         cmocka_unit_test(saved_and_damaged_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
