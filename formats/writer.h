@@ -20,6 +20,8 @@ struct writer {
     const char *extensions[4]; /* that choose it for a file */
     bool is_binary;
     bool writes_comparisons;
+    bool is_picture;
+    bool keeps_frames; /* whole, whatever the granularity */
     /* The caller finds out whether `out` failed. */
     bool (*write)(const struct write_request *request);
 };

@@ -271,5 +271,6 @@ const struct writer writer_pprof = {
     .summary = "pprof protobuf, with every sample type and label",
     .extensions = {".pprof", ".pb", ".prof"},
     .is_binary = true,
+    .keeps_frames = true,
     .write = write_pprof,
 };

@@ -208,5 +208,6 @@ const struct writer writer_svg = {
     .summary = "a flame graph for a browser",
     .extensions = {".svg"},
     .writes_comparisons = true,
+    .is_picture = true,
     .write = write_svg,
 };

@@ -22,6 +22,7 @@ struct arguments {
 
     /* For every subcommand. inputs_request completes the request. */
     struct workspace_request request;
+    struct run_set loaded; /* for a report, by inputs_load */
     bool merge, series, help, version;
     int64_t max_memory;
     size_t threads;

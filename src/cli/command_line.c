@@ -197,6 +197,11 @@ bool arguments_parse(struct arguments *arguments, int count, char *const *words,
     return true;
 }
 
+bool subcommand_takes(const struct subcommand *subcommand, const char *option_name) {
+    const struct written written = {.name = span_of(option_name)};
+    return find_option(subcommand->options, &written) || find_option(common_options, &written);
+}
+
 bool arguments_hand_over(struct arguments *arguments, const struct subcommand *subcommand,
                          struct error *error) {
     arguments->subcommand = subcommand;
@@ -215,6 +220,7 @@ void arguments_release(struct arguments *arguments) {
     VECTOR_RELEASE(arguments->given);
     VECTOR_RELEASE(arguments->operands);
     query_release(&arguments->query);
+    run_set_release(&arguments->loaded);
     workspace_request_release(&arguments->request);
     string_vector_release(&arguments->source_folders);
 }

@@ -12,7 +12,8 @@ struct subcommand {
     const char *name;
     const char *operands; /* as the usage line shows them */
     const char *summary;
-    const struct option *options; /* besides the query's and the common ones */
+    const struct option *options;       /* besides the query's and the common ones */
+    const char *const *unused_settings; /* the query's, up to a NULL, that it refuses; or NULL */
     /* For EXIT_BAD_INPUT it sets the error, which the caller prints. */
     enum exit_status (*run)(struct arguments *arguments, struct error *error);
 };
@@ -23,6 +24,8 @@ extern const struct subcommand *const all_subcommands[];
 extern const struct subcommand subcommand_view;
 /* NULL if there is none of this name. */
 const struct subcommand *subcommand_find(const char *name);
+
+bool subcommand_takes(const struct subcommand *subcommand, const char *option_name);
 
 /* The options of every subcommand, apart from query_settings. */
 extern const struct option common_options[];

@@ -3,7 +3,9 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "cli/progress.h"
+#include "cli/usage.h"
 #include "query/results/health.h"
+#include "ui/state/question.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,8 +28,6 @@ static bool has_standard_input(void) {
 
 bool inputs_request(struct arguments *arguments, size_t first_operand, struct error *error) {
     struct workspace_request *request = &arguments->request;
-    if (arguments->merge && arguments->series)
-        return error_set(error, "--merge and --series exclude each other");
     if (ARGUMENT_IS_GIVEN(arguments, threads))
         pool_set_threads(arguments->threads);
     request->combination = arguments->merge    ? COMBINE_MERGE
@@ -38,6 +38,8 @@ bool inputs_request(struct arguments *arguments, size_t first_operand, struct er
     string_vector_release(&request->inputs);
     for (size_t i = first_operand; i < arguments->operands.count; i++)
         VECTOR_PUSH(request->inputs, string_copy(arguments->operands.items[i]));
+    if (!usage_check(arguments, error))
+        return false;
     if (request->inputs.count || request->sides[SIDE_BASE].inputs.count ||
         request->sides[SIDE_NEW].inputs.count)
         return true;
@@ -68,20 +70,29 @@ static void print_warnings(const struct analysis *analysis) {
     buffer_release(&text);
 }
 
-static const struct analysis *load_and_analyse(const struct workspace_request *request,
-                                               const struct query *given, struct error *error) {
+bool inputs_load(struct arguments *arguments, struct error *error) {
+    if (arguments->loaded.runs.count)
+        return true;
     struct load_monitor monitor = {0};
     struct progress *progress = progress_start(&monitor);
-    struct run_set run_set = {0};
-    struct query query = *given;
-    if (workspace_filters_by_time(request))
-        query.since = query.until = NULL;
-    const struct analysis *analysis = workspace_load(request, &monitor, &run_set, error)
-                                          ? analysis_new(&run_set, &query, error)
-                                          : NULL;
+    const bool ok = workspace_load(&arguments->request, &monitor, &arguments->loaded, error);
     progress_stop(progress);
+    return ok;
+}
+
+static const struct analysis *analyse_loaded(const struct arguments *arguments,
+                                             struct error *error) {
+    struct query query = arguments->query;
+    if (workspace_filters_by_time(&arguments->request))
+        query.since = query.until = NULL;
+    struct run_set run_set =
+        question_run_set(&(struct question){.is_swapped = arguments->swap}, &arguments->loaded);
+    const struct analysis *analysis = analysis_new(&run_set, &query, error);
     run_set_release(&run_set);
-    return analysis;
+    if (!analysis || usage_check_loaded(arguments, analysis, error))
+        return analysis;
+    analysis_free(analysis);
+    return NULL;
 }
 
 const struct analysis *inputs_analyse(struct arguments *arguments, size_t first_operand,
@@ -90,7 +101,7 @@ const struct analysis *inputs_analyse(struct arguments *arguments, size_t first_
         return NULL;
     arguments->request.prefers_comparison = needs_comparison;
     const struct analysis *analysis =
-        load_and_analyse(&arguments->request, &arguments->query, error);
+        inputs_load(arguments, error) ? analyse_loaded(arguments, error) : NULL;
     if (analysis && needs_comparison && !analysis->is_comparison) {
         error_format(error,
                      "%s needs two sides: two files, --base and --new for each run, a folded file "

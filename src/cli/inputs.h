@@ -10,7 +10,10 @@
  * standard input. */
 bool inputs_request(struct arguments *arguments, size_t first_operand, struct error *error);
 
-/* Loads the inputs, with progress on a terminal, applies the query, and prints the warnings.
+/* Fills `arguments->loaded` from its request, once, with progress on a terminal. */
+bool inputs_load(struct arguments *arguments, struct error *error);
+
+/* Loads the inputs, applies the query, and prints the warnings.
  * NULL on failure. */
 const struct analysis *inputs_analyse(struct arguments *arguments, size_t first_operand,
                                       bool needs_comparison, struct error *error);

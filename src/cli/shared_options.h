@@ -33,6 +33,10 @@ extern const char *const diff_format_names[];
     {"scale", 0, "SCALE", "Compare values as they are, per second or as shares",                   \
      INTO(scale), .names = scale_names, .is_not_copied = true}
 
+#define SWAP_OPTION                                                                                \
+    {"swap", 0, NULL, "Swap the sides of a comparison",                                            \
+     INTO(swap), .is_not_copied = true}
+
 #define COMPARISON_OPTIONS                                                                         \
     {"base", 0, "FILE", "Add a run to the base side",                                              \
      INTO(request.sides[SIDE_BASE].inputs)},                                                       \

@@ -22,6 +22,10 @@ static bool read_feed_options(const struct arguments *arguments, struct feed_opt
     *feed = arguments->feed;
     if (!ARGUMENT_IS_GIVEN(arguments, feed.history))
         feed->history = DEFAULT_HISTORY;
+    else if (feed->history && !feed->every_ns)
+        return error_set(error, "--history is for --every");
+    if (feed->every_ns && arguments->merge)
+        return error_set(error, "--every makes a series, so it takes no --merge");
     return feed->history || error_set(error, "--history must be at least 1");
 }
 
@@ -62,6 +66,8 @@ static char *opening_command_line(const struct arguments *arguments,
 
 static bool read_view_options(const struct arguments *arguments, struct viewer_options *options,
                               struct error *error) {
+    if (ARGUMENT_IS_GIVEN(arguments, rows))
+        return error_set(error, "--rows is for reports; `profview top` prints one");
     const struct view *view = arguments->view ? arguments->view : view_at_first(options);
     options->question = (struct question){.query = query_copy(&arguments->query),
                                           .is_inverted = arguments->invert,

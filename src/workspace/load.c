@@ -53,19 +53,56 @@ char *load_input_name(const char *input) {
 static struct builder *open_input(const char *input, const struct load_options *options,
                                   struct load_monitor *monitor, struct error *error) {
     const struct opener *opener = load_find_opener(input);
+    const char *format = options->read.format;
+    if (opener && opener->format && format && strcmp(format, opener->format) != 0) {
+        error_format(error, "--input-format %s does not apply: this is always read as %s", format,
+                     opener->format);
+        return NULL;
+    }
     if (opener)
         return opener->open(input, options, monitor, error);
     struct stream *stream = file_stream_open(input, monitor, error);
     return stream ? registry_read(stream, &options->read, monitor, error) : NULL;
 }
 
+bool load_declare_weights(struct builder *builder, const struct load_options *options,
+                          struct error *error) {
+    if (options->unit) {
+        struct error reason;
+        const bool is_taken = weights_declare_unit(builder, options->unit, &reason);
+        option_uses_add(options->uses, USE_UNIT, is_taken ? NULL : reason.text);
+        if (!is_taken)
+            builder_note(builder, NOTE_WARNING, "%s", reason.text);
+    }
+    return !options->period || weights_declare_period(builder, options->period, error);
+}
+
+static void add_reader_uses(const struct profile *profile, const struct load_options *options) {
+    struct span description = profile_string(profile, profile->meta.format);
+    const struct span format = span_take_until(&description, ',');
+    const bool is_ark = span_is(format, "ark");
+    if (options->read.strip_offsets)
+        option_uses_add(options->uses, USE_STRIP_OFFSETS,
+                        span_starts_with(format, "folded")
+                            ? NULL
+                            : "--strip-offsets is for folded stacks, and no input is");
+    if (options->read.ark_layout)
+        option_uses_add(
+            options->uses, USE_ARK_LAYOUT,
+            is_ark ? NULL : "--ark-layout is for ArkCompiler's binary files, and no input is one");
+    if (options->read.symbol_folders.count && options->no_symbolize)
+        option_uses_add(options->uses, USE_SYMBOLS,
+                        is_ark ? NULL : "--symbols has no effect beside --no-symbolize");
+}
+
 /* Takes over the builder, and returns it or its replacement; NULL on failure. */
 static struct builder *refine_profile(struct builder *builder, const char *input,
                                       const struct load_options *options, struct error *error) {
-    if (!task_check(error) || !weights_declare(builder, options->unit, options->period, error)) {
+    if (!task_check(error) || !load_declare_weights(builder, options, error)) {
         builder_free(builder);
         return NULL;
     }
+    add_reader_uses(builder_profile(builder), options);
     const int64_t written_ns =
         regular_file_changed_ns(strcmp(input, "-") == 0 ? "/dev/stdin" : input);
     return options->no_symbolize ? builder

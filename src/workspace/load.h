@@ -2,11 +2,14 @@
 #pragma once
 
 #include "formats/registry.h"
+#include "workspace/option_uses.h"
 
 struct load_options {
     struct read_options read;
     const char *unit;   /* what the weights are, or NULL */
     const char *period; /* what one sample is worth, or NULL */
+
+    struct option_uses *uses; /* takes what each input made of the options; may be NULL */
 
     bool no_symbolize;
     string_vector binaries;
@@ -30,6 +33,7 @@ struct opener {
     /* NULL on failure; the error does not name the input. It may set the profile's name. */
     struct builder *(*open)(const char *input, const struct load_options *options,
                             struct load_monitor *monitor, struct error *error);
+    const char *format; /* that it always reads; NULL if --input-format decides */
     /* The options' since and until were applied at the source. */
     bool filters_by_time;
 };
@@ -43,6 +47,10 @@ const struct opener *load_find_opener(const char *input);
 /* What to call an input on screen and in errors: never with its credentials. The caller frees it.
  */
 char *load_input_name(const char *input);
+
+/* Applies --unit and --period. An input keeps a unit of its own, with a warning. */
+bool load_declare_weights(struct builder *builder, const struct load_options *options,
+                          struct error *error);
 
 /* NULL on failure; the error names the input. */
 struct builder *load_input(const char *input, const struct load_options *options,

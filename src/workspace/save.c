@@ -15,7 +15,7 @@ static bool has_extension(const struct writer *writer, struct span path) {
     return false;
 }
 
-static const struct writer *find_writer(const struct save_request *request, struct error *error) {
+const struct writer *save_find_writer(const struct save_request *request, struct error *error) {
     struct buffer choices = {0};
     const struct writer *const *writer = all_writers;
     for (; *writer; writer++) {
@@ -40,7 +40,7 @@ static bool goes_to_terminal(const struct save_request *request) {
 }
 
 bool save_check(const struct save_request *request, struct error *error) {
-    const struct writer *writer = find_writer(request, error);
+    const struct writer *writer = save_find_writer(request, error);
     if (!writer)
         return false;
     return !writer->is_binary || !goes_to_terminal(request) ||
@@ -52,7 +52,7 @@ bool save_analysis(const struct analysis *analysis, const struct save_request *r
                    struct error *error) {
     if (!save_check(request, error))
         return false;
-    const struct writer *writer = find_writer(request, error);
+    const struct writer *writer = save_find_writer(request, error);
     if (analysis->is_comparison && !writer->writes_comparisons)
         return error_set(error, "%s cannot hold a comparison; save it as svg or folded",
                          writer->name);

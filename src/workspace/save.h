@@ -11,6 +11,8 @@ struct save_request {
     enum scale scale;
 };
 
+/* NULL, with an error, if the request names no format. */
+const struct writer *save_find_writer(const struct save_request *request, struct error *error);
 /* Fails as saving would, without doing the work. */
 bool save_check(const struct save_request *request, struct error *error);
 bool save_analysis(const struct analysis *analysis, const struct save_request *request,

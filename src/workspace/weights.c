@@ -18,7 +18,7 @@ static void declare_type(struct builder *builder, uint32_t index, const char *un
         builder_set_counter(builder, index, NO_TYPE);
 }
 
-static void declare_unit(struct builder *builder, const char *unit, bool unknown_only) {
+static bool declare_unknown_units(struct builder *builder, const char *unit) {
     bool any_unknown = false;
     for (uint32_t i = 0; i < builder_profile(builder)->types.count; i++) {
         if (builder_type(builder, i)->unit)
@@ -26,8 +26,22 @@ static void declare_unit(struct builder *builder, const char *unit, bool unknown
         declare_type(builder, i, unit);
         any_unknown = true;
     }
-    if (!any_unknown && !unknown_only)
-        declare_type(builder, profile_default_type(builder_profile(builder)), unit);
+    return any_unknown;
+}
+
+bool weights_declare_unit(struct builder *builder, const char *unit, struct error *error) {
+    const uint32_t index = profile_default_type(builder_profile(builder));
+    if (declare_unknown_units(builder, unit) || index == NO_TYPE)
+        return true;
+    const struct sample_type *type = builder_type(builder, index);
+    const struct unit given = unit_lookup(span_of(unit));
+    const struct unit own = unit_lookup(builder_string(builder, type->unit));
+    if (given.name ? given.family != own.family || given.size != own.size
+                   : !span_is(builder_string(builder, type->unit), unit))
+        return error_set(error, "--unit %s does not apply: the input says that %s is in %s", unit,
+                         builder_text(builder, type->name), builder_text(builder, type->unit));
+    declare_type(builder, index, unit);
+    return true;
 }
 
 static bool apply_period(struct builder *builder, uint32_t index, const struct unit *base,
@@ -56,7 +70,7 @@ static bool apply_period_to_pair(struct builder *builder, const struct unit *bas
     return true;
 }
 
-static bool declare_period(struct builder *builder, const char *text, struct error *error) {
+bool weights_declare_period(struct builder *builder, const char *text, struct error *error) {
     int64_t period = 0;
     const bool is_time = quantity_parse_as(span_of(text), UNIT_TIME, &period);
     if ((!is_time && !quantity_parse_as(span_of(text), UNIT_MEMORY, &period)) || period <= 0)
@@ -64,7 +78,7 @@ static bool declare_period(struct builder *builder, const char *text, struct err
             error, "--period takes what one sample is worth, such as 500us or 512kB, not \"%s\"",
             text);
     const struct unit base = unit_lookup(span_of(is_time ? "ns" : "B"));
-    declare_unit(builder, "count", true);
+    declare_unknown_units(builder, "count");
     if (builder_metadata(builder)->is_pair)
         return apply_period_to_pair(builder, &base, period, error);
     const uint32_t chosen = profile_default_type(builder_profile(builder));
@@ -82,11 +96,4 @@ static bool declare_period(struct builder *builder, const char *text, struct err
                           profile_find_type(builder_profile(builder), name) == NO_TYPE ? name
                                                                                        : "period"),
         &base, period, error);
-}
-
-bool weights_declare(struct builder *builder, const char *unit, const char *period,
-                     struct error *error) {
-    if (unit)
-        declare_unit(builder, unit, false);
-    return !period || declare_period(builder, period, error);
 }

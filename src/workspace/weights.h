@@ -3,7 +3,8 @@
 
 #include "model/builder.h"
 
-/* Either may be NULL. `unit` applies to the types that have none, or else to the default type.
- * `period` adds a default type that is the count of samples times the period. */
-bool weights_declare(struct builder *builder, const char *unit, const char *period,
-                     struct error *error);
+/* For the types that have no unit. If all have one, this fails and changes nothing, unless it is
+ * that of the default type. */
+bool weights_declare_unit(struct builder *builder, const char *unit, struct error *error);
+/* Adds a default type that is the count of samples times the period. */
+bool weights_declare_period(struct builder *builder, const char *text, struct error *error);

@@ -13,7 +13,7 @@ void workspace_adopt(const struct workspace_request *request, struct builder *bu
         profile->meta.is_pair && profile->types.count >= SIDE_COUNT && request->prefers_comparison;
     for (enum side side = SIDE_BASE; side < (is_scoped || is_pair ? SIDE_COUNT : 1); side++) {
         struct query scope = query_copy(&request->sides[side].scope);
-        if (is_pair)
+        if (is_pair && !scope.type)
             string_replace(&scope.type, profile_text(profile, profile->types.items[side].name));
         run_set_add(run_set, indexed, side, &scope);
         query_release(&scope);
@@ -52,7 +52,10 @@ static bool load_run_set(const struct workspace_request *request, struct load_mo
 
 bool workspace_load(const struct workspace_request *request, struct load_monitor *monitor,
                     struct run_set *run_set, struct error *error) {
-    if (load_run_set(request, monitor, run_set, error))
+    struct option_uses uses = {0};
+    struct workspace_request watched = *request;
+    watched.load.uses = &uses;
+    if (load_run_set(&watched, monitor, run_set, error) && option_uses_check(&uses, error))
         return true;
     run_set_release(run_set);
     return false;

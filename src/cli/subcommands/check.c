@@ -41,17 +41,21 @@ static void print_diagnostics(const string_vector *messages) {
 }
 
 static enum exit_status run_request(const struct arguments *arguments, struct error *error) {
-    const struct workspace_request *request = &arguments->request;
+    struct option_uses uses = {0};
+    struct workspace_request watched = arguments->request;
+    watched.load.uses = &uses;
+    const struct workspace_request *request = &watched;
     const bool captures = arguments->capture;
     struct expectations expectations = {0};
     struct check_results results = {.expectations = &expectations};
     struct load_monitor monitor = {0};
     struct progress *progress = progress_start(&monitor);
-    const bool ok =
-        captures ? capture(request, arguments->query.type, &monitor, &expectations, error)
-                 : expectations_load(arguments->operands.items[0], &expectations, error) &&
-                       check_files(&request->inputs, &request->load, &monitor, &results, error);
+    bool ok = captures
+                  ? capture(request, arguments->query.type, &monitor, &expectations, error)
+                  : expectations_load(arguments->operands.items[0], &expectations, error) &&
+                        check_files(&request->inputs, &request->load, &monitor, &results, error);
     progress_stop(progress);
+    ok = ok && option_uses_check(&uses, error);
     print_diagnostics(&expectations.warnings);
     print_diagnostics(&results.warnings);
     if (ok && captures)

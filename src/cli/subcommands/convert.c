@@ -15,6 +15,21 @@ static bool check_output(const struct save_request *request, struct error *error
     return save_check(request, error);
 }
 
+static bool check_options(const struct arguments *arguments, const struct save_request *request,
+                          struct error *error) {
+    const struct writer *writer = save_find_writer(request, error);
+    if (!writer)
+        return false;
+    if (!writer->is_picture && (arguments->invert || ARGUMENT_IS_GIVEN(arguments, scale)))
+        return error_set(error, "--%s is for svg, not %s", arguments->invert ? "invert" : "scale",
+                         writer->name);
+    return !writer->keeps_frames || !arguments->query.granularity ||
+           error_set(error,
+                     "--granularity has no effect on %s, which keeps whole frames; give it when "
+                     "reading the file",
+                     writer->name);
+}
+
 static enum exit_status run_convert(struct arguments *arguments, struct error *error) {
     const struct save_request request = {
         .path = arguments->output ? arguments->output : "-",
@@ -23,7 +38,7 @@ static enum exit_status run_convert(struct arguments *arguments, struct error *e
         .is_inverted = arguments->invert,
         .scale = arguments->scale,
     };
-    if (!check_output(&request, error))
+    if (!check_output(&request, error) || !check_options(arguments, &request, error))
         return EXIT_BAD_INPUT;
     const struct analysis *analysis = inputs_analyse(arguments, 0, arguments->diff, error);
     const bool ok = analysis && scale_check(arguments->scale, analysis, error) &&

@@ -16,5 +16,6 @@ const struct subcommand subcommand_growth = {
     .operands = "FOLDER | INPUT...",
     .summary = "Rank functions and label values by steady growth over time",
     .options = (const struct option[]){REPORT_OPTIONS, {0}},
+    .unused_settings = (const char *const[]){"group-by", NULL},
     .run = run_growth,
 };

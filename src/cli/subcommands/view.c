@@ -4,7 +4,8 @@
 
 #include <unistd.h>
 
-extern const struct subcommand subcommand_top, subcommand_diff;
+extern const struct subcommand subcommand_top, subcommand_tree, subcommand_labels, subcommand_info,
+    subcommand_diff;
 
 static const char *const old_order_names[] = {[TABLE_BY_SELF] = "flat",
                                               [TABLE_BY_TOTAL] = "cum",
@@ -13,31 +14,72 @@ static const char *const old_order_names[] = {[TABLE_BY_SELF] = "flat",
                                               [TABLE_BY_TOTAL_RATIO] = "cum-ratio",
                                               NULL};
 
-static enum exit_status print_theme(const char *name, struct error *error) {
+static enum exit_status print_theme(const struct arguments *arguments, struct error *error) {
+    if (arguments->given.count > 1 || arguments->operands.count ||
+        !query_equals(&arguments->query, &(struct query){0})) {
+        error_format(error, "--print-theme takes no input and no other option");
+        return EXIT_BAD_INPUT;
+    }
     struct buffer text = {0};
-    const bool ok = config_read_theme(name, &text, error);
+    const bool ok = config_read_theme(arguments->print_theme, &text, error);
     fputs(buffer_text(&text), stdout);
     buffer_release(&text);
     return ok ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
-static enum exit_status print_report(struct arguments *arguments, struct error *error) {
-    const char *needs_terminal = arguments->feed.follow     ? "follow"
-                                 : arguments->feed.every_ns ? "every"
-                                 : arguments->expect        ? "expect"
-                                                            : NULL;
-    if (needs_terminal) {
-        error_format(error, "--%s is for the viewer, and standard output is not a terminal",
-                     needs_terminal);
-        return EXIT_BAD_INPUT;
+/* The report that says what the view would show; NULL if there is none. */
+static const struct subcommand *find_report(const struct view *view, bool is_comparison,
+                                            struct error *error) {
+    static const struct subcommand *const reports[] = {&subcommand_tree, &subcommand_labels,
+                                                       &subcommand_info};
+    if (!view || view == view_find("top"))
+        return is_comparison ? &subcommand_diff : &subcommand_top;
+    for (size_t i = 0; !is_comparison && i < COUNT_OF(reports); i++)
+        if (strcmp(reports[i]->name, view->name) == 0)
+            return reports[i];
+    error_format(error, "--view %s needs the viewer; a pipe or --format takes %s", view->name,
+                 is_comparison ? "only top for a comparison" : "top, tree, labels or info");
+    return NULL;
+}
+
+/* With `is_settled` false, the input may yet prove to be a comparison. */
+static const struct subcommand *choose_report(const struct arguments *arguments, bool is_comparison,
+                                              bool is_settled, struct error *error) {
+    const struct subcommand *report = find_report(arguments->view, is_comparison, error);
+    for (size_t i = 0; report && i < arguments->given.count; i++) {
+        const char *name = arguments->given.items[i].option->name;
+        const bool may_compare = !is_settled && subcommand_takes(&subcommand_diff, name);
+        /* Only diff shortens names. */
+        const bool is_met =
+            strcmp(name, "view") == 0 || (strcmp(name, "full-names") == 0 && !is_comparison);
+        if (subcommand_takes(report, name) || may_compare || is_met)
+            continue;
+        if (subcommand_takes(&subcommand_diff, name) && !subcommand_takes(&subcommand_top, name))
+            error_format(error, "--%s is for a comparison", name);
+        else
+            error_format(error, "--%s is for the viewer, and %s, so %s is printed", name,
+                         ARGUMENT_IS_GIVEN(arguments, format) ? "--format is given"
+                                                              : "standard output is not a terminal",
+                         report->name);
+        return NULL;
     }
+    return report;
+}
+
+static enum exit_status print_report(struct arguments *arguments, struct error *error) {
+    struct workspace_request *request = &arguments->request;
     if (!inputs_request(arguments, 0, error))
         return EXIT_BAD_INPUT;
-    arguments->request.prefers_comparison = true;
+    /* --type picks one of a file's two columns. */
+    request->prefers_comparison = !arguments->query.type || request->inputs.count != 1;
+    /* What can be refused is refused before a long load. */
+    if (!choose_report(arguments, workspace_comparing(request), false, error) ||
+        !inputs_load(arguments, error))
+        return EXIT_BAD_INPUT;
     const struct subcommand *report =
-        workspace_comparing(&arguments->request) ? &subcommand_diff : &subcommand_top;
-    return arguments_hand_over(arguments, report, error) ? report->run(arguments, error)
-                                                         : EXIT_BAD_INPUT;
+        choose_report(arguments, run_set_is_comparison(&arguments->loaded), true, error);
+    return report && arguments_hand_over(arguments, report, error) ? report->run(arguments, error)
+                                                                   : EXIT_BAD_INPUT;
 }
 
 /* A plain word that is no file, with more after it, was probably meant as a command. */
@@ -48,7 +90,7 @@ static bool starts_with_unknown_command(const struct arguments *arguments) {
 
 static enum exit_status run_view(struct arguments *arguments, struct error *error) {
     if (arguments->print_theme)
-        return print_theme(arguments->print_theme, error);
+        return print_theme(arguments, error);
     if (starts_with_unknown_command(arguments)) {
         error_format(error, "%s: no such command or file; `profview help` lists the commands",
                      arguments->operands.items[0]);
@@ -96,7 +138,7 @@ const struct subcommand subcommand_view = {
             {"history", 0, "N", "Keep this many fetches; 120 by default", INTO(feed.history)},
             COMPARISON_OPTIONS,
             SCALE_OPTION,
-            {"swap", 0, NULL, "Swap the sides of a comparison", INTO(swap), .is_not_copied = true},
+            SWAP_OPTION,
             {"overlay", 0, NULL, "Draw both sides in one flame graph", INTO(overlay),
              .is_not_copied = true},
             FORMAT_OPTION(diff_format_names),

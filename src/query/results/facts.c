@@ -87,6 +87,13 @@ static void add_types(fact_vector *facts, const struct profile *profile) {
     }
 }
 
+static void add_kept(fact_vector *facts, const struct analysis *analysis,
+                     const struct filtered_run *filtered) {
+    ADD_FACT(facts, "Filters", "keep %s of %s; all else here is of the whole profile",
+             percent_format((double)filtered->sizes[filtered->count], (double)filtered->whole).text,
+             analysis->type.name);
+}
+
 static void add_label_keys(fact_vector *facts, const struct profile *profile) {
     struct intern_table keys = {0};
     struct buffer list = {0};
@@ -168,6 +175,8 @@ fact_vector facts_new(const struct analysis *analysis) {
             continue;
         add_recording(&facts, filtered->run->indexed);
         add_types(&facts, profile);
+        if (query_is_filtered(&analysis->query))
+            add_kept(&facts, analysis, filtered);
         add_label_keys(&facts, profile);
         add_health(&facts, filtered);
         add_notes(&facts, profile, NOTE_WARNING, "Warnings");

@@ -52,5 +52,7 @@ static struct builder *open_clickhouse(const char *input, const struct load_opti
     return builder;
 }
 
-const struct opener opener_clickhouse = {
-    .claims = criteria_is_url, .open = open_clickhouse, .filters_by_time = true};
+const struct opener opener_clickhouse = {.claims = criteria_is_url,
+                                         .open = open_clickhouse,
+                                         .format = "deepflow",
+                                         .filters_by_time = true};

@@ -5,7 +5,6 @@
 #include "model/join.h"
 #include "workspace/collection.h"
 #include "workspace/live/snapshots.h"
-#include "workspace/weights.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -93,7 +92,7 @@ static void announce_copy(struct feed *feed, const struct profile *growing) {
     if (builder_metadata(copy)->skipped_lines)
         builder_note(copy, NOTE_WARNING, "lines skipped so far: %" PRIu64,
                      builder_metadata(copy)->skipped_lines);
-    const bool ok = weights_declare(copy, options->unit, options->period, &error);
+    const bool ok = load_declare_weights(copy, options, &error);
     announce_profile(feed, copy, ok ? NULL : &error);
     free(name);
 }

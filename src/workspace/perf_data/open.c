@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define TEXT_FORMAT "perf-script"
 enum { MAGIC_BYTES = 8, COMPLAINT_BYTES = 600 };
 
 static bool claims_perf_data(const char *input) {
@@ -104,7 +105,7 @@ static struct builder *open_perf_data(const char *input, const struct load_optio
         explain_no_perf(input, failure, error);
     } else {
         struct read_options as_text = options->read;
-        as_text.format = "perf-script";
+        as_text.format = TEXT_FORMAT;
         builder = registry_read(file_stream_new(ends[0], monitor), &as_text, monitor, error);
         builder = judge(builder, perf_command_finish(pid, builder != NULL), complaints_fd, error);
     }
@@ -112,4 +113,5 @@ static struct builder *open_perf_data(const char *input, const struct load_optio
     return builder ? perf_binaries_settle(builder, input) : NULL;
 }
 
-const struct opener opener_perf_data = {.claims = claims_perf_data, .open = open_perf_data};
+const struct opener opener_perf_data = {
+    .claims = claims_perf_data, .open = open_perf_data, .format = TEXT_FORMAT};

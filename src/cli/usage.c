@@ -1,0 +1,56 @@
+#include "cli/usage.h"
+
+static bool has_url(const struct workspace_request *request) {
+    const string_vector *const lists[] = {&request->inputs, &request->sides[SIDE_BASE].inputs,
+                                          &request->sides[SIDE_NEW].inputs};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (size_t j = 0; j < lists[i]->count; j++)
+            if (strstr(lists[i]->items[j], "://"))
+                return true;
+    return false;
+}
+
+static bool check_loading(const struct workspace_request *request, struct error *error) {
+    const struct load_options *load = &request->load;
+    const char *for_servers = load->headers.count ? "header"
+                              : load->ca_file     ? "ca-file"
+                              : load->timeout     ? "timeout"
+                                                  : NULL;
+    if (for_servers && !has_url(request))
+        return error_set(error, "--%s is for a URL, and no input is one", for_servers);
+    return !load->no_symbolize || !load->binaries.count ||
+           error_set(error, "--binary and --no-symbolize exclude each other");
+}
+
+static bool check_settings(const struct arguments *arguments, struct error *error) {
+    const struct subcommand *subcommand = arguments->subcommand;
+    const struct side_request *sides = arguments->request.sides;
+    for (const char *const *name = subcommand->unused_settings; name && *name; name++)
+        if (query_get(&arguments->query, query_find_setting(span_of(*name))))
+            return error_set(error, "--%s has no effect on %s", *name, subcommand->name);
+    return !arguments->query.type || !sides[SIDE_BASE].scope.type || !sides[SIDE_NEW].scope.type ||
+           error_set(error, "--type has no effect beside --base-type and --new-type");
+}
+
+bool usage_check(const struct arguments *arguments, struct error *error) {
+    if (arguments->merge && arguments->series)
+        return error_set(error, "--merge and --series exclude each other");
+    if (arguments->relative &&
+        (arguments->format == REPORT_TSV || arguments->format == REPORT_JSON))
+        return error_set(error,
+                         "--relative is for text; TSV and JSON have values, not percentages");
+    return check_loading(&arguments->request, error) && check_settings(arguments, error);
+}
+
+bool usage_check_loaded(const struct arguments *arguments, const struct analysis *analysis,
+                        struct error *error) {
+    if (analysis->is_comparison)
+        return !arguments->query.type || !analysis->filtered_runs.items[0].profile->meta.is_pair ||
+               workspace_comparing(&arguments->request) != COMPARING_NOTHING ||
+               error_set(error, "--type has no effect on a comparison of a file's two columns");
+    const char *option = arguments->swap                       ? "swap"
+                         : ARGUMENT_IS_GIVEN(arguments, scale) ? "scale"
+                         : arguments->query.exact_names        ? "exact-names"
+                                                               : NULL;
+    return !option || error_set(error, "--%s is for a comparison", option);
+}

@@ -1,0 +1,10 @@
+/* Refuses options that could not take effect, which would otherwise be ignored without a word. */
+#pragma once
+
+#include "cli/command_line.h"
+
+/* What the command line shows by itself, once its request is complete. */
+bool usage_check(const struct arguments *arguments, struct error *error);
+/* What shows only once it is known whether the inputs make a comparison. */
+bool usage_check_loaded(const struct arguments *arguments, const struct analysis *analysis,
+                        struct error *error);

@@ -1,0 +1,19 @@
+#include "workspace/option_uses.h"
+
+#include <stddef.h>
+
+void option_uses_add(struct option_uses *uses, enum selective_option option, const char *reason) {
+    if (!uses)
+        return;
+    if (!reason)
+        uses->options[option].is_taken = true;
+    else if (!atomic_exchange(&uses->options[option].is_declined, true))
+        error_format(&uses->options[option].reason, "%s", reason);
+}
+
+bool option_uses_check(const struct option_uses *uses, struct error *error) {
+    for (size_t i = 0; i < SELECTIVE_OPTION_COUNT; i++)
+        if (uses->options[i].is_declined && !uses->options[i].is_taken)
+            return error_set(error, "%s", uses->options[i].reason.text);
+    return true;
+}
