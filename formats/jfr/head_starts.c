@@ -38,11 +38,9 @@ static void keep_earliest(struct earliest *known, int64_t ticks, int64_t value) 
 
 static void forget_threads(struct jfr_head_starts *starts) {
     intern_release(&starts->ids);
-    VECTOR_RELEASE(starts->threads);
-    VECTOR_RELEASE(starts->carriers);
-    *starts = (struct jfr_head_starts){.bytes_left_out = starts->bytes_left_out,
-                                       .samples_cut = starts->samples_cut,
-                                       .may_be_inflated = starts->may_be_inflated};
+    starts->ids = (struct intern_table){0};
+    starts->threads.count = starts->carriers.count = 0;
+    starts->has_unmeasured_carriers = false;
 }
 
 static void read_roster(struct jfr_head_starts *starts, struct jfr_stacks *stacks) {
@@ -151,5 +149,7 @@ void jfr_head_starts_finish(struct jfr_head_starts *starts, struct builder *buil
         builder_note(builder, NOTE_WARNING,
                      "the allocation of virtual threads may include bytes from before the "
                      "recording; enable jdk.ThreadAllocationStatistics to have them left out");
-    forget_threads(starts);
+    intern_release(&starts->ids);
+    VECTOR_RELEASE(starts->threads);
+    VECTOR_RELEASE(starts->carriers);
 }

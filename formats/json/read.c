@@ -24,9 +24,8 @@ static const struct format *find_claimant(struct span head, bool is_whole) {
 }
 
 static enum confidence sniff_json(struct span head, bool is_whole) {
-    return !is_whole && json_is_open_object(head) && !find_claimant(head, is_whole)
-               ? CONFIDENCE_LIKELY
-               : CONFIDENCE_NONE;
+    return json_is_open_object(head) && !find_claimant(head, is_whole) ? CONFIDENCE_LIKELY
+                                                                       : CONFIDENCE_NONE;
 }
 
 static bool read_as(struct reader *reader, const struct format *format) {
@@ -46,7 +45,13 @@ static bool read_json(struct reader *reader) {
         const struct format *format = find_claimant(input->unread, is_whole);
         if (format)
             return read_as(reader, format);
-        if (is_whole || !json_is_open_object(input->unread)) {
+        const bool is_open = json_is_open_object(input->unread);
+        if (is_open && is_whole)
+            return error_set(reader->error,
+                             "byte %zu: the JSON ends before anything tells of a known profile; it "
+                             "may have been cut short",
+                             input->unread.length);
+        if (!is_open) {
             if (!foreign_explain(input->unread, reader->error))
                 foreign_explain_unknown(input->unread, reader->error);
             return false;

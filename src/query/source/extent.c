@@ -58,7 +58,7 @@ struct line_range source_extent(const struct source_file *file, int32_t start_li
 bool source_is_past_end(const struct source_file *file, int32_t start_line, int32_t line) {
     if ((size_t)line > file->lines.count)
         return true;
-    for (int32_t number = start_line + 1; number <= line; number++) {
+    for (int64_t number = (int64_t)start_line + 1; number <= line; number++) {
         const struct span text = file->lines.items[number - 1];
         if (!says_nothing_of_depth(span_trim(text)) &&
             indentation(text) <= indentation(file->lines.items[start_line - 1]))

@@ -21,8 +21,8 @@ size_t listing_hottest_line(const struct listing_part *part) {
     const struct listing_line *lines = part->lines.items;
     size_t hottest = 0;
     for (size_t i = 1; i < part->lines.count; i++)
-        if (!lines[hottest].number ||
-            larger_side(lines[i].total) > larger_side(lines[hottest].total))
+        if (larger_side(lines[i].total) >
+            (lines[hottest].number ? larger_side(lines[hottest].total) : 0))
             hottest = i;
     return hottest;
 }

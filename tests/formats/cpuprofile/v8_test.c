@@ -186,6 +186,7 @@ TEST(source_tells_of_lines_that_are_not_the_functions) {
     assert_contains(listing, "(no line recorded)");
     assert_contains(listing, "2    g();");
     assert_lacks(listing, "Note");
+    assert_lacks(listing, "1>");
     assert_contains(run_on("{\"nodes\":[" FUNCTION(1, "f", 0, TICKS(1, TICK(5, 1))) "]}",
                            "profview source --source $SCRATCH f")
                         .out,
@@ -200,6 +201,7 @@ TEST(faults_are_named) {
         {"{" ROOT_A_B ",\"samples\":[2],\"timeDeltas\":[1e17]}", "overflow"},
         {"{" ROOT_A_B ",\"samples\":[2,", "cut short"},
         {"{\"nodes\":[" NODE(1, "a", TICKS(1, TICK(1, -1))) "]}", "are negative"},
+        {"{\n\"startTime\": 5", "byte 16: the JSON ends before anything tells"},
         {"{" ROOT_A_B "}{}", "expected the end of the input"},
         {"{\"nodes\":[" NODE(1, "a", ",\"children\":[5]") "]}", "there is no node 5"},
         {"{\"nodes\":[" NODE(1, "a", ",\"children\":[1]") "]}", "node 1 is its own ancestor"},
