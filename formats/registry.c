@@ -58,14 +58,6 @@ static void wrap(struct opening *opening, struct stream *stream, const char *nam
     buffer_printf(&opening->wrappings, ", %s", name);
 }
 
-static bool needs_log_prefix_removed(const struct input *input) {
-    enum confidence confidence = CONFIDENCE_NONE;
-    if (!has_log_prefix(span_head(input->unread, HEAD_BYTES)))
-        return false;
-    const struct format *format = best_format(input, &confidence);
-    return !format || !format->reads_logs;
-}
-
 static bool unwrap(struct opening *opening, struct error *error) {
     for (int layers = 0;; layers++) {
         input_need(opening->input, COMPRESSION_MAGIC_BYTES);
@@ -89,10 +81,6 @@ static bool unwrap(struct opening *opening, struct error *error) {
         wrap(opening, cr_to_lf_stream_new(opening->input), "CR line ends");
         read_head(opening);
     }
-    if (needs_log_prefix_removed(opening->input)) {
-        wrap(opening, unprefixed_stream_new(opening->input), "log prefix");
-        read_head(opening);
-    }
     return true;
 }
 
@@ -107,6 +95,26 @@ static const struct format *find_format(const char *name, struct error *error) {
         error_format(error, "no input format \"%s\"; there are %s", name, buffer_text(&names));
     buffer_release(&names);
     return *format;
+}
+
+/* Several writers' lines make no one profile, unless the user or the reader knows better. */
+static bool unwrap_log(struct opening *opening, const char *forced, struct error *error) {
+    const enum log_writers writers = log_writers_of(span_head(opening->input->unread, HEAD_BYTES));
+    enum confidence confidence = CONFIDENCE_NONE;
+    if (writers == NO_LOG)
+        return true;
+    const struct format *format =
+        forced ? find_format(forced, error) : best_format(opening->input, &confidence);
+    if (format && format->reads_logs)
+        return true;
+    if (writers == SEVERAL_WRITERS)
+        return forced ||
+               error_set(error,
+                         "this is a log of several programs, with no goroutine dump near its "
+                         "start; keep one program's lines, or give --input-format go-traceback");
+    wrap(opening, unprefixed_stream_new(opening->input), "log prefix");
+    read_head(opening);
+    return true;
 }
 
 static const struct format *recognise(const struct input *input, struct error *error) {
@@ -166,7 +174,8 @@ struct builder *registry_read(struct stream *stream, const struct read_options *
                               struct load_monitor *monitor, struct error *error) {
     struct opening opening = {.input = input_new(stream), .monitor = monitor};
     struct builder *builder = NULL;
-    if (unwrap(&opening, error) && !opening.input->failed) {
+    if (unwrap(&opening, error) && unwrap_log(&opening, options->format, error) &&
+        !opening.input->failed) {
         const struct format *format =
             options->format ? find_format(options->format, error) : recognise(opening.input, error);
         if (format)

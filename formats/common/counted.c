@@ -29,7 +29,7 @@ bool counted_read(struct reader *reader, const struct counted_dialect *dialect) 
     builder_add_counter(builder, "samples");
     bool ok = true;
     for (struct span line; ok && input_line(reader->input, &line);)
-        ok = take_line(reader, dialect, &stacks, line);
+        ok = reader_check_line_end(reader) && take_line(reader, dialect, &stacks, line);
     text_stacks_release(&stacks);
     return ok &&
            (!reader_only_skipped(reader) ||

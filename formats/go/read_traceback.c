@@ -133,7 +133,8 @@ static struct span called_function(struct span line) {
     const size_t open = span_find_last(line, '(');
     const struct span name = span_head(line, open);
     const bool is_call = span_ends_with(line, ")") && open != SPAN_NOT_FOUND &&
-                         span_find(name, ' ') == SPAN_NOT_FOUND;
+                         span_find(name, ' ') == SPAN_NOT_FOUND &&
+                         span_find(name, '\t') == SPAN_NOT_FOUND;
     return is_call ? name : SPAN("");
 }
 

@@ -37,7 +37,8 @@ static bool has_byte(struct span word, bool (*is_wanted)(char)) {
 /* A name that ends in punctuation, as "app[7]:" does, is marked by that. */
 static char mark_of(struct span word) {
     const char last = word.data[word.length - 1];
-    if (has_clock(word) || is_month(word) || (has_byte(word, is_digit) && !has_byte(word, is_letter)))
+    if (has_clock(word) || is_month(word) ||
+        (has_byte(word, is_digit) && !has_byte(word, is_letter)))
         return MARK_TIME;
     return is_letter(last) || is_digit(last) ? MARK_NAME : last;
 }
@@ -96,8 +97,9 @@ static struct log_prefix find_well_known(struct span line) {
     const struct span last = words[at - 1];
     const size_t length = (size_t)(last.data + last.length - line.data);
     /* After a tab comes a column of a table. */
-    return span_starts_with(span_from(line, length), "\t") ? (struct log_prefix){0}
-                                                           : log_prefix_learn(span_head(line, length));
+    return span_starts_with(span_from(line, length), "\t")
+               ? (struct log_prefix){0}
+               : log_prefix_learn(span_head(line, length));
 }
 
 /* Takes lines off `*head` up to and with the first that has a prefix. */
@@ -111,21 +113,24 @@ static struct log_prefix find_first(struct span *head, struct buffer *writer) {
     return (struct log_prefix){0};
 }
 
-bool has_log_prefix(struct span head) {
+enum log_writers log_writers_of(struct span head) {
     struct buffer first_writer = {0};
     struct buffer writer = {0};
     head = span_head(head, span_find_last(head, '\n'));
     const struct log_prefix prefix = find_first(&head, &first_writer);
-    bool fits = prefix.words && head.length;
-    while (fits && head.length) {
+    enum log_writers writers = prefix.words && head.length ? ONE_WRITER : NO_LOG;
+    while (writers != NO_LOG && head.length) {
         struct span line = span_take_until(&head, '\n');
-        fits = !span_trim(line).length ||
-               (log_prefix_take(&prefix, &line, &writer) &&
-                span_equals(buffer_span(&writer), buffer_span(&first_writer)));
+        if (!span_trim(line).length)
+            continue;
+        if (!log_prefix_take(&prefix, &line, &writer))
+            writers = NO_LOG;
+        else if (!span_equals(buffer_span(&writer), buffer_span(&first_writer)))
+            writers = SEVERAL_WRITERS;
     }
     buffer_release(&first_writer);
     buffer_release(&writer);
-    return fits;
+    return writers;
 }
 
 /* Another writer's line keeps its prefix, so that the reader skips it. */
@@ -155,7 +160,8 @@ static ssize_t read_unprefixed(struct stream *stream, char *bytes, size_t capaci
              has_line = input_buffered_line(self->log, &line))
             add_line(self, line);
     }
-    const struct span taken = span_head(span_from(buffer_span(&self->lines), self->given), capacity);
+    const struct span taken =
+        span_head(span_from(buffer_span(&self->lines), self->given), capacity);
     if (!taken.length && self->log->failed) {
         *error = self->log->failure;
         return -1;

@@ -17,11 +17,14 @@ struct log_prefix {
 /* `sample` is all of one line's prefix. */
 struct log_prefix log_prefix_learn(struct span sample);
 
-/* Takes the prefix and one blank off the line, and sets `writer` to the words that say who wrote it,
- * which are all but times and punctuation. False, leaving the line, if it has no such prefix. */
+/* Takes the prefix and one blank off the line, and sets `writer` to the words that say who wrote
+ * it, which are all but times and punctuation. False, leaving the line, if it has no such prefix.
+ */
 bool log_prefix_take(const struct log_prefix *prefix, struct span *line, struct buffer *writer);
 
-/* Whether the lines of `head` stand behind a well-known prefix, and all have one writer. */
-bool has_log_prefix(struct span head);
-/* Takes over an input of which that is true, and gives its lines as they were written. */
+enum log_writers { NO_LOG, ONE_WRITER, SEVERAL_WRITERS };
+
+/* NO_LOG unless all lines of `head`, but for a title, stand behind a well-known prefix. */
+enum log_writers log_writers_of(struct span head);
+/* Takes over a log of one writer, and gives its lines as they were written. */
 struct stream *unprefixed_stream_new(struct input *log);

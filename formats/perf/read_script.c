@@ -259,7 +259,9 @@ static bool take_line(struct script *script, struct span line) {
 /* Only a binary's closing bracket shows that a line with no end is all there. */
 static bool take_unended_line(struct script *script, struct span line) {
     struct reader *reader = script->reader;
-    if (!span_trim(line).length || perf_frame_parse_names(line).has_binary_field)
+    if (!span_trim(line).length && !span_starts_with(line, "\t"))
+        return true;
+    if (perf_frame_parse_names(line).has_binary_field)
         return take_line(script, line);
     const struct perf_header header = perf_header_parse(line);
     const bool starts_sample = line.data[0] != '\t' && perf_header_stands_alone(&header);

@@ -7,6 +7,7 @@ enum { MOST_SYNONYMS = 6 };
 /* The names that producers have for one thing, the best known first. */
 static const char *const synonyms[][MOST_SYNONYMS] = {
     {"cpu", "cpu-time", "cpu_time", "cpu-clock", "task-clock"},
+    {"cycles", "cpu-cycles"},
     {"wall", "wall-time", "wall_time"},
     {"samples", "sample", "cpu-samples"},
     {"inuse_space", "space", "inuse-space", "heap-live-size"},

@@ -123,13 +123,25 @@ static uint32_t place_frame(void *context, uint32_t id) {
     return *placed;
 }
 
+/* A CPU profile starts with a word of zero. */
+static bool starts_profile(struct span line) {
+    return span_starts_with(line, "heap profile:") || span_starts_with(line, "heap_v2/") ||
+           span_is(line, "--- symbol") || (line.length && !line.data[0]);
+}
+
 bool memory_map_read(struct reader *reader) {
     struct memory_map map = {.builder = reader->builder};
     bool ok = true;
-    for (struct span line; input_line(reader->input, &line);) {
-        if (!span_ends_with(line, "]")) /* as "[vsyscall]" does, which is all there */
-            ok = reader_check_line_end(reader);
-        take_line(&map, span_trim(line));
+    for (struct span line; ok && input_line(reader->input, &line);) {
+        line = span_trim(line);
+        if (starts_profile(line)) {
+            ok = reader_skip_line(
+                reader, "another profile starts here, and is left out; give each its own file");
+            break;
+        }
+        /* A name such as "[vsyscall]" is all there. */
+        ok = span_ends_with(line, "]") || reader_check_line_end(reader);
+        take_line(&map, line);
     }
     add_main_program(&map);
     VECTOR_SORT(map.mappings, compare_starts);

@@ -119,7 +119,8 @@ TEST(a_log_prefix_changes_nothing) {
 
 TEST(a_dump_may_have_a_prefix_of_any_shape) {
     static const char *const prefixers[] = {
-        "s/^/shop-7d4 app /", "s/^/[  812.004] shop[7]: /", "s/^/test\\tRun\\t10:11:12.5 /",
+        "s/^/shop-7d4 app /",         "s/^/10:11:12\\t/",
+        "s/^/[  812.004] shop[7]: /", "s/^/test\\tRun\\t10:11:12.5 /",
         "1s,^,2026/03/04 10:11:12 ,", "1s,^,2026/03/04 10:11:12 ,; s/^/shop-1 | /"};
     for (size_t i = 0; i < COUNT_OF(prefixers); i++)
         assert_string_equal(
@@ -148,6 +149,9 @@ TEST(programs_that_share_a_log_stay_apart) {
     assert_int_equal(profile->meta.skipped_lines, 2);
     assert_contains(text_notes(profile), "the dumps of 2 programs");
     assert_false(profile->meta.is_damaged);
+    assert_contains(
+        text_refusal("web-1 | goroutine profile: total 2\njob-1 | ready\nweb-1 | 2 @ 0x11\n"),
+        "a log of several programs");
 }
 
 TEST(saved_and_damaged_files) {

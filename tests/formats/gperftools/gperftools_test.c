@@ -152,11 +152,13 @@ TEST(raw_files_agree_with_the_scripts_that_wrote_them) {
                                         "remote-jemalloc"};
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_string_equal(
-            shell_ok("profview top --strict --no-symbolize --format tsv %s gperftools/%s.symbolized "
-                     "| sed '1d; /^\\[/d' | cut -f 1,3 | LC_ALL=C sort",
-                     strcmp(files[i], "remote-cpu") == 0 ? "--type samples" : "", files[i]),
+            shell_ok(
+                "profview top --strict --no-symbolize --format tsv %s gperftools/%s.symbolized "
+                "| sed '1d; /^\\[/d' | cut -f 1,3 | LC_ALL=C sort",
+                strcmp(files[i], "remote-cpu") == 0 ? "--type samples" : "", files[i]),
             shell_ok("cut -f 1,3 gperftools/%s.tsv | LC_ALL=C sort", files[i]));
-    assert_string_equal(text_top("gperftools/remote-tcmalloc.symbolized", "flat"), "cache\t4096000\n");
+    assert_string_equal(text_top("gperftools/remote-tcmalloc.symbolized", "flat"),
+                        "cache\t4096000\n");
     assert_string_equal(text_top("--no-inlines gperftools/remote-tcmalloc.symbolized", "flat"),
                         "main\t4096000\n");
 }
@@ -171,6 +173,14 @@ TEST(listed_symbols_name_inlined_calls) {
     assert_int_equal(profile->meta.skipped_lines, 0);
     assert_contains(text_refusal("--- symbol\n0x11 main\n"), "cut short in its symbols");
     assert_contains(text_refusal("--- symbol\n---\n--- heap\nhello\n"), "no heap, CPU");
+}
+
+TEST(a_second_profile_in_one_file_is_named) {
+    static const char *const files[] = {"cpu.prof", "tcmalloc.heap", "jemalloc.heap"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_refused(
+            shell("cat gperftools/%s gperftools/%s | profview top --strict", files[i], files[i]),
+            "another profile starts here");
 }
 
 TEST(saved_and_damaged_files) {
@@ -195,6 +205,7 @@ int main(void) {
         cmocka_unit_test(cpu_profiles_come_in_four_layouts),
         cmocka_unit_test(raw_files_agree_with_the_scripts_that_wrote_them),
         cmocka_unit_test(listed_symbols_name_inlined_calls),
+        cmocka_unit_test(a_second_profile_in_one_file_is_named),
         cmocka_unit_test(saved_and_damaged_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -191,7 +191,8 @@ TEST(kinds_of_core_are_one_event) {
 
 TEST(a_hybrid_run_pairs_with_any_other) {
     const char *hybrid = scratch_file("hybrid", SPAN(ON_ATOM ON_CORE));
-    static const char *const others[] = {"cpu_core/cycles/P", "cpu_atom/cycles:u/", "cycles:ppp"};
+    static const char *const others[] = {"cpu_core/cycles/P", "cpu_atom/cycles:u/", "cycles:ppp",
+                                         "cpu_core/cpu-cycles/P"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         const char *other = scratch_file(
             "other", span_of(keep(string_format("a 1 1.000000: 250 %s:\n" STACK, others[i]))));
