@@ -1,8 +1,10 @@
 #include "formats/expectations/parse.h"
 
+#include "base/text.h"
 #include "check/matcher.h"
 #include "formats/common/json/document.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 /* The first failure sticks, so that each member need not be checked where it is read. */
@@ -31,10 +33,34 @@ static bool is_kind(struct parser *parser, const struct json_value *value, const
     return false;
 }
 
+/* `key` is in lower case. The long s and the Kelvin sign are forms of letters too. */
+static bool is_key(struct span written, const char *key) {
+    for (; *key && written.length; key++) {
+        const uint32_t character = text_take_character(&written);
+        const int letter = character == 0x17f    ? 's'
+                           : character == 0x212a ? 'k'
+                           : character < 0x80    ? tolower((int)character)
+                                                 : 0;
+        if (letter != *key)
+            return false;
+    }
+    return !*key && !written.length;
+}
+
+/* As in Go's encoding/json, a key may be in any letter case, and the last one counts. */
+static const struct json_value *find_member(const struct json_value *object, const char *key) {
+    const struct json_value *found = NULL;
+    JSON_FOR_EACH(value, object) {
+        if (is_key(value->key, key))
+            found = value;
+    }
+    return found;
+}
+
 /* NULL if it is absent or null. */
 static const struct json_value *member(struct parser *parser, const struct json_value *object,
                                        const char *key, enum json_kind kind) {
-    const struct json_value *value = json_member(object, key);
+    const struct json_value *value = find_member(object, key);
     return value && value->kind != JSON_NULL && is_kind(parser, value, key, kind) ? value : NULL;
 }
 
@@ -71,7 +97,7 @@ static bool read_integer(struct parser *parser, const struct json_value *object,
 }
 
 static bool read_switch(struct parser *parser, const struct json_value *object, const char *key) {
-    const struct json_value *value = json_member(object, key);
+    const struct json_value *value = find_member(object, key);
     if (value && value->kind > JSON_TRUE)
         fail(parser, value, key, "must be true or false");
     return json_is(value, JSON_TRUE);
@@ -79,8 +105,18 @@ static bool read_switch(struct parser *parser, const struct json_value *object, 
 
 static void fail_for_pattern(struct parser *parser, const struct json_value *object,
                              const char *key) {
-    error_prepend(parser->error, "line %" PRIu64 ": %s", json_member(object, key)->line, key);
+    error_prepend(parser->error, "line %" PRIu64 ": %s", find_member(object, key)->line, key);
     parser->failed = true;
+}
+
+static void warn_unless_re2(struct parser *parser, const struct json_value *object, const char *key,
+                            const char *pattern) {
+    if (!expectations_is_re2(pattern))
+        VECTOR_PUSH(parser->expectations->warnings,
+                    string_format(
+                        "line %" PRIu64
+                        ": %s is read as PCRE2; it is not RE2, so prof-correctness would refuse it",
+                        find_member(object, key)->line, key));
 }
 
 static char *read_pattern(struct parser *parser, const struct json_value *object, const char *key) {
@@ -90,6 +126,8 @@ static char *read_pattern(struct parser *parser, const struct json_value *object
     struct regex *regex = expectations_regex(pattern, parser->error);
     if (!regex)
         fail_for_pattern(parser, object, key);
+    else
+        warn_unless_re2(parser, object, key, pattern);
     regex_free(regex);
     return pattern;
 }
@@ -97,7 +135,7 @@ static char *read_pattern(struct parser *parser, const struct json_value *object
 /* The margin is spelled differently at its two levels, and upstream ignores the other spelling. */
 static void read_margin(struct parser *parser, const struct json_value *object, const char *key,
                         const char *misspelling, int64_t *margin) {
-    const struct json_value *ignored = json_member(object, misspelling);
+    const struct json_value *ignored = find_member(object, misspelling);
     if (!read_integer(parser, object, key, margin) && json_is(ignored, JSON_NUMBER))
         VECTOR_PUSH(parser->expectations->warnings,
                     string_format("line %" PRIu64 ": %s is ignored; here it is spelled %s",
@@ -131,6 +169,8 @@ static struct expected_stack read_stack(struct parser *parser, const struct json
     struct check_matcher matcher = {0};
     if (!parser->failed && !check_matcher_init(&matcher, &stack, parser->error))
         fail_for_pattern(parser, object, "regular_expression");
+    else if (matcher.regex)
+        warn_unless_re2(parser, object, "regular_expression", stack.pattern);
     check_matcher_release(&matcher);
     stack.has_value = read_integer(parser, object, "value", &stack.value);
     stack.has_percent = read_integer(parser, object, "percent", &stack.percent);

@@ -85,6 +85,10 @@ struct regex *regex_new(struct span pattern, unsigned flags, struct error *error
     return regex;
 }
 
+void regex_set_origin(struct regex *regex, const char *pattern) {
+    string_replace(&regex->pattern, pattern);
+}
+
 void regex_free(struct regex *regex) {
     if (!regex)
         return;

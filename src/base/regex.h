@@ -12,6 +12,8 @@ enum regex_flags {
 
 /* NULL for a bad pattern; the error marks the place. */
 struct regex *regex_new(struct span pattern, unsigned flags, struct error *error);
+/* For a pattern that was derived from the user's, which regex_check is to quote instead. */
+void regex_set_origin(struct regex *regex, const char *pattern);
 void regex_free(struct regex *regex);
 
 /* Once a pattern has backtracked too much, this is false for every subject: call regex_check

@@ -1,6 +1,7 @@
 #include "check/expectations.h"
 
 #include "base/text.h"
+#include "check/re2/translate.h"
 
 static void release_stack(struct expected_stack *stack) {
     for (size_t i = 0; i < stack->labels.count; i++) {
@@ -29,12 +30,40 @@ void expectations_release(struct expectations *expectations) {
     *expectations = (struct expectations){0};
 }
 
-struct regex *expectations_regex(const char *pattern, struct error *error) {
+/* NULL unless the pattern is RE2. */
+static struct regex *compile_re2(const char *pattern) {
+    struct buffer translated = {0};
+    struct error ignored;
+    buffer_add_text(&translated, "(*UTF)");
+    struct regex *regex = re2_translate(span_of(pattern), &translated)
+                              ? regex_new(buffer_span(&translated), REGEX_ANYWHERE, &ignored)
+                              : NULL;
+    buffer_release(&translated);
+    return regex;
+}
+
+bool expectations_is_re2(const char *pattern) {
+    struct regex *regex = compile_re2(pattern);
+    const bool is_re2 = regex != NULL;
+    regex_free(regex);
+    return is_re2;
+}
+
+static struct regex *compile_pcre2(const char *pattern, struct error *error) {
     char *in_characters = string_format("(*UTF)%s", pattern);
     struct regex *regex = regex_new(span_of(in_characters), REGEX_ANYWHERE, error);
     free(in_characters);
     if (!regex) /* for an error that quotes the pattern as it was written */
         regex_free(regex_new(span_of(pattern), REGEX_ANYWHERE, error));
+    return regex;
+}
+
+struct regex *expectations_regex(const char *pattern, struct error *error) {
+    struct regex *regex = compile_re2(pattern);
+    if (!regex)
+        regex = compile_pcre2(pattern, error);
+    if (regex)
+        regex_set_origin(regex, pattern);
     return regex;
 }
 

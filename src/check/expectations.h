@@ -38,8 +38,10 @@ struct expectations {
 
 void expectations_release(struct expectations *expectations);
 
-/* As upstream's patterns do, this one matches characters, not bytes. Subjects must have been
- * through expectations_add_subject. */
+/* Whether upstream, whose patterns are Go's, would take it. */
+bool expectations_is_re2(const char *pattern);
+/* Reads it as RE2, or failing that as PCRE2. It matches characters, not bytes. Subjects must have
+ * been through expectations_add_subject. */
 struct regex *expectations_regex(const char *pattern, struct error *error);
 /* Appends `text` with U+FFFD for each byte that is NUL or not UTF-8. */
 void expectations_add_subject(struct buffer *out, struct span text);

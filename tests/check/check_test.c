@@ -323,6 +323,33 @@ TEST(upstreams_scenarios_parse) {
         "50\n");
 }
 
+TEST(keys_may_be_in_any_letter_case) {
+    static const struct {
+        const char *entry;
+        int status;
+    } cases[] = {
+        {"'percent': 75, 'Value': 10", 1},
+        {"'percent': 72, 'Error_Margin': 5", 0},
+        {"'percent': 10, 'PERCENT': 75", 0},
+        {"'percent': 75, 'Label\\u017f': [{'\\u212aey': 'a', 'Values': ['b']}]", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(
+            check(expect_entries("weight", keep(string_format("{'Regular_Expression': 'price', %s}",
+                                                              cases[i].entry))),
+                  stacks("price 75\ntax 25\n"))
+                .status,
+            cases[i].status);
+}
+
+TEST(a_pattern_that_is_only_pcre2_gets_a_warning) {
+    const struct outcome outcome =
+        check(expect_entries("weight", "{'regular_expression': '^(?!tax)', 'percent': 75}"),
+              stacks("price 75\ntax 25\n"));
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.err, "line 1: regular_expression is read as PCRE2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_worked_example),
@@ -345,6 +372,8 @@ int main(void) {
         cmocka_unit_test(captured_expectations_pass_on_their_profile),
         cmocka_unit_test(a_capture_leaves_out_ids_and_notices_change),
         cmocka_unit_test(upstreams_scenarios_parse),
+        cmocka_unit_test(keys_may_be_in_any_letter_case),
+        cmocka_unit_test(a_pattern_that_is_only_pcre2_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
