@@ -25,6 +25,13 @@ struct span scan_last_word(struct span *rest) {
     return span_from(text, start);
 }
 
+size_t scan_leading_spaces(struct span line) {
+    size_t count = 0;
+    while (count < line.length && line.data[count] == ' ')
+        count++;
+    return count;
+}
+
 struct span scan_without_offset(struct span symbol) {
     const size_t plus = span_find_last(symbol, '+');
     if (plus == SPAN_NOT_FOUND || !plus)

@@ -11,6 +11,7 @@ bool scan_address(struct span text, uint64_t *address);
 bool scan_token(struct span *rest, const char *token);
 /* Takes the last run of bytes between blanks off the end. */
 struct span scan_last_word(struct span *rest);
+size_t scan_leading_spaces(struct span line);
 
 /* "main+0x1c" and "main+28" are "main". */
 struct span scan_without_offset(struct span symbol);

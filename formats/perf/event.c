@@ -14,6 +14,11 @@ struct span perf_event_without_modifiers(struct span event) {
     return event.data[start - 1] == '/' ? span_head(event, start) : event;
 }
 
+bool perf_event_is_tracepoint(struct span event) {
+    event = perf_event_without_modifiers(event);
+    return span_find(event, ':') < span_find(event, '/');
+}
+
 /* Other units, such as "arm_spe_0" and "uncore_imc_1", count things of their own. */
 static bool is_core(struct span unit) {
     return span_is(unit, "cpu") || span_starts_with(unit, "cpu_") ||

@@ -6,6 +6,9 @@
 /* "cycles:ppp" is "cycles", but in "sched:sched_switch" the colon starts no modifiers. */
 struct span perf_event_without_modifiers(struct span event);
 
+/* Whether it is like "sched:sched_switch", whose samples may have arguments of any form. */
+bool perf_event_is_tracepoint(struct span event);
+
 /* The kind of core that counted the event, such as "cpu_atom"; empty if it names none. */
 struct span perf_event_core(struct span event);
 

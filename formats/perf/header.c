@@ -2,6 +2,7 @@
 
 #include "base/timestamp.h"
 #include "formats/common/scan.h"
+#include "formats/perf/event.h"
 
 /* Perf pads these fields, which tells them from other numbers when nothing else does. */
 enum { COMMAND_COLUMNS = 16, PERIOD_COLUMNS = 10, ADDRESS_COLUMNS = 16 };
@@ -153,7 +154,7 @@ static void parse_untimed(struct span line, struct perf_header *header) {
 
 /* Other addresses may precede the instruction's, and branch targets, registers and machine code
  * may follow it. */
-static bool find_frame(struct span payload, struct perf_frame *frame) {
+static bool find_frame(struct span event, struct span payload, struct perf_frame *frame) {
     struct span found = {0};
     bool is_first = false;
     struct span rest = payload;
@@ -168,7 +169,8 @@ static bool find_frame(struct span payload, struct perf_frame *frame) {
         const bool is_padded = field.columns >= ADDRESS_COLUMNS;
         if ((is_padded || at_start) && scan_is_number(field.word, 16)) {
             found = field.word;
-            is_first = at_start && (is_padded || field.word.length >= SHORTEST_ADDRESS);
+            is_first = at_start && (is_padded || (field.word.length >= SHORTEST_ADDRESS &&
+                                                  !perf_event_is_tracepoint(event)));
         }
     }
     return found.data &&
@@ -180,7 +182,7 @@ struct perf_header perf_header_parse(struct span line) {
     struct perf_header header = {.event = SPAN(""), .time_ns = NO_TIME};
     if (!parse_timed(line, &header))
         parse_untimed(line, &header);
-    header.has_frame = find_frame(header.payload, &header.frame);
+    header.has_frame = find_frame(header.event, header.payload, &header.frame);
     return header;
 }
 

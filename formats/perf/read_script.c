@@ -151,20 +151,13 @@ static const struct perf_cached_frame *find_frame(struct script *script, struct 
     return cached;
 }
 
-static size_t count_leading_spaces(struct span line) {
-    size_t count = 0;
-    while (count < line.length && line.data[count] == ' ')
-        count++;
-    return count;
-}
-
 /* With -F +srcline, "  work.c:11" follows a frame; "  work[117a]" if its line is not known. */
 static bool take_source_line(struct script *script, struct span line) {
     if (script->state < AFTER_HEADER_WITH_FRAME)
         return false;
     struct builder *builder = script->reader->builder;
     struct frame frame = *profile_frame(builder_profile(builder), VECTOR_LAST(script->frames));
-    const bool is_indented = count_leading_spaces(line) == 2;
+    const bool is_indented = scan_leading_spaces(line) == 2;
     line = span_trim(line);
     if (span_ends_with(line, " (inlined)")) {
         line.length -= strlen(" (inlined)");
@@ -305,44 +298,12 @@ static bool end_last_sample(struct script *script) {
     return end_sample(script);
 }
 
-/* Frames start with a tab, so spaces before it were put before every line, as in a quotation. */
-static size_t find_margin(struct span head) {
-    for (struct span line; sniff_line(&head, false, &line);) {
-        const size_t spaces = count_leading_spaces(line);
-        if (span_starts_with(span_from(line, spaces), "\t") && span_trim(line).length)
-            return spaces;
-    }
-    return 0;
-}
-
-static bool is_named_frame(struct span line) {
-    struct perf_frame parsed;
-    const struct perf_header header = perf_header_parse(line);
-    return header.time_ns == NO_TIME && !header.event.length && perf_frame_parse(line, &parsed) &&
-           parsed.symbol.length && !is_digit(parsed.symbol.data[0]) && parsed.symbol.data[0] != '[';
-}
-
-/* Without its tab, a stack's first frame looks like a sample that has no call graph. */
-static bool find_headless(struct span head) {
-    bool has_frame = false;
-    bool follows_stack = false;
-    for (struct span line; sniff_line(&head, false, &line);) {
-        if (!span_trim(line).length)
-            follows_stack = has_frame;
-        else if (follows_stack)
-            return is_named_frame(line);
-        else
-            has_frame = has_frame || is_named_frame(line);
-    }
-    return false;
-}
-
 static bool read_lines(struct script *script) {
     struct input *input = script->reader->input;
-    const size_t margin = find_margin(input->unread);
-    script->is_headless = find_headless(input->unread);
+    const size_t margin = perf_script_margin(input->unread);
+    script->is_headless = perf_script_is_headless(input->unread);
     for (struct span line; input_line(input, &line);) {
-        line = span_from(line, count_leading_spaces(span_head(line, margin)));
+        line = span_from(line, scan_leading_spaces(span_head(line, margin)));
         if (!(input->lacks_line_end ? take_unended_line(script, line) : take_line(script, line)))
             return false;
     }

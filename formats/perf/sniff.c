@@ -64,3 +64,35 @@ enum confidence perf_script_sniff(struct span head, bool is_whole) {
     /* Headers and source lines may tell nothing. */
     return telling && telling * 4 >= lines ? CONFIDENCE_LIKELY : CONFIDENCE_NONE;
 }
+
+/* Frames start with a tab, so spaces before it were put before every line. */
+size_t perf_script_margin(struct span head) {
+    for (struct span line; sniff_line(&head, false, &line);) {
+        const size_t spaces = scan_leading_spaces(line);
+        if (span_starts_with(span_from(line, spaces), "\t") && span_trim(line).length)
+            return spaces;
+    }
+    return 0;
+}
+
+static bool is_named_frame(struct span line) {
+    struct perf_frame parsed;
+    const struct perf_header header = perf_header_parse(line);
+    return header.time_ns == NO_TIME && !header.event.length && perf_frame_parse(line, &parsed) &&
+           parsed.symbol.length && !is_digit(parsed.symbol.data[0]) && parsed.symbol.data[0] != '[';
+}
+
+/* Without its tab, a stack's first frame looks like a sample that has no call graph. */
+bool perf_script_is_headless(struct span head) {
+    bool has_frame = false;
+    bool follows_stack = false;
+    for (struct span line; sniff_line(&head, false, &line);) {
+        if (!span_trim(line).length)
+            follows_stack = has_frame;
+        else if (follows_stack)
+            return is_named_frame(line);
+        else
+            has_frame = has_frame || is_named_frame(line);
+    }
+    return false;
+}

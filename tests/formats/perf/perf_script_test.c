@@ -265,7 +265,10 @@ TEST(tracepoints_are_counted_by_event) {
         "            work 9 [001]  3.355494: sched:sched_switch: prev_comm=a 1: b prev_pid=9 ==> "
         "next_comm=work\n"
         "            work 9 [001]  3.355495: raw_syscalls:sys_enter: NR 0 (3, 7ffd, 0)\n"
-        "            work 9 [001]  3.355496: raw_syscalls:sys_enter: add ffff888012345678 len 5\n");
+        "            work 9 [001]  3.355496: raw_syscalls:sys_enter: add ffff888012345678 len 5\n"
+        "            work 9 [001]  3.355497: bpf_trace:bpf_trace_printk: 1048576 bytes\n");
+    assert_string_equal(text_samples(profile, "bpf_trace:bpf_trace_printk"),
+                        " comm=work cpu=1 tid=9 1\n");
     assert_string_equal(text_samples(profile, "sched:sched_switch"), " comm=work cpu=1 tid=9 1\n");
     assert_string_equal(text_samples(profile, "raw_syscalls:sys_enter"),
                         " comm=work cpu=1 tid=9 1\n comm=work cpu=1 tid=9 1\n");
