@@ -126,6 +126,8 @@ static void add_health(fact_vector *facts, const struct filtered_run *filtered) 
               health.depth_cap ? buffer_text(&what) : "stacks that the profiler cut short");
     add_share(facts, filtered, health.empty, "samples with no stack");
     add_share(facts, filtered, health.shallow, SHALLOW_STACKS);
+    if (health_is_shallow(&health))
+        ADD_FACT(facts, "Health", "for whole stacks, " SHALLOW_CURE);
     for (size_t i = 0; i < health.missing.count; i++) {
         const struct missing_binary *binary = &health.missing.items[i];
         const int64_t weights[] = {binary->self, binary->weight - binary->self};

@@ -120,6 +120,10 @@ void health_release(struct health *health) {
     VECTOR_RELEASE(health->missing);
 }
 
+bool health_is_shallow(const struct health *health) {
+    return (double)health->shallow > LEAST_SHALLOW_SHARE * (double)health->total;
+}
+
 static bool is_from(const struct profile *profile, const char *format) {
     return span_starts_with(profile_string(profile, profile->meta.format), format);
 }
@@ -198,8 +202,8 @@ static void add_flaws(const struct filtered_run *filtered, double least_share, c
     if (names.length)
         VECTOR_PUSH(*concerns, string_format("%s%s", prefix, buffer_text(&names)));
     buffer_release(&names);
-    if ((double)health.shallow > MAX(least, LEAST_SHALLOW_SHARE * (double)health.total))
-        VECTOR_PUSH(*concerns, string_format("%s%s in " SHALLOW_STACKS, prefix,
+    if ((double)health.shallow > least && health_is_shallow(&health))
+        VECTOR_PUSH(*concerns, string_format("%s%s in " SHALLOW_STACKS "; " SHALLOW_CURE, prefix,
                                              share_of(&health, health.shallow).text));
     if ((double)health.empty > least)
         VECTOR_PUSH(*concerns, string_format("%s%s in samples with no stack", prefix,

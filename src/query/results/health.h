@@ -22,12 +22,14 @@ struct health {
     VECTOR(struct missing_binary) missing; /* the largest first */
 };
 
-#define SHALLOW_STACKS                                                                             \
-    "stacks that stop after a frame or two; build with frame pointers (-fno-omit-frame-pointer) "  \
-    "or record with --call-graph dwarf"
+#define SHALLOW_STACKS "stacks that stop after a frame or two"
+#define SHALLOW_CURE                                                                               \
+    "build with frame pointers (-fno-omit-frame-pointer) or record with --call-graph dwarf"
 
 struct health health_new(const struct filtered_run *filtered);
 void health_release(struct health *health);
+/* Whether there are enough shallow stacks to advise the cure. */
+bool health_is_shallow(const struct health *health);
 
 /* One sentence for each thing worth knowing about the analysis' runs, their warnings included.
  * A share below `least_share` of the weight is not worth a sentence. */
