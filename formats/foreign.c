@@ -1,44 +1,10 @@
 #include "formats/foreign.h"
 
+#include "base/regex.h"
+#include "formats/foreign_kinds.h"
 #include "formats/reader.h"
 
-static const struct {
-    const char *magic;
-    size_t offset;
-    const char *kind, *advice;
-} signatures[] = {
-    {"PERFILE2", 0, "perf.data",
-     "give it as a plain file, or run: perf script -i FILE | profview -"},
-    {"\xfd"
-     "7zXZ",
-     0, "xz data", "run: xz -dc FILE | profview -"},
-    {"1AY&SY", 4, "bzip2 data", "run: bzip2 -dc FILE | profview -"},
-    {"\x02\x21\x4c\x18", 0, "lz4's legacy format", "run: lz4 -dc FILE | profview -"},
-    {"PK\x03\x04", 0, "a zip archive", "unpack it and open the profile inside"},
-    {"ustar", 257, "a tar archive", "unpack it and open the profile or folder inside"},
-    {"\x7f"
-     "ELF",
-     0, "a program", "give the profile instead, and name the program with --binary"},
-    {"\x89PNG", 0, "a PNG picture", "open the profile that it was drawn from"},
-    {"%PDF-", 0, "a PDF document", "open the profile that it was drawn from"},
-    {"MOJ\x01", 0, "Austin's binary format", "run: mojo2austin FILE OUT, and open OUT"},
-    {"MOJ\x02", 0, "Austin's binary format", "run: mojo2austin FILE OUT, and open OUT"},
-    {"MOJ\x03", 0, "Austin's binary format", "run: mojo2austin FILE OUT, and open OUT"},
-    {"MOJ\x04", 0, "Austin's binary format", "run: mojo2austin FILE OUT, and open OUT"},
-    {"JAVA PROFILE 1.0", 0, "a Java heap dump",
-     "record a profile with Java Flight Recorder instead"},
-    {" trace", 7, "a Go execution trace", "run: go tool trace -pprof=sync FILE | profview -"},
-    {"# callgrind format", 0, "callgrind output",
-     "it holds calls but no stacks; use callgrind_annotate"},
-    {"<?xml", 0, "SVG or XML", "open the profile that it was drawn from"},
-    {"<svg", 0, "an SVG picture", "open the profile that it was drawn from"},
-    {"<!DOCTYPE", 0, "a web page", "if it was downloaded, check the address and any login"},
-    {"<!doctype", 0, "a web page", "if it was downloaded, check the address and any login"},
-    {"<html", 0, "a web page", "if it was downloaded, check the address and any login"},
-    {"404 page not found", 0, "a web server's error reply",
-     "check the address that it was fetched from"},
-    {"version https://git-lfs", 0, "a Git LFS pointer", "run: git lfs pull"},
-};
+enum { SEARCHED_BYTES = 64 << 10 };
 
 static struct span skip_space(struct span text) {
     while (text.length && (is_blank(text.data[0]) || text.data[0] == '\n'))
@@ -54,13 +20,20 @@ static bool looks_like_json(struct span head) {
     return span_starts_with(inside, "\"") || (head.data[0] == '[' && span_starts_with(inside, "{"));
 }
 
+static bool is_of_kind(struct span head, const struct foreign_kind *kind) {
+    struct error ignored;
+    char *by_lines = string_format("(?m)%s", kind->pattern);
+    struct regex *regex = regex_new(span_of(by_lines), REGEX_ANYWHERE, &ignored);
+    const bool matches = regex && regex_matches(regex, span_head(head, SEARCHED_BYTES));
+    regex_free(regex);
+    free(by_lines);
+    return matches;
+}
+
 bool foreign_explain(struct span head, struct error *explanation) {
-    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
-        const bool is_go_trace = signatures[i].offset == 7;
-        if (span_starts_with(span_from(head, signatures[i].offset), signatures[i].magic) &&
-            (!is_go_trace || span_starts_with(head, "go 1."))) {
-            error_format(explanation, "this looks like %s; %s", signatures[i].kind,
-                         signatures[i].advice);
+    for (const struct foreign_kind *kind = foreign_kinds; kind->name; kind++) {
+        if (is_of_kind(head, kind)) {
+            error_format(explanation, "this looks like %s; %s", kind->name, kind->advice);
             return true;
         }
     }

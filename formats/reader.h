@@ -29,6 +29,7 @@ struct reader {
 enum confidence {
     CONFIDENCE_NONE,
     CONFIDENCE_WEAK, /* unless the file looks like something that is no profile */
+    CONFIDENCE_FAIR, /* unless it is a dialect of this format that has a reader of its own */
     CONFIDENCE_LIKELY,
     CONFIDENCE_CERTAIN,
 };

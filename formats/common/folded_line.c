@@ -1,8 +1,8 @@
 #include "formats/common/folded_line.h"
 
-#include "formats/reader.h"
+#include "base/memory.h"
 
-enum { SURVEYED_LINES = 100, PLAIN_DIGITS = 18 };
+enum { PLAIN_DIGITS = 18 };
 
 /* Ruby's "#<Class:Foo>" and JavaScript's "#private;..." are frames. */
 static bool is_comment(struct span line) {
@@ -96,71 +96,4 @@ bool folded_line_has_comma(const struct folded_line *line) {
             return false;
     return span_find(weight, ',') != SPAN_NOT_FOUND && is_digit(weight.data[0]) &&
            is_digit(weight.data[weight.length - 1]);
-}
-
-/* "a;b, 1" is parted by its comma, but "a;b 1,5" is not. */
-static bool suits_another_separator(const struct folded_line *line, char separator) {
-    if (separator == ' ')
-        return span_ends_with(line->stack, ",") || span_ends_with(line->stack, "|");
-    if (separator != ',' || line->is_quoted || folded_line_has_two_values(line, ','))
-        return false;
-    const struct folded_line by_semicolon = folded_line_parse(line->stack, ';');
-    return folded_line_has_two_values(line, ' ') || by_semicolon.kind == FOLDED_STACK;
-}
-
-/* What the weights say about the meaning of their points. */
-struct points {
-    struct span like_thousands;
-    bool has_whole_number, is_settled;
-};
-
-static void weigh_point(struct points *points, struct span weight) {
-    const size_t point = span_find(weight, '.');
-    if (point == SPAN_NOT_FOUND) {
-        points->has_whole_number = true;
-        points->is_settled |= weight.length > 3;
-    } else {
-        points->like_thousands = weight;
-        points->is_settled |=
-            !point || point > 3 || weight.data[0] == '0' || weight.length != point + 4;
-    }
-}
-
-static struct folded_survey survey_with(struct span head, bool is_whole, char separator) {
-    struct folded_survey survey = {.separator = separator};
-    struct points points = {0};
-    struct span text;
-    for (size_t i = 0; i < SURVEYED_LINES && sniff_line(&head, is_whole, &text);) {
-        const struct folded_line line = folded_line_parse(text, separator);
-        if (line.kind < FOLDED_STACK)
-            continue;
-        i++;
-        /* A weight with a comma counts, so that the reader gets to explain it. */
-        if ((line.kind == FOLDED_OTHER && !folded_line_has_comma(&line)) ||
-            suits_another_separator(&line, separator) ||
-            (separator == '\t' && span_find(text, '\t') == SPAN_NOT_FOUND)) {
-            survey.others++;
-            continue;
-        }
-        survey.stacks++;
-        survey.pairs += folded_line_has_two_values(&line, separator);
-        survey.has_calls |= span_find(line.stack, ';') != SPAN_NOT_FOUND;
-        weigh_point(&points, line.weight);
-    }
-    if (points.has_whole_number && !points.is_settled)
-        survey.doubtful_weight = points.like_thousands;
-    return survey;
-}
-
-struct folded_survey folded_survey(struct span head, bool is_whole) {
-    struct folded_survey best = survey_with(head, is_whole, ' ');
-    const struct folded_survey by_tabs = survey_with(head, is_whole, '\t');
-    if (by_tabs.stacks * 2 > best.stacks && by_tabs.stacks >= by_tabs.others)
-        return by_tabs;
-    for (const char *separator = ",;|"; *separator && best.others > best.stacks; separator++) {
-        const struct folded_survey other = survey_with(head, is_whole, *separator);
-        if (other.stacks > best.stacks && other.has_calls)
-            best = other;
-    }
-    return best;
 }

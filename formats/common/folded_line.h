@@ -20,13 +20,3 @@ struct folded_line folded_line_parse(struct span line, char separator);
 bool folded_line_has_two_values(const struct folded_line *line, char separator);
 /* Whether its weight is a number with a comma, such as 1,500. */
 bool folded_line_has_comma(const struct folded_line *line);
-
-/* How a file's first lines read. */
-struct folded_survey {
-    char separator; /* the one that suits most lines */
-    size_t stacks, others;
-    bool has_calls;              /* some stack has two frames */
-    size_t pairs;                /* of the stacks, those that end in two numbers */
-    struct span doubtful_weight; /* such as 1.500, if every point may mark thousands; else empty */
-};
-struct folded_survey folded_survey(struct span head, bool is_whole);

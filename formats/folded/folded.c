@@ -3,12 +3,14 @@
 #include "formats/common/folded_line.h"
 #include "formats/common/scan.h"
 #include "formats/common/text_stacks.h"
+#include "formats/folded/survey.h"
+#include "formats/folded/thousands.h"
 #include "formats/folded/titles.h"
 
 #include <inttypes.h>
 #include <strings.h>
 
-enum { BATCH_LINES = 128, LONGEST_TOTAL_ROW = 64 };
+enum { BATCH_LINES = 128, LONGEST_TOTAL_ROW = 64, MOST_TYPED_BYTES = 4095 };
 
 /* A line as it reads if the file turns out to have two value columns. */
 struct paired_line {
@@ -21,6 +23,7 @@ struct folded_reading {
     const struct folded_dialect *dialect;
     char separator;
     struct titles titles;
+    struct thousands thousands;
     struct text_stacks stacks;
     struct buffer unquoted;
     bool may_be_pair;
@@ -141,6 +144,8 @@ static bool take_stack(struct folded_reading *reading, struct folded_line *line)
          !reader_parse_weight(reader, line->weight, &line->value)) ||
         !reader_check_depth(reader, text_stack_depth_bound(line->stack)))
         return reader_fail_at_line(reader);
+    if (!reading->thousands.is_settled)
+        thousands_weigh(&reading->thousands, line, reader->input->line_number);
     const bool has_quotes = line->is_quoted || span_starts_with(line->stack, "\"");
     reading->texts[reading->count] = has_quotes ? without_quotes(reading, line) : line->stack;
     reading->values[reading->count] = line->value;
@@ -148,9 +153,38 @@ static bool take_stack(struct folded_reading *reading, struct folded_line *line)
     return (reading->count < BATCH_LINES && !has_quotes) || flush(reading);
 }
 
+/* For a last line without a line end: whether it plainly stops before its last weight. */
+static bool is_unfinished(const struct folded_reading *reading, struct span text,
+                          const struct folded_line *line) {
+    if (line->kind == FOLDED_OTHER)
+        return !folded_line_has_comma(line) && span_find(text, ';') != SPAN_NOT_FOUND;
+    return line->kind == FOLDED_STACK && reading->may_be_pair && reading->paired.count > 1 &&
+           !folded_line_has_two_values(line, reading->separator);
+}
+
+/* Programs end every line and people often do not, so only the size tells a weight that may have
+ * lost digits from one that was typed. */
+static bool check_last_line(struct reader *reader, const struct folded_line *line) {
+    if (line->kind < FOLDED_STACK)
+        return true;
+    if (reader->input->offset > MOST_TYPED_BYTES)
+        return reader_check_line_end(reader);
+    builder_note(reader->builder, NOTE_INFO,
+                 "the last line has no line end, and is taken as whole");
+    return true;
+}
+
 static bool take_line(struct folded_reading *reading, struct span text) {
     struct reader *reader = reading->reader;
     struct folded_line line = folded_line_parse(text, reading->separator);
+    if (reader->input->lacks_line_end) {
+        if (!flush(reading))
+            return false;
+        if (is_unfinished(reading, text, &line))
+            return reader_cut_short(reader, "the last stack lacks a weight, and is left out");
+        if (!check_last_line(reader, &line))
+            return false;
+    }
     if (line.kind == FOLDED_OTHER)
         return skip_line(reader, text, &line);
     if (line.kind == FOLDED_COMMENT && line.stack.length)
@@ -241,11 +275,6 @@ bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
     if (!reader->input->line_number)
         reading.titles =
             titles_find(reader->input->unread, reader->input->ended, reading.separator);
-    if (survey.doubtful_weight.length)
-        builder_note(builder, NOTE_WARNING,
-                     "the point in weights such as %.*s is read as a decimal point; if it marks "
-                     "thousands, remove it",
-                     SPAN_QUOTE(survey.doubtful_weight));
     builder_add_type(builder, dialect->counts_samples ? "samples" : "weight",
                      dialect->counts_samples ? "count" : "");
     if (dialect->counts_samples)
@@ -257,7 +286,9 @@ bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
         ok = error_set(reader->error,
                        "no line is a stack and a weight, such as \"main;work 12\": %s",
                        buffer_text(&reader->skipped));
-    if (ok && reading.may_be_pair && (dialect->columns == 2 || reading.paired.count > 1))
+    const bool is_pair = reading.may_be_pair && (dialect->columns == 2 || reading.paired.count > 1);
+    thousands_warn(&reading.thousands, builder, !is_pair && !dialect->columns);
+    if (ok && is_pair)
         ok = become_pair(&reading);
     VECTOR_RELEASE(reading.paired);
     return ok;

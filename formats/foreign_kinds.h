@@ -1,0 +1,12 @@
+/* The kinds of file that are refused by name. */
+#pragma once
+
+struct foreign_kind {
+    const char *name;
+    /* Sought in the bytes of a file's head. ^ is the start of any line, and \A that of the file. */
+    const char *pattern;
+    const char *advice;
+};
+
+/* The first that matches counts. Ends with a row without a name. */
+extern const struct foreign_kind foreign_kinds[];
