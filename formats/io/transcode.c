@@ -11,6 +11,7 @@ struct text_stream {
     struct input *source;
     const char *encoding;
     iconv_t converter;
+    bool follows_cr;
 };
 
 static bool is_text_byte(char c) {
@@ -75,33 +76,43 @@ static void free_text(struct stream *stream) {
 
 struct stream *transcode_stream_new(struct input *encoded, const char *encoding) {
     struct text_stream *self = allocate(1, sizeof *self);
-    *self = (struct text_stream){{.read = read_transcoded, .free = free_text},
-                                 encoded,
-                                 encoding,
-                                 iconv_open("UTF-8", encoding)};
+    *self = (struct text_stream){.stream = {.read = read_transcoded, .free = free_text},
+                                 .source = encoded,
+                                 .encoding = encoding,
+                                 .converter = iconv_open("UTF-8", encoding)};
     return &self->stream;
 }
 
 bool has_cr_line_ends(struct span head) {
+    /* Only a CR with more of the line after it counts: others may be the start of a CRLF. */
+    const struct span first_line = span_head(head, span_find(head, '\n'));
+    if (!span_trim(span_from(first_line, span_find(first_line, '\r'))).length)
+        return false;
     for (size_t i = 0; i < head.length; i++)
-        if (head.data[i] == '\n' || !is_text_byte(head.data[i]))
+        if (!is_text_byte(head.data[i]))
             return false;
-    /* A last CR may be the first half of a CRLF. */
-    return head.length && span_find(head, '\r') < head.length - 1;
+    return true;
 }
 
 static ssize_t read_with_lf(struct stream *stream, char *bytes, size_t capacity,
                             struct error *error) {
-    struct input *source = ((struct text_stream *)stream)->source;
-    if (!input_need(source, 1) && source->failed) {
-        *error = source->failure;
-        return -1;
+    struct text_stream *self = (struct text_stream *)stream;
+    struct input *source = self->source;
+    size_t length = 0;
+    while (!length && input_need(source, 1)) {
+        const struct span taken = span_head(source->unread, capacity);
+        for (size_t i = 0; i < taken.length; i++) {
+            const char c = taken.data[i];
+            if (c != '\n' || !self->follows_cr)
+                bytes[length++] = (char)(c == '\r' ? '\n' : c);
+            self->follows_cr = c == '\r';
+        }
+        input_consume(source, taken.length);
     }
-    const struct span taken = span_head(source->unread, capacity);
-    for (size_t i = 0; i < taken.length; i++)
-        bytes[i] = (char)(taken.data[i] == '\r' ? '\n' : taken.data[i]);
-    input_consume(source, taken.length);
-    return (ssize_t)taken.length;
+    if (length || !source->failed)
+        return (ssize_t)length;
+    *error = source->failure;
+    return -1;
 }
 
 struct stream *cr_to_lf_stream_new(struct input *text) {
@@ -109,4 +120,24 @@ struct stream *cr_to_lf_stream_new(struct input *text) {
     *self =
         (struct text_stream){.stream = {.read = read_with_lf, .free = free_text}, .source = text};
     return &self->stream;
+}
+
+bool transcode_text(struct span bytes, struct buffer *text, struct error *error) {
+    struct input *input = input_new(memory_stream_new(bytes));
+    const char *encoding = encoding_detect(bytes);
+    if (encoding)
+        input = input_new(transcode_stream_new(input, encoding));
+    input = input_new(cr_to_lf_stream_new(input));
+    for (struct span line; input_line(input, &line);) {
+        span_take_prefix(&line, "\xef\xbb\xbf");
+        if (span_ends_with(line, "\x1a")) /* as DOS ends a file */
+            line.length--;
+        buffer_add(text, line);
+        buffer_add_byte(text, '\n');
+    }
+    const bool ok = !input->failed;
+    if (!ok)
+        *error = input->failure;
+    input_free(input);
+    return ok;
 }

@@ -9,7 +9,10 @@ const char *encoding_detect(struct span head);
 /* Takes over `encoded`. */
 struct stream *transcode_stream_new(struct input *encoded, const char *encoding);
 
-/* Whether `head` is text whose lines end in CR alone. */
+/* Whether `head` is text whose first line ends in CR alone. */
 bool has_cr_line_ends(struct span head);
-/* Takes over `text`. */
+/* Turns CR and CRLF into LF. Takes over `text`. */
 struct stream *cr_to_lf_stream_new(struct input *text);
+
+/* All of the above for a small file in memory, whose lines are added to `text`. */
+bool transcode_text(struct span bytes, struct buffer *text, struct error *error);

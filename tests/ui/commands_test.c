@@ -173,6 +173,26 @@ TEST(keys_can_be_bound_and_hints_follow) {
     configure("");
 }
 
+TEST(configuration_reads_the_same_however_it_was_saved) {
+    static const char *const savers[] = {"tr '\\n' '\\r'", "sed -z 's/\\n/\\r/'", "iconv -t UTF-16",
+                                         "iconv -t UTF-16BE", "tr '\\n' '\\r' | iconv -t UTF-32"};
+    configure("");
+    for (size_t i = 0; i < COUNT_OF(savers); i++) {
+        shell_ok("cd $SCRATCH/profview; save() { %s; }; "
+                 "printf '# mine\\ntheme saved\\nunbind f\\nbind F2 focus\\n' | save >config; "
+                 "printf '# mine\\ncolor tab #010203\\n' | save >themes/saved.theme",
+                 savers[i]);
+        screen_open(100, 14, SMALL);
+        assert_contains(screen_text(), "F2 focus");
+        assert_int_equal(screen_style("Top").foreground, COLOUR_RGB | 0x010203);
+    }
+    configure("# fine\r\n\rset x\r");
+    assert_contains(screen_refusal(SMALL), "config:3: \"set\" is none of");
+    scratch_file("profview/config", SPAN("# fine\0\n"));
+    assert_contains(screen_refusal(SMALL), "config: this is not text");
+    configure("");
+}
+
 TEST(themes_set_the_styles) {
     configure("theme mine\ncolor tab-active red on 17 underline\n");
     scratch_file("profview/themes/mine.theme", SPAN("color tab #010203\n"));
@@ -227,6 +247,7 @@ int main(void) {
         cmocka_unit_test(saving_keeps_the_filters_and_never_overwrites_unasked),
         cmocka_unit_test(the_copied_command_line_reproduces_the_screen),
         cmocka_unit_test(keys_can_be_bound_and_hints_follow),
+        cmocka_unit_test(configuration_reads_the_same_however_it_was_saved),
         cmocka_unit_test(themes_set_the_styles),
         cmocka_unit_test(faults_in_configuration_name_their_line),
     };

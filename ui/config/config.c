@@ -1,6 +1,7 @@
 #include "ui/config/config.h"
 
 #include "base/regular_file.h"
+#include "formats/io/transcode.h"
 #include "ui/screen/event.h"
 
 #include <unistd.h>
@@ -72,20 +73,21 @@ static bool apply_line(struct config *config, struct span line, struct error *er
 }
 
 /* Gives a file's lines to `apply`, and notes those that it refuses. */
-static void apply_lines(struct config *config, const char *file_name, struct span text,
+static void apply_lines(struct config *config, const char *file_name, struct span bytes,
                         bool (*apply)(struct config *config, struct span line,
                                       struct error *error)) {
-    span_take_prefix(&text, "\xef\xbb\xbf");
-    if (span_find(text, '\0') != SPAN_NOT_FOUND) {
-        VECTOR_PUSH(config->faults,
-                    string_format("%s: this is UTF-16 or binary; save it as UTF-8", file_name));
-        return;
-    }
-    for (size_t number = 1; text.length && config->faults.count < MOST_FAULTS; number++) {
-        struct error error;
+    struct buffer decoded = {0};
+    struct error error;
+    const bool is_text = transcode_text(bytes, &decoded, &error) &&
+                         (span_find(buffer_span(&decoded), '\0') == SPAN_NOT_FOUND ||
+                          error_set(&error, "this is not text; save it as UTF-8"));
+    if (!is_text)
+        VECTOR_PUSH(config->faults, string_format("%s: %s", file_name, error.text));
+    struct span text = is_text ? buffer_span(&decoded) : SPAN("");
+    for (size_t number = 1; text.length && config->faults.count < MOST_FAULTS; number++)
         if (!apply(config, span_take_until(&text, '\n'), &error))
             VECTOR_PUSH(config->faults, string_format("%s:%zu: %s", file_name, number, error.text));
-    }
+    buffer_release(&decoded);
 }
 
 static bool apply_config_line(struct config *config, struct span line, struct error *error) {
