@@ -188,14 +188,20 @@ static void read_meta(struct json_export *export) {
     }
 }
 
+/* As opposed to a column of a row. Tools that rewrite JSON may put any of them first. */
+static bool is_member_of_whole_export(struct span key) {
+    return span_is(key, "meta") || span_is(key, "data") || span_is(key, "statistics") ||
+           span_is(key, "rows") || span_is(key, "rows_before_limit_at_least");
+}
+
 static bool read_object(struct json_export *export) {
     struct json_reader *json = export->json;
     struct span key;
     if (!json_enter(json, JSON_OBJECT) || !json_next_member(json, &key))
         return json_ok(json);
-    if (!span_is(key, "meta") && !span_is(key, "data"))
+    if (!is_member_of_whole_export(key))
         return read_members(export, key);
-    export->awaits_meta = span_is(key, "data");
+    export->awaits_meta = !span_is(key, "meta");
     bool ok = true;
     do {
         if (span_is(key, "meta"))
@@ -216,8 +222,7 @@ bool deepflow_json_rows_read(struct reader *reader) {
         ok = json_peek(export.json) == JSON_ARRAY ? read_array(&export) : read_object(&export);
     if (!ok && json_was_cut_short(export.json)) {
         reader->input->line_number = json_line(export.json);
-        builder_metadata(reader->builder)->is_damaged = true;
-        ok = export_rows_skip(&export.rows, "the file ends inside a row");
+        ok = export_rows_cut_short(&export.rows, "the file ends inside its JSON");
     }
     ok = ok && export_rows_finish(&export.rows);
     json_reader_free(export.json);

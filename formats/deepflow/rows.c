@@ -106,6 +106,10 @@ bool export_rows_skip(struct export_rows *rows, const char *format, ...) {
            reader_skip_line(rows->reader, "%s", cause.text);
 }
 
+bool export_rows_cut_short(struct export_rows *rows, const char *sign) {
+    return row_queue_flush(rows->queue) && reader_cut_short(rows->reader, "%s", sign);
+}
+
 bool export_rows_add(struct export_rows *rows, const struct cell *cells) {
     struct reader *reader = rows->reader;
     const struct columns *columns = &rows->columns;

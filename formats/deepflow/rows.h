@@ -29,6 +29,8 @@ bool export_rows_add(struct export_rows *rows, const struct cell *cells);
  */
 __attribute__((format(printf, 2, 3))) bool export_rows_skip(struct export_rows *rows,
                                                             const char *format, ...);
+/* As reader_cut_short, once faults in earlier rows have been reported. */
+bool export_rows_cut_short(struct export_rows *rows, const char *sign);
 /* Completes the profile. False if every row was skipped. */
 bool export_rows_finish(struct export_rows *rows);
 void export_rows_release(struct export_rows *rows);

@@ -74,7 +74,8 @@ static bool read_header(struct export_rows *rows, struct delimited *table) {
     struct span line;
     for (int i = 0; i <= MOST_TITLE_LINES && input_line(reader->input, &line); i++) {
         if (split_header(table, line))
-            return export_rows_set_columns(rows, table->cells.items, table->cells.count);
+            return export_rows_set_columns(rows, table->cells.items, table->cells.count) &&
+                   reader_check_line_end(reader);
         if (has_compressed_cell(line))
             break;
         if (span_trim(line).length)
@@ -94,6 +95,19 @@ static size_t count_filled_cells(const struct delimited *table) {
 static bool is_all_digits(struct span text) {
     uint64_t ignored = 0;
     return span_take_unsigned(&text, 10, &ignored) && !text.length;
+}
+
+static bool lacks_line_end(struct span row) {
+    return !span_ends_with(row, "\n") && !span_ends_with(row, "\r");
+}
+
+/* ClickHouse ends every line. A last cell that closes a quote or an array is whole even so. */
+static bool check_last_row(struct export_rows *rows, struct span row) {
+    row = span_trim(row);
+    const bool is_closed = (span_ends_with(row, "\"") && !span_ends_with(row, "\"\"")) ||
+                           span_ends_with(row, "']") || span_ends_with(row, "[]");
+    return is_closed || !row.length || VECTOR_LAST(rows->columns.list).role == COLUMN_IGNORED ||
+           export_rows_cut_short(rows, "the last line has no line end, so it may be unfinished");
 }
 
 /* Whatever is not plainly a row of data. */
@@ -117,7 +131,9 @@ static bool read_unusual_row(struct export_rows *rows, struct delimited *table, 
     }
     VECTOR_RELEASE(next.cells);
     if (table->is_unclosed)
-        return export_rows_skip(rows, "a quoted cell runs to the end of the file");
+        return export_rows_cut_short(rows, "a quoted cell runs to the end, and is left out");
+    if (table->cells.count < expected && lacks_line_end(text))
+        return export_rows_cut_short(rows, "the last row is unfinished, and is left out");
     if (table->cells.count < expected || filled > expected)
         return export_rows_skip(rows, "%zu cell%s where the header has %zu", table->cells.count,
                                 table->cells.count == 1 ? "" : "s", expected);
@@ -158,7 +174,8 @@ static bool read_rows(struct export_rows *rows, struct delimited *table) {
         const struct span text = span_head(input->unread, length);
         const uint64_t further_lines = table->has_quoting ? count_inner_line_ends(text) : 0;
         input->line_number++;
-        if (!read_row(rows, table, text))
+        if (!read_row(rows, table, text) ||
+            (length == input->unread.length && lacks_line_end(text) && !check_last_row(rows, text)))
             return false;
         input->line_number += further_lines;
         input_consume(input, length);

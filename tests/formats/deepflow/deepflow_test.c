@@ -190,7 +190,28 @@ TEST(bad_rows_are_named_in_order) {
     assert_refused(run(HEADER "a\t5\nCode: 241. DB::Exception: Memory limit\n", "top", ""),
                    "Memory limit");
     assert_contains(shell("head -c -9 deepflow/raw.jsonl | profview top -").err,
-                    "line 12: the file ends inside a row");
+                    "line 12: the input looks cut short");
+}
+
+TEST(an_export_that_stops_inside_a_row_is_cut_short) {
+    static const char *const cut[] = {
+        HEADER "a\t5\nb\t14",
+        HEADER "a\t5\nmain;b",
+        "profile_value,profile_location_str\n5,\"a\"\n7,\"main;b",
+    };
+    for (size_t i = 0; i < COUNT_OF(cut); i++) {
+        assert_contains(run(cut[i], "top", "").err, "line 3: the input looks cut short");
+        assert_refused(run(cut[i], "top", "--strict"), "cut short");
+    }
+    assert_string_equal(
+        run("profile_value,profile_location_str\n5,\"a\"\n7,\"b\"", "top --strict", TOTAL).out,
+        "12\n");
+}
+
+TEST(the_members_of_a_json_export_may_come_in_any_order) {
+    assert_string_equal(
+        shell_ok("jq '{rows, data, meta}' deepflow/hex.json | profview top --strict -" TOTAL),
+        "51230\n");
 }
 
 TEST(a_lossy_export_gets_the_query_to_use) {
@@ -277,6 +298,8 @@ int main(void) {
         cmocka_unit_test(tables_read_as_people_save_them),
         cmocka_unit_test(times_read_in_many_spellings),
         cmocka_unit_test(bad_rows_are_named_in_order),
+        cmocka_unit_test(an_export_that_stops_inside_a_row_is_cut_short),
+        cmocka_unit_test(the_members_of_a_json_export_may_come_in_any_order),
         cmocka_unit_test(a_lossy_export_gets_the_query_to_use),
         cmocka_unit_test(many_rows_cross_batches_and_blocks),
         cmocka_unit_test(the_three_replies_of_the_api_agree),
