@@ -18,7 +18,8 @@ TEST(every_profile_is_recognised_as_its_own_format) {
         {"cpuprofile/*", "cpuprofile"},
         {"speedscope/*", "speedscope"},
         {"jfr/*", "jfr"},
-        {"folded/*", "folded"},
+        {"folded/austin*", "austin"},
+        {"folded/{async,[b-z]}*", "folded"},
         {"deepflow/*.{tsv,csv,jsonl}", "deepflow"},
         {"deepflow/*.folded", "folded"},
     };
