@@ -30,13 +30,25 @@ static bool is_of_kind(struct span head, const struct foreign_kind *kind) {
     return matches;
 }
 
-bool foreign_explain(struct span head, struct error *explanation) {
-    for (const struct foreign_kind *kind = foreign_kinds; kind->name; kind++) {
+static bool explain_from(const struct foreign_kind *kinds, struct span head,
+                         struct error *explanation) {
+    for (const struct foreign_kind *kind = kinds; kind->name; kind++) {
         if (is_of_kind(head, kind)) {
             error_format(explanation, "this looks like %s; %s", kind->name, kind->advice);
             return true;
         }
     }
+    return false;
+}
+
+bool foreign_explain_lookalike(struct span head, struct error *explanation) {
+    return sniff_is_text(head) && explain_from(foreign_lookalikes, head, explanation);
+}
+
+bool foreign_explain(struct span head, struct error *explanation) {
+    if (foreign_explain_lookalike(head, explanation) ||
+        explain_from(foreign_kinds, head, explanation))
+        return true;
     if (!looks_like_json(head))
         return false;
     error_format(

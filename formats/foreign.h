@@ -6,5 +6,7 @@
 
 /* True, with the explanation, if `head` starts a known kind of file. */
 bool foreign_explain(struct span head, struct error *explanation);
+/* The same for only the few kinds that a reader may think likely to be its own. */
+bool foreign_explain_lookalike(struct span head, struct error *explanation);
 /* The explanation for any other file. */
 void foreign_explain_unknown(struct span head, struct error *explanation);

@@ -18,6 +18,19 @@
     "record with: PROGRAM +RTS -p -l-au, then run: hs-speedscope PROGRAM.eventlog, and open the "  \
     "JSON that it writes"
 
+const struct foreign_kind foreign_lookalikes[] = {
+    {"the output of perf stat",
+     "^ *Performance counter stats for |"
+     "^# +time +counts +unit +events|"
+     "^[\\d.,; ]+(msec)?[,;](task-clock|cycles|instructions)\\S*[,;]\\d",
+     "it holds totals but no stacks; record with: perf record -g -- PROGRAM"},
+    {"the output of bcc's memleak",
+     "Top \\d+ stacks with outstanding allocations:|"
+     "^\\s+\\d+ bytes in \\d+ allocations from stack",
+     "it lists only the largest stacks; " RECORD_HEAP},
+    {0},
+};
+
 const struct foreign_kind foreign_kinds[] = {
     /* Containers, and what is no profile */
     {"xz data", "\\A\\xfd7zXZ", "run: xz -dc FILE | profview -"},
@@ -48,7 +61,7 @@ const struct foreign_kind foreign_kinds[] = {
      "^File {6}.*\\nFormat {4}|"
      "^Base: +.*\\nNew: |"
      "^\\S+: \\d+ values?, covering |"
-     "% of all  .* self |"
+     "% of all  .* self |  self \\S+, total \\S+, \\S+ of all|"
      "\\A(name\\t(base_)?flat|depth\\tname\\tflat|key\\tvalue\\t\\w*total|function\\t(relation|"
      "file)\\t|topic\\ttext)|"
      "\\A\\{\"type\": .*\"(filtered|base)_total\":",
@@ -62,15 +75,7 @@ const struct foreign_kind foreign_kinds[] = {
      "^# (Samples: .* of events? '|Total Lost Samples: |(Overhead|Children|Baseline)  )|"
      "^ *\\d+\\.\\d\\d% .* \\[[.kgu]\\] \\S",
      PERF_DATA},
-    {"the output of perf stat",
-     "^ *Performance counter stats for |"
-     "^# +time +counts +unit +events|"
-     "^[\\d.,; ]+(msec)?[,;](task-clock|cycles|instructions)\\S*[,;]\\d",
-     "it holds totals but no stacks; record with: perf record -g -- PROGRAM"},
     {"a trace of ftrace", "^# tracer: \\w", PERF},
-    {"the output of perf script without frames",
-     "\\A(#.*\\n)* *\\S.{0,15} +\\d+(/\\d+)? +(\\[\\d+\\] +)?\\d+\\.\\d{6,9}: ",
-     "run perf script without -F, or add ip and sym to its fields"},
     {"gprof's gmon.out", "\\Agmon\\x01|\\Agmon\\x00\\x00\\x00\\x01", CALLS_ONLY},
     {"the output of gprof",
      "^Flat profile:|^index +% time +self +children +called|^ +% +cumulative +self +self",
@@ -90,10 +95,6 @@ const struct foreign_kind foreign_kinds[] = {
      "^Debuggee command was: ",
      "run: heaptrack_print -f DATA --flamegraph-cost-type peak -F out.folded, and open that with "
      "--unit bytes"},
-    {"the output of bcc's memleak",
-     "Top \\d+ stacks with outstanding allocations:|"
-     "^\\s+\\d+ bytes in \\d+ allocations from stack",
-     "it lists only the largest stacks; " RECORD_HEAP},
     {"the output of bcc's offwaketime or wakeuptime",
      "^Tracing blocked time \\(us\\) by |^ +waker: {6}",
      "run the tool with -f, and open its output with --unit us"},

@@ -8,5 +8,7 @@ struct foreign_kind {
     const char *advice;
 };
 
-/* The first that matches counts. Ends with a row without a name. */
+/* The first that matches counts. Each table ends with a row without a name. */
 extern const struct foreign_kind foreign_kinds[];
+/* Kinds that a reader may think likely to be its own: their rows pass for perf script's frames. */
+extern const struct foreign_kind foreign_lookalikes[];

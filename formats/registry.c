@@ -15,6 +15,7 @@ struct opening {
     struct input *input;
     struct load_monitor *monitor;
     struct buffer wrappings;
+    bool is_log;
 };
 
 static const struct format *best_format(const struct input *input, enum confidence *confidence) {
@@ -113,18 +114,24 @@ static bool unwrap_log(struct opening *opening, const char *forced, struct error
                          "this is a log of several programs, with no goroutine dump near its "
                          "start; keep one program's lines, or give --input-format go-traceback");
     wrap(opening, unprefixed_stream_new(opening->input), "log prefix");
+    opening->is_log = true;
     read_head(opening);
     return true;
 }
 
-static const struct format *recognise(const struct input *input, struct error *error) {
+static const struct format *recognise(const struct opening *opening, struct error *error) {
+    const struct input *input = opening->input;
     enum confidence confidence = CONFIDENCE_NONE;
     const struct format *format = best_format(input, &confidence);
     if (confidence <= CONFIDENCE_WEAK && foreign_explain(input->unread, error))
         return NULL;
-    if (!format)
-        foreign_explain_unknown(input->unread, error);
-    return format;
+    if (confidence == CONFIDENCE_LIKELY && foreign_explain_lookalike(input->unread, error))
+        return NULL;
+    /* Without its time stamps, any log of counts would pass for stacks of one frame. */
+    if (format && (confidence > CONFIDENCE_WEAK || !opening->is_log))
+        return format;
+    foreign_explain_unknown(input->unread, error);
+    return NULL;
 }
 
 static void note_skipped_lines(const struct reader *reader) {
@@ -177,7 +184,7 @@ struct builder *registry_read(struct stream *stream, const struct read_options *
     if (unwrap(&opening, error) && unwrap_log(&opening, options->format, error) &&
         !opening.input->failed) {
         const struct format *format =
-            options->format ? find_format(options->format, error) : recognise(opening.input, error);
+            options->format ? find_format(options->format, error) : recognise(&opening, error);
         if (format)
             builder = run_reader(format, &opening, options, error);
         if (!builder)

@@ -275,6 +275,11 @@ bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
     if (!reader->input->line_number)
         reading.titles =
             titles_find(reader->input->unread, reader->input->ended, reading.separator);
+    if (!dialect->columns && !survey.has_semicolon && survey.phrases * 2 > survey.stacks)
+        builder_note(
+            builder, NOTE_WARNING,
+            "the lines are plain words and a number, which may be a log; each is read as a "
+            "stack of one frame, and --input-format folded confirms this");
     builder_add_type(builder, dialect->counts_samples ? "samples" : "weight",
                      dialect->counts_samples ? "count" : "");
     if (dialect->counts_samples)

@@ -11,8 +11,14 @@ static bool has_any(struct span text, const char *bytes) {
     return false;
 }
 
-bool shape_has_code_marks(struct span text) {
+static bool has_code_marks(struct span text) {
+    if (span_starts_with(text, "[")) /* a log's tag */
+        span_take_until(&text, ']');
     return has_any(text, "(<[{$`") || span_find_text(text, "::") != SPAN_NOT_FOUND;
+}
+
+bool shape_is_phrase(struct span text) {
+    return span_find(text, ' ') != SPAN_NOT_FOUND && !has_code_marks(text);
 }
 
 /* In `form`, 9 stands for any digit. */
@@ -61,10 +67,12 @@ static bool has_columns(struct span frame) {
 
 static bool is_record(struct span frame) {
     size_t words = 0;
+    bool has_figure = false;
     bool has_figure_at_end = false;
     struct span rest = frame;
     for (struct span word; (word = span_take_word(&rest)).length; words++) {
         has_figure_at_end = is_figure(word);
+        has_figure |= has_figure_at_end;
         if ((!words && has_figure_at_end) || (rest.length && is_log_level(word)))
             return true;
     }
@@ -72,8 +80,8 @@ static bool is_record(struct span frame) {
         span_ends_with(frame, ":") || span_ends_with(frame, " =") ||
         span_find_text(frame, "=\"") != SPAN_NOT_FOUND)
         return true;
-    return !shape_has_code_marks(frame) &&
-           (words > MOST_PLAIN_WORDS || (words > 1 && has_any(frame, "=,\"")));
+    return shape_is_phrase(frame) &&
+           (words > MOST_PLAIN_WORDS || has_figure || has_any(frame, "=,\""));
 }
 
 /* Whether the separator also parts the stack, outside brackets, into cells. */

@@ -12,5 +12,5 @@ enum shape {
 /* `separator` stood before the weight, as for folded_line_parse. */
 enum shape shape_of(struct span stack, char separator);
 
-/* Whether the text has brackets or the like, as names in code do and phrases do not. */
-bool shape_has_code_marks(struct span text);
+/* Whether the text is several words, without the brackets and the like of names in code. */
+bool shape_is_phrase(struct span text);

@@ -26,7 +26,7 @@ struct surveyed_line {
 static bool is_repeated_phrase(const struct surveyed_line *lines, size_t count, size_t which) {
     const struct surveyed_line *line = &lines[which];
     size_t repeats = 1;
-    if (span_find(line->stack, ' ') == SPAN_NOT_FOUND || shape_has_code_marks(line->stack))
+    if (!shape_is_phrase(line->stack))
         return false;
     for (size_t i = 0; i < count; i++)
         repeats +=
@@ -60,6 +60,7 @@ static void count_shapes(struct folded_survey *survey, const struct surveyed_lin
             shape = SHAPE_RECORD;
         survey->calls += shape == SHAPE_CALLS;
         survey->names += shape == SHAPE_NAME;
+        survey->phrases += shape == SHAPE_NAME && shape_is_phrase(lines[i].stack);
         survey->records += shape == SHAPE_RECORD;
     }
 }

@@ -9,6 +9,7 @@ struct folded_survey {
     size_t pairs;          /* of the stacks, those that end in two numbers */
     /* Of the stacks, those of each kind in shape.h. A weight alone is of none. */
     size_t calls, names, records;
+    size_t phrases; /* of the names, those that are plain words */
     bool has_semicolon;
 };
 

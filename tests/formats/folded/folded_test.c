@@ -24,6 +24,7 @@ TEST(untidy_files_read_like_clean_ones) {
         "main;a 5\nmain;b c 3\nmain;a 7\n",
         "main;a 12\r\nmain;b c 3\r\n",
         "main;a 12\rmain;b c 3\r",
+        "main;a 12\rmain;b c 3\r\n",
         "main;a 12\r\r\nmain;b c 3\r\r\n\x1a",
         "\xef\xbb\xbfmain;a 12\n\xef\xbb\xbfmain;b c 3\n",
         "\n# mode: wall\n#\nmain;a 12\n \t\n# duration: 5\nmain;b c 3\n\n",
@@ -86,6 +87,11 @@ TEST(doubtful_number_formats_are_named) {
                    "the comma in the weight 2,5");
     assert_reads("a;b 12\na;c 1.500\n", "", "a;b 12\na;c 1.5\n", "if it marks thousands");
     assert_reads("a;b\t7\na;c\t1 500\na;d\t1\n", "", "a;b 7\na;d 1\n", "line 2: no weight");
+    assert_reads("a;b 1 500\na;c 12\n", "", "a;b 1 500\na;c 12\n", "line 1: of \"1 500\" only");
+    assert_reads("a;b 1 500\na;c 12\n", "--input-format folded", "a;b 1 500\na;c 12\n", "");
+    assert_reads("a;b 1 500\na;c 1200\n", "", "a;b 1 500\na;c 1200\n", "");
+    assert_contains(shell("{ seq -f 'a;b %%g' 200; echo 'a;c 1.500'; } | profview top").err,
+                    "weights such as 1.500");
     assert_reads("a;b 0.125\na;c 1.500\n", "", "a;b 0.125\na;c 1.5\n", "");
 }
 
@@ -147,9 +153,68 @@ TEST(skipped_lines_are_listed) {
         "skipped 9 lines: line 21");
 }
 
+TEST(logs_and_tables_are_not_stacks) {
+    static const char *const files[] = {
+        "2024-01-02 10:00:01 served 12\n2024-01-02 10:00:02 served 13\n",
+        "Jan  2 10:00:01 host app[12]: done; took 12\nJan  2 10:00:02 host app[12]: up; took 1\n",
+        "1.2.3.4 - - [10/Oct/2000:13:55:36 -0700] \"GET /a;id=1 HTTP/1.0\" 200 2326\n",
+        "2024-01-02T10:00:01Z served 12\n2024-01-02T10:00:02Z failed 13\n"
+        "2024-01-02T10:00:03Z retried 2\n",
+        "INFO served 12\nWARN retried 3\n",
+        "[main] loaded plugin 1\n[main] loaded plugin 2\n[main] loaded plugin 3\n",
+        "epoch 1: loss 0.5\nepoch 2: loss 0.4\n",
+        "level=info took 3\nlevel=warn took 4\n",
+        "MemTotal: 12\nMemFree: 3\n",
+        "city;month;sales\nBerlin;Jan;12\nParis;Feb;3\n",
+        "thread,stack,count\nt1,main;a,3\nt2,main;b,4\n",
+        "web\tus-east\t12\ndb\teu\t3\n",
+        "web    running   12\ndb     stopped    3\n",
+        "al 3 4 5\nbo 4 5 6\n",
+        "1 2\n3 4\n",
+        "1\n2\n3\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_refused(convert(files[i], ""), "not a known profile");
+    assert_reads("MemTotal: 12\n", "--input-format folded", "MemTotal: 12\n", "");
+}
+
+TEST(stacks_need_no_calls_and_may_look_odd) {
+    static const char *const files[] = {
+        "main 3\n",
+        "operator new(unsigned long) 3\nstd::map<int, int>::at(int const&) const 4\n",
+        "block (2 levels) in <main> - x.rb:3 4\n",
+        "Web Content 3\nbash 2\nsshd 1\n",
+        "1234;main 3\n",
+        "2024-01-02T10:00:00;main 3\n",
+        "process 12:\"python x.py --day 2024-01-02\";main (x.py:1) 3\n",
+        "main;Flat profile: 3\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_reads(files[i], "--strict", files[i], "");
+    static const char words[] = "Web Content 3\nread file 12\n";
+    assert_reads(words, "--strict", words, "may be a log");
+}
+
+TEST(a_missing_line_end_is_a_cut_unless_the_file_may_be_typed) {
+    static const char *const cut[][2] = {
+        {"printf 'main;a 12\\nmain;b'", "12\n"},
+        {"printf 'main;a 1 2\\nmain;b 3 4\\nmain;c 5'", "6\n"},
+        {"{ seq -f 'main;f%g 1' 1000; printf 'main;g 14'; }", "1014\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cut); i++) {
+        const struct outcome outcome =
+            shell("%s | profview top --format json | jq .total", cut[i][0]);
+        assert_string_equal(outcome.out, cut[i][1]);
+        assert_contains(outcome.err, "cut short");
+        assert_refused(shell("%s | profview top --strict", cut[i][0]), "cut short");
+    }
+    assert_contains(shell_ok("profview info --strict %s", text_file("main;a 12")),
+                    "taken as whole");
+}
+
 TEST(comments_become_metadata) {
-    assert_contains(shell_ok("profview info %s", text_file("# austin: 3.3.0\n\na 1\n")),
-                    "Comments  austin: 3.3.0\n");
+    assert_contains(shell_ok("profview info %s", text_file("# run: 3\n\na 1\n")),
+                    "Comments  run: 3\n");
     assert_reads("# nothing yet\n", "", "", "the profile is empty");
     assert_reads("", "", "", "the profile is empty");
 }
@@ -196,6 +261,9 @@ int main(void) {
         cmocka_unit_test(titles_headers_and_totals_are_not_stacks),
         cmocka_unit_test(two_columns_are_chosen_for_the_whole_file),
         cmocka_unit_test(skipped_lines_are_listed),
+        cmocka_unit_test(logs_and_tables_are_not_stacks),
+        cmocka_unit_test(stacks_need_no_calls_and_may_look_odd),
+        cmocka_unit_test(a_missing_line_end_is_a_cut_unless_the_file_may_be_typed),
         cmocka_unit_test(comments_become_metadata),
         cmocka_unit_test(weights_have_no_unit_until_one_is_declared),
         cmocka_unit_test(inputs_are_added_with_a_file_label),
