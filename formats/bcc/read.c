@@ -120,7 +120,7 @@ static bool take_title(struct listing *listing, const struct tool *tool, struct 
     listing->awaits_detaching = tool->says_detaching;
     listing->frames.count = 0;
     scan_keep_comment(reader->builder, text);
-    return true;
+    return reader_check_line_end(reader);
 }
 
 /* stackcount -T puts the time above each interval. */

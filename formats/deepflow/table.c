@@ -102,10 +102,12 @@ static bool lacks_line_end(struct span row) {
 }
 
 /* ClickHouse ends every line. A last cell that closes a quote or an array is whole even so. */
-static bool check_last_row(struct export_rows *rows, struct span row) {
+static bool check_last_row(struct export_rows *rows, const struct delimited *table,
+                           struct span row) {
     row = span_trim(row);
-    const bool is_closed = (span_ends_with(row, "\"") && !span_ends_with(row, "\"\"")) ||
-                           span_ends_with(row, "']") || span_ends_with(row, "[]");
+    const bool is_closed =
+        (table->has_quoting && span_ends_with(row, "\"") && !span_ends_with(row, "\"\"")) ||
+        span_ends_with(row, "']") || span_ends_with(row, "[]");
     return is_closed || !row.length || VECTOR_LAST(rows->columns.list).role == COLUMN_IGNORED ||
            export_rows_cut_short(rows, "the last line has no line end, so it may be unfinished");
 }
@@ -175,7 +177,8 @@ static bool read_rows(struct export_rows *rows, struct delimited *table) {
         const uint64_t further_lines = table->has_quoting ? count_inner_line_ends(text) : 0;
         input->line_number++;
         if (!read_row(rows, table, text) ||
-            (length == input->unread.length && lacks_line_end(text) && !check_last_row(rows, text)))
+            (length == input->unread.length && lacks_line_end(text) &&
+             !check_last_row(rows, table, text)))
             return false;
         input->line_number += further_lines;
         input_consume(input, length);

@@ -128,8 +128,9 @@ static bool take_line(struct backtraces *traces, struct span line) {
         return thread_dump_truncate(&traces->dump);
     if (span_starts_with(text, "[Inferior "))
         traces->awaits_first_thread = false;
-    return is_inside || is_chatter(text) ||
-           scan_skip(traces->dump.reader, text, "part of a backtrace");
+    if (is_inside) /* a local variable */
+        return reader_check_line_end(traces->dump.reader);
+    return is_chatter(text) || scan_skip(traces->dump.reader, text, "part of a backtrace");
 }
 
 static bool check_end(struct backtraces *traces) {

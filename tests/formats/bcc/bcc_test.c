@@ -45,6 +45,7 @@ TEST(losses_are_reported) {
 TEST(an_unfinished_listing_is_cut_short) {
     static const char *const cut[] = {
         ENTRY "    schedule\n",
+        "Sampling at 49 Hertz of all threads by user stack... Hit",
         ENTRY "    main\n    -   shop (7)\n        15",
         "Tracing 1 functions for \"f\"... Hit Ctrl-C to end.\n  f\n    3\n\n",
     };

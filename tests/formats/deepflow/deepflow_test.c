@@ -197,6 +197,7 @@ TEST(an_export_that_stops_inside_a_row_is_cut_short) {
     static const char *const cut[] = {
         HEADER "a\t5\nb\t14",
         HEADER "a\t5\nmain;b",
+        "profile_value\tprofile_location_str\n5\ta\n7\tf(\"x\"",
         "profile_value,profile_location_str\n5,\"a\"\n7,\"main;b",
     };
     for (size_t i = 0; i < COUNT_OF(cut); i++) {

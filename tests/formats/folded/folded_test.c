@@ -158,8 +158,7 @@ TEST(logs_and_tables_are_not_stacks) {
         "2024-01-02 10:00:01 served 12\n2024-01-02 10:00:02 served 13\n",
         "Jan  2 10:00:01 host app[12]: done; took 12\nJan  2 10:00:02 host app[12]: up; took 1\n",
         "1.2.3.4 - - [10/Oct/2000:13:55:36 -0700] \"GET /a;id=1 HTTP/1.0\" 200 2326\n",
-        "2024-01-02T10:00:01Z served 12\n2024-01-02T10:00:02Z failed 13\n"
-        "2024-01-02T10:00:03Z retried 2\n",
+        "2024-01-02T10:00:01Z served 12\n2024-01-02T10:00:02Z failed 13\n",
         "INFO served 12\nWARN retried 3\n",
         "[main] loaded plugin 1\n[main] loaded plugin 2\n[main] loaded plugin 3\n",
         "epoch 1: loss 0.5\nepoch 2: loss 0.4\n",

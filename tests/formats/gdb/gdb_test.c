@@ -50,6 +50,7 @@ TEST(missing_frames_and_threads_are_noticed) {
         {"Thread 3 (LWP 9):\n" MAIN "Thread 2 (LWP 8):\n" MAIN, "cut short"},
         {"Thread 2 (LWP 8):\n" MAIN "Thread 1 (LWP 7):\n", "cut short"},
         {MAIN "#2  0x403 in start () at a.c:1", "cut short"},
+        {MAIN "        count = 1", "cut short"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(shell("profview top --strict %s", text_file(cases[i][0])), cases[i][1]);
