@@ -21,7 +21,8 @@ struct writer {
     bool is_binary;
     bool writes_comparisons;
     bool is_picture;
-    bool keeps_frames; /* whole, whatever the granularity */
+    bool keeps_frames;         /* whole, whatever the granularity */
+    bool keeps_recorded_names; /* it writes rows, whose names would lose their packed lines */
     /* The caller finds out whether `out` failed. */
     bool (*write)(const struct write_request *request);
 };

@@ -30,8 +30,9 @@ static void add_summary(const struct answer *answer, struct buffer *title, struc
     const struct comparison *comparison = answer->comparison;
     add_side_name(answer, SIDE_BASE, title);
     if (!comparison) {
-        buffer_printf(summary, "   %s %s   ", analysis->type.name,
-                      analysis_format(analysis, (double)analysis->whole[SIDE_BASE]).text);
+        buffer_add_text(summary, "   ");
+        facts_add_total(analysis, summary);
+        buffer_add_text(summary, "   ");
         facts_add_extent(&analysis->filtered_runs.items[0], summary);
         return;
     }

@@ -74,5 +74,6 @@ const struct writer writer_folded = {
     .summary = "folded stacks",
     .extensions = {".folded", ".collapsed", ".txt"},
     .writes_comparisons = true,
+    .keeps_recorded_names = true,
     .write = write_folded,
 };

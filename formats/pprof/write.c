@@ -13,6 +13,7 @@ struct saving {
     FILE *out;
     const struct filtered_run *filtered;
     const struct profile *profile;
+    const struct rows *rows;
     struct intern_table strings, functions, locations;
     VECTOR(uint64_t) location_ids;
     id_vector frames;
@@ -40,15 +41,25 @@ static int64_t string_index(struct saving *saving, uint32_t string) {
     return text_index(saving, profile_string(saving->profile, string));
 }
 
-static uint64_t function_id(struct saving *saving, const struct frame *frame) {
-    const struct pprof_function key = {0, frame->name, frame->system_name, frame->file,
+/* One that stands for an origin has nothing but its row's name. */
+static const struct frame *frame_at(const struct saving *saving, uint32_t frame) {
+    return profile_frame(saving->profile,
+                         filtered_run_is_origin(saving->filtered, frame) ? 0 : frame);
+}
+
+static uint64_t function_id(struct saving *saving, uint32_t id) {
+    const struct frame *frame = frame_at(saving, id);
+    const uint32_t origin_row =
+        filtered_run_is_origin(saving->filtered, id) ? saving->filtered->frame_rows[id] : 0;
+    const struct pprof_function key = {origin_row, frame->name, frame->system_name, frame->file,
                                        frame->start_line};
     const uint32_t known = intern_count(&saving->functions);
     Pprof__Function function = PPROF__FUNCTION__INIT;
     function.id = intern(&saving->functions, &key, sizeof key) + 1;
     if (function.id <= known)
         return function.id;
-    function.name = string_index(saving, frame->name);
+    function.name = origin_row ? text_index(saving, rows_get(saving->rows, origin_row)->name)
+                               : string_index(saving, frame->name);
     function.system_name = string_index(saving, frame->system_name);
     function.filename = string_index(saving, frame->file);
     function.start_line = frame->start_line;
@@ -66,13 +77,14 @@ static uint64_t location_id(struct saving *saving, const uint32_t *frames, size_
     Pprof__Line *lines = allocate_zeroed(count, sizeof *lines);
     location.line = allocate_zeroed(count, sizeof(Pprof__Line *));
     for (size_t i = count; i--;) {
-        const struct frame *frame = profile_frame(saving->profile, frames[i]);
+        const struct frame *frame = frame_at(saving, frames[i]);
         location.address = frame->address;
         location.mapping_id = frame->mapping;
-        if (count == 1 && !frame->name && !frame->system_name && !frame->file && !frame->line)
+        if (count == 1 && !frame->name && !frame->system_name && !frame->file && !frame->line &&
+            !filtered_run_is_origin(saving->filtered, frames[i]))
             break;
         pprof__line__init(&lines[i]);
-        lines[i].function_id = function_id(saving, frame);
+        lines[i].function_id = function_id(saving, frames[i]);
         lines[i].line = frame->line;
         lines[i].column = frame->column;
         location.line[location.n_line++] = &lines[i];
@@ -243,6 +255,7 @@ static bool write_pprof(const struct write_request *request) {
         .sink.append = append_to_file,
         .out = request->out,
         .filtered = filtered,
+        .rows = &request->analysis->rows,
         .profile = filtered->profile,
         .zero_number = {LABEL_NUMBER, PROTOBUF_C_WIRE_TYPE_VARINT, 1, (uint8_t[]){0}}};
     text_index(&saving, SPAN(""));

@@ -50,9 +50,9 @@ static void write_frames(struct saving *saving) {
         const struct row *row = rows_get(&saving->analysis->rows, saving->rows.items[i]);
         json_open_object(json, NULL);
         json_write_span(json, "name", row->name);
-        if (row->file.length && granularity != BY_BINARY)
+        if (row->file.length && granularity < BY_BINARY)
             json_write_span(json, "file", row->file);
-        if (row->line > 0 && granularity != BY_BINARY && granularity != BY_FILE)
+        if (row->line > 0 && granularity < BY_BINARY && granularity != BY_FILE)
             json_write_integer(json, "line", row->line);
         json_close_object(json);
     }
@@ -136,5 +136,6 @@ const struct writer writer_speedscope = {
     .name = "speedscope",
     .summary = "speedscope JSON",
     .extensions = {".speedscope.json", ".speedscope", ".json"},
+    .keeps_recorded_names = true,
     .write = write_speedscope,
 };

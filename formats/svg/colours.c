@@ -1,7 +1,6 @@
 #include "formats/svg/colours.h"
 
 #include "base/hash.h"
-#include "names/shorten.h"
 
 #include <math.h>
 
@@ -14,24 +13,13 @@ static uint32_t mix(uint32_t from, uint32_t to, double part) {
     return colour;
 }
 
-/* "encoding/json" of "encoding/json.Marshal", "std" of "std::sort"; else the binary or the file. */
-static struct span family_of(const struct row *row) {
-    const struct span name = name_without_arguments(row->function);
-    for (size_t i = name.length - span_basename(name).length; i < name.length; i++)
-        if (i && (name.data[i] == '.' || name.data[i] == ':'))
-            return span_head(name, i);
-    return row->binary.length ? row->binary : row->file.length ? row->file : row->name;
-}
-
 uint32_t colour_of_row(const struct row *row) {
     static const uint32_t hues[] = {0xf2a15a, 0xf0c24b, 0xee8a6c, 0xc5cf62, 0x8fca8a,
                                     0x74c4b8, 0x86b7e3, 0xe6a0a8, 0xd6b383};
     if (row->role != ROW_FRAME)
         return COLOUR_NEUTRAL;
-    const struct span family = row->kind == FRAME_KERNEL ? SPAN("kernel") : family_of(row);
     const uint64_t shade = XXH3_64bits(row->name.data, row->name.length) % 8;
-    return mix(hues[XXH3_64bits(family.data, family.length) % COUNT_OF(hues)], 0xffffff,
-               0.05 * (double)shade);
+    return mix(hues[row_family(row) % COUNT_OF(hues)], 0xffffff, 0.05 * (double)shade);
 }
 
 uint32_t colour_of_strength(double strength) {

@@ -7,13 +7,14 @@
 #include "formats/svg/colours.h"
 #include "formats/svg/layout.h"
 #include "formats/svg/page.h"
-#include "names/shorten.h"
 #include "query/compare/comparison.h"
+#include "query/results/facts.h"
 
 struct picture {
     FILE *out;
     const struct analysis *analysis;
     struct calltree *tree;
+    const struct short_names *short_names;
     const struct comparison *comparison; /* NULL for a lone profile */
     unsigned top;                        /* of the first row of bars */
     struct buffer label, detail;
@@ -28,9 +29,12 @@ static string_vector heading_lines(const struct picture *picture) {
     for (enum side side = SIDE_BASE; side < (comparison ? SIDE_COUNT : 1); side++) {
         buffer_add_text(&line, !comparison ? "" : side == SIDE_BASE ? "Base: " : "; new: ");
         run_set_add_side_name(&analysis->run_set, side, &line);
-        buffer_printf(&line, ", %s %s", analysis->type.name,
-                      comparison ? comparison_format(comparison, comparison->whole.value[side]).text
-                                 : analysis_format(analysis, (double)analysis->whole[side]).text);
+        buffer_add_text(&line, ", ");
+        if (comparison)
+            buffer_printf(&line, "%s %s", analysis->type.name,
+                          comparison_format(comparison, comparison->whole.value[side]).text);
+        else
+            facts_add_total(analysis, &line);
     }
     VECTOR_PUSH(lines, buffer_detach(&line));
     if (comparison)
@@ -80,7 +84,8 @@ static void add_short_name(struct picture *picture, const struct call *call) {
     if (picture->analysis->query.raw_names || row->role != ROW_FRAME)
         buffer_add(&picture->label, row->name);
     else
-        name_shorten(row->name, &picture->label);
+        short_names_add_fitted(picture->short_names, call->row,
+                               (struct name_fit){SIZE_MAX, "", false}, &picture->label);
     if (call->repeats > 1)
         buffer_printf(&picture->label, " x%u", call->repeats);
 }
@@ -190,6 +195,7 @@ static bool write_svg(const struct write_request *request) {
         .out = request->out,
         .analysis = analysis,
         .tree = calltree_new(analysis, request->is_inverted),
+        .short_names = rows_shorten(&analysis->rows, NULL),
         .comparison = analysis->is_comparison ? comparison_new(analysis, request->scale) : NULL,
     };
     box_vector boxes = layout_boxes(picture.tree, picture.comparison ? picture.comparison->factors
@@ -199,6 +205,7 @@ static bool write_svg(const struct write_request *request) {
     buffer_release(&picture.label);
     buffer_release(&picture.detail);
     comparison_free(picture.comparison);
+    short_names_release(picture.short_names);
     calltree_free(picture.tree);
     return true;
 }

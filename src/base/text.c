@@ -110,6 +110,18 @@ size_t text_width(struct span text) {
     return width;
 }
 
+struct span text_head_within(struct span text, size_t columns) {
+    struct span rest = text;
+    for (struct span next = rest; next.length; rest = next) {
+        text_take_character(&next);
+        const size_t width = text_width(span_head(rest, rest.length - next.length));
+        if (width > columns)
+            break;
+        columns -= width;
+    }
+    return span_head(text, text.length - rest.length);
+}
+
 void text_add_shell_word(struct buffer *out, struct span word) {
     bool plain = word.length > 0 && word.data[0] != '=';
     for (size_t i = 0; i < word.length; i++) {

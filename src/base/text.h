@@ -24,6 +24,8 @@ void text_print_safe(FILE *out, struct span text);
 void text_print_xml(FILE *out, struct span text);
 /* The columns that `text` takes once made safe. */
 size_t text_width(struct span text);
+/* The longest start of it that takes no more columns than these. */
+struct span text_head_within(struct span text, size_t columns);
 
 /* Appends one word for a POSIX shell, quoted if it needs to be. */
 void text_add_shell_word(struct buffer *out, struct span word);

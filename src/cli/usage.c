@@ -50,7 +50,6 @@ bool usage_check_loaded(const struct arguments *arguments, const struct analysis
                error_set(error, "--type has no effect on a comparison of a file's two columns");
     const char *option = arguments->swap                       ? "swap"
                          : ARGUMENT_IS_GIVEN(arguments, scale) ? "scale"
-                         : arguments->query.exact_names        ? "exact-names"
                                                                : NULL;
     return !option || error_set(error, "--%s is for a comparison", option);
 }

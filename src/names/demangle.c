@@ -23,33 +23,48 @@ static void take_piece(const char *piece, size_t length, void *context) {
 }
 
 static bool demangle_with(int (*demangler)(const char *, int, demangle_callbackref, void *),
-                          const char *symbol, struct demangling *demangling) {
+                          const char *symbol, int options, struct demangling *demangling) {
     buffer_clear(&demangling->name);
     if (setjmp(demangling->too_long))
         return false;
-    return demangler(symbol, DMGL_NO_OPTS, take_piece, demangling) && demangling->name.length;
+    return demangler(symbol, options, take_piece, demangling) && demangling->name.length;
 }
 
-static bool demangle_exactly(const char *symbol, struct buffer *out) {
+static bool demangle_exactly(const char *symbol, bool is_whole, struct buffer *out) {
     struct demangling demangling = {0};
-    const bool is_rust = demangle_with(rust_demangle_callback, symbol, &demangling);
-    const bool is_cpp = !is_rust && demangle_with(cplus_demangle_v3_callback, symbol, &demangling);
-    if (is_rust)
+    const bool is_rust = demangle_with(rust_demangle_callback, symbol, DMGL_NO_OPTS, &demangling);
+    const bool is_cpp =
+        !is_rust && demangle_with(cplus_demangle_v3_callback, symbol,
+                                  is_whole ? DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP : DMGL_NO_OPTS,
+                                  &demangling);
+    if (is_whole ? is_cpp : is_rust)
         buffer_add(out, buffer_span(&demangling.name));
     else if (is_cpp)
         name_add_without_templates(out, buffer_span(&demangling.name));
     buffer_release(&demangling.name);
-    return is_rust || is_cpp;
+    return is_cpp || (is_rust && !is_whole);
 }
 
-bool name_demangle(struct span symbol, struct buffer *out) {
+static bool demangle(struct span symbol, bool is_whole, struct buffer *out) {
     if (span_starts_with(symbol, "__Z") || span_starts_with(symbol, "__R"))
         symbol = span_from(symbol, 1); /* as on macOS */
     if ((!span_starts_with(symbol, "_Z") && !span_starts_with(symbol, "_R")) ||
         symbol.length > LONGEST_SYMBOL)
         return false;
-    char *terminated = span_copy(symbol);
-    const bool ok = demangle_exactly(terminated, out);
+    /* A stub that jumps to a function is not that function. */
+    const struct span stub = span_ends_with(symbol, "@plt") ? SPAN("@plt") : SPAN("");
+    char *terminated = span_copy(span_head(symbol, symbol.length - stub.length));
+    const bool ok = demangle_exactly(terminated, is_whole, out);
+    if (ok && !is_whole)
+        buffer_add(out, stub);
     free(terminated);
     return ok;
+}
+
+bool name_demangle(struct span symbol, struct buffer *out) {
+    return demangle(symbol, false, out);
+}
+
+bool name_demangle_whole(struct span symbol, struct buffer *out) {
+    return demangle(symbol, true, out);
 }

@@ -1,83 +1,120 @@
 #include "names/generated_names.h"
 
 #include "base/memory.h"
+#include "names/word_table.h"
 
-#define DIGITS "0123456789"
-#define HEX DIGITS "abcdefABCDEF"
+enum { LONGEST_NAME = 8192, ORDINAL_BASE = 1024 };
 
-/* A prefix, then at least `least` bytes of an alphabet up to the end of a word. */
-static const struct generated_part {
-    const char *prefix, *alphabet;
-    size_t least;
-    const char *replacement;
-    const char *context; /* what the name must hold before it */
-} parts[] = {
-    /* Java: Cart$$Lambda$12/0x0000000800c03000.run, Cart.lambda$total$3, proxies */
-    {"$", DIGITS, 1, "", "$$Lambda"},
-    {"/", DIGITS, 1, "", "Lambda"},
-    {".", DIGITS, 1, "", "Lambda"},
-    {"/0x", HEX, 1, "", "Lambda"},
-    {".0x", HEX, 1, "", "Lambda"},
-    {"_0x", HEX, 1, "", "Lambda"},
-    {"$", DIGITS, 1, "", "lambda$"},
-    {"$Proxy", DIGITS, 1, "$Proxy", ""},
-    {"Accessor", DIGITS, 1, "Accessor", "Generated"},
-    {"CGLIB$$", HEX, 1, "CGLIB", ""},
-    /* Rust, and copies of a function that LLVM and GCC make */
-    {"::h", HEX, 16, "", ""},
-    {".llvm.", HEX, 1, "", ""},
-    {".isra.", DIGITS, 1, "", ""},
-    {".constprop.", DIGITS, 1, "", ""},
-    {".part.", DIGITS, 1, "", ""},
-    {".lto_priv.", DIGITS, 1, "", ""},
-    {"/nix/store/", DIGITS "abcdefghijklmnopqrstuvwxyz", 32, "/nix/store/*", ""},
-    {"+0x", HEX, 1, "", ""},
-    {"0x", HEX, 4, "0x*", ""},
+#define HEX "[0-9a-fA-F]"
+
+/* What a pattern matches, after any \K, is left out. */
+static const char *const patterns[GENERATED_KIND_COUNT] = {
+    [GENERATED_VARIANT] =
+        /* GCC and LLVM, as symbols and as demangled; versions of symbols */
+    "(?:\\.(?:isra|constprop|part|lto_priv|llvm|__uniq|specialized)(?:\\.[0-9A-F]+\\b)+"
+    "|\\.(?:cold|localalias)\\b(?:\\.\\d+)?)+(?=$|_\\[)"
+    "| ?\\[clone \\.[^]]*]| \\(\\.(?:cold|llvm|part|isra|constprop|__uniq)[^)]*\\)"
+    "|@@?(?:GLIBC|GLIBCXX|CXXABI|GCC)_[\\d.]+|\\$VARIANT\\$\\w+"
+    /* Rust's hashes, of both manglings */
+    "|::h" HEX "{16}\\b|\\[" HEX "{12,16}](?=::)"
+    /* Go's wrappers for assembly, and its instances of generic functions */
+    "|\\.abi(?:0|internal)$|\\[(?=go\\.shape\\.).*]"
+    /* The JVM: tiers, lambdas' classes, proxies and reflection */
+    "|_\\[[ij01]]$"
+    "|\\$\\$Lambda\\K(?:\\$" HEX "+)?(?:[/._](?:0x" HEX "+|\\d" HEX "*)\\b)*"
+    "|LambdaForm\\$\\w+?\\K[/._](?:0x" HEX "+|\\d+)\\b"
+    "|\\$Proxy\\K\\d+|jdk[./]proxy\\K\\d+|Accessor\\K\\d+(?=[.;:]+(?:invoke|newInstance))"
+    "|(?:CGLIB|Guice)\\$\\$\\K" HEX "+\\b|_\\$\\$_jvst\\K\\w+"
+    "|\\$(?:HibernateProxy|ByteBuddy|MockitoMock|auxiliary)\\K\\$\\w+"
+    /* .NET's tiers */
+    "|\\[(?:QuickJitted|PreJIT|ReadyToRun|MinOptJitted|(?:Optimized|Instrumented|Tier)\\w*)]$"
+    /* Addresses of objects; Rails' templates; Symfony's containers; BPF programs' tags */
+    "|(?:<(?:Class|Module):|object at )\\K0x" HEX "+|_(?:erb|haml|slim|jbuilder)\\K__+\\d+_\\d+"
+    "|^Container\\K(?=\\w*\\d|\\w+[A-Z]\\w*[A-Z])\\w{7}(?=\\\\)|^bpf_prog\\K_" HEX "{16}(?=_)",
+
+    [GENERATED_ORDINAL] =
+        /* Java, Kotlin, Scala, Groovy and Clojure */
+    "lambda\\$[\\w$]*?\\K\\$\\d+\\b|\\$lambda\\K[$-]\\d+|\\$\\d+(?=[$.;:]|$|_\\[)"
+    "|_closure\\K\\d+|\\$fn\\K__\\d+|\\$eval\\K\\d+"
+    /* C# */
+    "|DisplayClass\\K\\d+(?:_\\d+)?|>[bd]__\\K\\d+(?:_\\d+)?|>g__\\w+\\K\\|\\d+_\\d+"
+    /* Go; Rust, C++ and Julia */
+    "|\\.(?:func|gowrap|deferwrap)\\K\\d+\\b|#\\d+\\b|\\$_\\K\\d+\\b",
+
+    [GENERATED_ID] =
+        "/nix/store/\\K[0-9a-z]{32}|\\+0x" HEX "+\\b|0x\\K" HEX "{4,}\\b"
+        "|" HEX "{8}(?:-" HEX "{4}){3}-" HEX "{12}"
+        /* Roots that stand for threads and processes, and the files of their JIT code */
+        "|\\b(?i:tid|pid|thread|process|goroutine)[-=: ]\\(?\\K\\d+|^[PT]\\K\\d+(?::\\d+)?$"
+        "|-\\K(?:\\d+|\\?)/\\d+$|^\\[(?:perf|jitted)-\\K[\\d-]+|ipykernel_\\K\\d+"
+        "|^Process(?:32|64) [^(]*\\(\\K\\d+",
 };
 
-static size_t run_length(struct span text, const char *alphabet) {
-    size_t length = 0;
-    while (length < text.length && text.data[length] && strchr(alphabet, text.data[length]))
-        length++;
-    return length;
+static void add_numbers(struct span part, int32_t *ordinal) {
+    for (uint64_t number = 0; part.length; part = span_from(part, 1))
+        if (span_take_unsigned(&part, 10, &number))
+            *ordinal = (int32_t)(((uint64_t)*ordinal * ORDINAL_BASE + number + 1) % INT32_MAX);
 }
 
-/* How much of `rest` is this part; 0 if it does not start with it. */
-static size_t part_length(const struct generated_part *part, struct span before, struct span rest) {
-    if (rest.data[0] != part->prefix[0] || !span_take_prefix(&rest, part->prefix))
-        return 0;
-    const size_t length = run_length(rest, part->alphabet);
-    const bool ends_word =
-        length == rest.length || !(is_letter(rest.data[length]) || is_digit(rest.data[length]));
-    /* The context is near, and looking no further keeps a long name from taking quadratic time. */
-    const struct span near = span_from(before, before.length - MIN(before.length, 256));
-    return length >= part->least && ends_word &&
-                   (!*part->context || span_find_text(near, part->context) != SPAN_NOT_FOUND)
-               ? strlen(part->prefix) + length
-               : 0;
+static const char *replacement(enum generated_kind kind, struct span part) {
+    if (kind == GENERATED_ID)
+        return span_starts_with(part, "+") ? "" : "*";
+    /* Go's own profiles write type arguments so. */
+    return span_starts_with(part, "[go.") ? "[...]" : "";
 }
 
-/* Go's "[go.shape.int]", which other producers write "[...]". It runs to the last bracket. */
-static size_t type_arguments_length(struct span rest) {
-    if (!span_starts_with(rest, "[go.shape.") && !span_starts_with(rest, "[...]"))
-        return 0;
-    const size_t last = span_find_last(rest, ']');
-    return last == SPAN_NOT_FOUND ? rest.length : last + 1;
-}
-
-bool name_without_generated_parts(struct span name, struct buffer *out) {
-    bool found = false;
-    for (size_t at = 0; at < name.length;) {
-        const struct span rest = span_from(name, at);
-        const char *replacement = "[...]";
-        size_t length = type_arguments_length(rest);
-        for (size_t i = 0; !length && i < COUNT_OF(parts); i++) {
-            length = part_length(&parts[i], span_head(name, at), rest);
-            replacement = parts[i].replacement;
-        }
-        buffer_add(out, length ? span_of(replacement) : span_head(rest, 1));
-        found |= length > 0;
-        at += MAX(length, 1);
+struct span generated_parts_remove(struct generated_parts *parts, enum generated_kind kind,
+                                   struct span name, int32_t *ordinal) {
+    struct error cannot_happen;
+    if (!parts->patterns[kind])
+        parts->patterns[kind] = regex_new(span_of(patterns[kind]), REGEX_ANYWHERE, &cannot_happen);
+    struct buffer *out = &parts->texts[kind];
+    size_t copied = 0;
+    struct span part;
+    for (size_t from = 0; name.length <= LONGEST_NAME && from < name.length &&
+                          regex_find(parts->patterns[kind], name, from, &part);) {
+        const size_t start = (size_t)(part.data - name.data);
+        if (!from)
+            buffer_clear(out);
+        buffer_add(out, span_from(span_head(name, start), copied));
+        if (ordinal)
+            add_numbers(part, ordinal);
+        buffer_add_text(out, replacement(kind, part));
+        copied = start + part.length;
+        from = MAX(copied, from + 1);
     }
-    return found;
+    if (!copied)
+        return name;
+    buffer_add(out, span_from(name, copied));
+    return out->length ? buffer_span(out) : name;
+}
+
+void generated_parts_release(struct generated_parts *parts) {
+    for (size_t kind = 0; kind < GENERATED_KIND_COUNT; kind++) {
+        regex_free(parts->patterns[kind]);
+        buffer_release(&parts->texts[kind]);
+    }
+}
+
+/* What follows a routine's name in its version for one kind of processor. */
+static const struct word_rule processor_rules[] = {
+    {true, "sse2* ssse3* sse4* avx* evex* erms fma fma4 ia32 generic simd advsimd* asimd sve mops "
+           "a64fx thunderx* falkor kunpeng* emag oryon1 zva* nosimd neon vfp power4 power5 power6 "
+           "power7 power8* power9 power10 ppc z13 z196 vx lsx lasx"},
+};
+static struct word_table processors = WORD_TABLE(processor_rules);
+
+struct span c_routine_of(struct span name) {
+    if (!span_starts_with(name, "_") || span_take_prefix(&name, "_platform_"))
+        return name;
+    span_take_prefix(&name, "__GI_");
+    struct span rest = name;
+    if (span_take_prefix(&rest, "__libc_"))
+        return rest;
+    if (!span_take_prefix(&rest, "__ieee754_") && !span_take_prefix(&rest, "__"))
+        return name;
+    for (size_t i = 1; i < rest.length; i++)
+        if (rest.data[i] == '_' && word_table_find(&processors, span_from(rest, i + 1)))
+            return span_head(rest, i);
+    return name;
 }

@@ -22,7 +22,7 @@ static bool opens_word(char c) {
 
 /* The length of the folders in a word such as "a/b/pkg.F". "kworker/0:1" and "/api/users" have
  * none, and in Go's "math/rand/v2.Int" the last folder is the package's name. */
-static size_t folders_length(struct span word) {
+static size_t folders_length(struct span word, size_t kept) {
     const struct span base = span_basename(word);
     const bool names_file =
         span_find(base, '.') != SPAN_NOT_FOUND || span_find_text(base, "::") != SPAN_NOT_FOUND;
@@ -30,21 +30,22 @@ static size_t folders_length(struct span word) {
         return 0;
     struct span rest = base;
     uint64_t version = 0;
-    const size_t length = word.length - base.length;
-    if (span_take_prefix(&rest, "v") && span_take_unsigned(&rest, 10, &version) &&
-        span_starts_with(rest, "."))
-        return length - 1 - span_basename(span_head(word, length - 1)).length;
+    size_t length = word.length - base.length;
+    kept += span_take_prefix(&rest, "v") && span_take_unsigned(&rest, 10, &version) &&
+            span_starts_with(rest, ".");
+    for (; kept && length; kept--)
+        length -= 1 + span_basename(span_head(word, length - 1)).length;
     return length;
 }
 
 /* Takes the folders off every path: "a/b/pkg.F" is "pkg.F", "f (a/b.py:3)" is "f (b.py:3)". */
-static void add_without_folders(struct buffer *out, struct span name) {
+static void add_without_folders(struct buffer *out, struct span name, size_t kept) {
     while (name.length) {
         size_t length = 0;
         while (length < name.length && !opens_word(name.data[length]))
             length++;
-        buffer_add(out,
-                   span_from(span_head(name, length + 1), folders_length(span_head(name, length))));
+        buffer_add(out, span_from(span_head(name, length + 1),
+                                  folders_length(span_head(name, length), kept)));
         name = span_from(name, length + 1);
     }
 }
@@ -136,20 +137,45 @@ static struct span without_namespaces(struct span name) {
     return without_java_package(is_php ? span_from(name, separator + 1) : name);
 }
 
-void name_shorten(struct span name, struct buffer *out) {
-    static void (*const steps[])(struct buffer *, struct span) = {
-        name_add_without_templates, add_without_arguments, add_without_trait};
+/* Lengthens an end of a name by some of the qualifiers before it. */
+static struct span with_qualifiers(struct span name, struct span end, size_t count) {
+    size_t start = name.length - end.length;
+    for (; count && start; count--) {
+        while (start && strchr(".:\\", name.data[start - 1]))
+            start--;
+        while (start && !strchr(".:\\", name.data[start - 1]))
+            start--;
+    }
+    return span_from(name, start);
+}
+
+void name_shorten(struct span name, struct shortening how, struct buffer *out) {
     if (span_find_text(name, "/nix/store/") != SPAN_NOT_FOUND) {
         add_without_store_hashes(out, name); /* the folders tell one default.nix from another */
         return;
     }
-    struct buffer texts[COUNT_OF(steps)] = {0};
     name = span_head(name, LONGEST_NAME);
+    const bool has_angles = !how.keeps_templates && span_find(name, '<') != SPAN_NOT_FOUND;
+    const bool has_arguments = !how.keeps_arguments && (span_find(name, '(') != SPAN_NOT_FOUND ||
+                                                        span_find(name, '[') != SPAN_NOT_FOUND);
+    void (*const steps[])(struct buffer *, struct span) = {
+        has_angles ? name_add_without_templates : NULL,
+        has_arguments ? add_without_arguments : NULL, has_angles ? add_without_trait : NULL};
+    struct buffer texts[COUNT_OF(steps)] = {0};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if (!steps[i])
+            continue;
         steps[i](&texts[i], name);
         name = buffer_span(&texts[i]);
     }
-    add_without_folders(out, without_namespaces(name));
+    /* Arguments that are kept have qualifiers of their own. */
+    const struct span head = how.keeps_arguments ? name_without_arguments(name) : name;
+    const struct span end = with_qualifiers(head, without_namespaces(head), how.more_qualifiers);
+    name = span_from(name, head.length - end.length);
+    if (span_find(name, '/') == SPAN_NOT_FOUND)
+        buffer_add(out, name);
+    else
+        add_without_folders(out, name, how.more_qualifiers);
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         buffer_release(&texts[i]);
 }

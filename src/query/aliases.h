@@ -7,8 +7,9 @@
  * sides must match its aliases too. */
 struct alias {
     uint32_t row;      /* where it is shown */
-    uint32_t original; /* a row that no frame has any more */
-    bool is_renamed;   /* else the two differ only in a generated part */
+    uint32_t original; /* a row that no frame has any more; 0 if it never had one */
+    struct span name;
+    bool is_renamed; /* else the two differ only in a generated part */
 };
 typedef VECTOR(struct alias) alias_vector;
 

@@ -3,6 +3,7 @@
 #include "base/pool.h"
 #include "query/alignment.h"
 #include "query/filter/label_filter.h"
+#include "query/own_code.h"
 #include "query/run_filtering.h"
 
 static bool check_key(const struct intern_table *keys, struct span key, struct error *error) {
@@ -48,30 +49,52 @@ static bool check_query_keys(const struct run_set *run_set, const struct query *
     return ok;
 }
 
+static const struct functions *find_functions(const struct analysis *analysis,
+                                              const struct functions *earlier) {
+    const size_t count = analysis->run_set.runs.count;
+    struct named_run *runs = allocate(count, sizeof *runs);
+    for (size_t i = 0; i < count; i++)
+        runs[i] = (struct named_run){analysis->run_set.runs.items[i].indexed,
+                                     analysis->run_set.runs.items[i].side};
+    const enum naming naming = analysis->query.raw_names     ? NAMING_RAW
+                               : analysis->query.exact_names ? NAMING_EXACT
+                                                             : NAMING_USUAL;
+    const struct functions *functions = functions_new(runs, count, naming, earlier);
+    free(runs);
+    return functions;
+}
+
 static bool filter_runs(struct analysis *analysis, const struct measure *measures,
                         bool every_reading, struct error *error) {
-    const struct run_filtering filtering = {&analysis->query, &analysis->rows, &analysis->groups,
-                                            every_reading, error};
-    for (size_t i = 0; i < analysis->run_set.runs.count; i++) {
+    uint8_t *origins = origins_new(analysis->functions, analysis->query.own, error);
+    const struct run_filtering filtering = {
+        &analysis->query,  analysis->functions, origins, &analysis->rows,
+        &analysis->groups, every_reading,       error};
+    bool ok = origins != NULL;
+    for (size_t i = 0; ok && i < analysis->run_set.runs.count; i++) {
         const struct run *run = &analysis->run_set.runs.items[i];
-        if (!task_check(error) || !check_query_keys(&analysis->run_set, &run->scope, error))
-            return false;
         VECTOR_PUSH(analysis->filtered_runs, (struct filtered_run){0});
         struct filtered_run *filtered = &VECTOR_LAST(analysis->filtered_runs);
-        if (!run_filtering_apply(filtered, run, measures[i], &filtering))
-            return false;
-        analysis->whole[run->side] += filtered->whole;
-        analysis->kept[run->side] += filtered->sizes[filtered->count];
+        ok = task_check(error) && check_query_keys(&analysis->run_set, &run->scope, error) &&
+             run_filtering_apply(filtered, run, i, measures[i], &filtering);
+        if (ok) {
+            analysis->whole[run->side] +=
+                filtered->base && !analysis->is_comparison ? filtered->base : filtered->whole;
+            analysis->kept[run->side] += filtered->sizes[filtered->count];
+        }
     }
-    return true;
+    free(origins);
+    return ok;
 }
 
 static struct analysis *analyse(const struct run_set *run_set, const struct query *query,
-                                bool every_reading, struct error *error) {
+                                const struct functions *earlier, bool every_reading,
+                                struct error *error) {
     struct analysis *analysis = allocate_zeroed(1, sizeof *analysis);
     analysis->run_set = run_set_copy(run_set);
     analysis->query = query_copy(query);
     analysis->is_comparison = run_set_is_comparison(run_set);
+    analysis->functions = find_functions(analysis, earlier);
     rows_init(&analysis->rows);
     intern(&analysis->groups, "", 0);
     struct measure *measures = allocate_zeroed(run_set->runs.count, sizeof *measures);
@@ -93,12 +116,20 @@ static struct analysis *analyse(const struct run_set *run_set, const struct quer
 
 const struct analysis *analysis_new(const struct run_set *run_set, const struct query *query,
                                     struct error *error) {
-    return analyse(run_set, query, false, error);
+    return analyse(run_set, query, NULL, false, error);
+}
+
+const struct analysis *analysis_new_reusing(const struct run_set *run_set,
+                                            const struct query *query,
+                                            const struct functions *earlier, struct error *error) {
+    return analyse(run_set, query, earlier, false, error);
 }
 
 const struct analysis *analysis_new_over_time(const struct run_set *run_set,
-                                              const struct query *query, struct error *error) {
-    return analyse(run_set, query, true, error);
+                                              const struct query *query,
+                                              const struct functions *earlier,
+                                              struct error *error) {
+    return analyse(run_set, query, earlier, true, error);
 }
 
 void analysis_free(const struct analysis *made) {
@@ -111,6 +142,7 @@ void analysis_free(const struct analysis *made) {
     VECTOR_RELEASE(analysis->aliases);
     intern_release(&analysis->groups);
     rows_release(&analysis->rows);
+    functions_release(analysis->functions);
     query_release(&analysis->query);
     run_set_release(&analysis->run_set);
     free(analysis);

@@ -15,20 +15,27 @@ struct analysis {
     struct query query;
     bool is_comparison;
     struct common_type type;
+    const struct functions *functions;
     struct rows rows;
     struct intern_table groups; /* each an array of rows; without grouping, only the empty one */
     filtered_run_vector filtered_runs; /* one per run */
     alias_vector aliases;
-    int64_t whole[SIDE_COUNT]; /* sums of absolute values, before the filters */
-    int64_t kept[SIDE_COUNT];  /* and after them */
+    /* Sums of absolute values, before the filters; of a difference that pprof saved, its base's. */
+    int64_t whole[SIDE_COUNT];
+    int64_t kept[SIDE_COUNT]; /* of absolute values, after the filters */
 };
 
 /* Copies the run set, which has at least one run, and the query. NULL on failure. */
 const struct analysis *analysis_new(const struct run_set *run_set, const struct query *query,
                                     struct error *error);
-/* The same, but a gauge keeps all its readings. Only for charting them over time. */
+/* The same, but faster if `earlier` is of the same runs. It may be NULL. */
+const struct analysis *analysis_new_reusing(const struct run_set *run_set,
+                                            const struct query *query,
+                                            const struct functions *earlier, struct error *error);
+/* The same again, but a gauge keeps all its readings. Only for charting them over time. */
 const struct analysis *analysis_new_over_time(const struct run_set *run_set,
-                                              const struct query *query, struct error *error);
+                                              const struct query *query,
+                                              const struct functions *earlier, struct error *error);
 void analysis_free(const struct analysis *analysis);
 
 static inline struct decimal analysis_decimal(const struct analysis *analysis, int64_t value) {

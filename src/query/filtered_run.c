@@ -1,8 +1,13 @@
 #include "query/filtered_run.h"
 
-void filtered_run_release(struct filtered_run *filtered) {
-    if (filtered->repeats)
+void filtered_run_replace_tree(struct filtered_run *filtered, struct preorder_tree tree) {
+    if (filtered->run && filtered->tree.nodes != filtered->run->indexed->tree.nodes)
         free((void *)filtered->tree.nodes);
+    filtered->tree = tree;
+}
+
+void filtered_run_release(struct filtered_run *filtered) {
+    filtered_run_replace_tree(filtered, (struct preorder_tree){0});
     if (filtered->sizes != filtered->sums)
         free(filtered->sizes);
     free(filtered->repeats);

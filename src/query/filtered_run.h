@@ -25,11 +25,14 @@ struct measure {
 struct filtered_run {
     const struct run *run;
     const struct profile *profile;
+    struct named_frames frames;
     struct measure measure;
     struct time_range range;
     int64_t whole; /* the sum of absolute values before the query's filters */
+    int64_t net;   /* the same with their signs */
+    int64_t base;  /* the part of the whole that `pprof -diff_base` labelled as its base */
 
-    struct preorder_tree tree; /* the indexed profile's, unless recursion is folded */
+    struct preorder_tree tree; /* the indexed profile's, unless the query reshaped it */
     uint32_t *repeats;         /* by node of a folded tree: the most times that it stands for */
     uint32_t *frame_rows;
     bool *frame_is_inlined;
@@ -44,6 +47,13 @@ struct filtered_run {
 typedef VECTOR(struct filtered_run) filtered_run_vector;
 
 void filtered_run_release(struct filtered_run *filtered);
+/* Takes over a tree of its own. */
+void filtered_run_replace_tree(struct filtered_run *filtered, struct preorder_tree tree);
+
+/* Whether a frame of the tree is none of the profile's, and stands for an origin. */
+static inline bool filtered_run_is_origin(const struct filtered_run *filtered, uint32_t frame) {
+    return frame >= intern_count(&filtered->profile->frames);
+}
 
 /* The row of a node, or 0 if it is hidden or the root. */
 static inline uint32_t filtered_run_row(const struct filtered_run *filtered, uint32_t node) {

@@ -5,7 +5,8 @@
 #include "query/filter/label_filter.h"
 #include "query/filter/time_range.h"
 
-const char *const granularity_names[] = {"function", "file", "line", "address", "binary", NULL};
+const char *const granularity_names[] = {"function", "file",    "line", "address",
+                                         "binary",   "package", NULL};
 
 #define FIELD(name) offsetof(struct query, name)
 
@@ -33,15 +34,21 @@ const struct setting query_settings[] = {
     {"since", "TIME", "Start at +30s from the start, -30s before the end, or a date", SETTING_TIME,
      FIELD(since)},
     {"until", "TIME", "End before this time", SETTING_TIME, FIELD(until)},
-    {"granularity", "LEVEL", "Tell frames apart by function, file, line, address or binary",
-     SETTING_GRANULARITY, 0},
+    {"granularity", "LEVEL",
+     "Tell frames apart by function, file, line, address, binary or package", SETTING_GRANULARITY,
+     0},
+    {"own", "REGEX", "Take matching functions, and no others, for your own code", SETTING_PATTERN,
+     FIELD(own)},
+    {"own-only", NULL, "Charge each sample to the innermost frame of your own code", SETTING_SWITCH,
+     FIELD(own_only)},
     {"no-inlines", NULL, "Fold inlined frames into their callers", SETTING_SWITCH,
      FIELD(no_inlines)},
     {"fold-recursion", NULL, "Collapse repeated calls and cycles", SETTING_SWITCH,
      FIELD(fold_recursion)},
-    {"raw-names", NULL, "Neither demangle nor shorten names", SETTING_SWITCH, FIELD(raw_names)},
-    {"exact-names", NULL, "Compare without pairing generated or renamed functions", SETTING_SWITCH,
-     FIELD(exact_names)},
+    {"raw-names", NULL, "Take a function to be its name as recorded, as pprof does", SETTING_SWITCH,
+     FIELD(raw_names)},
+    {"exact-names", NULL, "Keep generated names, variants and renamed functions apart",
+     SETTING_SWITCH, FIELD(exact_names)},
     {0},
 };
 
@@ -96,7 +103,8 @@ static bool set_granularity(struct query *query, const char *value, struct error
         }
     }
     return error_set(
-        error, "no granularity \"%s\"; there are function, file, line, address and binary", value);
+        error, "no granularity \"%s\"; there are function, file, line, address, binary and package",
+        value);
 }
 
 bool query_set(struct query *query, const struct setting *setting, const char *value,
@@ -120,6 +128,8 @@ bool query_set(struct query *query, const struct setting *setting, const char *v
     default:
         if (setting->kind == SETTING_TIME && *value &&
             !time_point_parse(value, &(struct time_point){0}, error))
+            return false;
+        if (setting->kind == SETTING_PATTERN && !check_filter(FILTER_FOCUS, value, error))
             return false;
         string_replace(field, *value ? value : NULL);
         return true;
@@ -173,7 +183,7 @@ bool query_equals(const struct query *a, const struct query *b) {
 struct query query_copy(const struct query *query) {
     struct query copy = *query;
     memset(&copy.filters, 0, sizeof copy.filters);
-    char **const texts[] = {&copy.type, &copy.since, &copy.until, &copy.group_by};
+    char **const texts[] = {&copy.type, &copy.since, &copy.until, &copy.group_by, &copy.own};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (*texts[i])
             *texts[i] = string_copy(*texts[i]);
@@ -190,5 +200,6 @@ void query_release(struct query *query) {
     free(query->since);
     free(query->until);
     free(query->group_by);
+    free(query->own);
     *query = (struct query){0};
 }

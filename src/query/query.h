@@ -6,9 +6,21 @@
 #include "base/error.h"
 #include "query/filter/filter.h"
 
-enum granularity { BY_FUNCTION, BY_FILE, BY_LINE, BY_ADDRESS, BY_BINARY };
+enum granularity {
+    BY_FUNCTION,
+    BY_FILE,
+    BY_LINE,
+    BY_ADDRESS,
+    BY_BINARY,
+    BY_PACKAGE,
+    GRANULARITY_COUNT
+};
 /* Ends with NULL. */
 extern const char *const granularity_names[];
+
+static inline bool granularity_has_functions(enum granularity granularity) {
+    return granularity == BY_FUNCTION || granularity == BY_LINE || granularity == BY_ADDRESS;
+}
 
 /* Owns its strings, which are NULL where not set. */
 struct query {
@@ -16,15 +28,20 @@ struct query {
     filter_vector filters;
     char *since, *until;
     char *group_by; /* keys between commas */
+    char *own;      /* a pattern for the user's own code */
     enum granularity granularity;
-    bool no_inlines, fold_recursion, raw_names;
-    bool exact_names; /* in a comparison, do not line up generated or renamed functions */
+    bool own_only, no_inlines, fold_recursion, raw_names;
+    bool exact_names; /* keep generated names, variants and renamed functions apart */
+    /* No setting: for saving, rows keep the places and variants that their names were recorded
+     * with. */
+    bool keeps_recorded_names;
 };
 
 enum setting_kind {
     SETTING_FILTER,
     SETTING_TEXT,
     SETTING_TIME,
+    SETTING_PATTERN,
     SETTING_GRANULARITY,
     SETTING_SWITCH
 };

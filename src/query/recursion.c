@@ -110,8 +110,9 @@ void recursion_fold(struct filtered_run *filtered, uint32_t row_count) {
     VECTOR_PUSH(folding.nodes, (struct node){0});
     VECTOR_PUSH(folding.details, (struct folded_node){0, 1});
     fold_entries(&folding, filtered);
-    uint32_t *place =
-        preorder_tree_build(&filtered->tree, folding.nodes.items, folding.nodes.count);
+    struct preorder_tree tree;
+    uint32_t *place = preorder_tree_build(&tree, folding.nodes.items, folding.nodes.count);
+    filtered_run_replace_tree(filtered, tree);
     filtered->repeats = allocate(folding.nodes.count, sizeof *filtered->repeats);
     for (size_t i = 0; i < folding.nodes.count; i++)
         filtered->repeats[place[i]] = folding.details.items[i].repeats;

@@ -108,7 +108,7 @@ static void choose_candidates(struct matcher *matcher, const struct calls *calls
         const enum side side = matcher->sides[row] == ON_BASE_ONLY ? SIDE_BASE : SIDE_NEW;
         if (matcher->sides[row] != ON_BOTH_SIDES && calls->costs[row] > 0 &&
             calls->costs[row] >= least[side] && rows_get(rows, row)->function.length &&
-            !row_is_library_code(rows_get(rows, row)))
+            rows_get(rows, row)->origin == ORIGIN_OWN)
             VECTOR_PUSH(matcher->candidates,
                         (struct candidate){.row = row, .side = side, .cost = calls->costs[row]});
     }
@@ -248,7 +248,9 @@ static bool pair_round(struct matcher *matcher) {
         matcher->partners[candidates[i].row] = candidates[j].row;
         matcher->partners[candidates[j].row] = candidates[i].row;
         VECTOR_PUSH(matcher->alignment->aliases,
-                    (struct alias){candidates[j].row, candidates[i].row, true});
+                    (struct alias){candidates[j].row, candidates[i].row,
+                                   rows_get(matcher->alignment->rows, candidates[i].row)->name,
+                                   true});
         found = true;
     }
     free(marks);

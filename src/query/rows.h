@@ -2,8 +2,9 @@
  * The sides of a comparison share their rows, which is what lines them up. */
 #pragma once
 
-#include "names/library_code.h"
-#include "names/names.h"
+#include "base/regex.h"
+#include "names/origin/origin.h"
+#include "names/short_names.h"
 #include "query/query.h"
 
 enum row_role {
@@ -16,41 +17,59 @@ enum row_role {
 /* Rows that are always there. Where a frame is expected, ROW_ALL means none. */
 enum { ROW_ALL, ROW_NO_STACK, ROW_TRUNCATED };
 
-/* Its texts are terminated, and live as long as the rows. Those but the name describe the first
+/* Its texts are terminated, and live as long as the analysis. Those but the name describe the first
  * frame seen of it. */
 struct row {
     struct span name;
-    struct span function, file, binary; /* for a group, `function` is the key */
+    struct span function; /* for a group, the key */
+    struct span identity; /* the function, with what tells it from its namesakes */
+    struct span file, binary;
     int32_t line;
     enum frame_kind kind;
+    enum origin origin; /* of several functions, the nearest to the user's own */
     enum row_role role;
     bool is_absent; /* a group of the samples that lack the key */
+};
+
+/* What some frames of a row are called as recorded. Users may still ask for it by that. */
+struct recorded_name {
+    uint32_t row;
+    struct span name;
 };
 
 struct rows {
     struct intern_table keys, texts;
     VECTOR(struct row) all;
+    VECTOR(struct recorded_name) recorded_names;
+    struct buffer key; /* scratch */
 };
 
 void rows_init(struct rows *rows);
 void rows_release(struct rows *rows);
 
-/* The row of each frame of the profile, for the caller to free. */
-uint32_t *rows_add_frames(struct rows *rows, struct names *names, enum granularity granularity);
-/* The row of that name, which is described like `model` if it is new. */
-uint32_t rows_add_like(struct rows *rows, uint32_t model, struct span name);
+/* The row of that name, which is described like `model` if it is new. Only the name is copied. */
+uint32_t rows_add(struct rows *rows, struct span name, struct row model);
 /* `value` is NULL for the samples that lack the key. */
 uint32_t rows_add_group(struct rows *rows, struct span key, const struct span *value);
+/* A terminated copy that lives as long as the rows. */
+struct span rows_keep_text(struct rows *rows, struct span text);
+void rows_add_recorded_name(struct rows *rows, uint32_t row, struct span name);
 
 /* INTERN_NONE if there is none. */
 uint32_t rows_find(const struct rows *rows, enum row_role role, struct span name);
+/* Adds the rows whose frames were recorded under that name. */
+void rows_find_recorded(const struct rows *rows, struct span name, id_vector *found);
+/* Whether each row's name or a recorded one matches, for the caller to free. */
+bool *rows_match(const struct rows *rows, struct regex *regex);
+
+/* A number that the rows of one package share, to choose their colour by. */
+uint64_t row_family(const struct row *row);
+
+/* Indexed by row, for those of frames. `earlier` may be NULL. */
+const struct short_names *rows_shorten(const struct rows *rows, const struct short_names *earlier);
 
 static inline const struct row *rows_get(const struct rows *rows, uint32_t row) {
     return &rows->all.items[row];
-}
-
-static inline bool row_is_library_code(const struct row *row) {
-    return is_library_code(row->function, row->file, row->binary, row->kind);
 }
 
 static inline uint32_t rows_count(const struct rows *rows) {

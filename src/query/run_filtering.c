@@ -2,7 +2,11 @@
 
 #include "base/pool.h"
 #include "query/filter/label_filter.h"
+#include "query/frame_rows.h"
+#include "query/own_code.h"
 #include "query/recursion.h"
+
+#define BASE_LABEL "pprof::base"
 
 /* Narrows `passes`, by label set, to those that the query's label filters keep. */
 static bool apply_label_filters(const struct profile *profile, const struct query *query,
@@ -27,17 +31,41 @@ static bool apply_label_filters(const struct profile *profile, const struct quer
     return ok;
 }
 
-/* The sum of absolute values of the samples that count; either test may be NULL. */
-static int64_t sum_selected(const struct filtered_run *filtered, const bool *set_passes,
-                            const bool *in_time) {
+/* By label set; NULL if none has the label. */
+static bool *find_base_sets(const struct profile *profile) {
+    const uint32_t key = intern_find(&profile->strings, BASE_LABEL, strlen(BASE_LABEL));
+    if (key == INTERN_NONE)
+        return NULL;
+    bool *is_base = allocate_zeroed(intern_count(&profile->label_sets), sizeof *is_base);
+    for (uint32_t id = 0; id < intern_count(&profile->label_sets); id++) {
+        const struct label_set set = profile_labels(profile, id);
+        for (size_t i = 0; i < set.count; i++)
+            is_base[id] |= set.items[i].key == key &&
+                           span_is(profile_string(profile, set.items[i].text), "true");
+    }
+    return is_base;
+}
+
+/* Sums the samples that count; either test may be NULL. */
+static void sum_selected(struct filtered_run *filtered, const bool *set_passes,
+                         const bool *in_time) {
     const struct samples *samples = &filtered->profile->samples;
     const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
-    int64_t sum =
-        set_passes || in_time ? 0 : filtered->profile->types.items[filtered->measure.type].total;
-    for (size_t i = 0; (set_passes || in_time) && i < samples->count; i++)
-        if ((!set_passes || set_passes[samples->labels[i]]) && (!in_time || in_time[i]))
-            sum += magnitude(values[i]);
-    return sum * filtered->measure.factor;
+    bool *is_base = find_base_sets(filtered->profile);
+    int64_t whole = 0;
+    int64_t net = 0;
+    int64_t base = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        if ((set_passes && !set_passes[samples->labels[i]]) || (in_time && !in_time[i]))
+            continue;
+        whole += magnitude(values[i]);
+        net += values[i];
+        base += is_base && is_base[samples->labels[i]] ? magnitude(values[i]) : 0;
+    }
+    filtered->whole = whole * filtered->measure.factor;
+    filtered->net = net * filtered->measure.factor;
+    filtered->base = base * filtered->measure.factor;
+    free(is_base);
 }
 
 static void gather_entries(struct filtered_run *filtered, const bool *set_passes,
@@ -83,8 +111,7 @@ static bool select_samples(struct filtered_run *filtered, const struct run_filte
                                       filtering->every_reading);
     bool *in_scope =
         is_gauge ? NULL : time_range_select(scope_range, profile, filtered->measure.type, true);
-    filtered->whole = sum_selected(filtered, scope->filters.count ? set_passes : NULL,
-                                   is_gauge ? in_time : in_scope);
+    sum_selected(filtered, scope->filters.count ? set_passes : NULL, is_gauge ? in_time : in_scope);
     ok = ok && apply_label_filters(profile, query, set_passes, filtering->error);
     if (ok)
         gather_entries(filtered, memchr(set_passes, false, set_count) ? set_passes : NULL, in_time,
@@ -189,30 +216,35 @@ static void sum_entries(struct filtered_run *filtered) {
         filtered->sizes[i + 1] = filtered->sizes[i] + magnitude(filtered_run_value(filtered, i));
 }
 
-bool run_filtering_apply(struct filtered_run *filtered, const struct run *run,
+bool run_filtering_apply(struct filtered_run *filtered, const struct run *run, size_t index,
                          struct measure measure, const struct run_filtering *filtering) {
     const struct profile *profile = run->indexed->profile;
     const struct query *query = filtering->query;
-    *filtered = (struct filtered_run){
-        .run = run, .profile = profile, .measure = measure, .tree = run->indexed->tree};
-    struct names names = {.profile = profile, .raw = query->raw_names};
+    const struct named_frames frames = {filtering->functions, index,
+                                        query->granularity == BY_PACKAGE};
+    *filtered = (struct filtered_run){.run = run,
+                                      .profile = profile,
+                                      .frames = frames,
+                                      .measure = measure,
+                                      .tree = run->indexed->tree};
     struct stack_filter_result stacks;
-    bool ok = stack_filter_apply(&filtered->tree, &names, &query->filters, query->no_inlines,
+    bool ok = stack_filter_apply(&filtered->tree, frames, &query->filters, query->no_inlines,
                                  &stacks, filtering->error);
     filtered->states = stacks.states;
     ok = ok && select_samples(filtered, filtering, stacks.new_end) && task_check(filtering->error);
     free(stacks.new_end);
-    if (ok) {
-        filtered->frame_rows = rows_add_frames(filtering->rows, &names, query->granularity);
-        filtered->frame_is_inlined = allocate(intern_count(&profile->frames), sizeof(bool));
-        for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
-            filtered->frame_is_inlined[i] =
-                profile_frame(profile, i)->inlined && !query->no_inlines;
-        if (query->fold_recursion)
-            recursion_fold(filtered, rows_count(filtering->rows));
-        divide_into_segments(filtered, filtering);
-        sum_entries(filtered);
-    }
-    names_release(&names);
-    return ok;
+    if (!ok)
+        return false;
+    const uint32_t frame_count = intern_count(&profile->frames);
+    filtered->frame_rows = frame_rows_new(filtering->rows, frames, filtering->origins, query);
+    filtered->frame_is_inlined = allocate_zeroed((size_t)frame_count + ORIGIN_COUNT, sizeof(bool));
+    for (uint32_t i = 0; !query->no_inlines && i < frame_count; i++)
+        filtered->frame_is_inlined[i] = profile_frame(profile, i)->inlined;
+    if (query->own_only)
+        own_code_keep(filtered, frames, filtering->origins);
+    if (query->fold_recursion)
+        recursion_fold(filtered, rows_count(filtering->rows));
+    divide_into_segments(filtered, filtering);
+    sum_entries(filtered);
+    return true;
 }

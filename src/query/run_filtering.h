@@ -6,6 +6,8 @@
 /* What the filtered runs of one analysis share. */
 struct run_filtering {
     const struct query *query;
+    const struct functions *functions;
+    const uint8_t *origins; /* by function */
     struct rows *rows;
     struct intern_table *groups; /* each an array of rows, one for each key */
     bool every_reading;          /* keep all readings of a gauge, to chart them */
@@ -13,5 +15,5 @@ struct run_filtering {
 };
 
 /* After a failure too, release the filtered run. */
-bool run_filtering_apply(struct filtered_run *filtered, const struct run *run,
+bool run_filtering_apply(struct filtered_run *filtered, const struct run *run, size_t index,
                          struct measure measure, const struct run_filtering *filtering);

@@ -101,7 +101,7 @@ static void write_pairings(const struct analysis *analysis, struct json_writer *
     for (size_t i = 0; i < analysis->aliases.count; i++) {
         const struct alias *alias = &analysis->aliases.items[i];
         records_text(&records, rows_get(&analysis->rows, alias->row)->name);
-        records_text(&records, rows_get(&analysis->rows, alias->original)->name);
+        records_text(&records, alias->name);
         records_text(&records, alias->is_renamed ? SPAN("renamed") : SPAN("generated"));
     }
     records_end(&records);

@@ -79,7 +79,7 @@ static void print_pairings(const struct diff_report *diff) {
         if (!alias->is_renamed && generated++ >= diff->report.limit)
             continue;
         fputs("- ", out);
-        print_name(diff, alias->original, false);
+        print_code(out, alias->name, false);
         fputs(alias->is_renamed ? " was renamed to " : " is shown as ", out);
         print_name(diff, alias->row, false);
         putc('\n', out);

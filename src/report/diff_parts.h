@@ -9,7 +9,8 @@ struct diff_report {
     const struct comparison *comparison; /* of all groups */
     enum cost order;
     culprit_vector culprits;
-    string_vector warnings; /* text and TSV leave these to the caller */
+    string_vector warnings;                /* text and TSV leave these to the caller */
+    const struct short_names *short_names; /* only while text is printed */
     bool has_gate;
     const char *gate_failure; /* NULL unless it failed */
 };

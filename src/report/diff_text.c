@@ -1,7 +1,6 @@
 #include "report/diff_text.h"
 
 #include "base/text.h"
-#include "names/shorten.h"
 
 enum { LINE_COLS = 100, LEAST_NAME_COLS = 20, MOST_PATH_LINES = 3 };
 
@@ -20,14 +19,21 @@ static void add_fitted(struct buffer *out, struct span text, size_t cols) {
     buffer_release(&safe);
 }
 
-static void add_name(struct buffer *out, const struct analysis *analysis, uint32_t row,
-                     size_t cols) {
-    const struct span name = rows_get(&analysis->rows, row)->name;
-    struct buffer shortened = {0};
-    if (text_width(name) > cols && !analysis->query.raw_names)
-        name_shorten(name, &shortened);
-    add_fitted(out, shortened.length ? buffer_span(&shortened) : name, cols);
-    buffer_release(&shortened);
+/* A short name has kept what tells it apart near its start, so it loses its end if it must. */
+static void add_name(struct buffer *out, const struct diff_report *diff, uint32_t id, size_t cols) {
+    const struct analysis *analysis = diff->report.analysis;
+    const struct row *row = rows_get(&analysis->rows, id);
+    if (text_width(row->name) <= cols || analysis->query.raw_names || row->role != ROW_FRAME) {
+        add_fitted(out, row->name, cols);
+        return;
+    }
+    struct buffer name = {0};
+    short_names_add_fitted(diff->short_names, id, (struct name_fit){cols, "...", true}, &name);
+    const bool is_cut = text_width(buffer_span(&name)) > cols;
+    text_add_safe(out, is_cut ? text_head_within(buffer_span(&name), cols - strlen("..."))
+                              : buffer_span(&name));
+    buffer_add_text(out, is_cut ? "..." : "");
+    buffer_release(&name);
 }
 
 /* Prints `text` after a lead of plain ASCII, and clears it. */
@@ -41,7 +47,7 @@ static void print_line(const struct diff_report *diff, const char *lead, struct 
 
 static void print_named(const struct diff_report *diff, const char *lead, uint32_t row) {
     struct buffer name = {0};
-    add_name(&name, diff->report.analysis, row, LINE_COLS - strlen(lead));
+    add_name(&name, diff, row, LINE_COLS - strlen(lead));
     print_line(diff, lead, &name);
     buffer_release(&name);
 }
@@ -55,7 +61,7 @@ static void print_callers(const struct diff_report *diff, const id_vector *path)
     size_t lines = 0;
     for (size_t i = path->count - 1; i--;) {
         buffer_clear(&name);
-        add_name(&name, diff->report.analysis, path->items[i], cols);
+        add_name(&name, diff, path->items[i], cols);
         buffer_separate(&line, " <");
         if (line.length &&
             text_width(buffer_span(&line)) + 1 + text_width(buffer_span(&name)) > cols) {
@@ -101,7 +107,7 @@ static void print_pairings(const struct diff_report *diff) {
         const struct alias *alias = &analysis->aliases.items[i];
         if (!alias->is_renamed && generated++ >= diff->report.limit)
             continue;
-        add_fitted(&text, rows_get(&analysis->rows, alias->original)->name, 42);
+        add_fitted(&text, alias->name, 42);
         buffer_add_text(&text, " -> ");
         add_fitted(&text, rows_get(&analysis->rows, alias->row)->name, 42);
         print_line(diff, alias->is_renamed ? "  renamed   " : "  generated ", &text);
@@ -141,7 +147,7 @@ static void print_table(const struct diff_report *diff, const struct comparison 
         for (size_t j = 0; j < DIFF_CELLS; j++)
             fprintf(out, "%*s ", widths[j], cells[j].text);
         buffer_clear(&name);
-        add_name(&name, group->analysis, group->rows.items[order[i]].row,
+        add_name(&name, diff, group->rows.items[order[i]].row,
                  (size_t)MAX(name_cols, LEAST_NAME_COLS));
         fprintf(out, " %s\n", buffer_text(&name));
     }
@@ -167,7 +173,10 @@ static void print_group(const struct diff_report *diff, const struct comparison 
     }
 }
 
-void diff_print_text(const struct diff_report *diff) {
+void diff_print_text(const struct diff_report *plain) {
+    struct diff_report shortened = *plain;
+    shortened.short_names = rows_shorten(&plain->report.analysis->rows, NULL);
+    const struct diff_report *diff = &shortened;
     struct buffer text = {0};
     diff_add_headline(diff->comparison, &text);
     print_line(diff, "", &text);
@@ -181,5 +190,6 @@ void diff_print_text(const struct diff_report *diff) {
     diff_add_method(diff->comparison, &text);
     print_line(diff, "", &text);
     diff_each_group(diff, print_group, &text);
+    short_names_release(shortened.short_names);
     buffer_release(&text);
 }

@@ -11,11 +11,13 @@ bool matching_functions(const struct analysis *analysis, const char *pattern, id
     struct totals totals = {.analysis = analysis};
     totals_fill(&totals, ALL_GROUPS);
     id_vector order = totals_order(&totals, ORDER_TOTAL, SIZE_MAX);
+    bool *matches = rows_match(&analysis->rows, regex);
     for (size_t i = 0; i < order.count; i++) {
         const uint32_t row = totals.rows.items[order.items[i]].row;
-        if (regex_matches(regex, rows_get(&analysis->rows, row)->name))
+        if (matches[row])
             VECTOR_PUSH(*rows, row);
     }
+    free(matches);
     VECTOR_RELEASE(order);
     const bool ok = regex_check(regex, error) &&
                     (rows->count || error_set(error, "no function matches \"%s\"%s", pattern,

@@ -23,8 +23,9 @@ void report_print_heading(const struct report *report) {
     const struct analysis *analysis = report->analysis;
     struct buffer line = {0};
     run_set_add_side_name(&analysis->run_set, SIDE_BASE, &line);
-    buffer_printf(&line, "   %s %s   ", analysis->type.name,
-                  report_value(report, analysis->whole[SIDE_BASE]).text);
+    buffer_add_text(&line, "   ");
+    facts_add_total(analysis, &line);
+    buffer_add_text(&line, "   ");
     facts_add_extent(&analysis->filtered_runs.items[0], &line);
     report_print_name(report, span_trim(buffer_span(&line)), "");
     buffer_release(&line);

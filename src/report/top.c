@@ -37,16 +37,23 @@ static void write_group(const struct report *report, const struct totals *totals
     const struct analysis *analysis = report->analysis;
     for (size_t i = 0; i < shown->count; i++) {
         const struct row_costs *costs = &totals->rows.items[shown->items[i]];
-        records_text(records, rows_get(&analysis->rows, costs->row)->name);
+        const struct row *row = rows_get(&analysis->rows, costs->row);
+        records_text(records, row->name);
         records_decimal(records, analysis_decimal(analysis, costs->self[SIDE_BASE]));
         records_decimal(records, analysis_decimal(analysis, costs->total[SIDE_BASE]));
         if (analysis->query.group_by)
             records_text(records, group);
+        if (row->file.length && analysis->query.granularity < BY_BINARY)
+            records_text(records, row->file);
+        else
+            records_null(records);
+        records_text(records, span_of(origin_names[row->origin]));
     }
 }
 
 void report_top(const struct report *report, enum total_order order) {
-    static const char *const keys[] = {"name", "flat", "cum", "group"};
+    static const char *const keys[] = {"name", "flat", "cum", "file", "origin"};
+    static const char *const grouped_keys[] = {"name", "flat", "cum", "group", "file", "origin"};
     const struct analysis *analysis = report->analysis;
     struct json_writer json;
     struct records records = {0};
@@ -56,7 +63,8 @@ void report_top(const struct report *report, enum total_order order) {
         report_print_heading(report);
     else
         records = records_begin(report->out, report->format == REPORT_JSON ? &json : NULL, "rows",
-                                keys, analysis->query.group_by ? 4 : 3);
+                                analysis->query.group_by ? grouped_keys : keys,
+                                analysis->query.group_by ? COUNT_OF(grouped_keys) : COUNT_OF(keys));
 
     group_totals groups = group_totals_new(analysis);
     struct totals totals = {.analysis = analysis};

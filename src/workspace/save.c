@@ -48,14 +48,8 @@ bool save_check(const struct save_request *request, struct error *error) {
                      writer->name);
 }
 
-bool save_analysis(const struct analysis *analysis, const struct save_request *request,
-                   struct error *error) {
-    if (!save_check(request, error))
-        return false;
-    const struct writer *writer = save_find_writer(request, error);
-    if (analysis->is_comparison && !writer->writes_comparisons)
-        return error_set(error, "%s cannot hold a comparison; save it as svg or folded",
-                         writer->name);
+static bool write_whole(const struct analysis *analysis, const struct writer *writer,
+                        const struct save_request *request, struct error *error) {
     struct output output;
     if (!output_open(&output, request->path, request->overwrite, error))
         return false;
@@ -64,4 +58,24 @@ bool save_analysis(const struct analysis *analysis, const struct save_request *r
         return output_commit(&output, error);
     output_discard(&output);
     return false;
+}
+
+bool save_analysis(const struct analysis *analysis, const struct save_request *request,
+                   struct error *error) {
+    if (!save_check(request, error))
+        return false;
+    const struct writer *writer = save_find_writer(request, error);
+    if (analysis->is_comparison && !writer->writes_comparisons)
+        return error_set(error, "%s cannot hold a comparison; save it as svg or folded",
+                         writer->name);
+    if (!writer->keeps_recorded_names || analysis->is_comparison ||
+        !analysis->rows.recorded_names.count)
+        return write_whole(analysis, writer, request, error);
+    struct query query = analysis->query;
+    query.keeps_recorded_names = true;
+    const struct analysis *as_recorded =
+        analysis_new_reusing(&analysis->run_set, &query, analysis->functions, error);
+    const bool ok = as_recorded && write_whole(as_recorded, writer, request, error);
+    analysis_free(as_recorded);
+    return ok;
 }

@@ -5,8 +5,11 @@
 #define RELEASED "released/0.1/"
 
 static void assert_same(const char *report, const char *saved, const char *original) {
-    assert_string_equal(shell_ok("profview %s --format tsv --strict " RELEASED "%s", report, saved),
-                        shell_ok("profview %s --format tsv %s", report, original));
+    /* pprof has no place for the kind of a frame, which its origin may come from. */
+    const char *columns = strncmp(report, "top", 3) == 0 ? " | cut -f1-4" : "";
+    assert_string_equal(
+        shell_ok("profview %s --format tsv --strict " RELEASED "%s%s", report, saved, columns),
+        shell_ok("profview %s --format tsv %s%s", report, original, columns));
 }
 
 TEST(saved_profiles_open_whole) {
@@ -17,7 +20,7 @@ TEST(saved_profiles_open_whole) {
     assert_same("tree", "plain.folded", "viewer/before.folded");
     assert_same("diff", "pair.folded --input-format folded-diff",
                 "viewer/before.folded viewer/after.folded");
-    assert_string_equal(shell_ok("profview top --format tsv " RELEASED "decimal.pb.gz"),
+    assert_string_equal(shell_ok("profview top --format tsv " RELEASED "decimal.pb.gz | cut -f1-3"),
                         "name\tflat\tcum\nb\t1.5\t1.5\na\t0.25\t0.25\nmain\t0\t1.75\n");
 }
 

@@ -33,7 +33,7 @@ TEST(options_without_effect_are_refused) {
         {"top a --binary absent", "--binary absent: No such file"},
         {"top a --binary /bin/sh --no-symbolize", "exclude each other"},
         {"top a --symbols . --no-symbolize", "--symbols has no effect"},
-        {"top a --exact-names", "--exact-names is for a comparison"},
+        {"labels a --own-only", "--own-only has no effect on labels"},
         {"top a --relative --format json", "--relative is for text"},
         {"diff ab --type after", "two columns"},
         {"diff cpu cpu --type x --base-type cpu --new-type cpu", "--type has no effect"},

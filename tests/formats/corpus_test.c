@@ -17,7 +17,7 @@ static void for_each_file(const char *folder, void (*check)(const char *path, co
 static void check_table(const char *path, const char *name) {
     shell_ok("file='%s' table='%s/pprof-expected/%s.tsv'; profview info \"$file\" >/dev/null && "
              "tail -n +2 \"$table\" | cut -f1 | uniq | while IFS= read -r type; do "
-             "profview top --no-symbolize --format json --type \"$type\" \"$file\" | "
+             "profview top --no-symbolize --raw-names --format json --type \"$type\" \"$file\" | "
              "jq -r '[.type, .total] + (.rows[] | [.flat, .cum, .name]) | @tsv' || exit; done | "
              "diff <(tail -n +2 \"$table\") - >&2",
              path, corpus_folder(), name);

@@ -67,7 +67,7 @@ TEST(perf_script_agrees_with_stackcollapse) {
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_string_equal(
             stacks(keep(string_format("cat perf-script/%s.txt | %s | profview convert --to folded "
-                                      "--no-symbolize --type %s",
+                                      "--no-symbolize --raw-names --type %s",
                                       files[i][0], files[i][1], files[i][2])),
                    ours),
             stacks(keep(string_format("cat perf-script/%s.expected.txt", files[i][0])), theirs));

@@ -109,7 +109,7 @@ TEST(fish_completes) {
 
 TEST(options_may_come_before_the_subcommand) {
     scratch_file("top", SPAN("main;work 3\nmain;top 2\n"));
-    const char *row = "\nwork\t3\t3\n";
+    const char *row = "\nwork\t3\t3\t";
     assert_contains(shell_ok("profview --format tsv --sort name top $SCRATCH/top"), row);
     assert_contains(shell_ok("profview -n1 --format=tsv top $SCRATCH/top"), row);
     assert_string_equal(shell_ok("profview --focus top --to folded convert $SCRATCH/top"),

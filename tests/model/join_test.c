@@ -133,7 +133,7 @@ TEST(a_file_that_is_skipped_adds_nothing) {
     const struct outcome top =
         shell("mkdir $SCRATCH/f && cd $SCRATCH && echo 'a 9223372036854775800' >f/1 && "
               "printf 'b 5\\nc 5\\n' >f/2 && printf 'd 1\\ne 99999999999999999999\\n' >f/3 && echo "
-              "'g 2' >f/4 && profview top --merge --format tsv f");
+              "'g 2' >f/4 && profview top --merge --format tsv f | cut -f1-3");
     assert_string_equal(top.out,
                         "name\tflat\tcum\na\t9223372036854775800\t9223372036854775800\ng\t2\t2\n");
     assert_contains(top.err, "skipped f/2: overflow");

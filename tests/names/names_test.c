@@ -1,7 +1,6 @@
 #include "tests/support/constructed.h"
 
 #include "names/demangle.h"
-#include "names/names.h"
 #include "names/shorten.h"
 
 static const char *demangled(const char *symbol) {
@@ -22,6 +21,7 @@ TEST(symbols_lose_parameters_templates_and_hashes) {
         {"_ZN1AIiEptEv", "A::operator->"},
         {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
         {"_ZN4core3fmt5write17h0123456789abcdefE.llvm.123", "core::fmt::write"},
+        {"_Znwm@plt", "operator new@plt"},
         {"_RNvNtCs1234_4shop4cart5total", "shop::cart::total"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -37,7 +37,7 @@ TEST(names_that_are_not_mangled_are_never_changed) {
 
 TEST(filters_see_the_names_that_are_shown) {
     const char *path = text_file("main;_Z1fi 1\nmain;_Z1fd 2\n");
-    assert_string_equal(stacks_of(path, "--focus '^f$'"), "main;f 3\n");
+    assert_string_equal(stacks_of(path, "--focus '^f$'"), "main;f(double) 2\nmain;f(int) 1\n");
     assert_string_equal(stacks_of(path, "--focus _Z1fi --raw-names"), "main;_Z1fi 1\n");
 }
 
@@ -54,7 +54,7 @@ TEST(a_symbol_that_doubles_again_and_again_is_left_alone) {
 
 static void assert_shortens(const char *name, const char *expected) {
     struct buffer out = {0};
-    name_shorten(span_of(name), &out);
+    name_shorten(span_of(name), (struct shortening){0}, &out);
     assert_string_equal(keep(buffer_detach(&out)), expected);
 }
 

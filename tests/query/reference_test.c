@@ -1,6 +1,11 @@
 /* Holds queries on real Go profiles to numbers that producers/shop/record took from pprof. */
 #include "tests/support/harness.h"
 
+/* Also drops the header. pprof has neither column. */
+#define WITHOUT_FILE_AND_ORIGIN                                                                    \
+    "awk -F'\\t' -v OFS='\\t' 'NR == 1 { extra = 2 * /file.origin$/; next } { NF -= extra; print " \
+    "}'"
+
 TEST(every_query_gives_the_numbers_of_pprof) {
     shell_ok("zstd -dc shop/expected.tsv.zst >$SCRATCH/expected");
     size_t count = 0;
@@ -9,10 +14,10 @@ TEST(every_query_gives_the_numbers_of_pprof) {
         const char *name = keep(span_copy(span_take_until(&line, '\t')));
         const char *report = keep(span_copy(span_take_until(&line, ' ')));
         const char *rest = keep(span_copy(span_take_until(&line, '\t')));
-        shell_ok(
-            "grep -P '^%s\\t' $SCRATCH/expected | cut -f2- >$SCRATCH/case && "
-            "profview %s --format tsv %s | tail -n +2 | LC_ALL=C sort | diff $SCRATCH/case - >&2",
-            name, report, rest);
+        shell_ok("grep -P '^%s\\t' $SCRATCH/expected | cut -f2- >$SCRATCH/case && "
+                 "profview %s --raw-names --format tsv %s | " WITHOUT_FILE_AND_ORIGIN
+                 " | LC_ALL=C sort | diff $SCRATCH/case - >&2",
+                 name, report, rest);
     }
     assert_true(count > 0);
 }

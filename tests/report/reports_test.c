@@ -9,13 +9,16 @@ static const char *report(const char *command) {
 
 TEST(top_counts_a_function_once_per_stack) {
     assert_string_equal(report("top --format tsv"),
-                        "name\tflat\tcum\nb\t15.5\t15.5\na\t4\t14\nc\t0\t5.5\nmain\t0\t19.5\n");
-    assert_string_equal(report("top --format tsv --sort cum -n 2"),
-                        "name\tflat\tcum\nmain\t0\t19.5\nb\t15.5\t15.5\n");
+                        "name\tflat\tcum\tfile\torigin\nb\t15.5\t15.5\t\town\na\t4\t14\t\town\n"
+                        "c\t0\t5.5\t\town\nmain\t0\t19.5\t\town\n");
+    assert_string_equal(
+        report("top --format tsv --sort cum -n 2"),
+        "name\tflat\tcum\tfile\torigin\nmain\t0\t19.5\t\town\nb\t15.5\t15.5\t\town\n");
     assert_string_equal(report("top --format json --focus c -n1"),
                         "{\"type\": \"weight\", \"unit\": \"\", \"total\": 20, \"filtered_total\": "
                         "5.5, \"rows\": [\n"
-                        "  {\"name\": \"b\", \"flat\": 5.5, \"cum\": 5.5}]}\n");
+                        "  {\"name\": \"b\", \"flat\": 5.5, \"cum\": 5.5, \"file\": null, "
+                        "\"origin\": \"own\"}]}\n");
     assert_string_equal(report("top -n 2 --unit ms"),
                         "p   time 20ms\n\n"
                         "     self  self%     total total%  name\n"
@@ -48,6 +51,23 @@ TEST(text_has_30_rows_and_data_has_all) {
                                  "'--format tsv' '--format json'; do "
                                  "profview top $options $SCRATCH/many | grep -c 'f[0-9]'; done"),
                         "30\n50\n50\n50\n");
+}
+
+/* pprof -top gives the base's 1000 as the total, and price 30%. */
+TEST(a_difference_that_pprof_saved_is_a_share_of_its_base) {
+    const char *path = proto_file(
+        "6'' 6'cpu' 6'ms' 6'price' 6'tax' 6'pprof::base' 6'true' 1{1:1 2:2} "
+        "5{1:1 2:3} 5{1:2 2:4} 4{1:1 4{1:1}} 4{1:2 4{1:2}} 2{1[1] 2[900]} 2{1[2] 2[300]} "
+        "2{1[1] 2:-600 3{1:5 2:6}} 2{1[2] 2:-400 3{1:5 2:6}}");
+    const char *text = shell_ok("profview top %s", path);
+    assert_contains(text, "cpu +200ms on a base of 1s");
+    assert_contains(text, "300ms  30.0%  price");
+    assert_string_equal(shell_ok("profview top --format json %s | jq .total", path), "1000\n");
+}
+
+TEST(the_heading_of_negative_weights_gives_their_net) {
+    assert_contains(shell_ok("profview top %s", text_file("drop -5\ngrow 1\n")),
+                    "weight -4 net, 6 up and down");
 }
 
 TEST(percentages_say_what_they_are_of) {
@@ -174,6 +194,8 @@ int main(void) {
         cmocka_unit_test(orders_have_their_old_names_too),
         cmocka_unit_test(a_piped_viewer_takes_the_choices_of_the_report_that_it_prints),
         cmocka_unit_test(text_has_30_rows_and_data_has_all),
+        cmocka_unit_test(a_difference_that_pprof_saved_is_a_share_of_its_base),
+        cmocka_unit_test(the_heading_of_negative_weights_gives_their_net),
         cmocka_unit_test(percentages_say_what_they_are_of),
         cmocka_unit_test(tree_lists_calls_heaviest_first),
         cmocka_unit_test(callers_count_an_edge_once_per_stack),

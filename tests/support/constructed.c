@@ -87,6 +87,48 @@ const char *stacks_of(const char *path, const char *options) {
     return shell_ok("profview convert --to folded %s %s | LC_ALL=C sort", path, options);
 }
 
+/* Appends a string to the table, and returns its index. */
+static int add_string(struct buffer *notation, int *string_count, struct span text) {
+    buffer_printf(notation, "6'%.*s' ", (int)text.length, text.data);
+    return (*string_count)++;
+}
+
+static void add_frame(struct buffer *notation, int *string_count, int id, struct span frame) {
+    enum { NAME, FILE_NAME, LINE, START, BINARY, ADDRESS, SYMBOL, FIELD_COUNT };
+    long values[FIELD_COUNT] = {0};
+    for (int i = 0; i < FIELD_COUNT; i++) {
+        const struct span field = span_take_until(&frame, '|');
+        if (i == LINE || i == START || i == ADDRESS)
+            values[i] = strtol(keep(span_copy(field)), NULL, 0);
+        else if (field.length)
+            values[i] = add_string(notation, string_count, field);
+    }
+    buffer_printf(notation, "5{1:%d 2:%ld 3:%ld 4:%ld 5:%ld} 4{1:%d 2:%d 3:%ld 4{1:%d 2:%ld}} ", id,
+                  values[NAME], values[SYMBOL], values[FILE_NAME], values[START], id,
+                  values[BINARY] ? id : 0, values[ADDRESS], id, values[LINE]);
+    if (values[BINARY])
+        buffer_printf(notation, "3{1:%d 5:%ld 7:1} ", id, values[BINARY]);
+}
+
+const char *frames_file(const char *stacks) {
+    struct buffer notation = {0};
+    buffer_add_text(&notation, "6'' 6'samples' 6'count' 1{1:1 2:2} ");
+    int string_count = 3;
+    int id = 0;
+    for (struct span rest = span_of(stacks); rest.length;) {
+        const struct span line = span_take_until(&rest, '\n');
+        const size_t space = span_find_last(line, ' ');
+        const int root = id + 1;
+        for (struct span frames = span_head(line, space); frames.length;)
+            add_frame(&notation, &string_count, ++id, span_take_until(&frames, ';'));
+        buffer_printf(&notation, "2{2[%.*s] 1[", SPAN_QUOTE(span_from(line, space + 1)));
+        for (int location = id; location >= root; location--)
+            buffer_printf(&notation, "%d%s", location, location > root ? " " : "");
+        buffer_add_text(&notation, "]} ");
+    }
+    return proto_file("%s", (const char *)keep(buffer_detach(&notation)));
+}
+
 const char *txtpb_file(const char *name, const char *edit, const char *scratch_name) {
     const char *path = scratch_path(scratch_name);
     shell_ok("sed '%s' %s.txtpb | protoc-c --encode=pprof.Profile "

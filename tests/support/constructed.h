@@ -12,6 +12,10 @@ struct span proto_bytes(const char *notation);
 __attribute__((format(printf, 1, 2))) const char *proto_file(const char *format, ...);
 const char *text_file(const char *text);
 
+/* pprof from folded stacks whose frames are name|file|line|start line|binary|address|symbol, each
+ * of which may be empty or left off the end. */
+const char *frames_file(const char *stacks);
+
 /* For producers that cannot be run in a test: encodes the fixture NAME.txtpb, after the sed script
  * `edit`, as gzipped pprof. Returns the path of `scratch_name`, where it is put. */
 const char *txtpb_file(const char *name, const char *edit, const char *scratch_name);

@@ -22,10 +22,10 @@ static bool ask_with(struct session *session, const struct setting *setting, con
 bool pattern_of_row(const struct analysis *analysis, uint32_t id, struct buffer *pattern) {
     const struct row *row = rows_get(&analysis->rows, id);
     const enum granularity granularity = analysis->query.granularity;
-    const bool by_function =
-        granularity != BY_FILE && granularity != BY_BINARY && row->function.length;
+    const bool by_function = granularity_has_functions(granularity) && row->function.length;
     const struct span text =
-        by_function                                                                  ? row->function
+        granularity == BY_PACKAGE                                                    ? row->name
+        : by_function                                                                ? row->identity
         : granularity != BY_BINARY && granularity != BY_FUNCTION && row->file.length ? row->file
                                                                                      : row->binary;
     if (row->role != ROW_FRAME || !text.length)
@@ -34,11 +34,11 @@ bool pattern_of_row(const struct analysis *analysis, uint32_t id, struct buffer 
     regex_add_literal(pattern, text);
     buffer_add_byte(pattern, '$');
     for (size_t i = 0; by_function && i < analysis->aliases.count; i++) {
-        if (analysis->aliases.items[i].row != id)
+        if (analysis->aliases.items[i].row != id || !analysis->aliases.items[i].original)
             continue;
         buffer_add_text(pattern, "|^");
         regex_add_literal(pattern,
-                          rows_get(&analysis->rows, analysis->aliases.items[i].original)->function);
+                          rows_get(&analysis->rows, analysis->aliases.items[i].original)->identity);
         buffer_add_byte(pattern, '$');
     }
     return true;
@@ -106,7 +106,7 @@ bool ask_setting(struct session *session, const struct setting *setting, const c
         return ask_with(session, setting, query_get(query, setting) ? "off" : "on", error);
     if (setting->kind == SETTING_GRANULARITY)
         return ask_with(session, setting,
-                        granularity_names[(query->granularity + 1) % (BY_BINARY + 1)], error);
+                        granularity_names[(query->granularity + 1) % GRANULARITY_COUNT], error);
     return setting == QUERY_SETTING(type) ? ask_next_type(session, setting, error)
                                           : ask_with(session, setting, "", error);
 }

@@ -65,10 +65,10 @@ static void offer_functions(const struct completer *completer) {
          i < rows_count(rows) && completer->completions->all.count < MOST_COMPLETIONS; i++) {
         const struct row *row = rows_get(rows, i);
         const uint32_t known = intern_count(&seen);
-        if (row->role == ROW_FRAME && row->function.length &&
-            strcasestr(row->function.data, completer->typed) &&
-            intern(&seen, row->function.data, row->function.length) == known)
-            offer_literal(completer, row->function, "^$");
+        if (row->role == ROW_FRAME && row->identity.length &&
+            strcasestr(row->identity.data, completer->typed) &&
+            intern(&seen, row->identity.data, row->identity.length) == known)
+            offer_literal(completer, row->identity, "^$");
     }
     VECTOR_SORT(completer->completions->all, compare_lengths);
     intern_release(&seen);

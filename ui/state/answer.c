@@ -17,10 +17,24 @@ static bool add_comparison(struct answer *answer, struct error *error) {
     return true;
 }
 
+void answer_memory_release(struct answer_memory *memory) {
+    functions_release(memory->functions);
+    short_names_release(memory->short_names);
+}
+
+static void add_short_names(struct answer *answer, struct answer_memory *memory) {
+    if (!answer->question.query.raw_names)
+        answer->short_names = rows_shorten(&answer->analysis->rows, memory->short_names);
+    answer_memory_release(memory);
+    *memory = (struct answer_memory){functions_retain(answer->analysis->functions),
+                                     short_names_retain(answer->short_names)};
+}
+
 const struct answer *answer_new(const struct run_set *loaded, const struct question *question,
-                                struct error *error) {
+                                struct answer_memory *memory, struct error *error) {
     struct run_set run_set = question_run_set(question, loaded);
-    const struct analysis *analysis = analysis_new(&run_set, &question->query, error);
+    const struct analysis *analysis =
+        analysis_new_reusing(&run_set, &question->query, memory->functions, error);
     run_set_release(&run_set);
     struct answer *answer = allocate(1, sizeof *answer);
     *answer = (struct answer){.question = question_copy(question), .analysis = analysis};
@@ -28,6 +42,7 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
         answer_free(answer);
         return NULL;
     }
+    add_short_names(answer, memory);
     answer->tree = calltree_new(analysis, question->is_inverted);
     string_vector flaws = health_concerns(analysis, LEAST_SHARE_OF_CONCERN);
     for (size_t i = 0; i < flaws.count; i++)
@@ -43,6 +58,7 @@ void answer_free(const struct answer *made) {
     culprits_release(&answer->culprits);
     comparison_free(answer->comparison);
     string_vector_release(&answer->concerns);
+    short_names_release(answer->short_names);
     calltree_free(answer->tree);
     analysis_free(answer->analysis);
     question_release(&answer->question);

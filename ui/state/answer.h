@@ -10,12 +10,21 @@ struct answer {
     struct question question;
     const struct analysis *analysis;
     struct calltree *tree;
+    const struct short_names *short_names; /* by row; NULL if names are raw */
     string_vector concerns;
     const struct comparison *comparison; /* NULL unless it is one */
     culprit_vector culprits;
 };
 
+/* What one answer leaves for the next, which is mostly about the same functions. Start zeroed. */
+struct answer_memory {
+    const struct functions *functions;
+    const struct short_names *short_names;
+};
+
+void answer_memory_release(struct answer_memory *memory);
+
 /* NULL on failure. */
 const struct answer *answer_new(const struct run_set *loaded, const struct question *question,
-                                struct error *error);
+                                struct answer_memory *memory, struct error *error);
 void answer_free(const struct answer *answer);

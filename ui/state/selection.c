@@ -155,17 +155,71 @@ void selection_want(struct selection *selection, const char *zoom_path, const ch
     parse_trail(&selection->trail, path ? path : zoom_path);
 }
 
-bool selection_is_as_wanted(const struct selection *selection, const struct answer *answer) {
-    return !selection->trail.steps.count ||
-           span_is(rows_get(&answer->analysis->rows, selection->row)->name,
-                   VECTOR_LAST(selection->trail.steps).name);
+/* The row of a step's name, and after it those whose frames were recorded under that name. */
+static id_vector find_rows(const struct answer *answer, const struct trail_step *step) {
+    const struct rows *rows = &answer->analysis->rows;
+    uint32_t row = rows_find(rows, step->role, span_of(step->name));
+    for (enum row_role role = ROW_GROUP; row == INTERN_NONE && role <= ROW_MARK; role++)
+        row = rows_find(rows, role, span_of(step->name));
+    id_vector found = {0};
+    if (row != INTERN_NONE)
+        VECTOR_PUSH(found, row);
+    else
+        rows_find_recorded(rows, span_of(step->name), &found);
+    return found;
 }
 
+bool selection_is_as_wanted(const struct selection *selection, const struct answer *answer) {
+    if (!selection->trail.steps.count ||
+        span_is(rows_get(&answer->analysis->rows, selection->row)->name,
+                VECTOR_LAST(selection->trail.steps).name))
+        return true;
+    id_vector rows = find_rows(answer, &VECTOR_LAST(selection->trail.steps));
+    bool is_wanted = false;
+    for (size_t i = 0; i < rows.count; i++)
+        is_wanted |= rows.items[i] == selection->row;
+    VECTOR_RELEASE(rows);
+    return is_wanted;
+}
+
+/* Of namesakes, the one with the largest call. */
 static uint32_t find_row(const struct answer *answer, const struct trail_step *step) {
-    uint32_t row = rows_find(&answer->analysis->rows, step->role, span_of(step->name));
-    for (enum row_role role = ROW_GROUP; row == INTERN_NONE && role <= ROW_MARK; role++)
-        row = rows_find(&answer->analysis->rows, role, span_of(step->name));
-    return row;
+    enum { MOST_WEIGHED = 32 };
+    id_vector rows = find_rows(answer, step);
+    uint32_t best = rows.count ? rows.items[0] : INTERN_NONE;
+    int64_t largest = 0;
+    for (size_t i = 0; rows.count > 1 && i < MIN(rows.count, MOST_WEIGHED); i++) {
+        const uint32_t id = largest_call_of_row(answer->tree, rows.items[i]);
+        const struct call call = id == NO_CALL ? (struct call){0} : calltree_get(answer->tree, id);
+        if (call_size(&call) > largest) {
+            largest = call_size(&call);
+            best = rows.items[i];
+        }
+    }
+    VECTOR_RELEASE(rows);
+    return best;
+}
+
+uint32_t selection_find_row(const struct answer *answer, const char *name) {
+    return find_row(answer, &(struct trail_step){ROW_FRAME, (char *)name});
+}
+
+static uint32_t child_among(const struct answer *answer, uint32_t parent, const id_vector *rows,
+                            const id_vector *next_rows) {
+    uint32_t best = NO_CALL;
+    bool best_leads_on = false;
+    for (size_t i = 0; i < rows->count; i++) {
+        const uint32_t child = calltree_child(answer->tree, parent, rows->items[i]);
+        bool leads_on = false;
+        for (size_t j = 0; child != NO_CALL && rows->count > 1 && j < next_rows->count; j++)
+            leads_on |= calltree_child(answer->tree, child, next_rows->items[j]) != NO_CALL;
+        /* Callees are numbered from the largest. */
+        if (leads_on != best_leads_on ? leads_on : child < best) {
+            best = child;
+            best_leads_on = leads_on;
+        }
+    }
+    return best;
 }
 
 /* Steps that are gone, as hidden frames are, are passed over. True if the last one is there. */
@@ -173,12 +227,15 @@ static bool follow_trail(const struct trail *trail, const struct answer *answer,
                          struct place *place) {
     bool is_found = true;
     *place = (struct place){CALL_ROOT, false};
-    for (size_t i = 0; i < trail->steps.count; i++) {
-        const uint32_t child =
-            calltree_child(answer->tree, place->call, find_row(answer, &trail->steps.items[i]));
+    id_vector next = trail->steps.count ? find_rows(answer, trail->steps.items) : (id_vector){0};
+    for (size_t i = 1; i <= trail->steps.count; i++) {
+        id_vector rows = next;
+        next = i < trail->steps.count ? find_rows(answer, &trail->steps.items[i]) : (id_vector){0};
+        const uint32_t child = child_among(answer, place->call, &rows, &next);
         is_found = child != NO_CALL;
         if (is_found)
             place->call = child;
+        VECTOR_RELEASE(rows);
     }
     place->is_rest = is_found && trail->is_rest;
     return is_found;
@@ -187,7 +244,7 @@ static bool follow_trail(const struct trail *trail, const struct answer *answer,
 static uint32_t find_function(const struct rows *rows, const char *function) {
     for (uint32_t row = 0; function && *function && row < rows_count(rows); row++)
         if (rows_get(rows, row)->role == ROW_FRAME &&
-            span_is(rows_get(rows, row)->function, function))
+            span_is(rows_get(rows, row)->identity, function))
             return row;
     return INTERN_NONE;
 }
@@ -211,7 +268,7 @@ static void take_trails(struct selection *selection, const struct answer *answer
     if (selection->place.call == NO_CALL && selection->row != ROW_ALL)
         VECTOR_PUSH(selection->trail.steps, step_of(answer, selection->row));
     string_replace(&selection->function,
-                   rows_get(&answer->analysis->rows, selection->row)->function.data);
+                   rows_get(&answer->analysis->rows, selection->row)->identity.data);
     selection->has_moved = false;
 }
 

@@ -68,4 +68,6 @@ void selection_add_path(struct selection *selection, const struct answer *answer
 /* Moves to the next answer; `from` may be NULL. */
 void selection_carry(struct selection *selection, const struct answer *from,
                      const struct answer *to);
+/* The row that has that name, or was recorded under it; INTERN_NONE if there is none. */
+uint32_t selection_find_row(const struct answer *answer, const char *name);
 void selection_release(struct selection *selection);

@@ -13,6 +13,7 @@ struct solver {
     struct request running, next;
 
     struct solution solution;
+    struct answer_memory memory;
 };
 
 static void request_release(struct request *request) {
@@ -23,8 +24,8 @@ static void request_release(struct request *request) {
 static void solve(void *context) {
     struct solver *solver = context;
     const struct request *request = &solver->running;
-    solver->solution.answer =
-        answer_new(&request->loaded, &request->question, &solver->solution.failure);
+    solver->solution.answer = answer_new(&request->loaded, &request->question, &solver->memory,
+                                         &solver->solution.failure);
 }
 
 static void start_next(struct solver *solver) {
@@ -46,6 +47,7 @@ void solver_free(struct solver *solver) {
     request_release(&solver->running);
     request_release(&solver->next);
     answer_free(solver->solution.answer);
+    answer_memory_release(&solver->memory);
     free(solver);
 }
 

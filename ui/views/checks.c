@@ -168,10 +168,9 @@ static void checks_moved(struct session *session, void *state) {
     const struct checks *checks = state;
     const string_vector *frames =
         checks->shows_stacks ? &checks->evidence.stacks.items[checks->list.cursor].frames : NULL;
-    const uint32_t row =
-        frames && frames->count
-            ? rows_find(&session->answer->analysis->rows, ROW_FRAME, span_of(VECTOR_LAST(*frames)))
-            : INTERN_NONE;
+    const uint32_t row = frames && frames->count
+                             ? selection_find_row(session->answer, VECTOR_LAST(*frames))
+                             : INTERN_NONE;
     if (row != INTERN_NONE)
         selection_set_row(&session->selection, session->answer, row);
 }

@@ -17,11 +17,10 @@ static void add_comparison_facts(const struct answer *answer, fact_vector *facts
     VECTOR_RELEASE(warnings);
     for (size_t i = 0; i < analysis->aliases.count; i++) {
         const struct alias *alias = &analysis->aliases.items[i];
-        VECTOR_PUSH(*facts, (struct fact){
-                                alias->is_renamed ? "Renamed" : "Lined up",
-                                string_format("%s → %s",
-                                              rows_get(&analysis->rows, alias->original)->name.data,
-                                              rows_get(&analysis->rows, alias->row)->name.data)});
+        VECTOR_PUSH(*facts,
+                    (struct fact){alias->is_renamed ? "Renamed" : "Lined up",
+                                  string_format("%s → %s", alias->name.data,
+                                                rows_get(&analysis->rows, alias->row)->name.data)});
     }
 }
 

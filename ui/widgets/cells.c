@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "names/shorten.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum {
@@ -106,22 +107,37 @@ void skip_meter(const struct session *session, struct area *row) {
     take_meter(session, row);
 }
 
-void add_display_name(const struct session *session, const struct row *row, struct buffer *out) {
-    const struct query *query = &session->answer->analysis->query;
-    if (session->display.has_full_names || query->raw_names || row->role != ROW_FRAME)
+void add_fitted_name(const struct session *session, const struct row *row, int width,
+                     bool drops_qualifiers, struct buffer *out) {
+    const struct answer *answer = session->answer;
+    if (session->display.has_full_names || !answer->short_names || row->role != ROW_FRAME) {
         buffer_add(out, row->name);
+        return;
+    }
+    /* By name, since the row may be of another analysis, such as the one over time. */
+    const uint32_t id = rows_find(&answer->analysis->rows, ROW_FRAME, row->name);
+    if (id == INTERN_NONE)
+        name_shorten(row->name, (struct shortening){0}, out);
     else
-        name_shorten(row->name, out);
+        short_names_add_fitted(answer->short_names, id,
+                               (struct name_fit){(size_t)MAX(width, 0), "…", drops_qualifiers},
+                               out);
+}
+
+void add_display_name(const struct session *session, const struct row *row, struct buffer *out) {
+    add_fitted_name(session, row, INT_MAX, false, out);
 }
 
 void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const char *marks) {
     const struct analysis *analysis = pen->session->answer->analysis;
     const struct row *details = rows_get(&analysis->rows, id);
     struct buffer name = {0};
-    if (analysis->query.granularity == BY_FILE && columns_of(details->name) <= row->width)
+    const bool is_path =
+        analysis->query.granularity == BY_FILE || analysis->query.granularity == BY_PACKAGE;
+    if (is_path && columns_of(details->name) <= row->width)
         buffer_add(&name, details->name);
     else
-        add_display_name(pen->session, details, &name);
+        add_fitted_name(pen->session, details, row->width, false, &name);
     const enum role role = pen->is_match                ? ROLE_MATCH
                            : details->role == ROW_GROUP ? ROLE_ACCENT
                            : details->role == ROW_MARK  ? ROLE_WARNING
@@ -181,9 +197,7 @@ void describe_row(const struct session *session, uint32_t id, struct detail *det
         buffer_printf(&detail->place, ":%d", row->line);
     for (size_t i = 0; i < analysis->aliases.count; i++)
         if (analysis->aliases.items[i].row == id && analysis->aliases.items[i].is_renamed)
-            buffer_printf(
-                &detail->place, "  paired with %s",
-                rows_get(&analysis->rows, analysis->aliases.items[i].original)->name.data);
+            buffer_printf(&detail->place, "  paired with %s", analysis->aliases.items[i].name.data);
 }
 
 void describe_call(const struct session *session, uint32_t id, struct detail *detail) {

@@ -24,6 +24,9 @@ enum role change_role(const struct change *change);
 
 /* Appends a name as the user wants it shown: short or full. */
 void add_display_name(const struct session *session, const struct row *row, struct buffer *out);
+/* The same for a place of limited width, which keeps what tells the name from others. */
+void add_fitted_name(const struct session *session, const struct row *row, int width,
+                     bool drops_qualifiers, struct buffer *out);
 /* The name, marked if it matches the search, then `marks`, then its file if there is room. */
 void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const char *marks);
 

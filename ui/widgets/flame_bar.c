@@ -1,27 +1,11 @@
 #include "ui/widgets/flame_bar.h"
 
 #include "base/hash.h"
-#include "names/shorten.h"
 #include "ui/widgets/cells.h"
 
 #include <math.h>
 
 enum { WHITE = COLOUR_RGB | 0xffffff, BLACK = COLOUR_RGB, MOST_REST_SEARCHED = 2000 };
-
-/* What gives a function its colour: its package or namespace, else its file or binary. */
-static struct span family_of(const struct row *row) {
-    const struct span name = name_without_arguments(row->function);
-    const struct span base =
-        span_basename(span_head(name, MIN(span_find(name, '['), span_find(name, ' '))));
-    const size_t end = MIN(span_find(base, '.'), span_find_text(base, "::"));
-    if (end != SPAN_NOT_FOUND && end)
-        return span_head(name, (size_t)(base.data - name.data) + end);
-    const size_t bracket = span_find_text(row->function, " (");
-    if (bracket != SPAN_NOT_FOUND)
-        return span_head(span_from(row->function, bracket),
-                         span_find(span_from(row->function, bracket), ':'));
-    return row->file.length ? row->file : row->binary.length ? row->binary : row->name;
-}
 
 static enum role role_of(const struct row *row) {
     static const enum role roles[] = {
@@ -40,10 +24,8 @@ static enum role role_of(const struct row *row) {
 static struct style plain_style(const struct session *session, const struct row *row) {
     const struct palette *palette = &session->config->theme.bars;
     struct style style = session_style(session, role_of(row));
-    const struct span family = family_of(row);
     if (!style.background && palette->count)
-        style.background =
-            palette->colours[XXH3_64bits(family.data, family.length) % palette->count];
+        style.background = palette->colours[row_family(row) % palette->count];
     const uint64_t shade = XXH3_64bits(row->name.data, row->name.length) % 5;
     if (row->role != ROW_ROOT)
         style.background = colour_blend(style.background, shade % 2 ? BLACK : WHITE,
@@ -66,37 +48,6 @@ static struct style change_style(const struct session *session, const struct cha
     return style;
 }
 
-/* Where the part of a name after its next qualifier starts; 0 if that would tell too little. */
-static size_t after_qualifier(struct span name) {
-    const size_t end = MIN(span_find(name, ' '), name.length);
-    for (size_t i = 0; i + 1 < end && name.data[i] != '['; i++) {
-        const size_t start = name.data[i] == '.' || name.data[i] == '\\' || name.data[i] == '`'
-                                 ? i + 1
-                             : span_starts_with(span_from(name, i), "::") ? i + 2
-                                                                          : 0;
-        const struct span rest = span_from(name, start);
-        const bool is_closure =
-            span_starts_with(rest, "func") && rest.length > 4 && is_digit(rest.data[4]);
-        if (start)
-            return rest.length > 3 && !is_closure && !is_digit(rest.data[0]) && rest.data[0] != '{'
-                       ? start
-                       : 0;
-    }
-    return 0;
-}
-
-/* Drops qualifiers from the front until it fits. */
-static struct span fit_name(struct span name, int width, const struct row *row) {
-    const bool is_qualified = row->role == ROW_FRAME && row->function.length &&
-                              span_starts_with(row->name, row->function.data);
-    for (size_t start = 0;
-         is_qualified && columns_of(name) > width && (start = after_qualifier(name));)
-        name = span_from(name, start);
-    if (row->role == ROW_GROUP && columns_of(name) > width)
-        name = span_from(name, row->function.length + 1);
-    return name;
-}
-
 static void write_label(const struct session *session, const struct call *call, const char *value,
                         struct area area) {
     const struct row *row = rows_get(&session->answer->analysis->rows, call->row);
@@ -105,8 +56,10 @@ static void write_label(const struct session *session, const struct call *call, 
     if (call->repeats > 1)
         buffer_printf(&marks, " ×%u", call->repeats);
     const int marks_width = area.width >= 8 ? columns_of(buffer_span(&marks)) : 0;
-    add_display_name(session, row, &name);
-    const struct span text = fit_name(buffer_span(&name), area.width - marks_width, row);
+    add_fitted_name(session, row, area.width - marks_width, row->function.length > 0, &name);
+    struct span text = buffer_span(&name);
+    if (row->role == ROW_GROUP && columns_of(text) > area.width - marks_width)
+        text = span_from(text, row->function.length + 1);
     const struct style style = {.attributes = call->is_inlined ? ATTRIBUTE_ITALIC : 0};
     /* In a few columns, letters say more than an ellipsis. */
     struct area label = area_part(area, 0, 0, area.width - marks_width, 1);

@@ -10,7 +10,7 @@ const struct subcommand subcommand_info = {
     .operands = "INPUT...",
     .summary = "Describe a profile and its health",
     .options = (const struct option[]){FORMAT_OPTION(table_format_names), {0}},
-    .unused_settings =
-        (const char *const[]){"group-by", "granularity", "no-inlines", "fold-recursion", NULL},
+    .unused_settings = (const char *const[]){"group-by", "granularity", "no-inlines",
+                                             "fold-recursion", "own", "own-only", NULL},
     .run = run_info,
 };

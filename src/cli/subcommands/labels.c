@@ -10,7 +10,7 @@ const struct subcommand subcommand_labels = {
     .operands = "INPUT...",
     .summary = "List label keys and the cost of their values",
     .options = (const struct option[]){REPORT_OPTIONS, {0}},
-    .unused_settings =
-        (const char *const[]){"group-by", "granularity", "no-inlines", "fold-recursion", NULL},
+    .unused_settings = (const char *const[]){"group-by", "granularity", "no-inlines",
+                                             "fold-recursion", "own", "own-only", NULL},
     .run = run_labels,
 };

@@ -116,7 +116,7 @@ uint8_t *blame_rows(const struct comparison *comparison) {
     id_vector rows = {0};
     for (size_t i = 0; i < comparison->rows.count; i++) {
         const struct changed_row *row = &comparison->rows.items[i];
-        if (row_is_library_code(rows_get(&analysis->rows, row->row)))
+        if (rows_get(&analysis->rows, row->row)->origin != ORIGIN_OWN)
             blames[row->row] = BLAME_LIBRARY;
         if (changed_row_significance(row) != SIGNIFICANCE_NOISE &&
             change_amount(&row->costs[COST_TOTAL]) != 0)

@@ -1,77 +1,15 @@
 #include "query/filter/stack_filter.h"
 
-#include "base/regex.h"
-#include "names/shorten.h"
-
 /* A bit of the state that each pass uses for what it learnt on the way down. */
 enum { NODE_MARKED = 1 << 2 };
 
 struct filtering {
     const struct preorder_node *nodes;
     uint32_t count;
-    struct names *names;
+    struct named_frames frames;
     uint8_t *states;
     uint32_t *new_end;
 };
-
-/* Remembers a pattern's outcome on each string. */
-struct matcher {
-    struct names *names;
-    struct regex *regex;
-    uint8_t *outcomes;
-};
-
-enum aspect { ASPECT_PATH, ASPECT_NAME, ASPECT_BARE_NAME };
-
-static bool string_matches(const struct matcher *matcher, uint32_t string, enum aspect aspect) {
-    const unsigned tested = 1U << 2 * aspect;
-    const unsigned matched = tested << 1;
-    if (string && !(matcher->outcomes[string] & tested)) {
-        struct span text = aspect == ASPECT_PATH ? profile_string(matcher->names->profile, string)
-                                                 : names_text(matcher->names, string);
-        if (aspect == ASPECT_BARE_NAME) {
-            span_take_prefix(&text, ".");
-            text = name_without_arguments(text);
-        }
-        matcher->outcomes[string] |=
-            (uint8_t)(tested | (regex_matches(matcher->regex, text) ? matched : 0));
-    }
-    return matcher->outcomes[string] & matched;
-}
-
-enum scope { SCOPE_WHOLE_FRAME, SCOPE_NAME, SCOPE_BARE_NAME };
-
-static bool frame_matches(const struct matcher *matcher, const struct frame *frame,
-                          enum scope scope) {
-    const uint32_t symbol = names_symbol(matcher->names, frame);
-    if (scope != SCOPE_WHOLE_FRAME)
-        return string_matches(matcher, symbol, ASPECT_BARE_NAME) ||
-               (scope == SCOPE_NAME && string_matches(matcher, symbol, ASPECT_NAME));
-    return string_matches(matcher, symbol, ASPECT_NAME) ||
-           string_matches(matcher, frame->file, ASPECT_PATH) ||
-           string_matches(matcher, profile_mapping(matcher->names->profile, frame->mapping)->path,
-                          ASPECT_PATH);
-}
-
-/* Whether each frame matches; NULL on failure. */
-static bool *match_frames(struct names *names, const char *pattern, unsigned flags,
-                          enum scope scope, struct error *error) {
-    const struct profile *profile = names->profile;
-    struct matcher matcher = {.names = names, .regex = regex_new(span_of(pattern), flags, error)};
-    if (!matcher.regex)
-        return NULL;
-    matcher.outcomes = allocate_zeroed(intern_count(&profile->strings), 1);
-    bool *matches = allocate_zeroed(intern_count(&profile->frames), sizeof *matches);
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
-        matches[i] = frame_matches(&matcher, profile_frame(profile, i), scope);
-    if (!regex_check(matcher.regex, error)) {
-        free(matches);
-        matches = NULL;
-    }
-    free(matcher.outcomes);
-    regex_free(matcher.regex);
-    return matches;
-}
 
 static void add_state(const struct filtering *filtering, uint32_t first, uint32_t end,
                       uint8_t state) {
@@ -148,14 +86,14 @@ static void drop_frames(const struct filtering *filtering, const bool *matches) 
 
 /* As in pprof, a producer's bad pattern drops nothing. */
 static void apply_drop_frames(const struct filtering *filtering) {
-    const struct profile *profile = filtering->names->profile;
+    const struct profile *profile = named_frames_profile(filtering->frames);
     struct error ignored;
-    bool *drops = match_frames(filtering->names, profile_text(profile, profile->meta.drop_frames),
-                               REGEX_WHOLE, SCOPE_BARE_NAME, &ignored);
-    bool *keeps = match_frames(
-        filtering->names,
+    bool *drops = frames_match(filtering->frames, profile_text(profile, profile->meta.drop_frames),
+                               MATCH_BARE_NAME, &ignored);
+    bool *keeps = frames_match(
+        filtering->frames,
         profile->meta.keep_frames ? profile_text(profile, profile->meta.keep_frames) : "(?!)",
-        REGEX_WHOLE, SCOPE_BARE_NAME, &ignored);
+        MATCH_BARE_NAME, &ignored);
     if (drops && keeps) {
         for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
             drops[i] &= !keeps[i];
@@ -167,7 +105,7 @@ static void apply_drop_frames(const struct filtering *filtering) {
 
 /* An inlined frame stays if a filter removed the function that it was inlined into. */
 static void hide_inlined(const struct filtering *filtering) {
-    const struct profile *profile = filtering->names->profile;
+    const struct profile *profile = named_frames_profile(filtering->frames);
     uint8_t *states = filtering->states;
     for (uint32_t node = 1; node < filtering->count; node++) {
         const struct preorder_node *at = &filtering->nodes[node];
@@ -183,8 +121,8 @@ static void hide_inlined(const struct filtering *filtering) {
 static bool apply_filter(struct filtering *filtering, const struct filter *filter,
                          struct error *error) {
     bool *matches =
-        match_frames(filtering->names, filter->text, REGEX_ANYWHERE,
-                     filter->kind == FILTER_PRUNE_FROM ? SCOPE_NAME : SCOPE_WHOLE_FRAME, error);
+        frames_match(filtering->frames, filter->text,
+                     filter->kind == FILTER_PRUNE_FROM ? MATCH_NAME : MATCH_WHOLE_FRAME, error);
     if (!matches)
         return error_wrap(error, "%s", filter_names[filter->kind]);
     switch (filter->kind) {
@@ -210,18 +148,18 @@ static bool apply_filter(struct filtering *filtering, const struct filter *filte
     return true;
 }
 
-bool stack_filter_apply(const struct preorder_tree *tree, struct names *names,
+bool stack_filter_apply(const struct preorder_tree *tree, struct named_frames frames,
                         const filter_vector *filters, bool no_inlines,
                         struct stack_filter_result *result, struct error *error) {
     *result = (struct stack_filter_result){0};
-    bool is_needed = names->profile->meta.drop_frames || no_inlines;
+    bool is_needed = named_frames_profile(frames)->meta.drop_frames || no_inlines;
     for (size_t i = 0; i < filters->count; i++)
         is_needed |= filters->items[i].kind < FILTER_WHERE;
     if (!is_needed)
         return true;
-    struct filtering filtering = {tree->nodes, tree->count, names, allocate_zeroed(tree->count, 1),
+    struct filtering filtering = {tree->nodes, tree->count, frames, allocate_zeroed(tree->count, 1),
                                   NULL};
-    if (names->profile->meta.drop_frames)
+    if (named_frames_profile(frames)->meta.drop_frames)
         apply_drop_frames(&filtering);
     bool ok = true;
     for (enum filter_kind kind = FILTER_FOCUS; kind < FILTER_WHERE; kind++)

@@ -1,10 +1,9 @@
-/* The filters that look at frames, each as one pass down the tree. A pattern is matched once per
- * distinct string, never per sample. */
+/* The filters that look at frames, each as one pass down the tree. */
 #pragma once
 
 #include "model/preorder_tree.h"
-#include "names/names.h"
 #include "query/filter/filter.h"
+#include "query/filter/frame_match.h"
 
 enum node_state {
     NODE_HIDDEN = 1 << 0,   /* its frame is left out of every stack */
@@ -17,6 +16,6 @@ struct stack_filter_result {
 };
 
 /* Applies the profile's drop_frames, then the filters and `no_inlines`, in pprof's order. */
-bool stack_filter_apply(const struct preorder_tree *tree, struct names *names,
+bool stack_filter_apply(const struct preorder_tree *tree, struct named_frames frames,
                         const filter_vector *filters, bool no_inlines,
                         struct stack_filter_result *result, struct error *error);

@@ -15,6 +15,21 @@ static struct short_text format_total(const struct profile *profile, const struc
                            profile_text(profile, type->unit));
 }
 
+void facts_add_total(const struct analysis *analysis, struct buffer *out) {
+    const struct filtered_run *filtered = &analysis->filtered_runs.items[0];
+    const struct short_text whole = analysis_format(analysis, (double)analysis->whole[SIDE_BASE]);
+    const struct short_text net = analysis_format(analysis, (double)filtered->net);
+    const char *sign = filtered->net > 0 ? "+" : "";
+    if (filtered->base)
+        buffer_printf(out, "%s %s%s on a base of %s", analysis->type.name, sign, net.text,
+                      whole.text);
+    else if (filtered->net != filtered->whole)
+        buffer_printf(out, "%s %s%s net, %s up and down", analysis->type.name, sign, net.text,
+                      whole.text);
+    else
+        buffer_printf(out, "%s %s", analysis->type.name, whole.text);
+}
+
 void facts_add_extent(const struct filtered_run *filtered, struct buffer *out) {
     const struct profile *profile = filtered->profile;
     const struct sample_type *type = &profile->types.items[filtered->measure.type];

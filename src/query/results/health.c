@@ -56,12 +56,11 @@ static void add_nameless(struct tally *tally, struct stack_flaws stack, int64_t 
 }
 
 /* By node; NULL if the profile drops no frames, as it would an allocator's own. */
-static uint8_t *find_dropped(const struct indexed_profile *indexed) {
-    struct names names = {.profile = indexed->profile};
+static uint8_t *find_dropped(const struct filtered_run *filtered) {
     struct stack_filter_result result = {0};
     struct error cannot_happen; /* only filters fail */
-    stack_filter_apply(&indexed->tree, &names, &(filter_vector){0}, false, &result, &cannot_happen);
-    names_release(&names);
+    stack_filter_apply(&filtered->run->indexed->tree, filtered->frames, &(filter_vector){0}, false,
+                       &result, &cannot_happen);
     free(result.new_end);
     return result.states;
 }
@@ -85,7 +84,7 @@ struct health health_new(const struct filtered_run *filtered) {
                           .has_callers = profile->meta.has_call_graphs};
     struct health *health = &tally.health;
     struct stack_flaws *stacks = stack_flaws_find(indexed);
-    uint8_t *dropped = stacks ? find_dropped(indexed) : NULL;
+    uint8_t *dropped = stacks ? find_dropped(filtered) : NULL;
     for (size_t i = 0; i < profile->samples.count; i++) {
         const struct keyed_id sample = indexed->samples[i];
         if (sample.key && !stacks && !indexed->is_cut)

@@ -68,9 +68,7 @@ struct regex *row_search_compile(const char *pattern, struct error *error) {
 
 const struct row_search *row_search_new(const struct analysis *analysis, struct regex *regex,
                                         struct error *error) {
-    bool *is_match = allocate(rows_count(&analysis->rows), sizeof *is_match);
-    for (uint32_t row = 0; row < rows_count(&analysis->rows); row++)
-        is_match[row] = regex_matches(regex, rows_get(&analysis->rows, row)->name);
+    bool *is_match = rows_match(&analysis->rows, regex);
     if (regex_check(regex, error))
         return search_rows(analysis, is_match);
     free(is_match);

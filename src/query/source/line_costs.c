@@ -43,8 +43,23 @@ static uint32_t find_tally(struct counter *counter, struct tally_key key) {
     return id;
 }
 
-static const struct frame *frame_of(const struct filtered_run *filtered, uint32_t node) {
-    return profile_frame(filtered->profile, filtered->tree.nodes[node].frame);
+struct line_place {
+    struct span path;
+    int32_t line, start_line;
+};
+
+static struct line_place place_of(const struct filtered_run *filtered, uint32_t frame) {
+    if (filtered_run_is_origin(filtered, frame))
+        return (struct line_place){.path = SPAN("")};
+    const struct functions *functions = filtered->frames.functions;
+    const struct sighting *seen = functions_sighting(functions, filtered->frames.run, frame);
+    const struct frame_place place =
+        functions_place(functions, seen, profile_frame(filtered->profile, frame));
+    const int32_t start_line = seen->has_packed_file && place.file
+                                   ? seen->start_line
+                                   : MAX(profile_frame(filtered->profile, frame)->start_line, 0);
+    return (struct line_place){files_get(&functions->sightings.files, place.file)->recorded,
+                               MAX(place.line, 0), start_line};
 }
 
 /* One more than the tally of a step's line; 0 if its row is not wanted. */
@@ -56,17 +71,16 @@ static uint32_t find_line(struct counter *counter, const struct walk_step *step)
     uint32_t *known = &counter->line_plus_one[filtered->tree.nodes[step->node].frame];
     if (*known)
         return *known;
-    const struct frame *frame = frame_of(filtered, step->node);
-    const struct span path = profile_string(filtered->profile, frame->file);
+    const struct line_place place = place_of(filtered, filtered->tree.nodes[step->node].frame);
+    const struct span path = place.path;
     const uint32_t path_id = intern(&counter->path_ids, path.data, path.length);
     if (path_id == counter->paths.count)
         VECTOR_PUSH(counter->paths, path);
     const uint32_t function = find_tally(
         counter, (struct tally_key){TALLY_FUNCTION, filtered->run->side, listing_plus_one - 1, 0});
-    const uint32_t part = find_tally(
-        counter, (struct tally_key){TALLY_PART, function, path_id, MAX(frame->start_line, 0)});
-    *known = 1 + find_tally(counter,
-                            (struct tally_key){TALLY_LINE, part, (uint32_t)MAX(frame->line, 0), 0});
+    const uint32_t part =
+        find_tally(counter, (struct tally_key){TALLY_PART, function, path_id, place.start_line});
+    *known = 1 + find_tally(counter, (struct tally_key){TALLY_LINE, part, (uint32_t)place.line, 0});
     return *known;
 }
 
@@ -82,8 +96,10 @@ static uint32_t visit(struct counter *counter, const struct walk_step *step, uin
     if (!step->row)
         return calling;
     if (calling) {
+        const struct filtered_run *filtered = counter->walk.filtered;
         const enum tally_kind kind =
-            frame_of(counter->walk.filtered, step->node)->inlined ? TALLY_INLINED_CALL : TALLY_CALL;
+            filtered->frame_is_inlined[filtered->tree.nodes[step->node].frame] ? TALLY_INLINED_CALL
+                                                                               : TALLY_CALL;
         pass(counter, find_tally(counter, (struct tally_key){kind, calling - 1, step->row, 0}),
              entering, sum);
     }
@@ -172,7 +188,7 @@ static const struct analysis *unfold(const struct analysis *analysis) {
     struct query query = analysis->query;
     struct error cannot_happen; /* the query held once already */
     query.fold_recursion = false;
-    return analysis_new(&analysis->run_set, &query, &cannot_happen);
+    return analysis_new_reusing(&analysis->run_set, &query, analysis->functions, &cannot_happen);
 }
 
 void line_costs_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,

@@ -135,7 +135,8 @@ const struct analysis *timeline_analyse(const struct analysis *analysis, struct 
     timeless.fold_recursion = false;
     struct run_set run_set = {0};
     run_set_add(&run_set, run->indexed, SIDE_BASE, &scope);
-    const struct analysis *over_time = analysis_new_over_time(&run_set, &timeless, error);
+    const struct analysis *over_time =
+        analysis_new_over_time(&run_set, &timeless, analysis->functions, error);
     run_set_release(&run_set);
     return over_time;
 }

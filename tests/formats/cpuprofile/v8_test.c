@@ -27,7 +27,7 @@ static struct outcome run_on(const char *json, const char *command) {
 static void check_against_jq(const char *path) {
     shell_ok("for type in samples time; do "
              "jq -r --arg type $type -f ../producers/v8/stacks.jq %s | sort >$SCRATCH/expected && "
-             "test -s $SCRATCH/expected && " FOLDED " --type $type %s | sort | "
+             "test -s $SCRATCH/expected && " FOLDED " --raw-names --type $type %s | sort | "
              "diff $SCRATCH/expected - >&2 || exit 1; done",
              path, path);
 }

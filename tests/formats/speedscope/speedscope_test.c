@@ -158,7 +158,7 @@ TEST(corpus_files_agree_with_arithmetic) {
     assert_string_equal(shell_ok(FOLDED " %s/speedscope/evented.*", corpus),
                         "a;b 5\na;b;c 5\na;b;d 4\n");
     shell_ok("for file in %s/speedscope/{pyspy,two-sampled}.*; do "
-             "diff >&2 <(" FOLDED " $file | sort) <(jq -r '.shared.frames as $frames | "
+             "diff >&2 <(" FOLDED " --raw-names $file | sort) <(jq -r '.shared.frames as $frames | "
              "[.profiles[] | [.samples, .weights] | transpose[] | .[0] |= (map($frames[.].name) | "
              "join(\";\"))] |"
              "group_by(.[0])[] | \"\\(.[0][0] | sub(\"^$\"; \"[no stack]\")) \\(map(.[1] * 1000 | "

@@ -1,8 +1,6 @@
 /* `profview diff`. Expected values come from arithmetic, or from pprof for the real profiles. */
 #include "tests/support/harness.h"
 
-#include "names/generated_names.h"
-
 #define REAL "cd diff && profview diff "
 #define CULPRITS "[.culprits[].name] | join(\" \")"
 #define SIGNIFICANT "[.rows[] | select(.significant) | .name] | sort | join(\" \")"
@@ -220,37 +218,16 @@ TEST(renames_pair_only_on_evidence) {
     assert_string_equal(ask(cases[0].base, cases[0].new, "--exact-names", PAIRINGS), "");
 }
 
-TEST(generated_parts_are_taken_out) {
-    static const char *const names[][2] = {
-        {"Cart$$Lambda$12/0x0000000800c03000.run", "Cart$$Lambda.run"},
-        {"Cart$$Lambda$2176.1600330912.apply", "Cart$$Lambda.apply"},
-        {"Cart$$Lambda/0x00007f10.run", "Cart$$Lambda.run"},
-        {"Cart.lambda$total$3", "Cart.lambda$total"},
-        {"jdk.proxy2.$Proxy41.get", "jdk.proxy2.$Proxy.get"},
-        {"shop::total::h0123456789abcdef", "shop::total"},
-        {"parse.constprop.0.isra.0", "parse"},
-        {"/nix/store/0123456789abcdfghijklmnpqrsvwxyz-source/a.nix:3",
-         "/nix/store/*-source/a.nix:3"},
-        {"<code at 0x7f3a12bc>", "<code at 0x*>"},
-        {"slices.Sort[go.shape.[]string,go.shape.string]", "slices.Sort[...]"},
-        {"Outer$1.run", "Outer$1.run"},
-        {"shop::hash", "shop::hash"},
-        {"main.main.func2", "main.main.func2"},
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        struct buffer stem = {0};
-        name_without_generated_parts(span_of(names[i][0]), &stem);
-        assert_string_equal(keep(buffer_detach(&stem)), names[i][1]);
-    }
-}
-
-TEST(generated_names_line_up_only_where_they_differ) {
+TEST(generated_names_line_up_and_are_listed) {
     const char *base =
         "A$$Lambda$1/11.run 10\nF[go.shape.int] 1\nF[go.shape.uint] 2\n0x1000 3\n0x2000 4\n";
     const char *new =
         "A$$Lambda$7/93.run 12\nF[go.shape.int] 1\nF[go.shape.uint] 2\n0x1000 3\n0x3000 4\n";
     assert_string_equal(ask(base, new, "", "[.rows[].name] | sort | join(\" \")"),
-                        "0x* 0x1000 A$$Lambda.run F[go.shape.int] F[go.shape.uint]");
+                        "0x* 0x1000 A$$Lambda.run F[...]");
+    assert_string_equal(
+        ask(base, new, "", PAIRINGS),
+        "0x2000>0x* 0x3000>0x* A$$Lambda$1/11.run>A$$Lambda.run A$$Lambda$7/93.run>A$$Lambda.run");
     assert_string_equal(ask(base, new, "", ROW("A$$Lambda.run") VALUES), "[10,12,10,12]");
     assert_string_equal(ask(base, new, "--exact-names", ".rows | length"), "7");
 }
@@ -319,8 +296,7 @@ int main(void) {
         cmocka_unit_test(several_runs_are_held_to_their_spread),
         cmocka_unit_test(culprits_are_where_a_change_starts),
         cmocka_unit_test(renames_pair_only_on_evidence),
-        cmocka_unit_test(generated_parts_are_taken_out),
-        cmocka_unit_test(generated_names_line_up_only_where_they_differ),
+        cmocka_unit_test(generated_names_line_up_and_are_listed),
         cmocka_unit_test(sides_come_from_columns_labels_or_other_formats),
         cmocka_unit_test(types_pair_by_unit_or_are_explained),
         cmocka_unit_test(groups_add_up),
