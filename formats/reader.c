@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 bool reader_skip_line(struct reader *reader, const char *format, ...) {
+    if (!reader_check_line_end(reader))
+        return false;
     const bool is_listed =
         builder_metadata(reader->builder)->skipped_lines++ < SKIPPED_LINES_LISTED;
     if (!is_listed)

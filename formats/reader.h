@@ -48,7 +48,8 @@ struct format {
     bool reads_logs;
 };
 
-/* Counts the line last read as skipped. False, with an error, under --strict. */
+/* Counts the line last read as skipped; if it has no line end, that is a sign of a cut. False, with
+ * an error, under --strict. */
 __attribute__((format(printf, 2, 3))) bool reader_skip_line(struct reader *reader,
                                                             const char *format, ...);
 /* Whether lines were skipped and no sample was read, so that the input is not of this format. */

@@ -104,11 +104,11 @@ static bool lacks_line_end(struct span row) {
 /* ClickHouse ends every line. A last cell that closes a quote or an array is whole even so. */
 static bool check_last_row(struct export_rows *rows, const struct delimited *table,
                            struct span row) {
-    row = span_trim(row);
     const bool is_closed =
         (table->has_quoting && span_ends_with(row, "\"") && !span_ends_with(row, "\"\"")) ||
         span_ends_with(row, "']") || span_ends_with(row, "[]");
-    return is_closed || !row.length || VECTOR_LAST(rows->columns.list).role == COLUMN_IGNORED ||
+    return is_closed || !span_trim(row).length ||
+           VECTOR_LAST(rows->columns.list).role == COLUMN_IGNORED ||
            export_rows_cut_short(rows, "the last line has no line end, so it may be unfinished");
 }
 
