@@ -71,6 +71,9 @@ static void add_recorded_names(struct namer *namer, uint32_t row, const struct s
                       seen->written,
                       files_get(&sightings->files, seen->has_packed_file ? 0 : seen->file)->clean,
                       function->binary, frame->line, frame->address}));
+    if (seen->told_by && namer->query->granularity == BY_FUNCTION &&
+        !span_equals(seen->written, function->plain))
+        rows_add_recorded_name(namer->rows, row, function->plain);
     if (seen->ordinal)
         rows_add_recorded_name(namer->rows, row, sighting_without_ordinals(sightings, seen));
 }
