@@ -1,9 +1,10 @@
 #include "query/compare/scale.h"
 
-const char *const scale_names[] = {"absolute", "rate", "share", NULL};
+const char *const scale_names[] = {"absolute", "rate", "share", "operation", NULL};
 
 const char *scale_title(enum scale scale) {
-    static const char *const titles[] = {"absolute", "per second", "share of each side"};
+    static const char *const titles[] = {"absolute", "per second", "share of each side",
+                                         "per operation"};
     return titles[scale];
 }
 
@@ -23,6 +24,8 @@ double filtered_run_seconds(const struct filtered_run *filtered) {
 }
 
 bool scale_check(enum scale scale, const struct analysis *analysis, struct error *error) {
+    if (scale == SCALE_OPERATION)
+        return error_set(error, "the cost per operation needs --ops");
     if (scale != SCALE_RATE)
         return true;
     if (analysis->type.is_gauge)

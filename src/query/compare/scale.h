@@ -3,7 +3,7 @@
 
 #include "query/analysis.h"
 
-enum scale { SCALE_ABSOLUTE, SCALE_RATE, SCALE_SHARE };
+enum scale { SCALE_ABSOLUTE, SCALE_RATE, SCALE_SHARE, SCALE_OPERATION };
 /* Ends with NULL. */
 extern const char *const scale_names[];
 
