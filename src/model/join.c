@@ -1,6 +1,7 @@
 #include "model/join.h"
 
 #include "base/buffer.h"
+#include "model/type_kind.h"
 #include "model/type_pairing.h"
 
 /* Where a type of `into` gets its values. */
@@ -314,8 +315,11 @@ static void join_snapshots(struct joining *joining) {
     for (size_t i = 0; i < from->snapshots.count; i++)
         add_snapshot(joining, from->snapshots.items[i]);
     if (becomes_snapshot(joining))
-        add_snapshot(joining, (struct snapshot){joining->options->snapshot_time_ns,
-                                                from->meta.duration_ns, from->meta.name});
+        add_snapshot(joining,
+                     (struct snapshot){.time_ns = joining->options->snapshot_time_ns,
+                                       .duration_ns = from->meta.duration_ns,
+                                       .name = from->meta.name,
+                                       .counts_from_start = profile_has_cumulative_type(from)});
 }
 
 bool builder_join(struct builder *into, const struct profile *from,

@@ -90,6 +90,7 @@ struct note {
 struct snapshot {
     int64_t time_ns, duration_ns;
     uint32_t name;
+    bool counts_from_start; /* it was recorded with cumulative types */
 };
 
 /* Which of the inputs that were added together have something, counted from 0 in their order. */
