@@ -7,6 +7,7 @@
 #include "report/report.h"
 #include "ui/state/view.h"
 #include "workspace/live/feed.h"
+#include "workspace/source/sources.h"
 
 struct given_option {
     const struct option *option;
@@ -35,7 +36,7 @@ struct arguments {
     enum cost diff_order;
     enum scale scale;
     double min_percent, fail_above;
-    string_vector source_folders;
+    struct source_folders source_folders;
 
     /* For convert. */
     const char *to, *output;

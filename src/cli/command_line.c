@@ -222,5 +222,5 @@ void arguments_release(struct arguments *arguments) {
     query_release(&arguments->query);
     run_set_release(&arguments->loaded);
     workspace_request_release(&arguments->request);
-    string_vector_release(&arguments->source_folders);
+    source_folders_release(&arguments->source_folders);
 }

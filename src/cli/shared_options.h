@@ -21,9 +21,13 @@ extern const char *const diff_format_names[];
     {"invert", 0, NULL, "Start from the leaves and go to their callers",                           \
      INTO(invert), .is_not_copied = true}
 
-#define SOURCE_OPTION                                                                              \
+#define SOURCE_OPTIONS                                                                             \
     {"source", 0, "DIR", "Look here for source files",                                             \
-     INTO_FOLDERS(source_folders)}
+     INTO_FOLDERS(source_folders.shared)},                                                         \
+    {"base-source", 0, "DIR", "Look here first for the base side's source files",                  \
+     INTO_FOLDERS(source_folders.sides[SIDE_BASE])},                                               \
+    {"new-source", 0, "DIR", "Look here first for the new side's source files",                    \
+     INTO_FOLDERS(source_folders.sides[SIDE_NEW])}
 
 #define DIFF_OPTION                                                                                \
     {"diff", 0, NULL, "Compare two inputs rather than add them",                                   \

@@ -1,4 +1,5 @@
 #include "report/diff.h"
+#include "report/diff_lines.h"
 #include "report/diff_markdown.h"
 #include "report/diff_text.h"
 #include "report/records.h"
@@ -16,13 +17,6 @@ static void write_mean(struct records *records, const struct comparison *compari
         records_decimal(records, (struct decimal){sum.digits / runs, sum.places});
     else
         records_double(records, decimal_to_double(sum) / (double)runs);
-}
-
-/* In the profile's unit, that unit per second, or as a fraction. */
-static double scaled_amount(const struct comparison *comparison, const struct change *change) {
-    const unsigned places =
-        comparison->scale == SCALE_SHARE ? 0 : comparison->analysis->type.places;
-    return change_amount(change) / (double)power_of_ten(places);
 }
 
 static void write_significance(struct records *records, enum significance significance) {
@@ -43,7 +37,7 @@ static void write_group(const struct diff_report *diff, const struct comparison 
                 write_mean(records, group, &row->costs[cost], side);
         write_significance(records, changed_row_significance(row));
         for (size_t cost = 0; cost < COST_COUNT; cost++)
-            records_double(records, scaled_amount(group, &row->costs[cost]));
+            records_double(records, diff_scaled_amount(group, &row->costs[cost]));
         for (size_t cost = 0; cost < COST_COUNT; cost++)
             write_significance(records, row->costs[cost].significance);
         if (analysis->query.group_by)
@@ -59,20 +53,6 @@ static void write_rows(const struct diff_report *diff, struct json_writer *json)
     records_end(&records);
 }
 
-static void write_sides(struct json_writer *json, const struct comparison *comparison,
-                        const char *suffix, const struct change *change) {
-    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        char key[32];
-        snprintf(key, sizeof key, "%s%s", side == SIDE_BASE ? "base" : "new", suffix);
-        const int64_t runs = (int64_t)comparison->noise.runs[side];
-        const struct decimal sum = analysis_decimal(comparison->analysis, change->raw[side]);
-        if (sum.digits % runs == 0)
-            json_write_decimal(json, key, (struct decimal){sum.digits / runs, sum.places});
-        else
-            json_write_double(json, key, decimal_to_double(sum) / (double)runs);
-    }
-}
-
 static void write_culprits(const struct diff_report *diff, struct json_writer *json) {
     const struct rows *rows = &diff->report.analysis->rows;
     json_open_array(json, "culprits");
@@ -80,8 +60,8 @@ static void write_culprits(const struct diff_report *diff, struct json_writer *j
         const struct culprit *culprit = &diff->culprits.items[i];
         json_open_object(json, NULL);
         json_write_span(json, "name", rows_get(rows, culprit->row)->name);
-        write_sides(json, diff->comparison, "", &culprit->change);
-        json_write_double(json, "change", scaled_amount(diff->comparison, &culprit->change));
+        diff_write_sides(json, diff->comparison, "", &culprit->change);
+        json_write_double(json, "change", diff_scaled_amount(diff->comparison, &culprit->change));
         json_write_double(json, "share_of_change", culprit->share);
         json_write_text(json, "cost", culprit->cost == COST_SELF ? "flat" : "cum");
         json_write_text(json, "callee",
@@ -90,6 +70,7 @@ static void write_culprits(const struct diff_report *diff, struct json_writer *j
         for (size_t j = 0; j < culprit->path.count; j++)
             json_write_span(json, NULL, rows_get(rows, culprit->path.items[j])->name);
         json_close_array(json);
+        diff_write_lines(diff, i, json);
         json_close_object(json);
     }
     json_close_array(json);
@@ -117,8 +98,8 @@ static void write_json(const struct diff_report *diff) {
     json_write_text(&json, "scale", scale_names[comparison->scale]);
     json_write_integer(&json, "base_runs", (int64_t)comparison->noise.runs[SIDE_BASE]);
     json_write_integer(&json, "new_runs", (int64_t)comparison->noise.runs[SIDE_NEW]);
-    write_sides(&json, comparison, "_total", &comparison->whole);
-    write_sides(&json, comparison, "_filtered_total", &comparison->kept);
+    diff_write_sides(&json, comparison, "_total", &comparison->whole);
+    diff_write_sides(&json, comparison, "_filtered_total", &comparison->kept);
     if (diff->has_gate)
         json_write_text(&json, "gate_failure", diff->gate_failure);
     json_open_array(&json, "warnings");

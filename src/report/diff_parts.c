@@ -136,3 +136,23 @@ void diff_add_culprit(const struct comparison *comparison, const struct culprit 
     if (isfinite(culprit->share) && culprit->share > 0)
         buffer_printf(out, ", %s of the net change", percent_format(culprit->share, 1).text);
 }
+
+double diff_scaled_amount(const struct comparison *comparison, const struct change *change) {
+    const unsigned places =
+        comparison->scale == SCALE_SHARE ? 0 : comparison->analysis->type.places;
+    return change_amount(change) / (double)power_of_ten(places);
+}
+
+void diff_write_sides(struct json_writer *json, const struct comparison *comparison,
+                      const char *suffix, const struct change *change) {
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
+        char key[32];
+        snprintf(key, sizeof key, "%s%s", side == SIDE_BASE ? "base" : "new", suffix);
+        const int64_t runs = (int64_t)comparison->noise.runs[side];
+        const struct decimal sum = analysis_decimal(comparison->analysis, change->raw[side]);
+        if (sum.digits % runs == 0)
+            json_write_decimal(json, key, (struct decimal){sum.digits / runs, sum.places});
+        else
+            json_write_double(json, key, decimal_to_double(sum) / (double)runs);
+    }
+}

@@ -1,7 +1,7 @@
 /* What the forms of the diff report share. */
 #pragma once
 
-#include "query/compare/culprits.h"
+#include "query/source/culprit_lines.h"
 #include "report/report.h"
 
 struct diff_report {
@@ -9,6 +9,7 @@ struct diff_report {
     const struct comparison *comparison; /* of all groups */
     enum cost order;
     culprit_vector culprits;
+    culprit_lines_vector lines;
     string_vector warnings;                /* text and TSV leave these to the caller */
     const struct short_names *short_names; /* only while text is printed */
     bool has_gate;
@@ -39,3 +40,9 @@ void diff_add_side(const struct analysis *analysis, enum side side, struct buffe
 /* Appends "+5.90s in what it calls (130ms to 6.03s, 46.4x), 78.4% of the change". */
 void diff_add_culprit(const struct comparison *comparison, const struct culprit *culprit,
                       struct buffer *out);
+
+/* In the profile's unit, that unit per second, or as a fraction. */
+double diff_scaled_amount(const struct comparison *comparison, const struct change *change);
+/* The members "base" and "new", with the suffix: the mean run's values, in the profile's unit. */
+void diff_write_sides(struct json_writer *json, const struct comparison *comparison,
+                      const char *suffix, const struct change *change);

@@ -1,6 +1,7 @@
 #include "report/diff_text.h"
 
 #include "base/text.h"
+#include "report/diff_lines.h"
 
 enum { LINE_COLS = 100, LEAST_NAME_COLS = 20, MOST_PATH_LINES = 3 };
 
@@ -93,6 +94,7 @@ static void print_culprits(const struct diff_report *diff) {
             print_named(diff, "   mostly through ", culprit->hot_row);
         if (culprit->path.count > 1)
             print_callers(diff, &culprit->path);
+        diff_print_lines(diff, i, LINE_COLS);
     }
     buffer_release(&text);
 }

@@ -71,9 +71,7 @@ static void write_line(struct records *records, const struct place *place) {
     const struct listing_part *part = place->part;
     begin_record(records, place);
     for (size_t side = 0; analysis_of(place)->is_comparison && side < SIDE_COUNT; side++)
-        write_line_number(records, place->line->number && part->has_side[side]
-                                       ? (int64_t)place->line->number - part->shift[side]
-                                       : 0);
+        write_line_number(records, place->line->numbers[side]);
     write_sides(records, place, place->line->self);
     write_sides(records, place, place->line->total);
     write_optional(records,
@@ -185,7 +183,7 @@ bool report_source(const struct report *report, const char *pattern, struct sour
     all.items = allocate_zeroed(listing_count(&all), sizeof *all.items);
     for (size_t i = 0; i < all.groups.count; i++)
         listings_fill(report->analysis, all.groups.items[i].group, rows.items, all.per_group,
-                      finder, &all.items[i * all.per_group]);
+                      finder, NULL, &all.items[i * all.per_group]);
     if (report->format == REPORT_TEXT)
         print_text(&all, rows.count - all.per_group);
     else if (report->format == REPORT_JSON)

@@ -80,6 +80,12 @@ static void print_origin(const struct report *report, const struct listing_part 
         buffer_printf(line, "  %s", file->places.items[i]);
         end_line(report, line);
     }
+    if (part->misfit)
+        buffer_printf(line, "Warning: %s.", part->misfit);
+    else if (part->is_newer)
+        buffer_add_text(line, "(The file is newer than the recording.)");
+    if (line->length)
+        end_line(report, line);
     if (part->caution) {
         buffer_printf(line, "Note: %s.", part->caution);
         end_line(report, line);
@@ -120,8 +126,8 @@ static void print_line(const struct report *report, const struct listing *listin
         buffer_printf(line, "%-*.*s ", HEAT_COLS,
                       (int)ceil(listing_heat(listing, source, side) * HEAT_COLS), "#####");
     }
-    if (source->number)
-        buffer_printf(line, "%*d%s ", NUMBER_COLS, source->number, is_hottest ? ">" : " ");
+    if (listing_shown_number(source))
+        buffer_printf(line, "%*d%s%c", NUMBER_COLS, listing_shown_number(source), is_hottest ? ">" : " ", listing_edit_mark(source));
     else
         buffer_printf(line, "%*s  (no line recorded)", NUMBER_COLS, "?");
     const size_t text_start = line->length;

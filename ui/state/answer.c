@@ -6,13 +6,16 @@
 /* Smaller flaws are left to the Info view. */
 #define LEAST_SHARE_OF_CONCERN 0.001
 
-static bool add_comparison(struct answer *answer, struct error *error) {
+static bool add_comparison(struct answer *answer, const struct source_folders *folders,
+                           struct error *error) {
     if (!scale_check(answer->question.scale, answer->analysis, error))
         return false;
     answer->comparison = comparison_new(answer->analysis, answer->question.scale);
     if (!task_check(error))
         return false;
     answer->culprits = culprits_find(answer->comparison);
+    answer->culprit_lines = sources_culprit_lines(folders, answer->question.is_swapped,
+                                                  answer->comparison, &answer->culprits);
     answer->concerns = comparison_warnings(answer->comparison);
     return true;
 }
@@ -31,14 +34,15 @@ static void add_short_names(struct answer *answer, struct answer_memory *memory)
 }
 
 const struct answer *answer_new(const struct run_set *loaded, const struct question *question,
-                                struct answer_memory *memory, struct error *error) {
+                                const struct source_folders *folders, struct answer_memory *memory,
+                                struct error *error) {
     struct run_set run_set = question_run_set(question, loaded);
     const struct analysis *analysis =
         analysis_new_reusing(&run_set, &question->query, memory->functions, error);
     run_set_release(&run_set);
     struct answer *answer = allocate(1, sizeof *answer);
     *answer = (struct answer){.question = question_copy(question), .analysis = analysis};
-    if (!analysis || (analysis->is_comparison && !add_comparison(answer, error))) {
+    if (!analysis || (analysis->is_comparison && !add_comparison(answer, folders, error))) {
         answer_free(answer);
         return NULL;
     }
@@ -55,6 +59,7 @@ void answer_free(const struct answer *made) {
     struct answer *answer = (struct answer *)made;
     if (!answer)
         return;
+    culprit_lines_release(&answer->culprit_lines);
     culprits_release(&answer->culprits);
     comparison_free(answer->comparison);
     string_vector_release(&answer->concerns);

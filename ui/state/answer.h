@@ -2,9 +2,9 @@
  * tree, which opens as it is explored. */
 #pragma once
 
-#include "query/compare/culprits.h"
 #include "query/results/calltree.h"
 #include "ui/state/question.h"
+#include "workspace/source/sources.h"
 
 struct answer {
     struct question question;
@@ -14,6 +14,7 @@ struct answer {
     string_vector concerns;
     const struct comparison *comparison; /* NULL unless it is one */
     culprit_vector culprits;
+    culprit_lines_vector culprit_lines;
 };
 
 /* What one answer leaves for the next, which is mostly about the same functions. Start zeroed. */
@@ -26,5 +27,6 @@ void answer_memory_release(struct answer_memory *memory);
 
 /* NULL on failure. */
 const struct answer *answer_new(const struct run_set *loaded, const struct question *question,
-                                struct answer_memory *memory, struct error *error);
+                                const struct source_folders *folders, struct answer_memory *memory,
+                                struct error *error);
 void answer_free(const struct answer *answer);

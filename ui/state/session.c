@@ -14,7 +14,7 @@ void session_init(struct session *session, const struct viewer_options *options,
                                 .config = config,
                                 .display = options->display,
                                 .earlier_view = &view_flame,
-                                .solver = solver_new(wake_fd)};
+                                .solver = solver_new(&options->source_folders, wake_fd)};
     /* Filters from the command line can be undone like any others. */
     struct question bare = question_copy(&options->question);
     while (bare.query.filters.count)

@@ -6,6 +6,7 @@
 #include "ui/state/selection.h"
 #include "ui/state/solver.h"
 #include "ui/state/view_table.h"
+#include "workspace/source/sources.h"
 
 /* What a command asks of the current view. */
 enum action {
@@ -59,7 +60,7 @@ struct viewer_options {
     const char *search, *zoom, *select; /* may be NULL */
     const char *title;                  /* until something is loaded */
     const char *command_line;           /* that opens the same inputs */
-    string_vector source_folders;
+    struct source_folders source_folders;
     const struct expectations *expectations; /* may be NULL */
 };
 

@@ -9,6 +9,7 @@ struct request {
 
 struct solver {
     struct job job;
+    const struct source_folders *folders;
     bool has_next;
     struct request running, next;
 
@@ -24,8 +25,8 @@ static void request_release(struct request *request) {
 static void solve(void *context) {
     struct solver *solver = context;
     const struct request *request = &solver->running;
-    solver->solution.answer = answer_new(&request->loaded, &request->question, &solver->memory,
-                                         &solver->solution.failure);
+    solver->solution.answer = answer_new(&request->loaded, &request->question, solver->folders,
+                                         &solver->memory, &solver->solution.failure);
 }
 
 static void start_next(struct solver *solver) {
@@ -36,9 +37,9 @@ static void start_next(struct solver *solver) {
     job_start(&solver->job);
 }
 
-struct solver *solver_new(int wake_fd) {
+struct solver *solver_new(const struct source_folders *folders, int wake_fd) {
     struct solver *solver = allocate(1, sizeof *solver);
-    *solver = (struct solver){.job = {solve, solver, .wake_fd = wake_fd}};
+    *solver = (struct solver){.job = {solve, solver, .wake_fd = wake_fd}, .folders = folders};
     return solver;
 }
 

@@ -9,7 +9,7 @@ struct solution {
 };
 
 /* Writes to `wake_fd`, an eventfd, when there is a solution. */
-struct solver *solver_new(int wake_fd);
+struct solver *solver_new(const struct source_folders *folders, int wake_fd);
 void solver_free(struct solver *solver);
 
 /* Copies what it is given, and cancels any earlier request. */

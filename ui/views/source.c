@@ -40,6 +40,8 @@ static void add_remark(struct source_view *view, const struct listing_part *part
 
 static void add_part(struct source_view *view, const struct listing_part *part) {
     VECTOR_PUSH(view->lines, (struct source_line){LINE_FILE, .part = part});
+    if (part->misfit)
+        add_remark(view, part, part->misfit);
     if (part->caution)
         add_remark(view, part, part->caution);
     for (const struct listing_line *code = part->lines.items;
@@ -108,6 +110,7 @@ static void prepare_source(const struct view_input *input, void *prepared) {
     struct prepared_source *source = prepared;
     const uint32_t row = source->listing.row = function_history_find(input, source->name);
     source->sources->folders = &input->options->source_folders;
+    source->sources->is_swapped = input->answer->question.is_swapped;
     if (row != INTERN_NONE)
         source->listing = sources_list(source->sources, input->answer->analysis, ALL_GROUPS, row);
 }
@@ -182,13 +185,14 @@ static void draw_code(const struct pen *pen, const struct source_view *view,
                       const struct listing_line *code, struct area row) {
     const double heat = MAX(listing_heat(view->listing, code, SIDE_BASE),
                             listing_heat(view->listing, code, SIDE_NEW));
+    const int32_t number = listing_shown_number(code);
     struct buffer text = {0};
     draw_values(pen, &row, ROLE_TEXT, code->self, code->total);
     area_take_left(&row, 1);
     area_draw_bar(area_take_left(&row, 2), heat, session_style(pen->session, ROLE_HEAT));
     area_write_column(&row, NUMBER_WIDTH, pen_style(pen, ROLE_FAINT),
-                      code->number ? decimal_format((struct decimal){code->number, 0}).text : "?");
-    area_take_left(&row, 2);
+                      number ? decimal_format((struct decimal){number, 0}).text : "?");
+    area_printf(&row, pen_style(pen, ROLE_ACCENT), "%c ", listing_edit_mark(code));
     listing_add_text(code, &text);
     area_write(&row,
                pen_style(pen, pen->is_match ? ROLE_MATCH
@@ -226,6 +230,8 @@ static void draw_source_line(const struct pen *pen, void *state, size_t index, s
                         !part->file        ? SPAN("(the profile names no file)")
                         : part->file->path ? span_of(part->file->path)
                                            : part->recorded_path);
+        if (part->is_newer && !part->misfit)
+            area_printf(&row, pen_style(pen, ROLE_FAINT), "  (newer than the recording)");
     }
     buffer_release(&text);
 }
@@ -245,7 +251,7 @@ static void edit(struct session *session, const struct source_line *line) {
         session_say(session, ROLE_ERROR,
                     "There is no file to edit; --source DIR says where it is.");
     else if (!editor_command(file->path,
-                             MAX(line->code ? line->code->number : line->part->start_line, 1),
+                             MAX(line->code && line->code->number ? line->code->number : line->part->start_line, 1),
                              &session->wishes.program, &error))
         session_say(session, ROLE_ERROR, "%s", error.text);
 }

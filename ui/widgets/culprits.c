@@ -23,6 +23,10 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
     add_display_name(session, rows_get(&answer->analysis->rows, culprit->row), &text);
     area_write(&row, session_style(session, ROLE_TITLE), buffer_span(&text));
     buffer_clear(&text);
+    const struct culprit_lines *lines = &answer->culprit_lines.items[index];
+    if (lines->count)
+        buffer_printf(&text, "  %s:%d", span_basename(span_of(lines->items[0].short_path)).data,
+                      changed_line_number(&lines->items[0]));
     if (isfinite(culprit->share) && culprit->share > 0)
         buffer_printf(&text, "  %s of the change", percent_format(culprit->share, 1).text);
     for (size_t i = culprit->path.count; i-- > 1;) {

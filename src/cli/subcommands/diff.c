@@ -2,7 +2,7 @@
 #include "cli/inputs.h"
 #include "query/compare/gate.h"
 
-enum { ROWS_FOR_READING = 30 };
+enum { ROWS_FOR_READING = 30, ROWS_FOR_PASTING = 10 };
 
 static const char *const order_names[] = {[COST_SELF] = "self", [COST_TOTAL] = "total", NULL};
 static const char *const old_order_names[] = {[COST_SELF] = "flat", [COST_TOTAL] = "cum", NULL};
@@ -13,11 +13,21 @@ static void print_remark(const char *kind, const char *text) {
     free(line);
 }
 
+static culprit_lines_vector find_lines(const struct diff_report *diff,
+                                       const struct arguments *arguments) {
+    if (arguments->format == REPORT_TSV)
+        return (culprit_lines_vector){0};
+    return sources_culprit_lines(&arguments->source_folders, arguments->swap, diff->comparison,
+                                 &diff->culprits);
+}
+
 static enum exit_status compare(const struct analysis *analysis,
                                 const struct arguments *arguments) {
-    struct diff_report diff = {.report = inputs_report(arguments, ROWS_FOR_READING),
-                               .order = arguments->diff_order,
-                               .has_gate = ARGUMENT_IS_GIVEN(arguments, fail_above)};
+    struct diff_report diff = {
+        .report = inputs_report(arguments, arguments->format == REPORT_MARKDOWN ? ROWS_FOR_PASTING
+                                                                                : ROWS_FOR_READING),
+        .order = arguments->diff_order,
+        .has_gate = ARGUMENT_IS_GIVEN(arguments, fail_above)};
     diff.report.analysis = analysis;
     diff.comparison = comparison_new(analysis, arguments->scale);
     diff.culprits = culprits_find(diff.comparison);
@@ -26,7 +36,9 @@ static enum exit_status compare(const struct analysis *analysis,
     const bool passes = !diff.has_gate || gate_passes(diff.comparison, &diff.culprits,
                                                       arguments->fail_above, &failure);
     diff.gate_failure = passes ? NULL : buffer_text(&failure);
+    diff.lines = find_lines(&diff, arguments);
     report_diff(&diff);
+    culprit_lines_release(&diff.lines);
     fflush(stdout); /* in a log of both streams, the remarks come last */
     for (size_t i = 0; i < diff.warnings.count; i++)
         print_remark("warning", diff.warnings.items[i]);
@@ -67,6 +79,7 @@ const struct subcommand subcommand_diff = {
             {"fail-above", 0, "PERCENT",
              "Exit 1 if a function grew by more than this much of the base total",
              INTO(fail_above)},
+            SOURCE_OPTIONS,
             COMPARISON_OPTIONS,
             {0},
         },

@@ -33,7 +33,7 @@ const struct subcommand subcommand_source = {
     .summary = "List the source of matching functions, with the cost of each line",
     .options =
         (const struct option[]){
-            SOURCE_OPTION,
+            SOURCE_OPTIONS,
             DIFF_OPTION,
             REPORT_OPTIONS,
             COMPARISON_OPTIONS,

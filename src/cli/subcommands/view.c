@@ -129,7 +129,7 @@ const struct subcommand subcommand_view = {
             {"theme", 0, "NAME", "Use default, dark, light, colour-blind, monochrome or a file",
              INTO(theme)},
             {"print-theme", 0, "NAME", "Print a theme, to start your own from", INTO(print_theme)},
-            SOURCE_OPTION,
+            SOURCE_OPTIONS,
             {"expect", 0, "FILE", "List the assertions of an expected_profile.json", INTO(expect)},
             {"follow", 0, NULL, "Keep reading a file that grows, or a folder that gains files",
              INTO(feed.follow)},

@@ -1,5 +1,6 @@
 #include "query/source/extent.h"
 
+#include "names/shorten.h"
 #include "names/syntax.h"
 
 enum { MARGIN_LINES = 5, LONGEST_TAIL_LINES = 200 };
@@ -67,14 +68,93 @@ bool source_is_past_end(const struct source_file *file, int32_t start_line, int3
     return false;
 }
 
-bool source_mentions(const struct source_file *file, int32_t line, struct span function) {
-    size_t start = function.length;
-    while (start && is_name_byte(function.data[start - 1]))
-        start--;
-    if (start == function.length || line < 1 || (size_t)line > file->lines.count)
+struct line_range source_sampled_range(const struct listing_part *part) {
+    struct line_range range = {0};
+    for (size_t i = 0; i < part->lines.count; i++) {
+        const int32_t number = part->lines.items[i].number;
+        if (number && (size_t)number <= part->file->lines.count)
+            range = (struct line_range){range.first ? range.first : number, number};
+    }
+    return range.first ? range : (struct line_range){part->start_line, part->start_line};
+}
+
+/* Go's func1 and gowrap2. */
+static bool is_numbered_closure(struct span word) {
+    if (!span_take_prefix(&word, "func") && !span_take_prefix(&word, "gowrap") &&
+        !span_take_prefix(&word, "deferwrap"))
         return false;
-    char *word = span_copy(span_from(function, start));
-    const bool found = span_find_text(file->lines.items[line - 1], word) != SPAN_NOT_FOUND;
-    free(word);
-    return found;
+    return word.length && is_digit(word.data[0]);
+}
+
+struct span source_word_of(struct span function) {
+    struct span name = name_without_arguments(function);
+    const size_t generic = span_find(name, '[');
+    if (generic != SPAN_NOT_FOUND && span_ends_with(name, "]"))
+        name.length = generic;
+    size_t start = name.length;
+    while (start && is_name_byte(name.data[start - 1]))
+        start--;
+    const struct span word = span_from(name, start);
+    const bool is_whole = !start || name.data[start - 1] == '.' || name.data[start - 1] == ':';
+    return is_whole && word.length && !is_digit(word.data[0]) && !is_numbered_closure(word)
+               ? word
+               : SPAN("");
+}
+
+bool source_has_word(struct span line, struct span word) {
+    for (size_t at = 0; word.length && at + word.length <= line.length; at++) {
+        const size_t end = at + word.length;
+        if (memcmp(line.data + at, word.data, word.length) == 0 &&
+            (!at || !is_name_byte(line.data[at - 1])) &&
+            (end == line.length || !is_name_byte(line.data[end])))
+            return true;
+    }
+    return false;
+}
+
+int32_t source_find_start(const struct source_file *file, int32_t line, struct span function) {
+    const struct span word = source_word_of(function);
+    size_t depth = SIZE_MAX;
+    for (int32_t number = line; number >= 1; number--) {
+        const struct span text = file->lines.items[number - 1];
+        if (says_nothing_of_depth(span_trim(text)) || indentation(text) >= depth)
+            continue;
+        depth = indentation(text);
+        if (source_has_word(text, word) && (number < line || !depth))
+            return number;
+    }
+    return 0;
+}
+
+static void add_text(struct listing_part *part) {
+    const struct source_file *file = part->file;
+    const size_t first = part->lines.items[0].number == 0;
+    size_t end = part->lines.count;
+    while (end > first && (size_t)part->lines.items[end - 1].number > file->lines.count)
+        end--;
+    if (end == first && (!part->start_line || (size_t)part->start_line > file->lines.count))
+        return;
+    const struct line_range extent =
+        source_extent(file, part->start_line,
+                      end == first ? (struct line_range){part->start_line, part->start_line}
+                                   : (struct line_range){part->lines.items[first].number,
+                                                         part->lines.items[end - 1].number});
+    size_t next = first;
+    for (int32_t number = extent.first; number <= extent.last; number++) {
+        while (next < end && part->lines.items[next].number < number)
+            next++;
+        if (next == end || part->lines.items[next].number != number)
+            VECTOR_PUSH(part->lines, (struct listing_line){.number = number,
+                                                           .text = file->lines.items[number - 1]});
+    }
+    for (size_t i = first; i < end; i++)
+        part->lines.items[i].text = file->lines.items[part->lines.items[i].number - 1];
+    listing_sort_lines(part);
+}
+
+void source_add_text(struct listing_part *part) {
+    if (listing_has_text(part) && part->lines.count)
+        add_text(part);
+    for (size_t i = 0; i < part->lines.count; i++)
+        part->lines.items[i].numbers[part->shown] = part->lines.items[i].number;
 }

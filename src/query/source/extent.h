@@ -13,7 +13,15 @@ struct line_range {
 struct line_range source_extent(const struct source_file *file, int32_t start_line,
                                 struct line_range sampled);
 
-/* Whether that line holds the last word of a function's name. */
-bool source_mentions(const struct source_file *file, int32_t line, struct span function);
+/* The first and last of a part's lines that its file has; else its start line twice. */
+struct line_range source_sampled_range(const struct listing_part *part);
+/* The line at or above `line` that encloses it and names the function; 0 if there is none. */
+int32_t source_find_start(const struct source_file *file, int32_t line, struct span function);
+/* Gives a part's lines their text, and adds those of the function that have no cost. */
+void source_add_text(struct listing_part *part);
+
+/* What the source calls a function: the last word of its name. Empty if a compiler made it up. */
+struct span source_word_of(struct span function);
+bool source_has_word(struct span line, struct span word);
 /* Whether, going by indentation, the function that starts at `start_line` ends before `line`. */
 bool source_is_past_end(const struct source_file *file, int32_t start_line, int32_t line);

@@ -17,6 +17,8 @@ struct tally {
     int64_t self, total;
     uint32_t listing, part, line; /* indexes of where it is handed out */
     enum side side;
+    const struct sighting *seen; /* of a part: its first frame's */
+    bool is_mixed;               /* of a part: it has frames of several functions */
 };
 
 struct counter {
@@ -46,6 +48,7 @@ static uint32_t find_tally(struct counter *counter, struct tally_key key) {
 struct line_place {
     struct span path;
     int32_t line, start_line;
+    const struct sighting *seen; /* NULL if the frame stands for an origin */
 };
 
 static struct line_place place_of(const struct filtered_run *filtered, uint32_t frame) {
@@ -59,7 +62,7 @@ static struct line_place place_of(const struct filtered_run *filtered, uint32_t 
                                    ? seen->start_line
                                    : MAX(profile_frame(filtered->profile, frame)->start_line, 0);
     return (struct line_place){files_get(&functions->sightings.files, place.file)->recorded,
-                               MAX(place.line, 0), start_line};
+                               MAX(place.line, 0), start_line, seen};
 }
 
 /* One more than the tally of a step's line; 0 if its row is not wanted. */
@@ -80,6 +83,11 @@ static uint32_t find_line(struct counter *counter, const struct walk_step *step)
         counter, (struct tally_key){TALLY_FUNCTION, filtered->run->side, listing_plus_one - 1, 0});
     const uint32_t part =
         find_tally(counter, (struct tally_key){TALLY_PART, function, path_id, place.start_line});
+    struct tally *tally = &counter->tallies.items[part];
+    if (!tally->seen)
+        tally->seen = place.seen;
+    else if (place.seen && place.seen->function != tally->seen->function)
+        tally->is_mixed = true;
     *known = 1 + find_tally(counter, (struct tally_key){TALLY_LINE, part, (uint32_t)place.line, 0});
     return *known;
 }
@@ -145,8 +153,19 @@ static void walk_run(struct counter *counter, const struct filtered_run *filtere
     free(counter->line_plus_one);
 }
 
+static void name_part(const struct functions *functions, const struct tally *tally,
+                      struct listing_part *part) {
+    if (!tally->seen)
+        return;
+    part->is_own = functions->all.items[tally->seen->function].origin == ORIGIN_OWN;
+    if (!tally->is_mixed) {
+        part->function = tally->seen->function;
+        part->name = intern_span(&functions->sightings.stems, tally->seen->stem);
+    }
+}
+
 /* A tally's parent was made before it, and so has been handed out already. */
-static void hand_out(struct counter *counter, uint32_t id, struct listing *listings) {
+static void hand_out(struct counter *counter, const struct functions *functions, uint32_t id, struct listing *listings) {
     const struct tally_key *key = key_of(counter, id);
     struct tally *tally = &counter->tallies.items[id];
     if (key->kind == TALLY_FUNCTION) {
@@ -164,7 +183,8 @@ static void hand_out(struct counter *counter, uint32_t id, struct listing *listi
         tally->part = (uint32_t)listing->parts.count;
         VECTOR_PUSH(listing->parts,
                     (struct listing_part){.recorded_path = counter->paths.items[key->which],
-                                          .start_line = key->start_line});
+                                          .start_line = key->start_line, .name = SPAN(""), .shown = side});
+        name_part(functions, tally, &VECTOR_LAST(listing->parts));
         VECTOR_LAST(listing->parts).has_side[side] = true;
         return;
     }
@@ -207,7 +227,7 @@ void line_costs_find(const struct analysis *analysis, uint32_t group, const uint
     for (size_t i = 0; i < analysis->filtered_runs.count; i++)
         walk_run(&counter, &analysis->filtered_runs.items[i], group);
     for (uint32_t i = 0; i < counter.tallies.count; i++)
-        hand_out(&counter, i, listings);
+        hand_out(&counter, analysis->functions, i, listings);
     VECTOR_RELEASE(counter.innermost);
     VECTOR_RELEASE(counter.walk.path);
     VECTOR_RELEASE(counter.paths);

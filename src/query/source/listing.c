@@ -4,10 +4,90 @@
 
 enum { TAB_COLS = 4, LONGEST_SHOWN_BYTES = 400 };
 
+bool source_path_is_portable(struct span path) {
+    return !span_starts_with(path, "/") && !span_starts_with(path, "~") &&
+           !span_starts_with(path, "../") && !span_starts_with(path, "file:") &&
+           !(path.length > 1 && path.data[1] == ':');
+}
+
+static void add_callee(struct listing_line *line, const struct line_callee *callee) {
+    for (size_t i = 0; i < line->callees.count; i++) {
+        struct line_callee *known = &line->callees.items[i];
+        if (known->row == callee->row && known->is_inlined == callee->is_inlined) {
+            known->total[SIDE_BASE] += callee->total[SIDE_BASE];
+            known->total[SIDE_NEW] += callee->total[SIDE_NEW];
+            return;
+        }
+    }
+    VECTOR_PUSH(line->callees, *callee);
+}
+
+static void absorb_line(struct listing_line *into, struct listing_line *from) {
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        into->self[side] += from->self[side];
+        into->total[side] += from->total[side];
+    }
+    for (size_t i = 0; i < from->callees.count; i++)
+        add_callee(into, &from->callees.items[i]);
+    VECTOR_RELEASE(from->callees);
+}
+
+static int compare_lines(const void *left, const void *right) {
+    const struct listing_line *a = left;
+    const struct listing_line *b = right;
+    return COMPARE(a->number, b->number);
+}
+
+static int compare_callees(const void *left, const void *right) {
+    const struct line_callee *a = left;
+    const struct line_callee *b = right;
+    const int order = COMPARE(larger_side(b->total), larger_side(a->total));
+    return order ? order : COMPARE(a->row, b->row);
+}
+
+void listing_sort_lines(struct listing_part *part) {
+    VECTOR_SORT(part->lines, compare_lines);
+}
+
+void listing_tidy_lines(struct listing_part *part) {
+    listing_sort_lines(part);
+    struct listing_line *lines = part->lines.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < part->lines.count; i++) {
+        if (kept && lines[kept - 1].number == lines[i].number)
+            absorb_line(&lines[kept - 1], &lines[i]);
+        else if (larger_side(lines[i].total) || larger_side(lines[i].self) ||
+                 lines[i].callees.count)
+            lines[kept++] = lines[i];
+    }
+    part->lines.count = kept;
+    for (size_t i = 0; i < kept; i++)
+        VECTOR_SORT(lines[i].callees, compare_callees);
+}
+
+int64_t listing_call_total(const struct listing_line *line, uint32_t row, enum side side) {
+    int64_t total = 0;
+    for (size_t i = 0; i < line->callees.count; i++)
+        if (line->callees.items[i].row == row &&
+            __builtin_add_overflow(total, line->callees.items[i].total[side], &total))
+            return line->total[side];
+    return total;
+}
+
+int32_t listing_shown_number(const struct listing_line *line) {
+    return line->number ? line->number : MAX(line->numbers[SIDE_BASE], line->numbers[SIDE_NEW]);
+}
+
+char listing_edit_mark(const struct listing_line *line) {
+    static const char marks[] = {[EDIT_NONE] = ' ', [EDIT_ADDED] = '+', [EDIT_REWRITTEN] = '!', [EDIT_REMOVED] = '-'};
+    return marks[line->edit];
+}
+
 void listing_part_release(struct listing_part *part) {
     for (size_t i = 0; i < part->lines.count; i++)
         VECTOR_RELEASE(part->lines.items[i].callees);
     VECTOR_RELEASE(part->lines);
+    free(part->misfit);
     free(part->caution);
 }
 
@@ -22,7 +102,7 @@ size_t listing_hottest_line(const struct listing_part *part) {
     size_t hottest = 0;
     for (size_t i = 1; i < part->lines.count; i++)
         if (larger_side(lines[i].total) >
-            (lines[hottest].number ? larger_side(lines[hottest].total) : 0))
+            (listing_shown_number(&lines[hottest]) ? larger_side(lines[hottest].total) : 0))
             hottest = i;
     return hottest;
 }

@@ -2,26 +2,43 @@
  * are opened. */
 #pragma once
 
-#include "query/source/listing_fill.h"
+#include "query/source/culprit_lines.h"
 #include "workspace/source/jvm_project.h"
 
-/* Start with {.folders}. Each file is looked for once, until the sources are released. */
-struct sources {
-    const string_vector *folders; /* from --source; may be NULL */
-    struct intern_table recorded_paths;
-    VECTOR(struct source_file *) files;
-    VECTOR(struct jvm_project) projects; /* one for each folder, and then the current one */
+/* Where the user says that the code is. */
+struct source_folders {
+    string_vector shared;            /* --source */
+    string_vector sides[SIDE_COUNT]; /* --base-source and --new-source */
 };
 
-/* At the recorded path; else by the longest suffix of it that is under one of the folders, the
- * current one, or Go's root or module cache; else, for the JVM's languages, by its package anywhere
- * below the first two. Never NULL. */
-const struct source_file *sources_find(struct sources *sources, struct span recorded_path);
+void source_folders_release(struct source_folders *folders);
+
+struct listed_folder {
+    char *folder;
+    struct jvm_project project;
+};
+
+/* Start with {.folders, .is_swapped}. Each file is looked for once, until the sources are
+ * released. */
+struct sources {
+    const struct source_folders *folders;
+    bool is_swapped; /* the sides have changed places since their folders were named */
+    struct intern_table requests;
+    VECTOR(struct source_file *) files;
+    VECTOR(struct listed_folder) listed;
+};
+
+/* docs/source.md gives the order of the search. */
 struct source_finder sources_finder(struct sources *sources);
 
 /* One row's lines with their text, costs and callees; `group` may be ALL_GROUPS. */
 struct listing sources_list(struct sources *sources, const struct analysis *analysis,
                             uint32_t group, uint32_t row);
+
+/* The lines that culprits end at. No file is kept. */
+culprit_lines_vector sources_culprit_lines(const struct source_folders *folders, bool is_swapped,
+                                           const struct comparison *comparison,
+                                           const culprit_vector *culprits);
 
 /* Forgets the files, whose listings must be released first. The sources can be used again, and then
  * see what an editor has changed. */

@@ -150,13 +150,13 @@ TEST(a_function_that_moved_is_lined_up_with_the_file) {
                     "line 23 in the base and 3 in the new; the base lines are moved");
 }
 
-TEST(sides_with_different_files_are_listed_apart) {
+TEST(sides_with_different_files_are_lined_up) {
     shell_ok(IN_SCRATCH "mkdir old now && echo 'walk(a)' >old/w.c && echo 'walk(b)' >now/w.c");
     write_profile("base.pprof", "old/w.c", 1, "5 walk:1");
     write_profile("new.pprof", "now/w.c", 1, "7 walk:1");
     assert_string_equal(
         ask("--diff base.pprof new.pprof", "[.rows[] | [.text, .base_cum, .new_cum]]"),
-        "[[\"walk(b)\",0,7],[\"walk(a)\",5,0]]");
+        "[[\"walk(b)\",5,7]]");
 }
 
 TEST(the_longest_suffix_wins) {
@@ -167,7 +167,8 @@ TEST(the_longest_suffix_wins) {
                         "given/app/lib/u.c");
     assert_string_equal(path_found("", "/build/lib/u.c", "--source given"), "lib/u.c");
     assert_string_equal(path_found("", "/build/u.c", "--source given"), "given/u.c");
-    assert_string_equal(path_found("", scratch_path("u.c"), "--source given"), scratch_path("u.c"));
+    assert_string_equal(path_found("", scratch_path("u.c"), "--source given"), "given/u.c");
+    assert_string_equal(path_found("", scratch_path("u.c"), "--source 'a b'"), scratch_path("u.c"));
     assert_string_equal(path_found("", "C:\\src\\lib\\u.c", ""), "lib/u.c");
     assert_string_equal(path_found("", "file:///srv/a%20b/u.js", ""), "a b/u.js");
     assert_refused(shell("profview source . " SHOP " --source nowhere"), "nowhere is not a folder");
@@ -296,7 +297,7 @@ int main(void) {
         cmocka_unit_test(groups_divide_a_line),
         cmocka_unit_test(the_sides_of_a_comparison_share_a_text),
         cmocka_unit_test(a_function_that_moved_is_lined_up_with_the_file),
-        cmocka_unit_test(sides_with_different_files_are_listed_apart),
+        cmocka_unit_test(sides_with_different_files_are_lined_up),
         cmocka_unit_test(the_longest_suffix_wins),
         cmocka_unit_test(go_files_are_found_without_running_go),
         cmocka_unit_test(jvm_files_are_found_by_package),

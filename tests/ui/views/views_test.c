@@ -5,6 +5,8 @@
 #include "tests/support/timed_profiles.h"
 #include "ui/commands/commands.h"
 
+#include <unistd.h>
+
 #define SMALL "viewer/before.folded"
 #define SHOP "shop.cpu.pprof"
 
@@ -164,8 +166,13 @@ TEST(the_selection_follows_from_view_to_view) {
 }
 
 TEST(source_shows_lines_and_leads_to_callees) {
-    screen_open(100, 24,
-                SHOP " --source ../producers/shop --view source --select main.matchTitles");
+    /* A copy, since the screen tells a file's age. */
+    shell_ok("mkdir \"$SCRATCH/aged\" && cp -r " SHOP " ../producers/shop \"$SCRATCH/aged\" && "
+             "touch -d 2100-01-01 \"$SCRATCH\"/aged/shop/*");
+    const char *fixtures = keep(getcwd(NULL, 0));
+    assert_int_equal(chdir(scratch_path("aged")), 0);
+    screen_open(100, 24, SHOP " --source shop --view source --select main.matchTitles");
+    assert_int_equal(chdir(fixtures), 0);
     assert_screen("source");
     screen_keys("<Enter>");
     assert_string_equal(screen_selected(), "regexp.(*Regexp).MatchString");
