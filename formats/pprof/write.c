@@ -3,6 +3,7 @@
  * Protobuf messages merge when concatenated, so each record is written as a Profile of its own and
  * nothing large is held in memory. */
 #include "formats/writer.h"
+#include "model/type_kind.h"
 
 #include "formats/pprof/message.h"
 #include "pprof.pb-c.h"
@@ -164,13 +165,18 @@ static void write_samples(struct saving *saving) {
         for (uint32_t entry = filtered->segments.items[i].first;
              entry < filtered->segments.items[i].end && !ferror(saving->out); entry++) {
             const uint32_t id = filtered->entries[entry].id;
-            walk_to(&walk, filtered->entries[entry].key);
-            find_locations(saving, &walk);
-            find_labels(saving, id);
-            for (uint32_t type = 0; type < type_count; type++)
+            bool is_idle = saving->profile->snapshots.count > 0;
+            for (uint32_t type = 0; type < type_count; type++) {
                 values[type] = !selected[type] || selected[type][id]
                                    ? profile_values(saving->profile, type)[id]
                                    : 0;
+                is_idle &= !values[type];
+            }
+            if (is_idle)
+                continue;
+            walk_to(&walk, filtered->entries[entry].key);
+            find_locations(saving, &walk);
+            find_labels(saving, id);
             Pprof__Sample sample = PPROF__SAMPLE__INIT;
             sample.n_location_id = saving->location_ids.count;
             sample.location_id = saving->location_ids.items;
@@ -229,6 +235,18 @@ static void write_mappings(struct saving *saving) {
     free(mappings);
 }
 
+/* A range of a cumulative series is a window, which only its duration tells from a running count.
+ */
+static int64_t saved_duration_ns(const struct filtered_run *filtered) {
+    const struct profile *profile = filtered->profile;
+    for (uint32_t i = 0; profile->snapshots.count && i < profile->types.count; i++)
+        if (type_kind_of(profile, i) == TYPE_CUMULATIVE)
+            return time_range_reaches_back(filtered->range, profile, i)
+                       ? 0
+                       : time_range_snapshots_ns(filtered->range, profile);
+    return profile->meta.duration_ns;
+}
+
 static void write_details(struct saving *saving) {
     const struct profile *profile = saving->profile;
     for (size_t i = 0; i < profile->notes.count; i++)
@@ -241,7 +259,7 @@ static void write_details(struct saving *saving) {
     period_type.unit = string_index(saving, profile->meta.period_unit);
     emit(saving, (Pprof__Profile){
                      .time_nanos = profile->meta.start_ns,
-                     .duration_nanos = profile->meta.duration_ns,
+                     .duration_nanos = saved_duration_ns(saving->filtered),
                      .period_type = &period_type,
                      .period = profile->meta.period,
                      .default_sample_type = string_index(
@@ -249,13 +267,13 @@ static void write_details(struct saving *saving) {
                  });
 }
 
-static bool write_pprof(const struct write_request *request) {
-    const struct filtered_run *filtered = &request->analysis->filtered_runs.items[0];
+static void write_analysis(const struct analysis *analysis, FILE *out) {
+    const struct filtered_run *filtered = &analysis->filtered_runs.items[0];
     struct saving saving = {
         .sink.append = append_to_file,
-        .out = request->out,
+        .out = out,
         .filtered = filtered,
-        .rows = &request->analysis->rows,
+        .rows = &analysis->rows,
         .profile = filtered->profile,
         .zero_number = {LABEL_NUMBER, PROTOBUF_C_WIRE_TYPE_VARINT, 1, (uint8_t[]){0}}};
     text_index(&saving, SPAN(""));
@@ -276,6 +294,21 @@ static bool write_pprof(const struct write_request *request) {
     VECTOR_RELEASE(saving.frames);
     VECTOR_RELEASE(saving.labels);
     VECTOR_RELEASE(saving.label_pointers);
+}
+
+static bool write_pprof(const struct write_request *request) {
+    const struct analysis *shown = request->analysis;
+    if (!shown->type.is_gauge || !shown->filtered_runs.items[0].profile->snapshots.count) {
+        write_analysis(shown, request->out);
+        return true;
+    }
+    /* A level shows one snapshot, but the other types need all that are in the range. */
+    const struct analysis *every_snapshot =
+        analysis_new_over_time(&shown->run_set, &shown->query, shown->functions, request->error);
+    if (!every_snapshot)
+        return false;
+    write_analysis(every_snapshot, request->out);
+    analysis_free(every_snapshot);
     return true;
 }
 

@@ -300,6 +300,16 @@ bool builder_add_value(struct builder *builder, uint32_t node, uint32_t labels, 
     return true;
 }
 
+void builder_lower_values(struct builder *builder, uint32_t type,
+                          void (*lower)(void *context, int64_t *values), void *context) {
+    int64_t *values = samples_column(&builder->profile->samples, type);
+    lower(context, values);
+    int64_t total = 0;
+    for (size_t i = 0; i < builder->profile->samples.count; i++)
+        total += magnitude(values[i]);
+    type_at(builder, type)->total = total;
+}
+
 void builder_count_last_sample(struct builder *builder, uint32_t counter) {
     struct samples *samples = &builder->profile->samples;
     samples_column(samples, counter)[samples->count - 1] = 1;
@@ -402,6 +412,10 @@ void builder_add_snapshot(struct builder *builder, struct snapshot snapshot) {
     for (; at > 0 && snapshots[at - 1].time_ns > snapshot.time_ns; at--)
         snapshots[at] = snapshots[at - 1];
     snapshots[at] = snapshot;
+}
+
+void builder_replace_snapshot(struct builder *builder, size_t index, struct snapshot snapshot) {
+    ((struct snapshot *)builder->profile->snapshots.items)[index] = snapshot;
 }
 
 void builder_note_time_step(struct builder *builder, int64_t step_ns) {

@@ -84,6 +84,9 @@ bool builder_add_value(struct builder *builder, uint32_t node, uint32_t labels, 
                        uint32_t type, struct decimal value, struct error *error);
 bool builder_multiply_type(struct builder *builder, uint32_t type, int64_t factor,
                            struct error *error);
+/* Lets `lower` change a type's values, by sample. None may grow in magnitude. */
+void builder_lower_values(struct builder *builder, uint32_t type,
+                          void (*lower)(void *context, int64_t *values), void *context);
 /* Gives the sample that was just added the value 1 in a type that counts samples. */
 void builder_count_last_sample(struct builder *builder, uint32_t counter);
 /* Drops every sample and every type. */
@@ -129,5 +132,7 @@ void builder_note_frame_inputs(struct builder *builder, uint32_t frame, struct i
 /* Ends the adding of that many inputs. */
 void builder_count_inputs(struct builder *builder, uint32_t count);
 void builder_add_snapshot(struct builder *builder, struct snapshot snapshot);
+/* With one of the same time. */
+void builder_replace_snapshot(struct builder *builder, size_t index, struct snapshot snapshot);
 /* Says that some times that were added had been rounded to multiples of this. */
 void builder_note_time_step(struct builder *builder, int64_t step_ns);

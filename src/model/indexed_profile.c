@@ -1,6 +1,7 @@
 #include "model/indexed_profile.h"
 
 #include "model/depth_cap.h"
+#include "model/series.h"
 
 /* Fewer fit in the cache, where their order does not matter. */
 enum { FEWEST_SAMPLES_TO_ORDER = 1 << 16 };
@@ -32,6 +33,7 @@ static struct indexed_profile *make_index(struct builder *builder, size_t fewest
     const struct profile *profile = builder_profile(builder);
     const size_t count = profile->samples.count;
     builder_forget_stacks(builder);
+    series_difference(builder);
     uint32_t *place =
         preorder_tree_build(&indexed->tree, profile->nodes.items, profile->nodes.count);
     struct keyed_id *samples = allocate(count, sizeof *samples);

@@ -18,7 +18,7 @@ struct indexed_profile {
     atomic_uint references;
 };
 
-/* Both take over the builder. */
+/* Both take over the builder, and difference the cumulative types of a series. */
 const struct indexed_profile *indexed_profile_new(struct builder *builder);
 /* Also stores the samples in order of node, which pays once it is queried more than once. */
 const struct indexed_profile *indexed_profile_new_ordered(struct builder *builder);

@@ -315,11 +315,12 @@ static void join_snapshots(struct joining *joining) {
     for (size_t i = 0; i < from->snapshots.count; i++)
         add_snapshot(joining, from->snapshots.items[i]);
     if (becomes_snapshot(joining))
-        add_snapshot(joining,
-                     (struct snapshot){.time_ns = joining->options->snapshot_time_ns,
-                                       .duration_ns = from->meta.duration_ns,
-                                       .name = from->meta.name,
-                                       .counts_from_start = profile_has_cumulative_type(from)});
+        add_snapshot(joining, (struct snapshot){.time_ns = joining->options->snapshot_time_ns,
+                                                .duration_ns = from->meta.duration_ns,
+                                                .name = from->meta.name,
+                                                .counting = profile_has_cumulative_type(from)
+                                                                ? COUNTING_RUNNING
+                                                                : COUNTING_NOTHING});
 }
 
 bool builder_join(struct builder *into, const struct profile *from,

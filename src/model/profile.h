@@ -86,11 +86,21 @@ struct note {
     uint32_t text;
 };
 
+/* What a snapshot's cumulative types hold. model/series.h turns running counts into the last three.
+ */
+enum counting {
+    COUNTING_NOTHING,    /* it has none */
+    COUNTING_RUNNING,    /* all since its process began, as recorded */
+    COUNTING_FIRST,      /* the same, which covers an unknown time before the series */
+    COUNTING_RESTARTED,  /* the same, of a process that began after the snapshot before */
+    COUNTING_DIFFERENCE, /* what was counted since the snapshot before */
+};
+
 /* One profile of a series in time. Its samples all carry its time. */
 struct snapshot {
     int64_t time_ns, duration_ns;
     uint32_t name;
-    bool counts_from_start; /* it was recorded with cumulative types */
+    enum counting counting;
 };
 
 /* Which of the inputs that were added together have something, counted from 0 in their order. */

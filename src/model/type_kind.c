@@ -1,5 +1,7 @@
 #include "model/type_kind.h"
 
+const char *const type_kind_names[] = {"delta", "level", "cumulative"};
+
 static bool names_a_running_count(struct span name) {
     static const char *const names[] = {"alloc_objects", "alloc_space", "contentions", "delay"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -24,7 +26,7 @@ static bool ends_a_go_test(const struct profile *profile) {
 /* A window, such as Go's ?seconds=, has a duration, and single events have times. */
 static bool counts_from_start(const struct profile *profile) {
     for (size_t i = 0; i < profile->snapshots.count; i++)
-        if (profile->snapshots.items[i].counts_from_start)
+        if (profile->snapshots.items[i].counting != COUNTING_NOTHING)
             return true;
     return !profile->snapshots.count && !profile->meta.duration_ns && !profile->samples.time_ns &&
            !ends_a_go_test(profile);

@@ -8,6 +8,7 @@ enum type_kind {
     TYPE_LEVEL,      /* what is there at one moment, such as live heap: the latest counts */
     TYPE_CUMULATIVE, /* all that happened since a process began: differenced between snapshots */
 };
+extern const char *const type_kind_names[];
 
 enum type_kind type_kind_of(const struct profile *profile, uint32_t type);
 bool profile_has_cumulative_type(const struct profile *profile);

@@ -32,7 +32,7 @@ const struct analysis *analysis_new(const struct run_set *run_set, const struct 
 const struct analysis *analysis_new_reusing(const struct run_set *run_set,
                                             const struct query *query,
                                             const struct functions *earlier, struct error *error);
-/* The same again, but a gauge keeps all its readings. Only for charting them over time. */
+/* The same again, but a gauge keeps all its readings. Its totals mean nothing. */
 const struct analysis *analysis_new_over_time(const struct run_set *run_set,
                                               const struct query *query,
                                               const struct functions *earlier, struct error *error);

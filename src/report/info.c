@@ -1,12 +1,14 @@
 #include "report/info.h"
 
+#include "model/series.h"
+#include "model/type_kind.h"
 #include "query/filter/label_filter.h"
 #include "query/results/facts.h"
 #include "query/results/health.h"
 #include "report/records.h"
 
 static void write_types(struct json_writer *json, const struct profile *profile) {
-    static const char *const keys[] = {"name", "unit", "total", "default", "gauge"};
+    static const char *const keys[] = {"name", "unit", "total", "default", "gauge", "kind"};
     struct records records = records_begin(json->out, json, "types", keys, COUNT_OF(keys));
     for (uint32_t i = 0; i < profile->types.count; i++) {
         const struct sample_type *type = &profile->types.items[i];
@@ -15,6 +17,7 @@ static void write_types(struct json_writer *json, const struct profile *profile)
         records_decimal(&records, (struct decimal){type->total, type->places});
         records_bool(&records, i == profile_default_type(profile));
         records_bool(&records, type->is_gauge);
+        records_text(&records, span_of(type_kind_names[type_kind_of(profile, i)]));
     }
     records_end(&records);
 }
@@ -64,6 +67,7 @@ static void write_json(const struct report *report) {
     json_write_integer(&json, "period", profile->meta.period);
     json_write_span(&json, "period_unit", profile_string(profile, profile->meta.period_unit));
     json_write_integer(&json, "snapshots", (int64_t)profile->snapshots.count);
+    json_write_integer(&json, "restarts", (int64_t)series_count_restarts(profile));
     write_types(&json, profile);
     struct intern_table keys = {0};
     label_keys_collect(profile, &keys);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/timestamp.h"
 #include "model/join.h"
+#include "model/series.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -75,7 +76,9 @@ bool collection_add_profile(struct collection *collection, const struct profile 
 static bool add_input(struct collection *collection, const char *input) {
     struct builder *builder =
         load_input(input, collection->options, collection->monitor, collection->error);
-
+    /* A file may hold a series of its own, whose counts have nothing to do with the others'. */
+    if (builder && !collection->is_series)
+        series_difference(builder);
     const bool ok = builder && collection_add_profile(collection, builder_profile(builder));
     collection->misfits += builder && !ok;
     builder_free(builder);

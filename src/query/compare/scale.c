@@ -11,12 +11,12 @@ const char *scale_title(enum scale scale) {
 double filtered_run_seconds(const struct filtered_run *filtered) {
     const struct profile *profile = filtered->profile;
     const struct indexed_profile *indexed = filtered->run->indexed;
+    if (time_range_reaches_back(filtered->range, profile, filtered->measure.type))
+        return 0;
     const bool is_narrowed =
         filtered->range.since_ns != INT64_MIN || filtered->range.until_ns != INT64_MAX;
-    double duration_ns = is_narrowed ? 0 : (double)profile->meta.duration_ns;
-    for (size_t i = 0; is_narrowed && i < profile->snapshots.count; i++)
-        if (time_range_holds(filtered->range, profile->snapshots.items[i].time_ns))
-            duration_ns += (double)profile->snapshots.items[i].duration_ns;
+    double duration_ns = (double)(is_narrowed ? time_range_snapshots_ns(filtered->range, profile)
+                                              : profile->meta.duration_ns);
     if (duration_ns <= 0 && indexed->start_ns != NO_TIME && indexed->end_ns - 1 > indexed->start_ns)
         duration_ns = (double)MIN(filtered->range.until_ns, indexed->end_ns) -
                       (double)MAX(filtered->range.since_ns, indexed->start_ns);
@@ -32,6 +32,11 @@ bool scale_check(enum scale scale, const struct analysis *analysis, struct error
         return error_set(error, "%s is a level, so it has no rate per second", analysis->type.name);
     for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
         const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
+        if (time_range_reaches_back(filtered->range, filtered->profile, filtered->measure.type))
+            return error_set(error,
+                             "the first snapshot of %s counts from an unknown time; for a rate per "
+                             "second, leave it out with --since +1ms",
+                             profile_text(filtered->profile, filtered->profile->meta.name));
         if (filtered_run_seconds(filtered) == 0)
             return error_set(error, "%s records no duration, so it has no rate per second",
                              profile_text(filtered->profile, filtered->profile->meta.name));

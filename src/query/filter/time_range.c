@@ -3,6 +3,7 @@
 #include "base/path_table.h"
 #include "base/timestamp.h"
 #include "base/units.h"
+#include "model/type_kind.h"
 
 bool time_point_parse(const char *text, struct time_point *point, struct error *error) {
     point->origin = *text == '+' ? TIME_FROM_START : *text == '-' ? TIME_FROM_END : TIME_ABSOLUTE;
@@ -52,6 +53,24 @@ const struct snapshot *time_range_last_snapshot(struct time_range range,
         if (time_range_holds(range, profile->snapshots.items[i].time_ns))
             return &profile->snapshots.items[i];
     return NULL;
+}
+
+int64_t time_range_snapshots_ns(struct time_range range, const struct profile *profile) {
+    int64_t sum_ns = 0;
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        if (time_range_holds(range, profile->snapshots.items[i].time_ns) &&
+            __builtin_add_overflow(sum_ns, profile->snapshots.items[i].duration_ns, &sum_ns))
+            return 0;
+    return sum_ns;
+}
+
+bool time_range_reaches_back(struct time_range range, const struct profile *profile,
+                             uint32_t type) {
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        if (profile->snapshots.items[i].counting == COUNTING_FIRST &&
+            time_range_holds(range, profile->snapshots.items[i].time_ns))
+            return type_kind_of(profile, type) == TYPE_CUMULATIVE;
+    return false;
 }
 
 static void keep_last_readings(const struct profile *profile, uint32_t type, bool *selected) {

@@ -28,6 +28,13 @@ static inline bool time_range_holds(struct time_range range, int64_t time_ns) {
 const struct snapshot *time_range_last_snapshot(struct time_range range,
                                                 const struct profile *profile);
 
+/* The sum of the durations of the snapshots in the range; 0 if that overflows. */
+int64_t time_range_snapshots_ns(struct time_range range, const struct profile *profile);
+
+/* Whether a cumulative type of a series holds, in this range, what was counted before the series
+ * began. How long that took is not known. */
+bool time_range_reaches_back(struct time_range range, const struct profile *profile, uint32_t type);
+
 /* Whether each sample counts in the range; NULL if all do. A gauge counts only its latest reading:
  * the last snapshot of a series, or else the last one of each stack and label set. */
 bool *time_range_select(struct time_range range, const struct profile *profile, uint32_t type,

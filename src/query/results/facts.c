@@ -1,6 +1,7 @@
 #include "query/results/facts.h"
 
 #include "base/timestamp.h"
+#include "model/type_kind.h"
 #include "query/filter/label_filter.h"
 #include "query/results/health.h"
 
@@ -30,6 +31,31 @@ void facts_add_total(const struct analysis *analysis, struct buffer *out) {
         buffer_printf(out, "%s %s", analysis->type.name, whole.text);
 }
 
+/* Says between which readings a cumulative type was counted. */
+static void add_counted_extent(const struct filtered_run *filtered, struct buffer *out) {
+    const struct profile *profile = filtered->profile;
+    size_t first = 0;
+    size_t last = 0;
+    size_t restarts = 0;
+    for (size_t i = 0; i < profile->snapshots.count; i++) {
+        if (!time_range_holds(filtered->range, profile->snapshots.items[i].time_ns))
+            continue;
+        first = last ? first : i;
+        last = i + 1;
+        restarts += profile->snapshots.items[i].counting == COUNTING_RESTARTED;
+    }
+    if (!last)
+        return;
+    if (first)
+        buffer_printf(out, "from snapshot %zu to %zu", first, last);
+    else
+        buffer_printf(out, "from process start to snapshot %zu", last);
+    if (last < profile->snapshots.count)
+        buffer_printf(out, " of %zu", profile->snapshots.count);
+    if (restarts)
+        buffer_printf(out, ", %zu restart%s", restarts, restarts == 1 ? "" : "s");
+}
+
 void facts_add_extent(const struct filtered_run *filtered, struct buffer *out) {
     const struct profile *profile = filtered->profile;
     const struct sample_type *type = &profile->types.items[filtered->measure.type];
@@ -43,6 +69,9 @@ void facts_add_extent(const struct filtered_run *filtered, struct buffer *out) {
             buffer_printf(&text, "snapshot %zu of %zu", number, profile->snapshots.count);
     } else if (type->is_gauge && profile->samples.time_ns) {
         buffer_add_text(&text, "latest readings");
+    } else if (profile->snapshots.count &&
+               type_kind_of(profile, filtered->measure.type) == TYPE_CUMULATIVE) {
+        add_counted_extent(filtered, &text);
     } else {
         if (type->counted_by != NO_TYPE && type->counted_by != filtered->measure.type)
             buffer_printf(
@@ -88,6 +117,14 @@ static void add_recording(fact_vector *facts, const struct indexed_profile *inde
              quantity_format((double)profile->nodes.count - 1, "").text);
 }
 
+static const char *kind_remark(const struct profile *profile, uint32_t type) {
+    const enum type_kind kind = type_kind_of(profile, type);
+    if (!profile->samples.time_ns || kind == TYPE_DELTA)
+        return "";
+    return kind == TYPE_LEVEL ? ", a level: this adds all its readings"
+                              : ", cumulative: each snapshot counts for what it adds";
+}
+
 static void add_types(fact_vector *facts, const struct profile *profile) {
     for (uint32_t i = 0; i < profile->types.count; i++) {
         const struct sample_type *type = &profile->types.items[i];
@@ -96,8 +133,7 @@ static void add_types(fact_vector *facts, const struct profile *profile) {
             type->name ? profile_text(profile, type->name) : "(unnamed)",
             format_total(profile, type, type->total).text,
             type->unit ? profile_text(profile, type->unit) : "unit unknown; --unit declares it",
-            type->is_gauge && profile->samples.time_ns ? ", a level: this adds all its readings"
-                                                       : "",
+            kind_remark(profile, i),
             profile->types.count > 1 && i == profile_default_type(profile) ? ", the default" : "");
     }
 }

@@ -218,14 +218,6 @@ static void add_concerns(const struct filtered_run *filtered, double least_share
             VECTOR_PUSH(
                 *concerns,
                 string_format("%s%s", prefix, profile_text(profile, profile->notes.items[i].text)));
-    const struct span type =
-        profile_string(profile, profile->types.items[filtered->measure.type].name);
-    /* Without a duration, Go's heap profile counts allocations since the process started. */
-    if (profile->snapshots.count > 1 && !profile->meta.duration_ns &&
-        span_starts_with(type, "alloc_"))
-        VECTOR_PUSH(*concerns, string_format("%s%s is added over the snapshots, which counts twice "
-                                             "if each runs from the start of the process",
-                                             prefix, type.data));
     add_flaws(filtered, least_share, prefix, concerns);
 }
 

@@ -1,0 +1,295 @@
+#include "model/series.h"
+
+#include "base/path_table.h"
+#include "model/type_kind.h"
+
+/* A scaled estimate may dip, and a producer may leave out a small stack. Taking that for a restart
+ * would count everything twice, so a fall must be clear: of the total, or of stacks that matter. */
+#define TOTAL_FALL 0.01
+#define STACK_FALL 0.1
+#define FALLEN_WEIGHT 0.02
+#define FALLEN_STACKS 0.05
+enum { FEWEST_FALLEN_STACKS = 3 };
+
+/* A sample's stack includes its labels, but for the size of its objects: where that is a mean, it
+ * differs from one snapshot to the next. */
+struct reading {
+    uint32_t sample;
+    uint32_t stack, sized_stack;
+};
+
+struct snapshot_readings {
+    size_t snapshot;
+    const struct reading *first, *end;
+    bool starts_process;
+};
+
+struct series {
+    VECTOR(struct snapshot_readings) snapshots;
+    struct reading *readings; /* in order of snapshot */
+    uint32_t stack_count, sized_stack_count;
+};
+
+/* By label set, an id that those share which differ only in size. */
+static uint32_t *sizeless_label_sets(const struct profile *profile) {
+    const uint32_t size_key = intern_find(&profile->strings, "bytes", strlen("bytes"));
+    uint32_t *ids = allocate(intern_count(&profile->label_sets), sizeof *ids);
+    struct intern_table sets = {0};
+    VECTOR(struct label) kept = {0};
+    for (uint32_t id = 0; id < intern_count(&profile->label_sets); id++) {
+        const struct label_set set = profile_labels(profile, id);
+        kept.count = 0;
+        VECTOR_RESERVE(kept, set.count + 1);
+        for (size_t i = 0; i < set.count; i++)
+            if (set.items[i].key != size_key)
+                VECTOR_PUSH(kept, set.items[i]);
+        ids[id] = intern(&sets, kept.items, kept.count * sizeof *kept.items);
+    }
+    VECTOR_RELEASE(kept);
+    intern_release(&sets);
+    return ids;
+}
+
+static uint32_t number_pair(struct path_table *table, uint32_t node, uint32_t labels,
+                            uint32_t *count) {
+    uint32_t *id = path_table_pair(table, node, labels);
+    if (*id == PATH_TABLE_NEW)
+        *id = (*count)++;
+    return *id;
+}
+
+/* Its place in the series; past the end if no snapshot of that time is to be differenced. */
+static uint32_t find_snapshot(const struct series *series, const struct profile *profile,
+                              int64_t time_ns) {
+    for (size_t first = 0, end = series->snapshots.count; first < end;) {
+        const size_t middle = (first + end) / 2;
+        const int64_t at_ns =
+            profile->snapshots.items[series->snapshots.items[middle].snapshot].time_ns;
+        if (at_ns == time_ns)
+            return (uint32_t)middle;
+        if (at_ns < time_ns)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return (uint32_t)series->snapshots.count;
+}
+
+static void gather_readings(struct series *series, const struct profile *profile) {
+    const struct samples *samples = &profile->samples;
+    struct keyed_id *order = allocate(samples->count, sizeof *order);
+    for (uint32_t i = 0; i < samples->count; i++)
+        order[i] = (struct keyed_id){find_snapshot(series, profile, samples_time(samples, i)), i};
+    sort_by_key(order, samples->count);
+    uint32_t *sizeless = sizeless_label_sets(profile);
+    struct path_table stacks = {0};
+    struct path_table sized_stacks = {0};
+    series->readings = allocate(samples->count + 1, sizeof *series->readings);
+    for (size_t place = 0, i = 0; place < series->snapshots.count; place++) {
+        series->snapshots.items[place].first = series->readings + i;
+        for (; i < samples->count && order[i].key == place; i++) {
+            const uint32_t node = samples->node[order[i].id];
+            const uint32_t labels = samples->labels[order[i].id];
+            series->readings[i] = (struct reading){
+                order[i].id, number_pair(&stacks, node, sizeless[labels], &series->stack_count),
+                number_pair(&sized_stacks, node, labels, &series->sized_stack_count)};
+        }
+        series->snapshots.items[place].end = series->readings + i;
+    }
+    path_table_release(&sized_stacks);
+    path_table_release(&stacks);
+    free(sizeless);
+    free(order);
+}
+
+static int64_t counted(const int64_t *values, const struct reading *reading) {
+    return MAX(values[reading->sample], 0);
+}
+
+/* Sets the sums of the snapshot's stacks, and leaves the others. Returns its total. */
+static int64_t sum_stacks(const struct snapshot_readings *snapshot, const int64_t *values,
+                          int64_t *sums) {
+    int64_t total = 0;
+    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++)
+        sums[reading->stack] = 0;
+    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++) {
+        sums[reading->stack] += counted(values, reading);
+        total += counted(values, reading);
+    }
+    return total;
+}
+
+/* A new process may have passed the old one's total already, but seldom in every stack. `old` and
+ * `new` are scratch, by stack. */
+static bool has_fallen(const struct snapshot_readings *snapshot, const int64_t *values,
+                       int64_t *old, int64_t *new) {
+    const struct snapshot_readings *before = snapshot - 1;
+    for (const struct reading *reading = before->first; reading < before->end; reading++)
+        new[reading->stack] = 0;
+    const double old_total = (double)sum_stacks(before, values, old);
+    const double new_total = (double)sum_stacks(snapshot, values, new);
+    double lost = 0;
+    double stacks = 0;
+    double fallen = 0;
+    for (const struct reading *reading = before->first; reading < before->end; reading++) {
+        const double was = (double)old[reading->stack];
+        const double fall = was - (double)new[reading->stack];
+        old[reading->stack] = 0; /* so that it counts once */
+        stacks += was > 0;
+        if (fall > STACK_FALL * was) {
+            lost += fall;
+            fallen++;
+        }
+    }
+    return old_total - new_total > TOTAL_FALL * old_total || lost > FALLEN_WEIGHT * old_total ||
+           fallen >= MAX(FALLEN_STACKS * stacks, FEWEST_FALLEN_STACKS);
+}
+
+/* Objects are estimated from their mean size, so one large one can halve a stack's count. */
+static bool can_show_restart(const struct profile *profile, uint32_t type) {
+    return type != profile_find_type(profile, "alloc_objects") ||
+           profile_find_type(profile, "alloc_space") == NO_TYPE;
+}
+
+static void find_restarts(struct series *series, const int64_t *values) {
+    int64_t *old = allocate(series->stack_count, sizeof *old);
+    int64_t *new = allocate(series->stack_count, sizeof *new);
+    for (size_t i = 1; i < series->snapshots.count; i++)
+        series->snapshots.items[i].starts_process |=
+            has_fallen(&series->snapshots.items[i], values, old, new);
+    free(new);
+    free(old);
+}
+
+/* Lowers each reading to the next one of its stack, so that the differences add up to the last. */
+static void level_dips(const struct snapshot_readings *snapshots, size_t count, int64_t *values,
+                       int64_t *room) {
+    for (size_t i = 0; i < count; i++)
+        for (const struct reading *reading = snapshots[i].first; reading < snapshots[i].end;
+             reading++)
+            room[reading->stack] = INT64_MAX;
+    for (size_t i = count; i--;) {
+        for (const struct reading *reading = snapshots[i].first; reading < snapshots[i].end;
+             reading++) {
+            values[reading->sample] = MIN(values[reading->sample], room[reading->stack]);
+            room[reading->stack] -= counted(values, reading);
+        }
+        sum_stacks(&snapshots[i], values, room);
+    }
+}
+
+/* By stack and by sized stack, the latest reading; and the same as the next snapshot pays it off.
+ */
+struct tallies {
+    int64_t *stacks, *sized_stacks;
+    int64_t *owed, *sized_owed;
+};
+
+static int64_t pay(int64_t *value, int64_t most) {
+    const int64_t paid = MIN(MAX(*value, 0), most);
+    *value -= paid;
+    return paid;
+}
+
+static void subtract_earlier(const struct snapshot_readings *snapshot, int64_t *values,
+                             const struct tallies *tallies) {
+    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++) {
+        tallies->owed[reading->stack] = tallies->stacks[reading->stack];
+        tallies->sized_owed[reading->sized_stack] = tallies->sized_stacks[reading->sized_stack];
+    }
+    sum_stacks(snapshot, values, tallies->stacks);
+    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++)
+        tallies->sized_stacks[reading->sized_stack] = 0;
+    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++) {
+        int64_t *owed = &tallies->owed[reading->stack];
+        int64_t *sized_owed = &tallies->sized_owed[reading->sized_stack];
+        tallies->sized_stacks[reading->sized_stack] += counted(values, reading);
+        const int64_t paid = pay(&values[reading->sample], MIN(*owed, *sized_owed));
+        *owed -= paid;
+        *sized_owed -= paid;
+    }
+    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++)
+        tallies->owed[reading->stack] -=
+            pay(&values[reading->sample], tallies->owed[reading->stack]);
+}
+
+static void difference_process(const struct snapshot_readings *snapshots, size_t count,
+                               int64_t *values, const struct tallies *tallies) {
+    level_dips(snapshots, count, values, tallies->stacks);
+    for (size_t i = 0; i < count; i++)
+        for (const struct reading *reading = snapshots[i].first; reading < snapshots[i].end;
+             reading++)
+            tallies->stacks[reading->stack] = tallies->sized_stacks[reading->sized_stack] = 0;
+    for (size_t i = 0; i < count; i++)
+        subtract_earlier(&snapshots[i], values, tallies);
+}
+
+static void difference_values(void *context, int64_t *values) {
+    const struct series *series = context;
+    const struct tallies tallies = {
+        .stacks = allocate(series->stack_count, sizeof(int64_t)),
+        .owed = allocate(series->stack_count, sizeof(int64_t)),
+        .sized_stacks = allocate(series->sized_stack_count, sizeof(int64_t)),
+        .sized_owed = allocate(series->sized_stack_count, sizeof(int64_t))};
+    for (size_t first = 0, end = 1; first < series->snapshots.count; end++)
+        if (end == series->snapshots.count || series->snapshots.items[end].starts_process) {
+            difference_process(&series->snapshots.items[first], end - first, values, &tallies);
+            first = end;
+        }
+    free(tallies.stacks);
+    free(tallies.owed);
+    free(tallies.sized_stacks);
+    free(tallies.sized_owed);
+}
+
+static void describe_snapshots(const struct series *series, struct builder *builder) {
+    const struct profile *profile = builder_profile(builder);
+    int64_t before_ns = 0;
+    for (size_t i = 0; i < series->snapshots.count; i++) {
+        const struct snapshot_readings *readings = &series->snapshots.items[i];
+        struct snapshot snapshot = profile->snapshots.items[readings->snapshot];
+        snapshot.counting = !i                         ? COUNTING_FIRST
+                            : readings->starts_process ? COUNTING_RESTARTED
+                                                       : COUNTING_DIFFERENCE;
+        if (!i || __builtin_sub_overflow(snapshot.time_ns, before_ns, &snapshot.duration_ns))
+            snapshot.duration_ns = 0;
+        before_ns = snapshot.time_ns;
+        builder_replace_snapshot(builder, readings->snapshot, snapshot);
+        if (snapshot.counting == COUNTING_RESTARTED)
+            builder_note(builder, NOTE_INFO, "the counts start again at snapshot %zu, %s",
+                         readings->snapshot + 1, profile_text(profile, snapshot.name));
+    }
+    const size_t restarts = series_count_restarts(profile);
+    if (restarts > 1 && 3 * restarts >= series->snapshots.count)
+        builder_note(builder, NOTE_WARNING,
+                     "the counts start again %zu times in %zu snapshots; if these are not of one "
+                     "process at a time, --merge adds them",
+                     restarts, series->snapshots.count);
+}
+
+void series_difference(struct builder *builder) {
+    const struct profile *profile = builder_profile(builder);
+    struct series series = {0};
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        if (profile->snapshots.items[i].counting == COUNTING_RUNNING)
+            VECTOR_PUSH(series.snapshots, (struct snapshot_readings){.snapshot = i});
+    if (!series.snapshots.count)
+        return;
+    gather_readings(&series, profile);
+    for (uint32_t type = 0; type < profile->types.count; type++)
+        if (type_kind_of(profile, type) == TYPE_CUMULATIVE && can_show_restart(profile, type))
+            find_restarts(&series, profile_values(profile, type));
+    for (uint32_t type = 0; type < profile->types.count; type++)
+        if (type_kind_of(profile, type) == TYPE_CUMULATIVE)
+            builder_lower_values(builder, type, difference_values, &series);
+    describe_snapshots(&series, builder);
+    free(series.readings);
+    VECTOR_RELEASE(series.snapshots);
+}
+
+size_t series_count_restarts(const struct profile *profile) {
+    size_t count = 0;
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        count += profile->snapshots.items[i].counting == COUNTING_RESTARTED;
+    return count;
+}
