@@ -64,7 +64,7 @@ static void chart(const struct analysis *analysis) {
     const struct analysis *over_time = timeline_analyse(analysis, &error);
     if (!over_time)
         return;
-    const struct timeline *timeline = timeline_new(over_time, TIMELINE_COLUMNS, ALL_TIME);
+    const struct timeline *timeline = timeline_new(over_time, 0, TIMELINE_COLUMNS, ALL_TIME);
     for (size_t i = 0; i < timeline->edges_ns.count; i++) {
         REQUIRE(!i || timeline->edges_ns.items[i - 1] <= timeline->edges_ns.items[i]);
         timeline_label(timeline, timeline->edges_ns.items[i]);

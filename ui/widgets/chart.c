@@ -21,7 +21,8 @@ static struct chart_column *sum_columns(const struct chart_data *data,
             if (timeline->entry_columns[entry] == NO_COLUMN)
                 continue;
             struct chart_column *column = &columns[timeline->entry_columns[entry]];
-            column->parts[search && row_search_holds(search, 0, filtered->entries[entry].key)
+            column->parts[search && row_search_holds(search, timeline->run,
+                                                     filtered->entries[entry].key)
                               ? CHART_MARKED
                               : part] += magnitude(filtered_run_value(filtered, entry));
             column->total += magnitude(filtered_run_value(filtered, entry));
@@ -54,6 +55,7 @@ void chart_build(struct chart *chart, const struct chart_data *data, const int64
     memcpy(chart->columns, data->marked && !marked ? data->marked : data->plain,
            timeline->count * sizeof *chart->columns);
     chart->tallest = 1;
+    chart->slots = timeline->count;
     for (size_t i = 0; i < timeline->count; i++) {
         struct chart_column *column = &chart->columns[i];
         chart->tallest = MAX(chart->tallest, column->total);
@@ -67,6 +69,11 @@ void chart_build(struct chart *chart, const struct chart_data *data, const int64
                     ? magnitude(marked[i])
                     : (int64_t)((double)column->parts[part] * MIN(MAX(left, 0), 0.999999999));
     }
+}
+
+void chart_share_scales(struct chart *one, struct chart *other) {
+    one->tallest = other->tallest = MAX(one->tallest, other->tallest);
+    one->slots = other->slots = MAX(one->slots, other->slots);
 }
 
 void chart_release(struct chart *chart) {
@@ -164,7 +171,7 @@ void chart_draw(struct chart *chart, const struct session *session, struct area 
     struct area values = area_take_left(&area, CHART_AXIS_WIDTH);
     const struct area times = area_take_bottom(&area, 2);
     chart->plot = area;
-    chart->column_width = MAX(MIN(area.width / (int)timeline->count, WIDEST_COLUMN), 1);
+    chart->column_width = MAX(MIN(area.width / (int)chart->slots, WIDEST_COLUMN), 1);
     for (int y = 0; y < area.height; y += MAX((area.height + 1) / 2, 1)) {
         struct area label = area_row(values, y);
         area_write_column(&label, CHART_AXIS_WIDTH - 1, session_style(session, ROLE_FAINT),
@@ -177,7 +184,7 @@ void chart_draw(struct chart *chart, const struct session *session, struct area 
     draw_time_axis(chart, session, area_row(times, 1));
 }
 
-void chart_draw_legend(const struct chart *chart, const struct session *session, struct area row,
+void chart_draw_legend(const struct chart *chart, const struct session *session, struct area *row,
                        struct span marked_name) {
     const struct analysis *analysis = chart->data->timeline->analysis;
     struct buffer name = {0};
@@ -193,12 +200,12 @@ void chart_draw_legend(const struct chart *chart, const struct session *session,
             buffer_printf(&name, "%s%s", marked_name.length ? "other " : "", analysis->type.name);
         if (!name.length)
             continue;
-        area_printf(&row, part_style(session, part), " %s", part_fill(session, part));
+        area_printf(row, part_style(session, part), " %s", part_fill(session, part));
         /* The key is on screen already, in the grouping's chip. */
         const char *equals = part != CHART_MARKED && analysis->query.group_by
                                  ? strchr(buffer_text(&name), '=')
                                  : NULL;
-        area_printf(&row, (struct style){0}, " %s ", equals ? equals + 1 : buffer_text(&name));
+        area_printf(row, (struct style){0}, " %s ", equals ? equals + 1 : buffer_text(&name));
     }
     buffer_release(&name);
 }

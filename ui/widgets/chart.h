@@ -29,16 +29,19 @@ struct chart {
     const struct chart_data *data;
     struct chart_column *columns;
     int64_t tallest;
+    size_t slots;     /* the columns that its width is divided among */
     struct area plot; /* where the columns were last drawn */
     int column_width;
 };
 
 /* `marked`, by column, is drawn at the bottom if it is given; else what the data has marked. */
 void chart_build(struct chart *chart, const struct chart_data *data, const int64_t *marked);
+/* Makes two built charts comparable by eye. */
+void chart_share_scales(struct chart *one, struct chart *other);
 void chart_release(struct chart *chart);
 
 /* With its axes. Columns outside `first` to `last` are faint. */
 void chart_draw(struct chart *chart, const struct session *session, struct area area, size_t first,
                 size_t last);
-void chart_draw_legend(const struct chart *chart, const struct session *session, struct area row,
+void chart_draw_legend(const struct chart *chart, const struct session *session, struct area *row,
                        struct span marked_name);

@@ -1,6 +1,7 @@
 #include "query/time/growth.h"
 
 #include "query/filter/label_filter.h"
+#include "query/time/holders.h"
 
 #include <assert.h>
 
@@ -23,6 +24,8 @@ struct ranking {
     struct keyed_id *order; /* key: column, id: entry */
     uint32_t *first_label;  /* by label set, into `label_rows` */
     id_vector label_rows;
+    struct holder *holders; /* by node */
+    uint32_t row_count;
     struct trend *trends; /* by row */
     struct growths *growths;
 };
@@ -71,8 +74,7 @@ static void visit_values(struct ranking *ranking,
         const struct keyed_id entry = filtered->entries[ranking->order[i].id];
         const int64_t value = filtered_run_value(filtered, ranking->order[i].id);
         const uint32_t set = filtered->profile->samples.labels[entry.id];
-        visit(ranking, filtered_run_row(filtered, filtered_run_visible(filtered, entry.key)),
-              ranking->order[i].key, value);
+        visit(ranking, ranking->holders[entry.key].row, ranking->order[i].key, value);
         for (uint32_t at = ranking->first_label[set]; at < ranking->first_label[set + 1]; at++) {
             assert(at < ranking->label_rows.count);
             visit(ranking, ranking->label_rows.items[at], ranking->order[i].key, value);
@@ -104,8 +106,8 @@ static struct fit fit_line(const struct trend *trend, uint32_t row, double colum
     const double y_variation = trend->square_sum - trend->sum * trend->sum / columns;
     const double covariation = trend->weighted_sum - trend->sum * (columns - 1) / 2;
     /* The second test tells a constant from the rounding of its sums. */
-    if (covariation <= 0 || y_variation <= trend->square_sum * 1e-12)
-        return (struct fit){0};
+    if (columns < 2 || y_variation <= trend->square_sum * 1e-12)
+        return (struct fit){.row = row};
     return (struct fit){row, covariation / x_variation * (columns - 1),
                         MIN(covariation * covariation / (x_variation * y_variation), 1)};
 }
@@ -117,47 +119,122 @@ static int compare_fits(const void *left, const void *right) {
     return order ? order : COMPARE(a->row, b->row);
 }
 
-static void choose_best(struct ranking *ranking, uint32_t row_count, size_t limit) {
-    const size_t columns = ranking->timeline->count;
-    VECTOR(struct fit) fits = {0};
-    for (uint32_t row = ROW_TRUNCATED + 1; columns > 1 && row < row_count; row++) {
-        add_to_trend(ranking, row, NO_COLUMN, 0);
-        const struct fit fit = fit_line(&ranking->trends[row], row, (double)columns);
-        if (fit.row)
-            VECTOR_PUSH(fits, fit);
-    }
-    VECTOR_SORT(fits, compare_fits);
-    for (uint32_t i = 0; i < MIN(fits.count, limit); i++) {
-        const struct fit fit = fits.items[i];
-        VECTOR_PUSH(ranking->growths->ranked,
-                    (struct growth){row_at(ranking, fit.row), fit.rise, fit.steadiness,
-                                    allocate_zeroed(columns, sizeof(int64_t))});
-        ranking->trends[fit.row].rank_plus_one = i + 1;
-    }
-    VECTOR_RELEASE(fits);
+static struct fit fit_row(struct ranking *ranking, uint32_t row) {
+    add_to_trend(ranking, row, NO_COLUMN, 0);
+    return fit_line(&ranking->trends[row], row, (double)ranking->timeline->count);
 }
 
-const struct growths *growths_new(const struct timeline *timeline, size_t limit) {
+static void rank_next(struct ranking *ranking, struct fit fit) {
+    VECTOR_PUSH(
+        ranking->growths->ranked,
+        (struct growth){.row = row_at(ranking, fit.row),
+                        .rise = fit.rise,
+                        .steadiness = fit.steadiness,
+                        .values = allocate_zeroed(ranking->timeline->count, sizeof(int64_t))});
+    ranking->trends[fit.row].rank_plus_one = (uint32_t)ranking->growths->ranked.count;
+}
+
+/* The covariation with time says how much of a row's rise is by way of each callee and leaf. */
+static void find_ways(const struct ranking *ranking) {
+    const struct timeline *timeline = ranking->timeline;
+    const struct filtered_run *filtered = timeline->filtered;
+    struct intern_table ways = {0};
+    VECTOR(double) rises = {0};
+    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+        const struct holder *holder = &ranking->holders[filtered->entries[entry].key];
+        if (timeline->entry_columns[entry] == NO_COLUMN ||
+            !ranking->trends[holder->row].rank_plus_one)
+            continue;
+        const uint32_t way = intern(&ways, holder, sizeof *holder);
+        while (way >= rises.count)
+            VECTOR_PUSH(rises, 0);
+        rises.items[way] += (double)filtered_run_value(filtered, entry) *
+                            (timeline->entry_columns[entry] - (double)(timeline->count - 1) / 2);
+    }
+    double *steepest = allocate_zeroed(ranking->growths->ranked.count, sizeof *steepest);
+    for (uint32_t way = 0; way < rises.count; way++) {
+        const struct holder *holder = intern_get(&ways, way);
+        const uint32_t rank = ranking->trends[holder->row].rank_plus_one - 1;
+        if (rises.items[way] <= steepest[rank])
+            continue;
+        steepest[rank] = rises.items[way];
+        struct growth *growth = &ranking->growths->ranked.items[rank];
+        growth->through = holder->through ? row_at(ranking, holder->through) : NULL;
+        growth->leaf = holder->through ? row_at(ranking, holder->leaf) : NULL;
+    }
+    free(steepest);
+    VECTOR_RELEASE(rises);
+    intern_release(&ways);
+}
+
+static struct ranking ranking_begin(const struct timeline *timeline) {
     const uint32_t entry_count = timeline->filtered->count;
     struct ranking ranking = {.timeline = timeline,
                               .order = allocate(entry_count, sizeof(struct keyed_id)),
+                              .holders = holders_new(timeline->filtered, &timeline->analysis->rows),
                               .growths = allocate_zeroed(1, sizeof(struct growths))};
     for (uint32_t i = 0; i < entry_count; i++)
         ranking.order[i] = (struct keyed_id){timeline->entry_columns[i], i};
     sort_by_key(ranking.order, entry_count);
     rows_init(&ranking.growths->labels);
     name_labels(&ranking);
-    const uint32_t row_count =
-        rows_count(&timeline->analysis->rows) + rows_count(&ranking.growths->labels);
-    ranking.trends = allocate_zeroed(row_count, sizeof *ranking.trends);
-    visit_values(&ranking, add_to_trend);
-    choose_best(&ranking, row_count, limit);
-    visit_values(&ranking, add_to_values);
-    free(ranking.trends);
-    free(ranking.first_label);
-    free(ranking.order);
-    VECTOR_RELEASE(ranking.label_rows);
-    return ranking.growths;
+    return ranking;
+}
+
+/* No row may be added after this. */
+static void sum_trends(struct ranking *ranking) {
+    ranking->row_count =
+        rows_count(&ranking->timeline->analysis->rows) + rows_count(&ranking->growths->labels);
+    ranking->trends = allocate_zeroed(ranking->row_count, sizeof *ranking->trends);
+    visit_values(ranking, add_to_trend);
+}
+
+static const struct growths *ranking_end(struct ranking *ranking) {
+    visit_values(ranking, add_to_values);
+    find_ways(ranking);
+    free(ranking->trends);
+    free(ranking->holders);
+    free(ranking->first_label);
+    free(ranking->order);
+    VECTOR_RELEASE(ranking->label_rows);
+    return ranking->growths;
+}
+
+const struct growths *growths_new(const struct timeline *timeline, size_t limit) {
+    struct ranking ranking = ranking_begin(timeline);
+    sum_trends(&ranking);
+    VECTOR(struct fit) fits = {0};
+    for (uint32_t row = ROW_TRUNCATED + 1; row < ranking.row_count; row++) {
+        const struct fit fit = fit_row(&ranking, row);
+        if (fit.rise > 0)
+            VECTOR_PUSH(fits, fit);
+    }
+    VECTOR_SORT(fits, compare_fits);
+    for (size_t i = 0; i < MIN(fits.count, limit); i++)
+        rank_next(&ranking, fits.items[i]);
+    VECTOR_RELEASE(fits);
+    return ranking_end(&ranking);
+}
+
+const struct growths *growths_new_beside(const struct timeline *timeline,
+                                         const struct growths *model) {
+    struct ranking ranking = ranking_begin(timeline);
+    const struct rows *shared = &timeline->analysis->rows;
+    id_vector rows = {0};
+    for (size_t i = 0; i < model->ranked.count; i++) {
+        const struct row *row = model->ranked.items[i].row;
+        const uint32_t known = row->role == ROW_GROUP ? rows_find(shared, ROW_GROUP, row->name)
+                                                      : (uint32_t)(row - shared->all.items);
+        VECTOR_PUSH(rows, known != INTERN_NONE
+                              ? known
+                              : label_row(&ranking, row->function,
+                                          span_from(row->name, row->function.length + 1)));
+    }
+    sum_trends(&ranking);
+    for (size_t i = 0; i < rows.count; i++)
+        rank_next(&ranking, fit_row(&ranking, rows.items[i]));
+    VECTOR_RELEASE(rows);
+    return ranking_end(&ranking);
 }
 
 void growths_free(const struct growths *made) {

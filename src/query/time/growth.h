@@ -6,10 +6,14 @@
 #include "query/time/timeline.h"
 
 struct growth {
-    const struct row *row; /* of a function, by its self; or of a label's key=value */
-    double rise;           /* from the first column to the last, on the fitted line */
-    double steadiness;     /* r squared, from 0 to 1 */
-    int64_t *values;       /* by column */
+    const struct row
+        *row; /* of a function, by what it holds (see holders.h); or of a label's key=value */
+    /* What the function calls, and where that ends, in the stacks that grow most. NULL if they end
+     * in it. */
+    const struct row *through, *leaf;
+    double rise;       /* from the first column to the last, on the fitted line */
+    double steadiness; /* r squared, from 0 to 1 */
+    int64_t *values;   /* by column */
 };
 
 /* Borrows from the timeline's analysis. */
@@ -20,4 +24,7 @@ struct growths {
 
 /* At most `limit` of those that grow. */
 const struct growths *growths_new(const struct timeline *timeline, size_t limit);
+/* The same rows in the same order, whether or not they grow, over another run of the analysis. */
+const struct growths *growths_new_beside(const struct timeline *timeline,
+                                         const struct growths *model);
 void growths_free(const struct growths *growths);

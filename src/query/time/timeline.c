@@ -2,6 +2,7 @@
 
 #include "base/timestamp.h"
 #include "base/units.h"
+#include "model/type_kind.h"
 
 #include <stdio.h>
 
@@ -39,21 +40,52 @@ static uint64_t round_step_ns(uint64_t least_ns) {
     return least_ns;
 }
 
-static void divide_time(struct timeline *timeline, const struct indexed_profile *indexed,
-                        size_t most_columns) {
-    const struct profile *profile = indexed->profile;
-    if (profile->snapshots.count) {
-        const size_t together = (profile->snapshots.count + most_columns - 1) / most_columns;
-        for (size_t i = 0; i < profile->snapshots.count; i += together)
-            VECTOR_PUSH(timeline->edges_ns, profile->snapshots.items[i].time_ns);
-    } else {
-        const uint64_t covered = (uint64_t)indexed->end_ns - (uint64_t)indexed->start_ns;
+static uint64_t time_covered_ns(const struct indexed_profile *indexed) {
+    return (uint64_t)indexed->end_ns - (uint64_t)indexed->start_ns;
+}
+
+static size_t first_charted_snapshot(const struct filtered_run *filtered) {
+    const struct profile *profile = filtered->profile;
+    return profile->snapshots.count > 1 && profile->snapshots.items[0].counting == COUNTING_FIRST &&
+           type_kind_of(profile, filtered->measure.type) == TYPE_CUMULATIVE;
+}
+
+struct column_size {
+    size_t snapshots;
+    uint64_t step_ns;
+};
+
+static struct column_size size_columns(const struct analysis *over_time, size_t most_columns) {
+    struct column_size size = {1, 1};
+    for (size_t i = 0; i < over_time->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &over_time->filtered_runs.items[i];
+        const struct profile *profile = filtered->profile;
+        if (profile->snapshots.count) {
+            const size_t charted = profile->snapshots.count - first_charted_snapshot(filtered);
+            size.snapshots = MAX(size.snapshots, (charted + most_columns - 1) / most_columns);
+            continue;
+        }
         /* A few samples to a column, or the chart shows only where each happened to fall. */
         const uint64_t columns = MIN(most_columns, MAX(profile->samples.count / 4, 20));
-        const uint64_t step =
-            round_step_ns(MAX(covered / columns + 1, clock_step_ns(&profile->samples)));
-        for (uint64_t i = 0; i == 0 || i <= (covered - 1) / step; i++)
-            VECTOR_PUSH(timeline->edges_ns, (int64_t)((uint64_t)indexed->start_ns + i * step));
+        const uint64_t step_ns =
+            round_step_ns(MAX(time_covered_ns(filtered->run->indexed) / columns + 1,
+                              clock_step_ns(&profile->samples)));
+        size.step_ns = MAX(size.step_ns, step_ns);
+    }
+    return size;
+}
+
+static void divide_time(struct timeline *timeline, struct column_size size) {
+    const struct indexed_profile *indexed = timeline->filtered->run->indexed;
+    const struct profile *profile = indexed->profile;
+    if (profile->snapshots.count) {
+        for (size_t i = first_charted_snapshot(timeline->filtered); i < profile->snapshots.count;
+             i += size.snapshots)
+            VECTOR_PUSH(timeline->edges_ns, profile->snapshots.items[i].time_ns);
+    } else {
+        for (uint64_t i = 0; i == 0 || i <= (time_covered_ns(indexed) - 1) / size.step_ns; i++)
+            VECTOR_PUSH(timeline->edges_ns,
+                        (int64_t)((uint64_t)indexed->start_ns + i * size.step_ns));
     }
     timeline->count = timeline->edges_ns.count;
     VECTOR_PUSH(timeline->edges_ns, indexed->end_ns);
@@ -122,37 +154,64 @@ static void narrow(struct timeline *timeline, struct time_range range) {
             timeline->edges_ns.count * sizeof(int64_t));
 }
 
+const struct run *timeline_run_of(const struct run_set *run_set, enum side side) {
+    for (size_t i = 0; i < run_set->runs.count; i++)
+        if (run_set->runs.items[i].side == side &&
+            run_set->runs.items[i].indexed->start_ns != NO_TIME)
+            return &run_set->runs.items[i];
+    return NULL;
+}
+
+static bool differ_only_in_time(const struct run *base, const struct run *new) {
+    return base->indexed == new->indexed && !base->scope.filters.count &&
+           !new->scope.filters.count && !base->scope.type && !new->scope.type &&
+           (base->scope.since || base->scope.until || new->scope.since || new->scope.until);
+}
+
 const struct analysis *timeline_analyse(const struct analysis *analysis, struct error *error) {
-    const struct run *run = &analysis->run_set.runs.items[0];
-    if (run->indexed->start_ns == NO_TIME) {
+    const struct run *runs[SIDE_COUNT] = {timeline_run_of(&analysis->run_set, SIDE_BASE),
+                                          timeline_run_of(&analysis->run_set, SIDE_NEW)};
+    if (!runs[SIDE_BASE] && !runs[SIDE_NEW]) {
         error_format(error, "this profile does not say when its samples were taken; a folder of "
                             "snapshots, or --series, has time");
         return NULL;
     }
+    if (runs[SIDE_BASE] && runs[SIDE_NEW] && differ_only_in_time(runs[SIDE_BASE], runs[SIDE_NEW]))
+        runs[SIDE_NEW] = NULL;
     struct query timeless = analysis->query;
-    struct query scope = run->scope;
-    timeless.since = timeless.until = scope.since = scope.until = NULL;
+    timeless.since = timeless.until = NULL;
     timeless.fold_recursion = false;
     struct run_set run_set = {0};
-    run_set_add(&run_set, run->indexed, SIDE_BASE, &scope);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        if (!runs[side])
+            continue;
+        struct query scope = runs[side]->scope;
+        scope.since = scope.until = NULL;
+        run_set_add(&run_set, runs[side]->indexed, run_set.runs.count ? SIDE_NEW : SIDE_BASE,
+                    &scope);
+    }
     const struct analysis *over_time =
         analysis_new_over_time(&run_set, &timeless, analysis->functions, error);
     run_set_release(&run_set);
     return over_time;
 }
 
-const struct timeline *timeline_new(const struct analysis *over_time, size_t most_columns,
-                                    struct time_range range) {
+const struct timeline *timeline_new(const struct analysis *over_time, size_t run,
+                                    size_t most_columns, struct time_range range) {
     struct timeline *timeline = allocate_zeroed(1, sizeof *timeline);
-    const struct filtered_run *filtered = timeline->filtered = &over_time->filtered_runs.items[0];
+    const struct filtered_run *filtered = timeline->filtered = &over_time->filtered_runs.items[run];
     timeline->analysis = over_time;
-    divide_time(timeline, filtered->run->indexed, MAX(most_columns, 1));
+    timeline->run = run;
+    divide_time(timeline, size_columns(over_time, MAX(most_columns, 1)));
     timeline->entry_columns = allocate(filtered->count, sizeof *timeline->entry_columns);
     for (uint32_t entry = 0; entry < filtered->count; entry++) {
         const int64_t time_ns =
             samples_time(&filtered->profile->samples, filtered->entries[entry].id);
+        const bool is_before = time_ns < timeline->edges_ns.items[0];
         timeline->entry_columns[entry] =
-            time_ns == NO_TIME ? NO_COLUMN : (uint32_t)timeline_column_at(timeline, time_ns);
+            is_before ? NO_COLUMN : (uint32_t)timeline_column_at(timeline, time_ns);
+        if (is_before && time_ns != NO_TIME)
+            timeline->counted_before += filtered_run_value(filtered, entry);
     }
     if (over_time->type.is_gauge)
         keep_last_readings(timeline);
@@ -176,14 +235,28 @@ static int64_t offset_ns(const struct indexed_profile *indexed, int64_t time_ns)
     return __builtin_sub_overflow(time_ns, indexed->start_ns, &offset) ? INT64_MAX : offset;
 }
 
-struct short_text timeline_bound_text(const struct indexed_profile *indexed, int64_t time_ns) {
-    /* A series that keeps only recent history has a start that moves. */
-    if (indexed->profile->snapshots.count && indexed->start_ns >= EARLIEST_DATE_NS)
-        return timestamp_format(time_ns);
+static struct short_text offset_text(int64_t from_start_ns) {
     struct short_text text;
     snprintf(text.text, sizeof text.text, "+%.40ss",
-             decimal_format((struct decimal){offset_ns(indexed, time_ns), 9}).text);
+             decimal_format((struct decimal){from_start_ns, 9}).text);
     return text;
+}
+
+struct short_text timeline_bound_text(const struct indexed_profile *indexed, int64_t time_ns) {
+    /* A series that keeps only recent history has a start that moves. */
+    return indexed->profile->snapshots.count && indexed->start_ns >= EARLIEST_DATE_NS
+               ? timestamp_format(time_ns)
+               : offset_text(offset_ns(indexed, time_ns));
+}
+
+struct short_text timeline_shared_bound_text(const struct timeline *timeline, size_t column) {
+    const struct indexed_profile *indexed = timeline->filtered->run->indexed;
+    const int64_t edge_ns = timeline->edges_ns.items[column];
+    const struct snapshot *before =
+        time_range_last_snapshot((struct time_range){INT64_MIN, edge_ns}, indexed->profile);
+    const int64_t latest_ns = offset_ns(indexed, edge_ns);
+    return offset_text(before ? latest_ns - (latest_ns - offset_ns(indexed, before->time_ns)) / 2
+                              : latest_ns);
 }
 
 struct short_text timeline_label(const struct timeline *timeline, int64_t time_ns) {

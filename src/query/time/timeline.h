@@ -8,20 +8,26 @@
 struct timeline {
     const struct analysis *analysis; /* borrowed */
     const struct filtered_run *filtered;
+    size_t run; /* its place in the analysis */
+    /* What a cumulative type had counted by the first snapshot. It is in no column, since it would
+     * dwarf them. */
+    int64_t counted_before;
     VECTOR(int64_t) edges_ns; /* one more than the columns; a column excludes its end */
     size_t count;
     uint32_t *entry_columns; /* by entry; NO_COLUMN for a reading that a later one replaces */
 };
 
-/* The same question of the first run, over all time and with every reading of a gauge. NULL if it
- * has no time. */
+/* The same question over all time, and with every reading of a gauge. It has the first run of each
+ * side that has time, or one run if the sides are two ranges of it. NULL if none has time. */
 const struct analysis *timeline_analyse(const struct analysis *analysis, struct error *error);
+/* The run of a side that timeline_analyse takes, or NULL. */
+const struct run *timeline_run_of(const struct run_set *run_set, enum side side);
 
 /* Borrows what timeline_analyse made. A column is a round length of time, or some snapshots of a
- * series; a gauge has the last reading in each. Only the columns that `range` touches are kept; at
- * least one. */
-const struct timeline *timeline_new(const struct analysis *over_time, size_t most_columns,
-                                    struct time_range range);
+ * series, and as much in every run; a gauge has the last reading in each. Only the columns that
+ * `range` touches are kept; at least one. */
+const struct timeline *timeline_new(const struct analysis *over_time, size_t run,
+                                    size_t most_columns, struct time_range range);
 void timeline_free(const struct timeline *timeline);
 
 /* The column that holds a time, or the nearest. */
@@ -29,5 +35,8 @@ size_t timeline_column_at(const struct timeline *timeline, int64_t time_ns);
 
 /* A time as --since and --until take it, exactly. */
 struct short_text timeline_bound_text(const struct indexed_profile *indexed, int64_t time_ns);
+/* Where a column starts, counted from the start and with room to spare, so that it also suits
+ * another run whose snapshots are a little earlier or later. */
+struct short_text timeline_shared_bound_text(const struct timeline *timeline, size_t column);
 /* A time for reading on an axis. */
 struct short_text timeline_label(const struct timeline *timeline, int64_t time_ns);

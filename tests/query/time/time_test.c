@@ -49,10 +49,10 @@ static void write_series(const char *type) {
 }
 
 TEST(counters_add_up_and_gauges_show_the_latest) {
-    write_series("alloc_space");
+    write_series("written");
     write_series("inuse_space");
-    assert_int_equal(total_of("$SCRATCH/alloc_space", ""), 700);
-    assert_int_equal(total_of("$SCRATCH/alloc_space", "--since +1m"), 600);
+    assert_int_equal(total_of("$SCRATCH/written", ""), 700);
+    assert_int_equal(total_of("$SCRATCH/written", "--since +1m"), 600);
     assert_int_equal(total_of("$SCRATCH/inuse_space", ""), 400);
     assert_int_equal(total_of("$SCRATCH/inuse_space", "--until +2m"), 200);
     assert_int_equal(total_of("$SCRATCH/inuse_space", "--merge"), 700);
@@ -105,9 +105,9 @@ TEST(growth_is_the_rise_of_the_fitted_line) {
     /* Through 100, 200 and 400 it has a slope of 150, and r squared is 27/28. */
     write_series("inuse_space");
     assert_contains(shell_ok("profview growth $SCRATCH/inuse_space --format tsv"),
-                    "f0\tfunction\t300\t0.964\t100\t400\n");
+                    "f0\tfunction\t300\t0.964\t100\t400\town\t\t\n");
     assert_contains(shell_ok("profview growth $SCRATCH/inuse_space/* --since +1m --format tsv"),
-                    "tag=t0\tlabel\t200\t1\t200\t400\n");
+                    "tag=t0\tlabel\t200\t1\t200\t400\t\t\t\n");
     assert_contains(shell_ok("profview growth $SCRATCH/inuse_space --until +1m"), "one snapshot");
 }
 
@@ -134,15 +134,49 @@ TEST(the_timeline_of_a_series_lists_what_grows) {
     assert_int_equal(total_of("$SCRATCH/heaps", "--where tag=t9"), 0);
 }
 
-TEST(adding_cumulative_allocations_is_warned_of) {
-    static const char series[] = "profview top --series shop.heap.pprof shop.heap.pprof --type";
-    assert_contains(shell("%s alloc_space", series).err, "alloc_space is added over the snapshots");
-    assert_lacks(shell("%s inuse_space", series).err, "added over");
+TEST(a_leak_is_charged_to_the_function_that_leaks) {
+    static const char first[] = "--format json | jq -c '.rows[0] | [.name, .through, .leaf]'";
+    /* Each of the 50 ticks between two snapshots leaks one. */
+    assert_contains(
+        shell_ok("profview growth series/goroutine --format tsv"),
+        "\nmain.awaitReceipt\tfunction\t150\t1\t50\t200\town\truntime.chanrecv1\truntime.gopark\n");
+    assert_string_equal(shell_ok("profview growth series/heap/a* %s", first),
+                        "[\"main.keepJournal\",\"bytes.(*Buffer).Write\",\"bytes.growSlice\"]\n");
+    screen_open(100, 24, "series/goroutine --view timeline");
+    assert_contains(screen_row("+150"), "main.awaitReceipt through runtime.chanrecv1");
+}
+
+TEST(a_leak_without_own_code_is_charged_to_its_library_or_what_waits) {
+    shell_ok("cd $SCRATCH && mkdir foreign && for n in 1 2; do printf '%%s\\n' "
+             "\"net/http.(*conn).serve;net/"
+             "http.(*conn).readRequest;bufio.(*Reader).fill;runtime.gopark ${n}0\" "
+             "\"runtime.bgsweep;runtime.goparkunlock;runtime.gopark $n\" >foreign/$n; done");
+    assert_string_equal(
+        shell_ok("profview growth $SCRATCH/foreign --format json | jq -c '[.rows[].name]'"),
+        "[\"net/http.(*conn).readRequest\",\"runtime.bgsweep\"]\n");
+}
+
+TEST(the_timeline_shows_both_sides) {
+    write_series("inuse_space");
+    shell_ok("mkdir $SCRATCH/later");
+    for (int i = 0; i < 4; i++)
+        timed_snapshot(keep(string_format("later/%d", i)), 60 + i, "inuse_space", 200 + 200 * i);
+    screen_open(80, 24, "$SCRATCH/inuse_space $SCRATCH/later --view timeline");
+    assert_screen("timeline-sides");
+    assert_contains(screen_row("tag=t0"), "+300B +600B");
+    assert_contains(screen_keys("G"), "inuse_space ended → 800B");
+    assert_contains(screen_keys("gl<Enter>"), "200B → 400B 2.00x");
+}
+
+TEST(two_label_values_have_a_chart_each) {
+    screen_open(100, 24,
+                "%s --base-where app_service=shop --new-where app_service=cart --view timeline",
+                timed_spike());
+    assert_contains(screen_keys("g<PgDn>"), "20ms → 100ms");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(adding_cumulative_allocations_is_warned_of),
         cmocka_unit_test(since_includes_and_until_excludes),
         cmocka_unit_test(the_timeline_chooses_a_range_for_every_view),
         cmocka_unit_test(a_drag_chooses_a_range),
@@ -154,6 +188,10 @@ int main(void) {
         cmocka_unit_test(growth_is_the_rise_of_the_fitted_line),
         cmocka_unit_test(the_leaking_tag_and_its_function_come_first),
         cmocka_unit_test(the_timeline_of_a_series_lists_what_grows),
+        cmocka_unit_test(a_leak_is_charged_to_the_function_that_leaks),
+        cmocka_unit_test(a_leak_without_own_code_is_charged_to_its_library_or_what_waits),
+        cmocka_unit_test(the_timeline_shows_both_sides),
+        cmocka_unit_test(two_label_values_have_a_chart_each),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

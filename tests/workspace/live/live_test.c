@@ -223,6 +223,48 @@ TEST(each_recording_shows_a_countdown) {
     call_server(port, "/quit");
 }
 
+TEST(a_followed_folder_is_differenced_in_order_of_time) {
+    shell_ok("mkdir $SCRATCH/counting");
+    timed_snapshot("counting/1", 0, "alloc_space", 100);
+    screen_open(100, 24, "$SCRATCH/counting --follow");
+    timed_snapshot("counting/3", 2, "alloc_space", 300);
+    assert_contains(screen_wait_for("to snapshot 2"), "all 300B");
+    timed_snapshot("counting/2", 1, "alloc_space", 250);
+    assert_contains(screen_wait_for("to snapshot 3"), "all 300B");
+    timed_snapshot("counting/4", 3, "alloc_space", 40);
+    assert_contains(screen_wait_for("1 restart"), "all 340B");
+}
+
+TEST(polled_counts_outlast_the_history) {
+    static const struct {
+        int count;
+        const char *shown;
+    } turns[] = {
+        {100, "all 100B"}, {250, "all 250B"}, {300, "all 300B"}, {40, "all 340B"}, {70, "all 70B"}};
+    const int port = mock_start();
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        mock_set_whole(
+            "allocs", "200 OK",
+            read_whole_file(timed_snapshot("reply", (int)i, "alloc_space", turns[i].count)));
+        if (!i)
+            screen_open(100, 24, "http://127.0.0.1:%d/allocs --every 5ms --history 2", port);
+        screen_wait_for(turns[i].shown);
+    }
+}
+
+TEST(the_allocations_of_a_go_server_are_counted_once) {
+    const int port = free_port();
+    start_go_server(port);
+    call_server(port, "/leak");
+    screen_open(120, 24,
+                "http://127.0.0.1:%d/debug/pprof/allocs --every 50ms --history 3 --focus main.leak",
+                port);
+    assert_contains(screen_wait_for("to snapshot 3"), "all 8.00MB");
+    call_server(port, "/leak");
+    assert_lacks(screen_wait_for("all 16.0MB"), "restart");
+    call_server(port, "/quit");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_sent_in_pieces_ends_with_the_same_numbers),
@@ -237,6 +279,9 @@ int main(void) {
         cmocka_unit_test(the_copied_command_line_holds_no_secrets),
         cmocka_unit_test(a_go_server_is_polled_through_a_restart),
         cmocka_unit_test(each_recording_shows_a_countdown),
+        cmocka_unit_test(a_followed_folder_is_differenced_in_order_of_time),
+        cmocka_unit_test(polled_counts_outlast_the_history),
+        cmocka_unit_test(the_allocations_of_a_go_server_are_counted_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
