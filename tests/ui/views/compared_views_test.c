@@ -77,7 +77,10 @@ TEST(two_ranges_of_time_can_be_marked) {
     assert_contains(screen_keys("g<PgDn><Space>llllm"), "100ms → 350ms");
     assert_string_equal(screen_selected(), "spike");
     screen_open(110, 24, "%s deepflow/hex.tsv --view timeline", timed_spike());
+    assert_contains(screen_text(), "on-cpu 120ms → ended");
+    screen_open(110, 24, "series/goroutine series/goroutine/a1.pprof --view timeline");
     assert_contains(screen_text(), "before only");
+    assert_contains(screen_keys("X"), "after  only");
 }
 
 int main(void) {
