@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 KINDS = ("leaf", "caller", "library", "allocation")
-DRIVERS = Path(__file__).resolve().parent / "drivers"
+DRIVERS = Path(__file__).resolve().parents[2] / "producers/trial"
 
 
 class Plant(NamedTuple):

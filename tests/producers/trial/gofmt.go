@@ -1,4 +1,4 @@
-// Formats two large Go files over and over. programs.py describes what a driver does.
+// Formats two large Go files over and over. See tests/bench/trial/programs.py.
 package main
 
 import (

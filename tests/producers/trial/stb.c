@@ -1,4 +1,4 @@
-// Takes a picture through PNG and JPEG over and over. programs.py describes what a driver does.
+// Takes a picture through PNG and JPEG over and over. See tests/bench/trial/programs.py.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

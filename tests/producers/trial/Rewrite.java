@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Rewrites classes of the JDK over and over. programs.py describes what a driver does. */
+/** Rewrites classes of the JDK over and over. See tests/bench/trial/programs.py. */
 public final class Rewrite {
     static final double[] rate = new double[4], due = new double[4];
     static final Object[] kept = new Object[4096];

@@ -1,4 +1,4 @@
-// Parses a file of 50 KB over and over. programs.py describes what a driver does.
+// Parses a file of 50 KB over and over. See tests/bench/trial/programs.py.
 "use strict";
 const acorn = require("./acorn.js");
 const { readFileSync } = require("fs");
