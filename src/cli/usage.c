@@ -50,7 +50,8 @@ bool usage_check_loaded(const struct arguments *arguments, const struct analysis
                error_set(error, "--type has no effect on a comparison of a file's two columns");
     const string_vector *folders = arguments->source_folders.sides;
     const char *option = arguments->swap                       ? "swap"
- : folders[SIDE_BASE].count ? "base-source" : folders[SIDE_NEW].count ? "new-source"
+                         : folders[SIDE_BASE].count            ? "base-source"
+                         : folders[SIDE_NEW].count             ? "new-source"
                          : ARGUMENT_IS_GIVEN(arguments, scale) ? "scale"
                                                                : NULL;
     return !option || error_set(error, "--%s is for a comparison", option);

@@ -76,6 +76,8 @@ void diff_print_lines(const struct diff_report *diff, size_t index, size_t cols)
             print_within(out, &text, cols);
         }
     }
+    if (lines->is_guessed)
+        fputs("   (" GUESSED_LINES_NOTE ")\n", out);
     if (lines->misfit)
         buffer_printf(&text, "   Warning: %s", lines->misfit);
     else if (lines->is_newer && !is_noted_above(diff, index))
@@ -110,9 +112,11 @@ void diff_write_lines(const struct diff_report *diff, size_t index, struct json_
         json_write_double(json, "change", diff_scaled_amount(diff->comparison, &line->change));
         json_write_text(json, "text", line->text);
         json_write_text(json, "edit", edit_names[line->edit]);
-        json_write_text(json, "callee", line->callee ? rows_get(rows, line->callee)->name.data : NULL);
+        json_write_text(json, "callee",
+                        line->callee ? rows_get(rows, line->callee)->name.data : NULL);
         json_close_object(json);
     }
     json_close_array(json);
+    json_write_bool(json, "lines_guessed", lines->is_guessed);
     json_write_text(json, "source_warning", lines->misfit);
 }

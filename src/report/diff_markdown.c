@@ -42,7 +42,8 @@ static struct span without_folders(struct page *page) {
     struct buffer kept = {0};
     for (struct span rest = buffer_span(&page->text); rest.length; rest = span_from(rest, 1)) {
         if (!kept.length || strchr(" ([", kept.data[kept.length - 1])) {
-            const size_t of_input = input_folders_length(&page->diff->report.analysis->run_set, rest);
+            const size_t of_input =
+                input_folders_length(&page->diff->report.analysis->run_set, rest);
             rest = span_from(rest, of_input ? of_input : folders_length(rest));
         }
         buffer_add(&kept, span_head(rest, 1));
@@ -84,6 +85,8 @@ static void add_lines(struct page *page, const struct culprit_lines *lines) {
         if (line->text)
             markdown_add_block(&page->out, "     ", span_of(line->short_path), span_of(line->text));
     }
+    if (lines->is_guessed)
+        buffer_add_text(&page->out, "   - " GUESSED_LINES_NOTE "\n");
     if (lines->misfit) {
         buffer_add_text(&page->text, lines->misfit);
         add_prose(page, "   - Warning: ", ".\n");
@@ -123,7 +126,8 @@ static void add_findings(struct page *page) {
         add_culprit(page, shown++);
     if (shown < diff->culprits.count)
         buffer_printf(&page->out, "\nNot shown: %zu more.\n", diff->culprits.count - shown);
-    for (shown = 0; shown < diff->warnings.count && page->out.length < WARNINGS_END_BYTES; shown++) {
+    for (shown = 0; shown < diff->warnings.count && page->out.length < WARNINGS_END_BYTES;
+         shown++) {
         buffer_add_text(&page->text, diff->warnings.items[shown]);
         add_prose(page, "\n> Warning: ", ".\n");
     }
@@ -147,7 +151,8 @@ static void add_pairings(struct page *page) {
     const alias_vector *aliases = &page->diff->report.analysis->aliases;
     size_t shown = 0;
     if (aliases->count)
-        buffer_add_text(&page->out, "\nTaken as one function (`--exact-names` keeps them apart):\n\n");
+        buffer_add_text(&page->out,
+                        "\nTaken as one function (`--exact-names` keeps them apart):\n\n");
     for (int is_renamed = 1; is_renamed >= 0; is_renamed--)
         for (size_t i = 0; i < aliases->count; i++) {
             const struct alias *alias = &aliases->items[i];
@@ -214,7 +219,8 @@ void diff_print_markdown(const struct diff_report *diff) {
         add_prose(&page, "\n**Failed:** ", ".\n");
     }
     add_findings(&page);
-    buffer_add_text(&page.out, "\n<details>\n<summary>Functions, and what was compared</summary>\n");
+    buffer_add_text(&page.out,
+                    "\n<details>\n<summary>Functions, and what was compared</summary>\n");
     add_method(&page);
     add_pairings(&page);
     diff_each_group(diff, add_group, &page);

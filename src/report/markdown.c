@@ -101,7 +101,8 @@ static struct span language_of(struct span path) {
                : ending;
 }
 
-void markdown_add_block(struct buffer *out, const char *indent, struct span path, struct span line) {
+void markdown_add_block(struct buffer *out, const char *indent, struct span path,
+                        struct span line) {
     struct buffer safe = safe_within(line, LONGEST_CODE_BYTES);
     const size_t fence = MAX(longest_backticks(buffer_span(&safe)) + 1, 3);
     buffer_add_text(out, indent);

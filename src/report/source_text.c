@@ -127,7 +127,8 @@ static void print_line(const struct report *report, const struct listing *listin
                       (int)ceil(listing_heat(listing, source, side) * HEAT_COLS), "#####");
     }
     if (listing_shown_number(source))
-        buffer_printf(line, "%*d%s%c", NUMBER_COLS, listing_shown_number(source), is_hottest ? ">" : " ", listing_edit_mark(source));
+        buffer_printf(line, "%*d%s%c", NUMBER_COLS, listing_shown_number(source),
+                      is_hottest ? ">" : " ", listing_edit_mark(source));
     else
         buffer_printf(line, "%*s  (no line recorded)", NUMBER_COLS, "?");
     const size_t text_start = line->length;

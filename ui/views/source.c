@@ -250,9 +250,11 @@ static void edit(struct session *session, const struct source_line *line) {
     if (!file || !file->path)
         session_say(session, ROLE_ERROR,
                     "There is no file to edit; --source DIR says where it is.");
-    else if (!editor_command(file->path,
-                             MAX(line->code && line->code->number ? line->code->number : line->part->start_line, 1),
-                             &session->wishes.program, &error))
+    else if (!editor_command(
+                 file->path,
+                 MAX(line->code && line->code->number ? line->code->number : line->part->start_line,
+                     1),
+                 &session->wishes.program, &error))
         session_say(session, ROLE_ERROR, "%s", error.text);
 }
 

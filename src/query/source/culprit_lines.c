@@ -1,5 +1,7 @@
 #include "query/source/culprit_lines.h"
 
+#include "query/source/extent.h"
+
 #include <math.h>
 
 /* Of the first line's change: what another needs, and what it needs if it is within noise. */
@@ -61,6 +63,33 @@ static struct candidate weigh(const struct subject *subject, const struct listin
     return candidate;
 }
 
+/* V8 records no line for a call. The one line of the function that names the callee stands in. */
+static bool place_call(const struct subject *subject, struct candidate *candidate) {
+    const struct listing_part *part = candidate->part;
+    if (!candidate->callee || !part->is_text_true || !part->start_line)
+        return false;
+    const struct rows *rows = &subject->comparison->analysis->rows;
+    const struct span word = source_word_of(rows_get(rows, candidate->callee)->function);
+    const struct listing_line *found = NULL;
+    for (size_t i = 0; i < part->lines.count; i++) {
+        const struct listing_line *line = &part->lines.items[i];
+        if (!line->number || !line->text.data || !source_has_call(line->text, word))
+            continue;
+        if (found)
+            return false;
+        found = line;
+    }
+    if (!found)
+        return false;
+    int64_t raw[SIDE_COUNT];
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
+        raw[side] = listing_call_total(candidate->line, candidate->callee, side);
+    *candidate =
+        (struct candidate){part, found, comparison_change(subject->comparison, subject->row, raw),
+                           amount_of(subject, raw), candidate->callee};
+    return true;
+}
+
 static int compare_candidates(const void *left, const void *right) {
     const struct candidate *a = left;
     const struct candidate *b = right;
@@ -74,6 +103,7 @@ static bool has_lines_on_both_sides(const struct listing *listing) {
         bool has_line = !listing->total[side];
         for (size_t i = 0; i < listing->parts.count; i++) {
             const struct listing_part *part = &listing->parts.items[i];
+            has_line |= part->file && part->has_side[side] && part->start_line;
             for (size_t at = 0; part->file && at < part->lines.count; at++)
                 has_line |=
                     part->lines.items[at].numbers[side] && part->lines.items[at].total[side];
@@ -87,6 +117,10 @@ static bool has_lines_on_both_sides(const struct listing *listing) {
 static void keep_line(struct culprit_lines *lines, const struct candidate *candidate) {
     const struct listing_part *part = candidate->part;
     const struct listing_line *line = candidate->line;
+    for (size_t i = 0; i < lines->count; i++)
+        if (memcmp(lines->items[i].numbers, line->numbers, sizeof line->numbers) == 0 &&
+            span_is(part->recorded_path, lines->items[i].file))
+            return;
     struct buffer text = {0};
     /* The base's text says nothing of a line that the new side is known to have otherwise. */
     const bool has_text =
@@ -95,6 +129,7 @@ static void keep_line(struct culprit_lines *lines, const struct candidate *candi
         listing_add_text(&(struct listing_line){.text = span_trim(line->text)}, &text);
     if (!lines->misfit && part->misfit)
         lines->misfit = string_copy(part->misfit);
+    lines->is_guessed |= part->is_guessed;
     if (!lines->count)
         lines->is_newer = has_text && part->is_newer;
     lines->items[lines->count++] =
@@ -115,15 +150,18 @@ static void choose(const struct subject *subject, const struct listing *listing,
         const struct listing_part *part = &listing->parts.items[i];
         for (size_t at = 0; part->file && at < part->lines.count; at++) {
             const struct listing_line *line = &part->lines.items[at];
-            if (larger_side(line->total) && (line->numbers[SIDE_BASE] || line->numbers[SIDE_NEW]))
+            if (larger_side(line->total))
                 VECTOR_PUSH(candidates, weigh(subject, part, line));
         }
     }
     VECTOR_SORT(candidates, compare_candidates);
+    const double most = candidates.count ? candidates.items[0].amount : 0;
     for (size_t i = 0; i < candidates.count && lines->count < MOST_CULPRIT_LINES; i++) {
-        const struct candidate *candidate = &candidates.items[i];
+        struct candidate *candidate = &candidates.items[i];
+        if (!listing_shown_number(candidate->line) && !place_call(subject, candidate))
+            continue;
         const double least = change_stands_out(&candidate->change) ? LEAST_PART : LEAST_NOISY_PART;
-        if (candidate->amount > 0 && candidate->amount >= least * candidates.items[0].amount)
+        if (candidate->amount > 0 && candidate->amount >= least * most)
             keep_line(lines, candidate);
     }
     VECTOR_RELEASE(candidates);

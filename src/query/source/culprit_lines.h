@@ -8,9 +8,9 @@ enum { MOST_CULPRIT_LINES = 3 };
 
 /* It owns its strings, and so outlives the files. */
 struct changed_line {
-    char *file;       /* as recorded */
-    char *short_path; /* names no folder of any machine */
-    char *text;       /* without its indentation; NULL if there is none that fits */
+    char *file;                  /* as recorded */
+    char *short_path;            /* names no folder of any machine */
+    char *text;                  /* without its indentation; NULL if there is none that fits */
     int32_t numbers[SIDE_COUNT]; /* 0 on a side that lacks the line */
     enum line_edit edit;
     struct change change;
@@ -18,11 +18,12 @@ struct changed_line {
 };
 
 struct culprit_lines {
-    uint32_t row; /* whose lines they are */
+    uint32_t row;                                  /* whose lines they are */
     struct changed_line items[MOST_CULPRIT_LINES]; /* the largest change first */
     size_t count;
-    char *misfit;  /* a sentence, if the source does not fit the profile */
-    bool is_newer; /* the first line's file was written after the recording */
+    char *misfit;    /* a sentence, if the source does not fit the profile */
+    bool is_guessed; /* the function was edited, and its lines are matched by their costs alone */
+    bool is_newer;   /* the first line's file was written after the recording */
 };
 
 /* One for each culprit. */

@@ -112,6 +112,13 @@ bool source_has_word(struct span line, struct span word) {
     return false;
 }
 
+bool source_has_call(struct span line, struct span word) {
+    char *call = string_format("%.*s(", (int)word.length, word.data);
+    const size_t at = span_find_text(line, call);
+    free(call);
+    return word.length && at != SPAN_NOT_FOUND && (!at || !is_name_byte(line.data[at - 1]));
+}
+
 int32_t source_find_start(const struct source_file *file, int32_t line, struct span function) {
     const struct span word = source_word_of(function);
     size_t depth = SIZE_MAX;

@@ -25,3 +25,4 @@ struct span source_word_of(struct span function);
 bool source_has_word(struct span line, struct span word);
 /* Whether, going by indentation, the function that starts at `start_line` ends before `line`. */
 bool source_is_past_end(const struct source_file *file, int32_t start_line, int32_t line);
+bool source_has_call(struct span line, struct span word);

@@ -1,7 +1,6 @@
 #include "query/source/fit.h"
 
 #include "names/language.h"
-#include "names/syntax.h"
 #include "query/source/extent.h"
 
 #include <ctype.h>
@@ -62,9 +61,9 @@ static bool may_start_function(const struct listing_part *part, enum language la
     case LANGUAGE_PYTHON:
         return span_starts_with(code, "@");
     case LANGUAGE_JAVASCRIPT: /* V8 names a function after what it is assigned to */
-        return part->start_line == 1 || holds(code, "=>") || holds(code, "function(") ||
-               holds(code, "function (") || holds(code, "constructor") || holds(code, "class ") ||
-               span_ends_with(code, "(") || holds(code, "](") ||
+        return holds(code, "=>") || holds(code, "function(") || holds(code, "function (") ||
+               holds(code, "constructor") || holds(code, "class ") || span_ends_with(code, "(") ||
+               holds(code, "](") ||
                (holds(code, "function") && !span_starts_with(code, "function"));
     case LANGUAGE_C:
     case LANGUAGE_HEADER:
@@ -75,13 +74,6 @@ static bool may_start_function(const struct listing_part *part, enum language la
     default:
         return true;
     }
-}
-
-static bool calls_by_name(struct span code, struct span word) {
-    char *call = string_format("%.*s(", (int)word.length, word.data);
-    const size_t at = span_find_text(code, call);
-    free(call);
-    return at != SPAN_NOT_FOUND && (!at || !is_name_byte(code.data[at - 1]));
 }
 
 static bool goes_on(const struct source_file *file, int64_t number) {
@@ -128,7 +120,9 @@ static bool lacks_call(const struct listing_part *part, int32_t number, uint32_t
                        struct span word) {
     const enum language language = language_of(part);
     const struct span code = code_at(part->file, number);
-    if (statement_mentions(part->file, number, word))
+    /* A bridge or a wrapper, which a compiler made, calls its namesake. */
+    if (span_equals(word, source_word_of(part->name)) ||
+        statement_mentions(part->file, number, word))
         return false;
     if (language == LANGUAGE_GO) {
         if (span_starts_with(code, "}") || span_starts_with(code, "return") ||
@@ -139,7 +133,7 @@ static bool lacks_call(const struct listing_part *part, int32_t number, uint32_t
     }
     for (int64_t at = (int64_t)number - NEARBY_LINES; at <= (int64_t)number + NEARBY_LINES; at++) {
         const struct span near = code_at(part->file, at);
-        if (calls_by_name(near, word) && !is_without_code(near, language) &&
+        if (source_has_call(near, word) && !is_without_code(near, language) &&
             !calls_elsewhere(near, language, at < number) && !is_recorded_at(part, at, row))
             return true;
     }

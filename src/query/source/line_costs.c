@@ -165,7 +165,8 @@ static void name_part(const struct functions *functions, const struct tally *tal
 }
 
 /* A tally's parent was made before it, and so has been handed out already. */
-static void hand_out(struct counter *counter, const struct functions *functions, uint32_t id, struct listing *listings) {
+static void hand_out(struct counter *counter, const struct functions *functions, uint32_t id,
+                     struct listing *listings) {
     const struct tally_key *key = key_of(counter, id);
     struct tally *tally = &counter->tallies.items[id];
     if (key->kind == TALLY_FUNCTION) {
@@ -183,7 +184,9 @@ static void hand_out(struct counter *counter, const struct functions *functions,
         tally->part = (uint32_t)listing->parts.count;
         VECTOR_PUSH(listing->parts,
                     (struct listing_part){.recorded_path = counter->paths.items[key->which],
-                                          .start_line = key->start_line, .name = SPAN(""), .shown = side});
+                                          .start_line = key->start_line,
+                                          .name = SPAN(""),
+                                          .shown = side});
         name_part(functions, tally, &VECTOR_LAST(listing->parts));
         VECTOR_LAST(listing->parts).has_side[side] = true;
         return;

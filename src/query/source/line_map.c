@@ -24,9 +24,9 @@ int32_t line_map_find(const line_map *map, enum side from, int32_t number) {
     return (int32_t)found;
 }
 
-bool line_map_moves_lines(const line_map *map) {
+bool line_map_moves_lines(const line_map *map, int64_t distance) {
     for (size_t i = 0; i < map->count; i++)
-        if (map->items[i].numbers[SIDE_BASE] != map->items[i].numbers[SIDE_NEW])
+        if (map->items[i].numbers[SIDE_BASE] + distance != map->items[i].numbers[SIDE_NEW])
             return true;
     return false;
 }

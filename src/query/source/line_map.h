@@ -13,4 +13,5 @@ typedef VECTOR(struct line_pair) line_map;
 
 /* The number on the other side of a line of `from`; 0 if it has none. */
 int32_t line_map_find(const line_map *map, enum side from, int32_t number);
-bool line_map_moves_lines(const line_map *map);
+/* Whether any line moved by another distance than this one. */
+bool line_map_moves_lines(const line_map *map, int64_t distance);

@@ -79,7 +79,8 @@ int32_t listing_shown_number(const struct listing_line *line) {
 }
 
 char listing_edit_mark(const struct listing_line *line) {
-    static const char marks[] = {[EDIT_NONE] = ' ', [EDIT_ADDED] = '+', [EDIT_REWRITTEN] = '!', [EDIT_REMOVED] = '-'};
+    static const char marks[] = {
+        [EDIT_NONE] = ' ', [EDIT_ADDED] = '+', [EDIT_REWRITTEN] = '!', [EDIT_REMOVED] = '-'};
     return marks[line->edit];
 }
 

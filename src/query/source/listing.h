@@ -6,7 +6,7 @@
 
 /* A source file as it was found on this machine, or the story of not finding it. */
 struct source_file {
-    char *path; /* NULL if it was not found */
+    char *path;       /* NULL if it was not found */
     char *short_path; /* from the root of its source, and so the same on any machine */
     bool is_of_side;  /* found in a folder that was given for one side */
     int64_t changed_ns;
@@ -26,7 +26,8 @@ enum line_edit { EDIT_NONE, EDIT_ADDED, EDIT_REWRITTEN, EDIT_REMOVED };
 
 /* A line counts once per stack, however often it recurs, and so does each of its callees. */
 struct listing_line {
-    int32_t number;   /* in the part's file; 0 if no line was recorded, or only the other side has it */
+    int32_t
+        number; /* in the part's file; 0 if no line was recorded, or only the other side has it */
     int32_t numbers[SIDE_COUNT]; /* as each side recorded it; 0 where it is not */
     enum line_edit edit;
     struct span text; /* raw bytes; `data` is NULL where there is no text */
@@ -41,16 +42,17 @@ struct listing_part {
     struct span recorded_path;      /* empty if the profile has none */
     const struct source_file *file; /* NULL if the profile names no file */
     int32_t start_line;             /* 0 if unknown */
-    uint32_t function; /* 0 if its lines are of several */
-    struct span name; /* as this side has it; empty if they are of several */
+    uint32_t function;              /* 0 if its lines are of several */
+    struct span name;               /* as this side has it; empty if they are of several */
     bool is_own;
     bool has_side[SIDE_COUNT];
-    enum side shown; /* whose file and numbers these are */
+    enum side shown;   /* whose file and numbers these are */
     bool is_text_true; /* there is text, and nothing shows that it is not that side's */
-    bool is_newer; /* the file was written after the recording */
-    char *misfit;  /* a sentence on how a file does not fit its side; else NULL */
-    char *caution;             /* what else to know in reading it; else NULL */
-    int64_t peak;              /* the largest total of a line, on either side */
+    bool is_newer;     /* the file was written after the recording */
+    bool is_guessed;   /* lines within it shifted, and only their costs say which is which */
+    char *misfit;      /* a sentence on how a file does not fit its side; else NULL */
+    char *caution;     /* what else to know in reading it; else NULL */
+    int64_t peak;      /* the largest total of a line, on either side */
     /* In order. With text, all of the function; without, the lines that have a cost. */
     listing_lines lines;
 };

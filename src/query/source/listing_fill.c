@@ -8,8 +8,9 @@
 static void find_text(const struct analysis *analysis, struct listing_part *part,
                       struct source_finder finder) {
     if (part->recorded_path.length)
-        part->file = finder.find(
-            finder.context, (struct source_request){part->recorded_path, part->shown, part->is_own});
+        part->file =
+            finder.find(finder.context,
+                        (struct source_request){part->recorded_path, part->shown, part->is_own});
     if (!listing_has_text(part))
         return;
     char *fault = fit_find_fault(analysis, part);

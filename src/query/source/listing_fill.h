@@ -15,6 +15,8 @@ struct source_finder {
     void *context;
 };
 
-/* Fills one listing per row, in a single pass; `group` may be ALL_GROUPS. `factors` bring the sides to one scale, for lining them up by their costs; NULL takes each side's mean run. */
+/* Fills one listing per row, in a single pass; `group` may be ALL_GROUPS. `factors` bring the sides
+ * to one scale, for lining them up by their costs; NULL takes each side's mean run. */
 void listings_fill(const struct analysis *analysis, uint32_t group, const uint32_t *rows,
-                   size_t count, struct source_finder finder, const double *factors, struct listing *listings);
+                   size_t count, struct source_finder finder, const double *factors,
+                   struct listing *listings);

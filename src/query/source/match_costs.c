@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { MOST_CELLS = 1 << 18 };
-#define SHIFT_PENALTY 0.25
+#define SHIFT_PENALTY 0.2
 #define SAME_CALL_REWARD 0.5
 /* What reruns differ by: a part of the line's cost, and deviations of the count of its samples. */
 #define USUAL_DRIFT 0.15

@@ -111,7 +111,7 @@ bool match_by_text(struct listing_part *const sides[SIDE_COUNT], line_map *map) 
                                            read_version(sides[SIDE_NEW], &texts)};
     struct version *base = &versions[SIDE_BASE];
     struct version *new = &versions[SIDE_NEW];
-    const bool fits = base->count && new->count && base->count * new->count <= MOST_CELLS;
+    const bool fits = base->count && new->count && base->count *new->count <= MOST_CELLS;
     if (fits) {
         bool *is_anchor = allocate_zeroed(base->count, sizeof *is_anchor);
         pair_unique(base, new);

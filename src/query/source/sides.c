@@ -18,7 +18,8 @@ static bool have_same_text(struct listing_part *const sides[SIDE_COUNT]) {
 /* As when they are two labels or two times of it. */
 static bool are_of_one_profile(const struct analysis *analysis) {
     const struct run_set *set = &analysis->run_set;
-    return set->runs.count == SIDE_COUNT && set->runs.items[0].indexed == set->runs.items[1].indexed &&
+    return set->runs.count == SIDE_COUNT &&
+           set->runs.items[0].indexed == set->runs.items[1].indexed &&
            profile_input_count(set->runs.items[0].indexed->profile) == 1;
 }
 
@@ -36,16 +37,16 @@ static bool match(const struct analysis *analysis, const double factors[SIDE_COU
     return false;
 }
 
-static char *describe_move(struct listing_part *const sides[SIDE_COUNT], enum side shown) {
+static char *describe_move(struct listing_part *const sides[SIDE_COUNT],
+                           const struct listing_part *part) {
     const int32_t base = sides[SIDE_BASE]->start_line;
     const int32_t new = sides[SIDE_NEW]->start_line;
-    const char *moved = shown == SIDE_BASE ? "new" : "base";
-    if (base && new && base != new)
+    const char *moved = part->shown == SIDE_BASE ? "new" : "base";
+    if (base && new &&base != new && !part->is_guessed)
         return string_format(
             "it starts at line %d in the base and %d in the new; the %s lines are moved to match",
             base, new, moved);
-    return string_format("its lines seem to have shifted; the %s lines are moved to match by their "
-                         "calls and costs",
+    return string_format("the %s lines are moved to match by their costs; --base-source makes sure",
                          moved);
 }
 
@@ -109,7 +110,8 @@ static void take_lines(struct listing_part *part, struct listing_part *from, con
         if (is_by_text && !line->numbers[other])
             line->edit = EDIT_ADDED;
         else if (is_by_text && line->text.data && text_at(from, line->numbers[other]).data &&
-                 !span_equals(span_trim(line->text), span_trim(text_at(from, line->numbers[other]))))
+                 !span_equals(span_trim(line->text),
+                              span_trim(text_at(from, line->numbers[other]))))
             line->edit = EDIT_REWRITTEN;
     }
     insert_loose(part, map, &loose);
@@ -124,8 +126,11 @@ void sides_join(const struct analysis *analysis, const double factors[SIDE_COUNT
         (listing_has_text(sides[SIDE_BASE]) && !listing_has_text(sides[SIDE_NEW]));
     struct listing_part *part = sides[shows_base ? SIDE_BASE : SIDE_NEW];
     struct listing_part *from = sides[shows_base ? SIDE_NEW : SIDE_BASE];
-    if (!is_by_text && line_map_moves_lines(&map) && !part->caution)
-        part->caution = describe_move(sides, part->shown);
+    const int64_t distance =
+        map.count ? (int64_t)map.items[0].numbers[SIDE_NEW] - map.items[0].numbers[SIDE_BASE] : 0;
+    part->is_guessed = !is_by_text && line_map_moves_lines(&map, distance);
+    if (!is_by_text && line_map_moves_lines(&map, 0) && !part->caution)
+        part->caution = describe_move(sides, part);
     /* One checkout is expected not to fit the base. Any other misfit is a mistake to point out. */
     if (!part->misfit && from->misfit && (shows_base || from->file->is_of_side)) {
         part->misfit = from->misfit;

@@ -1,6 +1,6 @@
 #include "tests/support/harness.h"
+#include "tests/support/lined_profile.h"
 
-#include "workspace/save.h"
 #include "workspace/source/editor.h"
 
 #define SHOP "shop.cpu.pprof --source ../producers/shop"
@@ -20,43 +20,6 @@
     "}\n"                                                                                          \
     "int after;\n"
 
-/* Saves a profile. Each line of `stacks` is a weight and then NAME:LINE frames, root first; a name
- * that starts with + is inlined. */
-static void write_profile(const char *name, const char *file, int32_t start_line,
-                          const char *stacks) {
-    struct builder *builder = builder_new();
-    struct error error;
-    builder_add_type(builder, "samples", "count");
-    for (struct span rest = span_of(stacks); rest.length;) {
-        struct span line = span_take_until(&rest, '\n');
-        uint64_t weight = 0;
-        uint32_t node = 0;
-        assert_true(span_take_unsigned(&line, 10, &weight));
-        while (line.length) {
-            struct span word = span_take_word(&line);
-            struct frame frame = {.file = builder_add_text(builder, file),
-                                  .start_line = start_line};
-            uint64_t number = 0;
-            frame.inlined = span_take_prefix(&word, "+");
-            frame.name = builder_add_string(builder, span_take_until(&word, ':'));
-            assert_true(span_take_unsigned(&word, 10, &number));
-            frame.line = (int32_t)number;
-            node = builder_add_child(builder, node, builder_add_frame(builder, frame));
-        }
-        assert_true(
-            builder_add_sample(builder, node, 0, NO_TIME, (int64_t[]){(int64_t)weight}, &error));
-    }
-    const struct indexed_profile *indexed = indexed_profile_new(builder);
-    struct run_set run_set = {0};
-    run_set_add(&run_set, indexed, SIDE_BASE, NULL);
-    indexed_profile_release(indexed);
-    const struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
-    run_set_release(&run_set);
-    assert_true(save_analysis(
-        analysis, &(struct save_request){scratch_path(name), "pprof", .overwrite = true}, &error));
-    analysis_free(analysis);
-}
-
 /* Runs `profview source walk` in the scratch folder, and a jq filter on what it prints. */
 static const char *ask(const char *arguments, const char *filter) {
     return shell_ok(IN_SCRATCH "profview source walk --format json %s | jq -cj '%s'", arguments,
@@ -64,7 +27,7 @@ static const char *ask(const char *arguments, const char *filter) {
 }
 
 static const char *path_found(const char *environment, const char *recorded, const char *flags) {
-    write_profile("where.pprof", recorded, 1, "1 walk:1");
+    write_lined_profile("where.pprof", recorded, 1, "1 walk:1");
     return shell_ok(IN_SCRATCH "%s profview source walk where.pprof --format json %s | "
                                "jq -j '.rows[0].path'",
                     environment, flags);
@@ -96,8 +59,9 @@ TEST(a_go_function_is_listed_from_its_first_line_to_its_last) {
 
 TEST(recursion_counts_once_for_lines_and_callees) {
     scratch_file("tree.c", SPAN(TREE_C));
-    write_profile("tree.pprof", "tree.c", 3,
-                  "8 walk:7 walk:7 walk:6 +leaf:1\n2 walk:7 walk:5\n1 walk:6 leaf:1\n4 other:1");
+    write_lined_profile(
+        "tree.pprof", "tree.c", 3,
+        "8 walk:7 walk:7 walk:6 +leaf:1\n2 walk:7 walk:5\n1 walk:6 leaf:1\n4 other:1");
     assert_string_equal(ask("tree.pprof", "[.rows[] | select(.cum > 0) | [.line, .flat, .cum]]"),
                         "[[5,2,2],[6,0,9],[7,0,10]]");
     assert_string_equal(ask("tree.pprof", "[.calls[] | [.line, .name, .inlined, .total]]"),
@@ -113,7 +77,7 @@ TEST(recursion_counts_once_for_lines_and_callees) {
 TEST(a_function_without_braces_ends_with_its_indentation) {
     scratch_file("a.py",
                  SPAN("class A:\r\n  def walk(self):\r\n    a()\r\n    b()\r\n\r\n  def b():\r\n"));
-    write_profile("py.pprof", "a.py", 2, "1 walk:3");
+    write_lined_profile("py.pprof", "a.py", 2, "1 walk:3");
     assert_string_equal(ask("py.pprof", "[.rows[].text]"),
                         "[\"  def walk(self):\",\"    a()\",\"    b()\"]");
 }
@@ -132,8 +96,8 @@ TEST(groups_divide_a_line) {
 
 TEST(the_sides_of_a_comparison_share_a_text) {
     scratch_file("tree.c", SPAN(TREE_C));
-    write_profile("base.pprof", "/v1/tree.c", 3, "5 walk:5\n1 walk:6");
-    write_profile("new.pprof", "/v2/tree.c", 3, "7 walk:6");
+    write_lined_profile("base.pprof", "/v1/tree.c", 3, "5 walk:5\n1 walk:6");
+    write_lined_profile("new.pprof", "/v2/tree.c", 3, "7 walk:6");
     assert_string_equal(ask("--diff base.pprof new.pprof", BOTH_SIDES),
                         "[[5,5,5,5,0],[6,6,6,1,7]]");
     assert_string_equal(ask("base.pprof new.pprof", "[.rows[].cum] | add"), "13");
@@ -142,8 +106,8 @@ TEST(the_sides_of_a_comparison_share_a_text) {
 
 TEST(a_function_that_moved_is_lined_up_with_the_file) {
     scratch_file("tree.c", SPAN(TREE_C));
-    write_profile("fits.pprof", "tree.c", 3, "7 walk:6");
-    write_profile("moved.pprof", "tree.c", 23, "1 walk:26");
+    write_lined_profile("fits.pprof", "tree.c", 3, "7 walk:6");
+    write_lined_profile("moved.pprof", "tree.c", 23, "1 walk:26");
     assert_string_equal(ask("--diff moved.pprof fits.pprof", BOTH_SIDES), "[[6,26,6,1,7]]");
     assert_string_equal(ask("--base fits.pprof --new moved.pprof", BOTH_SIDES), "[[6,6,26,7,1]]");
     assert_contains(shell_ok(IN_SCRATCH "profview source walk --diff moved.pprof fits.pprof"),
@@ -152,8 +116,8 @@ TEST(a_function_that_moved_is_lined_up_with_the_file) {
 
 TEST(sides_with_different_files_are_lined_up) {
     shell_ok(IN_SCRATCH "mkdir old now && echo 'walk(a)' >old/w.c && echo 'walk(b)' >now/w.c");
-    write_profile("base.pprof", "old/w.c", 1, "5 walk:1");
-    write_profile("new.pprof", "now/w.c", 1, "7 walk:1");
+    write_lined_profile("base.pprof", "old/w.c", 1, "5 walk:1");
+    write_lined_profile("new.pprof", "now/w.c", 1, "7 walk:1");
     assert_string_equal(
         ask("--diff base.pprof new.pprof", "[.rows[] | [.text, .base_cum, .new_cum]]"),
         "[[\"walk(b)\",5,7]]");
@@ -242,7 +206,7 @@ TEST(without_the_file_the_costs_and_places_are_shown) {
         {"/gone/object.c", "  object.c (not text)\n"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        write_profile("lost.pprof", cases[i][0], 1, "3 walk:40");
+        write_lined_profile("lost.pprof", cases[i][0], 1, "3 walk:40");
         const char *text = shell_ok(IN_SCRATCH "profview source walk lost.pprof");
         assert_contains(text, cases[i][1]);
         assert_contains(text, "under the current folder\n");
@@ -254,7 +218,7 @@ TEST(without_the_file_the_costs_and_places_are_shown) {
 
 TEST(a_changed_file_loses_no_cost_and_its_text_stays_text) {
     scratch_file("short.c", SPAN("=walk \x1b[2J\n"));
-    write_profile("short.pprof", "short.c", 1, "1 walk:1\n2 walk:2147483647\n4 walk:0");
+    write_lined_profile("short.pprof", "short.c", 1, "1 walk:1\n2 walk:2147483647\n4 walk:0");
     assert_string_equal(ask("short.pprof", "[.rows[] | [.line, .flat]]"),
                         "[[null,4],[1,1],[2147483647,2]]");
     const char *text = shell_ok(IN_SCRATCH "profview source walk short.pprof");
