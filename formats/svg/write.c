@@ -7,7 +7,7 @@
 #include "formats/svg/colours.h"
 #include "formats/svg/layout.h"
 #include "formats/svg/page.h"
-#include "query/compare/comparison.h"
+#include "query/compare/verdict_text.h"
 #include "query/results/facts.h"
 
 struct picture {
@@ -15,7 +15,8 @@ struct picture {
     const struct analysis *analysis;
     struct calltree *tree;
     const struct short_names *short_names;
-    const struct comparison *comparison; /* NULL for a lone profile */
+    const struct verdict *verdict;       /* NULL for a lone profile */
+    const struct comparison *comparison; /* the verdict's */
     unsigned top;                        /* of the first row of bars */
     struct buffer label, detail;
 };
@@ -37,6 +38,10 @@ static string_vector heading_lines(const struct picture *picture) {
             facts_add_total(analysis, &line);
     }
     VECTOR_PUSH(lines, buffer_detach(&line));
+    if (comparison) {
+        verdict_add_headline(picture->verdict, picture->short_names, &line);
+        VECTOR_PUSH(lines, buffer_detach(&line));
+    }
     if (comparison)
         buffer_printf(&line,
                       "Scale: %s. Width is base plus new; colour is the change of the total. ",
@@ -117,7 +122,7 @@ static void add_change(struct picture *picture, const char *title, const struct 
 static struct change describe_change(struct picture *picture, const struct call *call) {
     const struct comparison *comparison = picture->comparison;
     const struct change total = comparison_change(comparison, call->row, call->total);
-    const struct change self = comparison_self_change(comparison, call->row, call->self);
+    const struct change self = comparison_change(comparison, call->row, call->self);
     const bool stands_out = change_stands_out(&total);
     if (stands_out)
         buffer_add_text(&picture->label, change_amount(&total) > 0 ? "+ " : "- ");
@@ -191,12 +196,15 @@ static void draw(struct picture *picture, const box_vector *boxes) {
 
 static bool write_svg(const struct write_request *request) {
     const struct analysis *analysis = request->analysis;
+    const struct verdict *verdict =
+        analysis->is_comparison ? verdict_new(analysis, request->scale) : NULL;
     struct picture picture = {
         .out = request->out,
         .analysis = analysis,
         .tree = calltree_new(analysis, request->is_inverted),
         .short_names = rows_shorten(&analysis->rows, NULL),
-        .comparison = analysis->is_comparison ? comparison_new(analysis, request->scale) : NULL,
+        .verdict = verdict,
+        .comparison = verdict ? verdict->comparison : NULL,
     };
     box_vector boxes = layout_boxes(picture.tree, picture.comparison ? picture.comparison->factors
                                                                      : (double[SIDE_COUNT]){1, 0});
@@ -204,7 +212,7 @@ static bool write_svg(const struct write_request *request) {
     VECTOR_RELEASE(boxes);
     buffer_release(&picture.label);
     buffer_release(&picture.detail);
-    comparison_free(picture.comparison);
+    verdict_free(verdict);
     short_names_release(picture.short_names);
     calltree_free(picture.tree);
     return true;

@@ -123,11 +123,16 @@ static void list_generated_names(struct alignment *alignment, const uint8_t *sid
             *id_vector_slot(&spelling_sides, id) |= presence_of(filtered);
         }
     }
+    /* Where a name is on both sides, the others' coming and going is chance. */
+    bool *has_common_name = allocate_zeroed(rows_count(alignment->rows), sizeof *has_common_name);
     for (size_t i = 0; i < found.count; i++)
-        if (spelling_sides.items[i] != ON_BOTH_SIDES &&
+        has_common_name[found.items[i].row] |= spelling_sides.items[i] == ON_BOTH_SIDES;
+    for (size_t i = 0; i < found.count; i++)
+        if (spelling_sides.items[i] != ON_BOTH_SIDES && !has_common_name[found.items[i].row] &&
             !span_equals(found.items[i].name,
                          rows_get(alignment->rows, found.items[i].row)->function))
             VECTOR_PUSH(alignment->aliases, found.items[i]);
+    free(has_common_name);
     buffer_release(&key);
     VECTOR_RELEASE(found);
     VECTOR_RELEASE(spelling_sides);

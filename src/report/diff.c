@@ -4,6 +4,8 @@
 #include "report/diff_text.h"
 #include "report/records.h"
 
+#include <math.h>
+
 static const char *const row_keys[] = {
     "name",        "base_flat",  "new_flat",         "base_cum",        "new_cum", "significant",
     "flat_change", "cum_change", "flat_significant", "cum_significant", "group"};
@@ -59,13 +61,16 @@ static void write_culprits(const struct diff_report *diff, struct json_writer *j
     for (size_t i = 0; i < diff->culprits.count; i++) {
         const struct culprit *culprit = &diff->culprits.items[i];
         json_open_object(json, NULL);
-        json_write_span(json, "name", rows_get(rows, culprit->row)->name);
+        json_write_span(json, "name", culprit_name(diff->comparison, culprit));
         diff_write_sides(json, diff->comparison, "", &culprit->change);
         json_write_double(json, "change", diff_scaled_amount(diff->comparison, &culprit->change));
         json_write_double(json, "share_of_change", culprit->share);
         json_write_text(json, "cost", culprit->cost == COST_SELF ? "flat" : "cum");
         json_write_text(json, "callee",
                         culprit->hot_row ? rows_get(rows, culprit->hot_row)->name.data : NULL);
+        json_write_text(json, "allocator",
+                        culprit->allocator_row ? rows_get(rows, culprit->allocator_row)->name.data
+                                               : NULL);
         json_open_array(json, "path");
         for (size_t j = 0; j < culprit->path.count; j++)
             json_write_span(json, NULL, rows_get(rows, culprit->path.items[j])->name);
@@ -88,6 +93,25 @@ static void write_pairings(const struct analysis *analysis, struct json_writer *
     records_end(&records);
 }
 
+static void write_verdict(const struct verdict *verdict, struct json_writer *json) {
+    struct buffer headline = {0};
+    verdict_add_headline(verdict, NULL, &headline);
+    json_write_text(json, "verdict", verdict_names[verdict->kind]);
+    json_write_span(json, "headline", buffer_span(&headline));
+    buffer_release(&headline);
+    json_write_double(json, "change", verdict->obstacle ? NAN : verdict->estimate.change);
+    if (verdict->obstacle || isnan(verdict->estimate.low)) {
+        json_write_text(json, "interval", NULL);
+    } else {
+        json_open_array(json, "interval");
+        json_write_double(json, NULL, verdict->estimate.low);
+        json_write_double(json, NULL, verdict->estimate.high);
+        json_close_array(json);
+    }
+    json_write_double(json, "smallest_in_one_function", verdict->least_in_one_function);
+    json_write_double(json, "smallest_all_over", verdict->least_all_over);
+}
+
 static void write_json(const struct diff_report *diff) {
     const struct comparison *comparison = diff->comparison;
     const struct analysis *analysis = comparison->analysis;
@@ -100,6 +124,7 @@ static void write_json(const struct diff_report *diff) {
     json_write_integer(&json, "new_runs", (int64_t)comparison->noise.runs[SIDE_NEW]);
     diff_write_sides(&json, comparison, "_total", &comparison->whole);
     diff_write_sides(&json, comparison, "_filtered_total", &comparison->kept);
+    write_verdict(diff->verdict, &json);
     if (diff->has_gate)
         json_write_text(&json, "gate_failure", diff->gate_failure);
     json_open_array(&json, "warnings");

@@ -83,8 +83,7 @@ void diff_print_lines(const struct diff_report *diff, size_t index, size_t cols)
     else if (lines->is_newer && !is_noted_above(diff, index))
         buffer_printf(&text, "   (%s is newer than the recording)",
                       span_basename(span_of(lines->items[0].short_path)).data);
-    if (text.length)
-        print_within(out, &text, lines->misfit ? SIZE_MAX : cols);
+    diff_print_wrapped(out, &text, cols);
     buffer_release(&text);
 }
 

@@ -107,7 +107,10 @@ static void add_culprit(struct page *page, size_t index) {
     const struct culprit *culprit = &diff->culprits.items[index];
     const struct culprit_lines *lines = &diff->lines.items[index];
     buffer_printf(&page->out, "\n%zu. ", index + 1);
-    add_name(page, "", culprit->row);
+    if (culprit->is_collector)
+        buffer_add_text(&page->out, COLLECTOR_NAME);
+    else
+        add_name(page, "", culprit->row);
     diff_add_culprit(diff->comparison, culprit, &page->text);
     add_prose(page, ": ", "\n");
     if (culprit->cost == COST_TOTAL && culprit->hot_row &&
@@ -115,8 +118,16 @@ static void add_culprit(struct page *page, size_t index) {
         add_name(page, "   - mostly through ", culprit->hot_row);
         buffer_add_byte(&page->out, '\n');
     }
+    if (culprit->allocator_row) {
+        add_name(page,
+                 change_amount(&culprit->change) > 0 ? "   - more is allocated by "
+                                                     : "   - less is allocated by ",
+                 culprit->allocator_row);
+        buffer_add_byte(&page->out, '\n');
+    }
     add_lines(page, lines);
-    add_callers(page, &culprit->path);
+    if (!culprit->is_collector)
+        add_callers(page, &culprit->path);
 }
 
 static void add_findings(struct page *page) {
@@ -212,8 +223,13 @@ static void add_group(const struct diff_report *diff, const struct comparison *g
 
 void diff_print_markdown(const struct diff_report *diff) {
     struct page page = {.diff = diff};
-    diff_add_headline(diff->comparison, &page.text);
+    verdict_add_headline(diff->verdict, NULL, &page.text);
     add_prose(&page, "**", "**\n");
+    diff_add_totals(diff->verdict, &page.text);
+    add_prose(&page, "", "\n");
+    verdict_add_reach(diff->verdict, &page.text);
+    if (page.text.length)
+        add_prose(&page, "", "\n");
     if (diff->gate_failure) {
         buffer_add_text(&page.text, diff->gate_failure);
         add_prose(&page, "\n**Failed:** ", ".\n");

@@ -1,5 +1,6 @@
 #include "report/diff_parts.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "query/results/facts.h"
 #include "query/results/totals.h"
@@ -31,6 +32,22 @@ void diff_each_group(const struct diff_report *diff, diff_group_printer *print, 
     }
     buffer_release(&name);
     VECTOR_RELEASE(groups);
+}
+
+void diff_print_wrapped(FILE *out, struct buffer *text, size_t cols) {
+    const int indent = (int)strspn(buffer_text(text), " ");
+    for (struct span rest = span_trim(buffer_span(text)); rest.length;) {
+        struct span line = text_head_within(rest, cols - (size_t)indent);
+        if (line.length < rest.length) {
+            const size_t space = span_find_last(span_head(rest, line.length + 1), ' ');
+            line = span_head(rest, space != SPAN_NOT_FOUND ? space : span_find(rest, ' '));
+        }
+        fprintf(out, "%*s", indent, "");
+        text_print_safe(out, line);
+        putc('\n', out);
+        rest = span_trim(span_from(rest, line.length));
+    }
+    buffer_clear(text);
 }
 
 size_t diff_shown_rows(const struct diff_report *diff, const struct comparison *group) {
@@ -65,7 +82,7 @@ void diff_fill_cells(const struct comparison *comparison, const struct changed_r
     }
 }
 
-void diff_add_headline(const struct comparison *comparison, struct buffer *out) {
+static void add_totals(const struct comparison *comparison, struct buffer *out) {
     const struct analysis *analysis = comparison->analysis;
     static const char *const verbs[] = {[TREND_NONE] = "went",
                                         [TREND_NOISE] = "went",
@@ -82,18 +99,33 @@ void diff_add_headline(const struct comparison *comparison, struct buffer *out) 
                           analysis_format(analysis, (double)kept->raw[side] /
                                                         (double)comparison->noise.runs[side])
                               .text,
-                          side == SIDE_BASE ? " to" : ".");
+                          side == SIDE_BASE ? " to" : "");
         return;
     }
     buffer_printf(out, "%s%s ", analysis->type.name,
                   query_is_filtered(&analysis->query) ? " after the filters" : "");
     if (strcmp(amount.text, "0") == 0)
-        buffer_printf(out, "stayed at %s.", base.text);
+        buffer_printf(out, "stayed at %s", base.text);
     else
-        buffer_printf(out, "%s from %s to %s (%s, %s)%s.", verbs[change_trend(kept)], base.text,
+        buffer_printf(out, "%s from %s to %s (%s, %s)", verbs[change_trend(kept)], base.text,
                       comparison_format(comparison, kept->value[SIDE_NEW]).text, amount.text,
-                      change_format_ratio(kept).text,
-                      change_trend(kept) == TREND_NOISE ? ", which is within noise" : "");
+                      change_format_ratio(kept).text);
+}
+
+void diff_add_headline(const struct comparison *comparison, struct buffer *out) {
+    add_totals(comparison, out);
+    buffer_add_text(out, change_trend(&comparison->kept) == TREND_NOISE ? ", which is within noise."
+                                                                        : ".");
+}
+
+void diff_add_totals(const struct verdict *verdict, struct buffer *out) {
+    const struct comparison *comparison = verdict->comparison;
+    const double seen = change_amount(&comparison->kept) / comparison->whole.value[SIDE_BASE];
+    const bool differs = verdict_found_change(verdict) && !verdict->is_offset &&
+                         comparison->scale != SCALE_SHARE &&
+                         (seen < verdict->estimate.low || seen > verdict->estimate.high);
+    add_totals(comparison, out);
+    buffer_add_text(out, differs ? "; the rest may be chance or the machine." : ".");
 }
 
 void diff_add_method(const struct comparison *comparison, struct buffer *out) {
@@ -129,7 +161,9 @@ void diff_add_culprit(const struct comparison *comparison, const struct culprit 
     const struct change *change = &culprit->change;
     buffer_printf(out, "%s %s (%s to %s, %s)",
                   comparison_format_change(comparison, change_amount(change)).text,
-                  culprit->cost == COST_SELF ? "in its own code" : "in what it calls",
+                  culprit->is_collector        ? "in the collector"
+                  : culprit->cost == COST_SELF ? "in its own code"
+                                               : "in what it calls",
                   comparison_format(comparison, change->value[SIDE_BASE]).text,
                   comparison_format(comparison, change->value[SIDE_NEW]).text,
                   change_format_ratio(change).text);

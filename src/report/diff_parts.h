@@ -1,12 +1,15 @@
 /* What the forms of the diff report share. */
 #pragma once
 
+#include "query/compare/verdict_text.h"
 #include "query/source/culprit_lines.h"
 #include "report/report.h"
 
 struct diff_report {
     struct report report;
-    const struct comparison *comparison; /* of all groups */
+    const struct verdict *verdict;
+    const struct comparison
+        *comparison; /* of all groups; this and the culprits are the verdict's */
     enum cost order;
     culprit_vector culprits;
     culprit_lines_vector lines;
@@ -21,6 +24,9 @@ typedef void diff_group_printer(const struct diff_report *diff, const struct com
                                 const uint32_t *order, struct span name, void *context);
 void diff_each_group(const struct diff_report *diff, diff_group_printer *print, void *context);
 
+/* Breaks at spaces, keeps the indentation, and clears the text. Prints nothing if it is empty. */
+void diff_print_wrapped(FILE *out, struct buffer *text, size_t cols);
+
 /* How many rows to show a person: those within noise only if there is no limit. */
 size_t diff_shown_rows(const struct diff_report *diff, const struct comparison *group);
 /* Appends "12 more, 9 of them within noise", or nothing if all are shown. */
@@ -31,6 +37,8 @@ enum { DIFF_CELLS = 4 * COST_COUNT };
 void diff_fill_cells(const struct comparison *comparison, const struct changed_row *row,
                      struct short_text cells[DIFF_CELLS]);
 
+/* Appends the totals that a verdict is about, as below, and what it makes of a difference. */
+void diff_add_totals(const struct verdict *verdict, struct buffer *out);
 /* Appends "cpu grew from 6.56s to 14.1s (+7.53s, 2.15x)." */
 void diff_add_headline(const struct comparison *comparison, struct buffer *out);
 /* Appends the scale, and how many functions changed by more than noise. */

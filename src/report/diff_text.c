@@ -87,12 +87,24 @@ static void print_culprits(const struct diff_report *diff) {
         char number[32];
         snprintf(number, sizeof number, "%zu. ", i + 1);
         putc('\n', diff->report.out);
-        print_named(diff, number, culprit->row);
+        if (culprit->is_collector)
+            fprintf(diff->report.out, "%s" COLLECTOR_NAME "\n", number);
+        else
+            print_named(diff, number, culprit->row);
         diff_add_culprit(diff->comparison, culprit, &text);
         print_line(diff, "   ", &text);
         if (culprit->cost == COST_TOTAL && culprit->hot_row)
             print_named(diff, "   mostly through ", culprit->hot_row);
-        if (culprit->path.count > 1)
+        if (culprit->allocator_row)
+            print_named(diff,
+                        change_amount(&culprit->change) > 0 ? "   more is allocated by "
+                                                            : "   less is allocated by ",
+                        culprit->allocator_row);
+        else if (culprit->is_collector)
+            fputs("   no function allocates differently; compare heap profiles and the collector's "
+                  "settings\n",
+                  diff->report.out);
+        else if (culprit->path.count > 1)
             print_callers(diff, &culprit->path);
         diff_print_lines(diff, i, LINE_COLS);
     }
@@ -180,8 +192,13 @@ void diff_print_text(const struct diff_report *plain) {
     shortened.short_names = rows_shorten(&plain->report.analysis->rows, NULL);
     const struct diff_report *diff = &shortened;
     struct buffer text = {0};
-    diff_add_headline(diff->comparison, &text);
-    print_line(diff, "", &text);
+    verdict_add_headline(diff->verdict,
+                         plain->report.analysis->query.raw_names ? NULL : diff->short_names, &text);
+    diff_print_wrapped(diff->report.out, &text, LINE_COLS);
+    diff_add_totals(diff->verdict, &text);
+    diff_print_wrapped(diff->report.out, &text, LINE_COLS);
+    verdict_add_reach(diff->verdict, &text);
+    diff_print_wrapped(diff->report.out, &text, LINE_COLS);
     print_culprits(diff);
     print_pairings(diff);
     putc('\n', diff->report.out);

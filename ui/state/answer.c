@@ -10,10 +10,11 @@ static bool add_comparison(struct answer *answer, const struct source_folders *f
                            struct error *error) {
     if (!scale_check(answer->question.scale, answer->analysis, error))
         return false;
-    answer->comparison = comparison_new(answer->analysis, answer->question.scale);
+    answer->verdict = verdict_new(answer->analysis, answer->question.scale);
+    answer->comparison = answer->verdict->comparison;
+    answer->culprits = answer->verdict->culprits;
     if (!task_check(error))
         return false;
-    answer->culprits = culprits_find(answer->comparison);
     answer->culprit_lines = sources_culprit_lines(folders, answer->question.is_swapped,
                                                   answer->comparison, &answer->culprits);
     answer->concerns = comparison_warnings(answer->comparison);
@@ -60,8 +61,7 @@ void answer_free(const struct answer *made) {
     if (!answer)
         return;
     culprit_lines_release(&answer->culprit_lines);
-    culprits_release(&answer->culprits);
-    comparison_free(answer->comparison);
+    verdict_free(answer->verdict);
     string_vector_release(&answer->concerns);
     short_names_release(answer->short_names);
     calltree_free(answer->tree);

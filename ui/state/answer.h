@@ -2,6 +2,7 @@
  * tree, which opens as it is explored. */
 #pragma once
 
+#include "query/compare/verdict.h"
 #include "query/results/calltree.h"
 #include "ui/state/question.h"
 #include "workspace/source/sources.h"
@@ -12,7 +13,8 @@ struct answer {
     struct calltree *tree;
     const struct short_names *short_names; /* by row; NULL if names are raw */
     string_vector concerns;
-    const struct comparison *comparison; /* NULL unless it is one */
+    const struct verdict *verdict;       /* NULL unless it is a comparison */
+    const struct comparison *comparison; /* this and the culprits are the verdict's */
     culprit_vector culprits;
     culprit_lines_vector culprit_lines;
 };

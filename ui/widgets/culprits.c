@@ -1,6 +1,7 @@
 #include "ui/widgets/culprits.h"
 
 #include "base/units.h"
+#include "query/compare/verdict_text.h"
 #include "ui/widgets/cells.h"
 
 #include <math.h>
@@ -20,7 +21,10 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
         comparison_format_change(answer->comparison, change_amount(&culprit->change)).text);
     area_write_column(&row, 7, change, change_format_ratio(&culprit->change).text);
     buffer_add_text(&text, "  ");
-    add_display_name(session, rows_get(&answer->analysis->rows, culprit->row), &text);
+    if (culprit->is_collector)
+        buffer_add_text(&text, COLLECTOR_NAME);
+    else
+        add_display_name(session, rows_get(&answer->analysis->rows, culprit->row), &text);
     area_write(&row, session_style(session, ROLE_TITLE), buffer_span(&text));
     buffer_clear(&text);
     const struct culprit_lines *lines = &answer->culprit_lines.items[index];
@@ -29,7 +33,11 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
                       changed_line_number(&lines->items[0]));
     if (isfinite(culprit->share) && culprit->share > 0)
         buffer_printf(&text, "  %s of the change", percent_format(culprit->share, 1).text);
-    for (size_t i = culprit->path.count; i-- > 1;) {
+    if (culprit->allocator_row) {
+        buffer_add_text(&text, "  allocated by ");
+        add_display_name(session, rows_get(&answer->analysis->rows, culprit->allocator_row), &text);
+    }
+    for (size_t i = culprit->path.count; !culprit->is_collector && i-- > 1;) {
         buffer_add_text(&text, i + 1 == culprit->path.count ? "  from " : " < ");
         add_display_name(session, rows_get(&answer->analysis->rows, culprit->path.items[i - 1]),
                          &text);
@@ -58,8 +66,29 @@ void culprits_draw_legend(struct session *session, struct area row) {
                 noise->is_testable ? "" : "; no test for noise was possible");
 }
 
+static void draw_sentence(struct session *session, struct area *area, enum role role,
+                          struct buffer *text) {
+    struct area row = area_take_top(area, text->length > 0);
+    area_take_left(&row, 1);
+    area_write(&row, session_style(session, role), buffer_span(text));
+    buffer_clear(text);
+}
+
+static void draw_verdict(struct session *session, struct area *area) {
+    const struct answer *answer = session->answer;
+    struct buffer text = {0};
+    verdict_add_headline(answer->verdict, answer->short_names, &text);
+    draw_sentence(session, area, ROLE_TITLE, &text);
+    verdict_add_reach(answer->verdict, &text);
+    if (area->height >= ROWS_PER_CULPRIT)
+        draw_sentence(session, area, ROLE_FAINT, &text);
+    buffer_release(&text);
+}
+
 void culprits_draw(struct session *session, struct area *area) {
     const culprit_vector *culprits = &session->answer->culprits;
+    if (area->height >= ROWS_PER_CULPRIT)
+        draw_verdict(session, area);
     const size_t shown =
         MIN(culprits->count, (size_t)MIN(area->height / ROWS_PER_CULPRIT, MOST_CULPRITS_SHOWN));
     size_t first = 0;
@@ -68,11 +97,4 @@ void culprits_draw(struct session *session, struct area *area) {
             first = i + 1 - shown;
     for (size_t i = 0; i < shown; i++)
         draw_culprit(session, first + i, area_take_top(area, 1));
-    if (!culprits->count && area->height >= ROWS_PER_CULPRIT) {
-        struct area row = area_take_top(area, 1);
-        area_printf(&row, session_style(session, ROLE_TITLE), " %s",
-                    session->answer->comparison->noise.is_testable
-                        ? "No function changed by more than noise."
-                        : "No function stands out.");
-    }
 }

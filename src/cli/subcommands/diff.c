@@ -29,26 +29,28 @@ static enum exit_status compare(const struct analysis *analysis,
         .order = arguments->diff_order,
         .has_gate = ARGUMENT_IS_GIVEN(arguments, fail_above)};
     diff.report.analysis = analysis;
-    diff.comparison = comparison_new(analysis, arguments->scale);
-    diff.culprits = culprits_find(diff.comparison);
+    diff.verdict = verdict_new(analysis, arguments->scale);
+    diff.comparison = diff.verdict->comparison;
+    diff.culprits = diff.verdict->culprits;
     diff.warnings = comparison_warnings(diff.comparison);
     struct buffer failure = {0};
-    const bool passes = !diff.has_gate || gate_passes(diff.comparison, &diff.culprits,
-                                                      arguments->fail_above, &failure);
-    diff.gate_failure = passes ? NULL : buffer_text(&failure);
+    const enum gate_result gate =
+        diff.has_gate ? gate_judge(diff.verdict, arguments->fail_above, &failure) : GATE_PASSED;
+    diff.gate_failure = gate == GATE_PASSED ? NULL : buffer_text(&failure);
     diff.lines = find_lines(&diff, arguments);
     report_diff(&diff);
     culprit_lines_release(&diff.lines);
     fflush(stdout); /* in a log of both streams, the remarks come last */
     for (size_t i = 0; i < diff.warnings.count; i++)
         print_remark("warning", diff.warnings.items[i]);
-    if (!passes)
-        print_remark("failed", diff.gate_failure);
+    if (gate != GATE_PASSED)
+        print_remark(gate == GATE_FAILED ? "failed" : "the gate cannot judge", diff.gate_failure);
     buffer_release(&failure);
     string_vector_release(&diff.warnings);
-    culprits_release(&diff.culprits);
-    comparison_free(diff.comparison);
-    return passes ? EXIT_DONE : EXIT_GATE_FAILED;
+    verdict_free(diff.verdict);
+    return gate == GATE_PASSED   ? EXIT_DONE
+           : gate == GATE_FAILED ? EXIT_GATE_FAILED
+                                 : EXIT_BAD_INPUT;
 }
 
 static enum exit_status run_diff(struct arguments *arguments, struct error *error) {

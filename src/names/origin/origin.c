@@ -26,6 +26,11 @@ void program_learn(struct program_traits *program, const struct code *code) {
                         span_starts_with(code->name, "java_start");
 }
 
+bool origin_is_collector(struct span name) {
+    const struct code code = code_undecorated(&(struct code){.name = name});
+    return look_up(&origin_of_collections, code.name);
+}
+
 enum origin origin_of_file(struct span path) {
     enum origin origin = look_up(&origin_of_paths, path);
     for (size_t i = 0; !origin && i < path.length; i++)

@@ -16,4 +16,6 @@ void program_learn(struct program_traits *program, const struct code *code);
 
 /* What no rule claims is the user's own. */
 enum origin origin_of(const struct code *code, const struct program_traits *program);
+/* Of a function whose origin is memory: whether it collects garbage, rather than allocates. */
+bool origin_is_collector(struct span name);
 enum origin origin_of_file(struct span path);

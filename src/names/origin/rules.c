@@ -166,6 +166,29 @@ RULES(
      "gc_* visit_decref visit_reachable deduce_unreachable subtract_refs move_unreachable "
      "objspace_* newobj_* _emalloc* _efree* _erealloc* jl_gc_* ijl_gc_*"});
 
+RULES(collections,
+      {ORIGIN_MEMORY,
+       "runtime.gcBgMark* runtime.gcAssistAlloc* runtime.gcDrain* runtime.gcMark* runtime.gcStart* "
+       "runtime.GC runtime._GC "
+       "runtime.markroot* runtime.scanobject runtime.bgsweep runtime.bgscavenge runtime.sweepone "
+       "runtime.(*sweepLocked)* "
+       "runtime.wbBufFlush* runtime.gcWriteBarrier* gcWriteBarrier* runtime.bulkBarrierPreWrite* "
+       "(garbage~collector) (garbage~collection) Garbage~Collection (marking) (sweeping) :GC: [gc] "
+       "GC_active "
+       "v8::internal::Heap::Collect* v8::internal::Scaveng* v8::internal::MarkCompact* "
+       "v8::internal::Sweeper* "
+       "v8::internal::ConcurrentMarking* v8::internal::IncrementalMarking* v8::internal::MinorM* "
+       "G1Par* G1Concurrent* G1CM* G1Evac* G1Young* G1Full* G1RemSet* G1Scan* GCTask* GangWorker* "
+       "WorkerThread::* "
+       "PSScavenge* PSParallelCompact* PSPromotion* ParCompact* DefNewGeneration::collect* "
+       "MarkSweep* ZMark* ZRelocate* "
+       "ZDriver* ZWorker* ShenandoahControl* ShenandoahConcurrent* art::gc::collector* "
+       "gc_collect* _PyGC_Collect* gc_start gc_marks* gc_sweep* gc_rest zend_gc_collect* "
+       "ijl_gc_collect jl_gc_collect "
+       "WKS::GCHeap::GarbageCollect* WKS::gc_heap::garbage_collect* WKS::gc_heap::gc1 "
+       "WKS::gc_heap::bgc_* "
+       "SVR::gc_heap::gc_thread* SVR::gc_heap::bgc_*"});
+
 /* Native code */
 
 RULES(

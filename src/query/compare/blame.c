@@ -1,136 +1,227 @@
 #include "query/compare/blame.h"
 
-#include "query/results/callers.h"
-
 #include <math.h>
 
-/* Only the functions whose totals changed most have their callers and callees examined. */
-enum { MOST_SUSPECTS = 128 };
+/* In standard errors. */
+#define NOTICEABLE 2.0
+/* In squared standard errors: by how much a caller must beat its callee, which chance allows it. */
+#define LEAST_LEAD 5.0
+/* A function whose parts depart from its own ratio by more of its change than this has not one
+ * cause but several. */
+#define MOST_DEPARTURE 0.25
+/* Nor does it answer for a change of which this much only moved to it from elsewhere. */
+#define MOST_MOVED 0.15
+#define LEAST_KEPT_STRENGTH 0.8
+#define LEAST_SAMPLES_MOVED 2.5
+/* A library answers for itself if it changed by this much more than any of the user's functions. */
+#define LIBRARY_HANDICAP 1.5
 
-/* One caller or callee with this much of a change accounts for it. */
-#define MOST_OF_IT 0.8
-
-static double scaled(const struct comparison *comparison, const int64_t raw[SIDE_COUNT],
-                     enum side side) {
-    return (double)raw[side] * comparison->factors[side];
+static struct change change_of(const struct ledger *ledger, const struct part *part) {
+    return comparison_scale(ledger->comparison, part->raw);
 }
 
-static double amount_of(const struct comparison *comparison, const int64_t raw[SIDE_COUNT]) {
-    return scaled(comparison, raw, SIDE_NEW) - scaled(comparison, raw, SIDE_BASE);
+static struct change rest_of(const struct ledger *ledger, const struct part *whole,
+                             const struct part *part) {
+    return comparison_scale(ledger->comparison,
+                            (int64_t[]){whole->raw[SIDE_BASE] - part->raw[SIDE_BASE],
+                                        whole->raw[SIDE_NEW] - part->raw[SIDE_NEW]});
 }
 
-static const struct edge *find_leading(const struct comparison *comparison,
-                                       const edge_vector *edges, double amount) {
-    for (size_t i = 0; i < edges->count; i++)
-        if (amount_of(comparison, edges->items[i].total) / amount >= MOST_OF_IT)
-            return &edges->items[i];
-    return NULL;
+static double amount_of(const struct ledger *ledger, const struct part *part) {
+    const struct change change = change_of(ledger, part);
+    return change_amount(&change);
 }
 
-/* Had the function itself changed, its other callers would show it too. */
-static bool changed_under_one_caller(const struct comparison *comparison,
-                                     const struct callers *calls) {
-    const struct edge *leading =
-        find_leading(comparison, &calls->callers, amount_of(comparison, calls->total));
-    if (!leading)
-        return false;
-    const int64_t rest[SIDE_COUNT] = {calls->total[SIDE_BASE] - leading->total[SIDE_BASE],
-                                      calls->total[SIDE_NEW] - leading->total[SIDE_NEW]};
-    const double rest_base = scaled(comparison, rest, SIDE_BASE);
-    const double rest_new = scaled(comparison, rest, SIDE_NEW);
-    const double base = scaled(comparison, leading->total, SIDE_BASE);
-    const double new = scaled(comparison, leading->total, SIDE_NEW);
-    const double least =
-        fmax(0.1 * fmin(base, new), 10 * comparison->noise.sample_worth[SIDE_BASE]);
-    if (rest_base <= least || rest_new <= least)
-        return false;
-    return base <= 0 || new <= 0 || log(rest_new / rest_base) / log(new / base) < 1.0 / 3;
+/* The square of its score, which adds up over parts. */
+static double strength_of(const struct ledger *ledger, const struct part *part) {
+    const struct change change = change_of(ledger, part);
+    const double score = noise_score(&ledger->comparison->noise, change.value);
+    return score * change_amount(&change) > 0 ? score * score : 0;
 }
 
-/* How far a part is from having changed in the same proportion as the whole. */
-static double departure(const struct comparison *comparison, const int64_t part[SIDE_COUNT],
-                        const int64_t whole[SIDE_COUNT]) {
-    if (!whole[SIDE_BASE] || !whole[SIDE_NEW])
+static bool is_clearly_stronger(double strength, double other) {
+    return strength > 1.02 * other + LEAST_LEAD;
+}
+
+/* How much of a change another makes up for, if that is at least half. */
+static double made_up_for(const struct ledger *ledger, double amount, const struct change *other) {
+    const double opposite = change_amount(other) * (amount > 0 ? -1 : 1);
+    const bool is_real = !other->raw[amount > 0 ? SIDE_NEW : SIDE_BASE] ||
+                         fabs(noise_score(&ledger->comparison->noise, other->value)) > NOTICEABLE;
+    return is_real && opposite >= fabs(amount) / 2 ? fmin(opposite, fabs(amount)) : 0;
+}
+
+/* A callee that is reached by another way, or a library call that replaces another. */
+static double moved_part(const struct ledger *ledger, const struct part *part) {
+    const struct change rest =
+        rest_of(ledger,
+                part->kind == PART_CALL ? ledger_part(ledger, PART_TOTAL, part->callee)
+                                        : ledger_part(ledger, PART_OWNED, part->row),
+                part);
+    const double amount = amount_of(ledger, part);
+    /* A callee whose every call has moved here changed for reasons of its own. */
+    const enum side from = amount > 0 ? SIDE_BASE : SIDE_NEW;
+    const bool has_moved_whole =
+        part->kind == PART_CALL && !part->raw[from] && !rest.raw[!from] &&
+        rest.value[from] >= LEAST_SAMPLES_MOVED * ledger->comparison->noise.sample_worth[from];
+    return has_moved_whole ? fabs(amount) : made_up_for(ledger, amount, &rest);
+}
+
+bool *blame_find_inlined(const struct ledger *ledger) {
+    const uint32_t row_count = rows_count(&ledger->comparison->analysis->rows);
+    double *in_callers = allocate_zeroed(row_count, sizeof *in_callers);
+    bool *is_inlined = NULL;
+    for (size_t i = 0; i < ledger->parts.count; i++) {
+        const struct part *call = &ledger->parts.items[i];
+        if (call->kind != PART_CALL)
+            continue;
+        const struct part *total = ledger_part(ledger, PART_TOTAL, call->callee);
+        if (total->raw[SIDE_BASE] && total->raw[SIDE_NEW])
+            continue;
+        const struct change caller = change_of(ledger, ledger_part(ledger, PART_OWNED, call->row));
+        in_callers[call->callee] += made_up_for(ledger, amount_of(ledger, call), &caller);
+        if (in_callers[call->callee] > fabs(amount_of(ledger, total)) / 2) {
+            is_inlined = is_inlined ? is_inlined : allocate_zeroed(row_count, sizeof *is_inlined);
+            is_inlined[call->callee] = true;
+        }
+    }
+    free(in_callers);
+    return is_inlined;
+}
+
+/* What a function's parts say of its total. */
+struct makeup {
+    double departure, moved;
+    double strongest_callee;
+};
+
+/* How far a part is, beyond chance, from having changed in the same proportion as the whole. */
+static double departure(const struct ledger *ledger, const struct part *part,
+                        const struct part *whole) {
+    const struct change all = change_of(ledger, whole);
+    if (all.value[SIDE_BASE] <= 0 || all.value[SIDE_NEW] <= 0)
         return 0;
-    return fabs((double)part[SIDE_NEW] / (double)whole[SIDE_NEW] -
-                (double)part[SIDE_BASE] / (double)whole[SIDE_BASE]) *
-           fmax(scaled(comparison, whole, SIDE_BASE), scaled(comparison, whole, SIDE_NEW));
+    const double *worth = ledger->comparison->noise.sample_worth;
+    const double base = (double)part->raw[SIDE_BASE] / (double)whole->raw[SIDE_BASE];
+    const double new = (double)part->raw[SIDE_NEW] / (double)whole->raw[SIDE_NEW];
+    const double share = (base + new) / 2;
+    const double error =
+        sqrt(fmax(share * (1 - share), 0) *
+             (worth[SIDE_BASE] / all.value[SIDE_BASE] + worth[SIDE_NEW] / all.value[SIDE_NEW]));
+    return fmax(fabs(new - base) - NOTICEABLE * error, 0) *
+           fmax(all.value[SIDE_BASE], all.value[SIDE_NEW]);
 }
 
-static bool parts_changed_alike(const struct comparison *comparison, const struct callers *calls) {
-    double departures = departure(comparison, calls->self, calls->total);
-    for (size_t i = 0; i < calls->callees.count; i++)
-        departures += departure(comparison, calls->callees.items[i].total, calls->total);
-    return departures < 0.25 * fabs(amount_of(comparison, calls->total));
-}
-
-/* A function that appeared or vanished does not answer for callees that are on both sides. */
-static bool holds_moved_code(const struct comparison *comparison, const struct callers *calls,
-                             const uint8_t *blames) {
-    if (calls->total[SIDE_BASE] && calls->total[SIDE_NEW])
-        return false;
-    for (size_t i = 0; i < calls->callees.count; i++) {
-        const struct changed_row *callee = comparison_find(comparison, calls->callees.items[i].row);
-        if (callee && !(blames[callee->row] & (BLAME_LIBRARY | BLAME_CALLER)) &&
-            callee->costs[COST_TOTAL].raw[SIDE_BASE] && callee->costs[COST_TOTAL].raw[SIDE_NEW])
-            return true;
+static struct makeup *find_makeups(const struct ledger *ledger) {
+    struct makeup *makeups =
+        allocate_zeroed(rows_count(&ledger->comparison->analysis->rows), sizeof *makeups);
+    for (size_t i = 0; i < ledger->parts.count; i++) {
+        const struct part *part = &ledger->parts.items[i];
+        if (part->kind != PART_CALL && part->kind != PART_OWNED)
+            continue;
+        const struct changed_row *row = comparison_find(ledger->comparison, part->row);
+        if (!row || !change_stands_out(&row->costs[COST_TOTAL]))
+            continue;
+        const struct part *total = ledger_part(ledger, PART_TOTAL, part->row);
+        struct makeup *makeup = &makeups[part->row];
+        makeup->departure += departure(ledger, part, total);
+        if (part->kind != PART_CALL || amount_of(ledger, part) * amount_of(ledger, total) <= 0)
+            continue;
+        makeup->moved += moved_part(ledger, part);
+        makeup->strongest_callee = fmax(makeup->strongest_callee, strength_of(ledger, part));
     }
-    return false;
+    return makeups;
 }
 
-static void examine(const struct comparison *comparison, const struct callers *suspects,
-                    size_t count, uint8_t *blames) {
-    /* A function that got slower under many callers makes all of them change alike. */
-    double widespread = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct callers *calls = &suspects[i];
-        if (changed_under_one_caller(comparison, calls))
-            blames[calls->row] |= BLAME_CALLER;
-        else if (calls->callers.count > 1 &&
-                 !find_leading(comparison, &calls->callers, amount_of(comparison, calls->total)))
-            widespread = fmax(widespread, fabs(amount_of(comparison, calls->self)));
-    }
-    for (size_t i = 0; i < count; i++) {
-        const struct callers *calls = &suspects[i];
-        const double amount = amount_of(comparison, calls->total);
-        const bool is_broad =
-            !find_leading(comparison, &calls->callees, amount) && widespread < fabs(amount) / 2;
-        if ((is_broad || blames[calls->row] & BLAME_CALLER) &&
-            parts_changed_alike(comparison, calls) && !holds_moved_code(comparison, calls, blames))
-            blames[calls->row] |= BLAME_ABSORBS;
+enum standing { CLEARED, LAST_RESORT, SUSPECTED };
+
+static enum standing standing_of(const struct ledger *ledger, const struct part *part,
+                                 const struct makeup *makeup) {
+    const double size = fabs(amount_of(ledger, part));
+    const double strength = strength_of(ledger, part);
+    const struct changed_row *row = comparison_find(ledger->comparison, part->row);
+    switch (part->kind) {
+    case PART_TOTAL:
+        if (!row || !change_stands_out(&row->costs[COST_TOTAL]) ||
+            makeup->moved > MOST_MOVED * size || ledger_is_transparent(ledger, part->row))
+            return CLEARED;
+        return makeup->departure < MOST_DEPARTURE * size &&
+                       is_clearly_stronger(strength, makeup->strongest_callee)
+                   ? SUSPECTED
+                   : LAST_RESORT;
+    case PART_CALL:
+        /* Had the callee itself changed, its other callers would show it too. */
+        return moved_part(ledger, part) == 0 &&
+                       is_clearly_stronger(
+                           strength,
+                           strength_of(ledger, ledger_part(ledger, PART_TOTAL, part->callee)))
+                   ? SUSPECTED
+                   : CLEARED;
+    case PART_DIRECT:
+        /* All that a function owns is the plainer answer, unless it blurs this part. */
+        if (moved_part(ledger, part) > 0)
+            return CLEARED;
+        return strength * LEAST_KEPT_STRENGTH >
+                       strength_of(ledger, ledger_part(ledger, PART_OWNED, part->row))
+                   ? SUSPECTED
+                   : LAST_RESORT;
+    default:
+        return part->kind == PART_ALLOCATION ? CLEARED : SUSPECTED;
     }
 }
 
-static int compare_suspects(const void *left, const void *right, void *comparison) {
-    const struct changed_row *a = comparison_find(comparison, *(const uint32_t *)left);
-    const struct changed_row *b = comparison_find(comparison, *(const uint32_t *)right);
-    const int order = COMPARE(fabs(change_amount(&b->costs[COST_TOTAL])),
-                              fabs(change_amount(&a->costs[COST_TOTAL])));
-    return order ? order : COMPARE(a->row, b->row);
+struct suspect {
+    uint32_t part, depth;
+    enum standing standing;
+    bool is_own;
+    double strength, amount;
+};
+
+static int compare_suspects(const void *left, const void *right) {
+    const struct suspect *a = left;
+    const struct suspect *b = right;
+    if (a->standing != b->standing)
+        return COMPARE(b->standing, a->standing);
+    if (a->strength != b->strength)
+        return COMPARE(b->strength, a->strength);
+    return a->depth != b->depth ? COMPARE(b->depth, a->depth) : COMPARE(a->part, b->part);
 }
 
-uint8_t *blame_rows(const struct comparison *comparison) {
-    const struct analysis *analysis = comparison->analysis;
-    uint8_t *blames = allocate_zeroed(rows_count(&analysis->rows), sizeof *blames);
-    blames[ROW_TRUNCATED] = BLAME_LIBRARY;
-    id_vector rows = {0};
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        const struct changed_row *row = &comparison->rows.items[i];
-        if (rows_get(&analysis->rows, row->row)->origin != ORIGIN_OWN)
-            blames[row->row] = BLAME_LIBRARY;
-        if (changed_row_significance(row) != SIGNIFICANCE_NOISE &&
-            change_amount(&row->costs[COST_TOTAL]) != 0)
-            VECTOR_PUSH(rows, row->row);
+id_vector blame_suspects(const struct ledger *ledger, const double least[2]) {
+    const struct comparison *comparison = ledger->comparison;
+    struct makeup *makeups = find_makeups(ledger);
+    VECTOR(struct suspect) suspects = {0};
+    double largest_own[2] = {0};
+    for (uint32_t i = 0; i < ledger->parts.count; i++) {
+        const struct part *part = &ledger->parts.items[i];
+        const struct change change = change_of(ledger, part);
+        const double amount = change_amount(&change);
+        if (fabs(amount) <= least[amount > 0] ||
+            noise_judge(&comparison->noise, &change, part_cost(part)) == SIGNIFICANCE_NOISE)
+            continue;
+        const struct suspect suspect = {i,
+                                        part->depth,
+                                        standing_of(ledger, part, &makeups[part->row]),
+                                        rows_get(&comparison->analysis->rows, part->row)->origin ==
+                                            ORIGIN_OWN,
+                                        strength_of(ledger, part),
+                                        amount};
+        if (suspect.standing != CLEARED)
+            VECTOR_PUSH(suspects, suspect);
+        if (suspect.standing == SUSPECTED && suspect.is_own && part->kind != PART_COLLECTOR)
+            largest_own[amount > 0] = fmax(largest_own[amount > 0], fabs(amount));
     }
-    if (!rows.count)
-        return blames;
-    qsort_r(rows.items, rows.count, sizeof *rows.items, compare_suspects, (void *)comparison);
-    const size_t count = MIN(rows.count, MOST_SUSPECTS);
-    struct callers suspects[MOST_SUSPECTS];
-    callers_find(analysis, comparison->group, rows.items, count, suspects);
-    examine(comparison, suspects, count, blames);
-    for (size_t i = 0; i < count; i++)
-        callers_release(&suspects[i]);
-    VECTOR_RELEASE(rows);
-    return blames;
+    for (size_t i = 0; i < suspects.count; i++) {
+        struct suspect *suspect = &suspects.items[i];
+        if (!suspect->is_own &&
+            fabs(suspect->amount) <= LIBRARY_HANDICAP * largest_own[suspect->amount > 0])
+            suspect->standing = LAST_RESORT;
+    }
+    VECTOR_SORT(suspects, compare_suspects);
+    id_vector parts = {0};
+    for (size_t i = 0; i < suspects.count; i++)
+        VECTOR_PUSH(parts, suspects.items[i].part);
+    VECTOR_RELEASE(suspects);
+    free(makeups);
+    return parts;
 }

@@ -1,41 +1,13 @@
-/* Decides which frame of a stack answers for it: the innermost one, unless that only did more of
- * what it was asked to. */
+/* Which parts of a ledger best explain a change. The part that stands out most against the rest
+ * does: a caller dilutes it with what did not change, and a callee has only some of it. */
 #pragma once
 
-#include "query/compare/comparison.h"
+#include "query/compare/ledger.h"
 
-enum blame {
-    BLAME_LIBRARY = 1 << 0, /* of a runtime, the system or a standard library */
-    BLAME_CALLER = 1 << 1,  /* it changed under one caller and not under the others */
-    BLAME_ABSORBS = 1 << 2, /* all that it calls changed alike */
-};
+/* Functions that one side has inlined into their callers, by row, for the caller to free. NULL if
+ * there are none. */
+bool *blame_find_inlined(const struct ledger *ledger);
 
-/* enum blame by row, for the caller to free. */
-uint8_t *blame_rows(const struct comparison *comparison);
-
-/* Who answers for a stack, as far as it has been read from the root. Start from zero. */
-struct charge {
-    uint32_t row, node;
-    uint32_t callee; /* the row just below, or 0 */
-    uint64_t path;   /* a hash of the rows down to `row` */
-    uint64_t stack;  /* and of all that were read */
-    bool is_final;
-};
-
-static inline struct charge charge_extend(struct charge charge, const uint8_t *blames, uint32_t row,
-                                          uint32_t node) {
-    if (charge.row && !charge.callee)
-        charge.callee = row;
-    if (!row || charge.is_final)
-        return charge;
-    const uint8_t blame = blames[row];
-    charge.stack = (charge.stack ^ row ^ charge.stack >> 29) * UINT64_C(0x9e3779b97f4a7c15);
-    const bool is_in_program = charge.row && !(blames[charge.row] & BLAME_LIBRARY);
-    const bool passes_up =
-        (blame & BLAME_CALLER && charge.row) || (blame & BLAME_LIBRARY && is_in_program);
-    if (!passes_up)
-        charge = (struct charge){row, node, 0, charge.stack, charge.stack, false};
-    /* A library may call back into the program, which must still answer for itself. */
-    charge.is_final = blame & BLAME_ABSORBS && !(blame & BLAME_LIBRARY);
-    return charge;
-}
+/* The parts that may have changed by more than noise, and by at least `least` of their direction
+ * (0 for a fall, 1 for growth), the most telling first. Their spread between runs is not tested. */
+id_vector blame_suspects(const struct ledger *ledger, const double least[2]);

@@ -6,24 +6,6 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Adds one run's value. Until `finish`, `value` and `variance` hold sums and sums of squares. */
-static void add_run(struct change *change, enum side side, int64_t raw, double divisor) {
-    const double value = divisor > 0 ? (double)raw / divisor : 0;
-    change->raw[side] += raw;
-    change->value[side] += value;
-    change->variance += value * value;
-}
-
-static void finish(const struct comparison *comparison, struct change *change,
-                   const size_t runs[SIDE_COUNT]) {
-    const size_t freedom = runs[SIDE_BASE] + runs[SIDE_NEW] - SIDE_COUNT;
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        change->variance -= change->value[side] * change->value[side] / (double)runs[side];
-        change->value[side] = (double)change->raw[side] * comparison->factors[side];
-    }
-    change->variance = freedom ? fmax(change->variance, 0) / (double)freedom : 0;
-}
-
 static int64_t group_sum(const struct filtered_run *filtered, uint32_t group) {
     int64_t sum = 0;
     for (size_t i = 0; i < filtered->segments.count; i++) {
@@ -37,9 +19,9 @@ static int64_t group_sum(const struct filtered_run *filtered, uint32_t group) {
 static void add_filtered_run(struct comparison *comparison, const struct filtered_run *filtered,
                              struct totals *totals) {
     const enum side side = filtered->run->side;
-    const double divisor = scale_divisor(comparison->scale, filtered);
-    add_run(&comparison->whole, side, filtered->whole, divisor);
-    add_run(&comparison->kept, side, group_sum(filtered, comparison->group), divisor);
+    const struct run_divisors divisors = run_divisors_of(comparison->scale, filtered);
+    change_add_run(&comparison->whole, divisors, filtered->whole);
+    change_add_run(&comparison->kept, divisors, group_sum(filtered, comparison->group));
     totals_fill_from(totals, filtered, comparison->group, NULL);
     for (size_t i = 0; i < totals->rows.count; i++) {
         const struct row_costs *sums = &totals->rows.items[i];
@@ -49,8 +31,8 @@ static void add_filtered_run(struct comparison *comparison, const struct filtere
             *index_plus_one = (uint32_t)comparison->rows.count;
         }
         struct change *costs = comparison->rows.items[*index_plus_one - 1].costs;
-        add_run(&costs[COST_SELF], side, sums->self[side], divisor);
-        add_run(&costs[COST_TOTAL], side, sums->total[side], divisor);
+        change_add_run(&costs[COST_SELF], divisors, sums->self[side]);
+        change_add_run(&costs[COST_TOTAL], divisors, sums->total[side]);
     }
 }
 
@@ -71,11 +53,11 @@ static struct comparison *measure(const struct analysis *analysis, enum scale sc
     for (size_t i = 0; i < analysis->filtered_runs.count; i++)
         add_filtered_run(comparison, &analysis->filtered_runs.items[i], &totals);
     totals_release(&totals);
-    finish(comparison, &comparison->whole, runs);
-    finish(comparison, &comparison->kept, runs);
+    change_finish(&comparison->whole, comparison->factors, runs);
+    change_finish(&comparison->kept, comparison->factors, runs);
     for (size_t i = 0; i < comparison->rows.count; i++)
         for (size_t cost = 0; cost < COST_COUNT; cost++)
-            finish(comparison, &comparison->rows.items[i].costs[cost], runs);
+            change_finish(&comparison->rows.items[i].costs[cost], comparison->factors, runs);
     return comparison;
 }
 
@@ -126,12 +108,16 @@ static int compare_rows(const void *left, const void *right, void *context) {
     return order ? order : span_compare(rows_get(rows, a->row)->name, rows_get(rows, b->row)->name);
 }
 
-static void sort_rows(struct comparison *comparison) {
+static void count_and_sort(struct comparison *comparison) {
     if (comparison->rows.count)
         qsort_r(comparison->rows.items, comparison->rows.count, sizeof(struct changed_row),
                 compare_rows, &(struct ordering){comparison, COST_SELF, CHANGE_BY_AMOUNT});
-    for (uint32_t i = 0; i < comparison->rows.count; i++)
-        comparison->index_plus_one[comparison->rows.items[i].row] = i + 1;
+    comparison->significant_count = 0;
+    for (uint32_t i = 0; i < comparison->rows.count; i++) {
+        const struct changed_row *row = &comparison->rows.items[i];
+        comparison->index_plus_one[row->row] = i + 1;
+        comparison->significant_count += changed_row_significance(row) == SIGNIFICANCE_REAL;
+    }
 }
 
 static struct comparison *judge(struct comparison *comparison, struct noise noise) {
@@ -146,18 +132,17 @@ static struct comparison *judge(struct comparison *comparison, struct noise nois
         total->significance = memcmp(self->raw, total->raw, sizeof self->raw) == 0
                                   ? self->significance
                                   : noise_judge(&noise, total, COST_TOTAL);
-        comparison->significant_count += changed_row_significance(row) == SIGNIFICANCE_REAL;
     }
-    sort_rows(comparison);
+    count_and_sort(comparison);
     return comparison;
 }
 
-const struct comparison *comparison_new(const struct analysis *analysis, enum scale scale) {
+struct comparison *comparison_new(const struct analysis *analysis, enum scale scale) {
     struct error ignored;
     struct comparison *comparison = measure(
         analysis, scale_check(scale, analysis, &ignored) ? scale : SCALE_ABSOLUTE, ALL_GROUPS);
-    return judge(comparison, noise_estimate(analysis, comparison->scale, comparison->rows.items,
-                                            comparison->rows.count));
+    return judge(comparison, noise_estimate(analysis, comparison->scale, &comparison->whole,
+                                            comparison->rows.items, comparison->rows.count));
 }
 
 const struct comparison *comparison_of_group(const struct comparison *all, uint32_t group) {
@@ -178,36 +163,73 @@ const struct changed_row *comparison_find(const struct comparison *comparison, u
     return index_plus_one ? &comparison->rows.items[index_plus_one - 1] : NULL;
 }
 
-static struct change judge_part(const struct comparison *comparison, uint32_t row,
-                                const int64_t raw[SIDE_COUNT], enum cost cost) {
-    const struct changed_row *function = comparison_find(comparison, row);
-    const struct change *whole = function ? &function->costs[COST_TOTAL] : &comparison->kept;
-    if (function && memcmp(raw, function->costs[COST_SELF].raw, sizeof whole->raw) == 0)
-        return function->costs[COST_SELF];
-    if (cost == COST_TOTAL && memcmp(raw, whole->raw, sizeof whole->raw) == 0)
-        return *whole;
+struct change comparison_scale(const struct comparison *comparison, const int64_t raw[SIDE_COUNT]) {
     struct change change = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         change.raw[side] = raw[side];
         change.value[side] = (double)raw[side] * comparison->factors[side];
     }
-    /* A part is taken to vary between runs in proportion to the whole. */
-    const double whole_size = whole->value[SIDE_BASE] + whole->value[SIDE_NEW];
-    const double part =
-        whole_size > 0 ? (change.value[SIDE_BASE] + change.value[SIDE_NEW]) / whole_size : 0;
-    change.variance = whole->variance * part * part;
-    change.significance = noise_judge(&comparison->noise, &change, cost);
     return change;
 }
 
 struct change comparison_change(const struct comparison *comparison, uint32_t row,
                                 const int64_t raw[SIDE_COUNT]) {
-    return judge_part(comparison, row, raw, COST_TOTAL);
+    const struct changed_row *function = comparison_find(comparison, row);
+    const struct change *whole = function ? &function->costs[COST_TOTAL] : &comparison->kept;
+    if (memcmp(raw, whole->raw, sizeof whole->raw) == 0)
+        return *whole;
+    if (function && memcmp(raw, function->costs[COST_SELF].raw, sizeof whole->raw) == 0)
+        return function->costs[COST_SELF];
+    struct change change = comparison_scale(comparison, raw);
+    /* A part is taken to vary between runs in proportion to the whole. */
+    const double whole_size = whole->value[SIDE_BASE] + whole->value[SIDE_NEW];
+    const double part =
+        whole_size > 0 ? (change.value[SIDE_BASE] + change.value[SIDE_NEW]) / whole_size : 0;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        change.share[side] = whole->value[side] > 0
+                                 ? whole->share[side] * change.value[side] / whole->value[side]
+                                 : 0;
+    change.variance = whole->variance * part * part;
+    change.share_variance = whole->share_variance * part * part;
+    change.significance = comparison->is_quiet
+                              ? SIGNIFICANCE_NOISE
+                              : noise_judge(&comparison->noise, &change, COST_TOTAL);
+    return change;
 }
 
-struct change comparison_self_change(const struct comparison *comparison, uint32_t row,
-                                     const int64_t raw[SIDE_COUNT]) {
-    return judge_part(comparison, row, raw, COST_SELF);
+void comparison_confirm(struct comparison *comparison, uint32_t row, enum trend trend) {
+    struct changed_row *found = (struct changed_row *)comparison_find(comparison, row);
+    for (size_t cost = COST_COUNT; found && comparison->noise.is_testable && cost--;) {
+        const double amount = change_amount(&found->costs[cost]);
+        if (trend == TREND_GREW ? amount > 0 : amount < 0) {
+            found->costs[cost].significance = SIGNIFICANCE_REAL;
+            return;
+        }
+    }
+}
+
+/* Cost that only moved shows as growth beside a fall, or as a caller that is new or gone. */
+static void keep_only_moves(struct comparison *comparison) {
+    unsigned trends = 0;
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        trends |= 1U << change_trend(&comparison->rows.items[i].costs[COST_TOTAL]);
+    if (trends & 1U << TREND_GREW && trends & 1U << TREND_SHRANK)
+        return;
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        struct change *costs = comparison->rows.items[i].costs;
+        if (costs[COST_TOTAL].raw[SIDE_BASE] && costs[COST_TOTAL].raw[SIDE_NEW])
+            costs[COST_SELF].significance = costs[COST_TOTAL].significance = SIGNIFICANCE_NOISE;
+    }
+}
+
+void comparison_conclude(struct comparison *comparison, bool has_net_change, bool has_any_change) {
+    if (!comparison->noise.is_testable)
+        return;
+    comparison->kept.significance = has_net_change ? SIGNIFICANCE_REAL : SIGNIFICANCE_NOISE;
+    if (!has_any_change)
+        keep_only_moves(comparison);
+    count_and_sort(comparison);
+    comparison->is_quiet = !has_any_change && !comparison->significant_count;
 }
 
 enum significance changed_row_significance(const struct changed_row *row) {

@@ -1,7 +1,7 @@
 /* The two sides of an analysis at one scale: what changed, and whether that is more than noise.
  *
- * Making one costs as much as filling totals. query/culprits.h explains it, and the analysis lists
- * the functions that were lined up across names. */
+ * Making one costs as much as filling totals. verdict.h completes and explains it, and the analysis
+ * lists the functions that were lined up across names. */
 #pragma once
 
 #include "query/compare/noise.h"
@@ -16,11 +16,16 @@ struct comparison {
     struct change kept;              /* after them, in the group */
     VECTOR(struct changed_row) rows; /* the functions, by the change of self */
     size_t significant_count;        /* of rows */
+    bool is_quiet;                   /* the verdict found nothing, so no part stands out */
     uint32_t *index_plus_one;        /* in `rows`, by row */
 };
 
-/* The analysis must be a comparison. */
-const struct comparison *comparison_new(const struct analysis *analysis, enum scale scale);
+/* These three are the steps of verdict_new, which is what others call. */
+struct comparison *comparison_new(const struct analysis *analysis, enum scale scale);
+/* Marks a culprit's row, whose total may hide in noise what a part of it shows. */
+void comparison_confirm(struct comparison *comparison, uint32_t row, enum trend trend);
+void comparison_conclude(struct comparison *comparison, bool has_net_change, bool has_any_change);
+
 /* One group of a comparison, held to the same noise. */
 const struct comparison *comparison_of_group(const struct comparison *all, uint32_t group);
 void comparison_free(const struct comparison *comparison);
@@ -29,9 +34,8 @@ void comparison_free(const struct comparison *comparison);
  * whose spread between runs applies: that of the function, or for any other row that of all. */
 struct change comparison_change(const struct comparison *comparison, uint32_t row,
                                 const int64_t raw[SIDE_COUNT]);
-/* The same for a value that is charged to one function only. */
-struct change comparison_self_change(const struct comparison *comparison, uint32_t row,
-                                     const int64_t raw[SIDE_COUNT]);
+/* Only scales them. */
+struct change comparison_scale(const struct comparison *comparison, const int64_t raw[SIDE_COUNT]);
 
 /* NULL if the function is on neither side.  */
 const struct changed_row *comparison_find(const struct comparison *comparison, uint32_t row);

@@ -2,140 +2,123 @@
 
 #include "base/pool.h"
 #include "query/compare/blame.h"
-#include "query/walk.h"
+#include "query/compare/culprit_path.h"
 
 #include <math.h>
 
-enum { MOST_CULPRITS = 8 };
-/* Of the largest culprit's change. */
+enum { MOST_CULPRITS = 8, MOST_ROUNDS = 24, MOST_REJECTED = 48 };
+/* Of the largest change in the same direction. */
 #define LEAST_PART 0.1
 
+/* The stacks that have been charged to one function. */
 struct account {
-    int64_t charged[SIDE_COUNT];
-    uint32_t culprit_plus_one;
+    uint32_t row; /* ROW_ALL for the collector */
+    entry_lists entries;
+    bool has_grown, has_shrunk;
 };
 
-/* What a culprit is charged through one call path, or through one callee. */
-struct detail {
-    uint32_t culprit;
-    uint32_t callee; /* 0 for a path, and its own row for its self */
-    const struct filtered_run *filtered;
-    uint32_t node; /* where the path ends */
-    double amount;
+struct search {
+    struct ledger ledger;
+    VECTOR(struct account) accounts;
+    id_vector is_rejected; /* by part */
+    size_t rejected_count;
+    double least[2];
 };
 
-struct ledger {
-    const struct comparison *comparison;
-    uint8_t *blames;
-    struct account *accounts; /* by row */
-    struct intern_table detail_keys;
-    VECTOR(struct detail) details;
-};
-
-static void add_detail(struct ledger *ledger, uint64_t path, struct detail detail) {
-    const uint64_t key[] = {path, (uint64_t)detail.culprit << 32 | detail.callee};
-    const uint32_t id = intern(&ledger->detail_keys, key, sizeof key);
-    if (id == ledger->details.count)
-        VECTOR_PUSH(ledger->details, detail);
-    else
-        ledger->details.items[id].amount += detail.amount;
-}
-
-static void post(struct ledger *ledger, const struct filtered_run *filtered,
-                 const struct charge *charge, int64_t value) {
-    const enum side side = filtered->run->side;
-    struct account *account = &ledger->accounts[charge->row];
-    account->charged[side] += value;
-    if (!account->culprit_plus_one)
-        return;
-    struct detail detail = {account->culprit_plus_one - 1, 0, filtered, charge->node,
-                            (double)value * ledger->comparison->factors[side] *
-                                (side == SIDE_NEW ? 1 : -1)};
-    add_detail(ledger, charge->path, detail);
-    detail.callee = charge->callee ? charge->callee : charge->row;
-    add_detail(ledger, 0, detail);
-}
-
-static void charge_segment(struct ledger *ledger, const struct filtered_run *filtered,
-                           const struct segment *segment) {
-    struct walk walk = {.filtered = filtered};
-    VECTOR(struct charge) charges = {0}; /* after 0, 1, 2... steps of the walk */
-    VECTOR_PUSH(charges, (struct charge){0});
-    for (uint32_t entry = segment->first; entry < segment->end; entry++) {
-        const uint32_t node = filtered->entries[entry].key;
-        for (struct walk_step step; walk_leave(&walk, node, &step);)
-            charges.count--;
-        for (size_t i = walk_enter(&walk, node); i < walk.path.count; i++) {
-            const struct charge charge = charge_extend(
-                charges.items[i], ledger->blames, walk.path.items[i].row, walk.path.items[i].node);
-            VECTOR_PUSH(charges, charge);
-        }
-        post(ledger, filtered, &VECTOR_LAST(charges), filtered_run_value(filtered, entry));
+static struct change measure(const struct comparison *comparison, const entry_lists *entries) {
+    struct change change = {0};
+    for (size_t run = 0; run < entries->count; run++) {
+        const struct filtered_run *filtered = &comparison->analysis->filtered_runs.items[run];
+        int64_t sum = 0;
+        for (size_t i = 0; i < entries->items[run].count; i++)
+            sum += filtered_run_value(filtered, entries->items[run].items[i]);
+        change_add_run(&change, run_divisors_of(comparison->scale, filtered), sum);
     }
-    VECTOR_RELEASE(charges);
-    VECTOR_RELEASE(walk.path);
+    change_finish(&change, comparison->factors, comparison->noise.runs);
+    return change;
 }
 
-/* Each side is charged in a ledger of its own. */
-static void charge_side(void *ledgers, size_t side) {
-    struct ledger *ledger = (struct ledger *)ledgers + side;
-    const struct comparison *comparison = ledger->comparison;
-    for (size_t i = 0; i < comparison->analysis->filtered_runs.count; i++) {
-        const struct filtered_run *filtered = &comparison->analysis->filtered_runs.items[i];
-        for (size_t j = 0; filtered->run->side == side && j < filtered->segments.count; j++)
-            if (comparison->group == ALL_GROUPS ||
-                filtered->segments.items[j].group == comparison->group)
-                charge_segment(ledger, filtered, &filtered->segments.items[j]);
+static int compare_ids(const void *left, const void *right) {
+    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static void charge(struct search *search, uint32_t row, const entry_lists *entries, double amount) {
+    size_t index = 0;
+    while (index < search->accounts.count && search->accounts.items[index].row != row)
+        index++;
+    if (index == search->accounts.count)
+        VECTOR_PUSH(search->accounts, (struct account){.row = row});
+    struct account *account = &search->accounts.items[index];
+    account->has_grown |= amount > 0;
+    account->has_shrunk |= amount < 0;
+    for (size_t run = 0; run < entries->count; run++) {
+        if (run == account->entries.count)
+            VECTOR_PUSH(account->entries, (id_vector){0});
+        id_vector *all = &account->entries.items[run];
+        const bool had_some = all->count > 0;
+        for (size_t i = 0; i < entries->items[run].count; i++)
+            VECTOR_PUSH(*all, entries->items[run].items[i]);
+        if (had_some)
+            VECTOR_SORT(*all, compare_ids);
     }
+    ledger_take(&search->ledger, entries);
+    search->least[amount > 0] = fmax(search->least[amount > 0], LEAST_PART * fabs(amount));
 }
 
-static void charge_stacks(struct ledger *ledger) {
-    const uint32_t count = rows_count(&ledger->comparison->analysis->rows);
-    struct ledger sides[SIDE_COUNT] = {
-        *ledger,
-        {ledger->comparison, ledger->blames, .accounts = allocate(count, sizeof(struct account))}};
-    struct ledger *new = &sides[SIDE_NEW];
-    for (uint32_t row = 0; row < count; row++)
-        new->accounts[row] = ledger->accounts[row] =
-            (struct account){.culprit_plus_one = ledger->accounts[row].culprit_plus_one};
-    pool_for_each(SIDE_COUNT, charge_side, sides);
-    *ledger = sides[SIDE_BASE];
-    for (uint32_t row = 0; row < count; row++)
-        ledger->accounts[row].charged[SIDE_NEW] = new->accounts[row].charged[SIDE_NEW];
-    for (uint32_t i = 0; i < new->details.count; i++)
-        add_detail(ledger, *(const uint64_t *)intern_get(&new->detail_keys, i),
-                   new->details.items[i]);
-    VECTOR_RELEASE(new->details);
-    intern_release(&new->detail_keys);
-    free(new->accounts);
-}
-
-static double size_of(const struct change *change) {
-    return change->significance == SIGNIFICANCE_NOISE ? 0 : fabs(change_amount(change));
-}
-
-static struct change charged_change(const struct ledger *ledger, uint32_t row) {
-    return comparison_self_change(ledger->comparison, row, ledger->accounts[row].charged);
-}
-
-/* A library function that changed by much more than any one caller is charged answers for itself.
- * False if there is none. */
-static bool blame_libraries(const struct ledger *ledger) {
-    const struct comparison *comparison = ledger->comparison;
-    double largest = 0;
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        const struct change change = charged_change(ledger, comparison->rows.items[i].row);
-        largest = fmax(largest, size_of(&change));
+/* False if no suspect is left. */
+static bool charge_next(struct search *search) {
+    const struct comparison *comparison = search->ledger.comparison;
+    id_vector suspects = blame_suspects(&search->ledger, search->least);
+    bool is_found = false;
+    for (size_t i = 0; !is_found && i < suspects.count && search->rejected_count < MOST_REJECTED;
+         i++) {
+        if (*id_vector_slot(&search->is_rejected, suspects.items[i]))
+            continue;
+        const struct part part = search->ledger.parts.items[suspects.items[i]];
+        entry_lists entries = ledger_entries(&search->ledger, suspects.items[i]);
+        const struct change change = measure(comparison, &entries);
+        is_found = noise_judge(&comparison->noise, &change, part_cost(&part)) != SIGNIFICANCE_NOISE;
+        if (is_found)
+            charge(search, part.row, &entries, change_amount(&change));
+        search->is_rejected.items[suspects.items[i]] = !is_found;
+        search->rejected_count += !is_found;
+        entry_lists_release(&entries);
     }
-    bool found = false;
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        const struct changed_row *row = &comparison->rows.items[i];
-        if (ledger->blames[row->row] && size_of(&row->costs[COST_SELF]) > 1.5 * largest) {
-            ledger->blames[row->row] = 0;
-            found = true;
-        }
+    VECTOR_RELEASE(suspects);
+    return is_found;
+}
+
+/* By row. It is read before anything is charged. */
+static double *find_allocation_scores(const struct ledger *ledger, bool *has_allocators) {
+    const uint32_t row_count = rows_count(&ledger->comparison->analysis->rows);
+    double *scores = allocate_zeroed(row_count, sizeof *scores);
+    for (uint32_t row = 0; row < row_count; row++) {
+        const struct change change =
+            comparison_scale(ledger->comparison, ledger_part(ledger, PART_ALLOCATION, row)->raw);
+        if (!change.raw[SIDE_BASE] && !change.raw[SIDE_NEW])
+            continue;
+        *has_allocators = true;
+        if (noise_judge(&ledger->comparison->noise, &change, COST_SELF) != SIGNIFICANCE_NOISE)
+            scores[row] = noise_score(&ledger->comparison->noise, change.value);
     }
-    return found;
+    return scores;
+}
+
+/* Where allocators leave no frames, as in V8, the other culprit is the best that can be said. */
+static uint32_t find_allocator(const struct comparison *comparison, const culprit_vector *culprits,
+                               const struct culprit *collector, const double *scores,
+                               bool has_allocators) {
+    const struct rows *rows = &comparison->analysis->rows;
+    const double direction = change_amount(&collector->change) > 0 ? 1 : -1;
+    uint32_t best = ROW_ALL;
+    for (uint32_t row = 1; row < rows_count(rows); row++)
+        best = direction * scores[row] > direction * scores[best] ? row : best;
+    for (size_t i = 0; !best && !has_allocators && i < culprits->count; i++)
+        if (!culprits->items[i].is_collector &&
+            direction * change_amount(&culprits->items[i].change) > 0 &&
+            rows_get(rows, culprits->items[i].row)->origin == ORIGIN_OWN)
+            best = culprits->items[i].row;
+    return best;
 }
 
 static int compare_culprits(const void *left, const void *right, void *context) {
@@ -149,113 +132,99 @@ static int compare_culprits(const void *left, const void *right, void *context) 
     return order ? order : COMPARE(a->row, b->row);
 }
 
-static culprit_vector rank(const struct ledger *ledger) {
-    const struct comparison *comparison = ledger->comparison;
-    culprit_vector culprits = {0};
-    double largest = 0;
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        const uint32_t row = comparison->rows.items[i].row;
-        const struct change change = charged_change(ledger, row);
-        /* The bound keeps the rounding of two scale factors from counting as a change. */
-        if (size_of(&change) > 1e-12 * fabs(change.value[SIDE_BASE]))
-            VECTOR_PUSH(culprits, (struct culprit){.row = row, .change = change});
-        largest = fmax(largest, size_of(&change));
-    }
+void culprits_order(culprit_vector *culprits, bool growth_first) {
+    if (culprits->count)
+        qsort_r(culprits->items, culprits->count, sizeof *culprits->items, compare_culprits,
+                &(double){growth_first ? 1 : -1});
+}
+
+static int compare_sizes(const void *left, const void *right) {
+    const struct culprit *a = left;
+    const struct culprit *b = right;
+    const int order = COMPARE(fabs(change_amount(&b->change)), fabs(change_amount(&a->change)));
+    return order ? order : COMPARE(a->row, b->row);
+}
+
+/* The largest growth is kept whatever the others are, since the gate goes by it. */
+static void keep_largest(culprit_vector *culprits) {
+    VECTOR_SORT(*culprits, compare_sizes);
+    double largest[2] = {0};
     size_t kept = 0;
-    for (size_t i = 0; i < culprits.count; i++)
-        if (size_of(&culprits.items[i].change) >= LEAST_PART * largest)
-            culprits.items[kept++] = culprits.items[i];
-    const bool shrank =
-        size_of(&comparison->kept) > 1e-12 * largest && change_amount(&comparison->kept) < 0;
-    if (kept)
-        qsort_r(culprits.items, kept, sizeof *culprits.items, compare_culprits,
-                &(double){shrank ? -1 : 1});
-    culprits.count = MIN(kept, MOST_CULPRITS);
+    for (size_t i = 0; i < culprits->count; i++) {
+        const double amount = change_amount(&culprits->items[i].change);
+        const bool is_first = largest[amount > 0] == 0;
+        largest[amount > 0] = fmax(largest[amount > 0], fabs(amount));
+        if (is_first && amount > 0 && kept == MOST_CULPRITS) {
+            kept--;
+            VECTOR_RELEASE(culprits->items[kept].path);
+        }
+        if ((is_first && amount > 0) ||
+            (kept < MOST_CULPRITS && fabs(amount) >= LEAST_PART * fmax(largest[0], largest[1])))
+            culprits->items[kept++] = culprits->items[i];
+        else
+            VECTOR_RELEASE(culprits->items[i].path);
+    }
+    culprits->count = kept;
+}
+
+static void describe(struct culprit *culprit, const struct ledger *ledger,
+                     const entry_lists *entries) {
+    const struct culprit_path path =
+        culprit_path_find(ledger, culprit->row, entries, change_amount(&culprit->change));
+    culprit->path = path.rows;
+    culprit->cost = path.callee && path.callee == culprit->row ? COST_SELF : COST_TOTAL;
+    culprit->hot_row = culprit->cost == COST_SELF ? ROW_ALL : path.callee;
+    if (culprit->is_collector)
+        culprit->row = VECTOR_LAST(path.rows);
+}
+
+static culprit_vector settle(struct search *search) {
+    const struct comparison *comparison = search->ledger.comparison;
+    culprit_vector culprits = {0};
+    for (size_t i = 0; i < search->accounts.count; i++) {
+        struct account *account = &search->accounts.items[i];
+        struct culprit culprit = {account->row, measure(comparison, &account->entries),
+                                  .is_collector = account->row == ROW_ALL};
+        culprit.change.significance =
+            !comparison->noise.is_testable ? SIGNIFICANCE_UNTESTED
+            : account->has_grown && account->has_shrunk
+                ? noise_judge(&comparison->noise, &culprit.change, COST_SELF)
+                : SIGNIFICANCE_REAL;
+        if (change_stands_out(&culprit.change)) {
+            describe(&culprit, &search->ledger, &account->entries);
+            VECTOR_PUSH(culprits, culprit);
+        }
+        entry_lists_release(&account->entries);
+    }
+    keep_largest(&culprits);
     return culprits;
 }
 
-/* When a change is significant only in sum, the function whose total shows it most clearly answers
- * for all that it calls. */
-static void blame_clearest_total(const struct ledger *ledger) {
-    const struct comparison *comparison = ledger->comparison;
-    uint32_t clearest = ROW_ALL;
-    double best = 0;
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        const struct change *total = &comparison->rows.items[i].costs[COST_TOTAL];
-        const double clarity =
-            size_of(total) / sqrt(fabs(total->value[SIDE_BASE]) + fabs(total->value[SIDE_NEW]));
-        if (clarity > best) {
-            best = clarity;
-            clearest = comparison->rows.items[i].row;
-        }
-    }
-    memset(ledger->blames, 0, rows_count(&comparison->analysis->rows));
-    ledger->blames[clearest] = BLAME_ABSORBS;
-}
-
-static void trace_path(const struct detail *detail, id_vector *path) {
-    const struct filtered_run *filtered = detail->filtered;
-    size_t depth = 0;
-    for (uint32_t node = detail->node; node; node = filtered->tree.nodes[node].parent)
-        depth += filtered_run_row(filtered, node) != 0;
-    VECTOR_RESERVE(*path, depth);
-    path->count = depth;
-    for (uint32_t node = detail->node; depth; node = filtered->tree.nodes[node].parent)
-        if (filtered_run_row(filtered, node))
-            path->items[--depth] = filtered_run_row(filtered, node);
-}
-
-static void describe(const struct ledger *ledger, uint32_t index, struct culprit *culprit) {
-    const struct comparison *comparison = ledger->comparison;
-    const double amount = change_amount(&culprit->change);
-    const struct detail *path = NULL;
-
-    culprit->cost = COST_TOTAL;
-    for (size_t i = 0; i < ledger->details.count; i++) {
-        const struct detail *detail = &ledger->details.items[i];
-        const double part = detail->amount / amount;
-        if (detail->culprit != index)
-            continue;
-        if (!detail->callee && (!path || part > path->amount / amount))
-            path = detail;
-        if (detail->callee == culprit->row && part >= 0.5)
-            culprit->cost = COST_SELF;
-        else if (detail->callee && part > 0.5)
-            culprit->hot_row = detail->callee;
-    }
-    if (path)
-        trace_path(path, &culprit->path);
-    const bool has_whole = size_of(&comparison->kept) > 1e-9 * fabs(amount);
-    culprit->share = has_whole ? amount / change_amount(&comparison->kept) : NAN;
-}
-
 culprit_vector culprits_find(const struct comparison *comparison) {
-    if (comparison->noise.is_testable && !comparison->significant_count)
-        return (culprit_vector){0};
-    struct ledger ledger = {.comparison = comparison,
-                            .blames = blame_rows(comparison),
-                            .accounts = allocate_zeroed(rows_count(&comparison->analysis->rows),
-                                                        sizeof(struct account))};
-    charge_stacks(&ledger);
-    if (blame_libraries(&ledger))
-        charge_stacks(&ledger);
-    culprit_vector culprits = rank(&ledger);
-    if (!culprits.count) {
-        VECTOR_RELEASE(culprits);
-        blame_clearest_total(&ledger);
-        charge_stacks(&ledger);
-        culprits = rank(&ledger);
+    struct search search = {0};
+    ledger_open(&search.ledger, comparison, NULL);
+    bool *is_inlined = blame_find_inlined(&search.ledger);
+    if (is_inlined) {
+        ledger_close(&search.ledger);
+        ledger_open(&search.ledger, comparison, is_inlined);
     }
-    for (uint32_t i = 0; i < culprits.count; i++)
-        ledger.accounts[culprits.items[i].row].culprit_plus_one = i + 1;
-    if (culprits.count)
-        charge_stacks(&ledger);
-    for (uint32_t i = 0; i < culprits.count; i++)
-        describe(&ledger, i, &culprits.items[i]);
-    VECTOR_RELEASE(ledger.details);
-    intern_release(&ledger.detail_keys);
-    free(ledger.accounts);
-    free(ledger.blames);
+    bool has_allocators = false;
+    double *allocation_scores = find_allocation_scores(&search.ledger, &has_allocators);
+    /* Less than this is what a scale's rounding leaves. */
+    search.least[0] = search.least[1] = 1e-12 * fabs(comparison->whole.value[SIDE_BASE]);
+    struct error cancelled;
+    for (size_t round = 0; round < MOST_ROUNDS && task_check(&cancelled) && charge_next(&search);)
+        round++;
+    culprit_vector culprits = settle(&search);
+    for (size_t i = 0; i < culprits.count; i++)
+        if (culprits.items[i].is_collector)
+            culprits.items[i].allocator_row = find_allocator(
+                comparison, &culprits, &culprits.items[i], allocation_scores, has_allocators);
+    free(allocation_scores);
+    free(is_inlined);
+    VECTOR_RELEASE(search.accounts);
+    VECTOR_RELEASE(search.is_rejected);
+    ledger_close(&search.ledger);
     return culprits;
 }
 
@@ -263,4 +232,9 @@ void culprits_release(culprit_vector *culprits) {
     for (size_t i = 0; i < culprits->count; i++)
         VECTOR_RELEASE(culprits->items[i].path);
     VECTOR_RELEASE(*culprits);
+}
+
+struct span culprit_name(const struct comparison *comparison, const struct culprit *culprit) {
+    return culprit->is_collector ? SPAN(COLLECTOR_NAME)
+                                 : rows_get(&comparison->analysis->rows, culprit->row)->name;
 }

@@ -1,9 +1,16 @@
 #include "query/compare/noise.h"
 
+#include <float.h>
 #include <math.h>
 
 /* No two real runs agree more closely than this on a function, however many samples they have. */
 #define LEAST_RATIO 1.03
+
+/* In standard errors of the runs' totals: how far apart the sides' machines may have been. */
+#define DRIFT_ERRORS 3.0
+#define SCORE_OF_95_PERCENT 1.96
+/* Values that are no counts are ranked as though each side had this many samples. */
+#define SAMPLES_IF_UNKNOWN 1e6
 
 enum {
     LEAST_SAMPLES_FOR_RATIO = 8, /* on each side */
@@ -30,6 +37,11 @@ static double median(number_vector *numbers) {
 
 static double degrees_of_freedom(const struct noise *noise) {
     return (double)(noise->runs[SIDE_BASE] + noise->runs[SIDE_NEW] - SIDE_COUNT);
+}
+
+/* From the variance of one run to that of a difference of means. */
+static double mean_factor(const struct noise *noise) {
+    return 1 / (double)noise->runs[SIDE_BASE] + 1 / (double)noise->runs[SIDE_NEW];
 }
 
 /* The raw value of one sample. Where samples weigh differently, the heavy ones make most of the
@@ -99,8 +111,7 @@ static double sampling_score(const struct noise *noise, const double value[SIDE_
 /* Student's t for a difference of means, as the normal score that is about as unlikely. */
 static double spread_score(const struct noise *noise, double difference, double variance) {
     const double freedom = degrees_of_freedom(noise) + EXTRA_DEGREES_OF_FREEDOM;
-    const double error =
-        variance * (1 / (double)noise->runs[SIDE_BASE] + 1 / (double)noise->runs[SIDE_NEW]);
+    const double error = variance * mean_factor(noise);
     return sqrt((freedom - 0.5) * log1p(difference * difference / error / freedom));
 }
 
@@ -124,8 +135,7 @@ static double median_ratio(const struct noise *noise, const struct changed_row *
     return ratio;
 }
 
-/* As much of a ratio as `evidence` supports: the one nearer to 1, or 1 if they disagree. */
-static double supported(double ratio, double evidence) {
+double ratio_supported(double ratio, double evidence) {
     return fmin(fmax(evidence, fmin(ratio, 1)), fmax(ratio, 1));
 }
 
@@ -142,8 +152,8 @@ static double find_common_ratio(const struct noise *noise, const struct changed_
         sums[SIDE_BASE] += value[SIDE_BASE];
         sums[SIDE_NEW] += value[SIDE_NEW];
     }
-    return has_ratio(noise, sums) ? supported(sums[SIDE_NEW] / sums[SIDE_BASE],
-                                              median_ratio(noise, rows, count, COST_TOTAL))
+    return has_ratio(noise, sums) ? ratio_supported(sums[SIDE_NEW] / sums[SIDE_BASE],
+                                                    median_ratio(noise, rows, count, COST_TOTAL))
                                   : 1;
 }
 
@@ -155,12 +165,20 @@ static bool ran_together(const struct analysis *analysis) {
            !first->profile->snapshots.count && first->range.since_ns == last->range.since_ns;
 }
 
+/* With three runs a side, their totals show how steady the machine is. */
+static double find_most_drift(const struct noise *noise, const struct analysis *analysis,
+                              const struct change *whole) {
+    if (noise->is_share || ran_together(analysis))
+        return 1;
+    if (noise->runs[SIDE_BASE] < 3 || noise->runs[SIDE_NEW] < 3)
+        return NOISE_MOST_DRIFT;
+    const double mean = (whole->value[SIDE_BASE] + whole->value[SIDE_NEW]) / 2;
+    return exp(DRIFT_ERRORS * sqrt(whole->variance * mean_factor(noise)) / mean);
+}
+
 static double find_drift(const struct noise *noise, const struct analysis *analysis,
                          enum scale scale) {
-    const bool has_spread = noise->runs[SIDE_BASE] > 2 && noise->runs[SIDE_NEW] > 2;
-    if (noise->is_share || has_spread || ran_together(analysis))
-        return 1;
-    const double drift = fmin(fmax(noise->common_ratio, 1 / NOISE_MOST_DRIFT), NOISE_MOST_DRIFT);
+    const double drift = fmin(fmax(noise->common_ratio, 1 / noise->most_drift), noise->most_drift);
     /* A slower machine would also have slowed what the filters leave out. */
     double rest[SIDE_COUNT];
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
@@ -168,7 +186,7 @@ static double find_drift(const struct noise *noise, const struct analysis *analy
                      scale_factor(scale, analysis, side);
     if (!has_ratio(noise, rest) || fabs(sampling_score(noise, rest, drift)) < 2)
         return drift;
-    return supported(drift, rest[SIDE_NEW] / rest[SIDE_BASE]);
+    return ratio_supported(drift, rest[SIDE_NEW] / rest[SIDE_BASE]);
 }
 
 static bool has_negative_values(const struct analysis *analysis) {
@@ -179,9 +197,14 @@ static bool has_negative_values(const struct analysis *analysis) {
 }
 
 struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
-                            const struct changed_row *rows, size_t count) {
-    struct noise noise = {
-        .has_counts = true, .is_share = scale == SCALE_SHARE, .common_ratio = 1, .drift = 1};
+                            const struct change *whole, const struct changed_row *rows,
+                            size_t count) {
+    struct noise noise = {.has_counts = true,
+                          .is_share = scale == SCALE_SHARE,
+                          .common_ratio = 1,
+                          .drift = 1,
+                          .most_drift = 1,
+                          .total_variance = whole->variance};
     const double apparent_worth =
         analysis->filtered_runs.count > SIDE_COUNT ? apparent_sample_worth(rows, count) : 0;
     double weights[SIDE_COUNT] = {0};
@@ -192,8 +215,12 @@ struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
     noise.is_testable = (noise.has_counts || degrees_of_freedom(&noise) >= 2) &&
                         analysis->whole[SIDE_BASE] && analysis->whole[SIDE_NEW] &&
                         !has_negative_values(analysis);
-    if (!noise.is_testable)
+    if (!noise.is_testable) {
+        noise.sample_worth[SIDE_BASE] = noise.sample_worth[SIDE_NEW] =
+            fmax(fmax(whole->value[SIDE_BASE], whole->value[SIDE_NEW]), DBL_MIN) /
+            SAMPLES_IF_UNKNOWN;
         return noise;
+    }
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         const double factor = scale_factor(scale, analysis, side);
         noise.sample_worth[side] = noise.has_counts
@@ -204,8 +231,18 @@ struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
                 noise.tested[cost] += rows[i].costs[cost].value[side];
     }
     noise.common_ratio = find_common_ratio(&noise, rows, count);
+    noise.most_drift = find_most_drift(&noise, analysis, whole);
     noise.drift = find_drift(&noise, analysis, scale);
     return noise;
+}
+
+/* A machine whose speed varies moves every value, but leaves their shares as they were. */
+static double score_between_runs(const struct noise *noise, const struct change *change) {
+    const double score = spread_score(noise, change_amount(change), change->variance);
+    const double shift = change->share[SIDE_NEW] - change->share[SIDE_BASE];
+    return shift * change_amount(change) > 0 && fabs(shift) > 1e-9 && change->share_variance > 0
+               ? fmax(score, spread_score(noise, shift, change->share_variance))
+               : score;
 }
 
 enum significance noise_judge(const struct noise *noise, const struct change *change,
@@ -221,9 +258,60 @@ enum significance noise_judge(const struct noise *noise, const struct change *ch
     if (score <= 0)
         return SIGNIFICANCE_NOISE;
     if (change->variance > 0)
-        score = fmin(score, spread_score(noise, change_amount(change), change->variance));
+        score = fmin(score, score_between_runs(noise, change));
     /* Bonferroni's correction, with each test allowed false alarms in proportion to its size. */
     const double size = value[SIDE_BASE] + value[SIDE_NEW];
     const double allowed = NOISE_FALSE_ALARMS / COST_COUNT * size / fmax(noise->tested[cost], size);
     return erfc(score / M_SQRT2) < allowed ? SIGNIFICANCE_REAL : SIGNIFICANCE_NOISE;
+}
+
+double noise_score(const struct noise *noise, const double value[SIDE_COUNT]) {
+    if (value[SIDE_BASE] >= 0 && value[SIDE_NEW] >= 0)
+        return sampling_score(noise, value, noise->drift);
+    return (value[SIDE_NEW] - value[SIDE_BASE]) /
+           sqrt((fabs(value[SIDE_BASE]) + fabs(value[SIDE_NEW])) * noise->sample_worth[SIDE_BASE]);
+}
+
+static double margin_of(const struct noise *noise, const double value[SIDE_COUNT],
+                        double variance) {
+    const double sampling = value[SIDE_BASE] * noise->sample_worth[SIDE_BASE] +
+                            value[SIDE_NEW] * noise->sample_worth[SIDE_NEW];
+    const double freedom = fmax(degrees_of_freedom(noise), 1);
+    const double student = SCORE_OF_95_PERCENT + 2.4 / freedom + 3.3 / (freedom * freedom);
+    return fmax(SCORE_OF_95_PERCENT * sqrt(fmax(sampling, 0)),
+                student * sqrt(variance * mean_factor(noise)));
+}
+
+double noise_margin(const struct noise *noise, const struct change *change) {
+    const double share = fmax(change->share[SIDE_BASE], change->share[SIDE_NEW]);
+    if (share <= 0 || share > 0.5)
+        return margin_of(noise, change->value, change->variance);
+    /* Measured against the rest of its run, a part does not vary with the machine. */
+    const double whole = fmax(change->value[SIDE_BASE], change->value[SIDE_NEW]) / share;
+    return margin_of(noise, change->value,
+                     fmin(change->variance, change->share_variance * pow(whole / (1 - share), 2)));
+}
+
+double noise_margin_of_total(const struct noise *noise, const struct change *total) {
+    const bool has_spread = noise->runs[SIDE_BASE] > 2 && noise->runs[SIDE_NEW] > 2;
+    return fmax(margin_of(noise, total->value, total->variance),
+                has_spread ? 0 : (noise->most_drift - 1) * total->value[SIDE_BASE]);
+}
+
+double noise_least_growth(const struct noise *noise, double base, bool is_all_over) {
+    struct noise then = *noise;
+    then.drift = is_all_over ? noise->most_drift : noise->drift;
+    /* Where nothing is known of a function's spread, sampling alone gives it this. */
+    const double sampling = degrees_of_freedom(noise) > 0 ? base * noise->sample_worth[SIDE_BASE] *
+                                                                (double)noise->runs[SIDE_BASE]
+                                                          : 0;
+    double low = 0;
+    double high = 100 * (base + noise->sample_worth[SIDE_BASE] + noise->sample_worth[SIDE_NEW]);
+    for (int step = 0; step < 40; step++) {
+        const double middle = (low + high) / 2;
+        const struct change change = {.value = {base, base + middle},
+                                      .variance = is_all_over ? noise->total_variance : sampling};
+        *(noise_judge(&then, &change, COST_SELF) == SIGNIFICANCE_REAL ? &high : &low) = middle;
+    }
+    return high;
 }

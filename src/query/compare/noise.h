@@ -1,49 +1,12 @@
 /* Tells a change from what two runs of one program would show. docs/comparing.md has the method. */
 #pragma once
 
-#include "query/compare/scale.h"
-
-enum significance { SIGNIFICANCE_UNTESTED, SIGNIFICANCE_NOISE, SIGNIFICANCE_REAL };
-
-/* A function's own cost, or that with its callees'. */
-enum cost { COST_SELF, COST_TOTAL, COST_COUNT };
+#include "query/compare/change.h"
 
 /* The chance that two draws from one distribution have any significant function. */
 #define NOISE_FALSE_ALARMS 0.05
 /* How much faster or slower a whole run may be without that counting as a change. */
 #define NOISE_MOST_DRIFT 1.33
-
-/* One cost on both sides. */
-struct change {
-    int64_t raw[SIDE_COUNT];  /* as the analysis has it: the sum of the side's runs */
-    double value[SIDE_COUNT]; /* at the scale */
-    double variance;          /* of one run's value about its side's mean; 0 with one run a side */
-    enum significance significance;
-};
-
-static inline double change_amount(const struct change *change) {
-    return change->value[SIDE_NEW] - change->value[SIDE_BASE];
-}
-
-/* How a change is to be shown. Colours, marks and words all follow this. */
-enum trend { TREND_NONE, TREND_NOISE, TREND_GREW, TREND_SHRANK };
-
-static inline enum trend change_trend(const struct change *change) {
-    if (change_amount(change) == 0)
-        return TREND_NONE;
-    if (change->significance == SIGNIFICANCE_NOISE)
-        return TREND_NOISE;
-    return change_amount(change) > 0 ? TREND_GREW : TREND_SHRANK;
-}
-
-static inline bool change_stands_out(const struct change *change) {
-    return change_trend(change) == TREND_GREW || change_trend(change) == TREND_SHRANK;
-}
-
-struct changed_row {
-    uint32_t row;
-    struct change costs[COST_COUNT];
-};
 
 struct noise {
     bool has_counts; /* every run says how many samples it took */
@@ -53,12 +16,29 @@ struct noise {
     double tested[COST_COUNT];       /* the sum of all values that share the false alarms */
     double common_ratio;             /* by which the typical function changed; 1 if unknown */
     double drift;                    /* as much of that as is put down to the machine */
+    double most_drift;               /* that could be */
+    double total_variance;
 };
 
 /* `rows` are all the functions of the analysis, not yet judged. */
 struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
-                            const struct changed_row *rows, size_t count);
+                            const struct change *whole, const struct changed_row *rows,
+                            size_t count);
 
 /* Reads the values and the variance. */
 enum significance noise_judge(const struct noise *noise, const struct change *change,
                               enum cost cost);
+
+/* How many standard errors of sampling the new value lies from the base at the machine's speed.
+ * Where no test is possible, it still ranks changes. */
+double noise_score(const struct noise *noise, const double value[SIDE_COUNT]);
+
+/* Half the width of a 95% interval for a change. That of a total also allows for the machine. */
+double noise_margin(const struct noise *noise, const struct change *change);
+double noise_margin_of_total(const struct noise *noise, const struct change *total);
+
+/* The least growth of a base value that would be significant. */
+double noise_least_growth(const struct noise *noise, double base, bool is_all_over);
+
+/* As much of a ratio as `evidence` supports: the one nearer to 1, or 1 if they disagree. */
+double ratio_supported(double ratio, double evidence);

@@ -181,7 +181,8 @@ culprit_lines_vector culprit_lines_find(const struct comparison *comparison,
     culprit_lines_vector all = {0};
     id_vector rows = {0};
     for (size_t i = 0; i < culprits->count; i++) {
-        const uint32_t row = culprits->items[i].row;
+        const uint32_t row = culprits->items[i].is_collector ? culprits->items[i].allocator_row
+                                                             : culprits->items[i].row;
         VECTOR_PUSH(all, (struct culprit_lines){.row = row});
         if (row && rows_get(&analysis->rows, row)->file.length &&
             index_of(&rows, row) == rows.count)

@@ -68,8 +68,12 @@ TEST(a_real_regression_is_the_first_culprit) {
 }
 
 TEST(text_answers_first_and_fits) {
-    assert_contains(shell_ok(REAL "before.pprof renamed.pprof | sed -n 1,3p"),
-                    "(+7.82s, 2.19x).\n\n1. main.validateCoupon\n");
+    const char *head = shell_ok(REAL "before.pprof renamed.pprof | sed -n 1,4p");
+    assert_true(span_starts_with(span_of(head), "Slower by "));
+    assert_contains(
+        head, "), because of main.validateCoupon and garbage collection.\ncpu grew from 6.56s to "
+              "14.4s (+7.82s, 2.19x)");
+    assert_contains(head, "\n\n1. main.validateCoupon\n");
     assert_string_equal(
         shell_ok(REAL "before.pprof renamed.pprof -n 0 --scale rate | awk 'length > 100'"), "");
 }
@@ -123,7 +127,7 @@ TEST(a_period_keeps_the_counts_of_two_columns) {
 
 TEST(an_empty_side_gives_no_nan) {
     const struct outcome outcome = diff("a 0\n", "a 1\n", "--scale share --fail-above 5");
-    assert_int_equal(outcome.status, 1);
+    assert_int_equal(outcome.status, 2);
     assert_lacks(outcome.out, "nan");
     assert_lacks(outcome.out, "inf");
     assert_contains(outcome.err, "the base side is empty");

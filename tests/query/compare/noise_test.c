@@ -2,7 +2,7 @@
  */
 #include "tests/support/harness.h"
 
-#include "query/compare/culprits.h"
+#include "query/compare/verdict.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -78,15 +78,15 @@ static struct tally simulate(const char *title, struct program base, struct prog
         struct error error;
         const struct analysis *analysis = analysis_new(&run_set, &(struct query){0}, &error);
         assert_non_null(analysis);
-        const struct comparison *comparison = comparison_new(analysis, scale);
-        culprit_vector culprits = culprits_find(comparison);
+        const struct verdict *verdict = verdict_new(analysis, scale);
+        const struct comparison *comparison = verdict->comparison;
+        const culprit_vector culprits = verdict->culprits;
         const uint32_t planted = rows_find(&analysis->rows, ROW_FRAME, SPAN("f150"));
-        tally.flagged += comparison->significant_count > 0;
+        tally.flagged += comparison->significant_count > 0 || verdict_found_change(verdict);
         tally.found +=
             culprits.count && culprits.items[0].row == planted &&
             changed_row_significance(comparison_find(comparison, planted)) == SIGNIFICANCE_REAL;
-        culprits_release(&culprits);
-        comparison_free(comparison);
+        verdict_free(verdict);
         analysis_free(analysis);
         run_set_release(&run_set);
     }

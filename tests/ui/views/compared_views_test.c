@@ -37,7 +37,7 @@ TEST(cursor_zoom_and_filters_are_shared) {
 }
 
 TEST(sides_swap_and_scales_change) {
-    screen_open(110, 16, PAIR " --view top");
+    screen_open(110, 17, PAIR " --view top");
     assert_contains(screen_keys("X"), "after.folded → before.folded");
     assert_string_equal(screen_row("gone      550"), "550 0 -550 gone 550 0 -550 gone blur");
     screen_keys("u:scale share<Enter>");
