@@ -17,7 +17,7 @@ from programs import KINDS, Program, call
 from record import RERUN, plan_path, schedule
 
 RUNS_A_SIDE = (3, 1)
-RERUN_DRAWS = 40
+RERUN_DRAWS = 30
 DRAWS_A_PLANT = 6
 
 

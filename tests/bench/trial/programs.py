@@ -146,7 +146,7 @@ class Acorn(Program):
             'trial.sum ^= trial.util.format("%s at %d", type.label, this.pos).length;'),
         "allocation": Plant(
             "pp$5.parseIdent", "acorn.js", ".parseIdent = function(",
-            """trial.kept[trial.next++ & 4095] =
+            """trial.kept[trial.next++ & 63] =
                  {name: this.value, range: [this.start, this.end], scopes: this.scopeStack.slice()};"""),
     }
 
@@ -155,7 +155,7 @@ class Acorn(Program):
         shutil.copy("/usr/share/nodejs/acorn-loose/dist/acorn-loose.js", self.folder / "input.js")
         (self.folder / "acorn.js").write_text("""const trial = exports.trial = {
             rate: new Float64Array(4), due: new Float64Array(4), sum: 0, next: 0,
-            kept: new Array(4096).fill(null), util: require("util")};\n""" + text)
+            kept: new Array(64).fill(null), util: require("util")};\n""" + text)
         shutil.copy(DRIVERS / "acorn.js", self.folder / "main.js")
 
     def command(self, profile):

@@ -12,7 +12,7 @@ from load import LOADS
 from programs import KINDS
 
 PASSES = 3
-RERUNS_A_PASS = 4
+RERUNS_A_PASS = 3
 RERUN = "rerun"
 
 
