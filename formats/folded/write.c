@@ -35,15 +35,27 @@ static bool is_misread(const struct buffer *stack) {
     return line.kind != FOLDED_STACK || line.stack.length != stack->length;
 }
 
+/* Of a side's runs, with up to three more places. */
+static struct decimal mean_value(const struct analysis *analysis, int64_t sum, enum side side) {
+    const int64_t runs = (int64_t)run_set_count(&analysis->run_set, side);
+    struct decimal mean = analysis_decimal(analysis, sum);
+    const unsigned most_places = MIN(mean.places + 3, (unsigned)DECIMAL_MAX_PLACES);
+    while (mean.digits % runs && mean.places < most_places &&
+           magnitude(mean.digits) < INT64_MAX / 10)
+        mean = (struct decimal){mean.digits * 10, mean.places + 1};
+    mean.digits = mean.digits / runs + mean.digits % runs * 2 / runs;
+    return mean;
+}
+
 static void write_line(const struct write_request *request, const struct buffer *stack,
                        const struct call *call) {
     const struct analysis *analysis = request->analysis;
     if (is_misread(stack))
         putc(';', request->out);
     fputs(buffer_text(stack), request->out);
-    for (size_t side = 0; side < (analysis->is_comparison ? SIDE_COUNT : 1); side++)
+    for (enum side side = SIDE_BASE; side < (analysis->is_comparison ? SIDE_COUNT : 1); side++)
         fprintf(request->out, " %s",
-                decimal_format(analysis_decimal(analysis, call->self[side])).text);
+                decimal_format(mean_value(analysis, call->self[side], side)).text);
     putc('\n', request->out);
 }
 

@@ -1,5 +1,7 @@
 #include "cli/command_line.h"
 
+#include "cli/side_operands.h"
+
 const struct option common_options[] = {
     {"input-format", 0, "FORMAT", "Read the input as this format, whatever it looks like",
      INTO(request.load.read.format)},
@@ -183,18 +185,31 @@ bool arguments_parse(struct arguments *arguments, int count, char *const *words,
     const int first = find_first_operand(count, words);
     const struct subcommand *named = first ? subcommand_find(words[first]) : NULL;
     *arguments = (struct arguments){.subcommand = named ? named : &subcommand_view};
+    uint32_t *leaders = allocate_zeroed((size_t)count, sizeof *leaders);
+    uint32_t leader = 0;
     bool options_ended = false;
-    for (int at = 1; at < count; at++) {
+    bool ok = true;
+    for (int at = 1; ok && at < count; at++) {
+        const size_t given = arguments->given.count;
         if (named && at == first)
             continue;
-        if (options_ended || !is_option(words[at]))
+        if (options_ended || !is_option(words[at])) {
+            leaders[arguments->operands.count] = leader;
             VECTOR_PUSH(arguments->operands, words[at]);
-        else if (strcmp(words[at], "--") == 0)
-            options_ended = true;
-        else if (!take_option(arguments, count, words, &at, error))
-            return false;
+            continue;
+        }
+        options_ended = strcmp(words[at], "--") == 0;
+        ok = options_ended || take_option(arguments, count, words, &at, error);
+        const bool leads = arguments->given.count > given &&
+                           option_names_run(VECTOR_LAST(arguments->given).option);
+        leader = leads ? (uint32_t)arguments->given.count : 0;
     }
-    return true;
+    if (ok)
+        side_operands_assign(arguments, leaders);
+    free(leaders);
+    if (arguments->request.operations && !ARGUMENT_IS_GIVEN(arguments, scale))
+        arguments->scale = SCALE_OPERATION;
+    return ok;
 }
 
 bool subcommand_takes(const struct subcommand *subcommand, const char *option_name) {

@@ -99,12 +99,13 @@ const struct analysis *inputs_analyse(struct arguments *arguments, size_t first_
                                       bool needs_comparison, struct error *error) {
     if (!inputs_request(arguments, first_operand, error))
         return NULL;
-    arguments->request.prefers_comparison = needs_comparison;
+    arguments->request.prefers_comparison = arguments->request.needs_comparison = needs_comparison;
     const struct analysis *analysis =
         inputs_load(arguments, error) ? analyse_loaded(arguments, error) : NULL;
     if (analysis && needs_comparison && !analysis->is_comparison) {
         error_format(error,
-                     "%s needs two sides: two files, --base and --new for each run, a folded file "
+                     "%s needs two sides: two files or folders, --base and --new for each run, a "
+                     "folded file "
                      "with two columns, or --base-where and --new-where",
                      arguments->diff ? "--diff" : "diff");
         analysis_free(analysis);

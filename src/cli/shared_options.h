@@ -37,14 +37,18 @@ extern const char *const diff_format_names[];
     {"scale", 0, "SCALE", "Compare values as they are, per second or as shares",                   \
      INTO(scale), .names = scale_names, .is_not_copied = true}
 
+#define OPERATIONS_OPTION                                                                          \
+    {"ops", 0, "BASE,NEW", "Compare per operation, by counts or the output of go test -bench",     \
+     INTO(request.operations)}
+
 #define SWAP_OPTION                                                                                \
     {"swap", 0, NULL, "Swap the sides of a comparison",                                            \
      INTO(swap), .is_not_copied = true}
 
 #define COMPARISON_OPTIONS                                                                         \
-    {"base", 0, "FILE", "Add a run to the base side",                                              \
+    {"base", 0, "FILE", "Add runs to the base side",                                               \
      INTO(request.sides[SIDE_BASE].inputs)},                                                       \
-    {"new", 0, "FILE", "Add a run to the new side",                                                \
+    {"new", 0, "FILE", "Add runs to the new side",                                                 \
      INTO(request.sides[SIDE_NEW].inputs)},                                                        \
     {"base-where", 0, "KEY=REGEX", "Take the samples with this label as the base side",            \
      INTO_SCOPE(SIDE_BASE, parse_where)},                                                          \

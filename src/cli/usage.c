@@ -32,9 +32,20 @@ static bool check_settings(const struct arguments *arguments, struct error *erro
            error_set(error, "--type has no effect beside --base-type and --new-type");
 }
 
+const char *usage_scaling_option(const struct arguments *arguments) {
+    return arguments->request.operations         ? "ops"
+           : ARGUMENT_IS_GIVEN(arguments, scale) ? "scale"
+                                                 : NULL;
+}
+
 bool usage_check(const struct arguments *arguments, struct error *error) {
     if (arguments->merge && arguments->series)
         return error_set(error, "--merge and --series exclude each other");
+    if (arguments->request.operations && arguments->scale != SCALE_OPERATION)
+        return error_set(error, "--ops and --scale %s exclude each other",
+                         scale_names[arguments->scale]);
+    if (arguments->request.operations && (arguments->feed.follow || arguments->feed.every_ns))
+        return error_set(error, "--ops is for finished runs, not for --follow or --every");
     if (arguments->relative &&
         (arguments->format == REPORT_TSV || arguments->format == REPORT_JSON))
         return error_set(error,
@@ -49,10 +60,9 @@ bool usage_check_loaded(const struct arguments *arguments, const struct analysis
                workspace_comparing(&arguments->request) != COMPARING_NOTHING ||
                error_set(error, "--type has no effect on a comparison of a file's two columns");
     const string_vector *folders = arguments->source_folders.sides;
-    const char *option = arguments->swap                       ? "swap"
-                         : folders[SIDE_BASE].count            ? "base-source"
-                         : folders[SIDE_NEW].count             ? "new-source"
-                         : ARGUMENT_IS_GIVEN(arguments, scale) ? "scale"
-                                                               : NULL;
+    const char *option = arguments->swap            ? "swap"
+                         : folders[SIDE_BASE].count ? "base-source"
+                         : folders[SIDE_NEW].count  ? "new-source"
+                                                    : usage_scaling_option(arguments);
     return !option || error_set(error, "--%s is for a comparison", option);
 }

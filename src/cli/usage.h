@@ -8,3 +8,6 @@ bool usage_check(const struct arguments *arguments, struct error *error);
 /* What shows only once it is known whether the inputs make a comparison. */
 bool usage_check_loaded(const struct arguments *arguments, const struct analysis *analysis,
                         struct error *error);
+
+/* The name of the option that chose the scale; NULL if none did. */
+const char *usage_scaling_option(const struct arguments *arguments);

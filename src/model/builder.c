@@ -2,6 +2,7 @@
 
 #include "base/path_table.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -275,6 +276,22 @@ bool builder_multiply_type(struct builder *builder, uint32_t type, int64_t facto
     type_at(builder, type)->total = total;
     for (size_t i = 0; factor != 1 && i < builder->profile->samples.count; i++)
         samples_column(&builder->profile->samples, type)[i] *= factor;
+    return true;
+}
+
+bool builder_weigh_samples(struct builder *builder, uint32_t type, const double *factors,
+                           struct error *error) {
+    int64_t *values = samples_column(&builder->profile->samples, type);
+    double bound = 0;
+    for (size_t i = 0; i < builder->profile->samples.count; i++)
+        bound += fabs((double)values[i] * factors[i]);
+    if (!(bound < (double)(INT64_MAX / 2)))
+        return overflow(error);
+    type_at(builder, type)->total = 0;
+    for (size_t i = 0; i < builder->profile->samples.count; i++) {
+        values[i] = llround((double)values[i] * factors[i]);
+        type_at(builder, type)->total += magnitude(values[i]);
+    }
     return true;
 }
 

@@ -87,6 +87,9 @@ bool builder_multiply_type(struct builder *builder, uint32_t type, int64_t facto
 /* Lets `lower` change a type's values, by sample. None may grow in magnitude. */
 void builder_lower_values(struct builder *builder, uint32_t type,
                           void (*lower)(void *context, int64_t *values), void *context);
+/* Multiplies each sample's value by its own factor, and rounds it. A failure changes nothing. */
+bool builder_weigh_samples(struct builder *builder, uint32_t type, const double *factors,
+                           struct error *error);
 /* Gives the sample that was just added the value 1 in a type that counts samples. */
 void builder_count_last_sample(struct builder *builder, uint32_t counter);
 /* Drops every sample and every type. */

@@ -2,15 +2,24 @@
 
 void run_set_add(struct run_set *run_set, const struct indexed_profile *indexed, enum side side,
                  const struct query *scope) {
-    VECTOR_PUSH(run_set->runs, (struct run){indexed_profile_retain(indexed), side,
-                                            scope ? query_copy(scope) : (struct query){0}});
+    VECTOR_PUSH(run_set->runs,
+                (struct run){indexed_profile_retain(indexed), side,
+                             .scope = scope ? query_copy(scope) : (struct query){0}});
+}
+
+void run_set_add_copy(struct run_set *run_set, const struct run *run, enum side side) {
+    run_set_add(run_set, run->indexed, side, &run->scope);
+    struct run *copy = &VECTOR_LAST(run_set->runs);
+    copy->operations = run->operations;
+    for (size_t i = 0; i < run->remarks.count; i++)
+        VECTOR_PUSH(copy->remarks, string_copy(run->remarks.items[i]));
 }
 
 struct run_set run_set_copy(const struct run_set *run_set) {
     struct run_set copy = {0};
     for (size_t i = 0; i < run_set->runs.count; i++) {
         const struct run *run = &run_set->runs.items[i];
-        run_set_add(&copy, run->indexed, run->side, &run->scope);
+        run_set_add_copy(&copy, run, run->side);
     }
     return copy;
 }
@@ -19,6 +28,7 @@ void run_set_release(struct run_set *run_set) {
     for (size_t i = 0; i < run_set->runs.count; i++) {
         indexed_profile_release(run_set->runs.items[i].indexed);
         query_release(&run_set->runs.items[i].scope);
+        string_vector_release(&run_set->runs.items[i].remarks);
     }
     VECTOR_RELEASE(run_set->runs);
 }

@@ -17,6 +17,8 @@ struct run {
     /* Which part of the indexed profile the run is: its type, label filters and times apply before
      * the total is taken. This is how the two sides can come from one profile. */
     struct query scope;
+    double operations;     /* that it did; 0 if unknown */
+    string_vector remarks; /* on how those were counted, for a comparison's warnings */
 };
 
 /* A zeroed run set has no runs. */
@@ -27,6 +29,8 @@ struct run_set {
 /* Retains the indexed profile and copies the scope, which may be NULL. */
 void run_set_add(struct run_set *run_set, const struct indexed_profile *indexed, enum side side,
                  const struct query *scope);
+/* Copies a run of another set. */
+void run_set_add_copy(struct run_set *run_set, const struct run *run, enum side side);
 struct run_set run_set_copy(const struct run_set *run_set);
 void run_set_release(struct run_set *run_set);
 

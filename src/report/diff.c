@@ -15,7 +15,9 @@ static void write_mean(struct records *records, const struct comparison *compari
                        const struct change *change, enum side side) {
     const int64_t runs = (int64_t)comparison->noise.runs[side];
     const struct decimal sum = analysis_decimal(comparison->analysis, change->raw[side]);
-    if (sum.digits % runs == 0)
+    if (comparison->scale == SCALE_OPERATION)
+        records_double(records, change->value[side] / (double)power_of_ten(sum.places));
+    else if (sum.digits % runs == 0)
         records_decimal(records, (struct decimal){sum.digits / runs, sum.places});
     else
         records_double(records, decimal_to_double(sum) / (double)runs);

@@ -184,7 +184,9 @@ void diff_write_sides(struct json_writer *json, const struct comparison *compari
         snprintf(key, sizeof key, "%s%s", side == SIDE_BASE ? "base" : "new", suffix);
         const int64_t runs = (int64_t)comparison->noise.runs[side];
         const struct decimal sum = analysis_decimal(comparison->analysis, change->raw[side]);
-        if (sum.digits % runs == 0)
+        if (comparison->scale == SCALE_OPERATION)
+            json_write_double(json, key, change->value[side] / (double)power_of_ten(sum.places));
+        else if (sum.digits % runs == 0)
             json_write_decimal(json, key, (struct decimal){sum.digits / runs, sum.places});
         else
             json_write_double(json, key, decimal_to_double(sum) / (double)runs);

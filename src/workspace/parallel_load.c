@@ -1,6 +1,7 @@
 #include "workspace/parallel_load.h"
 
 #include "base/pool.h"
+#include "workspace/side_runs.h"
 
 struct side_load {
     const struct workspace_request *request;
@@ -15,18 +16,8 @@ struct side_load {
 
 static void load_side(void *argument) {
     struct side_load *load = argument;
-    const struct workspace_request *request = load->request;
-    load->ok = true;
-    for (size_t i = 0; load->ok && i < load->inputs->count; i++) {
-        struct builder *builder = collection_load(&load->inputs->items[i], 1, request->combination,
-                                                  &request->load, load->monitor, &load->error);
-        load->ok = builder != NULL;
-        if (!builder)
-            break;
-        const struct indexed_profile *indexed = workspace_index(request, builder);
-        run_set_add(&load->run_set, indexed, load->side, &request->sides[load->side].scope);
-        indexed_profile_release(indexed);
-    }
+    load->ok = side_runs_load(load->request, load->inputs, load->side, load->monitor,
+                              &load->run_set, &load->error);
 }
 
 /* A server may refuse to record two profiles at once, and there is only one standard input. */

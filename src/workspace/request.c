@@ -8,12 +8,12 @@ enum comparing workspace_comparing(const struct workspace_request *request) {
     const struct side_request *sides = request->sides;
     if (sides[SIDE_BASE].inputs.count || sides[SIDE_NEW].inputs.count)
         return COMPARING_RUNS;
+    const bool is_scoped = has_scope(&sides[SIDE_BASE].scope) || has_scope(&sides[SIDE_NEW].scope);
+    const bool needs_two = (request->needs_comparison || request->operations) && !is_scoped;
     if (request->prefers_comparison && request->inputs.count == 2 &&
-        request->combination == COMBINE_AS_FITS)
+        (request->combination == COMBINE_AS_FITS || needs_two))
         return COMPARING_TWO_INPUTS;
-    return has_scope(&sides[SIDE_BASE].scope) || has_scope(&sides[SIDE_NEW].scope)
-               ? COMPARING_SCOPES
-               : COMPARING_NOTHING;
+    return is_scoped ? COMPARING_SCOPES : COMPARING_NOTHING;
 }
 
 const char *workspace_sole_input(const struct workspace_request *request) {

@@ -6,7 +6,7 @@
 
 /* A comparison's side, if it was given by flags. */
 struct side_request {
-    string_vector inputs; /* one run each */
+    string_vector inputs; /* files or folders of runs */
     struct query scope;
 };
 
@@ -16,7 +16,9 @@ struct workspace_request {
     enum combination combination;
     /* Two inputs, or one with two value columns, are compared rather than added. */
     bool prefers_comparison;
-    bool is_interactive; /* what is loaded will be asked many questions */
+    bool needs_comparison;  /* so --merge and --series apply to each of two inputs */
+    const char *operations; /* as --ops gives them, or NULL */
+    bool is_interactive;    /* what is loaded will be asked many questions */
     struct load_options load;
 };
 

@@ -1,5 +1,6 @@
 #include "workspace/workspace.h"
 
+#include "workspace/operations/operations.h"
 #include "workspace/parallel_load.h"
 
 /* One indexed profile is compared with itself if the sides have scopes, or if it is a pair of
@@ -55,7 +56,8 @@ bool workspace_load(const struct workspace_request *request, struct load_monitor
     struct option_uses uses = {0};
     struct workspace_request watched = *request;
     watched.load.uses = &uses;
-    if (load_run_set(&watched, monitor, run_set, error) && option_uses_check(&uses, error))
+    if (load_run_set(&watched, monitor, run_set, error) && option_uses_check(&uses, error) &&
+        (!request->operations || operations_apply(run_set, request->operations, error)))
         return true;
     run_set_release(run_set);
     return false;

@@ -189,6 +189,8 @@ static bool check_comparison(const struct session *session, struct error *error)
 bool ask_scale(struct session *session, const char *argument, struct error *error) {
     if (!check_comparison(session, error))
         return false;
+    if (session_question(session)->scale == SCALE_OPERATION)
+        return error_set(error, "with --ops, the scale is per operation");
     enum scale scale = SCALE_ABSOLUTE;
     if (*argument) {
         while (scale_names[scale] && strcmp(scale_names[scale], argument) != 0)

@@ -35,7 +35,7 @@ struct run_set question_run_set(const struct question *question, const struct ru
         for (size_t i = 0; !question->is_split && i < loaded->runs.count; i++) {
             const struct run *run = &loaded->runs.items[i];
             if (run->side == (run_set_is_comparison(loaded) ? from : side))
-                run_set_add(&run_set, run->indexed, side, &run->scope);
+                run_set_add_copy(&run_set, run, side);
         }
     }
     return run_set;
@@ -61,6 +61,6 @@ void question_add_flags(const struct question *question, struct buffer *out) {
         buffer_add_text(out, " --invert");
     if (question->is_swapped)
         buffer_add_text(out, " --swap");
-    if (question->scale != SCALE_ABSOLUTE)
+    if (question->scale != SCALE_ABSOLUTE && question->scale != SCALE_OPERATION) /* --ops says so */
         buffer_printf(out, " --scale %s", scale_names[question->scale]);
 }

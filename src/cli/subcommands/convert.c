@@ -1,4 +1,5 @@
 #include "cli/inputs.h"
+#include "cli/usage.h"
 #include "formats/io/output.h"
 #include "workspace/save.h"
 
@@ -20,9 +21,9 @@ static bool check_options(const struct arguments *arguments, const struct save_r
     const struct writer *writer = save_find_writer(request, error);
     if (!writer)
         return false;
-    if (!writer->is_picture && (arguments->invert || ARGUMENT_IS_GIVEN(arguments, scale)))
-        return error_set(error, "--%s is for svg, not %s", arguments->invert ? "invert" : "scale",
-                         writer->name);
+    const char *for_pictures = arguments->invert ? "invert" : usage_scaling_option(arguments);
+    if (!writer->is_picture && for_pictures)
+        return error_set(error, "--%s is for svg, not %s", for_pictures, writer->name);
     return !writer->keeps_frames || !arguments->query.granularity ||
            error_set(error,
                      "--granularity has no effect on %s, which keeps whole frames; give it when "
@@ -66,6 +67,7 @@ const struct subcommand subcommand_convert = {
             DIFF_OPTION,
             {"scale", 0, "SCALE", "Draw the SVG of a comparison at this scale", INTO(scale),
              .names = scale_names},
+            OPERATIONS_OPTION,
             COMPARISON_OPTIONS,
             {0},
         },

@@ -77,6 +77,7 @@ const struct subcommand subcommand_diff = {
             {"sort", 0, "ORDER", "Order the rows by the change of this", INTO(diff_order),
              .names = order_names, .old_names = old_order_names},
             SCALE_OPTION,
+            OPERATIONS_OPTION,
             SWAP_OPTION,
             {"fail-above", 0, "PERCENT",
              "Exit 1 if a function grew by more than this much of the base total",

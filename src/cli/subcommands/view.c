@@ -138,6 +138,7 @@ const struct subcommand subcommand_view = {
             {"history", 0, "N", "Keep this many fetches; 120 by default", INTO(feed.history)},
             COMPARISON_OPTIONS,
             SCALE_OPTION,
+            OPERATIONS_OPTION,
             SWAP_OPTION,
             {"overlay", 0, NULL, "Draw both sides in one flame graph", INTO(overlay),
              .is_not_copied = true},

@@ -18,14 +18,14 @@ void change_add_run(struct change *change, struct run_divisors divisors, int64_t
     change->share_variance += share * share;
 }
 
-void change_finish(struct change *change, const double factors[SIDE_COUNT],
+void change_finish(struct change *change, enum scale scale, const double factors[SIDE_COUNT],
                    const size_t runs[SIDE_COUNT]) {
     const size_t freedom = runs[SIDE_BASE] + runs[SIDE_NEW] - SIDE_COUNT;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const double count = (double)runs[side];
         change->variance -= change->value[side] * change->value[side] / count;
         change->share_variance -= change->share[side] * change->share[side] / count;
-        change->value[side] = (double)change->raw[side] * factors[side];
+        change->value[side] = scale_round(scale, (double)change->raw[side] * factors[side]);
         change->share[side] /= count;
     }
     change->variance = freedom ? fmax(change->variance, 0) / (double)freedom : 0;

@@ -50,5 +50,5 @@ struct run_divisors run_divisors_of(enum scale scale, const struct filtered_run 
 
 /* Start with a zeroed change, add the runs that have a value, and finish it. */
 void change_add_run(struct change *change, struct run_divisors divisors, int64_t raw);
-void change_finish(struct change *change, const double factors[SIDE_COUNT],
+void change_finish(struct change *change, enum scale scale, const double factors[SIDE_COUNT],
                    const size_t runs[SIDE_COUNT]);

@@ -53,11 +53,12 @@ static struct comparison *measure(const struct analysis *analysis, enum scale sc
     for (size_t i = 0; i < analysis->filtered_runs.count; i++)
         add_filtered_run(comparison, &analysis->filtered_runs.items[i], &totals);
     totals_release(&totals);
-    change_finish(&comparison->whole, comparison->factors, runs);
-    change_finish(&comparison->kept, comparison->factors, runs);
+    change_finish(&comparison->whole, comparison->scale, comparison->factors, runs);
+    change_finish(&comparison->kept, comparison->scale, comparison->factors, runs);
     for (size_t i = 0; i < comparison->rows.count; i++)
         for (size_t cost = 0; cost < COST_COUNT; cost++)
-            change_finish(&comparison->rows.items[i].costs[cost], comparison->factors, runs);
+            change_finish(&comparison->rows.items[i].costs[cost], comparison->scale,
+                          comparison->factors, runs);
     return comparison;
 }
 
@@ -167,7 +168,8 @@ struct change comparison_scale(const struct comparison *comparison, const int64_
     struct change change = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         change.raw[side] = raw[side];
-        change.value[side] = (double)raw[side] * comparison->factors[side];
+        change.value[side] =
+            scale_round(comparison->scale, (double)raw[side] * comparison->factors[side]);
     }
     return change;
 }
@@ -255,7 +257,7 @@ struct short_text comparison_format(const struct comparison *comparison, double 
     struct short_text out;
     snprintf(out.text, sizeof out.text, "%.40s%s",
              analysis_format(comparison->analysis, value).text,
-             comparison->scale == SCALE_RATE && value != 0 ? "/s" : "");
+             value != 0 ? scale_suffix(comparison->scale) : "");
     return out;
 }
 

@@ -34,7 +34,7 @@ static struct change measure(const struct comparison *comparison, const entry_li
             sum += filtered_run_value(filtered, entries->items[run].items[i]);
         change_add_run(&change, run_divisors_of(comparison->scale, filtered), sum);
     }
-    change_finish(&change, comparison->factors, comparison->noise.runs);
+    change_finish(&change, comparison->scale, comparison->factors, comparison->noise.runs);
     return change;
 }
 

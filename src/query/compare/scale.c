@@ -1,11 +1,17 @@
 #include "query/compare/scale.h"
 
+#include <math.h>
+
 const char *const scale_names[] = {"absolute", "rate", "share", "operation", NULL};
 
 const char *scale_title(enum scale scale) {
     static const char *const titles[] = {"absolute", "per second", "share of each side",
                                          "per operation"};
     return titles[scale];
+}
+
+const char *scale_suffix(enum scale scale) {
+    return scale == SCALE_RATE ? "/s" : scale == SCALE_OPERATION ? "/op" : "";
 }
 
 double filtered_run_seconds(const struct filtered_run *filtered) {
@@ -24,8 +30,11 @@ double filtered_run_seconds(const struct filtered_run *filtered) {
 }
 
 bool scale_check(enum scale scale, const struct analysis *analysis, struct error *error) {
-    if (scale == SCALE_OPERATION)
+    if (scale == SCALE_OPERATION && analysis->run_set.runs.items[0].operations == 0)
         return error_set(error, "the cost per operation needs --ops");
+    if (scale == SCALE_OPERATION && analysis->type.is_gauge)
+        return error_set(error, "%s is a level, so it has no cost per operation",
+                         analysis->type.name);
     if (scale != SCALE_RATE)
         return true;
     if (analysis->type.is_gauge)
@@ -45,9 +54,10 @@ bool scale_check(enum scale scale, const struct analysis *analysis, struct error
 }
 
 double scale_divisor(enum scale scale, const struct filtered_run *filtered) {
-    return scale == SCALE_RATE    ? filtered_run_seconds(filtered)
-           : scale == SCALE_SHARE ? (double)filtered->whole
-                                  : 1;
+    return scale == SCALE_RATE        ? filtered_run_seconds(filtered)
+           : scale == SCALE_SHARE     ? (double)filtered->whole
+           : scale == SCALE_OPERATION ? filtered->run->operations
+                                      : 1;
 }
 
 double scale_factor(enum scale scale, const struct analysis *analysis, enum side side) {
@@ -56,4 +66,12 @@ double scale_factor(enum scale scale, const struct analysis *analysis, enum side
         if (analysis->filtered_runs.items[i].run->side == side)
             divisor += scale_divisor(scale, &analysis->filtered_runs.items[i]);
     return divisor > 0 ? 1 / divisor : 0;
+}
+
+double scale_round(enum scale scale, double value) {
+    if (scale != SCALE_OPERATION || value == 0)
+        return value;
+    const double places = 5 - floor(log10(fabs(value)));
+    const double step = pow(10, fabs(places));
+    return places < 0 ? round(value / step) * step : round(value * step) / step;
 }

@@ -1,6 +1,7 @@
 #include "query/compare/comparison.h"
 
 #include "base/units.h"
+#include "query/compare/benchmarks.h"
 
 #include <math.h>
 
@@ -52,9 +53,10 @@ static void warn_of_periods(const struct comparison *comparison, string_vector *
         texts[side] = quantity_format((double)profile->meta.period, unit);
     }
     if (comparison->scale != SCALE_SHARE && differ(periods[SIDE_BASE], periods[SIDE_NEW], 1.02))
-        VECTOR_PUSH(*warnings, string_format("the sampling periods differ (%s and %s), so counts "
-                                             "of samples mislead; compare time or shares",
-                                             texts[SIDE_BASE].text, texts[SIDE_NEW].text));
+        VECTOR_PUSH(*warnings,
+                    string_format("the sampling periods differ (%s and %s), so counts "
+                                  "of samples mislead; compare time, which --period declares",
+                                  texts[SIDE_BASE].text, texts[SIDE_NEW].text));
 }
 
 static void warn_of_extent(const struct comparison *comparison, string_vector *warnings) {
@@ -69,6 +71,16 @@ static void warn_of_extent(const struct comparison *comparison, string_vector *w
         if (!analysis->whole[side])
             VECTOR_PUSH(*warnings, string_format("the %s side is empty", side ? "new" : "base"));
     }
+    if (comparison->scale == SCALE_OPERATION)
+        return;
+    if (analysis_is_of_benchmarks(analysis)) {
+        VECTOR_PUSH(
+            *warnings,
+            string_copy(
+                "a benchmark runs for a fixed time, so its totals hide a slowdown; "
+                "give --ops BASE,NEW the counts of operations, or the output of `go test -bench`"));
+        return;
+    }
     const struct short_text base = analysis_format(analysis, totals[SIDE_BASE]);
     const struct short_text new = analysis_format(analysis, totals[SIDE_NEW]);
     if (comparison->scale != SCALE_SHARE && differ(seconds[SIDE_BASE], seconds[SIDE_NEW], 1.2))
@@ -80,9 +92,12 @@ static void warn_of_extent(const struct comparison *comparison, string_vector *w
                                       ? "if both did the same work, use the absolute scale"
                                       : "unless both did the same work, use the rate scale"));
     else if (comparison->scale != SCALE_SHARE && differ(totals[SIDE_BASE], totals[SIDE_NEW], 1.5))
-        VECTOR_PUSH(*warnings, string_format("the totals differ (%s and %s); unless both did the "
-                                             "same work, use the share scale",
-                                             base.text, new.text));
+        VECTOR_PUSH(
+            *warnings,
+            string_format("the totals differ (%s and %s); unless both did the same work, %s",
+                          base.text, new.text,
+                          analysis->type.is_gauge ? "that may be the load"
+                                                  : "say how much each did with --ops"));
     else if (comparison->scale == SCALE_SHARE && differ(totals[SIDE_BASE], totals[SIDE_NEW], 1.2))
         VECTOR_PUSH(*warnings, string_format("the totals differ (%s and %s), so a share can fall "
                                              "while its cost grows",
@@ -114,11 +129,24 @@ static void warn_of_noise(const struct comparison *comparison, string_vector *wa
                                              noise->drift));
 }
 
+static void add_remarks(const struct run_set *run_set, string_vector *warnings) {
+    struct intern_table seen = {0};
+    for (size_t i = 0; i < run_set->runs.count; i++) {
+        const string_vector *remarks = &run_set->runs.items[i].remarks;
+        for (size_t j = 0; j < remarks->count; j++)
+            intern(&seen, remarks->items[j], strlen(remarks->items[j]));
+    }
+    for (uint32_t i = 0; i < intern_count(&seen); i++)
+        VECTOR_PUSH(*warnings, span_copy(intern_span(&seen, i)));
+    intern_release(&seen);
+}
+
 string_vector comparison_warnings(const struct comparison *comparison) {
     string_vector warnings = {0};
     warn_of_types(comparison, &warnings);
     warn_of_periods(comparison, &warnings);
     warn_of_extent(comparison, &warnings);
+    add_remarks(&comparison->analysis->run_set, &warnings);
     warn_of_noise(comparison, &warnings);
     return warnings;
 }
