@@ -71,9 +71,25 @@ static bool would_be_linked(struct span word) {
     return span_find(word, ':') != span_find_last(word, ':');
 }
 
+/* There a dash, a plus or a number would open a list, and equal signs end a heading. */
+static void add_start_of_line(struct buffer *out, struct span *rest) {
+    struct span word = *rest;
+    word = span_take_until(&word, ' ');
+    if (!word.length || would_be_linked(word))
+        return;
+    const size_t digits = strspn(word.data, "0123456789");
+    if (digits < word.length && strchr(digits ? ".)" : "-+=", word.data[digits])) {
+        buffer_printf(out, "%.*s\\", (int)digits, word.data);
+        *rest = span_from(*rest, digits);
+    }
+}
+
 void markdown_add_prose(struct buffer *out, struct span text) {
     struct buffer safe = safe_within(text, LONGEST_PROSE_BYTES);
-    for (struct span rest = span_trim(buffer_span(&safe)); rest.length;) {
+    struct span rest = span_trim(buffer_span(&safe));
+    if (!out->length || span_ends_with(buffer_span(out), "\n"))
+        add_start_of_line(out, &rest);
+    while (rest.length) {
         const struct span word = span_take_until(&rest, ' ');
         const bool is_code = would_be_linked(word);
         if (is_code)

@@ -7,7 +7,7 @@
 void markdown_add_code(struct buffer *out, struct span text);
 /* The same, for a cell of a table. */
 void markdown_add_cell_code(struct buffer *out, struct span text);
-/* A sentence, which may quote a profile. It must not start a line. */
+/* A sentence, which may quote a profile. */
 void markdown_add_prose(struct buffer *out, struct span text);
 /* One line as a fenced block, coloured as the file at `path` would be. */
 void markdown_add_block(struct buffer *out, const char *indent, struct span path, struct span line);

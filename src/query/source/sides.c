@@ -23,15 +23,14 @@ static bool are_of_one_profile(const struct analysis *analysis) {
            profile_input_count(set->runs.items[0].indexed->profile) == 1;
 }
 
-/* True if it went by each side's own text. One file that was found for both may be of either. */
+/* True if it went by each side's own text. One text for both may be the new side's alone, unless it
+ * was given for the base. */
 static bool match(const struct analysis *analysis, const double factors[SIDE_COUNT],
                   struct listing_part *const sides[SIDE_COUNT], line_map *map) {
     if (are_of_one_profile(analysis))
         return false;
     if (has_true_text(sides[SIDE_BASE]) && has_true_text(sides[SIDE_NEW]) &&
-        (!have_same_text(sides) || sides[SIDE_BASE]->file->is_of_side ||
-         sides[SIDE_NEW]->file->is_of_side) &&
-        match_by_text(sides, map))
+        (!have_same_text(sides) || sides[SIDE_BASE]->file->is_of_side) && match_by_text(sides, map))
         return true;
     match_by_costs(analysis, factors, sides, map);
     return false;

@@ -71,6 +71,8 @@ TEST(a_function_without_a_first_line_is_found_by_its_name) {
                              "sorted(all)\n    n *= 2\n");
     write_sides("w.py", 0, "1000 walk:2\n3000 walk:3", 0, "1000 walk:6\n9000 walk:7\n3000 walk:8");
     assert_string_equal(ask(BOTH_SOURCES, LINES), "[[null,7,9000]]");
+    /* The new text is found for the base too, and happens to fit it. */
+    assert_string_equal(ask("--new-source now --source now", LINES), "[[null,7,9000]]");
 }
 
 TEST(without_the_text_lines_that_only_shifted_are_not_named) {
