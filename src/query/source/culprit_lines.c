@@ -174,6 +174,14 @@ static size_t index_of(const id_vector *rows, uint32_t row) {
     return index;
 }
 
+/* The collector shows the lines of whoever allocates, unless that is a culprit too. */
+static uint32_t row_with_lines(const culprit_vector *culprits, const struct culprit *culprit) {
+    for (size_t i = 0; culprit->is_collector && i < culprits->count; i++)
+        if (culprits->items[i].row == culprit->allocator_row)
+            return ROW_ALL;
+    return culprit->is_collector ? culprit->allocator_row : culprit->row;
+}
+
 culprit_lines_vector culprit_lines_find(const struct comparison *comparison,
                                         const culprit_vector *culprits,
                                         struct source_finder finder) {
@@ -181,8 +189,7 @@ culprit_lines_vector culprit_lines_find(const struct comparison *comparison,
     culprit_lines_vector all = {0};
     id_vector rows = {0};
     for (size_t i = 0; i < culprits->count; i++) {
-        const uint32_t row = culprits->items[i].is_collector ? culprits->items[i].allocator_row
-                                                             : culprits->items[i].row;
+        const uint32_t row = row_with_lines(culprits, &culprits->items[i]);
         VECTOR_PUSH(all, (struct culprit_lines){.row = row});
         if (row && rows_get(&analysis->rows, row)->file.length &&
             index_of(&rows, row) == rows.count)
