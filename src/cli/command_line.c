@@ -205,7 +205,8 @@ bool arguments_parse(struct arguments *arguments, int count, char *const *words,
         leader = leads ? (uint32_t)arguments->given.count : 0;
     }
     if (ok)
-        side_operands_assign(arguments, leaders);
+        side_operands_assign(arguments, leaders,
+                             span_starts_with(span_of(arguments->subcommand->operands), "REGEX"));
     free(leaders);
     if (arguments->request.operations && !ARGUMENT_IS_GIVEN(arguments, scale))
         arguments->scale = SCALE_OPERATION;

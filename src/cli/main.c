@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
         error_format(&error, "standard output: cannot write: %s", strerror(errno));
         status = EXIT_BAD_INPUT;
     }
-    if (status == EXIT_BAD_INPUT)
+    if (status == EXIT_BAD_INPUT && *error.text) /* a gate has given its own reason */
         print_diagnostic(error.text);
     arguments_release(&arguments);
     return (int)status;

@@ -1,6 +1,6 @@
 #include "cli/side_operands.h"
 
-#include "cli/command_line.h"
+#include "cli/option.h"
 
 #include <unistd.h>
 
@@ -92,12 +92,11 @@ static void move_to_sides(struct arguments *arguments, const uint32_t *leaders) 
     }
 }
 
-void side_operands_assign(struct arguments *arguments, uint32_t *leaders) {
+void side_operands_assign(struct arguments *arguments, uint32_t *leaders, bool has_pattern) {
     const string_vector *base = &arguments->request.sides[SIDE_BASE].inputs;
     const string_vector *new = &arguments->request.sides[SIDE_NEW].inputs;
     if (!arguments->operands.count || (!base->count && !new->count))
         return;
-    const bool has_pattern = span_starts_with(span_of(arguments->subcommand->operands), "REGEX");
     if (has_pattern) {
         const char **operands = arguments->operands.items;
         const size_t at = find_pattern(arguments, leaders, (base->count ? base : new)->items[0]);

@@ -11,6 +11,7 @@ void run_set_add_copy(struct run_set *run_set, const struct run *run, enum side 
     run_set_add(run_set, run->indexed, side, &run->scope);
     struct run *copy = &VECTOR_LAST(run_set->runs);
     copy->operations = run->operations;
+    copy->allocates_nothing = run->allocates_nothing;
     for (size_t i = 0; i < run->remarks.count; i++)
         VECTOR_PUSH(copy->remarks, string_copy(run->remarks.items[i]));
 }

@@ -17,8 +17,9 @@ struct run {
     /* Which part of the indexed profile the run is: its type, label filters and times apply before
      * the total is taken. This is how the two sides can come from one profile. */
     struct query scope;
-    double operations;     /* that it did; 0 if unknown */
-    string_vector remarks; /* on how those were counted, for a comparison's warnings */
+    double operations;      /* that it did; 0 if unknown */
+    bool allocates_nothing; /* by its printed results, so it is empty but did not fail */
+    string_vector remarks;  /* on how those were counted, for a comparison's warnings */
 };
 
 /* A zeroed run set has no runs. */

@@ -2,7 +2,7 @@
 
 #include "base/pool.h"
 #include "model/type_kind.h"
-#include "workspace/operations/operations.h"
+#include "workspace/operations.h"
 
 #include <sys/stat.h>
 

@@ -1,6 +1,6 @@
 #include "workspace/workspace.h"
 
-#include "workspace/operations/operations.h"
+#include "workspace/operations.h"
 #include "workspace/parallel_load.h"
 
 /* One indexed profile is compared with itself if the sides have scopes, or if it is a pair of

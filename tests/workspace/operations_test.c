@@ -86,6 +86,16 @@ TEST(allocations_agree_with_the_printed_ones) {
                    "is a level");
 }
 
+TEST(no_allocation_is_a_result) {
+    scratch_file("none", SPAN("BenchmarkBuffers-2 700000 2000 ns/op 0 B/op 0 allocs/op\n"));
+    for (int allocates = 0; allocates < 2; allocates++)
+        assert_int_equal(shell("cd benchmarks && profview diff buffers-{old,new}.mem.pprof "
+                               "--ops $SCRATCH/none,%s --fail-above 5",
+                               allocates ? "buffers-new.txt" : "$SCRATCH/none")
+                             .status,
+                         allocates);
+}
+
 TEST(output_reads_as_people_save_it) {
     static const char *const savers[] = {
         "printf '\\xef\\xbb\\xbf'; sed 's/$/\\r/'",
@@ -190,6 +200,7 @@ int main(void) {
         cmocka_unit_test(each_benchmark_has_its_own_count),
         cmocka_unit_test(sleep_is_no_cpu_time),
         cmocka_unit_test(allocations_agree_with_the_printed_ones),
+        cmocka_unit_test(no_allocation_is_a_result),
         cmocka_unit_test(output_reads_as_people_save_it),
         cmocka_unit_test(results_are_dealt_to_runs),
         cmocka_unit_test(a_benchmark_of_one_side_is_left_out),

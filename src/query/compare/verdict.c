@@ -23,7 +23,7 @@ static char *find_obstacle(const struct comparison *comparison) {
         for (size_t type = 0; type < filtered->profile->types.count; type++)
             has_other_values |=
                 type != filtered->measure.type && filtered->profile->types.items[type].total;
-        if (filtered->whole ||
+        if (filtered->whole || filtered->run->allocates_nothing ||
             (analysis->type.is_gauge && has_other_values && analysis->whole[SIDE_BASE]))
             continue;
         if (!analysis->whole[side])

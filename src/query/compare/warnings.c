@@ -68,7 +68,7 @@ static void warn_of_extent(const struct comparison *comparison, string_vector *w
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         seconds[side] = has_rate ? mean_divisor(comparison, SCALE_RATE, side) : 0;
         totals[side] = mean_divisor(comparison, SCALE_SHARE, side);
-        if (!analysis->whole[side])
+        if (!analysis->whole[side] && !first_run(analysis, side)->run->allocates_nothing)
             VECTOR_PUSH(*warnings, string_format("the %s side is empty", side ? "new" : "base"));
     }
     if (comparison->scale == SCALE_OPERATION)

@@ -1,7 +1,7 @@
-#include "workspace/operations/operations.h"
+#include "workspace/operations.h"
 
 #include "workspace/collection.h"
-#include "workspace/operations/go_benchmarks.h"
+#include "workspace/go_bench/go_benchmarks.h"
 
 bool operations_are_in(const char *path) {
     go_result_vector results = {0};

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/builder.h"
-#include "workspace/operations/go_results.h"
-#include "workspace/operations/go_sites.h"
+#include "workspace/go_bench/go_results.h"
+#include "workspace/go_bench/go_sites.h"
 
 #define NO_PART UINT32_MAX
 

@@ -1,8 +1,8 @@
-#include "workspace/operations/go_benchmarks.h"
+#include "workspace/go_bench/go_benchmarks.h"
 
 #include "base/units.h"
-#include "workspace/operations/go_setup.h"
-#include "workspace/operations/go_weighing.h"
+#include "workspace/go_bench/go_setup.h"
+#include "workspace/go_bench/go_weighing.h"
 
 #include <math.h>
 
@@ -104,6 +104,13 @@ static void remark_on_waiting(const struct go_runs *all) {
                                   quantity_format(printed[SIDE_NEW] / runs[SIDE_NEW], "ns").text));
 }
 
+static bool allocates_nothing(const struct go_run *run) {
+    bool is_free = run->metric == GO_BYTES;
+    for (uint32_t part = 0; is_free && part < run->part_count; part++)
+        is_free = go_run_part(run, part).per_batch[GO_BYTES] == 0;
+    return is_free;
+}
+
 static bool blame_run(const struct go_run *run, struct error *error) {
     return error_wrap(error, "%s", profile_text(run->profile, run->profile->meta.name));
 }
@@ -141,6 +148,7 @@ bool go_benchmarks_apply(struct run_set *run_set, const go_result_vector *result
         for (size_t j = 0; ok && j < run->remarks.count; j++)
             VECTOR_PUSH(all.runs[i]->remarks, string_copy(run->remarks.items[j]));
         if (ok) {
+            all.runs[i]->allocates_nothing = allocates_nothing(run);
             indexed_profile_release(all.runs[i]->indexed);
             all.runs[i]->indexed = indexed_profile_new(run->builder);
             run->builder = NULL;

@@ -1,4 +1,4 @@
-#include "workspace/operations/go_setup.h"
+#include "workspace/go_bench/go_setup.h"
 
 #include "base/buffer.h"
 

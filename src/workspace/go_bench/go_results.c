@@ -1,4 +1,4 @@
-#include "workspace/operations/go_results.h"
+#include "workspace/go_bench/go_results.h"
 
 #include "base/decimal.h"
 #include "formats/common/json/document.h"

@@ -1,4 +1,4 @@
-#include "workspace/operations/go_weighing.h"
+#include "workspace/go_bench/go_weighing.h"
 
 #include "base/buffer.h"
 #include "base/units.h"
@@ -239,6 +239,10 @@ bool go_run_weigh(struct go_run *run, double *operations, struct error *error) {
     *operations = 0;
     for (uint32_t id = 0; id < run->part_count; id++)
         *operations = fmax(*operations, weighing.batches[id]);
+    /* What little the runtime allocates by itself is no cost of an operation. */
+    for (uint32_t id = 0; run->metric == GO_BYTES && id < run->part_count; id++)
+        if (weighing.parts[id].per_batch[GO_BYTES] == 0)
+            weighing.batches[id] = 0;
     const bool ok = check_duration(&weighing, error) && weigh_types(&weighing, *operations, error);
     free(weighing.parts);
     free(weighing.batches);

@@ -1,4 +1,4 @@
-#include "workspace/operations/go_run.h"
+#include "workspace/go_bench/go_run.h"
 
 #include "base/buffer.h"
 #include "base/units.h"

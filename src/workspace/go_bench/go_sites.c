@@ -1,4 +1,4 @@
-#include "workspace/operations/go_sites.h"
+#include "workspace/go_bench/go_sites.h"
 
 struct go_function go_function_parse(struct span name) {
     const size_t start = span_find_text(name = span_basename(name), ".Benchmark");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "query/run_set.h"
-#include "workspace/operations/go_results.h"
+#include "workspace/go_bench/go_results.h"
 
 /* `results` has those of each run, and may have none for some. Replaces the profiles of the others
  * with weighed copies, and gives them their operations and remarks. */
