@@ -48,7 +48,8 @@ static bool deal_results(const go_result_vector *results, const struct run *runs
             if (lines % profiles)
                 return error_set(error, "it has %zu result%s of %s, for %zu profiles", lines,
                                  lines == 1 ? "" : "s", result.name, profiles);
-            run = count_named(results, i, result.name) * count / lines;
+            run = count == 1 ? 0
+                             : count_named(results, i, result.name) / MAX(lines / count, (size_t)1);
         }
         result.name = string_copy(result.name);
         VECTOR_PUSH(hands[run], result);

@@ -54,10 +54,13 @@ enum gate_result gate_judge(const struct verdict *verdict, double percent, struc
     const struct growth growth = find_growth(verdict, base * (percent / 100 + 1e-12));
     if (!growth.name.length)
         return GATE_PASSED;
-    buffer_printf(
-        why_not, "%s grew: its %s changed by %s, %s of the base total (the limit is %g%%)",
-        growth.name.data, growth.what, comparison_format_change(comparison, growth.amount).text,
-        percent_format(growth.amount, base).text, percent);
+    buffer_printf(why_not, "%s grew: its %s changed by %s, ", growth.name.data, growth.what,
+                  comparison_format_change(comparison, growth.amount).text);
+    if (base == 0)
+        buffer_add_text(why_not, "and the base had none");
+    else
+        buffer_printf(why_not, "%s of the base total (the limit is %g%%)",
+                      percent_format(growth.amount, base).text, percent);
     const struct culprit *first = verdict_culprit(verdict, TREND_GREW);
     if (first && !span_equals(culprit_name(comparison, first), growth.name))
         buffer_printf(why_not, "; the first culprit is %s", culprit_name(comparison, first).data);

@@ -40,6 +40,8 @@ static void add_size(const struct verdict *verdict, struct buffer *out) {
     const struct estimate *estimate = &verdict->estimate;
     const bool grew = verdict->kind == VERDICT_SLOWER;
     const struct analysis *analysis = verdict->comparison->analysis;
+    if (verdict->comparison->whole.value[SIDE_BASE] == 0)
+        return;
     buffer_printf(out, " by %s", percent(estimate->change, false).text);
     if (verdict->is_offset || query_is_filtered(&analysis->query) ||
         verdict->comparison->scale == SCALE_SHARE)

@@ -101,12 +101,13 @@ static size_t find_closure(const closure_vector *closures, uint64_t closure) {
 
 /* Gives parts to a Benchmark function and its sub-benchmarks. Stacks do not hold the names of
  * those, but where each has a closure of its own, the closures are numbered in their order. */
-static void divide_family(struct go_run *run, struct span family, double nameless) {
+static void divide_family(struct go_run *run, const struct go_benchmark *head, double nameless) {
+    const struct span family = family_of(head);
     id_vector members = {0};
     for (uint32_t i = 0; i < run->benchmarks.count; i++)
         if (span_equals(family_of(&run->benchmarks.items[i]), family))
             VECTOR_PUSH(members, i);
-    const bool has_subs = strchr(run->benchmarks.items[members.items[0]].name, '/');
+    const bool has_subs = strchr(head->name, '/');
     closure_vector closures = {0};
     double amount = 0;
     for (uint32_t site = GO_FIRST_BENCHMARK_SITE; site < go_run_site_count(run); site++) {
@@ -171,7 +172,7 @@ bool go_run_divide(struct go_run *run, struct error *error) {
         nameless += function_at(run, site).benchmark.length ? 0 : go_site_amount(&run->uses[site]);
     for (size_t i = 0; i < run->benchmarks.count; i++)
         if (run->benchmarks.items[i].part == NO_PART)
-            divide_family(run, family_of(&run->benchmarks.items[i]), nameless);
+            divide_family(run, &run->benchmarks.items[i], nameless);
     const uint32_t part = go_run_part(run, 0).count > 0 ? 0 : run->part_count == 2 ? 1 : NO_PART;
     for (uint32_t site = GO_FIRST_BENCHMARK_SITE; site < go_run_site_count(run); site++)
         if (!function_at(run, site).benchmark.length)
