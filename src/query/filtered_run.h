@@ -50,6 +50,11 @@ void filtered_run_release(struct filtered_run *filtered);
 /* Takes over a tree of its own. */
 void filtered_run_replace_tree(struct filtered_run *filtered, struct preorder_tree tree);
 
+/* The size of a table by frame of the tree. */
+static inline size_t filtered_run_frame_count(const struct filtered_run *filtered) {
+    return (size_t)intern_count(&filtered->profile->frames) + ORIGIN_COUNT;
+}
+
 /* Whether a frame of the tree is none of the profile's, and stands for an origin. */
 static inline bool filtered_run_is_origin(const struct filtered_run *filtered, uint32_t frame) {
     return frame >= intern_count(&filtered->profile->frames);

@@ -237,7 +237,7 @@ bool run_filtering_apply(struct filtered_run *filtered, const struct run *run, s
         return false;
     const uint32_t frame_count = intern_count(&profile->frames);
     filtered->frame_rows = frame_rows_new(filtering->rows, frames, filtering->origins, query);
-    filtered->frame_is_inlined = allocate_zeroed((size_t)frame_count + ORIGIN_COUNT, sizeof(bool));
+    filtered->frame_is_inlined = allocate_zeroed(filtered_run_frame_count(filtered), sizeof(bool));
     for (uint32_t i = 0; !query->no_inlines && i < frame_count; i++)
         filtered->frame_is_inlined[i] = profile_frame(profile, i)->inlined;
     if (query->own_only)

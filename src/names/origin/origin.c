@@ -31,6 +31,10 @@ bool origin_is_collector(struct span name) {
     return look_up(&origin_of_collections, code.name);
 }
 
+bool origin_is_interruption(struct span name) {
+    return look_up(&origin_of_interruptions, name);
+}
+
 enum origin origin_of_file(struct span path) {
     enum origin origin = look_up(&origin_of_paths, path);
     for (size_t i = 0; !origin && i < path.length; i++)

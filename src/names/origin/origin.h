@@ -18,4 +18,6 @@ void program_learn(struct program_traits *program, const struct code *code);
 enum origin origin_of(const struct code *code, const struct program_traits *program);
 /* Of a function whose origin is memory: whether it collects garbage, rather than allocates. */
 bool origin_is_collector(struct span name);
+/* Whether it only interrupts whatever is running, as often as the machine is busy. */
+bool origin_is_interruption(struct span name);
 enum origin origin_of_file(struct span path);

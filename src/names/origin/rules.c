@@ -189,6 +189,10 @@ RULES(collections,
        "WKS::gc_heap::bgc_* "
        "SVR::gc_heap::gc_thread* SVR::gc_heap::bgc_*"});
 
+RULES(interruptions, {ORIGIN_RUNTIME, "runtime.asyncPreempt*"},
+      {ORIGIN_KERNEL,
+       "asm_sysvec_* asm_common_interrupt* apic_timer_interrupt* ret_from_intr* el0t_64_irq*"});
+
 /* Native code */
 
 RULES(

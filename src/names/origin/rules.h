@@ -16,6 +16,7 @@ extern struct word_table origin_of_roles;
 extern struct word_table origin_of_collectors;
 /* Where a collection starts, or is most of the time. */
 extern struct word_table origin_of_collections;
+extern struct word_table origin_of_interruptions;
 extern struct word_table origin_of_namespaces, origin_of_jvm_packages, origin_of_threads;
 extern struct word_table origin_of_go_names, origin_of_go_io_and_net;
 /* Guesses, for names with neither a file nor a binary. */

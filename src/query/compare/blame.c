@@ -11,6 +11,7 @@
 #define MOST_DEPARTURE 0.25
 /* Nor does it answer for a change of which this much only moved to it from elsewhere. */
 #define MOST_MOVED 0.15
+#define MOST_OF_ONE_CALLER 0.85
 #define LEAST_KEPT_STRENGTH 0.8
 #define LEAST_SAMPLES_MOVED 2.5
 /* A library answers for itself if it changed by this much more than any of the user's functions. */
@@ -133,6 +134,14 @@ static struct makeup *find_makeups(const struct ledger *ledger) {
     return makeups;
 }
 
+/* Had the callee itself changed, its other callers would show it too, if it has enough of them. */
+static bool changed_under_this_caller(const struct ledger *ledger, const struct part *call) {
+    const struct part *total = ledger_part(ledger, PART_TOTAL, call->callee);
+    const enum side before = amount_of(ledger, call) > 0 ? SIDE_BASE : SIDE_NEW;
+    return (double)call->raw[before] <= MOST_OF_ONE_CALLER * (double)total->raw[before] &&
+           is_clearly_stronger(strength_of(ledger, call), strength_of(ledger, total));
+}
+
 enum standing { CLEARED, LAST_RESORT, SUSPECTED };
 
 static enum standing standing_of(const struct ledger *ledger, const struct part *part,
@@ -150,13 +159,8 @@ static enum standing standing_of(const struct ledger *ledger, const struct part 
                    ? SUSPECTED
                    : LAST_RESORT;
     case PART_CALL:
-        /* Had the callee itself changed, its other callers would show it too. */
-        return moved_part(ledger, part) == 0 &&
-                       is_clearly_stronger(
-                           strength,
-                           strength_of(ledger, ledger_part(ledger, PART_TOTAL, part->callee)))
-                   ? SUSPECTED
-                   : CLEARED;
+        return moved_part(ledger, part) == 0 && changed_under_this_caller(ledger, part) ? SUSPECTED
+                                                                                        : CLEARED;
     case PART_DIRECT:
         /* All that a function owns is the plainer answer, unless it blurs this part. */
         if (moved_part(ledger, part) > 0)

@@ -100,7 +100,7 @@ struct culprit_path culprit_path_find(const struct ledger *ledger, uint32_t row,
     for (size_t i = 0; i < tracing.routes.count; i++) {
         const struct route *route = &tracing.routes.items[i];
         const double part = route->amount / amount;
-        if (!route->callee && (!path || part > path->amount / amount))
+        if (!route->callee && route->node && (!path || part > path->amount / amount))
             path = route;
         if (route->callee && found.callee != row &&
             (part > 0.5 || (route->callee == row && part == 0.5)))

@@ -9,6 +9,8 @@
 enum { MOST_CULPRITS = 8, MOST_ROUNDS = 24, MOST_REJECTED = 48 };
 /* Of the largest change in the same direction. */
 #define LEAST_PART 0.1
+#define LEAST_SCORE_OF_CALLER 1.5
+#define MOST_UNCHARGED 0.25
 
 /* The stacks that have been charged to one function. */
 struct account {
@@ -42,15 +44,16 @@ static int compare_ids(const void *left, const void *right) {
     return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-static void charge(struct search *search, uint32_t row, const entry_lists *entries, double amount) {
+static void add_to_account(struct search *search, uint32_t row, const entry_lists *entries,
+                           bool grew) {
     size_t index = 0;
     while (index < search->accounts.count && search->accounts.items[index].row != row)
         index++;
     if (index == search->accounts.count)
         VECTOR_PUSH(search->accounts, (struct account){.row = row});
     struct account *account = &search->accounts.items[index];
-    account->has_grown |= amount > 0;
-    account->has_shrunk |= amount < 0;
+    account->has_grown |= grew;
+    account->has_shrunk |= !grew;
     for (size_t run = 0; run < entries->count; run++) {
         if (run == account->entries.count)
             VECTOR_PUSH(account->entries, (id_vector){0});
@@ -61,6 +64,10 @@ static void charge(struct search *search, uint32_t row, const entry_lists *entri
         if (had_some)
             VECTOR_SORT(*all, compare_ids);
     }
+}
+
+static void charge(struct search *search, uint32_t row, const entry_lists *entries, double amount) {
+    add_to_account(search, row, entries, amount > 0);
     ledger_take(&search->ledger, entries);
     search->least[amount > 0] = fmax(search->least[amount > 0], LEAST_PART * fabs(amount));
 }
@@ -86,6 +93,77 @@ static bool charge_next(struct search *search) {
     }
     VECTOR_RELEASE(suspects);
     return is_found;
+}
+
+/* The function that most of an account's change is called from. */
+static uint32_t caller_of(const struct search *search, const struct account *account) {
+    const struct change change = measure(search->ledger.comparison, &account->entries);
+    struct culprit_path path =
+        culprit_path_find(&search->ledger, account->row, &account->entries, change_amount(&change));
+    const uint32_t caller =
+        account->row && path.rows.count > 1 ? path.rows.items[path.rows.count - 2] : ROW_ALL;
+    VECTOR_RELEASE(path.rows);
+    return caller;
+}
+
+/* Whether its own code went the same way, and it calls little that is not yet charged. */
+static bool moved_with_callees(const struct search *search, uint32_t row, bool grew,
+                               double charged) {
+    const struct comparison *comparison = search->ledger.comparison;
+    const struct change owned =
+        comparison_scale(comparison, ledger_part(&search->ledger, PART_OWNED, row)->raw);
+    const struct change total =
+        comparison_scale(comparison, ledger_part(&search->ledger, PART_TOTAL, row)->raw);
+    bool has_moved =
+        noise_score(&comparison->noise, owned.value) * (grew ? 1 : -1) > LEAST_SCORE_OF_CALLER;
+    for (size_t i = 0; i < search->accounts.count; i++)
+        has_moved |=
+            search->accounts.items[i].row == row && search->accounts.items[i].has_grown == grew;
+    return has_moved && total.value[SIDE_NEW] - owned.value[SIDE_NEW] < MOST_UNCHARGED * charged;
+}
+
+static void charge_total(struct search *search, uint32_t row, bool grew) {
+    const struct part *total = ledger_part(&search->ledger, PART_TOTAL, row);
+    entry_lists entries =
+        ledger_entries(&search->ledger, (uint32_t)(total - search->ledger.parts.items));
+    add_to_account(search, row, &entries, grew);
+    ledger_take(&search->ledger, &entries);
+    entry_lists_release(&entries);
+}
+
+/* Helpers that changed by different ratios are still one cause, if they are all that their caller
+ * calls and its own code changed with them. */
+static void merge_into_callers(struct search *search) {
+    const size_t count = search->accounts.count;
+    uint32_t *callers = allocate(count, sizeof *callers);
+    for (size_t i = 0; i < count; i++)
+        callers[i] = count > 1 ? caller_of(search, &search->accounts.items[i]) : ROW_ALL;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t caller = callers[i];
+        const bool grew = search->accounts.items[i].has_grown;
+        id_vector helpers = {0};
+        double charged = 0;
+        for (uint32_t j = (uint32_t)i; caller && j < count; j++) {
+            if (callers[j] != caller || search->accounts.items[j].has_grown != grew)
+                continue;
+            const struct change change =
+                measure(search->ledger.comparison, &search->accounts.items[j].entries);
+            charged += fmax(change.value[SIDE_BASE], change.value[SIDE_NEW]);
+            VECTOR_PUSH(helpers, j);
+        }
+        if (helpers.count > 1 && moved_with_callees(search, caller, grew, charged)) {
+            for (size_t j = 0; j < helpers.count; j++) {
+                entry_lists entries = search->accounts.items[helpers.items[j]].entries;
+                search->accounts.items[helpers.items[j]].entries = (entry_lists){0};
+                add_to_account(search, caller, &entries, grew);
+                entry_lists_release(&entries);
+                callers[helpers.items[j]] = ROW_ALL;
+            }
+            charge_total(search, caller, grew);
+        }
+        VECTOR_RELEASE(helpers);
+    }
+    free(callers);
 }
 
 /* By row. It is read before anything is charged. */
@@ -215,6 +293,7 @@ culprit_vector culprits_find(const struct comparison *comparison) {
     struct error cancelled;
     for (size_t round = 0; round < MOST_ROUNDS && task_check(&cancelled) && charge_next(&search);)
         round++;
+    merge_into_callers(&search);
     culprit_vector culprits = settle(&search);
     for (size_t i = 0; i < culprits.count; i++)
         if (culprits.items[i].is_collector)

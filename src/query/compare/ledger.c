@@ -2,7 +2,13 @@
 
 #include "query/walk.h"
 
-enum role { ROLE_OWN = 1, ROLE_TRANSPARENT = 2, ROLE_COLLECTS = 4, ROLE_ALLOCATES = 8 };
+enum role {
+    ROLE_OWN = 1,
+    ROLE_TRANSPARENT = 2,
+    ROLE_COLLECTS = 4,
+    ROLE_ALLOCATES = 8,
+    ROLE_INTERRUPTS = 16
+};
 enum { PARTS_OF_A_ROW = 3 };
 
 /* What a stack is, as far as it has been read from the root. */
@@ -56,9 +62,11 @@ static void cross(struct pass *pass, uint32_t id, bool is_entering) {
 
 static struct reading read_step(struct pass *pass, struct reading reading, uint32_t row) {
     reading.total = reading.call = 0;
-    if (!row)
-        return reading;
     const int role = pass->ledger->roles[row];
+    /* What an interruption costs counts as the self of the function that it stopped. */
+    reading.roles |= reading.owner ? role & ROLE_INTERRUPTS : 0;
+    if (!row || reading.roles & ROLE_INTERRUPTS)
+        return reading;
     reading.total = part_of_row(PART_TOTAL, row);
     struct part *total = &pass->ledger->parts.items[reading.total];
     if (!total->depth)
@@ -135,8 +143,10 @@ static void post(struct pass *pass, uint32_t entry, int64_t sign) {
 static uint8_t role_of(const struct analysis *analysis, const struct row *row) {
     if (row->role != ROW_FRAME)
         return ROLE_TRANSPARENT;
-    if (row->origin != ORIGIN_MEMORY || !granularity_has_functions(analysis->query.granularity))
+    if (row->origin <= ORIGIN_LIBRARY || !granularity_has_functions(analysis->query.granularity))
         return row->origin == ORIGIN_OWN ? ROLE_OWN : 0;
+    if (row->origin != ORIGIN_MEMORY)
+        return origin_is_interruption(row->function) ? ROLE_INTERRUPTS : 0;
     return origin_is_collector(row->function) ? ROLE_COLLECTS : ROLE_ALLOCATES;
 }
 

@@ -12,11 +12,19 @@
 /* Values that are no counts are ranked as though each side had this many samples. */
 #define SAMPLES_IF_UNKNOWN 1e6
 
+/* What the other functions say of one's variance counts as so many more runs. */
+#define BORROWED_DEGREES_OF_FREEDOM 16.0
+#define MOST_DISPERSION 8.0
+/* Of the whole. V8 inlines differently in each run, which moves this much between functions. */
+#define MOVED_BY_INLINING 0.12
+
 enum {
     LEAST_SAMPLES_FOR_RATIO = 8, /* on each side */
     LEAST_FUNCTIONS_FOR_RATIO = 3,
     /* A few runs say little about a variance, but the sampling test must pass as well. */
     EXTRA_DEGREES_OF_FREEDOM = 2,
+    LEAST_FUNCTIONS_FOR_DISPERSION = 5,
+    MANY_FUNCTIONS = 20,
 };
 
 typedef VECTOR(double) number_vector;
@@ -109,8 +117,8 @@ static double sampling_score(const struct noise *noise, const double value[SIDE_
 }
 
 /* Student's t for a difference of means, as the normal score that is about as unlikely. */
-static double spread_score(const struct noise *noise, double difference, double variance) {
-    const double freedom = degrees_of_freedom(noise) + EXTRA_DEGREES_OF_FREEDOM;
+static double spread_score(const struct noise *noise, double difference, double variance,
+                           double freedom) {
     const double error = variance * mean_factor(noise);
     return sqrt((freedom - 0.5) * log1p(difference * difference / error / freedom));
 }
@@ -165,12 +173,11 @@ static bool ran_together(const struct analysis *analysis) {
            !first->profile->snapshots.count && first->range.since_ns == last->range.since_ns;
 }
 
-/* With three runs a side, their totals show how steady the machine is. */
 static double find_most_drift(const struct noise *noise, const struct analysis *analysis,
                               const struct change *whole) {
     if (noise->is_share || ran_together(analysis))
         return 1;
-    if (noise->runs[SIDE_BASE] < 3 || noise->runs[SIDE_NEW] < 3)
+    if (!noise_has_spread(noise))
         return NOISE_MOST_DRIFT;
     const double mean = (whole->value[SIDE_BASE] + whole->value[SIDE_NEW]) / 2;
     return exp(DRIFT_ERRORS * sqrt(whole->variance * mean_factor(noise)) / mean);
@@ -187,6 +194,44 @@ static double find_drift(const struct noise *noise, const struct analysis *analy
     if (!has_ratio(noise, rest) || fabs(sampling_score(noise, rest, drift)) < 2)
         return drift;
     return ratio_supported(drift, rest[SIDE_NEW] / rest[SIDE_BASE]);
+}
+
+/* The variance that sampling alone gives one run's share. */
+static double sampling_share_variance(const struct noise *noise, const struct change *change) {
+    double variance = 0;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        variance += change->share[side] * (1 - change->share[side]) * noise->sample_worth[side] *
+                    (double)noise->runs[side] / noise->whole[side] / SIDE_COUNT;
+    return variance;
+}
+
+/* The upper quartile. 0 if too few functions have enough samples to tell, or if some are so
+ * unsteady, as under a JIT, that the others say nothing of them. */
+static double find_dispersion(const struct noise *noise, const struct changed_row *rows,
+                              size_t count) {
+    number_vector ratios = {0};
+    for (size_t i = 0; noise->has_counts && noise_has_spread(noise) && i < count; i++) {
+        const struct change *self = &rows[i].costs[COST_SELF];
+        if (has_ratio(noise, self->value) && sampling_share_variance(noise, self) > 0)
+            VECTOR_PUSH(ratios, self->share_variance / sampling_share_variance(noise, self));
+    }
+    VECTOR_SORT(ratios, compare_numbers);
+    const bool is_telling =
+        ratios.count >= LEAST_FUNCTIONS_FOR_DISPERSION && VECTOR_LAST(ratios) < MOST_DISPERSION;
+    const double dispersion = is_telling ? fmax(ratios.items[ratios.count * 3 / 4], 1) : 0;
+    VECTOR_RELEASE(ratios);
+    return dispersion;
+}
+
+static bool is_mostly_javascript(const struct analysis *analysis, const struct changed_row *rows,
+                                 size_t count) {
+    double balance = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_script =
+            language_of_file(rows_get(&analysis->rows, rows[i].row)->file) == LANGUAGE_JAVASCRIPT;
+        balance += rows[i].costs[COST_SELF].value[SIDE_BASE] * (is_script ? 1 : -1);
+    }
+    return balance > 0;
 }
 
 static bool has_negative_values(const struct analysis *analysis) {
@@ -230,6 +275,12 @@ struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
             for (size_t cost = 0; cost < COST_COUNT; cost++)
                 noise.tested[cost] += rows[i].costs[cost].value[side];
     }
+    memcpy(noise.whole, whole->value, sizeof noise.whole);
+    noise.has_many_functions = count >= MANY_FUNCTIONS;
+    if (noise.has_many_functions && !noise_has_spread(&noise) && !ran_together(analysis) &&
+        is_mostly_javascript(analysis, rows, count))
+        noise.least_change = MOVED_BY_INLINING * whole->value[SIDE_BASE];
+    noise.dispersion = find_dispersion(&noise, rows, count);
     noise.common_ratio = find_common_ratio(&noise, rows, count);
     noise.most_drift = find_most_drift(&noise, analysis, whole);
     noise.drift = find_drift(&noise, analysis, scale);
@@ -238,11 +289,38 @@ struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
 
 /* A machine whose speed varies moves every value, but leaves their shares as they were. */
 static double score_between_runs(const struct noise *noise, const struct change *change) {
-    const double score = spread_score(noise, change_amount(change), change->variance);
+    const double own = degrees_of_freedom(noise);
+    const double score = spread_score(noise, change_amount(change), change->variance,
+                                      own + EXTRA_DEGREES_OF_FREEDOM);
     const double shift = change->share[SIDE_NEW] - change->share[SIDE_BASE];
-    return shift * change_amount(change) > 0 && fabs(shift) > 1e-9 && change->share_variance > 0
-               ? fmax(score, spread_score(noise, shift, change->share_variance))
-               : score;
+    if (shift * change_amount(change) <= 0 || fabs(shift) <= 1e-9 || change->share_variance <= 0)
+        return score;
+    if (noise->dispersion == 0)
+        return fmax(score, spread_score(noise, shift, change->share_variance,
+                                        own + EXTRA_DEGREES_OF_FREEDOM));
+    const double freedom = own + BORROWED_DEGREES_OF_FREEDOM;
+    const double typical = noise->dispersion * sampling_share_variance(noise, change);
+    const double variance =
+        (own * change->share_variance + BORROWED_DEGREES_OF_FREEDOM * typical) / freedom;
+    return fmax(score, spread_score(noise, shift, variance, freedom));
+}
+
+/* The furthest ratio in a direction that the machine's speed accounts for. */
+static double machine_ratio(const struct noise *noise, const double value[SIDE_COUNT],
+                            enum cost cost, bool grew) {
+    const double drift = grew ? fmax(noise->drift, 1) : fmin(noise->drift, 1);
+    const double rest[] = {noise->whole[SIDE_BASE] - value[SIDE_BASE],
+                           noise->whole[SIDE_NEW] - value[SIDE_NEW]};
+    if (cost == COST_SELF || !noise->has_many_functions || value[SIDE_BASE] < rest[SIDE_BASE])
+        return drift;
+    /* Most of a program can only be set against the little else that ran. */
+    const double limit = grew ? noise->most_drift : 1 / noise->most_drift;
+    if (!has_ratio(noise, rest))
+        return limit;
+    const double error =
+        sqrt(1 / samples_in(noise, rest, SIDE_BASE) + 1 / samples_in(noise, rest, SIDE_NEW));
+    const double ratio = rest[SIDE_NEW] / rest[SIDE_BASE] * exp(grew ? error : -error);
+    return grew ? fmax(fmin(ratio, limit), drift) : fmin(fmax(ratio, limit), drift);
 }
 
 enum significance noise_judge(const struct noise *noise, const struct change *change,
@@ -251,11 +329,10 @@ enum significance noise_judge(const struct noise *noise, const struct change *ch
         return SIGNIFICANCE_UNTESTED;
     const double *value = change->value;
     const bool grew = change_amount(change) > 0;
-    /* The furthest ratio in that direction that still means no change. */
     const double ratio =
-        grew ? fmax(noise->drift, 1) * LEAST_RATIO : fmin(noise->drift, 1) / LEAST_RATIO;
+        machine_ratio(noise, value, cost, grew) * (grew ? LEAST_RATIO : 1 / LEAST_RATIO);
     double score = sampling_score(noise, value, ratio) * (grew ? 1 : -1);
-    if (score <= 0)
+    if (score <= 0 || fabs(change_amount(change)) < noise->least_change)
         return SIGNIFICANCE_NOISE;
     if (change->variance > 0)
         score = fmin(score, score_between_runs(noise, change));
@@ -293,9 +370,8 @@ double noise_margin(const struct noise *noise, const struct change *change) {
 }
 
 double noise_margin_of_total(const struct noise *noise, const struct change *total) {
-    const bool has_spread = noise->runs[SIDE_BASE] > 2 && noise->runs[SIDE_NEW] > 2;
     return fmax(margin_of(noise, total->value, total->variance),
-                has_spread ? 0 : (noise->most_drift - 1) * total->value[SIDE_BASE]);
+                noise_has_spread(noise) ? 0 : (noise->most_drift - 1) * total->value[SIDE_BASE]);
 }
 
 double noise_least_growth(const struct noise *noise, double base, bool is_all_over) {

@@ -18,12 +18,22 @@ struct noise {
     double drift;                    /* as much of that as is put down to the machine */
     double most_drift;               /* that could be */
     double total_variance;
+    double whole[SIDE_COUNT];
+    double
+        dispersion; /* how many times the variance of sampling the more unsteady functions have */
+    double least_change; /* what reruns are known to differ by, whatever the counts say */
+    bool has_many_functions;
 };
 
 /* `rows` are all the functions of the analysis, not yet judged. */
 struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
                             const struct change *whole, const struct changed_row *rows,
                             size_t count);
+
+/* With three runs a side, their totals show how steady the machine is. */
+static inline bool noise_has_spread(const struct noise *noise) {
+    return noise->runs[SIDE_BASE] > 2 && noise->runs[SIDE_NEW] > 2;
+}
 
 /* Reads the values and the variance. */
 enum significance noise_judge(const struct noise *noise, const struct change *change,

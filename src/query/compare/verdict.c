@@ -56,7 +56,9 @@ static struct change find_rest(const struct verdict *verdict) {
         for (size_t i = 0; i < verdict->culprits.count; i++)
             raw[side] -= verdict->culprits.items[i].change.raw[side];
     }
-    return comparison_change(comparison, ROW_ALL, raw);
+    struct change rest = comparison_change(comparison, ROW_ALL, raw);
+    rest.significance = noise_judge(&comparison->noise, &rest, COST_TOTAL);
+    return rest;
 }
 
 /* Sums of changes, at the base's speed. */
@@ -87,7 +89,23 @@ static double find_speed(const struct verdict *verdict, const struct change *res
     if (verdict->is_diffuse || !noise->is_testable ||
         rest->value[SIDE_BASE] < LEAST_SAMPLES_FOR_SPEED * noise->sample_worth[SIDE_BASE])
         return 1;
-    return ratio_supported(noise->drift, rest->value[SIDE_NEW] / rest->value[SIDE_BASE]);
+    const double ratio = rest->value[SIDE_NEW] / rest->value[SIDE_BASE];
+    return noise_has_spread(noise) ? fmin(fmax(ratio, 1 / noise->most_drift), noise->most_drift)
+                                   : ratio_supported(noise->drift, ratio);
+}
+
+/* The culprits are what is proven. More of the same change may lie unseen in the rest. */
+static void allow_for_rest(struct verdict *verdict, const struct change *rest) {
+    const struct comparison *comparison = verdict->comparison;
+    const double base = comparison->whole.value[SIDE_BASE];
+    const double direction = verdict->kind == VERDICT_SLOWER ? 1 : -1;
+    double *far = direction > 0 ? &verdict->estimate.high : &verdict->estimate.low;
+    const struct change sampled = comparison_scale(comparison, rest->raw);
+    const double margin =
+        hypot(*far - verdict->estimate.change, noise_margin(&comparison->noise, &sampled) / base);
+    const double seen = change_amount(&comparison->kept) / base;
+    *far =
+        fmax(direction * fmax(direction * verdict->estimate.change + margin, direction * seen), -1);
 }
 
 static void judge_changes(struct verdict *verdict, const struct change *rest) {
@@ -113,6 +131,8 @@ static void judge_changes(struct verdict *verdict, const struct change *rest) {
                         ? VERDICT_SLOWER
                         : VERDICT_FASTER;
     verdict->estimate = estimate_of(comparison, verdict->is_offset ? growth : all);
+    if (!verdict->is_offset && !verdict->is_diffuse && noise->is_testable && !noise->is_share)
+        allow_for_rest(verdict, rest);
     /* Its direction has passed a stricter test than the margin is. */
     if (verdict->kind == VERDICT_SLOWER && verdict->estimate.low < 0)
         verdict->estimate.low = 0;

@@ -146,7 +146,7 @@ static void walk_segment(struct counter *counter, const struct segment *segment)
 static void walk_run(struct counter *counter, const struct filtered_run *filtered, uint32_t group) {
     counter->walk.filtered = filtered;
     counter->line_plus_one =
-        allocate_zeroed(intern_count(&filtered->profile->frames), sizeof *counter->line_plus_one);
+        allocate_zeroed(filtered_run_frame_count(filtered), sizeof *counter->line_plus_one);
     for (size_t i = 0; i < filtered->segments.count; i++)
         if (group == ALL_GROUPS || filtered->segments.items[i].group == group)
             walk_segment(counter, &filtered->segments.items[i]);

@@ -19,12 +19,13 @@ static const char *ask(const char *base, const char *new, const char *program) {
 
 TEST(the_first_line_says_which_way_how_far_and_why) {
     static const char *const cases[][3] = {
-        /* 1,000 of 5,000, give or take 1.96 times the root of 3,000. */
+        /* 1,000 of 5,000, give or take 1.96 times the root of 3,000, or on the far side of 11,000.
+         */
         {STEADY "main;a 1000\n", STEADY "main;a 2000\n",
-         "Slower by 20% (18% to 22%), because of a.\n"},
-        {STEADY "main;a 1000\n", STEADY, "Faster by 20% (19% to 21%), because of a.\n"},
+         "Slower by 20% (18% to 24%), because of a.\n"},
+        {STEADY "main;a 1000\n", STEADY, "Faster by 20% (19% to 24%), because of a.\n"},
         {STEADY "main;a 1000\nmain;b 4000\n", STEADY "main;a 2000\nmain;b 1000\n",
-         "Faster by 22% (20% to 24%), because of b, but slower in a.\n"},
+         "Faster by 22% (20% to 25%), because of b, but slower in a.\n"},
         {STEADY "main;a 500\nmain;b 1500\n", STEADY "main;a 1500\nmain;b 500\n",
          "Slower by 17% of all (15% to 18%), because of a, though as much was saved in b.\n"},
         {STEADY, STEADY, "No change: 0% (-33% to +33%) is within noise.\n"},
@@ -79,11 +80,18 @@ TEST(one_cause_is_one_culprit) {
         {HELPERS "main;f;fmt.Sprintf 50\n",
          HELPERS "main;f;fmt.Sprintf 350\nmain;f;runtime.mallocgc 200\n", "f 500"},
         {"main;e;t;e;t;p 200\nmain;e;t;q 200\n", "main;e;t;e;t;p 800\nmain;e;t;q 200\n", "p 600"},
+        /* Its only callees grow unequally, and so does its own loop. */
+        {"main;f 500\nmain;f;g 300\nmain;f;h 300\n", "main;f 580\nmain;f;g 600\nmain;f;h 1200\n",
+         "f 1280"},
         /* The collector's helpers and its assists are all one. */
         {MARKING "runtime.scanobject 100\n",
          MARKING "runtime.scanobject 400\n" MARKING
                  "runtime.findObject 200\nmain;x;runtime.mallocgc;runtime.gcAssistAlloc 100\n",
          "garbage collection 600"},
+        /* On a busy machine, Go's samples land in the signal that preempts a function. */
+        {"main;a 900\nmain;b 90\n",
+         "main;a 600\nmain;a;runtime.asyncPreempt 300\nmain;b 60\nmain;b;runtime.asyncPreempt 30\n",
+         ""},
         /* Code that was wrapped, inlined or extracted costs what it did. */
         {"main;a;b 900\n", "main;wrap;a;b 900\n", ""},
         {"main;a 300\nmain;a;b 600\n", "main;a 900\n", ""},
