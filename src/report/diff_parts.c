@@ -167,7 +167,7 @@ void diff_add_culprit(const struct comparison *comparison, const struct culprit 
                   comparison_format(comparison, change->value[SIDE_BASE]).text,
                   comparison_format(comparison, change->value[SIDE_NEW]).text,
                   change_format_ratio(change).text);
-    if (isfinite(culprit->share) && culprit->share > 0)
+    if (culprit_has_share(culprit))
         buffer_printf(out, ", %s of the net change", percent_format(culprit->share, 1).text);
 }
 

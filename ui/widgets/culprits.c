@@ -4,8 +4,6 @@
 #include "query/compare/verdict_text.h"
 #include "ui/widgets/cells.h"
 
-#include <math.h>
-
 enum { MOST_CULPRITS_SHOWN = 3, ROWS_PER_CULPRIT = 8 };
 
 static void draw_culprit(struct session *session, size_t index, struct area row) {
@@ -31,7 +29,7 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
     if (lines->count)
         buffer_printf(&text, "  %s:%d", span_basename(span_of(lines->items[0].short_path)).data,
                       changed_line_number(&lines->items[0]));
-    if (isfinite(culprit->share) && culprit->share > 0)
+    if (culprit_has_share(culprit))
         buffer_printf(&text, "  %s of the change", percent_format(culprit->share, 1).text);
     if (culprit->allocator_row) {
         buffer_add_text(&text, "  allocated by ");

@@ -198,6 +198,8 @@ id_vector blame_suspects(const struct ledger *ledger, const double least[2]) {
     double largest_own[2] = {0};
     for (uint32_t i = 0; i < ledger->parts.count; i++) {
         const struct part *part = &ledger->parts.items[i];
+        if (!part->raw[SIDE_BASE] && !part->raw[SIDE_NEW])
+            continue;
         const struct change change = change_of(ledger, part);
         const double amount = change_amount(&change);
         if (fabs(amount) <= least[amount > 0] ||

@@ -25,6 +25,7 @@ struct search {
     id_vector is_rejected; /* by part */
     size_t rejected_count;
     double least[2];
+    bool has_growth;
 };
 
 static struct change measure(const struct comparison *comparison, const entry_lists *entries) {
@@ -68,6 +69,7 @@ static void add_to_account(struct search *search, uint32_t row, const entry_list
 
 static void charge(struct search *search, uint32_t row, const entry_lists *entries, double amount) {
     add_to_account(search, row, entries, amount > 0);
+    search->has_growth |= amount > 0;
     ledger_take(&search->ledger, entries);
     search->least[amount > 0] = fmax(search->least[amount > 0], LEAST_PART * fabs(amount));
 }
@@ -75,6 +77,12 @@ static void charge(struct search *search, uint32_t row, const entry_lists *entri
 /* False if no suspect is left. */
 static bool charge_next(struct search *search) {
     const struct comparison *comparison = search->ledger.comparison;
+    /* With a full list, only the largest growth is still wanted. */
+    if (search->accounts.count >= MOST_CULPRITS) {
+        search->least[0] = INFINITY;
+        if (search->has_growth)
+            return false;
+    }
     id_vector suspects = blame_suspects(&search->ledger, search->least);
     bool is_found = false;
     for (size_t i = 0; !is_found && i < suspects.count && search->rejected_count < MOST_REJECTED;

@@ -19,6 +19,11 @@ struct culprit {
 };
 typedef VECTOR(struct culprit) culprit_vector;
 
+/* Whether its share is worth saying. A larger one only shows that others went the other way. */
+static inline bool culprit_has_share(const struct culprit *culprit) {
+    return culprit->share > 0 && culprit->share <= 2;
+}
+
 /* The largest first. The comparison is of all
  * groups. It takes a pass over the stacks, and one over those of each culprit. */
 culprit_vector culprits_find(const struct comparison *comparison);

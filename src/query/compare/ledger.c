@@ -2,14 +2,20 @@
 
 #include "query/walk.h"
 
+#include <math.h>
+
 enum role {
     ROLE_OWN = 1,
     ROLE_TRANSPARENT = 2,
     ROLE_COLLECTS = 4,
     ROLE_ALLOCATES = 8,
-    ROLE_INTERRUPTS = 16
+    ROLE_INTERRUPTS = 16,
+    ROLE_WATCHED = 32
 };
 enum { PARTS_OF_A_ROW = 3 };
+/* Pairs of functions can be as many as the nodes, so they are followed only among the functions
+ * whose totals changed most. */
+enum { MOST_WATCHED = 512 };
 
 /* What a stack is, as far as it has been read from the root. */
 struct reading {
@@ -67,16 +73,18 @@ static struct reading read_step(struct pass *pass, struct reading reading, uint3
     reading.roles |= reading.owner ? role & ROLE_INTERRUPTS : 0;
     if (!row || reading.roles & ROLE_INTERRUPTS)
         return reading;
-    reading.total = part_of_row(PART_TOTAL, row);
-    struct part *total = &pass->ledger->parts.items[reading.total];
-    if (!total->depth)
-        total[0].depth = total[1].depth = (uint32_t)pass->readings.count;
+    if (role & ROLE_WATCHED) {
+        reading.total = part_of_row(PART_TOTAL, row);
+        struct part *total = &pass->ledger->parts.items[reading.total];
+        if (!total->depth)
+            total[0].depth = total[1].depth = (uint32_t)pass->readings.count;
+    }
     if (role & ROLE_TRANSPARENT || (reading.roles & ROLE_OWN && !(role & ROLE_OWN))) {
         reading.callee = reading.callee ? reading.callee : row;
         reading.roles |= role & ~ROLE_OWN;
         return reading;
     }
-    if (reading.owner && reading.owner != row)
+    if (reading.owner != row && role & pass->ledger->roles[reading.owner] & ROLE_WATCHED)
         reading.call = part_of_pair(pass, PART_CALL, reading.owner, row);
     reading.owner = row;
     reading.callee = 0;
@@ -131,10 +139,13 @@ static void post(struct pass *pass, uint32_t entry, int64_t sign) {
     pass->sum += value;
     if (!stack.owner)
         return;
-    const uint32_t direct =
-        part_of_pair(pass, PART_DIRECT, stack.owner, stack.callee ? stack.callee : stack.owner);
+    const uint32_t direct = pass->ledger->roles[stack.owner] & ROLE_WATCHED
+                                ? part_of_pair(pass, PART_DIRECT, stack.owner,
+                                               stack.callee ? stack.callee : stack.owner)
+                                : 0;
     struct part *parts = pass->ledger->parts.items;
-    parts[direct].raw[side] += value;
+    if (direct)
+        parts[direct].raw[side] += value;
     parts[part_of_row(PART_OWNED, stack.owner)].raw[side] += value;
     if (stack.roles & ROLE_ALLOCATES && stack.roles & ROLE_OWN)
         parts[part_of_row(PART_ALLOCATION, stack.owner)].raw[side] += value;
@@ -150,6 +161,25 @@ static uint8_t role_of(const struct analysis *analysis, const struct row *row) {
     return origin_is_collector(row->function) ? ROLE_COLLECTS : ROLE_ALLOCATES;
 }
 
+static int compare_changes_of_total(const void *left, const void *right, void *rows) {
+    const struct changed_row *a = (const struct changed_row *)rows + *(const uint32_t *)left;
+    const struct changed_row *b = (const struct changed_row *)rows + *(const uint32_t *)right;
+    const int order = COMPARE(fabs(change_amount(&b->costs[COST_TOTAL])),
+                              fabs(change_amount(&a->costs[COST_TOTAL])));
+    return order ? order : COMPARE(a->row, b->row);
+}
+
+static void choose_watched(struct ledger *ledger) {
+    const struct comparison *comparison = ledger->comparison;
+    id_vector order = id_vector_sequence(comparison->rows.count);
+    if (order.count > MOST_WATCHED)
+        qsort_r(order.items, order.count, sizeof *order.items, compare_changes_of_total,
+                comparison->rows.items);
+    for (size_t i = 0; i < MIN(order.count, MOST_WATCHED); i++)
+        ledger->roles[comparison->rows.items[order.items[i]].row] |= ROLE_WATCHED;
+    VECTOR_RELEASE(order);
+}
+
 void ledger_open(struct ledger *ledger, const struct comparison *comparison,
                  const bool *is_transparent) {
     const struct analysis *analysis = comparison->analysis;
@@ -163,6 +193,7 @@ void ledger_open(struct ledger *ledger, const struct comparison *comparison,
         VECTOR_PUSH(ledger->parts, (struct part){PART_OWNED, .row = row});
         VECTOR_PUSH(ledger->parts, (struct part){PART_ALLOCATION, .row = row});
     }
+    choose_watched(ledger);
     for (size_t run = 0; run < analysis->filtered_runs.count; run++) {
         struct pass pass = pass_begin(ledger, run);
         const struct filtered_run *filtered = pass.walk.filtered;
@@ -198,14 +229,21 @@ static id_vector find_roots(const struct ledger *ledger, const struct filtered_r
                             const struct part *part) {
     const uint32_t wanted = part->callee ? part->callee : part->row;
     id_vector roots = {0};
-    for (uint32_t node = 1; node < filtered->tree.count;) {
-        const uint32_t row = filtered_run_row(filtered, node);
-        const bool is_root =
+    /* The sweep reads this for every node, and it is a quarter the size of the rows. */
+    bool *is_wanted = allocate(filtered_run_frame_count(filtered), sizeof *is_wanted);
+    for (size_t frame = 0; frame < filtered_run_frame_count(filtered); frame++) {
+        const uint32_t row = filtered->frame_rows[frame];
+        is_wanted[frame] =
             part->kind == PART_COLLECTOR ? ledger_is_collector(ledger, row) : row == wanted;
+    }
+    for (uint32_t node = 1; node < filtered->tree.count;) {
+        const bool is_root =
+            is_wanted[filtered->tree.nodes[node].frame] && filtered_run_row(filtered, node);
         if (is_root)
             VECTOR_PUSH(roots, node);
         node = is_root ? filtered->tree.nodes[node].end : node + 1;
     }
+    free(is_wanted);
     return roots;
 }
 

@@ -41,7 +41,8 @@ void ledger_open(struct ledger *ledger, const struct comparison *comparison,
                  const bool *is_transparent);
 void ledger_close(struct ledger *ledger);
 
-/* For the kinds that are of one row. */
+/* For the kinds that are of one row. In a large profile, the total of a function that hardly
+ * changed is left empty. */
 const struct part *ledger_part(const struct ledger *ledger, enum part_kind kind, uint32_t row);
 /* The entries that a part still holds. */
 entry_lists ledger_entries(struct ledger *ledger, uint32_t part);
