@@ -24,14 +24,32 @@ static bool add_comparison(struct answer *answer, const struct source_folders *f
 void answer_memory_release(struct answer_memory *memory) {
     functions_release(memory->functions);
     short_names_release(memory->short_names);
+    string_vector_release(&memory->flaws);
+    VECTOR_RELEASE(memory->types);
+}
+
+/* Flaws depend on the profiles and their sample types, and not on the filters. */
+static void add_flaws(struct answer *answer, struct answer_memory *memory) {
+    const filtered_run_vector *runs = &answer->analysis->filtered_runs;
+    bool is_known = memory->functions == answer->analysis->functions;
+    for (size_t i = 0; i < runs->count; i++) {
+        uint32_t *type = id_vector_slot(&memory->types, i);
+        is_known &= *type == runs->items[i].measure.type;
+        *type = runs->items[i].measure.type;
+    }
+    if (!is_known) {
+        string_vector_release(&memory->flaws);
+        memory->flaws = health_concerns(answer->analysis, LEAST_SHARE_OF_CONCERN);
+    }
+    for (size_t i = 0; i < memory->flaws.count; i++)
+        VECTOR_PUSH(answer->concerns, string_copy(memory->flaws.items[i]));
 }
 
 static void add_short_names(struct answer *answer, struct answer_memory *memory) {
     if (!answer->question.query.raw_names)
         answer->short_names = rows_shorten(&answer->analysis->rows, memory->short_names);
-    answer_memory_release(memory);
-    *memory = (struct answer_memory){functions_retain(answer->analysis->functions),
-                                     short_names_retain(answer->short_names)};
+    short_names_release(memory->short_names);
+    memory->short_names = short_names_retain(answer->short_names);
 }
 
 const struct answer *answer_new(const struct run_set *loaded, const struct question *question,
@@ -49,10 +67,9 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
     }
     add_short_names(answer, memory);
     answer->tree = calltree_new(analysis, question->is_inverted);
-    string_vector flaws = health_concerns(analysis, LEAST_SHARE_OF_CONCERN);
-    for (size_t i = 0; i < flaws.count; i++)
-        VECTOR_PUSH(answer->concerns, flaws.items[i]);
-    VECTOR_RELEASE(flaws);
+    add_flaws(answer, memory);
+    functions_release(memory->functions);
+    memory->functions = functions_retain(analysis->functions);
     return answer;
 }
 

@@ -23,6 +23,8 @@ struct answer {
 struct answer_memory {
     const struct functions *functions;
     const struct short_names *short_names;
+    string_vector flaws;
+    id_vector types; /* by run: those that the flaws are of */
 };
 
 void answer_memory_release(struct answer_memory *memory);

@@ -180,8 +180,7 @@ static bool read_rows(struct row_reading *reading) {
 
 bool rows_read(struct reader *reader, const struct row_syntax *syntax) {
     struct row_reading reading = {.reader = reader, .syntax = syntax};
-    const bool ok = reader_check_line_end(reader) && read_rows(&reading) &&
-                    memory_map_read(reader);
+    const bool ok = reader_check_line_end(reader) && read_rows(&reading) && memory_map_read(reader);
     if (reading.ending.has_names) /* Go has left out its allocator already */
         builder_metadata(reader->builder)->drop_frames = 0;
     VECTOR_RELEASE(reading.frames);
