@@ -12,7 +12,7 @@ static const char *const patterns[GENERATED_KIND_COUNT] = {
     [GENERATED_VARIANT] =
         /* GCC and LLVM, as symbols and as demangled; versions of symbols */
     "(?:\\.(?:isra|constprop|part|lto_priv|llvm|__uniq|specialized)(?:\\.[0-9A-F]+\\b)+"
-    "|\\.(?:cold|localalias)\\b(?:\\.\\d+)?)+(?=$|_\\[)"
+    "|\\.(?:cold|localalias|isra|constprop)\\b(?:\\.\\d+)?)+(?=$|_\\[)"
     "| ?\\[clone \\.[^]]*]| \\(\\.(?:cold|llvm|part|isra|constprop|__uniq)[^)]*\\)"
     "|@@?(?:GLIBC|GLIBCXX|CXXABI|GCC)_[\\d.]+|\\$VARIANT\\$\\w+"
     /* Rust's hashes, of both manglings */
@@ -21,7 +21,7 @@ static const char *const patterns[GENERATED_KIND_COUNT] = {
     "|\\.abi(?:0|internal)$|\\[(?=go\\.shape\\.).*]"
     /* The JVM: tiers, lambdas' classes, proxies and reflection */
     "|_\\[[ij01]]$"
-    "|\\$\\$Lambda\\K(?:\\$" HEX "+)?(?:[/._](?:0x" HEX "+|\\d" HEX "*)\\b)*"
+    "|\\$\\$Lambda\\K(?:\\$" HEX "+)?(?:(?:[/._](?:0x" HEX "+|\\d" HEX "*)|/" HEX "+)\\b)*"
     "|LambdaForm\\$\\w+?\\K[/._](?:0x" HEX "+|\\d+)\\b"
     "|\\$Proxy\\K\\d+|jdk[./]proxy\\K\\d+|Accessor\\K\\d+(?=[.;:]+(?:invoke|newInstance))"
     "|(?:CGLIB|Guice)\\$\\$\\K" HEX "+\\b|_\\$\\$_jvst\\K\\w+"
@@ -37,7 +37,8 @@ static const char *const patterns[GENERATED_KIND_COUNT] = {
     "lambda\\$[\\w$]*?\\K\\$\\d+\\b|\\$lambda\\K[$-]\\d+|\\$\\d+(?=[$.;:]|$|_\\[)"
     "|_closure\\K\\d+|\\$fn\\K__\\d+|\\$eval\\K\\d+"
     /* C# */
-    "|DisplayClass\\K\\d+(?:_\\d+)?|>[bd]__\\K\\d+(?:_\\d+)?|>g__\\w+\\K\\|\\d+_\\d+"
+    "|lambda_method\\K\\d+|DisplayClass\\K\\d+(?:_\\d+)?|>[bd]__\\K\\d+(?:_\\d+)?|>g__\\w+\\K\\|"
+    "\\d+_\\d+"
     /* Go; Rust, C++ and Julia */
     "|\\.(?:func|gowrap|deferwrap)\\K\\d+\\b|#\\d+\\b|\\$_\\K\\d+\\b",
 

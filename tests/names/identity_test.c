@@ -81,6 +81,7 @@ static const char *const variants[][3] = {
     {"Cart$$Lambda$2176.1600330912.apply", "Cart$$Lambda$14/00000000A4C03F10.apply",
      "Cart$$Lambda.apply"},
     {"Cart$$Lambda$3f0a9c1be2d47a66.apply", "Cart$$Lambda$9b3d2a7c.apply", "Cart$$Lambda.apply"},
+    {"LCart$$Lambda$9/A4C03F10:.add", "LCart$$Lambda$12/0x00007f:.add", "LCart$$Lambda:.add"},
     {"jdk.proxy2.$Proxy41.get", "jdk.proxy3.$Proxy7.get", "jdk.proxy.$Proxy.get"},
     {"GeneratedMethodAccessor4.invoke", "GeneratedMethodAccessor71.invoke",
      "GeneratedMethodAccessor.invoke"},

@@ -157,13 +157,16 @@ static void draw_values(const struct pen *pen, struct area *row, enum role role,
         const struct short_text text = answer->comparison
                                            ? comparison_format(answer->comparison, change.value[i])
                                            : analysis_format(answer->analysis, (double)values[i]);
-        area_write_column(row, VALUE_WIDTH, pen_style(pen, role), values[i] ? text.text : "");
+        area_write_column(row, VALUE_WIDTH, pen_style(pen, role),
+                          values[i] ? cell_of(pen->session->answer->comparison, text).text : "");
     }
     if (answer->comparison)
         area_write_column(
             row, VALUE_WIDTH + 1, pen_style(pen, change_role(&change)),
             change_amount(&change) != 0
-                ? comparison_format_change(answer->comparison, change_amount(&change)).text
+                ? cell_of(answer->comparison,
+                          comparison_format_change(answer->comparison, change_amount(&change)))
+                      .text
                 : "");
 }
 

@@ -56,15 +56,23 @@ enum role change_role(const struct change *change) {
     return roles[change_trend(change)];
 }
 
+struct short_text cell_of(const struct comparison *comparison, struct short_text text) {
+    const char *suffix = scale_suffix(SCALE_OPERATION);
+    if (comparison && comparison->scale == SCALE_OPERATION &&
+        span_ends_with(span_of(text.text), suffix))
+        text.text[strlen(text.text) - strlen(suffix)] = '\0';
+    return text;
+}
+
 void draw_change(const struct pen *pen, struct area *row, const struct change *change) {
     const struct comparison *comparison = pen->session->answer->comparison;
     const enum role role = change_role(change);
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        area_write_column(row, VALUE_WIDTH,
-                          pen_style(pen, role == ROLE_FAINT ? ROLE_FAINT : ROLE_TEXT),
-                          comparison_format(comparison, change->value[side]).text);
+        area_write_column(
+            row, VALUE_WIDTH, pen_style(pen, role == ROLE_FAINT ? ROLE_FAINT : ROLE_TEXT),
+            cell_of(comparison, comparison_format(comparison, change->value[side])).text);
     area_write_column(row, CHANGE_WIDTH, pen_style(pen, role),
-                      comparison_format_marked(comparison, change).text);
+                      cell_of(comparison, comparison_format_marked(comparison, change)).text);
     area_write_column(row, RATIO_WIDTH, pen_style(pen, role), change_format_ratio(change).text);
 }
 

@@ -20,6 +20,9 @@ void draw_meter(const struct pen *pen, struct area *row, const int64_t raw[SIDE_
 /* Leaves the same room in a heading. */
 void skip_meter(const struct session *session, struct area *row);
 
+/* A formatted value for a column, which has no room for "/op". The comparison may be NULL. */
+struct short_text cell_of(const struct comparison *comparison, struct short_text text);
+
 enum role change_role(const struct change *change);
 
 /* Appends a name as the user wants it shown: short or full. */

@@ -15,7 +15,7 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
     area_printf(&row, faint, "%s%zu", culprit->row == session->selection.row ? "▸" : " ",
                 index + 1);
     area_write_column(
-        &row, 10, change,
+        &row, answer->comparison->scale == SCALE_OPERATION ? 11 : 10, change,
         comparison_format_change(answer->comparison, change_amount(&culprit->change)).text);
     area_write_column(&row, 7, change, change_format_ratio(&culprit->change).text);
     buffer_add_text(&text, "  ");

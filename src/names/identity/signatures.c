@@ -54,9 +54,10 @@ void signatures_find(struct sightings *sightings, const struct keyed_id *members
         if (!instance.length)
             continue;
         const uint32_t id = intern(&instances, instance.data, instance.length);
-        if (id == first_signatures.count)
+        if (id < first_signatures.count)
+            has_overloads |= !span_equals(first_signatures.items[id], seen->signature);
+        else
             VECTOR_PUSH(first_signatures, seen->signature);
-        has_overloads |= !span_equals(first_signatures.items[id], seen->signature);
         has_starts &= seen->start_line != 0;
         VECTOR_PUSH(templates, members[i].id);
     }

@@ -35,8 +35,7 @@ static char *find_obstacle(const struct comparison *comparison) {
         !analysis->kept[SIDE_NEW])
         return string_copy("the filters keep nothing of either side");
     if (comparison->scale != SCALE_OPERATION && analysis_is_of_benchmarks(analysis))
-        return string_copy(
-            "a benchmark runs for a fixed time, so only its cost per operation counts; give --ops");
+        return string_copy("a benchmark runs for a fixed time; give --ops");
     return NULL;
 }
 

@@ -71,11 +71,11 @@ static void add_change(const struct verdict *verdict, const struct short_names *
     if (first)
         add_name(verdict, first, short_names, out);
     const size_t count = count_culprits(verdict, trend);
-    if (count == 1 && first->allocator_row)
+    if (first && count == 1 && first->allocator_row)
         buffer_printf(
             out, " for %s",
             rows_get(&verdict->comparison->analysis->rows, first->allocator_row)->name.data);
-    else if (count == 2 && first[1].is_collector)
+    else if (first && count == 2 && first[1].is_collector)
         buffer_add_text(out, " and " COLLECTOR_NAME);
     else if (count > 1)
         buffer_printf(out, " and %zu more", count - 1);
@@ -113,9 +113,9 @@ void verdict_add_headline(const struct verdict *verdict, const struct short_name
 void verdict_add_reach(const struct verdict *verdict, struct buffer *out) {
     if (verdict->obstacle || verdict_found_change(verdict) || isnan(verdict->least_in_one_function))
         return;
-    buffer_printf(out, "The smallest change these recordings could show is %s in one function",
+    buffer_printf(out, "The smallest change that would show is %s in one function",
                   percent(verdict->least_in_one_function, false).text);
     if (!isnan(verdict->least_all_over))
-        buffer_printf(out, ", or %s all over", percent(verdict->least_all_over, false).text);
+        buffer_printf(out, ", %s all over", percent(verdict->least_all_over, false).text);
     buffer_add_byte(out, '.');
 }

@@ -124,9 +124,12 @@ static void warn_of_noise(const struct comparison *comparison, string_vector *wa
                                              "common cause, such as the load or the machine",
                                              noise->common_ratio));
     else if (differ(noise->drift, 1, 1.05))
-        VECTOR_PUSH(*warnings, string_format("most functions changed alike, so up to %.2fx counts "
-                                             "as noise; three runs a side would test that",
-                                             noise->drift));
+        VECTOR_PUSH(
+            *warnings,
+            string_format("most functions changed alike, so up to %.2fx counts as noise; %s",
+                          noise->drift,
+                          noise_has_spread(noise) ? "the runs of one side differ as much"
+                                                  : "three runs a side would test that"));
 }
 
 static void add_remarks(const struct run_set *run_set, string_vector *warnings) {

@@ -41,8 +41,7 @@ TEST(the_first_line_says_which_way_how_far_and_why) {
 
 TEST(the_smallest_visible_change_is_just_visible) {
     static const char base[] = "main;x 1000\nmain;y 1000\nmain;z 700\nmain;w 900\nmain;a 400\n";
-    assert_contains(diff(base, base, "").out,
-                    "The smallest change these recordings could show is ");
+    assert_contains(diff(base, base, "").out, "The smallest change that would show is ");
     const double least = 4000 * strtod(ask(base, base, ".smallest_in_one_function"), NULL);
     assert_string_equal(
         ask(base, keep(string_format("%smain;a %.0f\n", base, 1.1 * least)), ".verdict"), "slower");
