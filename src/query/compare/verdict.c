@@ -174,13 +174,17 @@ static void find_least_visible(struct verdict *verdict) {
 const struct verdict *verdict_new(const struct analysis *analysis, enum scale scale) {
     struct comparison *comparison = comparison_new(analysis, scale);
     struct verdict *verdict = allocate(1, sizeof *verdict);
-    *verdict = (struct verdict){comparison, culprits_find(comparison),
-                                .obstacle = find_obstacle(comparison)};
+    *verdict = (struct verdict){comparison, .obstacle = find_obstacle(comparison)};
+    find_least_visible(verdict);
+    if (verdict->obstacle) {
+        verdict->kind = VERDICT_UNKNOWN;
+        return verdict;
+    }
+    verdict->culprits = culprits_find(comparison);
     const struct change rest = find_rest(verdict);
     /* Shares must make room for one another, which is no finding. */
     verdict->is_diffuse = change_stands_out(&rest) && !comparison->noise.is_share &&
                           fabs(change_amount(&rest)) > 1e-12 * comparison->whole.value[SIDE_BASE];
-    find_least_visible(verdict);
     if (verdict->culprits.count || verdict->is_diffuse)
         judge_changes(verdict, &rest);
     else
@@ -195,8 +199,6 @@ const struct verdict *verdict_new(const struct analysis *analysis, enum scale sc
         comparison_confirm(comparison, culprit->row, change_trend(&culprit->change));
     }
     comparison_conclude(comparison, has_net, verdict->culprits.count || verdict->is_diffuse);
-    if (verdict->obstacle)
-        verdict->kind = VERDICT_UNKNOWN;
     return verdict;
 }
 

@@ -193,6 +193,7 @@ static void check_table(const struct verdict *verdict, const char *headline) {
         for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
             assert_true((charged[side] += culprit->change.raw[side]) <= comparison->kept.raw[side]);
     }
+    assert_true(verdict_found_change(verdict) || !verdict->culprits.count);
     if (verdict->obstacle || !comparison->noise.is_testable)
         return;
     const struct estimate estimate = verdict->estimate;
