@@ -88,6 +88,12 @@ static void apply_lines(struct config *config, const char *file_name, struct spa
         if (!apply(config, span_take_until(&text, '\n'), &error))
             VECTOR_PUSH(config->faults, string_format("%s:%zu: %s", file_name, number, error.text));
     buffer_release(&decoded);
+    theme_derive_roles(&config->theme);
+}
+
+static void apply_default_theme(struct config *config) {
+    apply_lines(config, "default.theme", span_of(embedded_text("default", ".theme")), apply_line);
+    theme_forget_names(&config->theme);
 }
 
 static bool apply_config_line(struct config *config, struct span line, struct error *error) {
@@ -105,7 +111,7 @@ void config_parse(struct config *config, const char *file_name, struct span text
 }
 
 void config_load_defaults(struct config *config) {
-    apply_lines(config, "default.theme", span_of(embedded_text("default", ".theme")), apply_line);
+    apply_default_theme(config);
     apply_lines(config, "default.keys", span_of(embedded_text("default", ".keys")), apply_line);
 }
 
@@ -159,8 +165,7 @@ bool config_load_theme(struct config *config, const char *name, struct error *er
     const bool ok = config_read_theme(name, &text, error);
     if (ok) {
         char *file_name = string_format("%s%s", name, strchr(name, '.') ? "" : ".theme");
-        apply_lines(config, "default.theme", span_of(embedded_text("default", ".theme")),
-                    apply_line);
+        apply_default_theme(config);
         apply_lines(config, file_name, buffer_span(&text), apply_line);
         free(file_name);
     }

@@ -59,6 +59,7 @@ bool theme_set_style(struct theme *theme, struct span words, struct error *error
             return false;
     }
     theme->styles[role] = style;
+    theme->is_named[role] = true;
     return true;
 }
 
@@ -74,5 +75,28 @@ bool theme_set_palette(struct theme *theme, struct span words, struct error *err
             return false;
     }
     *(span_is(name, "bars") ? &theme->bars : &theme->series) = palette;
+    theme->is_named[ROLE_BAR] |= span_is(name, "bars");
     return true;
+}
+
+void theme_forget_names(struct theme *theme) {
+    memset(theme->is_named, 0, sizeof theme->is_named);
+}
+
+void theme_derive_roles(struct theme *theme) {
+    static const struct {
+        enum role role, model;
+    } kin[] = {{ROLE_BAR_OWN, ROLE_BAR},           {ROLE_BAR_RUNTIME, ROLE_BAR_QUIET},
+               {ROLE_BAR_MEMORY, ROLE_BAR_THREAD}, {ROLE_BAR_HOT, ROLE_BAR_GREW},
+               {ROLE_HOT_LINE, ROLE_FILTER},       {ROLE_SYNTAX_KEYWORD, ROLE_ACCENT},
+               {ROLE_SYNTAX_STRING, ROLE_METER},   {ROLE_SYNTAX_NUMBER, ROLE_METER},
+               {ROLE_SYNTAX_COMMENT, ROLE_FAINT}};
+    for (size_t i = 0; i < COUNT_OF(kin); i++) {
+        if (theme->is_named[kin[i].role] || !theme->is_named[kin[i].model])
+            continue;
+        struct style style = theme->styles[kin[i].model];
+        if (kin[i].model == ROLE_BAR && !style.background && theme->bars.count)
+            style.background = theme->bars.colours[0];
+        theme->styles[kin[i].role] = style;
+    }
 }
