@@ -37,8 +37,9 @@ foreach(package libisal liblz4 libpcre2-8 libprotobuf-c libxxhash libzstd ncurse
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 # Only their headers: they are loaded when first needed, so that they do not slow every start.
-pkg_check_modules(libcurl REQUIRED libcurl)
-pkg_check_modules(libdw REQUIRED libdw)
+foreach(package capstone libcurl libdebuginfod libdw liblzma)
+  pkg_check_modules(${package} REQUIRED ${package})
+endforeach()
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_program(PROTOC_C protoc-c REQUIRED)
 
@@ -48,7 +49,8 @@ target_include_directories(base SYSTEM PUBLIC ${libxxhash_INCLUDE_DIRS})
 add_layer(model src/model base)
 add_layer(names src/names model ${IBERTY_LIBRARY})
 add_layer(symbols src/symbols model)
-target_include_directories(symbols SYSTEM PUBLIC ${libdw_INCLUDE_DIRS})
+target_include_directories(symbols SYSTEM PUBLIC ${libdw_INCLUDE_DIRS} ${capstone_INCLUDE_DIRS}
+                           ${libdebuginfod_INCLUDE_DIRS} ${liblzma_INCLUDE_DIRS})
 add_layer(query src/query names)
 add_layer(check src/check query)
 add_layer(report src/report check)

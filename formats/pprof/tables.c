@@ -44,7 +44,7 @@ static void keep_mapping(struct pprof_message *message, const void *unpacked) {
     const Pprof__Mapping *from = unpacked;
     const struct mapping mapping = {from->memory_start, from->memory_limit, from->file_offset,
                                     pprof_string_index(message, from->filename),
-                                    pprof_string_index(message, from->build_id)};
+                                    .build_id = pprof_string_index(message, from->build_id)};
     VECTOR_PUSH(message->mappings, (struct pprof_mapping){from->id, mapping});
 }
 

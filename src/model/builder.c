@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-_Static_assert(sizeof(struct frame) == 40 && sizeof(struct mapping) == 32 &&
+_Static_assert(sizeof(struct frame) == 40 && sizeof(struct mapping) == 56 &&
                    sizeof(struct label) == 24,
                "interned structs must have no padding");
 

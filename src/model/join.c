@@ -165,6 +165,7 @@ static uint32_t map_mapping(struct joining *joining, uint32_t id) {
     struct mapping mapping = *profile_mapping(joining->from, id);
     mapping.path = map_string(joining, mapping.path);
     mapping.build_id = map_string(joining, mapping.build_id);
+    mapping.symbols_path = map_string(joining, mapping.symbols_path);
     if (joining->options->rewrite_mapping)
         mapping =
             joining->options->rewrite_mapping(joining->options->context, joining->into, mapping);
@@ -275,6 +276,10 @@ static void join_metadata(struct joining *joining) {
         into->keep_frames = map_string(joining, from->keep_frames);
         into->is_pair = from->is_pair;
         into->depth_cap = from->depth_cap;
+        into->kernel_release = map_string(joining, from->kernel_release);
+        into->monotonic_zero_ns = from->monotonic_zero_ns;
+        into->has_monotonic_clock = from->has_monotonic_clock;
+        into->is_perf_recording = from->is_perf_recording;
     }
     if (!into->default_type)
         into->default_type = map_string(joining, from->default_type);

@@ -42,9 +42,24 @@ static inline bool frame_is_filler(const struct frame *frame) {
     return frame->address == UINT64_MAX && !frame->name && !frame->system_name;
 }
 
+/* A perf recording has these besides files:
+ * - the kernel, "[kernel.kallsyms]SYMBOL", with that symbol's recorded address as its file offset;
+ * - a module, by its ".ko" path or "[name]", with the start and limit at which it was loaded;
+ * - "[vdso]";
+ * - a process's generated code, "/tmp/perf-PID.map", from 0 to UINT64_MAX.
+ * Frames in the first two are FRAME_KERNEL. */
 struct mapping {
     uint64_t start, limit, file_offset;
     uint32_t path, build_id;
+
+    /* The rest helps to find names, and is 0 where a recording does not say. */
+    uint64_t inode;
+    uint32_t generation; /* of the inode */
+    uint32_t pid;        /* of a process that mapped it, whose root may be a container's */
+    /* For generated code, the jit-PID.dump that the process mapped. For the kernel and modules, the
+     * kallsyms that was saved with the recording. */
+    uint32_t symbols_path;
+    uint32_t unused;
 };
 
 struct label {
@@ -119,10 +134,15 @@ struct metadata {
     uint32_t drop_frames, keep_frames;
     uint32_t depth_cap; /* where the producer cuts stacks; 0 to look for the usual caps */
     uint64_t skipped_lines;
-    bool is_damaged;       /* part of the input was lost, such as a cut last record */
-    bool has_call_graphs;  /* the profiler looked for callers, even if no stack shows one */
-    bool has_sought_names; /* the profiler looked for them in the files that the mappings name */
-    bool is_pair;          /* its first two types are the two sides of a comparison */
+    uint32_t kernel_release; /* of the machine that recorded it, as uname -r prints it */
+    /* With has_monotonic_clock, a sample's time less this is CLOCK_MONOTONIC, as in a jitdump. */
+    int64_t monotonic_zero_ns;
+    bool has_monotonic_clock;
+    bool is_perf_recording; /* read from perf.data itself, so symbols are chosen as perf does */
+    bool is_damaged;        /* part of the input was lost, such as a cut last record */
+    bool has_call_graphs;   /* the profiler looked for callers, even if no stack shows one */
+    bool has_sought_names;  /* the profiler looked for them in the files that the mappings name */
+    bool is_pair;           /* its first two types are the two sides of a comparison */
 };
 
 struct profile {

@@ -87,7 +87,7 @@ static struct builder *make_profile(const struct sampled *sampled, enum style st
     struct builder *builder = builder_new();
     struct mapping mapping = {sampled->start, sampled->limit, sampled->file_offset,
                               builder_add_text(builder, sampled->path),
-                              builder_add_text(builder, sampled->build_id)};
+                              .build_id = builder_add_text(builder, sampled->build_id)};
     uint64_t bias = sampled->bias;
     if (style == AS_BARE_SEGMENT) {
         mapping = (struct mapping){.start = bias + sampled->code_address, .path = mapping.path};
