@@ -151,11 +151,10 @@ static void add_text(struct listing_part *part) {
         while (next < end && part->lines.items[next].number < number)
             next++;
         if (next == end || part->lines.items[next].number != number)
-            VECTOR_PUSH(part->lines, (struct listing_line){.number = number,
-                                                           .text = file->lines.items[number - 1]});
+            VECTOR_PUSH(part->lines, source_file_line(file, number));
     }
     for (size_t i = first; i < end; i++)
-        part->lines.items[i].text = file->lines.items[part->lines.items[i].number - 1];
+        listing_set_text(&part->lines.items[i], file, part->lines.items[i].number);
     listing_sort_lines(part);
 }
 

@@ -2,7 +2,18 @@
 
 #include "base/text.h"
 
-enum { TAB_COLS = 4, LONGEST_SHOWN_BYTES = 400 };
+void listing_set_text(struct listing_line *line, const struct source_file *file, int32_t number) {
+    const bool has_line = number > 0 && (size_t)number <= file->lines.count;
+    line->text = has_line ? file->lines.items[number - 1] : (struct span){0};
+    line->syntax =
+        has_line && file->syntax ? file->syntax + (line->text.data - file->text.data) : NULL;
+}
+
+struct listing_line source_file_line(const struct source_file *file, int32_t number) {
+    struct listing_line line = {.number = number};
+    listing_set_text(&line, file, number);
+    return line;
+}
 
 bool source_path_is_portable(struct span path) {
     return !span_starts_with(path, "/") && !span_starts_with(path, "~") &&
@@ -114,18 +125,30 @@ double listing_heat(const struct listing *listing, const struct listing_line *li
     return peak ? (double)magnitude(line->total[side]) / (double)peak : 0;
 }
 
-void listing_add_text(const struct listing_line *line, struct buffer *out) {
+static void add_piece(struct span piece, uint8_t class, struct buffer *out,
+                      struct buffer *classes) {
+    buffer_add(out, piece);
+    for (size_t i = 0; classes && i < piece.length; i++)
+        buffer_add_byte(classes, (char)class);
+}
+
+void listing_add_classified(const struct listing_line *line, struct buffer *out,
+                            struct buffer *classes) {
     size_t cols = 0;
     for (struct span rest = line->text; rest.length;) {
         const char *start = rest.data;
         if (start - line->text.data >= LONGEST_SHOWN_BYTES) {
-            buffer_add_text(out, "...");
+            add_piece(SPAN("..."), 0, out, classes);
             break;
         }
         const bool is_tab = text_take_character(&rest) == '\t';
         const struct span shown = is_tab ? span_head(SPAN("        "), TAB_COLS - cols % TAB_COLS)
                                          : (struct span){start, (size_t)(rest.data - start)};
-        buffer_add(out, shown);
+        add_piece(shown, line->syntax ? line->syntax[start - line->text.data] : 0, out, classes);
         cols += text_width(shown);
     }
+}
+
+void listing_add_text(const struct listing_line *line, struct buffer *out) {
+    listing_add_classified(line, out, NULL);
 }

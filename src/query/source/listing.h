@@ -11,6 +11,7 @@ struct source_file {
     bool is_of_side;  /* found in a folder that was given for one side */
     int64_t changed_ns;
     struct buffer text;
+    uint8_t *syntax;           /* of each byte of the text, as syntax.h finds it; may be NULL */
     VECTOR(struct span) lines; /* without their endings; line 1 is first */
     string_vector places;      /* where it was looked for, in words */
 };
@@ -30,7 +31,8 @@ struct listing_line {
         number; /* in the part's file; 0 if no line was recorded, or only the other side has it */
     int32_t numbers[SIDE_COUNT]; /* as each side recorded it; 0 where it is not */
     enum line_edit edit;
-    struct span text; /* raw bytes; `data` is NULL where there is no text */
+    struct span text;      /* raw bytes; `data` is NULL where there is no text */
+    const uint8_t *syntax; /* of each of them; may be NULL */
     int64_t self[SIDE_COUNT], total[SIDE_COUNT];
     VECTOR(struct line_callee) callees; /* the largest first */
 };
@@ -71,6 +73,11 @@ static inline bool listing_has_text(const struct listing_part *part) {
     return part->file && part->file->path;
 }
 
+/* A line with no cost; it has no text either if the file lacks that number. */
+struct listing_line source_file_line(const struct source_file *file, int32_t number);
+/* Gives a line the text that the file has at `number`. */
+void listing_set_text(struct listing_line *line, const struct source_file *file, int32_t number);
+
 /* False for a path that depends on where things were on some machine. */
 bool source_path_is_portable(struct span path);
 
@@ -92,6 +99,11 @@ size_t listing_hottest_line(const struct listing_part *part);
 /* From 0 to 1: a line's total on one side, against the hottest line of the listing. */
 double listing_heat(const struct listing *listing, const struct listing_line *line, enum side side);
 
+enum { TAB_COLS = 4, LONGEST_SHOWN_BYTES = 400 };
+
 /* Appends a line's text with tabs expanded and a very long line cut. It is not yet safe to print.
  */
 void listing_add_text(const struct listing_line *line, struct buffer *out);
+/* The same, and the syntax of each byte that it appends. */
+void listing_add_classified(const struct listing_line *line, struct buffer *out,
+                            struct buffer *classes);

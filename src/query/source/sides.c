@@ -95,7 +95,10 @@ static void take_lines(struct listing_part *part, struct listing_part *from, con
         }
         line.numbers[other] = recorded;
         line.edit = other == SIDE_BASE ? EDIT_REMOVED : EDIT_ADDED;
-        line.text = is_by_text ? text_at(from, recorded) : (struct span){0};
+        if (is_by_text)
+            listing_set_text(&line, from->file, recorded);
+        else
+            line.text = (struct span){0};
         VECTOR_PUSH(loose, line);
     }
     from->lines.count = 0;

@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "base/regular_file.h"
+#include "query/source/syntax.h"
 #include "workspace/source/go_folders.h"
 
 #include <limits.h>
@@ -53,6 +54,7 @@ static bool try_path(struct source_file *file, const char *path, const char *wan
     }
     file->path = string_copy(path);
     file->changed_ns = regular_file_changed_ns(path);
+    file->syntax = syntax_classify(span_of(path), buffer_span(&file->text));
     split_lines(file);
     return true;
 }
@@ -285,6 +287,7 @@ void sources_release(struct sources *sources) {
         free(file->path);
         free(file->short_path);
         buffer_release(&file->text);
+        free(file->syntax);
         VECTOR_RELEASE(file->lines);
         string_vector_release(&file->places);
         free(file);
