@@ -85,6 +85,7 @@ static bool read_view_options(const struct arguments *arguments, struct viewer_o
     options->zoom = arguments->zoom;
     options->select = arguments->select;
     options->source_folders = arguments->source_folders;
+    options->load = &arguments->request.load;
     return view_is_available(view, options) ||
            error_set(error, "--view %s needs --expect", view->name);
 }

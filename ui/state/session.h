@@ -61,6 +61,7 @@ struct viewer_options {
     const char *title;                  /* until something is loaded */
     const char *command_line;           /* that opens the same inputs */
     struct source_folders source_folders;
+    const struct load_options *load;         /* says where binaries are; may be NULL */
     const struct expectations *expectations; /* may be NULL */
 };
 
