@@ -154,10 +154,9 @@ static void run_line(struct app *app, const char *line) {
         act(app, action);
 }
 
-static void handle_prompt_key(struct app *app, uint32_t key) {
+static void handle_prompt_outcome(struct app *app, enum prompt_outcome outcome) {
     struct session *session = &app->session;
     struct error ignored;
-    const enum prompt_outcome outcome = prompt_key(&app->prompt, session, key);
     const char *line = buffer_text(&app->prompt.line);
     const bool is_search = span_starts_with(span_of(line), "search ");
     if (outcome != PROMPT_UNCHANGED)
@@ -178,6 +177,14 @@ static void handle_prompt_key(struct app *app, uint32_t key) {
         run_line(app, line);
     if (is_search && session->search_pattern)
         app->waiting_action = ACTION_NEXT_MATCH;
+}
+
+static void handle_paste(struct app *app, uint32_t character) {
+    if (!app->session.answer)
+        return;
+    if (!app->prompt.is_open)
+        string_replace(&app->search_before_prompt, app->session.search_pattern);
+    handle_prompt_outcome(app, prompt_paste(&app->prompt, &app->session, character));
 }
 
 static void handle_pointer(struct app *app, const struct event *event) {
@@ -204,8 +211,10 @@ static void handle(struct app *app, const struct event *event) {
     struct session *session = &app->session;
     if (!app->prompt.is_open && event->kind != EVENT_RELEASE)
         string_replace(&session->message, NULL);
-    if (event->kind == EVENT_KEY && app->prompt.is_open)
-        handle_prompt_key(app, event->key);
+    if (event->kind == EVENT_PASTE)
+        handle_paste(app, event->key);
+    else if (event->kind == EVENT_KEY && app->prompt.is_open)
+        handle_prompt_outcome(app, prompt_key(&app->prompt, session, event->key));
     else if (event->kind == EVENT_KEY && config_command(session->config, event->key))
         run_line(app, config_command(session->config, event->key));
     else if (event->kind != EVENT_KEY && !app->prompt.is_open && session->answer)
@@ -246,7 +255,7 @@ void app_update(struct app *app) {
 
 static bool needs_view(const struct app *app, const struct event *event) {
     if (event->kind != EVENT_KEY)
-        return true;
+        return event->kind != EVENT_PASTE;
     if (app->prompt.is_open)
         return event->key == KEY_CODE_ENTER;
     const char *line = config_command(app->session.config, event->key);

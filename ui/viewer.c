@@ -1,6 +1,8 @@
 #include "ui/viewer.h"
 
+#include "base/text.h"
 #include "base/timestamp.h"
+#include "ui/commands/stray_text.h"
 #include "ui/screen/terminal.h"
 
 #include <poll.h>
@@ -51,6 +53,48 @@ static int paint(struct app *app, struct canvas *canvas, int64_t *blank_since_ns
     return app_shows_progress(app) ? PROGRESS_MS : -1;
 }
 
+/* Whatever else has arrived belongs to the same paste. */
+static void turn_into_paste(event_vector *events) {
+    for (struct event event; terminal_read(&event);)
+        VECTOR_PUSH(*events, event);
+    for (struct event *event = events->items; event < events->items + events->count; event++) {
+        const bool is_text = event->key < KEY_CODE_UP && text_is_safe(event->key);
+        *event = (struct event){.kind = EVENT_PASTE, .key = is_text ? event->key : ' '};
+    }
+    while (VECTOR_LAST(*events).key == ' ')
+        events->count--;
+    VECTOR_PUSH(*events, (struct event){.kind = EVENT_PASTE, .key = PASTE_ENDS});
+}
+
+/* One event, or the word that it begins. No more is read, as it may be meant for the shell. */
+static bool read_events(const struct app *app, event_vector *events) {
+    const struct config *config = app->session.config;
+    const bool takes_keys = !app->prompt.is_open && !app->waiting_events.count;
+    events->count = 0;
+    for (struct event event; terminal_read(&event);) {
+        VECTOR_PUSH(*events, event);
+        if (!takes_keys || !stray_text_may_include(config, &event))
+            break;
+    }
+    if (takes_keys && stray_text_is_likely(config, events->items, events->count))
+        turn_into_paste(events);
+    return events->count > 0;
+}
+
+static void handle_input(struct app *app) {
+    const struct wishes *wishes = &app->session.wishes;
+    event_vector events = {0};
+    while (!wishes->quit && read_events(app, &events))
+        for (size_t i = 0; i < events.count && !wishes->quit; i++) {
+            app_handle(app, &events.items[i]);
+            grant_wishes(&app->session);
+            /* A key acts on what the one before it led to, unless that takes long. */
+            if (!app->prompt.is_open && app->session.answer && !wishes->quit)
+                wait_while_busy(app, ANSWER_WAIT_MS);
+        }
+    VECTOR_RELEASE(events);
+}
+
 static void run_loop(struct app *app) {
     struct canvas canvas = {.is_ascii = !terminal_is_utf8()};
     const struct wishes *wishes = &app->session.wishes;
@@ -58,13 +102,7 @@ static void run_loop(struct app *app) {
     while (!wishes->quit && !app->has_failed) {
         if (!terminal_wait(app->wake_fd, paint(app, &canvas, &blank_since_ns)))
             break;
-        for (struct event event; !wishes->quit && terminal_read(&event);) {
-            app_handle(app, &event);
-            grant_wishes(&app->session);
-            /* A key acts on what the one before it led to, unless that takes long. */
-            if (!app->prompt.is_open && app->session.answer && !wishes->quit)
-                wait_while_busy(app, ANSWER_WAIT_MS);
-        }
+        handle_input(app);
         app_update(app);
         grant_wishes(&app->session);
     }

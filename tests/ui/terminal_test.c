@@ -80,6 +80,57 @@ TEST(the_mouse_and_the_clipboard_work) {
     assert_string_equal(shell_ok(TMUX "show-buffer"), SMALL " --zoom 'main;parse'");
 }
 
+static void paste(const char *text, bool may_bracket) {
+    shell_ok(TMUX "set-buffer %s \\; paste-buffer %s", text, may_bracket ? "-p" : "");
+}
+
+TEST(a_paste_is_text_with_or_without_brackets) {
+    for (int brackets = 0; brackets < 2; brackets++) {
+        run(SMALL);
+        wait_for("render 500");
+        paste("$'main.query\\nq\\n'", brackets);
+        wait_for("/main.query q");
+        press("C-u render Enter");
+        wait_for("total 500");
+        press("q");
+        assert_restored(0);
+    }
+}
+
+TEST(quick_keys_are_keys_and_unknown_sequences_are_nothing) {
+    run(SMALL);
+    wait_for("render 500");
+    press("-l $'\\eq\\e[1;5q\\e]11;rgb:q\\a\\eP>|q\\e\\\\\\e[Ijjl'");
+    wait_for("self 50 5.0%");
+    press("2 ':focus parse' Enter");
+    wait_for("function");
+    press("q");
+    assert_restored(0);
+}
+
+/* Tmux brackets a paste only while the mode is on, and the terminal echoes what it gets. */
+static void assert_pastes_plainly(void) {
+    paste("pasted", true);
+    wait_for("pasted");
+    assert_lacks(shell_ok(SCREEN), "200~");
+    press("C-u");
+}
+
+TEST(pastes_are_bracketed_only_while_the_viewer_has_the_terminal) {
+    run(RECORD_PID SMALL);
+    wait_for("render 500");
+    press("C-z");
+    assert_restored(128 + SIGTSTP);
+    assert_pastes_plainly();
+    press("fg Enter");
+    wait_for("render 500");
+    paste("q", true);
+    wait_for(" /q");
+    shell_ok("kill " PID);
+    assert_restored(128 + SIGTERM);
+    assert_pastes_plainly();
+}
+
 TEST(keys_work_while_data_comes_from_a_pipe) {
     shell_ok("mkfifo $SCRATCH/more");
     run("{ echo 'main;first 5'; cat $SCRATCH/more; } | profview -");
@@ -121,6 +172,7 @@ TEST(an_editor_borrows_the_terminal) {
     press("e");
     wait_for("editing +57");
     assert_string_equal(shell_ok(MODES), shell_modes);
+    assert_pastes_plainly();
     press("Enter");
     wait_for("wanted.MatchString");
 }
@@ -185,6 +237,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_draws_takes_keys_resizes_and_quits),
         cmocka_unit_test(the_mouse_and_the_clipboard_work),
+        cmocka_unit_test(a_paste_is_text_with_or_without_brackets),
+        cmocka_unit_test(quick_keys_are_keys_and_unknown_sequences_are_nothing),
+        cmocka_unit_test(pastes_are_bracketed_only_while_the_viewer_has_the_terminal),
         cmocka_unit_test(keys_work_while_data_comes_from_a_pipe),
         cmocka_unit_test(a_load_can_be_cancelled),
         cmocka_unit_test(it_suspends_and_resumes),

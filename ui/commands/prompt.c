@@ -22,6 +22,7 @@ static enum prompt_outcome line_changed(struct prompt *prompt, const struct sess
 
 void prompt_open(struct prompt *prompt, const struct session *session, const char *line) {
     prompt->is_open = true;
+    prompt->quotes_paste = false;
     prompt->fixed = strcmp(line, search_command) == 0 ? strlen(search_command) : 0;
     prompt->recalled = prompt->history.count;
     set_line(prompt, line);
@@ -158,6 +159,36 @@ enum prompt_outcome prompt_key(struct prompt *prompt, const struct session *sess
                    ? replace(prompt, session, cursor, cursor, key)
                    : PROMPT_UNCHANGED;
     }
+}
+
+static void insert(struct prompt *prompt, uint32_t character) {
+    struct buffer after = {0};
+    buffer_add(&after, span_from(buffer_span(&prompt->line), prompt->cursor));
+    buffer_set_length(&prompt->line, prompt->cursor);
+    text_add_character(&prompt->line, character);
+    prompt->cursor = prompt->line.length;
+    buffer_add(&prompt->line, buffer_span(&after));
+    buffer_release(&after);
+}
+
+enum prompt_outcome prompt_paste(struct prompt *prompt, const struct session *session,
+                                 uint32_t character) {
+    if (character == PASTE_ENDS) {
+        prompt->quotes_paste = false;
+        prompt->recalled = prompt->history.count;
+        return prompt->is_open ? line_changed(prompt, session) : PROMPT_UNCHANGED;
+    }
+    if (!prompt->is_open && character != ' ') {
+        prompt_open(prompt, session, search_command);
+        prompt->quotes_paste = true;
+    }
+    if (!prompt->is_open || prompt->line.length >= LONGEST_LINE)
+        return PROMPT_UNCHANGED;
+    /* A dot matches itself as it is, and reads better so. */
+    if (prompt->quotes_paste && character < 0x80 && strchr("\\^$|?*+()[]{}", (int)character))
+        insert(prompt, '\\');
+    insert(prompt, character);
+    return PROMPT_UNCHANGED;
 }
 
 void prompt_release(struct prompt *prompt) {

@@ -7,6 +7,7 @@
 
 struct prompt {
     bool is_open;
+    bool quotes_paste; /* the paste that opened it is a name to find, not a pattern */
     struct buffer line;
     size_t cursor; /* in bytes */
     size_t fixed;  /* this much of the start is shown as "/", and cannot be edited */
@@ -22,6 +23,9 @@ enum prompt_outcome { PROMPT_UNCHANGED, PROMPT_CHANGED, PROMPT_ACCEPTED, PROMPT_
 void prompt_open(struct prompt *prompt, const struct session *session, const char *line);
 /* Accepting or cancelling closes it; the line stays readable. */
 enum prompt_outcome prompt_key(struct prompt *prompt, const struct session *session, uint32_t key);
+/* Inserts the key of an EVENT_PASTE. A closed prompt opens as a search for the text. */
+enum prompt_outcome prompt_paste(struct prompt *prompt, const struct session *session,
+                                 uint32_t character);
 void prompt_release(struct prompt *prompt);
 
 void prompt_draw(const struct prompt *prompt, const struct session *session, struct area row);

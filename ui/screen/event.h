@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/decimal.h"
+#include "base/vector.h"
 
 /* A key is its character, or one of these. Ctrl with a letter is the control character. */
 enum special_key {
@@ -30,14 +31,18 @@ enum event_kind {
     EVENT_RELEASE,
     EVENT_RIGHT_PRESS,
     EVENT_WHEEL_UP,
-    EVENT_WHEEL_DOWN
+    EVENT_WHEEL_DOWN,
+    EVENT_PASTE /* one for each character, as its key, and then one for PASTE_ENDS */
 };
+
+enum { PASTE_ENDS = 0 };
 
 struct event {
     enum event_kind kind;
     uint32_t key;
     int x, y;
 };
+typedef VECTOR(struct event) event_vector;
 
 /* Reads "x", "Enter", "Ctrl-d" or "F5"; 0 if it names no key. */
 uint32_t key_parse(struct span name);

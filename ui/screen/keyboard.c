@@ -1,8 +1,10 @@
 #include "ui/screen/keyboard.h"
 
-#include "base/memory.h"
+#include "base/timestamp.h"
+#include "ui/screen/sequences.h"
 
 #include <curses.h>
+#include <sys/ioctl.h>
 
 enum { ESCAPE_DELAY_MS = 25 };
 
@@ -67,12 +69,27 @@ static bool take_mouse_event(struct event *event) {
     return false;
 }
 
-bool keyboard_read(struct event *event) {
-    while (!take_mouse_event(event)) {
+static struct sequence_filter sequences;
+
+static bool take_filtered_event(struct event *event) {
+    if (!sequences.events.count)
+        return false;
+    *event = sequences.events.items[0];
+    memmove(sequences.events.items, sequences.events.items + 1,
+            --sequences.events.count * sizeof *event);
+    return true;
+}
+
+bool keyboard_read(int fd, struct event *event) {
+    while (!take_filtered_event(event) && !take_mouse_event(event)) {
+        int unread = 0;
+        ioctl(fd, FIONREAD, &unread);
         wint_t code = 0;
         const int kind = get_wch(&code);
-        if (kind == ERR)
-            return false;
+        if (kind == ERR) {
+            sequence_filter_pause(&sequences);
+            return take_filtered_event(event);
+        }
         while (kind == KEY_CODE_YES && code == KEY_MOUSE && burst.count < COUNT_OF(burst.events) &&
                getmouse(&burst.events[burst.count]) == OK)
             burst.count++;
@@ -80,9 +97,12 @@ bool keyboard_read(struct event *event) {
                              : code == '\n'       ? KEY_CODE_ENTER
                              : code == '\b'       ? KEY_CODE_BACKSPACE
                                                   : code;
-        *event = (struct event){.kind = EVENT_KEY, .key = key};
+        if (sequences.is_pasting)
+            burst.count = 0;
         if (key)
-            break;
+            sequence_filter_add(&sequences, key, unread == 1, monotonic_ns());
+        else
+            sequence_filter_pause(&sequences);
     }
     return true;
 }

@@ -17,6 +17,10 @@
 #include <termios.h>
 #include <unistd.h>
 
+/* Few entries of terminfo name these, and a terminal without the mode ignores them. */
+#define BRACKET_PASTES "\033[?2004h"
+#define STOP_BRACKETING "\033[?2004l"
+
 /* Global, because signal handlers need it. */
 static struct {
     SCREEN *screen;
@@ -25,6 +29,7 @@ static struct {
     int signal_pipe[2];
     struct termios shell_modes;
     struct buffer farewell; /* undoes everything that was switched on */
+    bool is_ansi;           /* it takes sequences that start with CSI */
     atomic_bool is_active;
     struct painter painter;
 } terminal;
@@ -84,10 +89,14 @@ static void enter(void) {
     terminal.is_active = true;
     refresh();
     curs_set(0);
+    if (terminal.is_ansi)
+        send(SPAN(BRACKET_PASTES));
     terminal_repaint();
 }
 
 static void leave(void) {
+    if (terminal.is_ansi)
+        send(SPAN(STOP_BRACKETING));
     endwin();
     terminal.is_active = false;
 }
@@ -96,6 +105,7 @@ static bool start_curses(struct error *error) {
     const char *type = getenv("TERM");
     terminal.screen = newterm(NULL, stdout, terminal.keys);
     const char *move_cursor = terminal.screen ? tigetstr("cup") : NULL;
+    terminal.is_ansi = move_cursor && span_starts_with(span_of(move_cursor), "\033[");
     if (move_cursor)
         return true;
     if (terminal.screen)
@@ -119,6 +129,8 @@ bool terminal_open(struct error *error) {
     if (!start_curses(error))
         return false;
     static const char *const farewells[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+    if (terminal.is_ansi)
+        buffer_add_text(&terminal.farewell, STOP_BRACKETING);
     if (keyboard_start())
         buffer_add_text(&terminal.farewell, "\033[?1000l\033[?1006l");
     for (size_t i = 0; i < COUNT_OF(farewells); i++)
@@ -181,13 +193,15 @@ bool terminal_wait(int fd, int timeout_ms) {
             stop(getpid());
         if (number == SIGCONT)
             reset_prog_mode();
+        if (number == SIGCONT && terminal.is_ansi) /* a shell may have had the terminal */
+            send(SPAN(BRACKET_PASTES));
         terminal_repaint();
     }
     return !(fds[0].revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 
 bool terminal_read(struct event *event) {
-    return keyboard_read(event);
+    return keyboard_read(terminal.keys_fd, event);
 }
 
 void terminal_show(const struct canvas *canvas) {
