@@ -281,6 +281,8 @@ static void join_metadata(struct joining *joining) {
         into->has_monotonic_clock = from->has_monotonic_clock;
         into->is_perf_recording = from->is_perf_recording;
     }
+    if (!into->cure_for_cuts)
+        into->cure_for_cuts = map_string(joining, from->cure_for_cuts);
     if (!into->default_type)
         into->default_type = map_string(joining, from->default_type);
     if (!into->period || (from->period > into->period &&

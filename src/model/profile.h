@@ -132,7 +132,8 @@ struct metadata {
     int64_t period;
     int64_t start_ns, duration_ns; /* 0 if unknown */
     uint32_t drop_frames, keep_frames;
-    uint32_t depth_cap; /* where the producer cuts stacks; 0 to look for the usual caps */
+    uint32_t depth_cap;     /* where the producer cuts stacks; 0 to look for the usual caps */
+    uint32_t cure_for_cuts; /* "; " and what to do about stacks under FRAME_TRUNCATED, if known */
     uint64_t skipped_lines;
     uint32_t kernel_release; /* of the machine that recorded it, as uname -r prints it */
     /* With has_monotonic_clock, a sample's time less this is CLOCK_MONOTONIC, as in a jitdump. */

@@ -144,6 +144,8 @@ static const char *cure_for_names(const struct profile *profile,
 }
 
 static const char *cure_for_cuts(const struct profile *profile, uint32_t depth_cap) {
+    if (profile->meta.cure_for_cuts)
+        return profile_text(profile, profile->meta.cure_for_cuts);
     if (is_from(profile, "jfr"))
         return "; raise -XX:FlightRecorderOptions:stackdepth";
     return is_from(profile, "perf") && depth_cap == PERF_DEPTH_CAP

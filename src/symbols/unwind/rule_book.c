@@ -1,0 +1,165 @@
+#include "symbols/unwind/rule_book.h"
+
+#include <pthread.h>
+
+enum {
+    PLT_ENTRY_BYTES = 16,
+    PLT_HEADER_PUSHED_AT = 6, /* offsets of the instructions after each push */
+    PLT_ENTRY_PUSHED_AT = 11,
+    ENTRY_CODE_BYTES = 128,
+};
+
+struct rule_book {
+    const struct cfi_api *api;
+    const struct machine *machine;
+    struct elf_file *file, *debug_file;
+    Dwarf *dwarf;
+    Dwarf_CFI *eh_frame, *debug_frame;
+    bool is_loader, has_sought_debug_frame;
+
+    pthread_mutex_t lock; /* over libdw, which fills caches as it reads, and what follows */
+    struct intern_table addresses;
+    VECTOR(const struct rule *) found; /* by address */
+    struct intern_table rules;
+};
+
+struct rule_book *rule_book_new(const struct cfi_api *api, struct elf_file *file, struct span name,
+                                const struct machine *machine) {
+    struct rule_book *book = allocate(1, sizeof *book);
+    *book = (struct rule_book){.api = api,
+                               .machine = machine,
+                               .file = file,
+                               .is_loader = span_starts_with(name, "ld-"),
+                               .eh_frame = api->dwarf_getcfi_elf(file->elf)};
+    pthread_mutex_init(&book->lock, NULL);
+    return book;
+}
+
+void rule_book_free(struct rule_book *book) {
+    if (!book)
+        return;
+    if (book->eh_frame)
+        book->api->dwarf_cfi_end(book->eh_frame);
+    if (book->dwarf)
+        book->file->api->dwarf_end(book->dwarf);
+    elf_file_close(book->debug_file);
+    elf_file_close(book->file);
+    pthread_mutex_destroy(&book->lock);
+    intern_release(&book->addresses);
+    intern_release(&book->rules);
+    VECTOR_RELEASE(book->found);
+    free(book);
+}
+
+static bool find_section(const struct cfi_api *api, const struct elf_file *file, const char *name,
+                         GElf_Shdr *header) {
+    size_t names = 0;
+    if (api->elf_getshdrstrndx(file->elf, &names) != 0)
+        return false;
+    for (Elf_Scn *section = NULL; (section = file->api->elf_nextscn(file->elf, section));) {
+        const char *own = file->api->gelf_getshdr(section, header)
+                              ? file->api->elf_strptr(file->elf, names, header->sh_name)
+                              : NULL;
+        if (own && strcmp(own, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool has_debug_frame(const struct cfi_api *api, const struct elf_file *file) {
+    GElf_Shdr header;
+    return file && (find_section(api, file, ".debug_frame", &header) ||
+                    find_section(api, file, ".zdebug_frame", &header));
+}
+
+void rule_book_add_debug_frame(struct rule_book *book, struct search *search) {
+    if (book->has_sought_debug_frame)
+        return;
+    book->has_sought_debug_frame = true;
+    const struct elf_file *holder = book->file;
+    if (!has_debug_frame(book->api, holder))
+        holder = book->debug_file = search_debug_file(search, book->file);
+    if (has_debug_frame(book->api, holder))
+        book->dwarf = holder->api->dwarf_begin_elf(holder->elf, DWARF_C_READ, NULL);
+    book->debug_frame = book->dwarf ? book->api->dwarf_getcfi(book->dwarf) : NULL;
+}
+
+static bool has_code(const struct elf_file *file, uint64_t address, struct span code) {
+    struct span image = {0};
+    image.data = file->api->elf_rawfile(file->elf, &image.length);
+    for (size_t i = 0; image.data && code.length && !file->is_hollow && i < file->segments.count;
+         i++) {
+        const struct code_segment *segment = &file->segments.items[i];
+        if (address - segment->address < segment->size) {
+            const uint64_t offset = address - segment->address + segment->file_offset;
+            return span_equals(span_head(span_from(image, offset), code.length), code);
+        }
+    }
+    return false;
+}
+
+/* Known by its instructions, as musl and arm64's vDSO have no table for it, and Go's is that of a
+ * plain function. A return address arrives here stepped back. */
+static bool is_sigreturn(const struct rule_book *book, uint64_t address) {
+    const struct span code = book->machine->sigreturn_code;
+    return has_code(book->file, address + 1, code) || has_code(book->file, address, code) ||
+           has_code(book->file, address - book->machine->sigreturn_second, code);
+}
+
+/* Only GNU ld and gold describe their stubs, and only for x86. */
+static bool find_stub_rule(const struct rule_book *book, uint64_t address, struct rule *rule) {
+    static const char *const sections[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        GElf_Shdr header;
+        if (!find_section(book->api, book->file, sections[i], &header) ||
+            address - header.sh_addr >= header.sh_size)
+            continue;
+        /* On the way to binding lazily, an entry of .plt pushes a word and its header another. */
+        const uint64_t offset = address - header.sh_addr;
+        unsigned pushed = 0;
+        if (i == 0 && !machine_has_link_register(book->machine))
+            pushed = offset < PLT_ENTRY_BYTES ? 1U + (offset >= PLT_HEADER_PUSHED_AT)
+                                              : offset % PLT_ENTRY_BYTES >= PLT_ENTRY_PUSHED_AT;
+        *rule = machine_stub_rule(book->machine, pushed);
+        return true;
+    }
+    return false;
+}
+
+/* Where a process starts, the dynamic loader has no table. */
+static bool is_loader_entry(const struct rule_book *book, uint64_t address) {
+    GElf_Ehdr header;
+    return book->is_loader && book->file->api->gelf_getehdr(book->file->elf, &header) &&
+           address - header.e_entry < ENTRY_CODE_BYTES;
+}
+
+static bool work_out(const struct rule_book *book, uint64_t address, struct rule *rule) {
+    if (is_sigreturn(book, address)) {
+        *rule = machine_signal_rule(book->machine);
+        return true;
+    }
+    if (cfi_find_rule(book->api, book->eh_frame, book->machine, address, rule) ||
+        find_stub_rule(book, address, rule))
+        return true;
+    if (!book->has_sought_debug_frame)
+        return false;
+    if (!cfi_find_rule(book->api, book->debug_frame, book->machine, address, rule))
+        *rule = is_loader_entry(book, address) ? (struct rule){.kind = RULE_OUTERMOST}
+                                               : machine_frame_pointer_rule(book->machine);
+    return true;
+}
+
+const struct rule *rule_book_find(struct rule_book *book, uint64_t address) {
+    pthread_mutex_lock(&book->lock);
+    const uint32_t id = intern(&book->addresses, &address, sizeof address);
+    if (id == book->found.count)
+        VECTOR_PUSH(book->found, NULL);
+    struct rule rule;
+    if (!book->found.items[id] && work_out(book, address, &rule)) {
+        const size_t size = offsetof(struct rule, registers) + rule.count * sizeof(struct formula);
+        book->found.items[id] = intern_get(&book->rules, intern(&book->rules, &rule, size));
+    }
+    const struct rule *found = book->found.items[id];
+    pthread_mutex_unlock(&book->lock);
+    return found;
+}
