@@ -68,8 +68,8 @@ const struct foreign_kind foreign_kinds[] = {
      "open the profile that it was made from; `profview convert` saves one that can be opened"},
 
     /* perf and other tools of Linux */
-    {"perf.data", "\\A(PERFILE2|2ELIFREP)",
-     "give it as a plain file, or run: perf script -i FILE | profview -"},
+    {"perf.data from before Linux 3.4", "\\A(PERFFILE|ELIFFREP)",
+     "run: perf script -i FILE | profview -"},
     {"the output of perf annotate", "^ *Percent.*\\|\\s+Source code & Disassembly", PERF_DATA},
     {"the output of perf report",
      "^# (Samples: .* of events? '|Total Lost Samples: |(Overhead|Children|Baseline)  )|"

@@ -28,24 +28,32 @@ bool reader_only_skipped(const struct reader *reader) {
     return !profile->samples.count && profile->meta.skipped_lines;
 }
 
+bool reader_damaged(struct reader *reader, const char *format, ...) {
+    struct error damage;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(damage.text, sizeof damage.text, format, arguments);
+    va_end(arguments);
+    builder_metadata(reader->builder)->is_damaged = true;
+    if (reader->options->strict)
+        return error_set(reader->error, "%s", damage.text);
+    builder_note(reader->builder, NOTE_WARNING, "%s", damage.text);
+    return true;
+}
+
 bool reader_cut_short(struct reader *reader, const char *format, ...) {
     const struct input *input = reader->input;
     if (reader->is_cut_short)
         return !reader->options->strict;
-    reader->is_cut_short = builder_metadata(reader->builder)->is_damaged = true;
+    reader->is_cut_short = true;
     char sign[256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(sign, sizeof sign, format, arguments);
     va_end(arguments);
-    struct error cut;
-    error_format(&cut, "%s %" PRIu64 ": the input looks cut short: %s",
-                 input->line_number ? "line" : "byte",
-                 input->line_number ? input->line_number : input->offset, sign);
-    if (reader->options->strict)
-        return error_set(reader->error, "%s", cut.text);
-    builder_note(reader->builder, NOTE_WARNING, "%s", cut.text);
-    return true;
+    return reader_damaged(reader, "%s %" PRIu64 ": the input looks cut short: %s",
+                          input->line_number ? "line" : "byte",
+                          input->line_number ? input->line_number : input->offset, sign);
 }
 
 bool reader_check_line_end(struct reader *reader) {

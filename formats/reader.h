@@ -4,8 +4,18 @@
 #pragma once
 
 #include "formats/io/input.h"
+#include "formats/io/load_monitor.h"
 #include "model/builder.h"
 #include "model/limits.h"
+
+/* What a recording of perf needs besides its own bytes. Any of it may be absent. */
+struct perf_surroundings {
+    struct unwinder *unwinder;
+    string_vector parts;  /* the paths of data.0, data.1... */
+    const char *kallsyms; /* the path of the copy that perf record --kcore saved */
+    /* If set, a recording with something that only perf decodes fails, and this says what it is. */
+    const char **undecoded;
+};
 
 struct read_options {
     const char *format; /* NULL to recognise it by content */
@@ -13,6 +23,7 @@ struct read_options {
     bool strip_offsets; /* from names in folded stacks */
     const char *ark_layout;
     string_vector symbol_folders;
+    struct perf_surroundings perf;
 };
 
 enum { SKIPPED_LINES_LISTED = 5 };
@@ -21,6 +32,7 @@ struct reader {
     struct input *input;
     struct builder *builder;
     const struct read_options *options;
+    const struct load_monitor *monitor;
     struct error *error;
     struct buffer skipped; /* the first few skipped lines, described */
     bool is_cut_short;
@@ -62,6 +74,10 @@ __attribute__((format(printf, 2, 3))) bool reader_cut_short(struct reader *reade
 /* The same if the line last read has no line end. For a line whose start would read as well as the
  * whole, such as one that ends in a number, from a producer that ends every line. */
 bool reader_check_line_end(struct reader *reader);
+/* Says in the reader's own words that part of the input is lost. That becomes a warning, and marks
+ * the profile as damaged. False, with an error, under --strict. */
+__attribute__((format(printf, 2, 3))) bool reader_damaged(struct reader *reader, const char *format,
+                                                          ...);
 /* Puts the number of the line last read before the error's text, and is false. */
 bool reader_fail_at_line(struct reader *reader);
 /* False, with an error that names the limit, if a stack is too deep. */

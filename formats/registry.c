@@ -144,8 +144,11 @@ static void note_skipped_lines(const struct reader *reader) {
 
 static struct builder *run_reader(const struct format *format, const struct opening *opening,
                                   const struct read_options *options, struct error *error) {
-    struct reader reader = {
-        .input = opening->input, .builder = builder_new(), .options = options, .error = error};
+    struct reader reader = {.input = opening->input,
+                            .builder = builder_new(),
+                            .options = options,
+                            .monitor = opening->monitor,
+                            .error = error};
     char *description = string_format("%s%s", format->name, buffer_text(&opening->wrappings));
     builder_metadata(reader.builder)->format = builder_add_text(reader.builder, description);
     if (opening->monitor->is_prompt && pool_threads() > 1)

@@ -67,11 +67,16 @@ bool perf_frame_parse(struct span text, struct perf_frame *parsed) {
     return true;
 }
 
+bool perf_binary_is_jit(struct span path) {
+    const struct span file = span_basename(path);
+    return (span_starts_with(file, "perf-") && span_ends_with(file, ".map")) ||
+           span_starts_with(file, "jitted-") || span_starts_with(file, "[JIT") ||
+           span_starts_with(file, "memfd:jit-");
+}
+
 static enum frame_kind kind_of(const struct perf_frame *parsed) {
     const struct span file = span_basename(parsed->binary);
-    if ((span_starts_with(file, "perf-") && span_ends_with(file, ".map")) ||
-        span_starts_with(file, "jitted-") || span_starts_with(file, "[JIT") ||
-        span_starts_with(file, "memfd:jit-"))
+    if (perf_binary_is_jit(parsed->binary))
         return FRAME_JIT;
     const bool is_module =
         span_ends_with(file, ".ko") || span_find_text(file, ".ko.") != SPAN_NOT_FOUND;

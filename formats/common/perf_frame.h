@@ -38,3 +38,6 @@ void perf_frame_cache_release(struct perf_frame_cache *cache);
  * merely have an alias. Only a frame at its caller's address is inlined, and it is in the caller's
  * binary. `frames` are leaf first. */
 void perf_frames_settle_inlining(struct builder *builder, id_vector *frames);
+
+/* Whether the binary stands for generated code. */
+bool perf_binary_is_jit(struct span path);

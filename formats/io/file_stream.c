@@ -70,6 +70,13 @@ static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, st
     return -1;
 }
 
+static size_t read_file_at(const struct stream *stream, uint64_t offset, char *bytes,
+                           size_t capacity) {
+    const struct file_stream *self = (const struct file_stream *)stream;
+    const ssize_t count = offset <= INT64_MAX ? pread(self->fd, bytes, capacity, (off_t)offset) : 0;
+    return count > 0 ? (size_t)count : 0;
+}
+
 static void free_file(struct stream *stream) {
     struct file_stream *self = (struct file_stream *)stream;
     self->monitor->is_prompt = self->monitor->is_live = false;
@@ -100,6 +107,8 @@ struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
         .is_regular = is_regular,
         .size_at_open = is_regular ? status.st_size : 0,
     };
+    if (is_regular && lseek(fd, 0, SEEK_CUR) == 0)
+        self->stream.read_at = read_file_at;
     if (!is_regular)
         fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES); /* fewer switches to the producer, if allowed */
     monitor->is_prompt = is_regular && !monitor->follow;

@@ -98,6 +98,21 @@ bool input_need(struct input *input, size_t length) {
     return true;
 }
 
+bool input_read_at(const struct input *input, uint64_t offset, size_t length,
+                   struct buffer *bytes) {
+    while (length) {
+        const size_t most = MIN(length, READ_BYTES);
+        const size_t count =
+            input->stream->read_at(input->stream, offset, buffer_reserve(bytes, most), most);
+        if (!count)
+            return false;
+        buffer_set_length(bytes, bytes->length + count);
+        offset += count;
+        length -= count;
+    }
+    return true;
+}
+
 bool input_at_member(struct input *input) {
     forget_passed_members(input);
     return input->member_offsets.count &&

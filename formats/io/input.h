@@ -46,6 +46,14 @@ static inline void input_consume(struct input *input, size_t length) {
     input->scanned = 0;
 }
 
+static inline bool input_has_random_access(const struct input *input) {
+    return input->stream->read_at != NULL;
+}
+
+/* With random access, appends bytes from any offset and moves nothing. False if some are lacking.
+ */
+bool input_read_at(const struct input *input, uint64_t offset, size_t length, struct buffer *bytes);
+
 /* The next line, without its LF or CRLF; false at the end. The last line needs no line end. */
 bool input_line(struct input *input, struct span *line);
 /* The same, but false rather than read, so that earlier lines stay valid. */

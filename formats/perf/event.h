@@ -3,6 +3,9 @@
 
 #include "base/buffer.h"
 
+/* Time off the CPU, as perf record --off-cpu calls it. */
+#define PERF_OFF_CPU_EVENT "offcpu-time"
+
 /* "cycles:ppp" is "cycles", but in "sched:sched_switch" the colon starts no modifiers. */
 struct span perf_event_without_modifiers(struct span event);
 

@@ -3,8 +3,6 @@
 #include "formats/perf/samples.h"
 #include "formats/perf/sniff.h"
 
-#include <inttypes.h>
-
 #define FIELDS_ADVICE                                                                              \
     "perf script prints frames only if its fields include ip: give -F +ip,+sym,+dso"
 
@@ -321,13 +319,10 @@ static bool conclude(const struct script *script) {
     if (builder_profile(builder)->samples.count && !script->has_frames)
         builder_note(builder, NOTE_WARNING, "no sample has a frame; " FIELDS_ADVICE);
     else if (builder_profile(builder)->samples.count && !script->has_call_graphs)
-        builder_note(builder, NOTE_WARNING,
-                     "the samples have no call graphs; record them with perf record -g");
+        perf_samples_note_no_call_graphs(builder);
     builder_metadata(builder)->has_call_graphs = script->has_call_graphs;
     if (script->lost_records)
-        builder_note(builder, NOTE_WARNING,
-                     "perf lost %" PRIu64 " records; record with a larger -m or a lower -F",
-                     script->lost_records);
+        perf_samples_note_lost(builder, script->lost_records);
     return true;
 }
 

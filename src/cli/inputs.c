@@ -12,6 +12,8 @@
 
 /* Flaws in less of the weight than this are left to `profview info`. */
 #define LEAST_SHARE_WARNED 0.01
+/* Where perf record writes unless told otherwise. */
+#define USUAL_RECORDING "perf.data"
 
 void print_diagnostic(const char *text) {
     struct buffer line = {0};
@@ -43,6 +45,10 @@ bool inputs_request(struct arguments *arguments, size_t first_operand, struct er
     if (request->inputs.count || request->sides[SIDE_BASE].inputs.count ||
         request->sides[SIDE_NEW].inputs.count)
         return true;
+    if (!has_standard_input() && access(USUAL_RECORDING, F_OK) == 0) {
+        VECTOR_PUSH(request->inputs, string_copy(USUAL_RECORDING));
+        return true;
+    }
     if (!has_standard_input() && first_operand)
         return error_set(error, "no profile given; write profview %s %s",
                          arguments->subcommand->name, arguments->subcommand->operands);

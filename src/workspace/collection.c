@@ -14,7 +14,7 @@ enum { MOST_STRAY_FILES = 16 };
 
 bool collection_is_folder(const char *input) {
     struct stat status;
-    return stat(input, &status) == 0 && S_ISDIR(status.st_mode);
+    return stat(input, &status) == 0 && S_ISDIR(status.st_mode) && !load_find_opener(input);
 }
 
 char *collection_path(const char *folder, const char *name) {

@@ -4,6 +4,7 @@
 #include "base/regular_file.h"
 #include "formats/io/file_stream.h"
 #include "symbols/symbolize.h"
+#include "symbols/unwind/unwind.h"
 #include "workspace/weights.h"
 
 #include <strings.h>
@@ -13,6 +14,11 @@ const struct opener *load_find_opener(const char *input) {
     while (*opener && !(*opener)->claims(input))
         opener++;
     return *opener;
+}
+
+bool load_is_remote(const char *input) {
+    const struct opener *opener = load_find_opener(input);
+    return opener && !opener->is_local;
 }
 
 static bool names_a_secret(struct span parameter) {
@@ -50,6 +56,23 @@ char *load_input_name(const char *input) {
     return buffer_detach(&name);
 }
 
+static int64_t written_ns(const char *input) {
+    return regular_file_changed_ns(strcmp(input, "-") == 0 ? "/dev/stdin" : input);
+}
+
+struct builder *load_stream(const char *input, const struct load_options *options,
+                            struct load_monitor *monitor, struct error *error) {
+    struct stream *stream = file_stream_open(input, monitor, error);
+    if (!stream)
+        return NULL;
+    struct read_options read = options->read;
+    read.perf.unwinder =
+        unwinder_new(&options->read.symbol_folders, &options->binaries, written_ns(input));
+    struct builder *builder = registry_read(stream, &read, monitor, error);
+    unwinder_free(read.perf.unwinder);
+    return builder;
+}
+
 static struct builder *open_input(const char *input, const struct load_options *options,
                                   struct load_monitor *monitor, struct error *error) {
     const struct opener *opener = load_find_opener(input);
@@ -59,10 +82,7 @@ static struct builder *open_input(const char *input, const struct load_options *
                      opener->format);
         return NULL;
     }
-    if (opener)
-        return opener->open(input, options, monitor, error);
-    struct stream *stream = file_stream_open(input, monitor, error);
-    return stream ? registry_read(stream, &options->read, monitor, error) : NULL;
+    return (opener ? opener->open : load_stream)(input, options, monitor, error);
 }
 
 bool load_declare_weights(struct builder *builder, const struct load_options *options,
@@ -95,6 +115,13 @@ static void add_reader_uses(const struct profile *profile, const struct load_opt
                         is_ark ? NULL : "--symbols has no effect beside --no-symbolize");
 }
 
+struct builder *load_names(struct builder *builder, const char *input,
+                           const struct load_options *options, struct error *error) {
+    return options->no_symbolize ? builder
+                                 : symbolize_profile(builder, &options->read.symbol_folders,
+                                                     &options->binaries, written_ns(input), error);
+}
+
 /* Takes over the builder, and returns it or its replacement; NULL on failure. */
 static struct builder *refine_profile(struct builder *builder, const char *input,
                                       const struct load_options *options, struct error *error) {
@@ -103,11 +130,7 @@ static struct builder *refine_profile(struct builder *builder, const char *input
         return NULL;
     }
     add_reader_uses(builder_profile(builder), options);
-    const int64_t written_ns =
-        regular_file_changed_ns(strcmp(input, "-") == 0 ? "/dev/stdin" : input);
-    return options->no_symbolize ? builder
-                                 : symbolize_profile(builder, &options->read.symbol_folders,
-                                                     &options->binaries, written_ns, error);
+    return load_names(builder, input, options, error);
 }
 
 struct builder *load_input(const char *input, const struct load_options *options,

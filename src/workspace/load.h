@@ -34,6 +34,7 @@ struct opener {
     struct builder *(*open)(const char *input, const struct load_options *options,
                             struct load_monitor *monitor, struct error *error);
     const char *format; /* that it always reads; NULL if --input-format decides */
+    bool is_local;      /* it reads files, as a plain input does */
     /* The options' since and until were applied at the source. */
     bool filters_by_time;
 };
@@ -41,6 +42,8 @@ struct opener {
 /* Ends with NULL. */
 extern const struct opener *const all_openers[];
 
+/* Whether the input is on a server. */
+bool load_is_remote(const char *input);
 /* NULL for a plain file or pipe. */
 const struct opener *load_find_opener(const char *input);
 
@@ -51,6 +54,15 @@ char *load_input_name(const char *input);
 /* Applies --unit and --period. An input keeps a unit of its own, with a warning. */
 bool load_declare_weights(struct builder *builder, const struct load_options *options,
                           struct error *error);
+
+/* Reads a file or pipe by its content. NULL on failure; the error does not name the input. */
+struct builder *load_stream(const char *input, const struct load_options *options,
+                            struct load_monitor *monitor, struct error *error);
+
+/* Names what addresses it can, unless the options say not to. It takes over the builder, and
+ * returns it or its replacement; NULL on failure. */
+struct builder *load_names(struct builder *builder, const char *input,
+                           const struct load_options *options, struct error *error);
 
 /* NULL on failure; the error names the input. */
 struct builder *load_input(const char *input, const struct load_options *options,

@@ -23,7 +23,7 @@ static void load_side(void *argument) {
 /* A server may refuse to record two profiles at once, and there is only one standard input. */
 static bool are_independent(const string_vector *inputs) {
     for (size_t i = 0; i < inputs->count; i++)
-        if (strcmp(inputs->items[i], "-") == 0 || load_find_opener(inputs->items[i]))
+        if (strcmp(inputs->items[i], "-") == 0 || load_is_remote(inputs->items[i]))
             return false;
     return true;
 }

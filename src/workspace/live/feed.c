@@ -36,7 +36,7 @@ bool feed_check(const struct workspace_request *request, const struct feed_optio
     if ((options->follow || options->every_ns) && !input)
         return error_set(error, "--%s takes exactly one input",
                          options->follow ? "follow" : "every");
-    if (options->follow && load_find_opener(input))
+    if (options->follow && load_is_remote(input))
         return error_set(error,
                          "--follow takes a text file or a folder; to poll a URL, use --every");
     if (options->every_ns && (strcmp(input, "-") == 0 || collection_is_folder(input)))
@@ -93,7 +93,10 @@ static void announce_copy(struct feed *feed, const struct profile *growing) {
         builder_note(copy, NOTE_WARNING, "lines skipped so far: %" PRIu64,
                      builder_metadata(copy)->skipped_lines);
     const bool ok = load_declare_weights(copy, options, &error);
-    announce_profile(feed, copy, ok ? NULL : &error);
+    /* perf records only addresses. Other producers that can be followed give names. */
+    if (ok && growing->meta.is_perf_recording)
+        copy = load_names(copy, feed->request->inputs.items[0], options, &error);
+    announce_profile(feed, copy, ok && copy ? NULL : &error);
     free(name);
 }
 

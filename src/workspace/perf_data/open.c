@@ -1,27 +1,16 @@
-/* Opens perf.data through `perf script`, which knows the recording's symbols and how to unwind. */
-#include "base/text.h"
-#include "formats/io/file_stream.h"
+/* A recording of perf on disk. It may be a folder, and perf itself can be asked to read it. */
+#include "base/regular_file.h"
 #include "workspace/load.h"
-#include "workspace/perf_data/binaries.h"
-#include "workspace/perf_data/command.h"
+#include "workspace/perf_data/script.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#define TEXT_FORMAT "perf-script"
-enum { MAGIC_BYTES = 8, COMPLAINT_BYTES = 600 };
+enum { MAGIC_BYTES = 8 };
 
-static bool claims_perf_data(const char *input) {
-    struct stat status;
-    /* Looking into a pipe would take its bytes away. */
-    if (strcmp(input, "-") == 0 || stat(input, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    const int fd = open(input, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+/* Only a regular file is looked into, since that would take a pipe's bytes away. */
+static bool has_magic(const char *path) {
+    struct error unused;
+    const int fd = regular_file_open(path, INT64_MAX, &unused);
     if (fd < 0)
         return false;
     char bytes[MAGIC_BYTES];
@@ -31,87 +20,85 @@ static bool claims_perf_data(const char *input) {
     return span_is(magic, "PERFILE2") || span_is(magic, "2ELIFREP");
 }
 
-/* Once any field is chosen, perf prints a tracepoint's stack only if asked to. Its demangling drops
- * parameters, which would make overloads one function. */
-static const char *const script_options[] = {"--header", "--fields=+pid,+period,+ip,+sym,+dso",
-                                             "--show-lost-events", "--no-demangle", NULL};
-
-static void explain_no_perf(const char *input, int failure, struct error *error) {
-    struct buffer word = {0};
-    text_add_shell_word(&word, span_of(input));
-    error_format(error,
-                 "this is perf.data, and perf, which reads it, %s%s; install perf, or where it was "
-                 "recorded run: perf script -i %s > perf.txt, and open perf.txt",
-                 failure == ENOENT ? "is not installed" : "cannot be run: ",
-                 failure == ENOENT ? "" : strerror(failure), buffer_text(&word));
-    buffer_release(&word);
+/* The file that has the header; NULL if the input is no recording. The caller frees it. */
+static char *find_main_file(const char *input) {
+    if (strcmp(input, "-") == 0)
+        return NULL;
+    char *path = regular_file_exists(input) ? string_copy(input) : string_format("%s/data", input);
+    if (has_magic(path))
+        return path;
+    free(path);
+    return NULL;
 }
 
-/* The start of what perf wrote to standard error, on one line. */
-static void read_complaints(int fd, struct buffer *out) {
-    char bytes[COMPLAINT_BYTES];
-    const ssize_t count = pread(fd, bytes, sizeof bytes, 0);
-    for (struct span rest = {bytes, count > 0 ? (size_t)count : 0}; rest.length;) {
-        const struct span line = span_trim(span_take_until(&rest, '\n'));
-        if (line.length) {
-            buffer_separate(out, " ");
-            buffer_add(out, line);
+static bool claims_perf_data(const char *input) {
+    char *path = find_main_file(input);
+    const bool is_recording = path != NULL;
+    free(path);
+    return is_recording;
+}
+
+/* With --threads, perf writes data.0, data.1... beside data. */
+static string_vector list_parts(const char *main_file) {
+    string_vector parts = {0};
+    for (;;) {
+        char *path = string_format("%s.%zu", main_file, parts.count);
+        if (!regular_file_exists(path)) {
+            free(path);
+            return parts;
         }
+        VECTOR_PUSH(parts, path);
     }
 }
 
-/* Perf's own failure explains more than whatever became of its partial output. */
-static struct builder *judge(struct builder *builder, int status, int complaints_fd,
-                             struct error *error) {
-    struct buffer said = {0};
-    read_complaints(complaints_fd, &said);
-    /* perf may be a wrapper script, and a shell passes its child's signal on as a status. */
-    const int ended_by = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
-    const bool was_stopped = !builder && (ended_by == SIGKILL || ended_by == SIGPIPE);
-    if (status && !was_stopped) {
-        error_format(error, "perf script %s %d%s%s",
-                     WIFSIGNALED(status) ? "was ended by signal" : "failed with status",
-                     WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
-                     said.length ? ": " : "", buffer_text(&said));
-        builder_free(builder);
-        builder = NULL;
-    }
-    if (builder)
-        builder_metadata(builder)->format = builder_add_text(builder, "perf.data");
-    if (builder && said.length)
-        builder_note(builder, NOTE_WARNING, "perf script said: %s", buffer_text(&said));
-    buffer_release(&said);
+static struct builder *read_natively(const char *input, const struct load_options *options,
+                                     const char **undecoded, struct load_monitor *monitor,
+                                     struct error *error) {
+    char *found = find_main_file(input);
+    const char *main_file = found ? found : input;
+    const struct span name = span_basename(span_of(main_file));
+    char *kallsyms =
+        string_format("%.*skcore_dir/kallsyms", (int)(name.data - main_file), main_file);
+    struct load_options own = *options;
+    own.read.perf = (struct perf_surroundings){
+        .parts = list_parts(main_file),
+        .kallsyms = span_is(name, "data") && regular_file_exists(kallsyms) ? kallsyms : NULL,
+        .undecoded = undecoded};
+    struct builder *builder = load_stream(main_file, &own, monitor, error);
+    string_vector_release(&own.read.perf.parts);
+    free(kallsyms);
+    free(found);
     return builder;
 }
 
 static struct builder *open_perf_data(const char *input, const struct load_options *options,
                                       struct load_monitor *monitor, struct error *error) {
-    /* A file, unlike a second pipe, never fills while the first is being read. */
-    const int complaints_fd = memfd_create("perf-errors", MFD_CLOEXEC);
-    int ends[2];
-    if (complaints_fd < 0 || pipe2(ends, O_CLOEXEC) != 0) {
-        error_format(error, "cannot run perf script: %s", strerror(errno));
-        if (complaints_fd >= 0)
-            close(complaints_fd);
+    const char *format = options->read.format;
+    const char *undecoded = NULL;
+    bool lacks_perf = false;
+    if (format && strcmp(format, PERF_TEXT_FORMAT) == 0)
+        return perf_script_load(input, &options->read, monitor, &lacks_perf, error);
+    if (format && strcmp(format, "perf.data") != 0) {
+        error_format(error,
+                     "--input-format %s does not apply: this is always read as perf.data "
+                     "or " PERF_TEXT_FORMAT,
+                     format);
         return NULL;
     }
-    pid_t pid = 0;
-    struct builder *builder = NULL;
-    const int failure =
-        perf_command_start("script", input, script_options, ends[1], complaints_fd, &pid);
-    close(ends[1]);
-    if (failure) {
-        close(ends[0]);
-        explain_no_perf(input, failure, error);
-    } else {
-        struct read_options as_text = options->read;
-        as_text.format = TEXT_FORMAT;
-        builder = registry_read(file_stream_new(ends[0], monitor), &as_text, monitor, error);
-        builder = judge(builder, perf_command_finish(pid, builder != NULL), complaints_fd, error);
-    }
-    close(complaints_fd);
-    return builder ? perf_binaries_settle(builder, input) : NULL;
+    struct builder *builder =
+        read_natively(input, options, format ? NULL : &undecoded, monitor, error);
+    if (builder || !undecoded)
+        return builder;
+    builder = perf_script_load(input, &options->read, monitor, &lacks_perf, error);
+    if (lacks_perf)
+        return read_natively(input, options, NULL, monitor, error);
+    if (builder)
+        builder_note(builder, NOTE_WARNING, "read through perf script, since only perf decodes %s",
+                     undecoded);
+    else
+        error_prepend(error, "only perf decodes %s", undecoded);
+    return builder;
 }
 
 const struct opener opener_perf_data = {
-    .claims = claims_perf_data, .open = open_perf_data, .format = TEXT_FORMAT};
+    .claims = claims_perf_data, .open = open_perf_data, .is_local = true};

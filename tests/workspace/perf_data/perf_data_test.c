@@ -15,7 +15,8 @@ static const char *mock_perf(const char *script) {
 
 static struct outcome top_with_mock(const char *script) {
     mock_perf(script);
-    return shell("cd $SCRATCH && PATH=$SCRATCH/bin:$PATH profview top --format tsv it*.data");
+    return shell("cd $SCRATCH && PATH=$SCRATCH/bin:$PATH profview top --input-format perf-script "
+                 "--format tsv it*.data");
 }
 
 /* Makes $SCRATCH/real.data, or skips the test. */
@@ -45,7 +46,7 @@ TEST(a_real_recording_agrees_with_perf_report) {
     assert_contains(shell_ok("profview labels $SCRATCH/real.data"), "[ET_NET 0]");
     assert_refused(
         shell("head -c 50 $SCRATCH/real.data >$SCRATCH/cut.data; profview top $SCRATCH/cut.data"),
-        "perf script failed with status");
+        "cut short inside the header");
 }
 
 TEST(overloads_keep_their_mangled_names) {
@@ -112,7 +113,8 @@ TEST(java_and_ocaml_are_spelled_as_perf_does) {
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
         record_spinner(symbols[i], "");
         const char *top = "profview top --format json -n 1";
-        const char *name = shell_ok("%s $SCRATCH/spin.data | jq '.rows[0].name'", top);
+        const char *name =
+            shell_ok("%s --input-format perf-script $SCRATCH/spin.data | jq '.rows[0].name'", top);
         assert_contains(name, "Cart.");
         assert_string_equal(
             name, shell_ok("perf script -i $SCRATCH/spin.data | %s | jq '.rows[0].name'", top));
@@ -141,9 +143,8 @@ TEST(perfs_own_failure_is_reported) {
 TEST(without_perf_the_command_is_given) {
     mock_perf("");
     assert_refused(shell("cd $SCRATCH && cp it*.data 'a b' && PATH=/nonexistent '" PROFVIEW_BINARY
-                         "' top 'a b'"),
+                         "' top --input-format perf-script 'a b'"),
                    "perf script -i 'a b' > perf.txt");
-    assert_refused(shell("cat $SCRATCH/it*.data | profview top"), "perf script -i FILE");
 }
 
 static int cancel_at_once(struct load_monitor *monitor) {
@@ -161,8 +162,8 @@ struct cancelled_load {
 static void load_until_cancelled(void *context) {
     struct cancelled_load *load = context;
     struct load_monitor monitor = {.on_pause = cancel_at_once, .context = &load->task};
-    load->profile =
-        builder_finish(load_input(load->path, &(struct load_options){0}, &monitor, &load->error));
+    load->profile = builder_finish(load_input(
+        load->path, &(struct load_options){.read.format = "perf-script"}, &monitor, &load->error));
 }
 
 TEST(cancelling_ends_perf) {

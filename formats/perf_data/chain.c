@@ -1,0 +1,159 @@
+#include "formats/perf_data/chain.h"
+
+/* From here up, a word of a chain says whose addresses follow. */
+#define FIRST_MARKER ((uint64_t)-4095)
+
+struct walk {
+    struct perf_machine *machine;
+    const struct perf_space *process;
+    enum perf_mode mode;
+    /* The last map met, as callers are mostly in the same one: a range, and its start's place. */
+    uint64_t start, length, start_place;
+    uint64_t *next; /* places are written leaf first */
+};
+
+static void enter(struct walk *walk, enum perf_mode mode) {
+    walk->mode = mode;
+    walk->length = 0;
+}
+
+__attribute__((noinline)) static uint64_t look_up(struct walk *walk, uint64_t address,
+                                                  uint64_t step_back) {
+    const struct perf_space *space = walk->mode == MODE_KERNEL ? walk->machine->kernel
+                                     : walk->mode == MODE_USER ? walk->process
+                                                               : NULL;
+    const uint64_t inside = address - step_back;
+    const struct perf_map *map = perf_space_find(space, inside);
+    if (!map)
+        return perf_machine_stray_place(walk->machine, walk->mode,
+                                        walk->mode == MODE_KERNEL && address ? inside : address);
+    if (!map->fits_places)
+        return perf_code_any_place(&walk->machine->code, map->segment, inside - map->base);
+    walk->start = map->start;
+    walk->length = map->limit - map->start;
+    walk->start_place = perf_code_place(map->segment, map->start - map->base);
+    return walk->start_place + (inside - map->start);
+}
+
+/* A return address is already in the next line, or even the next function, so it is stepped back.
+ */
+static inline uint64_t place_of(struct walk *walk, uint64_t address, uint64_t step_back) {
+    const uint64_t offset = address - step_back - walk->start;
+    return offset < walk->length ? walk->start_place + offset : look_up(walk, address, step_back);
+}
+
+static void add(struct walk *walk, uint64_t address) {
+    const uint64_t place = place_of(walk, address, 0);
+    *walk->next++ = place;
+}
+
+/* MODE_UNKNOWN if it is no marker that is known, but junk that the kernel took for an address. */
+static enum perf_mode mode_after(uint64_t marker) {
+    switch ((int64_t)marker) {
+    case -32:
+        return MODE_HYPERVISOR;
+    case -128:
+        return MODE_KERNEL;
+    case -512:
+        return MODE_USER;
+    case -2176:
+        return MODE_GUEST_KERNEL;
+    case -2048:
+    case -2560:
+        return MODE_GUEST_USER;
+    default:
+        return MODE_UNKNOWN;
+    }
+}
+
+/* Takes the addresses up to the next marker, of which the first is exact. */
+static struct span take_part(struct span *chain, bool is_swapped) {
+    size_t length = 0;
+    while (length < chain->length && perf_word_at(chain->data + length, is_swapped) < FIRST_MARKER)
+        length += sizeof(uint64_t);
+    const struct span part = span_head(*chain, length);
+    *chain = span_from(*chain, length);
+    return part;
+}
+
+static void add_callers(struct walk *walk, struct span part, bool is_swapped) {
+    uint64_t *next = walk->next;
+    for (size_t at = sizeof(uint64_t); at < part.length; at += sizeof(uint64_t))
+        *next++ = place_of(walk, perf_word_at(part.data + at, is_swapped), 1);
+    walk->next = next;
+}
+
+/* The hardware gives each call's own address, and the start of the function that it called. */
+static void add_hardware_calls(struct walk *walk, const struct perf_fields *sample, bool has_leaf) {
+    enter(walk, MODE_USER);
+    if (!has_leaf)
+        add(walk, perf_word_at(sample->calls.data + sizeof(uint64_t), sample->is_swapped));
+    for (size_t at = 0; at < sample->calls.length; at += BRANCH_BYTES)
+        add(walk, perf_word_at(sample->calls.data + at, sample->is_swapped));
+}
+
+/* The leaf is always the sampled address, as in perf report. A chain starts where the interrupt
+ * came, which for a precise event is a little later, and may lack the kernel's part or the user's.
+ */
+static void walk_sample(struct walk *walk, const struct perf_fields *sample, bool omits_user) {
+    const enum perf_mode own_mode = sample->mode ? sample->mode : MODE_USER;
+    bool has_own_leaf = sample->ip != 0;
+    bool has_user_leaf = has_own_leaf && own_mode == MODE_USER;
+    enter(walk, own_mode);
+    if (has_own_leaf && !(omits_user && has_user_leaf))
+        add(walk, sample->ip);
+    enum perf_mode mode = own_mode;
+    for (struct span chain = sample->chain; mode != MODE_UNKNOWN;) {
+        const struct span part = take_part(&chain, sample->is_swapped);
+        const bool is_left_out =
+            mode == MODE_USER ? omits_user : has_own_leaf && own_mode == MODE_USER;
+        if (part.length && !is_left_out) {
+            if (mode != walk->mode)
+                enter(walk, mode);
+            if (!has_own_leaf || mode != own_mode)
+                add(walk, perf_word_at(part.data, sample->is_swapped));
+            if (mode != MODE_USER || !sample->calls.length)
+                add_callers(walk, part, sample->is_swapped);
+            has_own_leaf = false;
+            has_user_leaf |= mode == MODE_USER;
+        }
+        if (!chain.length)
+            break;
+        mode = mode_after(perf_word_at(chain.data, sample->is_swapped));
+        chain = span_from(chain, sizeof(uint64_t));
+    }
+    if (sample->calls.length && !omits_user)
+        add_hardware_calls(walk, sample, has_user_leaf);
+}
+
+static struct walk begin(struct perf_machine *machine, const struct perf_space *process,
+                         size_t most, place_vector *places) {
+    VECTOR_RESERVE(*places, places->count + most + 1);
+    return (struct walk){machine, process, MODE_USER, .next = places->items + places->count};
+}
+
+static void finish(const struct walk *walk, place_vector *places) {
+    uint64_t *leafward = places->items + places->count;
+    places->count = (size_t)(walk->next - places->items);
+    for (uint64_t *rootward = walk->next; leafward + 1 < rootward; leafward++) {
+        const uint64_t place = *leafward;
+        *leafward = *--rootward;
+        *rootward = place;
+    }
+}
+
+void perf_chain_add(struct perf_machine *machine, const struct perf_space *process,
+                    const struct perf_fields *sample, bool omits_user, place_vector *places) {
+    struct walk walk = begin(
+        machine, process, (sample->chain.length + sample->calls.length) / sizeof(uint64_t), places);
+    walk_sample(&walk, sample, omits_user);
+    finish(&walk, places);
+}
+
+void perf_chain_add_unwound(struct perf_machine *machine, const struct perf_space *process,
+                            const uint64_t *addresses, size_t count, place_vector *places) {
+    struct walk walk = begin(machine, process, count, places);
+    for (size_t i = 0; i < count; i++)
+        add(&walk, addresses[i]);
+    finish(&walk, places);
+}

@@ -1,0 +1,16 @@
+/* Turns the addresses of a sample into places in the code. */
+#pragma once
+
+#include "formats/perf_data/fields.h"
+#include "formats/perf_data/machine.h"
+
+typedef VECTOR(uint64_t) place_vector;
+
+/* Appends the sample's stack, root first. With `omits_user` that is only the kernel's part. */
+void perf_chain_add(struct perf_machine *machine, const struct perf_space *process,
+                    const struct perf_fields *sample, bool omits_user, place_vector *places);
+
+/* Appends, root first, the places of user addresses that are leaf first and need no stepping back.
+ */
+void perf_chain_add_unwound(struct perf_machine *machine, const struct perf_space *process,
+                            const uint64_t *addresses, size_t count, place_vector *places);

@@ -1,0 +1,55 @@
+#include "formats/perf_data/code.h"
+
+uint32_t perf_code_add_segment(struct perf_code *code, struct perf_segment segment,
+                               uint64_t device) {
+    const struct mapping *mapping = &segment.mapping;
+    /* The kernel's code has one address, by which it is named. */
+    const uint64_t identity[] = {segment.kind == FRAME_KERNEL ? mapping->start : 0,
+                                 mapping->limit - mapping->start,
+                                 mapping->file_offset,
+                                 mapping->path,
+                                 mapping->build_id,
+                                 mapping->inode,
+                                 mapping->generation,
+                                 device,
+                                 segment.kind};
+    const uint32_t id = intern(&code->identities, identity, sizeof identity);
+    if (id == code->segments.count)
+        VECTOR_PUSH(code->segments, segment);
+    return id;
+}
+
+static struct frame describe(struct perf_code *code, uint32_t id, uint64_t offset) {
+    const struct perf_segment *segment = &code->segments.items[id];
+    return (struct frame){.address = segment->mapping.start + offset,
+                          .name = segment->name,
+                          .mapping = builder_add_mapping(code->builder, segment->mapping),
+                          .kind = (uint16_t)segment->kind};
+}
+
+uint64_t perf_code_place_of_frame(struct perf_code *code, struct frame frame) {
+    return builder_add_frame(code->builder, frame);
+}
+
+uint64_t perf_code_any_place(struct perf_code *code, uint32_t segment, uint64_t offset) {
+    return perf_code_place_of_frame(code, describe(code, segment, offset));
+}
+
+uint32_t perf_code_frame(struct perf_code *code, uint64_t place) {
+    const uint32_t segment_plus_one = (uint32_t)(place >> PLACE_OFFSET_BITS);
+    if (!segment_plus_one)
+        return (uint32_t)place;
+    uint32_t *frame =
+        path_table_pair(&code->frame_of_place, (uint32_t)(place >> 32), (uint32_t)place);
+    if (*frame == PATH_TABLE_NEW)
+        *frame = builder_add_frame(
+            code->builder,
+            describe(code, segment_plus_one - 1, place - perf_code_place(segment_plus_one - 1, 0)));
+    return *frame;
+}
+
+void perf_code_release(struct perf_code *code) {
+    intern_release(&code->identities);
+    VECTOR_RELEASE(code->segments);
+    path_table_release(&code->frame_of_place);
+}

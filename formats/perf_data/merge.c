@@ -1,0 +1,120 @@
+#include "formats/perf_data/merge.h"
+
+#include "formats/perf_data/time_queue.h"
+
+enum {
+    /* The parts of a folder do not mark their rounds, so this much of each waits for stragglers. */
+    HELD_BYTES_PER_PART = 8 << 20,
+    /* For a lone source that marks none, as after perf inject. */
+    MOST_HELD_BYTES = 1 << 30,
+    QUIET_MS = 200,
+};
+
+struct merge {
+    struct perf_replay *replay;
+    struct time_queue queue;
+    bool is_swapped, has_rounds;
+    size_t most_held_bytes;
+    uint64_t latest;      /* of all the times so far */
+    uint64_t latest_safe; /* the same when the last round ended */
+    bool is_between_rounds;
+};
+
+/* Replays records up to that time, for as long as more than so many bytes wait. */
+static bool replay_queued(struct merge *merge, uint64_t latest, size_t kept_bytes) {
+    for (struct span bytes;
+         merge->queue.held_bytes > kept_bytes && time_queue_take(&merge->queue, latest, &bytes);)
+        if (!perf_replay_apply(merge->replay, perf_record_at(bytes, merge->is_swapped)))
+            return false;
+    return true;
+}
+
+/* A round is one pass over the CPUs' buffers. The next may bring records from before its end, but
+ * none from before the end of the round before it. */
+static bool end_round(struct merge *merge) {
+    const uint64_t safe = merge->latest_safe;
+    merge->latest_safe = merge->latest;
+    merge->is_between_rounds = true;
+    return !merge->has_rounds || replay_queued(merge, safe, 0);
+}
+
+static bool take_own_record(struct merge *merge, struct perf_record record) {
+    struct perf_replay *replay = merge->replay;
+    if (record.type == RECORD_FINISHED_ROUND)
+        return end_round(merge);
+    replay->unreadable_records += !perf_preamble_add_record(&replay->preamble, record);
+    replay->is_prepared &= record.type != RECORD_ATTR;
+    return !replay->preamble.undecoded || !replay->reader->options->perf.undecoded ||
+           error_set(replay->reader->error, "only perf decodes %s", replay->preamble.undecoded);
+}
+
+/* What perf makes up for things that were there before it has no time, and applies at once. */
+static bool take_record(struct merge *merge, struct perf_record record, uint64_t *source_time) {
+    if (record.type >= RECORD_ATTR)
+        return take_own_record(merge, record);
+    const struct perf_attr *attr = perf_attrs_of_record(&merge->replay->preamble.attrs, &record);
+    const uint64_t time = attr ? perf_fields_time(attr, &record) : 0;
+    if (!time || time == UINT64_MAX)
+        return perf_replay_apply(merge->replay, record);
+    time_queue_add(&merge->queue, time,
+                   (struct span){record.body.rest.data - RECORD_HEADER_BYTES, record.size});
+    *source_time = time;
+    merge->latest = MAX(merge->latest, time);
+    merge->is_between_rounds = false;
+    return true;
+}
+
+/* The viewer shows the profile whenever a pipe is read. Once perf has gone quiet after a round,
+ * nothing more is waited for, since the next round may be minutes away. */
+static bool prepare_to_pause(struct merge *merge) {
+    const struct load_monitor *monitor = merge->replay->reader->monitor;
+    if (!monitor->on_pause || !monitor->is_live)
+        return true;
+    const bool is_quiet = merge->is_between_rounds && merge->queue.held_bytes && !monitor->follow &&
+                          !pool_wait_for(monitor->source_fd, QUIET_MS);
+    return (!is_quiet || replay_queued(merge, UINT64_MAX, 0)) && perf_replay_settle(merge->replay);
+}
+
+/* Takes the records that the source has at hand, and reads more. Its time is UINT64_MAX once it has
+ * ended. */
+static bool advance(struct merge *merge, struct perf_source *source, uint64_t *source_time) {
+    struct perf_record record;
+    enum perf_source_step step = SOURCE_RECORD;
+    while ((step = perf_source_next(source, &record)) == SOURCE_RECORD)
+        if (!take_record(merge, record, source_time) ||
+            (merge->queue.held_bytes > 2 * merge->most_held_bytes &&
+             !replay_queued(merge, UINT64_MAX, merge->most_held_bytes)))
+            return false;
+    if (step == SOURCE_ENDED) {
+        *source_time = UINT64_MAX;
+        return true;
+    }
+    if (!replay_queued(merge, UINT64_MAX, merge->most_held_bytes) || !prepare_to_pause(merge))
+        return false;
+    input_more(source->input);
+    if (source->input->failed)
+        *merge->replay->reader->error = source->input->failure;
+    return !source->input->failed;
+}
+
+bool perf_merge(struct perf_replay *replay, struct perf_source *sources, size_t count) {
+    struct merge merge = {.replay = replay,
+                          .is_swapped = sources->is_swapped,
+                          .has_rounds = count == 1,
+                          .most_held_bytes =
+                              count == 1 ? MOST_HELD_BYTES : count * HELD_BYTES_PER_PART};
+    uint64_t *times = allocate_zeroed(count, sizeof *times);
+    bool ok = true;
+    while (ok) {
+        size_t furthest_behind = 0;
+        for (size_t i = 1; i < count; i++)
+            furthest_behind = times[i] < times[furthest_behind] ? i : furthest_behind;
+        if (times[furthest_behind] == UINT64_MAX)
+            break;
+        ok = advance(&merge, &sources[furthest_behind], &times[furthest_behind]);
+    }
+    ok = ok && replay_queued(&merge, UINT64_MAX, 0);
+    time_queue_release(&merge.queue);
+    free(times);
+    return ok;
+}

@@ -1,0 +1,63 @@
+/* Finds the nodes of samples' stacks, a batch at a time. While the reader fills one batch, another
+ * thread looks up the one before it, and touches nothing else. */
+#pragma once
+
+#include "base/pool.h"
+#include "formats/perf_data/chain.h"
+#include "model/unwinder.h"
+
+struct place_range {
+    size_t first, count;
+};
+
+struct new_node {
+    uint64_t place;
+    uint32_t parent;
+};
+
+struct stack_batch {
+    place_vector places;
+    VECTOR(struct place_range) stacks;
+    /* The results. */
+    id_vector nodes;
+    VECTOR(struct new_node) new_nodes;
+};
+
+/* A stack whose user part is still to be unwound. */
+struct awaited_stack {
+    size_t stack, bytes_offset;
+    uint64_t leaf; /* the sampled address, if it is the user's; else 0 */
+    struct perf_space *process;
+};
+
+/* Start with {.machine, .unwinder}; the second may be NULL. It adds all the builder's nodes. */
+struct perf_stacks {
+    struct perf_machine *machine;
+    struct unwinder *unwinder;
+    bool has_skipped_copies; /* of stacks, that it cannot unwind */
+
+    struct stack_batch filling;
+    VECTOR(struct stack_copy) copies;
+    VECTOR(struct awaited_stack) awaited; /* for each copy */
+    struct buffer copied_bytes;
+
+    /* The task's, while it runs. It is kept off the cache lines that the reader writes. */
+    _Alignas(128) struct task task;
+    struct stack_batch sent;
+    struct path_table table;
+    VECTOR(struct span) paths;
+    uint32_t last_node;
+};
+
+/* Each returns the stack's index in the batch that is being filled. */
+uint32_t perf_stacks_add(struct perf_stacks *stacks, const struct perf_thread *thread,
+                         const struct perf_fields *sample);
+uint32_t perf_stacks_add_lone_frame(struct perf_stacks *stacks, struct frame frame);
+
+bool perf_stacks_are_full(const struct perf_stacks *stacks);
+
+/* Sends the batch off, and gives the nodes of the one that was sent before it, by index. They last
+ * until the next stack is added. It fails only if the task is cancelled. */
+bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, struct error *error);
+
+void perf_stacks_release(struct perf_stacks *stacks);

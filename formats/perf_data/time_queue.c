@@ -1,0 +1,113 @@
+#include "formats/perf_data/time_queue.h"
+
+enum { BLOCK_BYTES = 256 << 10 };
+
+struct time_block {
+    size_t holders; /* its runs, and the queue while it is being filled */
+    uint32_t used;
+    char bytes[BLOCK_BYTES];
+};
+
+/* Precedes each record in a block. */
+struct entry {
+    uint64_t time, length;
+};
+
+static struct entry entry_at(const struct time_block *block, uint32_t offset) {
+    struct entry entry;
+    memcpy(&entry, block->bytes + offset, sizeof entry);
+    return entry;
+}
+
+static bool is_before(const struct time_run *a, const struct time_run *b) {
+    return a->time != b->time ? a->time < b->time : a->serial < b->serial;
+}
+
+static void let_go(struct time_queue *queue, struct time_block *block) {
+    if (block && !--block->holders)
+        VECTOR_PUSH(queue->spare_blocks, block);
+}
+
+static void close_run(struct time_queue *queue) {
+    if (!queue->open.block)
+        return;
+    size_t at = queue->heap.count;
+    VECTOR_PUSH(queue->heap, queue->open);
+    struct time_run *heap = queue->heap.items;
+    for (; at && is_before(&queue->open, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = queue->open;
+    queue->open.block = NULL;
+}
+
+static void start_block(struct time_queue *queue) {
+    close_run(queue);
+    let_go(queue, queue->filling);
+    queue->filling = queue->spare_blocks.count
+                         ? queue->spare_blocks.items[--queue->spare_blocks.count]
+                         : allocate(1, sizeof *queue->filling);
+    queue->filling->holders = 1;
+    queue->filling->used = 0;
+}
+
+void time_queue_add(struct time_queue *queue, uint64_t time, struct span record) {
+    const struct entry entry = {time, record.length};
+    const uint32_t size = (uint32_t)(sizeof entry + record.length);
+    if (!queue->filling || queue->filling->used + size > BLOCK_BYTES)
+        start_block(queue);
+    struct time_block *block = queue->filling;
+    if (!queue->open.block || time < queue->last_time) {
+        close_run(queue);
+        queue->open = (struct time_run){time, queue->open.serial + 1, block, block->used, 0};
+        block->holders++;
+    }
+    memcpy(block->bytes + block->used, &entry, sizeof entry);
+    memcpy(block->bytes + block->used + sizeof entry, record.data, record.length);
+    queue->open.end = block->used += size;
+    queue->last_time = time;
+    queue->held_bytes += record.length;
+}
+
+/* Puts the run in the place of the heap's first. */
+static void sink(struct time_queue *queue, struct time_run run) {
+    struct time_run *heap = queue->heap.items;
+    size_t at = 0;
+    for (size_t child = 1; child < queue->heap.count; child = 2 * at + 1) {
+        child += child + 1 < queue->heap.count && is_before(&heap[child + 1], &heap[child]);
+        if (!is_before(&heap[child], &run))
+            break;
+        heap[at] = heap[child];
+        at = child;
+    }
+    heap[at] = run;
+}
+
+bool time_queue_take(struct time_queue *queue, uint64_t latest, struct span *record) {
+    close_run(queue);
+    if (!queue->heap.count || queue->heap.items[0].time > latest)
+        return false;
+    struct time_run run = queue->heap.items[0];
+    *record = (struct span){run.block->bytes + run.next + sizeof(struct entry),
+                            entry_at(run.block, run.next).length};
+    run.next += (uint32_t)(sizeof(struct entry) + record->length);
+    queue->held_bytes -= record->length;
+    if (run.next < run.end) {
+        run.time = entry_at(run.block, run.next).time;
+    } else {
+        let_go(queue, run.block);
+        run = queue->heap.items[--queue->heap.count];
+    }
+    sink(queue, run);
+    return true;
+}
+
+void time_queue_release(struct time_queue *queue) {
+    close_run(queue);
+    for (size_t i = 0; i < queue->heap.count; i++)
+        let_go(queue, queue->heap.items[i].block);
+    let_go(queue, queue->filling);
+    for (size_t i = 0; i < queue->spare_blocks.count; i++)
+        free(queue->spare_blocks.items[i]);
+    VECTOR_RELEASE(queue->spare_blocks);
+    VECTOR_RELEASE(queue->heap);
+}
