@@ -10,6 +10,7 @@
     ROW(labels)        \
     ROW(timeline)      \
     ROW(source)        \
+    ROW(asm)           \
     ROW(info)          \
     ROW(checks)        \
     ROW(help)

@@ -1,0 +1,163 @@
+#include "symbols/disassembly/address_map.h"
+
+#include "symbols/disassembly/sections.h"
+
+enum { STUB_BYTES = 16, SLOT_BYTES = 8 };
+/* The header of .gopclntab since Go 1.18, and the rows of its table of functions. */
+enum { GO_FUNCTION_COUNT_AT = 8, GO_TEXT_START_AT = 24, GO_TABLE_OFFSET_AT = 64, GO_ROW_BYTES = 8 };
+#define GO_MAGIC UINT32_C(0xfffffff0)
+
+static const char *name_of(const struct elf_file *file, const struct section *table,
+                           const GElf_Sym *symbol) {
+    const char *name = file->api->elf_strptr(file->elf, table->header.sh_link, symbol->st_name);
+    return name && *name ? name : NULL;
+}
+
+static void read_symbols(struct address_map *map, const struct elf_file *file,
+                         const struct section *table) {
+    Elf_Data *data = file->api->elf_getdata(table->handle, NULL);
+    GElf_Sym symbol;
+    for (int i = 0; data && i < INT32_MAX && file->api->gelf_getsym(data, i, &symbol); i++) {
+        const unsigned type = GELF_ST_TYPE(symbol.st_info);
+        const struct extent extent = {symbol.st_value, symbol.st_size,
+                                      name_of(file, table, &symbol), 0};
+        if (!extent.name || !extent.size || symbol.st_shndx == SHN_UNDEF)
+            continue;
+        if (type == STT_FUNC || type == STT_GNU_IFUNC)
+            VECTOR_PUSH(map->functions, extent);
+        else if (type == STT_OBJECT)
+            VECTOR_PUSH(map->variables, extent);
+    }
+}
+
+static void read_slots(struct address_map *map, const struct elf_file *file,
+                       const struct section *relocations, const struct section *table) {
+    Elf_Data *symbols = table->handle ? file->api->elf_getdata(table->handle, NULL) : NULL;
+    const struct span bytes = relocations->bytes;
+    for (size_t at = 0; at + sizeof(Elf64_Rela) <= bytes.length; at += sizeof(Elf64_Rela)) {
+        struct extent slot = {.address = bytes_number(bytes, at, 8), .size = SLOT_BYTES};
+        const uint64_t index =
+            ELF64_R_SYM(bytes_number(bytes, at + offsetof(Elf64_Rela, r_info), 8));
+        GElf_Sym symbol;
+        if (!index)
+            slot.pointee = bytes_number(bytes, at + offsetof(Elf64_Rela, r_addend), 8);
+        else if (symbols && index < INT32_MAX &&
+                 file->api->gelf_getsym(symbols, (int)index, &symbol))
+            slot.name = name_of(file, table, &symbol);
+        VECTOR_PUSH(map->slots, slot);
+    }
+}
+
+static void add_unnamed(struct address_map *map, const struct elf_file *file, uint64_t address,
+                        uint64_t size) {
+    if (size && elf_file_has_code_at(file, address))
+        VECTOR_PUSH(map->unnamed, (struct extent){.address = address, .size = size});
+}
+
+/* Compilers for both processors give a function's start as 32 bits, counted from the field. */
+static void read_unwind_table(struct address_map *map, const struct elf_file *file,
+                              const struct section *table) {
+    for (uint64_t at = 0, length = 0; (length = bytes_number(table->bytes, at, 4));
+         at += length + 4)
+        if (bytes_number(table->bytes, at + 4, 4))
+            add_unnamed(map, file,
+                        table->header.sh_addr + at + 8 +
+                            (uint64_t)(int64_t)(int32_t)bytes_number(table->bytes, at + 8, 4),
+                        bytes_number(table->bytes, at + 12, 4));
+}
+
+static void read_go_table(struct address_map *map, const struct elf_file *file, struct span bytes,
+                          uint64_t text_address) {
+    if ((bytes_number(bytes, 0, 4) & ~UINT64_C(1)) != GO_MAGIC)
+        return;
+    const uint64_t stated = bytes_number(bytes, GO_TEXT_START_AT, 8);
+    const struct span rows = span_from(bytes, bytes_number(bytes, GO_TABLE_OFFSET_AT, 8));
+    const uint64_t count =
+        MIN(bytes_number(bytes, GO_FUNCTION_COUNT_AT, 8), rows.length / GO_ROW_BYTES);
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t start = bytes_number(rows, i * GO_ROW_BYTES, 4);
+        const uint64_t end = bytes_number(rows, (i + 1) * GO_ROW_BYTES, 4);
+        add_unnamed(map, file, (stated ? stated : text_address) + start, end - MIN(start, end));
+    }
+}
+
+static void read_stubs(struct address_map *map, const struct elf_file *file,
+                       const struct section *stubs) {
+    const uint64_t size = stubs->header.sh_entsize == SLOT_BYTES ? SLOT_BYTES : STUB_BYTES;
+    for (uint64_t at = 0; at < stubs->bytes.length; at += size)
+        add_unnamed(map, file, stubs->header.sh_addr + at, size);
+}
+
+/* The best of those at one address comes last: the smallest, and then malloc for __libc_malloc. */
+static int compare_extents(const void *left, const void *right) {
+    const struct extent *a = left;
+    const struct extent *b = right;
+    int order = COMPARE(a->address, b->address);
+    order = order ? order : COMPARE(b->size, a->size);
+    if (order || !a->name || !b->name)
+        return order;
+    order = COMPARE(strspn(b->name, "_"), strspn(a->name, "_"));
+    return order ? order : strcmp(b->name, a->name);
+}
+
+static void read_tables(struct address_map *map, const struct elf_file *binary) {
+    struct section imports = {0};
+    uint64_t text_address = 0;
+    for (struct section section = {0}; section_next(binary, &section);) {
+        imports = section.header.sh_type == SHT_DYNSYM ? section : imports;
+        text_address = span_is(section.name, ".text") ? section.header.sh_addr : text_address;
+    }
+    for (struct section section = {0}; section_next(binary, &section);) {
+        if (section.header.sh_type == SHT_SYMTAB || section.header.sh_type == SHT_DYNSYM)
+            read_symbols(map, binary, &section);
+        else if (section.header.sh_type == SHT_RELA && section.header.sh_flags & SHF_ALLOC)
+            read_slots(map, binary, &section, &imports);
+        else if (span_is(section.name, ".eh_frame"))
+            read_unwind_table(map, binary, &section);
+        else if (span_ends_with(section.name, ".gopclntab"))
+            read_go_table(map, binary, section.bytes, text_address);
+        else if (span_starts_with(section.name, ".plt") || span_is(section.name, ".iplt"))
+            read_stubs(map, binary, &section);
+    }
+}
+
+struct address_map address_map_read(const struct elf_file *binary, const struct elf_file *debug) {
+    struct address_map map = {0};
+    read_tables(&map, binary);
+    for (struct section section = {0}; debug && section_next(debug, &section);)
+        if (section.header.sh_type == SHT_SYMTAB)
+            read_symbols(&map, debug, &section);
+    VECTOR_SORT(map.functions, compare_extents);
+    VECTOR_SORT(map.variables, compare_extents);
+    VECTOR_SORT(map.slots, compare_extents);
+    VECTOR_SORT(map.unnamed, compare_extents);
+    return map;
+}
+
+void address_map_release(struct address_map *map) {
+    VECTOR_RELEASE(map->functions);
+    VECTOR_RELEASE(map->variables);
+    VECTOR_RELEASE(map->slots);
+    VECTOR_RELEASE(map->unnamed);
+}
+
+const struct extent *extent_at(const extent_vector *extents, uint64_t address) {
+    enum { MOST_NESTED = 8 }; /* assembly gives some functions further entries inside them */
+    size_t low = 0;
+    for (size_t high = extents->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (extents->items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t i = low; i && low - i < MOST_NESTED; i--)
+        if (address - extents->items[i - 1].address < extents->items[i - 1].size)
+            return &extents->items[i - 1];
+    return NULL;
+}
+
+const struct extent *address_map_function(const struct address_map *map, uint64_t address) {
+    const struct extent *named = extent_at(&map->functions, address);
+    return named ? named : extent_at(&map->unnamed, address);
+}
