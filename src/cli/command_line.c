@@ -2,6 +2,8 @@
 
 #include "cli/side_operands.h"
 
+#include <unistd.h>
+
 const struct option common_options[] = {
     {"input-format", 0, "FORMAT", "Read the input as this format, whatever it looks like",
      INTO(request.load.read.format)},
@@ -169,9 +171,9 @@ static bool is_option(const char *word) {
     return word[0] == '-' && word[1];
 }
 
-/* The place of the first operand before any "--", or 0. */
-static int find_first_operand(int count, char *const *words) {
-    for (int at = 1; at < count && strcmp(words[at], "--") != 0; at++) {
+/* The place of the next operand before any "--", or 0. */
+static int find_operand(int from, int count, char *const *words) {
+    for (int at = from; at < count && strcmp(words[at], "--") != 0; at++) {
         if (!is_option(words[at]))
             return at;
         const struct written written = take_apart(words[at]);
@@ -180,10 +182,20 @@ static int find_first_operand(int count, char *const *words) {
     return 0;
 }
 
+/* `first` is the place of the first operand. */
+static const struct subcommand *find_named(int first, int count, char *const *words) {
+    const struct subcommand *named = first ? subcommand_find(words[first]) : NULL;
+    bool is_alone = first && !find_operand(first + 1, count, words);
+    for (int at = first + 1; at + 1 < count; at++)
+        is_alone &= strcmp(words[at], "--") != 0;
+    return named && named->yields_to_path && is_alone && access(named->name, F_OK) == 0 ? NULL
+                                                                                        : named;
+}
+
 bool arguments_parse(struct arguments *arguments, int count, char *const *words,
                      struct error *error) {
-    const int first = find_first_operand(count, words);
-    const struct subcommand *named = first ? subcommand_find(words[first]) : NULL;
+    const int first = find_operand(1, count, words);
+    const struct subcommand *named = find_named(first, count, words);
     *arguments = (struct arguments){.subcommand = named ? named : &subcommand_view};
     uint32_t *leaders = allocate_zeroed((size_t)count, sizeof *leaders);
     uint32_t leader = 0;

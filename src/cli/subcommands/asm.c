@@ -42,5 +42,6 @@ const struct subcommand subcommand_asm = {
             COMPARISON_OPTIONS,
             {0},
         },
+    .yields_to_path = true,
     .run = run_asm,
 };
