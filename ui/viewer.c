@@ -61,7 +61,7 @@ static void turn_into_paste(event_vector *events) {
         const bool is_text = event->key < KEY_CODE_UP && text_is_safe(event->key);
         *event = (struct event){.kind = EVENT_PASTE, .key = is_text ? event->key : ' '};
     }
-    while (VECTOR_LAST(*events).key == ' ')
+    while (events->count && VECTOR_LAST(*events).key == ' ')
         events->count--;
     VECTOR_PUSH(*events, (struct event){.kind = EVENT_PASTE, .key = PASTE_ENDS});
 }

@@ -58,7 +58,7 @@ static const struct language languages[] = {
      .keywords = "and break catch comptime const continue defer else enum errdefer error export "
                  "extern false fn for if inline null or orelse packed pub return struct switch test "
                  "true try undefined union unreachable var void while",
-     .line_comments = {"//"}, .quotings = {QUOTED("\""), QUOTED("'"), {"\\\\", "\n"}}},
+     .line_comments = {"//"}, .quotings = {QUOTED("\""), QUOTED("'"), {"\\\\", .close = "\n"}}},
     {"swift",
      .keywords = "as async await break case catch class continue default defer do else enum "
                  "extension false for func guard if import in init inout is let nil private protocol "
