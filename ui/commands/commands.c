@@ -22,7 +22,7 @@ const struct command commands[] = {
     {"next-view", NULL, "Open the next view", .run = show_next_view, .needs_no_view = true},
     {"previous-view", NULL, "Open the previous view", .run = show_previous_view,
      .needs_no_view = true},
-    {"help", NULL, "Show or leave this list", .run = show_help, .needs_no_view = true},
+    {"help", NULL, "Show or leave the help", .run = show_help, .needs_no_view = true},
 
     {"search", "REGEX", "Mark matching frames and give their share", "Search", .run = show_search,
      .needs_no_view = true},
@@ -30,7 +30,7 @@ const struct command commands[] = {
     {"previous-match", NULL, "Go to the previous match", .action = ACTION_PREVIOUS_MATCH},
     {"search-selection", NULL, "Search for the selected function", .run = show_search_selection},
 
-    {"", .section = "Ask (without an argument: the selection, or the next choice)"},
+    {"", .section = "Filter and group (without an argument: the selection, or the next choice)"},
     {"group", NULL, "Group by the selected label, or choose one", .run = ask_group},
     {"invert", NULL, "Start from the leaves and go to their callers", .run = ask_invert},
     {"remove", "N", "Remove one filter", .run = ask_remove},

@@ -148,7 +148,7 @@ static void find_in_help(void *shown, const struct command *command) {
 }
 
 TEST(help_lists_every_command) {
-    screen_open(140, 100, SMALL);
+    screen_open(140, 160, SMALL);
     commands_visit(find_in_help, keep(string_copy(screen_keys("3?"))));
     assert_contains(screen_keys("?"), "▾ main");
 }
