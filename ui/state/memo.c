@@ -17,6 +17,10 @@ struct memo *memo_new(const struct answer *answer) {
     return memo;
 }
 
+static size_t type_count(const struct memo *memo) {
+    return memo->answer->analysis->filtered_runs.items[0].profile->types.count;
+}
+
 void memo_free(struct memo *memo) {
     if (!memo)
         return;
@@ -27,6 +31,9 @@ void memo_free(struct memo *memo) {
         totals_release(&table->totals);
         if (table->comparison != memo->answer->comparison)
             comparison_free(table->comparison);
+        for (size_t type = 0; type < type_count(memo); type++)
+            free(table->of_types[type]);
+        free(table->of_types);
         free(table);
     }
     free(memo->tables);
@@ -44,12 +51,27 @@ const group_totals *memo_groups(struct memo *memo) {
     return &memo->groups;
 }
 
+void memo_make_room(struct memo *memo, size_t place) {
+    memo_groups(memo);
+    if (memo->tables[place])
+        return;
+    memo->tables[place] = allocate_zeroed(1, sizeof(struct table));
+    memo->tables[place]->of_types = allocate_zeroed(type_count(memo), sizeof(struct type_cost *));
+}
+
+void memo_add_type(struct memo *memo, size_t place, uint32_t type) {
+    struct type_cost **costs = &memo->tables[place]->of_types[type];
+    if (!*costs)
+        *costs = type_costs_new(memo->answer->analysis, memo->groups.items[place].group, type);
+}
+
 const struct table *memo_table(struct memo *memo, size_t place) {
     const struct answer *answer = memo->answer;
     const uint32_t group = memo_groups(memo)->items[place].group;
-    if (memo->tables[place])
-        return memo->tables[place];
-    struct table *table = memo->tables[place] = allocate_zeroed(1, sizeof *table);
+    memo_make_room(memo, place);
+    struct table *table = memo->tables[place];
+    if (table->totals.analysis)
+        return table;
     table->totals.analysis = answer->analysis;
     if (!answer->comparison)
         totals_fill(&table->totals, group);

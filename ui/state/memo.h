@@ -10,6 +10,8 @@
 struct table {
     struct totals totals;
     const struct comparison *comparison;
+    struct type_cost *
+        *of_types; /* by sample type, then row; of those that memo_add_type was given */
 };
 
 /* Borrows the answer. */
@@ -19,6 +21,10 @@ void memo_free(struct memo *memo);
 const group_totals *memo_groups(struct memo *memo);
 /* By place in the groups. Threads may ask for different places at once. */
 const struct table *memo_table(struct memo *memo, size_t place);
+/* After this, threads may also ask for that table and add different types to it, all at once. */
+void memo_make_room(struct memo *memo, size_t place);
+/* Not for a comparison. */
+void memo_add_type(struct memo *memo, size_t place, uint32_t type);
 const struct label_totals *memo_labels(struct memo *memo);
 /* What timeline_analyse gives. */
 const struct analysis *memo_over_time(struct memo *memo, struct error *error);

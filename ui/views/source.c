@@ -1,10 +1,16 @@
 /* One function's source, with the cost of each line and what it calls. */
+#include "base/units.h"
 #include "ui/widgets/cells.h"
+#include "ui/widgets/code.h"
 #include "ui/widgets/function_history.h"
+#include "ui/widgets/origins.h"
 #include "workspace/source/editor.h"
 #include "workspace/source/sources.h"
 
-enum { NUMBER_WIDTH = 6, VALUE_WIDTH = 8 };
+enum { VALUE_WIDTH = 8, SHARE_WIDTH = 7, SHORT_BAR = 2, LONG_BAR = 6, WIDTH_FOR_SHARES = 100 };
+
+/* Against the hottest line. */
+static const double least_heat_to_stand_out = 0.5;
 
 struct source_line {
     enum { LINE_FILE, LINE_REMARK, LINE_CODE, LINE_CALLEE } kind;
@@ -12,6 +18,7 @@ struct source_line {
     const struct listing_line *code; /* also for its callees */
     const struct line_callee *callee;
     const char *remark;
+    int indent; /* that all lines of the part have */
 };
 
 struct prepared_source {
@@ -27,6 +34,7 @@ struct source_view {
     struct sources *sources;
     const struct listing *listing;
     VECTOR(struct source_line) lines;
+    int number_width;
     bool hides_callees;
     /* Where the cursor is to go when next shown. */
     bool seeks_hottest;
@@ -38,18 +46,27 @@ static void add_remark(struct source_view *view, const struct listing_part *part
     VECTOR_PUSH(view->lines, (struct source_line){LINE_REMARK, part, .remark = remark});
 }
 
+static struct short_text number_of(const struct listing_line *code) {
+    const int32_t number = listing_shown_number(code);
+    return number ? decimal_format((struct decimal){number, 0}) : (struct short_text){"?"};
+}
+
 static void add_part(struct source_view *view, const struct listing_part *part) {
     VECTOR_PUSH(view->lines, (struct source_line){LINE_FILE, .part = part});
+    const int indent = code_common_indent(part->lines.items, part->lines.count);
     if (part->misfit)
         add_remark(view, part, part->misfit);
     if (part->caution)
         add_remark(view, part, part->caution);
     for (const struct listing_line *code = part->lines.items;
          code < part->lines.items + part->lines.count; code++) {
-        VECTOR_PUSH(view->lines, (struct source_line){LINE_CODE, part, .code = code});
+        view->number_width = MAX(view->number_width, 1 + (int)strlen(number_of(code).text));
+        VECTOR_PUSH(view->lines,
+                    (struct source_line){LINE_CODE, part, .code = code, .indent = indent});
         for (size_t i = 0; !view->hides_callees && i < code->callees.count; i++)
-            VECTOR_PUSH(view->lines, (struct source_line){LINE_CALLEE, part, code,
-                                                          .callee = &code->callees.items[i]});
+            VECTOR_PUSH(view->lines,
+                        (struct source_line){LINE_CALLEE, part, code,
+                                             .callee = &code->callees.items[i], .indent = indent});
     }
     if (!part->file || part->file->path)
         return;
@@ -60,6 +77,7 @@ static void add_part(struct source_view *view, const struct listing_part *part) 
 
 static void list_lines(struct source_view *view) {
     view->lines.count = 0;
+    view->number_width = columns_of(SPAN("line"));
     for (size_t i = 0; i < view->listing->parts.count; i++)
         add_part(view, &view->listing->parts.items[i]);
     list_set_count(&view->list, view->lines.count);
@@ -144,30 +162,43 @@ static void release_prepared_source(void *prepared) {
         free_sources(source->sources);
 }
 
+static bool is_wide(struct area row) {
+    return row.canvas->width >= WIDTH_FOR_SHARES;
+}
+
+static struct area take_bar(struct area *row) {
+    area_take_left(row, 1);
+    return area_take_left(row, is_wide(*row) ? LONG_BAR : SHORT_BAR);
+}
+
 /* Alone, the columns are self and total; in a comparison, the totals of the sides. */
 static void draw_values(const struct pen *pen, struct area *row, enum role role,
                         const int64_t *self, const int64_t *total) {
     const struct answer *answer = pen->session->answer;
-    const struct change change = answer->comparison
-                                     ? comparison_change(answer->comparison, ROW_ALL, total)
-                                     : (struct change){0};
-    const int64_t values[2] = {answer->comparison ? total[SIDE_BASE] : self[SIDE_BASE],
-                               total[answer->comparison ? SIDE_NEW : SIDE_BASE]};
+    const struct comparison *comparison = answer->comparison;
+    const struct change change =
+        comparison ? comparison_change(comparison, ROW_ALL, total) : (struct change){0};
+    const int64_t values[2] = {comparison ? total[SIDE_BASE] : self[SIDE_BASE],
+                               total[comparison ? SIDE_NEW : SIDE_BASE]};
     for (size_t i = 0; i < 2; i++) {
-        const struct short_text text = answer->comparison
-                                           ? comparison_format(answer->comparison, change.value[i])
+        const struct short_text text = comparison
+                                           ? comparison_format(comparison, change.value[i])
                                            : analysis_format(answer->analysis, (double)values[i]);
         area_write_column(row, VALUE_WIDTH, pen_style(pen, role),
-                          values[i] ? cell_of(pen->session->answer->comparison, text).text : "");
+                          values[i] ? cell_of(comparison, text).text : "");
     }
-    if (answer->comparison)
+    if (comparison)
         area_write_column(
-            row, VALUE_WIDTH + 1, pen_style(pen, change_role(&change)),
+            row, VALUE_WIDTH + 2, pen_style(pen, change_role(&change)),
             change_amount(&change) != 0
-                ? cell_of(answer->comparison,
-                          comparison_format_change(answer->comparison, change_amount(&change)))
-                      .text
+                ? cell_of(comparison, comparison_format_marked(comparison, &change)).text
                 : "");
+    else if (is_wide(*row))
+        area_write_column(row, SHARE_WIDTH, pen_style(pen, ROLE_FAINT),
+                          values[1] ? percent_format((double)values[1],
+                                                     (double)share_base(pen->session, SIDE_BASE))
+                                          .text
+                                    : "");
 }
 
 static void draw_source_heading(struct session *session, void *state, struct area *area) {
@@ -177,49 +208,71 @@ static void draw_source_heading(struct session *session, void *state, struct are
     struct area row = area_take_top(area, 1);
     area_write_column(&row, VALUE_WIDTH, faint, compares ? "before" : "self");
     area_write_column(&row, VALUE_WIDTH, faint, compares ? "after" : "total");
-    if (compares)
-        area_write_column(&row, VALUE_WIDTH + 1, faint, "change");
-    area_write_column(&row, NUMBER_WIDTH + 3, faint, "line");
+    if (compares) {
+        area_write_column(&row, VALUE_WIDTH + 2, faint, "change");
+    } else if (is_wide(row)) {
+        struct area share = area_take_left(&row, SHARE_WIDTH);
+        area_take_left(&share, SHARE_WIDTH - 1 - (int)strlen(share_base_name(session)));
+        area_printf(&share, faint, "%%%s", share_base_name(session));
+    }
+    take_bar(&row);
+    area_write_column(&row, view->number_width, faint, "line");
     if (!view->lines.count)
         area_printf(&row, faint, "  This function has no samples here.");
+    else if (compares)
+        area_printf(&row, faint, "  total of each line; " NOISE_MARK " marks noise");
 }
 
+/* In a comparison, only a line that really changed has colour. */
 static void draw_code(const struct pen *pen, const struct source_view *view,
-                      const struct listing_line *code, struct area row) {
+                      const struct source_line *line, struct area row) {
+    const struct listing_line *code = line->code;
+    const struct comparison *comparison = pen->session->answer->comparison;
     const double heat = MAX(listing_heat(view->listing, code, SIDE_BASE),
                             listing_heat(view->listing, code, SIDE_NEW));
-    const int32_t number = listing_shown_number(code);
-    struct buffer text = {0};
+    enum role role = ROLE_HEAT;
+    if (comparison) {
+        const struct change change = comparison_change(comparison, ROW_ALL, code->total);
+        role = change_role(&change);
+    }
+    if (heat >= least_heat_to_stand_out && role != ROLE_FAINT)
+        area_fill(row, pen_style(pen, ROLE_HOT_LINE));
     draw_values(pen, &row, ROLE_TEXT, code->self, code->total);
-    area_take_left(&row, 1);
-    area_draw_bar(area_take_left(&row, 2), heat, session_style(pen->session, ROLE_HEAT));
-    area_write_column(&row, NUMBER_WIDTH, pen_style(pen, ROLE_FAINT),
-                      number ? decimal_format((struct decimal){number, 0}).text : "?");
+    area_draw_bar(take_bar(&row), heat, pen_style(pen, role));
+    area_write_column(&row, view->number_width, pen_style(pen, heat > 0 ? ROLE_TITLE : ROLE_FAINT),
+                      number_of(code).text);
     area_printf(&row, pen_style(pen, ROLE_ACCENT), "%c ", listing_edit_mark(code));
-    listing_add_text(code, &text);
+    draw_code_line(pen, &row, code, line->indent);
+}
+
+static void draw_callee(const struct pen *pen, const struct source_view *view,
+                        const struct source_line *line, struct area row) {
+    const struct row *callee = rows_get(&pen->session->answer->analysis->rows, line->callee->row);
+    const bool has_colour = !pen->is_selected && !pen->session->answer->comparison;
+    draw_values(pen, &row, ROLE_FAINT, (int64_t[SIDE_COUNT]){0}, line->callee->total);
+    take_bar(&row);
+    area_take_left(&row, view->number_width + 2);
+    area_take_left(
+        &row, MIN(MAX(code_common_indent(line->code, 1) - line->indent, 0) + 2, row.width / 3));
     area_write(&row,
-               pen_style(pen, pen->is_match ? ROLE_MATCH
-                              : heat >= 0.5 ? ROLE_TITLE
-                              : heat > 0    ? ROLE_TEXT
-                                            : ROLE_FAINT),
-               buffer_span(&text));
-    buffer_release(&text);
+               has_colour ? origin_style(pen->session, callee->origin) : pen_style(pen, ROLE_FAINT),
+               SPAN("→ "));
+    struct buffer name = {0};
+    add_fitted_name(pen->session, callee, row.width, false, &name);
+    area_write(&row, pen_style(pen, ROLE_FAINT), buffer_span(&name));
+    if (line->callee->is_inlined && row.width >= columns_of(SPAN(" (inline)")))
+        area_write(&row, pen_style(pen, ROLE_FAINT), SPAN(" (inline)"));
+    buffer_release(&name);
 }
 
 static void draw_source_line(const struct pen *pen, void *state, size_t index, struct area row) {
     const struct source_view *view = state;
     const struct source_line *line = &view->lines.items[index];
     const struct listing_part *part = line->part;
-    struct buffer text = {0};
     if (line->kind == LINE_CODE) {
-        draw_code(pen, view, line->code, row);
+        draw_code(pen, view, line, row);
     } else if (line->kind == LINE_CALLEE) {
-        draw_values(pen, &row, ROLE_FAINT, (int64_t[SIDE_COUNT]){0}, line->callee->total);
-        area_take_left(&row, NUMBER_WIDTH + 9);
-        add_display_name(pen->session,
-                         rows_get(&pen->session->answer->analysis->rows, line->callee->row), &text);
-        area_printf(&row, pen_style(pen, ROLE_ACCENT), "→ %s%s", buffer_text(&text),
-                    line->callee->is_inlined ? " (inline)" : "");
+        draw_callee(pen, view, line, row);
     } else if (line->kind == LINE_REMARK) {
         area_printf(&row, pen_style(pen, ROLE_WARNING), " %s", line->remark);
     } else {
@@ -236,7 +289,6 @@ static void draw_source_line(const struct pen *pen, void *state, size_t index, s
         if (part->is_newer && !part->misfit)
             area_printf(&row, pen_style(pen, ROLE_FAINT), "  (newer than the recording)");
     }
-    buffer_release(&text);
 }
 
 static void source_text_at(const struct session *session, const void *state, size_t index,

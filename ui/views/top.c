@@ -1,56 +1,35 @@
 /* The table of functions: self and total, or their changes; under each group if grouped. */
-#include "base/pool.h"
 #include "ui/widgets/cells.h"
 #include "ui/widgets/culprits.h"
+#include "ui/widgets/origins.h"
+#include "ui/widgets/top_lines.h"
+#include "ui/widgets/type_columns.h"
 
-enum { GROUPS_OPEN_AT_FIRST = 4, ROWS_OF_OPEN_GROUP = 5 };
+#include <math.h>
 
-static const struct ordering {
-    enum cost cost;
-    enum total_order alone;
-    enum change_order compared;
-} orderings[] = {
-    {COST_SELF, ORDER_SELF, CHANGE_BY_AMOUNT},
-    {COST_TOTAL, ORDER_TOTAL, CHANGE_BY_AMOUNT},
-    {COST_SELF, ORDER_NAME, CHANGE_BY_NAME},
-    /* Only in a comparison: */
-    {COST_SELF, ORDER_SELF, CHANGE_BY_RATIO},
-    {COST_TOTAL, ORDER_TOTAL, CHANGE_BY_RATIO},
-};
+enum { NAME_WIDTH = 34, LEAST_NAME_WIDTH = 24, SHORT_BAR = 8, LONG_BAR = 24, BAR_MARGINS = 3 };
 
-/* A group's heading has neither costs nor a change. */
-struct top_line {
-    const struct group_total *group;
-    const struct row_costs *costs;
-    const struct changed_row *change; /* instead, in a comparison */
-};
+#define THICK "▆"
+#define THIN "▂"
+#define BAR_KEY THICK " self " THIN " total"
 
-struct prepared_top {
-    enum table_order ordering;
-    struct intern_table toggled; /* names of groups */
-    id_vector toggles;           /* how often, for each */
-    VECTOR(struct top_line) lines;
-    int64_t largest; /* in the sorted column */
-};
+static const char *const cost_titles[] = {[COST_SELF] = "self", [COST_TOTAL] = "total"};
 
 struct top {
     struct list list;
-    const struct prepared_top *shown;
+    const struct top_lines *shown;
     string_vector toggled; /* a group's name for each time */
     bool seeks_line;       /* when next shown, rather than the selection */
     size_t sought_line;
+    int cost_widths[COST_COUNT], bar_width; /* as last drawn; 0 for what has no room */
 };
 
 static const struct list_ops top_list;
 
-static enum table_order order_count(const struct answer *answer) {
-    return answer->comparison ? TABLE_AS_FITS : TABLE_BY_SELF_RATIO;
-}
-
 static void plan_top(struct session *session, void *state, void *prepared, bool is_entering) {
     (void)is_entering;
     const struct top *top = state;
-    struct prepared_top *table = prepared;
+    struct top_lines *table = prepared;
     table->ordering = session->display.order;
     for (size_t i = 0; i < top->toggled.count; i++) {
         const char *name = top->toggled.items[i];
@@ -58,103 +37,24 @@ static void plan_top(struct session *session, void *state, void *prepared, bool 
     }
 }
 
-static uint32_t toggles_of(const struct prepared_top *table, const struct analysis *analysis,
-                           uint32_t group) {
-    struct buffer name = {0};
-    analysis_add_group_name(analysis, group, &name);
-    const uint32_t id =
-        intern_find(&table->toggled, buffer_text(&name), strlen(buffer_text(&name)));
-    buffer_release(&name);
-    return id == INTERN_NONE ? 0 : table->toggles.items[id];
-}
-
-struct open_group {
-    size_t place, wanted;
-    const struct table *table;
-    id_vector order;
-};
-
-struct opening {
-    struct memo *memo;
-    const struct ordering *ordering;
-    VECTOR(struct open_group) groups;
-};
-
-/* A group shows nothing, a few rows or all of them, in turn. */
-static void choose_open_groups(const struct prepared_top *table, const struct analysis *analysis,
-                               struct opening *opening) {
-    static const size_t counts[] = {0, ROWS_OF_OPEN_GROUP, SIZE_MAX};
-    const group_totals *groups = memo_groups(opening->memo);
-    for (size_t place = 0; place < groups->count; place++) {
-        const uint32_t toggles =
-            table->toggles.count ? toggles_of(table, analysis, groups->items[place].group) : 0;
-        const size_t wanted =
-            analysis->query.group_by
-                ? counts[((place < GROUPS_OPEN_AT_FIRST) + toggles) % COUNT_OF(counts)]
-                : SIZE_MAX;
-        if (wanted)
-            VECTOR_PUSH(opening->groups, (struct open_group){.place = place, .wanted = wanted});
-    }
-}
-
-static void open_group(void *context, size_t index) {
-    const struct opening *opening = context;
-    const struct ordering *ordering = opening->ordering;
-    struct open_group *group = &opening->groups.items[index];
-    group->table = memo_table(opening->memo, group->place);
-    group->order =
-        group->table->comparison
-            ? comparison_order(group->table->comparison, ordering->cost, ordering->compared)
-            : totals_order(&group->table->totals, ordering->alone, group->wanted);
-}
-
-static void add_rows(struct prepared_top *table, const struct group_total *group,
-                     const struct open_group *open) {
-    const bool by_self = orderings[table->ordering].cost == COST_SELF;
-    for (size_t i = 0; i < MIN(open->order.count, open->wanted); i++) {
-        struct top_line line = {.group = group};
-        if (open->table->comparison) {
-            line.change = &open->table->comparison->rows.items[open->order.items[i]];
-        } else {
-            line.costs = &open->table->totals.rows.items[open->order.items[i]];
-            table->largest =
-                MAX(table->largest,
-                    magnitude((by_self ? line.costs->self : line.costs->total)[SIDE_BASE]));
-        }
-        VECTOR_PUSH(table->lines, line);
-    }
-}
-
 static void prepare_top(const struct view_input *input, void *prepared) {
-    struct prepared_top *table = prepared;
-    const struct answer *answer = input->answer;
-    /* A comparison starts by total, as a change is mostly in what a function calls. */
-    if (table->ordering >= order_count(answer))
-        table->ordering = answer->comparison ? TABLE_BY_TOTAL : TABLE_BY_SELF;
-    struct opening opening = {.memo = input->memo, .ordering = &orderings[table->ordering]};
-    choose_open_groups(table, answer->analysis, &opening);
-    pool_for_each(opening.groups.count, open_group, &opening);
-    const group_totals *groups = memo_groups(input->memo);
-    for (size_t place = 0, next = 0; place < groups->count; place++) {
-        if (answer->analysis->query.group_by)
-            VECTOR_PUSH(table->lines, (struct top_line){.group = &groups->items[place]});
-        if (next < opening.groups.count && opening.groups.items[next].place == place)
-            add_rows(table, &groups->items[place], &opening.groups.items[next++]);
-    }
-    for (size_t i = 0; i < opening.groups.count; i++)
-        VECTOR_RELEASE(opening.groups.items[i].order);
-    VECTOR_RELEASE(opening.groups);
+    struct top_lines *lines = prepared;
+    lines->columns = type_columns_choose(input->answer->analysis,
+                                         input->width - 1 - COST_COUNT * PLAIN_COST_WIDTH -
+                                             SHORT_BAR - BAR_MARGINS - NAME_WIDTH);
+    top_lines_fill(lines, input);
 }
 
 static void release_prepared_top(void *prepared) {
-    struct prepared_top *table = prepared;
-    intern_release(&table->toggled);
-    VECTOR_RELEASE(table->toggles);
-    VECTOR_RELEASE(table->lines);
+    top_lines_release(prepared);
 }
 
 static const struct top_line *line_at(const struct top *top, size_t index) {
-    return &top->shown->lines.items[index];
+    return &top->shown->all.items[index];
+}
+
+static const struct top_ordering *ordering_of(const struct top *top) {
+    return &top_orderings[top->shown->ordering];
 }
 
 static bool is_heading(const struct top_line *line) {
@@ -190,7 +90,7 @@ static void follow_selection(struct session *session, struct top *top, bool is_e
 static bool show_top(struct session *session, void *state, void *prepared, bool is_entering) {
     struct top *top = state;
     top->shown = prepared;
-    list_set_count(&top->list, top->shown->lines.count);
+    list_set_count(&top->list, top->shown->all.count);
     if (top->seeks_line && !is_entering)
         list_move_to(&top_list, session, top, top->sought_line);
     else
@@ -199,29 +99,109 @@ static bool show_top(struct session *session, void *state, void *prepared, bool 
     return true;
 }
 
-static bool shows_cost(const struct session *session, const struct top *top, enum cost cost,
-                       int width) {
-    return cost == orderings[top->shown->ordering].cost || width >= 2 * cost_width(session) + 24;
+static void lay_out(const struct session *session, struct top *top, int width) {
+    const struct top_lines *lines = top->shown;
+    const bool compares = session->answer->comparison != NULL;
+    const bool has_both =
+        width >= COST_COUNT * cost_width(session) + (compares ? NAME_WIDTH : LEAST_NAME_WIDTH);
+    for (enum cost cost = COST_SELF; cost < COST_COUNT; cost++) {
+        top->cost_widths[cost] =
+            has_both || cost == ordering_of(top)->cost ? cost_width(session) : 0;
+        width -= top->cost_widths[cost];
+    }
+    for (size_t i = 0; i < lines->columns.count; i++)
+        width -= type_column_width(session->answer->analysis, lines->columns.items[i]);
+    const int spare = width - BAR_MARGINS - SHORT_BAR - NAME_WIDTH;
+    top->bar_width = spare < (compares ? 0 : LEAST_NAME_WIDTH - NAME_WIDTH)
+                         ? 0
+                         : MIN(SHORT_BAR + MAX(spare, 0) / 4, LONG_BAR);
+}
+
+static struct area take_bar(const struct top *top, struct area *row) {
+    area_take_left(row, top->bar_width ? BAR_MARGINS - 1 : 1);
+    const struct area bar = area_take_left(row, top->bar_width);
+    area_take_left(row, 1);
+    return bar;
+}
+
+static void draw_type_banner(const struct session *session, struct area banner) {
+    const char *name = session->answer->analysis->type.name;
+    const struct style faint = session_style(session, ROLE_FAINT);
+    area_take_left(&banner, 2);
+    area_repeat(banner, "─", faint);
+    area_take_left(&banner, (banner.width - columns_of(span_of(name)) - 2) / 2);
+    area_printf(&banner, faint, " %s ", name);
 }
 
 static void draw_top_heading(struct session *session, void *state, struct area *area) {
-    const struct top *top = state;
-    const struct ordering *ordering = &orderings[top->shown->ordering];
+    struct top *top = state;
+    const struct top_ordering *ordering = ordering_of(top);
+    const struct style faint = session_style(session, ROLE_FAINT);
+    const bool is_by_name = ordering->alone == ORDER_NAME;
+    lay_out(session, top, area->width);
     if (session->answer->comparison)
         culprits_draw(session, area);
+    struct area upper = area_take_top(area, top->shown->columns.count > 0);
     struct area row = area_take_top(area, 1);
+    draw_type_banner(session, area_take_left(&upper, top->cost_widths[COST_SELF] +
+                                                         top->cost_widths[COST_TOTAL]));
     for (enum cost cost = COST_SELF; cost < COST_COUNT; cost++)
-        if (shows_cost(session, top, cost, area->width))
-            draw_cost_heading(session, &row, cost == COST_SELF ? "self" : "total",
-                              cost == ordering->cost && ordering->alone != ORDER_NAME);
-    skip_meter(session, &row);
-    area_printf(&row,
-                session_style(session, ordering->alone == ORDER_NAME ? ROLE_TITLE : ROLE_FAINT),
-                "%s%s", ordering->alone == ORDER_NAME ? "▾" : "",
+        if (top->cost_widths[cost])
+            draw_ranked_heading(session, &row, cost_titles[cost],
+                                cost != ordering->cost || is_by_name    ? RANKED_NOT
+                                : ordering->compared == CHANGE_BY_RATIO ? RANKED_BY_RATIO
+                                                                        : RANKED_BY_AMOUNT);
+    draw_type_headings(session, &top->shown->columns, cost_titles[ordering->cost], &upper, &row);
+    struct area key = take_bar(top, &row);
+    if (!session->answer->comparison && key.width >= columns_of(SPAN(BAR_KEY)))
+        area_write(&key, faint, SPAN(BAR_KEY));
+    area_printf(&row, session_style(session, is_by_name ? ROLE_TITLE : ROLE_FAINT), "%s%s",
+                is_by_name ? "▾" : "",
                 granularity_names[session->answer->analysis->query.granularity]);
     if (session->answer->comparison)
-        area_printf(&row, session_style(session, ROLE_FAINT), "%s; " NOISE_MARK " marks noise",
-                    ordering->compared == CHANGE_BY_RATIO ? ", by ratio" : "");
+        area_printf(&row, faint, "; " NOISE_MARK " marks noise");
+}
+
+static int bar_cells(const struct top *top, double value) {
+    const double share = top->shown->largest > 0 ? fabs(value) / top->shown->largest : 0;
+    return (int)lround(MIN(share, 2) * top->bar_width);
+}
+
+/* The sorted column sets the scale, so a total may run off the end. */
+static void draw_bar(const struct pen *pen, const struct top *top, const struct top_line *line,
+                     struct area bar) {
+    if (line->change) {
+        const struct change *change = &line->change->costs[ordering_of(top)->cost];
+        area_repeat(area_take_left(&bar, bar_cells(top, change_amount(change))),
+                    change_role(change) == ROLE_FAINT ? THIN : THICK,
+                    pen_style(pen, change_role(change)));
+        return;
+    }
+    const enum origin origin =
+        rows_get(&pen->session->answer->analysis->rows, line->costs->row)->origin;
+    const struct style style =
+        pen->is_selected ? (struct style){0} : origin_style(pen->session, origin);
+    const int self = bar_cells(top, (double)line->costs->self[SIDE_BASE]);
+    const int total = MAX(bar_cells(top, (double)line->costs->total[SIDE_BASE]), 1);
+    const bool runs_off = total > bar.width && self < bar.width;
+    area_repeat(area_part(bar, 0, 0, total, 1), THIN, style);
+    area_repeat(area_part(bar, 0, 0, self, 1), THICK, style);
+    area_repeat(area_take_right(&bar, runs_off), "›", style);
+}
+
+static void draw_further_types(const struct pen *pen, const struct top *top,
+                               const struct top_line *line, struct area *row) {
+    const further_columns *columns = &top->shown->columns;
+    const enum cost cost = ordering_of(top)->cost;
+    int64_t values[MOST_TYPE_COLUMNS] = {0};
+    for (size_t i = 0; i < columns->count; i++) {
+        if (columns->items[i].rule)
+            continue;
+        const struct type_cost *costs =
+            &line->table->of_types[columns->items[i].type][line->costs->row];
+        values[i] = cost == COST_SELF ? costs->self : costs->total;
+    }
+    draw_type_cells(pen, columns, values, cost_of(line, cost)[SIDE_BASE], row);
 }
 
 static void draw_group_line(const struct pen *pen, const struct top *top, size_t index,
@@ -252,16 +232,17 @@ static void draw_top_line(const struct pen *pen, void *state, size_t index, stru
         return;
     }
     const uint32_t id = top_row_at(pen->session, top, index);
-    const int width = row.width;
     for (enum cost cost = COST_SELF; cost < COST_COUNT; cost++) {
-        if (!shows_cost(pen->session, top, cost, width))
+        if (!top->cost_widths[cost])
             continue;
         if (line->change)
             draw_change(pen, &row, &line->change->costs[cost]);
         else
             draw_cost(pen, &row, id, cost_of(line, cost));
     }
-    draw_meter(pen, &row, cost_of(line, orderings[top->shown->ordering].cost), top->shown->largest);
+    if (line->costs)
+        draw_further_types(pen, top, line, &row);
+    draw_bar(pen, top, line, take_bar(top, &row));
     draw_row_name(pen, &row, id, line->costs ? marks[line->costs->inlining] : "");
 }
 
@@ -281,12 +262,44 @@ static void toggle_group(struct session *session, struct top *top) {
     list_again(session, top, heading);
 }
 
+/* A further type becomes the one shown, and so is sorted by. */
+static bool show_type_at(struct session *session, const struct top *top, int x) {
+    const struct analysis *analysis = session->answer->analysis;
+    const further_columns *columns = &top->shown->columns;
+    size_t at = 0;
+    while (at < columns->count && (x -= type_column_width(analysis, columns->items[at])) >= 0)
+        at++;
+    if (at < columns->count && !columns->items[at].rule) {
+        struct question question = question_copy(session_question(session));
+        string_replace(&question.query.type, further_column_title(analysis, columns->items[at]));
+        session_ask(session, question);
+    }
+    return at < columns->count;
+}
+
+/* The column that the table is sorted by already leads on to the next order. */
+static enum action press_heading(struct session *session, void *state, int x) {
+    struct top *top = state;
+    const int self_end = top->cost_widths[COST_SELF];
+    const int total_end = self_end + top->cost_widths[COST_TOTAL];
+    if (x >= total_end && show_type_at(session, top, x - total_end))
+        return ACTION_NONE;
+    const enum table_order order = x < self_end    ? TABLE_BY_SELF
+                                   : x < total_end ? TABLE_BY_TOTAL
+                                                   : TABLE_BY_NAME;
+    if (order == top->shown->ordering)
+        return ACTION_SORT;
+    session->display.order = order;
+    list_again(session, top, 0);
+    return ACTION_NONE;
+}
+
 static bool act_top(struct session *session, void *state, enum action action) {
     struct top *top = state;
     if (!top->list.count)
         return false;
     if (action == ACTION_SORT) {
-        session->display.order = (top->shown->ordering + 1) % order_count(session->answer);
+        session->display.order = (top->shown->ordering + 1) % top_order_count(session->answer);
         list_again(session, top, 0);
     } else if (action == ACTION_TOGGLE && session->answer->analysis->query.group_by) {
         toggle_group(session, top);
@@ -320,8 +333,10 @@ static void release_top(void *state) {
     string_vector_release(&((struct top *)state)->toggled);
 }
 
-static const struct list_ops top_list = {
-    .draw_heading = draw_top_heading, .draw_line = draw_top_line, .row_at = top_row_at};
+static const struct list_ops top_list = {.draw_heading = draw_top_heading,
+                                         .draw_line = draw_top_line,
+                                         .row_at = top_row_at,
+                                         .press_heading = press_heading};
 
 const struct view view_top = {
     .name = "top",
@@ -337,8 +352,9 @@ const struct view view_top = {
               {"granularity", "granularity"}},
     .searches_functions = true,
     .shows_culprits = true,
+    .prepares_for_width = true,
     .state_size = sizeof(struct top),
-    .prepared_size = sizeof(struct prepared_top),
+    .prepared_size = sizeof(struct top_lines),
     .plan = plan_top,
     .prepare = prepare_top,
     .show = show_top,

@@ -5,14 +5,17 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 
 enum {
     VALUE_WIDTH = 9,
-    SHARE_WIDTH = 7,
+    SHARE_WIDTH = PLAIN_COST_WIDTH - VALUE_WIDTH,
+    BEFORE_WIDTH = 15, /* under the name of the cost too */
     CHANGE_WIDTH = 10,
     RATIO_WIDTH = 7,
     METER_WIDTH = 10,
     LEAST_NAME_WIDTH = 32,
+    MOST_NAME_WIDTH = 90,
     WIDTH_FOR_FILES = 100
 };
 
@@ -28,24 +31,40 @@ const char *share_base_name(const struct session *session) {
 }
 
 int cost_width(const struct session *session) {
-    return session->answer->comparison ? 2 * VALUE_WIDTH + CHANGE_WIDTH + RATIO_WIDTH
-                                       : VALUE_WIDTH + SHARE_WIDTH;
+    return session->answer->comparison ? BEFORE_WIDTH + VALUE_WIDTH + CHANGE_WIDTH + RATIO_WIDTH
+                                       : PLAIN_COST_WIDTH;
+}
+
+static void draw_title(const struct session *session, struct area *row, int width,
+                       const char *title, bool is_sorted) {
+    char *marked = string_format("%s%s", is_sorted ? "▾" : "", title);
+    area_write_column(row, width, session_style(session, is_sorted ? ROLE_TITLE : ROLE_FAINT),
+                      marked);
+    free(marked);
+}
+
+void draw_ranked_heading(struct session *session, struct area *row, const char *title,
+                         enum ranking ranking) {
+    if (!session->answer->comparison) {
+        char *share = string_format("%%%s", share_base_name(session));
+        draw_title(session, row, VALUE_WIDTH, title, ranking != RANKED_NOT);
+        draw_title(session, row, SHARE_WIDTH, share, false);
+        free(share);
+        return;
+    }
+    char *lead = string_format("%s:", title);
+    area_write_column(row, BEFORE_WIDTH - columns_of(SPAN(" before")),
+                      session_style(session, ROLE_TITLE), lead);
+    area_write(row, session_style(session, ROLE_FAINT), SPAN(" before"));
+    draw_title(session, row, VALUE_WIDTH, "after", false);
+    draw_title(session, row, CHANGE_WIDTH, "change", ranking == RANKED_BY_AMOUNT);
+    draw_title(session, row, RATIO_WIDTH, "ratio", ranking == RANKED_BY_RATIO);
+    free(lead);
 }
 
 void draw_cost_heading(struct session *session, struct area *row, const char *title,
                        bool is_sorted) {
-    const struct style faint = session_style(session, ROLE_FAINT);
-    const struct style main = is_sorted ? session_style(session, ROLE_TITLE) : faint;
-    char *marked = string_format("%s%s", is_sorted ? "▾" : "", title);
-    char *share = string_format("%%%s", share_base_name(session));
-    if (session->answer->comparison) {
-        area_write_column(row, VALUE_WIDTH, faint, "before");
-        area_write_column(row, VALUE_WIDTH, faint, "after");
-    }
-    area_write_column(row, session->answer->comparison ? CHANGE_WIDTH : VALUE_WIDTH, main, marked);
-    area_write_column(row, SHARE_WIDTH, faint, session->answer->comparison ? "ratio" : share);
-    free(marked);
-    free(share);
+    draw_ranked_heading(session, row, title, is_sorted ? RANKED_BY_AMOUNT : RANKED_NOT);
 }
 
 enum role change_role(const struct change *change) {
@@ -56,12 +75,35 @@ enum role change_role(const struct change *change) {
     return roles[change_trend(change)];
 }
 
+/* "+12,345,678/s" becomes "+12.3M/s". */
+static struct short_text abbreviate(struct short_text text) {
+    static const char scales[] = "kMGTPE";
+    const char *start = text.text + strcspn(text.text, "0123456789");
+    const char *end = start + strspn(start, "0123456789,.");
+    double value = 0;
+    for (const char *digit = start; digit < end && *digit != '.'; digit++)
+        value = *digit == ',' ? value : value * 10 + (*digit - '0');
+    if (value < 1e6)
+        return text;
+    size_t scale = 0;
+    for (value /= 1000; value >= 999.5 && scales[scale + 1]; scale++)
+        value /= 1000;
+    struct short_text shorter;
+    snprintf(shorter.text, sizeof shorter.text, "%.*s%.*f%c%.8s", (int)(start - text.text),
+             text.text,
+             value < 9.995   ? 2
+             : value < 99.95 ? 1
+                             : 0,
+             value, scales[scale], end);
+    return shorter;
+}
+
 struct short_text cell_of(const struct comparison *comparison, struct short_text text) {
     const char *suffix = scale_suffix(SCALE_OPERATION);
     if (comparison && comparison->scale == SCALE_OPERATION &&
         span_ends_with(span_of(text.text), suffix))
         text.text[strlen(text.text) - strlen(suffix)] = '\0';
-    return text;
+    return abbreviate(text);
 }
 
 void draw_change(const struct pen *pen, struct area *row, const struct change *change) {
@@ -69,7 +111,8 @@ void draw_change(const struct pen *pen, struct area *row, const struct change *c
     const enum role role = change_role(change);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         area_write_column(
-            row, VALUE_WIDTH, pen_style(pen, role == ROLE_FAINT ? ROLE_FAINT : ROLE_TEXT),
+            row, side == SIDE_BASE ? BEFORE_WIDTH : VALUE_WIDTH,
+            pen_style(pen, role == ROLE_FAINT ? ROLE_FAINT : ROLE_TEXT),
             cell_of(comparison, comparison_format(comparison, change->value[side])).text);
     area_write_column(row, CHANGE_WIDTH, pen_style(pen, role),
                       cell_of(comparison, comparison_format_marked(comparison, change)).text);
@@ -86,7 +129,8 @@ void draw_cost(const struct pen *pen, struct area *row, uint32_t about,
     }
     const double value = (double)raw[SIDE_BASE];
     area_write_column(row, VALUE_WIDTH, pen_style(pen, value != 0 ? ROLE_TEXT : ROLE_FAINT),
-                      value != 0 ? analysis_format(answer->analysis, value).text : "·");
+                      value != 0 ? cell_of(NULL, analysis_format(answer->analysis, value)).text
+                                 : "·");
     area_write_column(
         row, SHARE_WIDTH, pen_style(pen, ROLE_FAINT),
         value != 0 ? percent_format(value, (double)share_base(pen->session, SIDE_BASE)).text : "");
@@ -139,6 +183,7 @@ void add_display_name(const struct session *session, const struct row *row, stru
 void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const char *marks) {
     const struct analysis *analysis = pen->session->answer->analysis;
     const struct row *details = rows_get(&analysis->rows, id);
+    const int room = row->width;
     struct buffer name = {0};
     const bool is_path =
         analysis->query.granularity == BY_FILE || analysis->query.granularity == BY_PACKAGE;
@@ -158,6 +203,9 @@ void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const c
     if (analysis->query.granularity == BY_FUNCTION && details->function.length &&
         details->role == ROW_FRAME && row->canvas->width >= WIDTH_FOR_FILES &&
         columns_of(place) + 3 <= row->width) {
+        /* On a very wide screen, the eye would lose the row on its way to the edge. */
+        *row =
+            area_take_left(row, MAX(MOST_NAME_WIDTH - (room - row->width), columns_of(place) + 3));
         struct area end = area_take_right(row, columns_of(place) + 1);
         area_write(&end, pen_style(pen, ROLE_FAINT), place);
     }

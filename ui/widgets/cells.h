@@ -7,10 +7,14 @@
 int64_t share_base(const struct session *session, enum side side);
 const char *share_base_name(const struct session *session);
 
-/* A cost takes "1.21s 20.1%", or in a comparison "before after change ratio". */
+/* A cost takes "1.21s 20.1%", or in a comparison "total: before after change ratio". */
+enum { PLAIN_COST_WIDTH = 16 };
 int cost_width(const struct session *session);
 void draw_cost_heading(struct session *session, struct area *row, const char *title,
                        bool is_sorted);
+enum ranking { RANKED_NOT, RANKED_BY_AMOUNT, RANKED_BY_RATIO };
+void draw_ranked_heading(struct session *session, struct area *row, const char *title,
+                         enum ranking ranking);
 void draw_cost(const struct pen *pen, struct area *row, uint32_t about,
                const int64_t raw[SIDE_COUNT]);
 void draw_change(const struct pen *pen, struct area *row, const struct change *change);
@@ -20,7 +24,8 @@ void draw_meter(const struct pen *pen, struct area *row, const int64_t raw[SIDE_
 /* Leaves the same room in a heading. */
 void skip_meter(const struct session *session, struct area *row);
 
-/* A formatted value for a column, which has no room for "/op". The comparison may be NULL. */
+/* A formatted value for a column, which has no room for "/op" or for millions in full. The
+ * comparison may be NULL. */
 struct short_text cell_of(const struct comparison *comparison, struct short_text text);
 
 enum role change_role(const struct change *change);

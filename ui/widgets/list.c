@@ -136,6 +136,8 @@ enum action list_point(const struct list_ops *ops, struct session *session, void
         list_move_to(ops, session, state, list->cursor + WHEEL_LINES);
     if (event->kind != EVENT_PRESS || ops->has_no_cursor)
         return ACTION_NONE;
+    if (y == -1 && ops->press_heading)
+        return ops->press_heading(session, state, event->x - list->shown.x);
     if (y == -1 && ops->draw_heading)
         return ACTION_SORT;
     if (y < 0 || y >= list->shown.height || list->top + (size_t)y >= list->count)

@@ -30,6 +30,8 @@ struct list_ops {
                     struct buffer *text);
     /* Sets the selection instead. */
     void (*moved)(struct session *session, void *state);
+    /* What a click on the headings amounts to, `x` from their left; else it is ACTION_SORT. */
+    enum action (*press_heading)(struct session *session, void *state, int x);
     bool has_no_cursor; /* it only scrolls */
 };
 

@@ -179,6 +179,38 @@ void totals_fill_from(struct totals *totals, const struct filtered_run *filtered
     end_fill(totals);
 }
 
+struct type_cost *type_costs_new(const struct analysis *analysis, uint32_t group, uint32_t type) {
+    /* The same run with other running sums, of which only the group's are filled in. */
+    struct filtered_run other = analysis->filtered_runs.items[0];
+    const int64_t *values = profile_values(other.profile, type);
+    const size_t first = group == ALL_GROUPS ? 0 : first_segment_of(&other, group);
+    const size_t end =
+        group == ALL_GROUPS ? other.segments.count : first_segment_of(&other, group + 1);
+    struct type_cost *costs = allocate_zeroed(rows_count(&analysis->rows), sizeof *costs);
+    if (first == end)
+        return costs;
+    other.sums = allocate((size_t)other.count + 1, sizeof *other.sums);
+    other.sizes = allocate((size_t)other.count + 1, sizeof *other.sizes);
+    uint32_t entry = other.segments.items[first].first;
+    other.sums[entry] = other.sizes[entry] = 0;
+    for (; entry < other.segments.items[end - 1].end; entry++) {
+        const int64_t value = values[other.entries[entry].id];
+        other.sums[entry + 1] = other.sums[entry] + value;
+        other.sizes[entry + 1] = other.sizes[entry] + magnitude(value);
+    }
+    struct totals totals = {.analysis = analysis};
+    totals_fill_from(&totals, &other, group, NULL);
+    for (size_t i = 0; i < totals.rows.count; i++) {
+        const struct row_costs *row = &totals.rows.items[i];
+        costs[row->row] =
+            (struct type_cost){row->self[other.run->side], row->total[other.run->side]};
+    }
+    totals_release(&totals);
+    free(other.sums);
+    free(other.sizes);
+    return costs;
+}
+
 struct ordering {
     const struct row_costs *costs;
     const struct rows *rows;

@@ -32,6 +32,14 @@ void totals_fill_from(struct totals *totals, const struct filtered_run *filtered
 id_vector totals_order(const struct totals *totals, enum total_order order, size_t wanted);
 void totals_release(struct totals *totals);
 
+struct type_cost {
+    int64_t self, total;
+};
+
+/* Another sample type of a lone profile, summed over the analysis's samples. By row, for the caller
+ * to free. */
+struct type_cost *type_costs_new(const struct analysis *analysis, uint32_t group, uint32_t type);
+
 struct group_total {
     uint32_t group;
     int64_t total[SIDE_COUNT];

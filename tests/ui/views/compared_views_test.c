@@ -37,9 +37,9 @@ TEST(cursor_zoom_and_filters_are_shared) {
 }
 
 TEST(sides_swap_and_scales_change) {
-    screen_open(110, 17, PAIR " --view top");
+    screen_open(120, 17, PAIR " --view top");
     assert_contains(screen_keys("X"), "after.folded → before.folded");
-    assert_string_equal(screen_row("gone      550"), "550 0 -550 gone 550 0 -550 gone blur");
+    assert_string_equal(screen_row("gone            550"), "550 0 -550 gone 550 0 -550 gone blur");
     screen_keys("u:scale share<Enter>");
     assert_contains(screen_row("draw"), "40.0% 26.7%");
     assert_contains(screen_keys(":scale rate<Enter>"), "duration");
