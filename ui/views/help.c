@@ -98,26 +98,39 @@ static void add_key(struct short_text *keys, const char *separator, uint32_t key
                  KEYS_WIDTH, label.text);
 }
 
-/* Up to `most` keys that run it bare; failing those, the range of those that give it an argument.
- */
+/* False if it runs another command. */
+static bool binds(const struct binding *binding, struct span name, bool *has_argument) {
+    struct span words = span_of(binding->command ? binding->command : "");
+    const bool is_its = span_equals(span_take_word(&words), name);
+    *has_argument = words.length > 0;
+    return is_its;
+}
+
+/* Those that open the tabs are shown as one range. */
+static bool is_tab_key(uint32_t key, struct span name) {
+    return key >= '0' && key <= '9' && span_is(name, "view");
+}
+
+/* Up to `most` of the keys that run it bare. */
 static void add_keys(const struct config *config, struct span name, size_t most,
                      struct short_text *keys) {
     uint32_t lowest = UINT32_MAX;
     uint32_t highest = 0;
-    size_t bare = 0;
-    for (size_t i = 0; i < config->bindings.count; i++) {
+    for (size_t i = 0, count = 0; i < config->bindings.count; i++) {
         const struct binding *binding = &config->bindings.items[i];
-        struct span words = span_of(binding->command ? binding->command : "");
-        if (!span_equals(span_take_word(&words), name))
+        bool has_argument = false;
+        if (!binds(binding, name, &has_argument))
             continue;
-        if (!words.length && bare++ < most)
+        if (!has_argument && count++ < most)
             add_key(keys, " ", binding->key);
-        lowest = MIN(lowest, binding->key);
-        highest = MAX(highest, binding->key);
+        if (has_argument && is_tab_key(binding->key, name)) {
+            lowest = MIN(lowest, binding->key);
+            highest = MAX(highest, binding->key);
+        }
     }
-    if (!bare && highest)
+    if (highest)
         add_key(keys, " ", lowest);
-    if (!bare && highest > lowest)
+    if (highest > lowest)
         add_key(keys, "-", highest);
 }
 
@@ -144,21 +157,37 @@ static struct brief brief_of(const char *name) {
     return (struct brief){name, name};
 }
 
-static void add_brief_row(void *context, const struct command *command) {
+/* Each key that gives the command an argument has a row of its own. */
+static void add_bound_lines(struct writer *writer, struct span name, struct help_row row) {
+    for (size_t i = 0; i < writer->config->bindings.count; i++) {
+        const struct binding *binding = &writer->config->bindings.items[i];
+        bool has_argument = false;
+        if (!binds(binding, name, &has_argument) || !has_argument || is_tab_key(binding->key, name))
+            continue;
+        row.keys = key_label(binding->key);
+        snprintf(row.name, sizeof row.name, "%s%s", row.kind == HELP_FULL ? ":" : "",
+                 binding->command);
+        if (!writer->search || regex_matches(writer->search, span_of(binding->command)))
+            add_row(writer, &row);
+    }
+}
+
+static void add_brief_rows(void *context, const struct command *command) {
     struct writer *writer = context;
     note_section(writer, command);
     const struct brief brief = brief_of(command->name);
     struct span names = span_of(brief.commands);
-    if (!brief.label || !span_is(span_head(names, span_find(names, ' ')), command->name))
-        return;
+    const bool leads_row =
+        brief.label && span_is(span_head(names, span_find(names, ' ')), command->name);
     struct help_row row = {.kind = HELP_BRIEF};
-    while (names.length)
+    while (leads_row && names.length)
         add_keys(writer->config, span_take_word(&names), 1, &row.keys);
-    snprintf(row.name, sizeof row.name, "%s", brief.label);
+    snprintf(row.name, sizeof row.name, "%s", leads_row ? brief.label : "");
     for (char *dash; (dash = strchr(row.name, '-'));)
         *dash = ' ';
     if (*row.keys.text)
         add_row(writer, &row);
+    add_bound_lines(writer, span_of(command->name), row);
 }
 
 static bool is_sought(const struct writer *writer, const struct command *command,
@@ -179,16 +208,16 @@ static void add_full_rows(void *context, const struct command *command) {
     add_keys(writer->config, span_of(command->name), SIZE_MAX, &row.keys);
     snprintf(row.name, sizeof row.name, ":%s %s", command->name,
              command->argument ? command->argument : "");
-    if (!is_sought(writer, command, row.keys.text))
-        return;
+    const bool is_shown = is_sought(writer, command, row.keys.text);
     const size_t room = (size_t)MAX(writer->column_width - 2 - KEYS_WIDTH - NAME_WIDTH, KEYS_WIDTH);
-    for (struct span rest = span_of(command->help); rest.length;
+    for (struct span rest = span_of(command->help); is_shown && rest.length;
          row = (struct help_row){.kind = HELP_FULL}) {
         const size_t space = span_find_last(span_head(rest, room + 1), ' ');
         row.text = rest.length > room ? span_head(rest, space) : rest;
         rest = span_from(rest, row.text.length + 1);
         add_row(writer, &row);
     }
+    add_bound_lines(writer, span_of(command->name), (struct help_row){.kind = HELP_FULL});
 }
 
 /* Sets each section from row `first` on in the first column that it leaves no taller than `height`.
@@ -241,7 +270,7 @@ static void lay_out(struct session *session, void *state, struct area *area) {
     help->rows.count = 0;
     if (!pattern) {
         writer.column_width = MIN(width / MAX(width / SHEET_COLUMN, 1), WIDE_SHEET_COLUMN);
-        top = add_part(writer, add_brief_row, 0, width) + 1;
+        top = add_part(writer, add_brief_rows, 0, width) + 1;
         VECTOR_PUSH(help->rows,
                     (struct help_row){
                         HELP_DIVIDER,

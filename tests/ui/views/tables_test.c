@@ -104,7 +104,7 @@ TEST(a_comparison_names_side_and_cost_and_colours_only_change) {
     screen_keys("gj");
     assert_int_equal(screen_style("+5.18s").foreground, role_style(ROLE_GREW).foreground);
     screen_keys("Gk");
-    assert_int_equal(screen_style("~-").foreground, role_style(ROLE_FAINT).foreground);
+    assert_int_equal(screen_style("1.00x").foreground, role_style(ROLE_FAINT).foreground);
     screen_keys("oo");
     assert_contains(screen_row("▾ratio"), "self: before after change ▾ratio");
     screen_keys("3");
@@ -117,7 +117,9 @@ TEST(help_starts_with_the_keys_in_force) {
     assert_screen("help");
     config_bind(screen_app()->session.config, 'f', SPAN(""));
     config_bind(screen_app()->session.config, KEY_CODE_F1 + 4, SPAN("focus"));
+    config_bind(screen_app()->session.config, KEY_CODE_F1 + 5, SPAN("hide libc"));
     assert_contains(screen_keys("gg"), "F5    keep its stacks");
+    assert_contains(screen_text(), "F6    hide libc");
 }
 
 TEST(a_search_in_help_is_its_own) {
