@@ -48,7 +48,7 @@ target_include_directories(base SYSTEM PUBLIC ${libxxhash_INCLUDE_DIRS})
 
 add_layer(model src/model base)
 add_layer(names src/names model ${IBERTY_LIBRARY})
-add_layer(symbols src/symbols model PkgConfig::libisal)
+add_layer(symbols src/symbols model PkgConfig::libisal PkgConfig::libzstd)
 target_include_directories(symbols SYSTEM PUBLIC ${libdw_INCLUDE_DIRS} ${capstone_INCLUDE_DIRS}
                            ${libdebuginfod_INCLUDE_DIRS} ${liblzma_INCLUDE_DIRS})
 add_layer(query src/query names)

@@ -389,6 +389,45 @@ void builder_expand_frames(struct builder *builder,
     free(old);
 }
 
+struct rewritten_frames {
+    id_vector frames, firsts; /* the second by old frame, and one more */
+};
+
+static struct frame_list list_rewritten(void *context, uint32_t old) {
+    const struct rewritten_frames *rewritten = context;
+    const uint32_t *first = &rewritten->firsts.items[old];
+    return (struct frame_list){rewritten->frames.items + first[0], first[1] - first[0]};
+}
+
+void builder_rewrite_frames(struct builder *builder,
+                            void (*rewrite)(void *context, struct builder *builder,
+                                            struct frame frame, id_vector *frames),
+                            void *context) {
+    struct profile *profile = builder->profile;
+    struct profile old = *profile;
+    profile->frames = (struct intern_table){0};
+    memset(&profile->frame_inputs, 0, sizeof profile->frame_inputs);
+    profile->joined_inputs = 0;
+    builder_add_frame(builder, (struct frame){0});
+    struct rewritten_frames rewritten = {0};
+    VECTOR_RESERVE(rewritten.frames, intern_count(&old.frames));
+    VECTOR_PUSH(rewritten.firsts, 0);
+    for (uint32_t i = 0; i < intern_count(&old.frames); i++) {
+        rewrite(context, builder, *profile_frame(&old, i), &rewritten.frames);
+        for (size_t at = VECTOR_LAST(rewritten.firsts);
+             old.joined_inputs && at < rewritten.frames.count; at++)
+            builder_note_frame_inputs(builder, rewritten.frames.items[at],
+                                      profile_frame_inputs(&old, i));
+        VECTOR_PUSH(rewritten.firsts, (uint32_t)rewritten.frames.count);
+    }
+    profile->joined_inputs = old.joined_inputs;
+    intern_release(&old.frames);
+    VECTOR_RELEASE(old.frame_inputs);
+    builder_expand_frames(builder, list_rewritten, &rewritten);
+    VECTOR_RELEASE(rewritten.frames);
+    VECTOR_RELEASE(rewritten.firsts);
+}
+
 void builder_replace_labels(struct builder *builder, const struct sample_tags *tags, size_t count) {
     struct samples *samples = &builder->profile->samples;
     uint32_t *labels = samples_labels(samples);

@@ -109,6 +109,13 @@ struct frame_list {
 void builder_expand_frames(struct builder *builder,
                            struct frame_list (*expand)(void *context, uint32_t key), void *context);
 
+/* Replaces each frame, in order, with those that `rewrite` adds to `frames`, root end first, and
+ * keeps no other. Nodes get new ids. */
+void builder_rewrite_frames(struct builder *builder,
+                            void (*rewrite)(void *context, struct builder *builder,
+                                            struct frame frame, id_vector *frames),
+                            void *context);
+
 struct sample_tags {
     uint32_t labels;
     int64_t time_ns;

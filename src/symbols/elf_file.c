@@ -2,8 +2,10 @@
 
 #include "base/regular_file.h"
 
+#include <errno.h>
 #include <isa-l/crc.h>
 #include <strings.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define LARGEST_BINARY_BYTES (UINT64_C(16) << 30)
@@ -35,17 +37,15 @@ static void read_segments(struct elf_file *file) {
     }
 }
 
-struct elf_file *elf_file_open(const struct elfutils *api, const char *path, struct error *error) {
-    const int descriptor = regular_file_open(path, LARGEST_BINARY_BYTES, error);
-    if (descriptor < 0)
-        return NULL;
+/* Takes over the descriptor. */
+static struct elf_file *read_file(const struct elfutils *api, const char *path, int descriptor,
+                                  struct error *error) {
     struct elf_file *file = allocate_zeroed(1, sizeof *file);
     *file = (struct elf_file){.api = api,
                               .path = string_copy(path),
                               .descriptor = descriptor,
                               .elf = api->elf_begin(descriptor, ELF_C_READ_MMAP, NULL)};
-    GElf_Ehdr header;
-    if (!file->elf || !api->gelf_getehdr(file->elf, &header)) {
+    if (!file->elf || !api->gelf_getehdr(file->elf, &file->header)) {
         error_format(error, "not an ELF file");
         elf_file_close(file);
         return NULL;
@@ -53,10 +53,26 @@ struct elf_file *elf_file_open(const struct elfutils *api, const char *path, str
     const void *id = NULL;
     const ssize_t id_length = api->dwelf_elf_gnu_build_id(file->elf, &id);
     file->build_id = build_id_format(id, id_length);
-    file->is_fixed = header.e_type == ET_EXEC;
-    file->is_thumb = header.e_machine == EM_ARM;
+    file->is_fixed = file->header.e_type == ET_EXEC;
+    file->is_thumb = file->header.e_machine == EM_ARM;
     read_segments(file);
     return file;
+}
+
+struct elf_file *elf_file_open(const struct elfutils *api, const char *path, struct error *error) {
+    const int descriptor = regular_file_open(path, LARGEST_BINARY_BYTES, error);
+    return descriptor < 0 ? NULL : read_file(api, path, descriptor, error);
+}
+
+struct elf_file *elf_file_of_bytes(const struct elfutils *api, const char *name, struct span bytes,
+                                   struct error *error) {
+    const int descriptor = memfd_create("elf", MFD_CLOEXEC);
+    if (descriptor >= 0 && write(descriptor, bytes.data, bytes.length) == (ssize_t)bytes.length)
+        return read_file(api, name, descriptor, error);
+    error_format(error, "%s", strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
+    return NULL;
 }
 
 void elf_file_close(struct elf_file *file) {
@@ -67,8 +83,46 @@ void elf_file_close(struct elf_file *file) {
     VECTOR_RELEASE(file->segments);
     VECTOR_RELEASE(file->ends);
     free(file->build_id);
+    free(file->root);
+    free(file->home);
     free(file->path);
     free(file);
+}
+
+bool elf_file_next_section(const struct elf_file *file, struct elf_section *section) {
+    const struct elfutils *api = file->api;
+    size_t names = 0;
+    section->handle = api->elf_nextscn(file->elf, section->handle);
+    if (!section->handle || !api->gelf_getshdr(section->handle, &section->header) ||
+        api->elf_getshdrstrndx(file->elf, &names) != 0)
+        return false;
+    const GElf_Shdr *header = &section->header;
+    const char *name = api->elf_strptr(file->elf, names, header->sh_name);
+    size_t size = 0;
+    const char *image = api->elf_rawfile(file->elf, &size);
+    const bool is_there = image && header->sh_type != SHT_NOBITS && header->sh_offset <= size &&
+                          header->sh_size <= size - header->sh_offset;
+    section->name = name ? name : "";
+    section->bytes =
+        is_there ? (struct span){image + header->sh_offset, header->sh_size} : SPAN("");
+    return true;
+}
+
+struct elf_section elf_file_section(const struct elf_file *file, const char *name) {
+    for (struct elf_section section = {0}; elf_file_next_section(file, &section);)
+        if (strcmp(section.name, name) == 0)
+            return section;
+    return (struct elf_section){.name = "", .bytes = SPAN("")};
+}
+
+uint64_t elf_file_number(const struct elf_file *file, struct span bytes, uint64_t at, size_t size) {
+    if (at > bytes.length || size > bytes.length - at)
+        return 0;
+    const bool is_big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
+    uint64_t number = 0;
+    for (size_t i = 0; i < size; i++)
+        number = number << 8 | (unsigned char)bytes.data[at + (is_big_endian ? i : size - 1 - i)];
+    return number;
 }
 
 bool elf_file_has_code_at(const struct elf_file *file, uint64_t address) {

@@ -13,9 +13,12 @@ struct code_segment {
 struct elf_file {
     const struct elfutils *api;
     char *path;
+    char *home;     /* where it was when it ran, if this is a copy or in a container; or NULL */
+    char *root;     /* of the container that it is in, or NULL */
     char *build_id; /* in lower-case hex; empty if it has none */
     int descriptor;
     Elf *elf;
+    GElf_Ehdr header;
     bool is_fixed;  /* it is always loaded at the addresses it was linked for */
     bool is_thumb;  /* the lowest bit of a function's address is a flag */
     bool is_hollow; /* a debug file, whose code and true file offsets are gone */
@@ -26,7 +29,24 @@ struct elf_file {
 
 /* NULL on failure; the error gives the cause alone. */
 struct elf_file *elf_file_open(const struct elfutils *api, const char *path, struct error *error);
+/* The same for a copy of an image in memory. `name` stands as its path. */
+struct elf_file *elf_file_of_bytes(const struct elfutils *api, const char *name, struct span bytes,
+                                   struct error *error);
 void elf_file_close(struct elf_file *file);
+
+struct elf_section {
+    Elf_Scn *handle;
+    GElf_Shdr header;
+    const char *name;
+    struct span bytes; /* as they are in the file; none if it has none or is cut short */
+};
+
+/* Steps through the sections, from a zeroed one. */
+bool elf_file_next_section(const struct elf_file *file, struct elf_section *section);
+/* Zeroed if there is none. */
+struct elf_section elf_file_section(const struct elf_file *file, const char *name);
+/* A number in the file's byte order; 0 unless it lies within `bytes`. */
+uint64_t elf_file_number(const struct elf_file *file, struct span bytes, uint64_t at, size_t size);
 
 bool elf_file_has_code_at(const struct elf_file *file, uint64_t address);
 /* Ignores letter case, and the zeroes with which perf pads a short id. False if it has none. */

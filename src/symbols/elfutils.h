@@ -20,7 +20,12 @@
     X(elf_begin) X(elf_end) X(elf_getdata) \
     X(elf_getphdrnum) X(elf_nextscn) X(elf_rawfile) \
     X(elf_strptr) X(elf_version) X(gelf_getehdr) \
-    X(gelf_getphdr) X(gelf_getshdr) X(gelf_getsym)
+    X(gelf_getphdr) X(gelf_getshdr) X(gelf_getsym) \
+    X(dwarf_cu_info) X(dwarf_dieoffset) X(dwarf_formaddr) \
+    X(dwarf_offdie) X(elf_getscn) \
+    X(elf_getshdrstrndx) X(elf_newdata) X(elf_newscn) \
+    X(gelf_getchdr) X(gelf_getrel) X(gelf_getrela) \
+    X(gelf_newehdr) X(gelf_update_ehdr) X(gelf_update_shdr)
 // clang-format on
 
 #define ELFUTILS_MEMBER(function) DYNAMIC_POINTER(function);

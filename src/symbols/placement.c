@@ -1,5 +1,8 @@
 #include "symbols/placement.h"
 
+#include "symbols/symbol_table.h"
+
+#define FIRST_KERNEL_ADDRESS UINT64_C(0xff00000000000000)
 enum { SMALLEST_PAGE = 4 << 10, LARGEST_PAGE = 64 << 10, ROUND_SIZE = 1 << 20 };
 
 static uint64_t round_down(uint64_t value, uint64_t page) {
@@ -73,11 +76,22 @@ static size_t count_in_code(struct placement placement, const struct elf_file *f
     return found;
 }
 
+/* A kernel's mapping has, as its offset, the address of one of two symbols. A boot moves the kernel
+ * by a round distance, which tells which. */
+static uint64_t find_kernel_bias(const struct elf_file *file, const struct mapping *mapping) {
+    const uint64_t by_text = mapping->file_offset - symbol_table_find(file, "_text");
+    const uint64_t by_stext = mapping->file_offset - symbol_table_find(file, "_stext");
+    return by_text && (!by_stext || __builtin_ctzll(by_stext) > __builtin_ctzll(by_text)) ? by_stext
+                                                                                          : by_text;
+}
+
 struct placement placement_find(const struct elf_file *file, const struct mapping *mapping,
                                 const uint64_t *addresses, size_t count) {
     const struct placement as_linked = {0};
     const struct placement by_offset = {.bias = mapping->start - mapping->file_offset,
                                         .is_file_offset = true};
+    if (mapping->file_offset >= FIRST_KERNEL_ADDRESS && symbol_table_find(file, "_stext"))
+        return (struct placement){.bias = find_kernel_bias(file, mapping)};
     if (!mapping->path && !mapping->start)
         return as_linked;
     if (!mapping->start && !mapping->limit) {

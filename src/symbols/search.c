@@ -1,81 +1,12 @@
 #include "symbols/search.h"
 
 #include "base/regular_file.h"
+#include "symbols/go_table.h"
+#include "symbols/host/machine.h"
 
-#include <ctype.h>
+#include <inttypes.h>
 
-#define SYSTEM_FOLDER "/usr/lib/debug"
 #define DELETED_MARK " (deleted)"
-
-/* What a file must be. With neither, any will do. */
-struct identity {
-    struct span build_id;
-    const uint32_t *checksum;
-};
-
-static struct elf_file *open_file(struct search *search, const char *path, struct error *error) {
-    if (!search->has_api && !elfutils_load(&search->api, error)) {
-        builder_note(search->builder, NOTE_WARNING, "cannot name addresses: %s", error->text);
-        return NULL;
-    }
-    search->has_api = true;
-    return elf_file_open(&search->api, path, error);
-}
-
-static bool check_identity(const struct elf_file *file, struct identity wanted,
-                           struct error *error) {
-    if (wanted.build_id.length)
-        return elf_file_has_build_id(file, wanted.build_id) ||
-               error_set(error, "refused %s: its build id is %s, not %.*s, so it is another build",
-                         file->path, *file->build_id ? file->build_id : "missing",
-                         SPAN_QUOTE(wanted.build_id));
-    return !wanted.checksum || elf_file_checksum(file) == *wanted.checksum ||
-           error_set(error, "refused %s: its checksum is not the one in the debug link",
-                     file->path);
-}
-
-/* Releases `paths`. A refusal is worth a warning only if nothing else fits. */
-static struct elf_file *open_first(struct search *search, string_vector *paths,
-                                   struct identity wanted) {
-    struct elf_file *file = NULL;
-    struct error refusal = {""};
-    for (size_t i = 0; !file && i < paths->count; i++) {
-        struct error error;
-        if (regular_file_exists(paths->items[i]))
-            file = open_file(search, paths->items[i], &error);
-        if (file && !check_identity(file, wanted, &error)) {
-            refusal = *refusal.text ? refusal : error;
-            elf_file_close(file);
-            file = NULL;
-        }
-    }
-    if (!file && *refusal.text)
-        builder_note(search->builder, NOTE_WARNING, "%s", refusal.text);
-    string_vector_release(paths);
-    return file;
-}
-
-static void add_in_folders(const struct search *search, string_vector *paths, struct span name,
-                           const char *suffix) {
-    for (size_t i = 0; name.length && i < search->folders->count; i++)
-        VECTOR_PUSH(*paths, string_format("%s/%.*s%s", search->folders->items[i], (int)name.length,
-                                          name.data, suffix));
-}
-
-static void add_by_build_id(const struct search *search, string_vector *paths, struct span id,
-                            const char *suffix) {
-    struct buffer name = {0};
-    buffer_add_text(&name, ".build-id/");
-    size_t digits = 0;
-    for (; digits < id.length && isxdigit((unsigned char)id.data[digits]); digits++)
-        buffer_printf(&name, "%s%c", digits == 2 ? "/" : "",
-                      tolower((unsigned char)id.data[digits]));
-    if (digits > 2 && digits == id.length) {
-        add_in_folders(search, paths, buffer_span(&name), suffix);
-        VECTOR_PUSH(*paths, string_format(SYSTEM_FOLDER "/%s%s", buffer_text(&name), suffix));
-    }
-    buffer_release(&name);
-}
 
 struct span mapping_path(const struct profile *profile, const struct mapping *mapping) {
     struct span path = profile_string(profile, mapping->path);
@@ -85,7 +16,7 @@ struct span mapping_path(const struct profile *profile, const struct mapping *ma
 
 struct elf_file *search_open_given(struct search *search, const char *path) {
     struct error error;
-    struct elf_file *file = open_file(search, path, &error);
+    struct elf_file *file = search_open(search, path, &error);
     if (file && file->segments.count)
         return file;
     if (search->has_api)
@@ -98,8 +29,8 @@ struct elf_file *search_open_given(struct search *search, const char *path) {
 bool search_accepts(struct search *search, const struct elf_file *file,
                     const struct mapping *mapping) {
     struct error error;
-    const struct identity wanted = {builder_string(search->builder, mapping->build_id), NULL};
-    const bool fits = check_identity(file, wanted, &error);
+    const struct identity wanted = {.build_id = builder_string(search->builder, mapping->build_id)};
+    const bool fits = identity_check(file, wanted, &error);
     if (!fits)
         builder_note(search->builder, NOTE_WARNING, "%s", error.text);
     return fits;
@@ -112,7 +43,7 @@ static bool can_trust_path(const struct profile *profile, const struct mapping *
                                                  "/sbin/",      "/usr/bin/", "/usr/lib/",
                                                  "/usr/lib64/", "/usr/sbin/"};
     const struct span path = profile_string(profile, mapping->path);
-    if (mapping->build_id)
+    if (mapping->build_id || mapping->inode)
         return true;
     for (size_t i = 0; !mapping->limit && i < COUNT_OF(system_folders); i++)
         if (span_starts_with(path, system_folders[i]))
@@ -120,65 +51,196 @@ static bool can_trust_path(const struct profile *profile, const struct mapping *
     return !span_ends_with(path, DELETED_MARK);
 }
 
-struct elf_file *search_binary(struct search *search, const struct mapping *mapping) {
-    const struct span path = mapping_path(builder_profile(search->builder), mapping);
-    const struct span build_id = builder_string(search->builder, mapping->build_id);
-    string_vector paths = {0};
-    add_in_folders(search, &paths, span_from(path, span_starts_with(path, "/")), "");
-    add_in_folders(search, &paths, span_basename(path), "");
-    char *own_path = span_copy(path);
-    const bool is_trusted =
-        path.length && can_trust_path(builder_profile(search->builder), mapping);
-    const bool is_newer = is_trusted && !build_id.length && search->recorded_ns &&
-                          regular_file_changed_ns(own_path) > search->recorded_ns;
-    if (is_trusted && !is_newer)
-        VECTOR_PUSH(paths, string_copy(own_path));
-    add_by_build_id(search, &paths, build_id, "");
-    add_by_build_id(search, &paths, build_id, ".debug");
-    add_in_folders(search, &paths, span_basename(path), ".debug");
-    struct elf_file *file = open_first(search, &paths, (struct identity){build_id, NULL});
-    if (!file && is_newer && !span_ends_with(path, ".map"))
-        builder_note(search->builder, NOTE_WARNING, REFUSED_AS_NEWER, own_path);
-    free(own_path);
-    return file;
+/* Without a build id, only its inode and its age tell a file from one that took its place. */
+static void check_unchanged(struct attempt *attempt, const struct mapping *mapping,
+                            const char *path) {
+    const int64_t recorded_ns = attempt->search->recorded_ns;
+    struct error error;
+    if (mapping->build_id)
+        return;
+    if (recorded_ns && regular_file_changed_ns(attempt->file->path) > recorded_ns)
+        error_format(&error, REFUSED_AS_NEWER, path);
+    else if (!host_is_mapped_file(attempt->file->descriptor, mapping))
+        error_format(
+            &error,
+            "refused %s: it is not the file that was recorded, and there is no build id to "
+            "tell a copy from a changed build; --symbols / takes such files on trust",
+            path);
+    else
+        return;
+    attempt_refuse(attempt, &error);
 }
 
-/* With symbolic links followed, and without its last slash. The caller frees it. */
+/* A process that still runs leads to its container's files, and to its program even if removed. Its
+ * id may be another's by now, so there must be something to check the file by. */
+static void try_recorded_path(struct attempt *attempt, const struct mapping *mapping,
+                              const char *path) {
+    if (attempt_path(attempt, string_copy(path)))
+        check_unchanged(attempt, mapping, path);
+    if (attempt->file || !mapping->pid || !(mapping->build_id || mapping->inode))
+        return;
+    char *root = string_format("/proc/%" PRIu32 "/root", mapping->pid);
+    if (attempt_path(attempt, string_format("%s%s", root, path)))
+        check_unchanged(attempt, mapping, path);
+    const struct error refusal = attempt->refusal;
+    if (attempt_path(attempt, string_format("/proc/%" PRIu32 "/exe", mapping->pid)))
+        check_unchanged(attempt, mapping, path);
+    attempt->refusal = refusal;
+    if (attempt->file)
+        attempt->file->root = root;
+    else
+        free(root);
+}
+
+static void try_file(struct attempt *attempt, const struct mapping *mapping, struct span path) {
+    char *home = span_copy(path);
+    attempt_in_folders(attempt, span_from(path, span_starts_with(path, "/")), "");
+    attempt_in_folders(attempt, span_basename(path), "");
+    const bool is_given = attempt->file != NULL;
+    if (!is_given && can_trust_path(builder_profile(attempt->search->builder), mapping))
+        try_recorded_path(attempt, mapping, home);
+    attempt_cache(attempt, "elf");
+    if (attempt->file && !is_given && strcmp(attempt->file->path, home) != 0)
+        attempt->file->home = string_copy(home);
+    free(home);
+    attempt_build_id(attempt, NULL, "");
+    attempt_server(attempt, DEBUGINFOD_BINARY);
+    attempt_build_id(attempt, NULL, ".debug");
+    attempt_in_folders(attempt, span_basename(path), ".debug");
+    attempt_cache(attempt, "debug");
+    attempt_server(attempt, DEBUGINFOD_DEBUG_FILE);
+}
+
+static void try_vdso(struct attempt *attempt) {
+    struct search *search = attempt->search;
+    struct error error;
+    attempt_cache(attempt, "vdso");
+    if (attempt->file || !search_load_api(search, &error) ||
+        (!attempt->wanted.build_id.length &&
+         !host_runs_kernel(builder_profile(search->builder), SPAN(""))))
+        return;
+    attempt->file = elf_file_of_bytes(&search->api, "[vdso]", host_vdso(), &error);
+    attempt_check(attempt);
+    attempt->refusal.text[0] = '\0';
+}
+
+/* No server is asked, as the file has hundreds of megabytes and kallsyms has the names. Nor is
+ * another build worth a warning: a machine keeps several. */
+static struct elf_file *search_kernel(struct attempt *attempt) {
+    static const char *const places[][2] = {{SYSTEM_FOLDER "/boot/vmlinux-", ""},
+                                            {SYSTEM_FOLDER "/lib/modules/", "/vmlinux"},
+                                            {"/lib/modules/", "/build/vmlinux"},
+                                            {"/boot/vmlinux-", ""}};
+    const struct profile *profile = builder_profile(attempt->search->builder);
+    const char *release = profile_text(profile, profile->meta.kernel_release);
+    char *own_id = host_kernel_build_id();
+    if (!attempt->wanted.build_id.length && *release && host_runs_kernel(profile, SPAN("")))
+        attempt->wanted.build_id = span_of(own_id);
+    attempt->wanted.has_symbols = true;
+    attempt_in_folders(attempt, SPAN("vmlinux"), "");
+    attempt_in_folders(attempt, SPAN("vmlinux-"), release);
+    attempt_conclude(attempt);
+    attempt_build_id(attempt, NULL, ".debug");
+    attempt_cache(attempt, "elf");
+    for (size_t i = 0; attempt->wanted.build_id.length && i < COUNT_OF(places); i++)
+        attempt_path(attempt, string_format("%s%s%s", places[i][0], release, places[i][1]));
+    free(own_id);
+    return attempt->file;
+}
+
+struct elf_file *search_binary(struct search *search, const struct mapping *mapping) {
+    const struct profile *profile = builder_profile(search->builder);
+    const struct span path = mapping_path(profile, mapping);
+    struct attempt attempt = {search,
+                              .wanted.build_id = profile_string(profile, mapping->build_id)};
+    if (profile->meta.is_perf_recording && span_starts_with(path, KERNEL_PATH))
+        return mapping->file_offset ? search_kernel(&attempt) : NULL;
+    if (span_is(path, "[vdso]") && (profile->meta.is_perf_recording || mapping->build_id))
+        try_vdso(&attempt);
+    if (!attempt.file)
+        try_file(&attempt, mapping, path);
+    return attempt_conclude(&attempt);
+}
+
+/* Where the file was when it ran, with symbolic links followed and without the last slash. The
+ * caller frees it. */
 static char *folder_of(const struct elf_file *file) {
-    char *real = realpath(file->path, NULL);
-    if (!real)
+    char *real = file->home ? string_copy(file->home) : realpath(file->path, NULL);
+    const size_t slash = real ? span_find_last(span_of(real), '/') : SPAN_NOT_FOUND;
+    if (slash == SPAN_NOT_FOUND) {
+        free(real);
         return string_copy(".");
-    real[span_find_last(span_of(real), '/')] = '\0';
+    }
+    real[slash] = '\0';
     return real;
+}
+
+static const char *root_of(const struct elf_file *file) {
+    return file->root ? file->root : "";
 }
 
 struct elf_file *search_debug_file(struct search *search, const struct elf_file *binary) {
     GElf_Word checksum = 0;
-    const char *link = search->api.dwelf_elf_gnu_debuglink(binary->elf, &checksum);
-    const struct span build_id = span_of(binary->build_id);
-    string_vector paths = {0};
-    add_by_build_id(search, &paths, build_id, ".debug");
+    const char *link = binary->api->dwelf_elf_gnu_debuglink(binary->elf, &checksum);
+    struct attempt attempt = {search, .wanted = {span_of(binary->build_id), &checksum, true}};
+    attempt_build_id(&attempt, binary->root, ".debug");
     if (link) {
         char *folder = folder_of(binary);
-        add_in_folders(search, &paths, span_of(link), "");
-        VECTOR_PUSH(paths, string_format("%s/.debug/%s", folder, link));
-        VECTOR_PUSH(paths, string_format(SYSTEM_FOLDER "%s/%s", folder, link));
+        const char *root = root_of(binary);
+        attempt_in_folders(&attempt, span_of(link), "");
+        attempt_path(&attempt, string_format("%s%s/.debug/%s", root, folder, link));
+        attempt_path(&attempt, string_format("%s" SYSTEM_FOLDER "%s/%s", root, folder, link));
         /* Last, as the link may hold the binary's own name. */
-        VECTOR_PUSH(paths, string_format("%s/%s", folder, link));
+        attempt_path(&attempt, string_format("%s%s/%s", root, folder, link));
         free(folder);
     }
-    if (build_id.length)
-        add_in_folders(search, &paths, span_basename(span_of(binary->path)), ".debug");
-    return open_first(search, &paths, (struct identity){build_id, &checksum});
+    if (*binary->build_id)
+        attempt_in_folders(
+            &attempt, span_basename(span_of(binary->home ? binary->home : binary->path)), ".debug");
+    attempt_cache(&attempt, "debug");
+    /* It may have been stripped since perf copied it. */
+    if (!elf_file_section(binary, ".symtab").handle)
+        attempt_cache(&attempt, "elf");
+    if (!go_table_exists(binary))
+        attempt_server(&attempt, DEBUGINFOD_DEBUG_FILE);
+    return attempt_conclude(&attempt);
 }
 
 struct elf_file *search_supplement(struct search *search, const struct elf_file *debug,
                                    const char *name, const char *build_id) {
+    struct attempt attempt = {search, .wanted.build_id = span_of(build_id)};
     char *folder = folder_of(debug);
-    string_vector paths = {0};
-    add_by_build_id(search, &paths, span_of(build_id), ".debug");
-    VECTOR_PUSH(paths, name[0] == '/' ? string_copy(name) : string_format("%s/%s", folder, name));
-    add_in_folders(search, &paths, span_basename(span_of(name)), "");
+    attempt_build_id(&attempt, debug->root, ".debug");
+    attempt_path(&attempt, name[0] == '/' ? string_format("%s%s", root_of(debug), name)
+                                          : string_format("%s%s/%s", root_of(debug), folder, name));
+    attempt_in_folders(&attempt, span_basename(span_of(name)), "");
+    attempt_server(&attempt, DEBUGINFOD_DEBUG_FILE);
     free(folder);
-    return open_first(search, &paths, (struct identity){span_of(build_id), NULL});
+    return attempt_conclude(&attempt);
+}
+
+struct elf_file *search_package(struct search *search, const struct elf_file *binary) {
+    struct attempt attempt = {.search = search};
+    const char *path = binary->home ? binary->home : binary->path;
+    attempt_in_folders(&attempt, span_basename(span_of(path)), ".dwp");
+    attempt_path(&attempt, string_format("%s%s.dwp", root_of(binary), path));
+    attempt_path(&attempt, string_format("%s" SYSTEM_FOLDER "%s.dwp", root_of(binary), path));
+    return attempt.file;
+}
+
+string_vector search_split_paths(const struct search *search, const struct elf_file *skeletons,
+                                 const char *folder, const char *name) {
+    string_vector paths = {0};
+    const char *root = root_of(skeletons);
+    const char *last = span_basename(span_of(name)).data;
+    char *beside = folder_of(skeletons);
+    for (size_t i = 0; i < search->folders->count; i++) {
+        VECTOR_PUSH(paths, string_format("%s/%s", search->folders->items[i], name));
+        VECTOR_PUSH(paths, string_format("%s/%s", search->folders->items[i], last));
+    }
+    VECTOR_PUSH(paths, string_format("%s%s/%s", root, name[0] == '/' ? "" : folder, name));
+    VECTOR_PUSH(paths, string_format("%s%s/%s", root, beside, name));
+    VECTOR_PUSH(paths, string_format("%s%s/%s", root, beside, last));
+    free(beside);
+    return paths;
 }

@@ -3,10 +3,11 @@
 
 #include "symbols/lookup.h"
 
-/* Sets the symbol of each entry that lies within a function's stated size. The nearest symbol below
- * is no answer: in a stripped library it is usually another function's. False if the file has no
- * table of that type. */
+/* Sets the symbol of each entry that has none and lies within a function's stated size. The nearest
+ * symbol below is no answer: in a stripped library it is usually another function's. For a perf
+ * recording, a symbol that states no size reaches to the next. Of a relocatable file only .text is
+ * known, from address 0. False if the file has no table of that type. */
 bool symbol_table_resolve(struct lookup *lookup, const struct elf_file *file, GElf_Word type);
 
-/* The entry's symbol, without its version, as one of the lookup's strings; 0 if it has none. */
-uint32_t symbol_name(struct lookup *lookup, const struct lookup_entry *entry);
+/* The value of a symbol in the full table; 0 if there is none. */
+uint64_t symbol_table_find(const struct elf_file *file, const char *name);

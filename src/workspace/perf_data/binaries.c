@@ -3,8 +3,8 @@
 #include "base/regular_file.h"
 #include "model/join.h"
 #include "symbols/search.h"
+#include "symbols/spelling.h"
 #include "workspace/perf_data/command.h"
-#include "workspace/perf_data/spelling.h"
 
 struct settling {
     struct buffer build_ids; /* a line of "ID PATH" for each binary */

@@ -1,4 +1,4 @@
-#include "workspace/perf_data/spelling.h"
+#include "symbols/spelling.h"
 
 #include "base/memory.h"
 
@@ -69,4 +69,13 @@ bool perf_spelling_add(struct span symbol, struct buffer *out) {
         return false;
     add_ocaml_function(symbol, out);
     return true;
+}
+
+uint32_t perf_spelling_of(struct builder *builder, uint32_t symbol) {
+    struct buffer name = {0};
+    if (builder_metadata(builder)->is_perf_recording &&
+        perf_spelling_add(builder_string(builder, symbol), &name))
+        symbol = builder_add_string(builder, buffer_span(&name));
+    buffer_release(&name);
+    return symbol;
 }
