@@ -9,7 +9,7 @@ struct walk {
     enum perf_mode mode;
     /* The last map met, as callers are mostly in the same one: a range, and its start's place. */
     uint64_t start, length, start_place;
-    uint64_t *next; /* places are written leaf first */
+    uint64_t *next; /* the last place written; they go downwards from the leaf */
 };
 
 static void enter(struct walk *walk, enum perf_mode mode) {
@@ -44,7 +44,7 @@ static inline uint64_t place_of(struct walk *walk, uint64_t address, uint64_t st
 
 static void add(struct walk *walk, uint64_t address) {
     const uint64_t place = place_of(walk, address, 0);
-    *walk->next++ = place;
+    *--walk->next = place;
 }
 
 /* MODE_UNKNOWN if it is no marker that is known, but junk that the kernel took for an address. */
@@ -66,21 +66,26 @@ static enum perf_mode mode_after(uint64_t marker) {
     }
 }
 
-/* Takes the addresses up to the next marker, of which the first is exact. */
-static struct span take_part(struct span *chain, bool is_swapped) {
-    size_t length = 0;
-    while (length < chain->length && perf_word_at(chain->data + length, is_swapped) < FIRST_MARKER)
-        length += sizeof(uint64_t);
-    const struct span part = span_head(*chain, length);
-    *chain = span_from(*chain, length);
-    return part;
+static bool starts_with_address(struct span chain, bool is_swapped) {
+    return chain.length && perf_word_at(chain.data, is_swapped) < FIRST_MARKER;
 }
 
-static void add_callers(struct walk *walk, struct span part, bool is_swapped) {
+/* Each returns the chain from its next marker on. */
+static struct span skip_addresses(struct span chain, bool is_swapped) {
+    while (starts_with_address(chain, is_swapped))
+        chain = span_from(chain, sizeof(uint64_t));
+    return chain;
+}
+
+static struct span add_callers(struct walk *walk, struct span chain, bool is_swapped) {
+    const char *at = chain.data;
+    const char *end = chain.data + chain.length;
     uint64_t *next = walk->next;
-    for (size_t at = sizeof(uint64_t); at < part.length; at += sizeof(uint64_t))
-        *next++ = place_of(walk, perf_word_at(part.data + at, is_swapped), 1);
+    for (uint64_t address; at < end && (address = perf_word_at(at, is_swapped)) < FIRST_MARKER;
+         at += sizeof address)
+        *--next = place_of(walk, address, 1);
     walk->next = next;
+    return (struct span){at, (size_t)(end - at)};
 }
 
 /* The hardware gives each call's own address, and the start of the function that it called. */
@@ -104,19 +109,20 @@ static void walk_sample(struct walk *walk, const struct perf_fields *sample, boo
         add(walk, sample->ip);
     enum perf_mode mode = own_mode;
     for (struct span chain = sample->chain; mode != MODE_UNKNOWN;) {
-        const struct span part = take_part(&chain, sample->is_swapped);
         const bool is_left_out =
             mode == MODE_USER ? omits_user : has_own_leaf && own_mode == MODE_USER;
-        if (part.length && !is_left_out) {
+        if (!is_left_out && starts_with_address(chain, sample->is_swapped)) {
             if (mode != walk->mode)
                 enter(walk, mode);
+            /* The first address after a marker is exact. */
             if (!has_own_leaf || mode != own_mode)
-                add(walk, perf_word_at(part.data, sample->is_swapped));
+                add(walk, perf_word_at(chain.data, sample->is_swapped));
             if (mode != MODE_USER || !sample->calls.length)
-                add_callers(walk, part, sample->is_swapped);
+                chain = add_callers(walk, span_from(chain, sizeof(uint64_t)), sample->is_swapped);
             has_own_leaf = false;
             has_user_leaf |= mode == MODE_USER;
         }
+        chain = skip_addresses(chain, sample->is_swapped);
         if (!chain.length)
             break;
         mode = mode_after(perf_word_at(chain.data, sample->is_swapped));
@@ -127,27 +133,18 @@ static void walk_sample(struct walk *walk, const struct perf_fields *sample, boo
 }
 
 static struct walk begin(struct perf_machine *machine, const struct perf_space *process,
-                         size_t most, place_vector *places) {
-    VECTOR_RESERVE(*places, places->count + most + 1);
+                         size_t room, place_vector *places) {
+    VECTOR_RESERVE(*places, places->count + room + 1);
+    places->count += room;
     return (struct walk){machine, process, MODE_USER, .next = places->items + places->count};
 }
 
-static void finish(const struct walk *walk, place_vector *places) {
-    uint64_t *leafward = places->items + places->count;
-    places->count = (size_t)(walk->next - places->items);
-    for (uint64_t *rootward = walk->next; leafward + 1 < rootward; leafward++) {
-        const uint64_t place = *leafward;
-        *leafward = *--rootward;
-        *rootward = place;
-    }
-}
-
-void perf_chain_add(struct perf_machine *machine, const struct perf_space *process,
-                    const struct perf_fields *sample, bool omits_user, place_vector *places) {
-    struct walk walk = begin(
-        machine, process, (sample->chain.length + sample->calls.length) / sizeof(uint64_t), places);
+size_t perf_chain_add(struct perf_machine *machine, const struct perf_space *process,
+                      const struct perf_fields *sample, bool omits_user, place_vector *places) {
+    const size_t room = 1 + (sample->chain.length + sample->calls.length) / sizeof(uint64_t);
+    struct walk walk = begin(machine, process, room, places);
     walk_sample(&walk, sample, omits_user);
-    finish(&walk, places);
+    return (size_t)(walk.next - places->items);
 }
 
 void perf_chain_add_unwound(struct perf_machine *machine, const struct perf_space *process,
@@ -155,5 +152,4 @@ void perf_chain_add_unwound(struct perf_machine *machine, const struct perf_spac
     struct walk walk = begin(machine, process, count, places);
     for (size_t i = 0; i < count; i++)
         add(&walk, addresses[i]);
-    finish(&walk, places);
 }

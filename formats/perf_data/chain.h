@@ -3,12 +3,12 @@
 
 #include "formats/perf_data/fields.h"
 #include "formats/perf_data/machine.h"
+#include "formats/perf_data/stack_tree.h"
 
-typedef VECTOR(uint64_t) place_vector;
-
-/* Appends the sample's stack, root first. With `omits_user` that is only the kernel's part. */
-void perf_chain_add(struct perf_machine *machine, const struct perf_space *process,
-                    const struct perf_fields *sample, bool omits_user, place_vector *places);
+/* Appends the sample's stack, root first. With `omits_user` that is only the kernel's part. Returns
+ * where it starts, which may be after a gap. */
+size_t perf_chain_add(struct perf_machine *machine, const struct perf_space *process,
+                      const struct perf_fields *sample, bool omits_user, place_vector *places);
 
 /* Appends, root first, the places of user addresses that are leaf first and need no stepping back.
  */

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "base/path_table.h"
+#include "formats/perf_data/word_map.h"
 #include "model/builder.h"
 
 /* A place is a segment and an offset in it. One that fits no segment is its frame's id. */
@@ -22,7 +22,7 @@ struct perf_code {
     struct builder *builder;
     struct intern_table identities;
     VECTOR(struct perf_segment) segments;
-    struct path_table frame_of_place;
+    struct word_map frame_of_place;
 };
 
 /* The segment that differs at most in its load address and its process. `device` tells files apart.
@@ -44,6 +44,7 @@ uint64_t perf_code_any_place(struct perf_code *code, uint32_t segment, uint64_t 
 /* A place that stands for this frame. */
 uint64_t perf_code_place_of_frame(struct perf_code *code, struct frame frame);
 
-uint32_t perf_code_frame(struct perf_code *code, uint64_t place);
+/* Replaces each place with its frame. */
+void perf_code_make_frames(struct perf_code *code, uint64_t *places, size_t count);
 
 void perf_code_release(struct perf_code *code);

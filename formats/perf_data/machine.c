@@ -15,8 +15,9 @@ enum {
 
 static struct perf_thread *find_thread(struct perf_machine *machine, uint32_t pid, uint32_t tid) {
     /* Threads that have lost their number are at least told apart by process. */
-    uint32_t *index = path_table_pair(&machine->thread_of_tid, tid == PERF_NO_ID ? pid : 0, tid);
-    if (*index == PATH_TABLE_NEW) {
+    uint32_t *index =
+        word_map_slot(&machine->thread_of_tid, (tid == PERF_NO_ID ? (uint64_t)pid << 32 : 0) | tid);
+    if (*index == WORD_MAP_NEW) {
         struct perf_thread *thread = allocate(1, sizeof *thread);
         *index = (uint32_t)machine->threads.count;
         *thread = (struct perf_thread){
@@ -230,7 +231,7 @@ void perf_machine_release(struct perf_machine *machine) {
         free(machine->threads.items[i]);
     }
     VECTOR_RELEASE(machine->threads);
-    path_table_release(&machine->thread_of_tid);
+    word_map_release(&machine->thread_of_tid);
     perf_space_release(machine->kernel);
     intern_release(&machine->loaded);
     perf_code_release(&machine->code);

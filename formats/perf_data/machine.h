@@ -28,7 +28,7 @@ struct perf_machine {
     struct perf_space *kernel;
     bool knows_kernel; /* where its own code is */
     VECTOR(struct perf_thread *) threads;
-    struct path_table thread_of_tid;
+    struct word_map thread_of_tid;
     struct intern_table loaded; /* mappings */
 };
 

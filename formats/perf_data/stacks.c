@@ -1,6 +1,6 @@
 #include "formats/perf_data/stacks.h"
 
-enum { BATCH_STACKS = 8192, BATCH_PLACES = 1 << 18, BATCH_COPIED_BYTES = 16 << 20 };
+enum { BATCH_STACKS = 4096, BATCH_PLACES = 1 << 18, BATCH_COPIED_BYTES = 16 << 20 };
 
 static uint32_t end_stack(struct stack_batch *batch, size_t first) {
     VECTOR_PUSH(batch->stacks, (struct place_range){first, batch->places.count - first});
@@ -27,13 +27,12 @@ static void keep_copy(struct perf_stacks *stacks, struct perf_space *process,
 
 uint32_t perf_stacks_add(struct perf_stacks *stacks, const struct perf_thread *thread,
                          const struct perf_fields *sample) {
-    const size_t first = stacks->filling.places.count;
     const bool has_copy = sample->registers.length && sample->attr->fields & FIELD_STACK_USER &&
                           sample->mode <= MODE_USER;
     const bool unwinds = has_copy && stacks->unwinder && !sample->is_swapped;
     stacks->has_skipped_copies |= has_copy && !unwinds;
-    perf_chain_add(stacks->machine, thread->leader->space, sample, unwinds,
-                   &stacks->filling.places);
+    const size_t first = perf_chain_add(stacks->machine, thread->leader->space, sample, unwinds,
+                                        &stacks->filling.places);
     if (unwinds)
         keep_copy(stacks, thread->leader->space, sample);
     return end_stack(&stacks->filling, first);
@@ -108,29 +107,19 @@ static bool unwind_copies(struct perf_stacks *stacks, struct error *error) {
     return ok;
 }
 
-static size_t last_place(struct span path) {
-    return path.length - sizeof(uint64_t);
-}
-
-static uint32_t extend(void *context, uint32_t parent, struct span step) {
-    struct perf_stacks *stacks = context;
-    VECTOR_PUSH(stacks->sent.new_nodes, (struct new_node){perf_word_at(step.data, false), parent});
-    return ++stacks->last_node;
-}
-
 static void look_up(void *context) {
-    static const struct path_syntax syntax = {.last_step = last_place, .extend = extend};
     struct perf_stacks *stacks = context;
-    struct stack_batch *batch = &stacks->sent;
-    stacks->paths.count = batch->new_nodes.count = 0;
-    for (size_t i = 0; i < batch->stacks.count; i++) {
-        const struct place_range range = batch->stacks.items[i];
-        VECTOR_PUSH(stacks->paths, (struct span){(const char *)(batch->places.items + range.first),
-                                                 range.count * sizeof(uint64_t)});
+    stack_tree_resolve(&stacks->tree, &stacks->sent);
+}
+
+static void add_nodes(struct perf_code *code, const struct stack_batch *batch) {
+    perf_code_make_frames(code, batch->new_places.items, batch->new_places.count);
+    const uint64_t *frame = batch->new_places.items;
+    for (size_t i = 0; i < batch->new_branches.count; i++) {
+        const struct new_branch branch = batch->new_branches.items[i];
+        for (uint32_t step = 0, node = branch.parent; step < branch.count; step++)
+            node = builder_append_node(code->builder, node, (uint32_t)*frame++);
     }
-    VECTOR_RESERVE(batch->nodes, batch->stacks.count);
-    path_table_resolve(&stacks->table, &syntax, stacks, stacks->paths.items, stacks->paths.count,
-                       batch->nodes.items);
 }
 
 bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, struct error *error) {
@@ -145,31 +134,20 @@ bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, st
         stacks->task.context = stacks;
         task_start(&stacks->task);
     }
-    struct perf_code *code = &stacks->machine->code;
-    for (size_t i = 0; i < done.new_nodes.count; i++)
-        builder_append_node(code->builder, done.new_nodes.items[i].parent,
-                            perf_code_frame(code, done.new_nodes.items[i].place));
+    add_nodes(&stacks->machine->code, &done);
     stacks->filling.places.count = stacks->filling.stacks.count = 0;
-    stacks->filling.new_nodes.count = 0;
+    stacks->filling.new_branches.count = stacks->filling.new_places.count = 0;
     *nodes = done.nodes.items;
     return true;
-}
-
-static void release_batch(struct stack_batch *batch) {
-    VECTOR_RELEASE(batch->places);
-    VECTOR_RELEASE(batch->stacks);
-    VECTOR_RELEASE(batch->nodes);
-    VECTOR_RELEASE(batch->new_nodes);
 }
 
 void perf_stacks_release(struct perf_stacks *stacks) {
     task_finish(&stacks->task);
     forget_copies(stacks);
-    release_batch(&stacks->filling);
-    release_batch(&stacks->sent);
+    stack_batch_release(&stacks->filling);
+    stack_batch_release(&stacks->sent);
     VECTOR_RELEASE(stacks->copies);
     VECTOR_RELEASE(stacks->awaited);
     buffer_release(&stacks->copied_bytes);
-    path_table_release(&stacks->table);
-    VECTOR_RELEASE(stacks->paths);
+    stack_tree_release(&stacks->tree);
 }

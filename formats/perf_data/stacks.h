@@ -6,23 +6,6 @@
 #include "formats/perf_data/chain.h"
 #include "model/unwinder.h"
 
-struct place_range {
-    size_t first, count;
-};
-
-struct new_node {
-    uint64_t place;
-    uint32_t parent;
-};
-
-struct stack_batch {
-    place_vector places;
-    VECTOR(struct place_range) stacks;
-    /* The results. */
-    id_vector nodes;
-    VECTOR(struct new_node) new_nodes;
-};
-
 /* A stack whose user part is still to be unwound. */
 struct awaited_stack {
     size_t stack, bytes_offset;
@@ -44,9 +27,7 @@ struct perf_stacks {
     /* The task's, while it runs. It is kept off the cache lines that the reader writes. */
     _Alignas(128) struct task task;
     struct stack_batch sent;
-    struct path_table table;
-    VECTOR(struct span) paths;
-    uint32_t last_node;
+    struct stack_tree tree;
 };
 
 /* Each returns the stack's index in the batch that is being filled. */
