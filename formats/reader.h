@@ -13,6 +13,7 @@ struct perf_surroundings {
     struct unwinder *unwinder;
     string_vector parts;  /* the paths of data.0, data.1... */
     const char *kallsyms; /* the path of the copy that perf record --kcore saved */
+    int64_t written_ns;   /* the time of its file */
     /* If set, a recording with something that only perf decodes fails, and this says what it is. */
     const char **undecoded;
 };

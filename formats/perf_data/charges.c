@@ -24,13 +24,16 @@ static struct perf_task describe(const struct builder *builder, const struct per
                               .cpu = cpu == PERF_NO_ID ? SPAN("") : spell(text->cpu, "", cpu)};
 }
 
+static uint32_t event_of(const struct perf_charges *charges, const struct perf_fields *sample) {
+    return (uint32_t)(sample->attr - charges->stacks.machine->preamble->attrs.all.items) + 1;
+}
+
 /* `sample` is NULL for a wait, which cannot fail. */
 static bool find_origin(struct perf_charges *charges, const struct perf_thread *thread,
                         uint32_t cpu, const struct perf_fields *sample, struct perf_origin *origin,
                         struct error *error) {
-    const struct perf_attrs *attrs = &charges->stacks.machine->preamble->attrs;
     const uint32_t key[] = {thread->name, thread->pid, thread->tid, cpu,
-                            sample ? (uint32_t)(sample->attr - attrs->all.items) : UINT32_MAX};
+                            sample ? event_of(charges, sample) : 0};
     const uint32_t id = intern(&charges->origin_keys, key, sizeof key);
     if (id < charges->origins.count) {
         *origin = charges->origins.items[id];
@@ -60,10 +63,10 @@ bool perf_charges_add_sample(struct perf_charges *charges, struct perf_thread *t
                              struct error *error) {
     if (sample->period > INT64_MAX)
         return error_set(error, "overflow: a sample's period does not fit 64 bits");
-    if (thread->last_event != sample->attr->name || thread->last_cpu != sample->cpu) {
+    if (thread->last_event != event_of(charges, sample) || thread->last_cpu != sample->cpu) {
         if (!find_origin(charges, thread, sample->cpu, sample, &thread->last_origin, error))
             return false;
-        thread->last_event = sample->attr->name;
+        thread->last_event = event_of(charges, sample);
         thread->last_cpu = sample->cpu;
     }
     VECTOR_PUSH(charges->filling, (struct perf_charge){CHARGE_SAMPLE,

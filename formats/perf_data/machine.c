@@ -36,7 +36,7 @@ struct perf_thread *perf_machine_thread(struct perf_machine *machine, uint32_t p
     if (thread->pid != pid && pid != PERF_NO_ID) {
         thread->pid = pid;
         thread->leader = find_thread(machine, pid, pid);
-        thread->last_event = NULL;
+        thread->last_event = 0;
     }
     return thread;
 }
@@ -49,7 +49,7 @@ bool perf_machine_name_thread(struct perf_machine *machine, struct perf_record r
     struct perf_thread *thread = perf_machine_thread(machine, pid, tid);
     thread->name =
         builder_add_string(machine->code.builder, span_trim(perf_unpadded(record.body.rest)));
-    thread->last_event = NULL;
+    thread->last_event = 0;
     thread->has_exited = false; /* a thread that calls exec takes the number of its dead leader */
     return true;
 }
@@ -64,7 +64,7 @@ bool perf_machine_fork(struct perf_machine *machine, struct perf_record record) 
     const struct perf_thread *parent = perf_machine_thread(machine, parent_pid, parent_tid);
     struct perf_thread *child = perf_machine_thread(machine, pid, tid);
     child->name = parent_tid ? parent->name : 0;
-    child->last_event = NULL;
+    child->last_event = 0;
     child->has_exited = false;
     if (pid != parent_pid && pid == tid) {
         struct perf_space *inherited =
@@ -89,13 +89,22 @@ static uint64_t take_limit(struct perf_cursor *body, uint64_t start) {
     return start + MIN(length, UINT64_MAX - start);
 }
 
+static void fill_build_id(const struct perf_machine *machine, struct mapping *mapping) {
+    struct builder *builder = machine->code.builder;
+    const bool is_image = span_starts_with(builder_string(builder, mapping->path), KERNEL_PATH);
+    if (!mapping->build_id)
+        mapping->build_id = perf_preamble_build_id(
+            machine->preamble, is_image ? builder_add_text(builder, KERNEL_PATH) : mapping->path);
+}
+
+void perf_machine_learn_build_ids(struct perf_machine *machine) {
+    for (size_t i = 0; i < machine->code.segments.count; i++)
+        fill_build_id(machine, &machine->code.segments.items[i].mapping);
+}
+
 static struct perf_segment kernel_segment(const struct perf_machine *machine,
                                           struct mapping mapping) {
-    struct builder *builder = machine->code.builder;
-    const bool is_image = span_starts_with(builder_string(builder, mapping.path), KERNEL_PATH);
-    if (!mapping.build_id)
-        mapping.build_id = perf_preamble_build_id(
-            machine->preamble, is_image ? builder_add_text(builder, KERNEL_PATH) : mapping.path);
+    fill_build_id(machine, &mapping);
     mapping.pid = 0;
     mapping.symbols_path = machine->kallsyms;
     return (struct perf_segment){mapping, FRAME_KERNEL, 0};
@@ -139,8 +148,7 @@ static void map_user(struct perf_machine *machine, struct perf_thread *thread,
             perf_code_add_segment(&machine->code, generated_code(machine, mapping.pid), 0);
         machine->code.segments.items[id].mapping.symbols_path = mapping.path;
     }
-    if (!mapping.build_id)
-        mapping.build_id = perf_preamble_build_id(machine->preamble, mapping.path);
+    fill_build_id(machine, &mapping);
     struct perf_segment segment = {mapping, perf_binary_is_jit(path) ? FRAME_JIT : FRAME_PLAIN, 0};
     if (is_executable && is_anonymous(path)) {
         segment = generated_code(machine, mapping.pid);

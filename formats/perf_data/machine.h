@@ -15,7 +15,7 @@ struct perf_thread {
     bool has_exited;
 
     /* What its last sample was filed under, which the next is likely to share. */
-    const char *last_event;
+    uint32_t last_event; /* its index plus one; 0 if the thread has changed since */
     uint32_t last_cpu;
     struct perf_origin last_origin;
 };
@@ -40,6 +40,9 @@ bool perf_machine_map(struct perf_machine *machine, struct perf_record record);
 bool perf_machine_add_kernel_symbol(struct perf_machine *machine, struct perf_record record);
 bool perf_machine_name_thread(struct perf_machine *machine, struct perf_record record);
 bool perf_machine_fork(struct perf_machine *machine, struct perf_record record);
+
+/* For ids that come after the mappings that they belong to, as from perf inject -b. */
+void perf_machine_learn_build_ids(struct perf_machine *machine);
 
 /* The place of an address that no map holds. */
 uint64_t perf_machine_stray_place(struct perf_machine *machine, enum perf_mode mode,

@@ -38,20 +38,11 @@ static bool end_round(struct merge *merge) {
     return !merge->has_rounds || replay_queued(merge, safe, 0);
 }
 
-static bool take_own_record(struct merge *merge, struct perf_record record) {
-    struct perf_replay *replay = merge->replay;
-    if (record.type == RECORD_FINISHED_ROUND)
-        return end_round(merge);
-    replay->unreadable_records += !perf_preamble_add_record(&replay->preamble, record);
-    replay->is_prepared &= record.type != RECORD_ATTR;
-    return !replay->preamble.undecoded || !replay->reader->options->perf.undecoded ||
-           error_set(replay->reader->error, "only perf decodes %s", replay->preamble.undecoded);
-}
-
 /* What perf makes up for things that were there before it has no time, and applies at once. */
 static bool take_record(struct merge *merge, struct perf_record record, uint64_t *source_time) {
     if (record.type >= RECORD_ATTR)
-        return take_own_record(merge, record);
+        return record.type == RECORD_FINISHED_ROUND ? end_round(merge)
+                                                    : perf_replay_describe(merge->replay, record);
     const struct perf_attr *attr = perf_attrs_of_record(&merge->replay->preamble.attrs, &record);
     const uint64_t time = attr ? perf_fields_time(attr, &record) : 0;
     if (!time || time == UINT64_MAX)

@@ -79,6 +79,17 @@ static void add_time(const struct perf_preamble *preamble, const char *key, uint
                  time_ns / second, time_ns % second / 1000);
 }
 
+static void add_sample_times(const struct perf_preamble *preamble, struct perf_cursor *times) {
+    const uint64_t first_ns = perf_take_u64(times);
+    const uint64_t last_ns = perf_take_u64(times);
+    if (!first_ns || last_ns < first_ns)
+        return;
+    add_time(preamble, "time of first sample", first_ns);
+    add_time(preamble, "time of last sample", last_ns);
+    builder_note(preamble->builder, NOTE_COMMENT, "sample duration : %10.3f ms",
+                 (double)(last_ns - first_ns) / NANOSECONDS_PER_MILLISECOND);
+}
+
 static void add_command_line(const struct perf_preamble *preamble, struct perf_cursor *words) {
     struct buffer line = {0};
     for (uint32_t count = perf_take_u32(words); count && !words->has_overrun; count--) {
@@ -173,11 +184,7 @@ bool perf_preamble_add_feature(struct perf_preamble *preamble, uint64_t feature,
         name_events(preamble, &contents);
         break;
     case FEATURE_SAMPLE_TIMES:
-        for (int i = 0; i < 2; i++) {
-            const uint64_t time_ns = perf_take_u64(&contents);
-            if (time_ns)
-                add_time(preamble, i ? "time of last sample" : "time of first sample", time_ns);
-        }
+        add_sample_times(preamble, &contents);
         break;
     case FEATURE_CLOCK:
         add_clock(preamble, &contents);

@@ -1,10 +1,12 @@
 /* perf.data, as perf record writes it to a file, a folder or a pipe. */
+#include "base/timestamp.h"
 #include "formats/io/file_stream.h"
 #include "formats/io/spool.h"
 #include "formats/perf_data/file_header.h"
 #include "formats/perf_data/merge.h"
 
 #include <inttypes.h>
+#include <time.h>
 
 struct recording {
     struct reader *reader;
@@ -160,19 +162,27 @@ static bool conclude(struct recording *recording) {
     return true;
 }
 
+static void note_date(const struct reader *reader) {
+    const time_t written = reader->options->perf.written_ns / NANOSECONDS_PER_SECOND;
+    struct tm local;
+    char text[64];
+    if (written && localtime_r(&written, &local) &&
+        strftime(text, sizeof text, "%a %b %e %T %Y", &local))
+        builder_note(reader->builder, NOTE_COMMENT, "captured on    : %s", text);
+}
+
 static bool read_perf_data(struct reader *reader) {
     struct recording recording = {.reader = reader};
     const char **undecoded = reader->options->perf.undecoded;
-    const struct perf_preamble *preamble = &recording.replay.preamble;
     perf_replay_start(&recording.replay, reader);
+    note_date(reader);
     const bool ok =
         open_main_source(&recording) && open_parts(&recording) &&
-        (!undecoded || !preamble->undecoded ||
-         error_set(reader->error, "only perf decodes %s", preamble->undecoded)) &&
+        perf_replay_check_decoding(&recording.replay) &&
         perf_merge(&recording.replay, recording.sources.items, recording.sources.count) &&
         conclude(&recording);
     if (undecoded)
-        *undecoded = preamble->undecoded;
+        *undecoded = recording.replay.preamble.undecoded;
     for (size_t i = 0; i < recording.sources.count; i++) {
         if (i)
             input_free(recording.sources.items[i].input);

@@ -26,6 +26,19 @@ void perf_replay_start(struct perf_replay *replay, struct reader *reader) {
     builder_metadata(builder)->is_perf_recording = true;
 }
 
+bool perf_replay_check_decoding(const struct perf_replay *replay) {
+    return !replay->preamble.undecoded || !replay->reader->options->perf.undecoded ||
+           error_set(replay->reader->error, "only perf decodes %s", replay->preamble.undecoded);
+}
+
+bool perf_replay_describe(struct perf_replay *replay, struct perf_record record) {
+    replay->unreadable_records += !perf_preamble_add_record(&replay->preamble, record);
+    replay->is_prepared = false;
+    if (record.type == RECORD_BUILD_ID)
+        perf_machine_learn_build_ids(&replay->machine);
+    return perf_replay_check_decoding(replay);
+}
+
 static void prepare(struct perf_replay *replay) {
     struct metadata *meta = builder_metadata(replay->reader->builder);
     for (size_t i = 0; i < replay->preamble.attrs.all.count; i++) {

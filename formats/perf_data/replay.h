@@ -10,7 +10,7 @@ struct perf_replay {
     struct perf_machine machine;
     struct perf_charges charges;
     struct perf_waits waits;
-    bool is_prepared; /* for the events as they are; whoever changes them clears it */
+    bool is_prepared; /* for the events as they are */
 
     struct intern_table counter_keys;
     VECTOR(uint64_t) counter_values; /* as last read */
@@ -21,6 +21,11 @@ struct perf_replay {
 
 /* It points into itself, so it stays where it is. */
 void perf_replay_start(struct perf_replay *replay, struct reader *reader);
+/* False if the recording is better left to perf. */
+bool perf_replay_check_decoding(const struct perf_replay *replay);
+/* Takes a record of perf's own, which applies at once. */
+bool perf_replay_describe(struct perf_replay *replay, struct perf_record record);
+/* Takes a record of the kernel's. */
 bool perf_replay_apply(struct perf_replay *replay, struct perf_record record);
 /* Leaves the profile fit to show. */
 bool perf_replay_settle(struct perf_replay *replay);

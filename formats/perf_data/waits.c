@@ -56,8 +56,10 @@ static bool end_wait(struct perf_waits *waits, const struct perf_thread *thread,
 
 void perf_waits_see_running(struct perf_waits *waits, const struct perf_thread *thread,
                             uint64_t time) {
-    if (waits->source != WAITS_UNKNOWN)
-        waits->count_estimated += end_wait(waits, thread, time);
+    if (waits->source == WAITS_UNKNOWN)
+        return;
+    const uint64_t first_seen = wait_of(waits, thread)->first_seen;
+    waits->count_estimated += end_wait(waits, thread, first_seen ? first_seen : time);
 }
 
 static void wake_next_thread(struct perf_waits *waits, const struct perf_fields *sample) {
@@ -71,18 +73,21 @@ static void wake_next_thread(struct perf_waits *waits, const struct perf_fields 
 
 void perf_waits_see_sample(struct perf_waits *waits, const struct perf_thread *thread,
                            const struct perf_fields *sample, uint32_t stack) {
-    /* An interrupt that cannot be masked may sample a thread in the middle of its switch, so only
-     * the next switch proves that its return was missed. */
-    const bool is_switch = sample->attr->role == ROLE_SWITCH;
-    const bool is_tracepoint = is_switch && sample->raw.length;
+    struct perf_wait *wait = wait_of(waits, thread);
+    const bool is_tracepoint = sample->raw.length;
     waits->last_time = MAX(waits->last_time, sample->time);
-    if (waits->source == WAITS_FROM_RECORDS ? is_switch : !is_switch || is_tracepoint)
-        perf_waits_see_running(waits, thread, sample->time);
-    if (!is_switch)
+    /* A thread may be sampled in the middle of its switch, so only the next switch proves that its
+     * return was missed. */
+    if (sample->attr->role != ROLE_SWITCH) {
+        if (wait->start && !wait->first_seen)
+            wait->first_seen = sample->time;
         return;
+    }
+    if (waits->source == WAITS_FROM_RECORDS || is_tracepoint)
+        perf_waits_see_running(waits, thread, sample->time);
     if (sample->chain.length || sample->registers.length) {
         perf_charges_keep_stack(waits->charges, thread, stack);
-        wait_of(waits, thread)->has_stack = true;
+        wait->has_stack = true;
     }
     if (waits->source == WAITS_FROM_SAMPLES && is_tracepoint) {
         begin_wait(waits, thread, sample);
@@ -94,17 +99,23 @@ void perf_waits_see_switch(struct perf_waits *waits, const struct perf_thread *t
                            const struct perf_fields *trailer, bool is_leaving) {
     if (waits->source != WAITS_FROM_RECORDS)
         return;
-    const bool was_waiting = end_wait(waits, thread, trailer->time);
-    waits->count_estimated += was_waiting && is_leaving;
-    if (is_leaving)
-        begin_wait(waits, thread, trailer);
+    if (!is_leaving) {
+        end_wait(waits, thread, trailer->time);
+        return;
+    }
+    perf_waits_see_running(waits, thread, trailer->time);
+    begin_wait(waits, thread, trailer);
 }
 
 void perf_waits_finish(struct perf_waits *waits) {
     const struct perf_machine *machine = waits->charges->stacks.machine;
     struct builder *builder = machine->code.builder;
-    for (size_t i = 0; i < waits->of_thread.count; i++)
-        end_wait(waits, machine->threads.items[i], waits->last_time);
+    for (size_t i = 0; i < waits->of_thread.count; i++) {
+        if (waits->of_thread.items[i].first_seen)
+            perf_waits_see_running(waits, machine->threads.items[i], waits->last_time);
+        else
+            end_wait(waits, machine->threads.items[i], waits->last_time);
+    }
     if (waits->count_without_stack)
         builder_note(builder, NOTE_INFO,
                      "%" PRIu64 " of %" PRIu64 " waits have no stack, and are under [off CPU]; "

@@ -4,7 +4,8 @@
 #include "formats/perf_data/charges.h"
 
 struct perf_wait {
-    uint64_t start; /* 0 while the thread runs */
+    uint64_t start;      /* 0 while the thread runs */
+    uint64_t first_seen; /* when it was sampled since, in case its return is not recorded */
     uint32_t cpu;
     bool has_stack; /* one was kept since the thread last came back */
 };

@@ -66,8 +66,9 @@ struct builder *load_stream(const char *input, const struct load_options *option
     if (!stream)
         return NULL;
     struct read_options read = options->read;
+    read.perf.written_ns = written_ns(input);
     read.perf.unwinder =
-        unwinder_new(&options->read.symbol_folders, &options->binaries, written_ns(input));
+        unwinder_new(&options->read.symbol_folders, &options->binaries, read.perf.written_ns);
     struct builder *builder = registry_read(stream, &read, monitor, error);
     unwinder_free(read.perf.unwinder);
     return builder;

@@ -23,7 +23,13 @@ struct feed {
     struct feed_news news;
     atomic_bool is_working;
 
-    int64_t next_copy_ns;
+    /* perf records only addresses, and loses samples if it is kept waiting, so a copy gets its
+     * names while reading goes on. */
+    struct task namer;
+    struct builder *unnamed;
+    atomic_bool is_naming;
+
+    _Atomic int64_t next_copy_ns;
     uint64_t shown_bytes;
     uint64_t copied_state; /* tells whether the growing profile has changed */
 };
@@ -83,6 +89,20 @@ static uint64_t state_of(const struct profile *profile) {
     return state;
 }
 
+static void name_copy(void *argument) {
+    struct feed *feed = argument;
+    const int64_t start_ns = monotonic_ns();
+    struct error error;
+    struct builder *named =
+        load_names(feed->unnamed, feed->request->inputs.items[0], &feed->request->load, &error);
+    feed->unnamed = NULL;
+    if (named || !task_is_cancelled())
+        announce_profile(feed, named, named ? NULL : &error);
+    /* It holds no reading up, so it may take half of the time. */
+    feed->next_copy_ns += 2 * (monotonic_ns() - start_ns);
+    feed->is_naming = false;
+}
+
 static void announce_copy(struct feed *feed, const struct profile *growing) {
     const struct load_options *options = &feed->request->load;
     struct builder *copy = builder_copy(growing);
@@ -93,10 +113,14 @@ static void announce_copy(struct feed *feed, const struct profile *growing) {
         builder_note(copy, NOTE_WARNING, "lines skipped so far: %" PRIu64,
                      builder_metadata(copy)->skipped_lines);
     const bool ok = load_declare_weights(copy, options, &error);
-    /* perf records only addresses. Other producers that can be followed give names. */
-    if (ok && growing->meta.is_perf_recording)
-        copy = load_names(copy, feed->request->inputs.items[0], options, &error);
-    announce_profile(feed, copy, ok && copy ? NULL : &error);
+    if (ok && growing->meta.is_perf_recording) {
+        task_finish(&feed->namer);
+        feed->unnamed = copy;
+        feed->is_naming = true;
+        task_start(&feed->namer);
+    } else {
+        announce_profile(feed, copy, ok ? NULL : &error);
+    }
     free(name);
 }
 
@@ -119,6 +143,8 @@ static int on_pause(struct load_monitor *monitor) {
     set_working(feed, false);
     if (!has_grown && (feed->copied_state || monitor->bytes_read == feed->shown_bytes))
         return -1;
+    if (feed->is_naming)
+        return LEAST_INTERVAL_MS;
     const int64_t start_ns = monotonic_ns();
     if (start_ns < feed->next_copy_ns)
         return (int)((feed->next_copy_ns - start_ns) / NANOSECONDS_PER_MILLISECOND) + 1;
@@ -156,6 +182,8 @@ static void run_feed(void *argument) {
         feed->monitor.context = feed;
         feed->next_copy_ns = monotonic_ns() + LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND;
         ok = workspace_load(request, &feed->monitor, &run_set, &error);
+        task_stop(&feed->namer);
+        builder_free(feed->unnamed);
     }
     set_working(feed, false);
     announce(feed, run_set, ok ? NULL : &error, true);
@@ -168,6 +196,7 @@ struct feed *feed_start(const struct workspace_request *request, const struct fe
                           .options = *options,
                           .wake_fd = wake_fd,
                           .task = {.run = run_feed, .context = feed, .kind = TASK_BACKGROUND},
+                          .namer = {.run = name_copy, .context = feed, .kind = TASK_BACKGROUND},
                           .is_working = true,
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     task_start(&feed->task);
