@@ -64,18 +64,35 @@ static void add_style(const struct painter *painter, struct style style, struct 
     add_colour(painter, style.background, true, out);
 }
 
+/* Of sixteen colours, those with green in them are light, and only black can be read on them. Bold
+ * would make it grey. */
+static struct style legible_style(const struct painter *painter, const struct cell *cell) {
+    enum { GREEN = 2, FIRST_SHAPE = 0x2500, LAST_SHAPE = 0x25ff };
+    struct style style = cell->style;
+    if (painter->colours && painter->colours <= 16 &&
+        style.foreground & style.background & COLOUR_RGB &&
+        colour_reduce(style.background, painter->colours) & GREEN &&
+        (cell->character < FIRST_SHAPE || cell->character > LAST_SHAPE))
+        style = (struct style){COLOUR_INDEXED, style.background,
+                               style.attributes & ~(uint32_t)ATTRIBUTE_BOLD};
+    return style;
+}
+
 /* A row is painted whole: terminals differ on the width of some characters, and so the damage
  * cannot outlast the row's next change. */
 static void paint_row(const struct painter *painter, const struct cell *cells, int width, int y,
                       struct buffer *out) {
     bool must_move = true;
+    struct style last = {0};
     for (int x = 0; x < width; x++) {
         if (!cells[x].character)
             continue;
         if (must_move)
             add_sequence(out, tiparm(capability("cup"), y, x));
-        if (!x || memcmp(&cells[x].style, &cells[x - 1].style, sizeof(struct style)) != 0)
-            add_style(painter, cells[x].style, out);
+        const struct style style = legible_style(painter, &cells[x]);
+        if (!x || memcmp(&style, &last, sizeof style) != 0)
+            add_style(painter, style, out);
+        last = style;
         cell_add_text(&cells[x], out);
         must_move = cells[x].marks[0] || cells[x].character > 0x25ff;
     }
