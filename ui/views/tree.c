@@ -96,7 +96,7 @@ static bool shows_self(const struct session *session, int width) {
 static void draw_tree_heading(struct session *session, void *state, struct area *area) {
     struct tree *tree = state;
     struct area row = area_take_top(area, 1);
-    draw_cost_heading(session, &row, "total", true);
+    draw_cost_heading(session, &row, "total", !session->answer->comparison);
     if (shows_self(session, area->width))
         draw_cost_heading(session, &row, "self", false);
     /* Keep the cursor's name within the left half of the room for names. */
@@ -122,7 +122,7 @@ static void draw_tree_line(const struct pen *pen, void *state, size_t index, str
     area_write(&row, pen_style(pen, ROLE_FAINT),
                call.depth < tree->shift ? SPAN(" <") : SPAN("  "));
     area_take_left(&row, MIN((int)(call.depth - MIN(call.depth, tree->shift)), row.width - 4));
-    area_write(&row, pen_style(pen, ROLE_ACCENT),
+    area_write(&row, pen_style(pen, pen->session->answer->comparison ? ROLE_FAINT : ROLE_ACCENT),
                !call.child_count   ? SPAN("  ")
                : line->is_expanded ? SPAN("▾ ")
                                    : SPAN("▸ "));

@@ -108,7 +108,7 @@ TEST(a_comparison_names_side_and_cost_and_colours_only_change) {
     screen_keys("oo");
     assert_contains(screen_row("▾ratio"), "self: before after change ▾ratio");
     screen_keys("3");
-    assert_contains(screen_row("▾change"), "total: before after ▾change ratio calls");
+    assert_contains(screen_row("total:"), "total: before after change ratio calls");
 }
 
 TEST(help_starts_with_the_keys_in_force) {
