@@ -28,7 +28,7 @@ TEST(the_timeline_chooses_a_range_for_every_view) {
     assert_screen("timeline");
     assert_contains(screen_keys("g<PgDn><Space>l<Enter>"), "240ms, 36.9% of all");
     screen_keys("2");
-    assert_contains(screen_row("━ spike"), "200ms");
+    assert_contains(screen_row("▆ spike"), "200ms");
     assert_contains(screen_row("work"), "40ms");
     screen_keys("u6bapp<Tab><Enter>");
     assert_screen("timeline-split");
