@@ -112,7 +112,7 @@ bool viewing_prepare(struct viewing *viewing, struct arguments *arguments, struc
         (expected && !load_expectations(viewing, expected, error)) ||
         !read_view_options(arguments, &viewing->options, error))
         return false;
-    request->prefers_comparison = request->is_interactive = true;
+    request->prefers_comparison = request->is_interactive = request->load.shows_code = true;
     if (workspace_filters_by_time(request)) {
         string_replace(&viewing->options.question.query.since, NULL);
         string_replace(&viewing->options.question.query.until, NULL);

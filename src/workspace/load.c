@@ -3,6 +3,7 @@
 #include "base/pool.h"
 #include "base/regular_file.h"
 #include "formats/io/file_stream.h"
+#include "symbols/binary_map.h"
 #include "symbols/symbolize.h"
 #include "symbols/unwind/unwind.h"
 #include "workspace/weights.h"
@@ -116,11 +117,21 @@ static void add_reader_uses(const struct profile *profile, const struct load_opt
                         is_ark ? NULL : "--symbols has no effect beside --no-symbolize");
 }
 
+static bool lacks_names(const struct profile *profile) {
+    for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
+        if (frame_lacks_name(profile, profile_frame(profile, i)))
+            return true;
+    return false;
+}
+
 struct builder *load_names(struct builder *builder, const char *input,
                            const struct load_options *options, struct error *error) {
-    return options->no_symbolize ? builder
-                                 : symbolize_profile(builder, &options->read.symbol_folders,
-                                                     &options->binaries, written_ns(input), error);
+    const bool keeps_binaries = options->shows_code && !lacks_names(builder_profile(builder));
+    return options->no_symbolize
+               ? builder
+               : symbolize_profile(builder, &options->read.symbol_folders,
+                                   keeps_binaries ? &(string_vector){0} : &options->binaries,
+                                   written_ns(input), error);
 }
 
 /* Takes over the builder, and returns it or its replacement; NULL on failure. */

@@ -13,6 +13,7 @@ struct load_options {
 
     bool no_symbolize;
     string_vector binaries;
+    bool shows_code; /* so the binaries have a use even if every frame has a name */
 
     /* For inputs on a server. */
     string_vector headers;

@@ -1,5 +1,4 @@
 /* One function's machine code, with the cost of each instruction, beside its source. */
-#include "query/asm/arrows.h"
 #include "ui/widgets/asm_lines.h"
 #include "ui/widgets/cells.h"
 #include "ui/widgets/function_history.h"
@@ -124,8 +123,7 @@ static void prepare_asm(const struct view_input *input, void *prepared) {
         if (row != INTERN_NONE)
             disassembler_list(bench->disassembler, analysis, ALL_GROUPS, &row, 1, &page->listing);
     }
-    page->outline = outline_new(&page->listing, !page->hides_source);
-    arrows_lay(&page->outline, asm_lanes_for(input->width));
+    page->outline = asm_outline_for(&page->listing, input->width, page->hides_source);
     page->hot_lines = rank_lines(&page->outline);
 }
 
@@ -318,11 +316,12 @@ static void asm_text_at(const struct session *session, const void *state, size_t
                         struct buffer *text) {
     const struct asm_view *view = state;
     const struct outline_line *line = &view->shown->outline.lines.items[index];
-    if (line->kind == OUTLINE_INSTRUCTION) {
+    if (line->kind == OUTLINE_INSTRUCTION)
         asm_add_text(line->instruction, text);
-    } else if (line->kind == OUTLINE_CALLEE) {
+    if (line->kind == OUTLINE_CALLEE)
         buffer_add(text, rows_get(&session->answer->analysis->rows, line->callee->row)->name);
-    } else if (line->kind == OUTLINE_SOURCE && line->place->file) {
+    if (line->place && line->place->file) {
+        buffer_separate(text, "  ");
         const struct listing_line code = source_file_line(line->place->file, line->place->line);
         listing_add_text(&code, text);
     }

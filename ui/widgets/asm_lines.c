@@ -16,12 +16,19 @@ enum {
     NARROW_HEAT_WIDTH = 2,
     WIDE_HEAT_WIDTH = 6,
     WIDE = 110,
+    WIDTH_FOR_TWO_COLUMNS = 140,
+    NARROW_LANES = 4,
     INSTRUCTION_INDENT = 2,
     MOST_DEPTH_SHOWN = 4,
 };
 
-unsigned asm_lanes_for(int width) {
-    return width >= WIDE ? MOST_LANES : 4;
+struct outline asm_outline_for(const struct asm_listing *listing, int width, bool hides_source) {
+    struct outline outline =
+        outline_new(listing, hides_source                     ? SOURCE_HIDDEN
+                             : width >= WIDTH_FOR_TWO_COLUMNS ? SOURCE_BESIDE
+                                                              : SOURCE_BETWEEN);
+    arrows_lay(&outline, width >= WIDE ? MOST_LANES : NARROW_LANES);
+    return outline;
 }
 
 void add_symbol_name(const struct session *session, const char *name, struct buffer *out) {
@@ -152,15 +159,17 @@ static void draw_instruction(const struct pen *pen, const struct outline_line *l
                            : heat >= 0.5 ? ROLE_TITLE
                            : heat > 0    ? ROLE_TEXT
                                          : ROLE_FAINT;
-    area_take_left(&row, INSTRUCTION_INDENT);
     area_write(&row, pen_style(pen, role), span_of(instruction->text));
-    /* The arrow says where it goes. */
-    if (line->target != NO_LINE && line->lane_plus_one)
+    /* Within the function, the arrow and the address say where it goes. */
+    if (instruction->kind == ASM_JUMP && asm_part_find(line->part, instruction->destination))
         return;
     struct buffer name = {0};
     struct buffer label = {0};
     add_symbol_name(pen->session, instruction->label, &name);
-    asm_add_label(instruction, buffer_span(&name), &label);
+    /* A name says more than the address of a datum, and there is seldom room for both. */
+    struct asm_instruction labelled = *instruction;
+    labelled.datum = name.length ? 0 : instruction->datum;
+    asm_add_label(&labelled, buffer_span(&name), &label);
     const bool leads_on = instruction->kind == ASM_CALL || instruction->destination;
     area_write(&row, pen_style(pen, leads_on ? ROLE_ACCENT : ROLE_FAINT), buffer_span(&label));
     buffer_release(&label);
@@ -179,17 +188,18 @@ static void draw_source(const struct pen *pen, const struct outline_line *line, 
     if (line->depth) {
         buffer_add_byte(&text, ' ');
         add_symbol_name(pen->session, place->function, &text);
-        buffer_add_byte(&text, ' ');
         struct area name = area_part(row, 0, 0, has_text ? row.width * 2 / 5 : row.width, 1);
         const int width = name.width;
         area_write(&name, pen_style(pen, ROLE_ACCENT), buffer_span(&text));
-        area_take_left(&row, width - name.width + (name.width ? 0 : 1));
+        area_take_left(&row, width - name.width);
     }
     buffer_clear(&text);
-    if (has_text && (is_at_home || (line->depth && !is_wide(row))))
-        buffer_printf(&text, "%" PRId32, place->line);
-    else
+    const bool names_file = !has_text || (!is_at_home && (!line->depth || is_wide(row)));
+    buffer_add_text(&text, !line->depth ? "" : names_file ? " " : ":");
+    if (names_file)
         asm_add_place(place, &text);
+    else
+        buffer_printf(&text, "%" PRId32, place->line);
     area_printf(&row, pen_style(pen, ROLE_FAINT), "%s  ", buffer_text(&text));
     draw_code_line(pen, &row, &code, INT_MAX);
     buffer_release(&text);
@@ -207,9 +217,7 @@ static void draw_part(const struct pen *pen, const struct asm_page *page,
                            &title);
     area_write(&row, pen_style(pen, ROLE_KEY), buffer_span(&title));
     area_take_left(&row, 2);
-    const struct span binary = span_of(part->binary);
-    area_write(&row, pen_style(pen, ROLE_FAINT),
-               columns_of(binary) <= row.width && is_wide(row) ? binary : span_basename(binary));
+    area_write(&row, pen_style(pen, ROLE_FAINT), span_basename(span_of(part->binary)));
     buffer_release(&title);
     buffer_release(&name);
 }
@@ -218,7 +226,7 @@ static void draw_callee(const struct pen *pen, const struct asm_callee *callee, 
     struct buffer name = {0};
     add_display_name(pen->session, rows_get(&pen->session->answer->analysis->rows, callee->row),
                      &name);
-    area_take_left(&row, 2 * INSTRUCTION_INDENT);
+    area_take_left(&row, INSTRUCTION_INDENT);
     area_printf(&row, pen_style(pen, pen->is_match ? ROLE_MATCH : ROLE_ACCENT), "→ %s",
                 buffer_text(&name));
     buffer_release(&name);
@@ -232,6 +240,15 @@ void draw_asm_line(const struct pen *pen, const struct asm_page *page, size_t in
                             : 0;
     if (line->instruction || line->kind == OUTLINE_GAP)
         draw_margin(pen, page, index, heat, &row);
+    const bool is_beside = page->outline->layout == SOURCE_BESIDE;
+    struct area source = row;
+    if (line->place && is_beside)
+        row = area_take_left(&source, BESIDE_COLUMNS);
+    else if (!is_beside && page->outline->layout != SOURCE_HIDDEN &&
+             (line->instruction || line->kind == OUTLINE_GAP))
+        area_take_left(&row, INSTRUCTION_INDENT);
+    if (line->place)
+        draw_source(pen, line, source);
     switch (line->kind) {
     case OUTLINE_PART:
         draw_part(pen, page, line->part, row);
@@ -239,9 +256,7 @@ void draw_asm_line(const struct pen *pen, const struct asm_page *page, size_t in
     case OUTLINE_REMARK:
         area_printf(&row, pen_style(pen, ROLE_WARNING), " %s", line->remark);
         break;
-    case OUTLINE_SOURCE:
-        draw_source(pen, line, row);
-        break;
+
     case OUTLINE_INSTRUCTION:
         draw_instruction(pen, line, heat, row);
         break;
@@ -249,8 +264,9 @@ void draw_asm_line(const struct pen *pen, const struct asm_page *page, size_t in
         draw_callee(pen, line->callee, row);
         break;
     case OUTLINE_GAP:
-        area_printf(&row, pen_style(pen, ROLE_FAINT), "%*s···", INSTRUCTION_INDENT, "");
+        area_write(&row, pen_style(pen, ROLE_FAINT), SPAN("···"));
         break;
+    case OUTLINE_SOURCE:
     case OUTLINE_BLANK:
         break;
     }

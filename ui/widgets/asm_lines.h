@@ -10,8 +10,8 @@ struct asm_page {
     size_t lit; /* the line whose jump stands out, or NO_LINE */
 };
 
-/* How many lanes of arrows a terminal has room for. */
-unsigned asm_lanes_for(int width);
+/* With as many lanes of arrows, and the source in such a place, as a terminal has room for. */
+struct outline asm_outline_for(const struct asm_listing *listing, int width, bool hides_source);
 
 /* Takes rows off the top, for the cost that has no instructions and for the columns' names. */
 void draw_asm_heading(struct session *session, const struct asm_page *page, struct area *area);

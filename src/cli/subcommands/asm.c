@@ -15,6 +15,7 @@ static enum exit_status run_asm(struct arguments *arguments, struct error *error
         error_format(error, "asm needs a pattern: profview asm REGEX INPUT...");
         return EXIT_BAD_INPUT;
     }
+    arguments->request.load.shows_code = true;
     struct report report = inputs_report(arguments, FUNCTIONS_AS_TEXT);
     report.analysis = inputs_analyse(arguments, 1, arguments->diff, error);
     if (!report.analysis)

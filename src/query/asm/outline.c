@@ -44,35 +44,56 @@ static bool shows_callees(const struct asm_instruction *instruction) {
     return instruction->callees.count > 1 || !asm_is_plain_call(instruction);
 }
 
-static void add_remarks(struct outline *outline, const struct asm_part *part, bool shows_source) {
+static void add_remarks(struct outline *outline, const struct asm_part *part) {
     const struct asm_place *first = NULL;
     for (size_t i = 0; !first && i < part->places.count; i++)
         first = part->places.items[i].line ? &part->places.items[i] : NULL;
     char *remark = NULL;
-    if (shows_source && !first)
+    if (!first)
         remark =
             string_copy("No lines: build with -g, or name the debug file's folder with --symbols.");
-    else if (shows_source && first->file && !first->file->path)
+    else if (first->file && !first->file->path)
         remark = string_format("%s was not found; name its folder with --source DIR.",
                                span_basename(span_of(first->path)).data);
-    else if (shows_source && part->is_outdated)
+    else if (part->is_outdated)
         remark = string_format("%s is newer than the binary, so its lines may have moved.",
                                span_basename(span_of(first->path)).data);
     if (remark)
         add_line(outline, OUTLINE_REMARK, part, NULL)->remark = remark;
 }
 
-static void add_part(struct outline *outline, const struct asm_part *part, bool shows_source) {
+static bool leaves_room(const struct asm_instruction *instruction) {
+    struct buffer text = {0};
+    asm_add_text(instruction, &text);
+    /* The name in a jump within the function is not drawn. */
+    const size_t columns = instruction->kind == ASM_JUMP && instruction->label_offset
+                               ? strlen(instruction->text)
+                               : text.length;
+    buffer_release(&text);
+    return columns < BESIDE_COLUMNS;
+}
+
+static void add_instruction(struct outline *outline, const struct asm_part *part,
+                            const struct asm_instruction *instruction) {
+    struct outline_line *last = &VECTOR_LAST(outline->lines);
+    if (outline->layout == SOURCE_BESIDE && last->kind == OUTLINE_SOURCE &&
+        leaves_room(instruction))
+        last->kind = OUTLINE_INSTRUCTION;
+    else
+        add_line(outline, OUTLINE_INSTRUCTION, part, instruction);
+}
+
+static void add_part(struct outline *outline, const struct asm_part *part) {
     const struct asm_instruction *placed = NULL;
     for (size_t i = 0; i < part->instructions.count; i++) {
         const struct asm_instruction *instruction = &part->instructions.items[i];
         if (i && instruction[-1].address + instruction[-1].size != instruction->address)
             add_line(outline, OUTLINE_GAP, part, NULL);
-        if (shows_source && instruction->place_count) {
+        if (outline->layout != SOURCE_HIDDEN && instruction->place_count) {
             add_source(outline, part, instruction, placed);
             placed = instruction;
         }
-        add_line(outline, OUTLINE_INSTRUCTION, part, instruction);
+        add_instruction(outline, part, instruction);
         for (size_t at = 0; shows_callees(instruction) && at < instruction->callees.count; at++)
             add_line(outline, OUTLINE_CALLEE, part, instruction)->callee =
                 &instruction->callees.items[at];
@@ -106,16 +127,16 @@ static void link_jumps(struct outline *outline) {
     intern_release(&keys);
 }
 
-struct outline outline_new(const struct asm_listing *listing, bool shows_source) {
-    struct outline outline = {.address_digits = LEAST_ADDRESS_DIGITS};
+struct outline outline_new(const struct asm_listing *listing, enum source_layout layout) {
+    struct outline outline = {.layout = layout, .address_digits = LEAST_ADDRESS_DIGITS};
     for (size_t i = 0; i < listing->parts.count; i++) {
         const struct asm_part *part = &listing->parts.items[i];
         if (outline.lines.count)
             add_line(&outline, OUTLINE_BLANK, NULL, NULL);
         add_line(&outline, OUTLINE_PART, part, NULL);
-        if (!i)
-            add_remarks(&outline, part, shows_source);
-        add_part(&outline, part, shows_source);
+        if (!i && layout != SOURCE_HIDDEN)
+            add_remarks(&outline, part);
+        add_part(&outline, part);
     }
     link_jumps(&outline);
     return outline;

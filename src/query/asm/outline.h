@@ -26,7 +26,7 @@ struct outline_line {
     enum outline_kind kind;
     const struct asm_part *part;               /* NULL between parts */
     const struct asm_instruction *instruction; /* also for the source above it, and its callees */
-    const struct asm_place *place;
+    const struct asm_place *place;             /* of source, or of what is beside an instruction */
     const struct asm_callee *callee;
     char *remark;
     uint32_t depth; /* of a place: how many calls it is inlined through */
@@ -37,14 +37,24 @@ struct outline_line {
     struct lanes lanes;
 };
 
+enum source_layout {
+    SOURCE_HIDDEN,
+    SOURCE_BETWEEN, /* on lines of its own */
+    SOURCE_BESIDE,  /* on the line of its first instruction, if that leaves room */
+};
+
+/* The room for an instruction that has its source beside it. */
+enum { BESIDE_COLUMNS = 40 };
+
 struct outline {
     VECTOR(struct outline_line) lines;
+    enum source_layout layout;
     int address_digits;
     unsigned lane_count; /* that arrows take */
 };
 
 /* It has no arrows until arrows.h lays them. */
-struct outline outline_new(const struct asm_listing *listing, bool shows_source);
+struct outline outline_new(const struct asm_listing *listing, enum source_layout layout);
 void outline_release(struct outline *outline);
 
 /* The line of an instruction of a binary, or NO_LINE. */

@@ -140,7 +140,7 @@ static void print_line(struct printer *printer, size_t index) {
 
 void asm_text_print(const struct report *report, const struct asm_listing *listing) {
     const bool compares = report->analysis->is_comparison;
-    struct printer printer = {report, listing, outline_new(listing, true),
+    struct printer printer = {report, listing, outline_new(listing, SOURCE_BETWEEN),
                               compares ? SIDE_COUNT : 1, .value_cols = compares ? 10 : 9};
     arrows_lay(&printer.outline, LANES);
     print_title(&printer);

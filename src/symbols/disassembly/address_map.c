@@ -1,20 +1,15 @@
 #include "symbols/disassembly/address_map.h"
 
-#include "symbols/disassembly/sections.h"
-
 enum { STUB_BYTES = 16, SLOT_BYTES = 8 };
-/* The header of .gopclntab since Go 1.18, and the rows of its table of functions. */
-enum { GO_FUNCTION_COUNT_AT = 8, GO_TEXT_START_AT = 24, GO_TABLE_OFFSET_AT = 64, GO_ROW_BYTES = 8 };
-#define GO_MAGIC UINT32_C(0xfffffff0)
 
-static const char *name_of(const struct elf_file *file, const struct section *table,
+static const char *name_of(const struct elf_file *file, const struct elf_section *table,
                            const GElf_Sym *symbol) {
     const char *name = file->api->elf_strptr(file->elf, table->header.sh_link, symbol->st_name);
     return name && *name ? name : NULL;
 }
 
 static void read_symbols(struct address_map *map, const struct elf_file *file,
-                         const struct section *table) {
+                         const struct elf_section *table) {
     Elf_Data *data = file->api->elf_getdata(table->handle, NULL);
     GElf_Sym symbol;
     for (int i = 0; data && i < INT32_MAX && file->api->gelf_getsym(data, i, &symbol); i++) {
@@ -31,16 +26,16 @@ static void read_symbols(struct address_map *map, const struct elf_file *file,
 }
 
 static void read_slots(struct address_map *map, const struct elf_file *file,
-                       const struct section *relocations, const struct section *table) {
+                       const struct elf_section *relocations, const struct elf_section *table) {
     Elf_Data *symbols = table->handle ? file->api->elf_getdata(table->handle, NULL) : NULL;
     const struct span bytes = relocations->bytes;
     for (size_t at = 0; at + sizeof(Elf64_Rela) <= bytes.length; at += sizeof(Elf64_Rela)) {
-        struct extent slot = {.address = bytes_number(bytes, at, 8), .size = SLOT_BYTES};
+        struct extent slot = {.address = elf_file_number(file, bytes, at, 8), .size = SLOT_BYTES};
         const uint64_t index =
-            ELF64_R_SYM(bytes_number(bytes, at + offsetof(Elf64_Rela, r_info), 8));
+            ELF64_R_SYM(elf_file_number(file, bytes, at + offsetof(Elf64_Rela, r_info), 8));
         GElf_Sym symbol;
         if (!index)
-            slot.pointee = bytes_number(bytes, at + offsetof(Elf64_Rela, r_addend), 8);
+            slot.pointee = elf_file_number(file, bytes, at + offsetof(Elf64_Rela, r_addend), 8);
         else if (symbols && index < INT32_MAX &&
                  file->api->gelf_getsym(symbols, (int)index, &symbol))
             slot.name = name_of(file, table, &symbol);
@@ -56,33 +51,19 @@ static void add_unnamed(struct address_map *map, const struct elf_file *file, ui
 
 /* Compilers for both processors give a function's start as 32 bits, counted from the field. */
 static void read_unwind_table(struct address_map *map, const struct elf_file *file,
-                              const struct section *table) {
-    for (uint64_t at = 0, length = 0; (length = bytes_number(table->bytes, at, 4));
+                              const struct elf_section *table) {
+    for (uint64_t at = 0, length = 0; (length = elf_file_number(file, table->bytes, at, 4));
          at += length + 4)
-        if (bytes_number(table->bytes, at + 4, 4))
-            add_unnamed(map, file,
-                        table->header.sh_addr + at + 8 +
-                            (uint64_t)(int64_t)(int32_t)bytes_number(table->bytes, at + 8, 4),
-                        bytes_number(table->bytes, at + 12, 4));
-}
-
-static void read_go_table(struct address_map *map, const struct elf_file *file, struct span bytes,
-                          uint64_t text_address) {
-    if ((bytes_number(bytes, 0, 4) & ~UINT64_C(1)) != GO_MAGIC)
-        return;
-    const uint64_t stated = bytes_number(bytes, GO_TEXT_START_AT, 8);
-    const struct span rows = span_from(bytes, bytes_number(bytes, GO_TABLE_OFFSET_AT, 8));
-    const uint64_t count =
-        MIN(bytes_number(bytes, GO_FUNCTION_COUNT_AT, 8), rows.length / GO_ROW_BYTES);
-    for (uint64_t i = 0; i < count; i++) {
-        const uint64_t start = bytes_number(rows, i * GO_ROW_BYTES, 4);
-        const uint64_t end = bytes_number(rows, (i + 1) * GO_ROW_BYTES, 4);
-        add_unnamed(map, file, (stated ? stated : text_address) + start, end - MIN(start, end));
-    }
+        if (elf_file_number(file, table->bytes, at + 4, 4))
+            add_unnamed(
+                map, file,
+                table->header.sh_addr + at + 8 +
+                    (uint64_t)(int64_t)(int32_t)elf_file_number(file, table->bytes, at + 8, 4),
+                elf_file_number(file, table->bytes, at + 12, 4));
 }
 
 static void read_stubs(struct address_map *map, const struct elf_file *file,
-                       const struct section *stubs) {
+                       const struct elf_section *stubs) {
     const uint64_t size = stubs->header.sh_entsize == SLOT_BYTES ? SLOT_BYTES : STUB_BYTES;
     for (uint64_t at = 0; at < stubs->bytes.length; at += size)
         add_unnamed(map, file, stubs->header.sh_addr + at, size);
@@ -101,22 +82,16 @@ static int compare_extents(const void *left, const void *right) {
 }
 
 static void read_tables(struct address_map *map, const struct elf_file *binary) {
-    struct section imports = {0};
-    uint64_t text_address = 0;
-    for (struct section section = {0}; section_next(binary, &section);) {
-        imports = section.header.sh_type == SHT_DYNSYM ? section : imports;
-        text_address = span_is(section.name, ".text") ? section.header.sh_addr : text_address;
-    }
-    for (struct section section = {0}; section_next(binary, &section);) {
+    const struct elf_section imports = elf_file_section(binary, ".dynsym");
+    for (struct elf_section section = {0}; elf_file_next_section(binary, &section);) {
         if (section.header.sh_type == SHT_SYMTAB || section.header.sh_type == SHT_DYNSYM)
             read_symbols(map, binary, &section);
         else if (section.header.sh_type == SHT_RELA && section.header.sh_flags & SHF_ALLOC)
             read_slots(map, binary, &section, &imports);
-        else if (span_is(section.name, ".eh_frame"))
+        else if (span_is(span_of(section.name), ".eh_frame"))
             read_unwind_table(map, binary, &section);
-        else if (span_ends_with(section.name, ".gopclntab"))
-            read_go_table(map, binary, section.bytes, text_address);
-        else if (span_starts_with(section.name, ".plt") || span_is(section.name, ".iplt"))
+        else if (span_starts_with(span_of(section.name), ".plt") ||
+                 span_is(span_of(section.name), ".iplt"))
             read_stubs(map, binary, &section);
     }
 }
@@ -124,7 +99,7 @@ static void read_tables(struct address_map *map, const struct elf_file *binary) 
 struct address_map address_map_read(const struct elf_file *binary, const struct elf_file *debug) {
     struct address_map map = {0};
     read_tables(&map, binary);
-    for (struct section section = {0}; debug && section_next(debug, &section);)
+    for (struct elf_section section = {0}; debug && elf_file_next_section(debug, &section);)
         if (section.header.sh_type == SHT_SYMTAB)
             read_symbols(&map, debug, &section);
     VECTOR_SORT(map.functions, compare_extents);
@@ -139,6 +114,15 @@ void address_map_release(struct address_map *map) {
     VECTOR_RELEASE(map->variables);
     VECTOR_RELEASE(map->slots);
     VECTOR_RELEASE(map->unnamed);
+}
+
+void address_map_add_function(struct address_map *map, struct extent extent) {
+    VECTOR_PUSH(map->functions, extent);
+    struct extent *items = map->functions.items;
+    size_t at = map->functions.count - 1;
+    for (; at && items[at - 1].address > extent.address; at--)
+        items[at] = items[at - 1];
+    items[at] = extent;
 }
 
 const struct extent *extent_at(const extent_vector *extents, uint64_t address) {

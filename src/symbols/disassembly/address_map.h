@@ -14,13 +14,15 @@ typedef VECTOR(struct extent) extent_vector;
 /* Each vector is in order of address. Names last as long as the files are open. */
 struct address_map {
     extent_vector functions, variables, slots;
-    extent_vector
-        unnamed; /* functions as the tables for unwinding and for Go's runtime have them */
+    extent_vector unnamed; /* stubs, and functions as the table for unwinding has them */
 };
 
 /* `debug` may be NULL. */
 struct address_map address_map_read(const struct elf_file *binary, const struct elf_file *debug);
 void address_map_release(struct address_map *map);
+
+/* For one that is found later. Extents that were handed out move. */
+void address_map_add_function(struct address_map *map, struct extent extent);
 
 /* These give NULL if there is none. */
 const struct extent *extent_at(const extent_vector *extents, uint64_t address);

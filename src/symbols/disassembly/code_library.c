@@ -140,6 +140,8 @@ struct found_code code_library_find(struct code_library *library, const struct p
         return library->found.items[id];
 
     builder_metadata(builder)->is_perf_recording = profile->meta.is_perf_recording;
+    builder_metadata(builder)->kernel_release =
+        builder_add_string(builder, profile_string(profile, profile->meta.kernel_release));
     const size_t notes = builder_profile(builder)->notes.count;
     struct elf_file *elf = open_given(library, &own);
     if (!elf)

@@ -1,13 +1,12 @@
 #include "symbols/disassembly/machine_code.h"
 
 #include "base/pool.h"
-#include "symbols/disassembly/sections.h"
+#include "symbols/disassembly/go_bounds.h"
 #include "symbols/resolve.h"
 
 struct machine_code *machine_code_new(struct search *search, struct elf_file *elf,
                                       struct error *error) {
-    GElf_Ehdr header = {0};
-    elf->api->gelf_getehdr(elf->elf, &header);
+    const GElf_Ehdr header = elf->header;
     const bool is_readable =
         header.e_ident[EI_CLASS] == ELFCLASS64 && header.e_ident[EI_DATA] == ELFDATA2LSB;
     struct decoder *decoder = NULL;
@@ -23,10 +22,7 @@ struct machine_code *machine_code_new(struct search *search, struct elf_file *el
     }
     struct machine_code *file = allocate(1, sizeof *file);
     *file = (struct machine_code){.search = search, .elf = elf, .decoder = decoder};
-    bool has_symbols = false;
-    for (struct section section = {0}; section_next(elf, &section);)
-        has_symbols |= section.header.sh_type == SHT_SYMTAB;
-    file->debug = has_symbols ? NULL : search_debug_file(search, elf);
+    file->debug = elf_file_section(elf, ".symtab").handle ? NULL : search_debug_file(search, elf);
     file->map = address_map_read(elf, file->debug);
     return file;
 }
@@ -88,10 +84,32 @@ static void decode(struct machine_code *file, struct machine_function *function,
     buffer_release(&text);
 }
 
+/* As many of them as the file has. */
+static struct span code_bytes(const struct elf_file *file, const struct extent *extent) {
+    struct span whole = {0};
+    whole.data = file->api->elf_rawfile(file->elf, &whole.length);
+    for (size_t i = 0; whole.data && i < file->segments.count; i++) {
+        const struct code_segment *segment = &file->segments.items[i];
+        const uint64_t offset = extent->address - segment->address;
+        if (offset < segment->size)
+            return span_head(span_from(whole, segment->file_offset + offset),
+                             MIN(extent->size, segment->size - offset));
+    }
+    return SPAN("");
+}
+
+static const struct extent *find_extent(struct machine_code *file, uint64_t address) {
+    if (!address_map_function(&file->map, address)) {
+        const struct extent found = go_bounds_find(file->elf, file->search->builder, address);
+        if (found.size)
+            address_map_add_function(&file->map, found);
+    }
+    return address_map_function(&file->map, address);
+}
+
 static struct machine_function *find_function(struct machine_code *file, uint64_t address) {
-    const struct extent *extent = address_map_function(&file->map, address);
-    const struct span code =
-        extent ? code_bytes(file->elf, extent->address, extent->size) : SPAN("");
+    const struct extent *extent = find_extent(file, address);
+    const struct span code = extent ? code_bytes(file->elf, extent) : SPAN("");
     if (!extent || address - extent->address >= code.length)
         return NULL;
     const uint64_t key[] = {extent->address, extent->size};

@@ -126,8 +126,8 @@ static const char *lack_of_file(const struct profile *profile, const struct fram
     if (frame->kind == FRAME_KERNEL || span_starts_with(path, "[kernel"))
         return "the kernel changes its code as it runs, so no file has it; as root, perf annotate "
                "reads it from /proc/kcore";
-    if (frame->kind == FRAME_JIT || span_ends_with(path, ".map") ||
-        span_starts_with(path, "//anon"))
+    if ((frame->kind == FRAME_JIT && !span_ends_with(path, ".so")) ||
+        span_ends_with(path, ".map") || span_starts_with(path, "//anon"))
         return "this code was generated as the program ran, so no file has it; perf inject --jit "
                "writes such files from a jitdump";
     return NULL;
@@ -188,9 +188,11 @@ static bool fits(const struct site *site, const struct location *location) {
             return true;
         has_lines |= line > 0;
     }
-    return !has_lines && (instruction->decoded.flow == FLOW_CALL ||
-                          (site->role == SITE_CALLS ? follows(location, FLOW_CALL)
-                                                    : !is_inside_instruction(location)));
+    if (has_lines || instruction->decoded.flow == FLOW_CALL)
+        return !has_lines;
+    /* Go gives lines, and interrupts its callers at any instruction. */
+    return site->role == SITE_CALLS && !site->frame->line ? follows(location, FLOW_CALL)
+                                                          : !is_inside_instruction(location);
 }
 
 /* Only a build id proves that a file is the one that ran. Without one, the samples must fit it. */
