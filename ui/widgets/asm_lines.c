@@ -235,7 +235,7 @@ static void draw_callee(const struct pen *pen, const struct asm_callee *callee, 
 void draw_asm_line(const struct pen *pen, const struct asm_page *page, size_t index,
                    struct area row) {
     const struct outline_line *line = &page->outline->lines.items[index];
-    const double heat = line->kind == OUTLINE_INSTRUCTION
+    const double heat = line->instruction && line->kind == OUTLINE_INSTRUCTION
                             ? asm_heat(page->listing, larger_side(line->instruction->cost.total))
                             : 0;
     if (line->instruction || line->kind == OUTLINE_GAP)

@@ -14,10 +14,13 @@ struct printer {
     const struct report *report;
     const struct asm_listing *listing;
     struct outline outline;
-    enum side side_count;
     int value_cols;
     struct buffer line;
 };
+
+static enum side side_count(const struct printer *printer) {
+    return printer->report->analysis->is_comparison ? SIDE_COUNT : 1;
+}
 
 /* Prints the line, safely, and empties it. */
 static void end_line(struct printer *printer) {
@@ -34,7 +37,7 @@ static void print_title(struct printer *printer) {
     const struct asm_listing *listing = printer->listing;
     struct buffer *line = &printer->line;
     buffer_add(line, rows_get(&analysis->rows, listing->row)->name);
-    for (enum side side = SIDE_BASE; side < printer->side_count; side++) {
+    for (enum side side = SIDE_BASE; side < side_count(printer); side++) {
         const int64_t whole = (report->is_relative ? analysis->kept : analysis->whole)[side];
         buffer_add_text(line, "   ");
         if (analysis->is_comparison)
@@ -52,7 +55,7 @@ static void print_title(struct printer *printer) {
 }
 
 static void print_column_names(struct printer *printer) {
-    for (enum side side = SIDE_BASE; side < printer->side_count; side++) {
+    for (enum side side = SIDE_BASE; side < side_count(printer); side++) {
         const char *name = printer->report->analysis->is_comparison ? side_names[side] : "";
         buffer_printf(&printer->line, "%*s self %*s total %*s ", printer->value_cols - 5, name,
                       printer->value_cols - 6, name, HEAT_COLS, "");
@@ -63,7 +66,7 @@ static void print_column_names(struct printer *printer) {
 
 /* `cost` may be NULL. */
 static void add_costs(struct printer *printer, const struct asm_cost *cost, bool is_instruction) {
-    for (enum side side = SIDE_BASE; side < printer->side_count; side++) {
+    for (enum side side = SIDE_BASE; side < side_count(printer); side++) {
         const int64_t values[] = {cost ? cost->self[side] : 0, cost ? cost->total[side] : 0};
         for (size_t i = 0; i < COUNT_OF(values); i++)
             buffer_printf(&printer->line, "%*s ", printer->value_cols,
@@ -141,7 +144,7 @@ static void print_line(struct printer *printer, size_t index) {
 void asm_text_print(const struct report *report, const struct asm_listing *listing) {
     const bool compares = report->analysis->is_comparison;
     struct printer printer = {report, listing, outline_new(listing, SOURCE_BETWEEN),
-                              compares ? SIDE_COUNT : 1, .value_cols = compares ? 10 : 9};
+                              .value_cols = compares ? 10 : 9};
     arrows_lay(&printer.outline, LANES);
     print_title(&printer);
     print_column_names(&printer);

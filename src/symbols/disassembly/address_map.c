@@ -16,11 +16,13 @@ static void read_symbols(struct address_map *map, const struct elf_file *file,
         const unsigned type = GELF_ST_TYPE(symbol.st_info);
         const struct extent extent = {symbol.st_value, symbol.st_size,
                                       name_of(file, table, &symbol), 0};
-        if (!extent.name || !extent.size || symbol.st_shndx == SHN_UNDEF)
+        if (!extent.name || symbol.st_shndx == SHN_UNDEF)
             continue;
-        if (type == STT_FUNC || type == STT_GNU_IFUNC)
+        if (type == STT_FUNC && !extent.size)
+            VECTOR_PUSH(map->unsized, extent);
+        else if (type == STT_FUNC || type == STT_GNU_IFUNC)
             VECTOR_PUSH(map->functions, extent);
-        else if (type == STT_OBJECT)
+        else if (type == STT_OBJECT && extent.size)
             VECTOR_PUSH(map->variables, extent);
     }
 }
@@ -96,6 +98,36 @@ static void read_tables(struct address_map *map, const struct elf_file *binary) 
     }
 }
 
+/* How many start at or below the address. */
+static size_t count_up_to(const extent_vector *extents, uint64_t address) {
+    size_t low = 0;
+    for (size_t high = extents->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (extents->items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void find_sizes(struct address_map *map, const struct elf_section *section) {
+    const extent_vector *const kinds[] = {&map->functions, &map->unsized, &map->unnamed};
+    for (size_t i = 0; i < map->unsized.count; i++) {
+        struct extent *extent = &map->unsized.items[i];
+        const uint64_t offset = extent->address - section->header.sh_addr;
+        if (offset >= section->header.sh_size)
+            continue;
+        extent->size = section->header.sh_size - offset;
+        for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+            const size_t next = count_up_to(kinds[kind], extent->address);
+            if (next < kinds[kind]->count)
+                extent->size =
+                    MIN(extent->size, kinds[kind]->items[next].address - extent->address);
+        }
+    }
+}
+
 struct address_map address_map_read(const struct elf_file *binary, const struct elf_file *debug) {
     struct address_map map = {0};
     read_tables(&map, binary);
@@ -106,6 +138,10 @@ struct address_map address_map_read(const struct elf_file *binary, const struct 
     VECTOR_SORT(map.variables, compare_extents);
     VECTOR_SORT(map.slots, compare_extents);
     VECTOR_SORT(map.unnamed, compare_extents);
+    VECTOR_SORT(map.unsized, compare_extents);
+    for (struct elf_section section = {0}; elf_file_next_section(binary, &section);)
+        if (section.header.sh_flags & SHF_EXECINSTR)
+            find_sizes(&map, &section);
     return map;
 }
 
@@ -114,6 +150,7 @@ void address_map_release(struct address_map *map) {
     VECTOR_RELEASE(map->variables);
     VECTOR_RELEASE(map->slots);
     VECTOR_RELEASE(map->unnamed);
+    VECTOR_RELEASE(map->unsized);
 }
 
 void address_map_add_function(struct address_map *map, struct extent extent) {
@@ -127,14 +164,7 @@ void address_map_add_function(struct address_map *map, struct extent extent) {
 
 const struct extent *extent_at(const extent_vector *extents, uint64_t address) {
     enum { MOST_NESTED = 8 }; /* assembly gives some functions further entries inside them */
-    size_t low = 0;
-    for (size_t high = extents->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (extents->items[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    const size_t low = count_up_to(extents, address);
     for (size_t i = low; i && low - i < MOST_NESTED; i--)
         if (address - extents->items[i - 1].address < extents->items[i - 1].size)
             return &extents->items[i - 1];
@@ -142,6 +172,7 @@ const struct extent *extent_at(const extent_vector *extents, uint64_t address) {
 }
 
 const struct extent *address_map_function(const struct address_map *map, uint64_t address) {
-    const struct extent *named = extent_at(&map->functions, address);
-    return named ? named : extent_at(&map->unnamed, address);
+    const struct extent *found = extent_at(&map->functions, address);
+    found = found ? found : extent_at(&map->unnamed, address);
+    return found ? found : extent_at(&map->unsized, address);
 }

@@ -14,6 +14,7 @@ typedef VECTOR(struct extent) extent_vector;
 /* Each vector is in order of address. Names last as long as the files are open. */
 struct address_map {
     extent_vector functions, variables, slots;
+    extent_vector unsized; /* functions that state no size, and so reach to whatever is next */
     extent_vector unnamed; /* stubs, and functions as the table for unwinding has them */
 };
 

@@ -204,7 +204,7 @@ static void refuse_misfits(struct locator *locator, const struct sites *sites,
     for (size_t i = 0; i < sites->all.count; i++) {
         const struct site *site = &sites->all.items[i];
         const struct profile *profile = site->filtered->profile;
-        if (locations[i].lack || profile_mapping(profile, site->frame->mapping)->build_id)
+        if (!locations[i].code || profile_mapping(profile, site->frame->mapping)->build_id)
             continue;
         const uint64_t key[] = {site->listing, (uintptr_t)profile, (uintptr_t)locations[i].code};
         id_plus_one[i] = intern(&keys, key, sizeof key) + 1;
@@ -215,7 +215,8 @@ static void refuse_misfits(struct locator *locator, const struct sites *sites,
     }
     /* A signal leaves a caller at any instruction, so a few may not fit even so. */
     for (size_t i = 0; i < sites->all.count; i++)
-        if (evidence[id_plus_one[i]].misfitting * 3 > evidence[id_plus_one[i]].fitting)
+        if (locations[i].code &&
+            evidence[id_plus_one[i]].misfitting * 3 > evidence[id_plus_one[i]].fitting)
             locations[i] = LACK(locator,
                                 "the samples do not fit the code of %s, so it is another build; "
                                 "--binary FILE names the one that was profiled",
@@ -233,12 +234,12 @@ static struct region *region_of(struct locator *locator, const struct site *site
 static void step_back(struct locator *locator, const struct sites *sites,
                       struct location *locations) {
     for (size_t i = 0; i < sites->all.count; i++)
-        if (!locations[i].lack && sites->all.items[i].role == SITE_CALLS)
+        if (locations[i].code && sites->all.items[i].role == SITE_CALLS)
             region_of(locator, &sites->all.items[i])->steps_back |=
                 is_inside_instruction(&locations[i]);
     for (size_t i = 0; i < sites->all.count; i++) {
         const struct site *site = &sites->all.items[i];
-        if (locations[i].lack || site->role == SITE_ENDS_STACK)
+        if (!locations[i].code || site->role == SITE_ENDS_STACK)
             continue;
         if (follows(&locations[i], FLOW_SYSTEM_CALL) ||
             (site->role == SITE_CALLS && follows(&locations[i], FLOW_CALL) &&
@@ -256,7 +257,7 @@ struct location *locate_sites(struct code_library *library, const struct sites *
                            : locate_frame(&locator, sites->all.items[i].filtered->profile,
                                           sites->all.items[i].frame);
     for (size_t i = 0; i < sites->all.count && !task_is_cancelled(); i++)
-        if (!locations[i].lack)
+        if (locations[i].code)
             machine_code_describe(locations[i].code);
     refuse_misfits(&locator, sites, locations);
     step_back(&locator, sites, locations);

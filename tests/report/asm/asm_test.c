@@ -113,6 +113,13 @@ TEST(a_stripped_binary_is_divided_by_its_table_for_unwinding) {
     assert_lacks(text, "12c0");
 }
 
+TEST(a_function_that_states_no_size_reaches_to_the_end_of_its_section) {
+    assert_string_equal(
+        shell_ok("profview asm _init --symbols asm --format tsv %s | tail -n 1 | cut -f2,3",
+                 frames_file("_init||||till|0x1004 2\n")),
+        "0x1016\tret\n");
+}
+
 /* Its code is at 0x10000 more than its offset in the file. */
 #define ARM64(name, offset) name "||||till-arm64|" offset
 
@@ -241,6 +248,7 @@ int main(void) {
         cmocka_unit_test(a_function_that_is_only_inlined_is_listed_in_its_hosts),
         cmocka_unit_test(bytes_that_are_not_understood_keep_the_rest_in_step),
         cmocka_unit_test(a_stripped_binary_is_divided_by_its_table_for_unwinding),
+        cmocka_unit_test(a_function_that_states_no_size_reaches_to_the_end_of_its_section),
         cmocka_unit_test(arm64_reads_as_llvm_objdump_has_it),
         cmocka_unit_test(what_cannot_be_disassembled_says_why),
         cmocka_unit_test(another_build_is_never_listed),
