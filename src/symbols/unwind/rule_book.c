@@ -143,9 +143,16 @@ static bool work_out(const struct rule_book *book, uint64_t address, struct rule
         return true;
     if (!book->has_sought_debug_frame)
         return false;
-    if (!cfi_find_rule(book->api, book->debug_frame, book->machine, address, rule))
-        *rule = is_loader_entry(book, address) ? (struct rule){.kind = RULE_OUTERMOST}
-                                               : machine_frame_pointer_rule(book->machine);
+    if (cfi_find_rule(book->api, book->debug_frame, book->machine, address, rule))
+        return true;
+    /* While the kernel is returning from a signal, the thread is just past that code. */
+    const struct span sigreturn = book->machine->sigreturn_code;
+    if (has_code(book->file, address - sigreturn.length, sigreturn))
+        *rule = machine_signal_rule(book->machine);
+    else if (is_loader_entry(book, address))
+        *rule = (struct rule){.kind = RULE_OUTERMOST};
+    else
+        *rule = machine_frame_pointer_rule(book->machine);
     return true;
 }
 
