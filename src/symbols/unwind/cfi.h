@@ -8,7 +8,7 @@
 #define CFI_FUNCTIONS(X) \
     X(dwarf_cfi_addrframe) X(dwarf_cfi_end) X(dwarf_frame_cfa) \
     X(dwarf_frame_info) X(dwarf_frame_register) X(dwarf_getcfi) \
-    X(dwarf_getcfi_elf) X(elf_getshdrstrndx)
+    X(dwarf_getcfi_elf) X(elf_compress) X(elf_compress_gnu)
 // clang-format on
 
 struct cfi_api {

@@ -33,6 +33,8 @@ static char *cure_for_depth(uint32_t size) {
 static char *cure_for(struct cause cause, const struct profile *profile) {
     if (cause.end == WALK_TOO_DEEP)
         return cure_for_depth(cause.detail);
+    if (cause.end == WALK_LOST_IN_GO)
+        return string_copy("; record Go with -g, which follows it from one stack to another");
     if (!cause.detail)
         return NULL;
     const struct span path = mapping_path(profile, &(struct mapping){.path = cause.detail});

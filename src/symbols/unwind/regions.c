@@ -1,5 +1,7 @@
 #include "symbols/unwind/regions.h"
 
+#include "symbols/go_table.h"
+
 struct key {
     struct mapping mapping;
     const struct machine *machine;
@@ -31,19 +33,54 @@ bool is_generated_code(struct span path) {
     return !span_starts_with(path, "/") || span_ends_with(path, ".map");
 }
 
-static struct elf_file *open_given(struct regions *regions, const struct mapping *mapping) {
-    const struct profile *profile = builder_profile(regions->search.builder);
-    const struct span name = span_basename(mapping_path(profile, mapping));
+static bool is_library(struct span path) {
+    const struct span name = span_basename(path);
+    return span_ends_with(name, ".so") || span_find_text(name, ".so.") != SPAN_NOT_FOUND;
+}
+
+static bool is_named_alike(const struct elf_file *file, const struct profile *profile,
+                           const struct mapping *mapping) {
+    if (mapping->build_id)
+        return elf_file_has_build_id(file, profile_string(profile, mapping->build_id));
+    return span_equals(span_basename(span_of(file->path)),
+                       span_basename(mapping_path(profile, mapping)));
+}
+
+/* The kernel's offsets are true, but a debug file has lost its own. */
+static struct placement place(const struct elf_file *file, const struct mapping *mapping) {
+    return file->is_hollow ? placement_find(file, mapping, NULL, 0)
+                           : (struct placement){.bias = mapping->start - mapping->file_offset,
+                                                .is_file_offset = true};
+}
+
+/* A copy of a program under another name, where the recording has no build id to know it by. */
+static bool is_renamed(const struct elf_file *file, const struct profile *profile,
+                       const struct mapping *mapping) {
+    const struct span path = mapping_path(profile, mapping);
+    return !mapping->build_id && !is_generated_code(path) && !is_library(path) &&
+           !is_library(span_of(file->path)) && placement_fits(place(file, mapping), file, mapping);
+}
+
+static struct elf_file *open_given(struct regions *regions, const struct mapping *mapping,
+                                   bool (*suits)(const struct elf_file *file,
+                                                 const struct profile *profile,
+                                                 const struct mapping *mapping)) {
     for (size_t i = 0; i < regions->given_paths->count; i++) {
         struct elf_file *file = search_open_given(&regions->search, regions->given_paths->items[i]);
         if (file && !file->is_hollow &&
-            (mapping->build_id
-                 ? elf_file_has_build_id(file, profile_string(profile, mapping->build_id))
-                 : span_equals(span_basename(span_of(file->path)), name)))
+            suits(file, builder_profile(regions->search.builder), mapping))
             return file;
         elf_file_close(file);
     }
     return NULL;
+}
+
+static struct elf_file *find_file(struct regions *regions, const struct mapping *mapping,
+                                  bool *is_given) {
+    struct elf_file *file = open_given(regions, mapping, is_named_alike);
+    *is_given = file != NULL;
+    file = file ? file : search_binary(&regions->search, mapping);
+    return file ? file : open_given(regions, mapping, is_renamed);
 }
 
 static bool load_api(struct regions *regions) {
@@ -57,15 +94,13 @@ static bool load_api(struct regions *regions) {
 static struct region open_binary(struct regions *regions, const struct mapping *mapping,
                                  const struct machine *machine) {
     const struct span path = mapping_path(builder_profile(regions->search.builder), mapping);
-    struct region region = {.is_generated = is_generated_code(path), .path = mapping->path};
+    struct region region = {.is_generated = is_generated_code(path)};
     if ((region.is_generated && !span_is(path, "[vdso]")) || !load_api(regions))
         return region;
-    struct elf_file *file = open_given(regions, mapping);
-    file = file ? file : search_binary(&regions->search, mapping);
-    GElf_Ehdr header;
-    if (file && file->api->gelf_getehdr(file->elf, &header) &&
-        header.e_machine == machine->elf_machine) {
+    struct elf_file *file = find_file(regions, mapping, &region.is_given);
+    if (file && file->header.e_machine == machine->elf_machine) {
         region.file = file;
+        region.is_go = go_table_exists(file);
         region.book = rule_book_new(&regions->api, file, span_basename(path), machine);
     } else {
         elf_file_close(file);
@@ -89,12 +124,9 @@ void regions_add(struct regions *regions, const struct mapping *mapping,
     VECTOR_PUSH(regions->by_mapping, region);
     if (!region->file)
         return;
-    /* The kernel's offsets are true, but a debug file has lost its own. */
-    region->placement = region->file->is_hollow
-                            ? placement_find(region->file, mapping, NULL, 0)
-                            : (struct placement){.bias = mapping->start - mapping->file_offset,
-                                                 .is_file_offset = true};
+    region->placement = place(region->file, mapping);
+    const bool is_vouched_for = mapping->build_id || mapping->inode || region->is_given;
     if (region->placement.is_misfit ||
-        (!mapping->build_id && !placement_fits(region->placement, region->file, mapping)))
+        (!is_vouched_for && !placement_fits(region->placement, region->file, mapping)))
         region->book = NULL;
 }

@@ -9,7 +9,8 @@ struct region {
     const struct elf_file *file;
     struct placement placement;
     bool is_generated; /* no file is to be expected, and frame pointers are */
-    uint32_t path;
+    bool is_go;
+    bool is_given; /* by --binary */
 };
 
 /* Start with {.search = {.folders, .recorded_ns}, .given_paths}. */

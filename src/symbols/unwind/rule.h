@@ -21,9 +21,10 @@ struct formula {
 
 enum rule_kind {
     RULE_CALL,
-    RULE_SIGNAL,    /* the caller was interrupted, so its address is exact */
-    RULE_OUTERMOST, /* there is no caller */
-    RULE_GUESS,     /* nothing describes the code; it may keep a frame pointer */
+    RULE_SIGNAL,      /* the caller was interrupted, so its address is exact */
+    RULE_OUTERMOST,   /* there is no caller */
+    RULE_OTHER_STACK, /* the caller is on one, which was not copied */
+    RULE_GUESS,       /* nothing describes the code; it may keep a frame pointer */
 };
 
 /* A register without a formula keeps its value, but the stack pointer becomes the CFA. */

@@ -1,5 +1,9 @@
 #include "symbols/unwind/rule_book.h"
 
+#include "symbols/go_table.h"
+#include "symbols/unwind/debug_frame.h"
+#include "symbols/unwind/go_ends.h"
+
 #include <pthread.h>
 
 enum {
@@ -9,12 +13,16 @@ enum {
     ENTRY_CODE_BYTES = 128,
 };
 
+static const char *const stub_sections[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
+
 struct rule_book {
     const struct cfi_api *api;
     const struct machine *machine;
     struct elf_file *file, *debug_file;
-    Dwarf *dwarf;
-    Dwarf_CFI *eh_frame, *debug_frame;
+    Dwarf_CFI *eh_frame;
+    struct debug_frame debug_frame;
+    GElf_Shdr stubs[COUNT_OF(stub_sections)];
+    go_end_vector go_ends;
     bool is_loader, has_sought_debug_frame;
 
     pthread_mutex_t lock; /* over libdw, which fills caches as it reads, and what follows */
@@ -31,6 +39,8 @@ struct rule_book *rule_book_new(const struct cfi_api *api, struct elf_file *file
                                .file = file,
                                .is_loader = span_starts_with(name, "ld-"),
                                .eh_frame = api->dwarf_getcfi_elf(file->elf)};
+    for (size_t i = 0; i < COUNT_OF(stub_sections); i++)
+        book->stubs[i] = elf_file_section(file, stub_sections[i]).header;
     pthread_mutex_init(&book->lock, NULL);
     return book;
 }
@@ -40,48 +50,28 @@ void rule_book_free(struct rule_book *book) {
         return;
     if (book->eh_frame)
         book->api->dwarf_cfi_end(book->eh_frame);
-    if (book->dwarf)
-        book->file->api->dwarf_end(book->dwarf);
+    debug_frame_close(book->file->api, &book->debug_frame);
     elf_file_close(book->debug_file);
     elf_file_close(book->file);
     pthread_mutex_destroy(&book->lock);
     intern_release(&book->addresses);
     intern_release(&book->rules);
     VECTOR_RELEASE(book->found);
+    VECTOR_RELEASE(book->go_ends);
     free(book);
-}
-
-static bool find_section(const struct cfi_api *api, const struct elf_file *file, const char *name,
-                         GElf_Shdr *header) {
-    size_t names = 0;
-    if (api->elf_getshdrstrndx(file->elf, &names) != 0)
-        return false;
-    for (Elf_Scn *section = NULL; (section = file->api->elf_nextscn(file->elf, section));) {
-        const char *own = file->api->gelf_getshdr(section, header)
-                              ? file->api->elf_strptr(file->elf, names, header->sh_name)
-                              : NULL;
-        if (own && strcmp(own, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool has_debug_frame(const struct cfi_api *api, const struct elf_file *file) {
-    GElf_Shdr header;
-    return file && (find_section(api, file, ".debug_frame", &header) ||
-                    find_section(api, file, ".zdebug_frame", &header));
 }
 
 void rule_book_add_debug_frame(struct rule_book *book, struct search *search) {
     if (book->has_sought_debug_frame)
         return;
     book->has_sought_debug_frame = true;
-    const struct elf_file *holder = book->file;
-    if (!has_debug_frame(book->api, holder))
-        holder = book->debug_file = search_debug_file(search, book->file);
-    if (has_debug_frame(book->api, holder))
-        book->dwarf = holder->api->dwarf_begin_elf(holder->elf, DWARF_C_READ, NULL);
-    book->debug_frame = book->dwarf ? book->api->dwarf_getcfi(book->dwarf) : NULL;
+    book->debug_frame = debug_frame_open(book->api, book->file);
+    if (!book->debug_frame.elf) {
+        book->debug_file = search_debug_file(search, book->file);
+        book->debug_frame = debug_frame_open(book->api, book->debug_file);
+    }
+    if (go_table_exists(book->file))
+        book->go_ends = go_ends_find(book->debug_file ? book->debug_file : book->file);
 }
 
 static bool has_code(const struct elf_file *file, uint64_t address, struct span code) {
@@ -108,14 +98,11 @@ static bool is_sigreturn(const struct rule_book *book, uint64_t address) {
 
 /* Only GNU ld and gold describe their stubs, and only for x86. */
 static bool find_stub_rule(const struct rule_book *book, uint64_t address, struct rule *rule) {
-    static const char *const sections[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
-    for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        GElf_Shdr header;
-        if (!find_section(book->api, book->file, sections[i], &header) ||
-            address - header.sh_addr >= header.sh_size)
+    for (size_t i = 0; i < COUNT_OF(book->stubs); i++) {
+        const uint64_t offset = address - book->stubs[i].sh_addr;
+        if (offset >= book->stubs[i].sh_size)
             continue;
         /* On the way to binding lazily, an entry of .plt pushes a word and its header another. */
-        const uint64_t offset = address - header.sh_addr;
         unsigned pushed = 0;
         if (i == 0 && !machine_has_link_register(book->machine))
             pushed = offset < PLT_ENTRY_BYTES ? 1U + (offset >= PLT_HEADER_PUSHED_AT)
@@ -128,9 +115,7 @@ static bool find_stub_rule(const struct rule_book *book, uint64_t address, struc
 
 /* Where a process starts, the dynamic loader has no table. */
 static bool is_loader_entry(const struct rule_book *book, uint64_t address) {
-    GElf_Ehdr header;
-    return book->is_loader && book->file->api->gelf_getehdr(book->file->elf, &header) &&
-           address - header.e_entry < ENTRY_CODE_BYTES;
+    return book->is_loader && address - book->file->header.e_entry < ENTRY_CODE_BYTES;
 }
 
 static bool work_out(const struct rule_book *book, uint64_t address, struct rule *rule) {
@@ -143,7 +128,12 @@ static bool work_out(const struct rule_book *book, uint64_t address, struct rule
         return true;
     if (!book->has_sought_debug_frame)
         return false;
-    if (cfi_find_rule(book->api, book->debug_frame, book->machine, address, rule))
+    const enum go_end end = go_end_at(&book->go_ends, address);
+    if (end != GO_NO_END) {
+        *rule = (struct rule){.kind = end == GO_ROOT ? RULE_OUTERMOST : RULE_OTHER_STACK};
+        return true;
+    }
+    if (cfi_find_rule(book->api, book->debug_frame.table, book->machine, address, rule))
         return true;
     /* While the kernel is returning from a signal, the thread is just past that code. */
     const struct span sigreturn = book->machine->sigreturn_code;

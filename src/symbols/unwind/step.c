@@ -24,8 +24,9 @@ static bool find_cfa(const struct machine *machine, const struct rule *rule,
     return evaluate(&rule->cfa, thread, cfa);
 }
 
-/* GCC's tables still place a register on the stack once an epilogue has popped it. The place is then
- * just below the stack or, if a realigned frame finds it by the popped frame pointer, a caller's. */
+/* GCC's tables still place a register on the stack once an epilogue has popped it. The place is
+ * then just below the stack or, if a realigned frame finds it by the popped frame pointer, a
+ * caller's. */
 static bool was_popped(const struct rule *rule, const struct formula *formula,
                        const struct thread_state *thread, uint64_t place) {
     enum { RED_ZONE_BYTES = 128 };
@@ -63,8 +64,8 @@ static void restore_registers(const struct machine *machine, const struct rule *
 
 enum step_outcome step(const struct machine *machine, const struct rule *rule,
                        struct step_context *context, struct thread_state *thread) {
-    if (rule->kind == RULE_OUTERMOST)
-        return STEP_AT_ROOT;
+    if (rule->kind == RULE_OUTERMOST || rule->kind == RULE_OTHER_STACK)
+        return rule->kind == RULE_OUTERMOST ? STEP_AT_ROOT : STEP_FAILED;
     uint64_t sp = 0;
     uint64_t fp = 0;
     const bool has_fp = thread_get(thread, machine->fp, &fp);

@@ -4,6 +4,7 @@
 #include "symbols/unwind/unwind.h"
 
 #include "base/pool.h"
+#include "model/limits.h"
 #include "symbols/unwind/cuts.h"
 
 enum { COPIES_AT_A_TIME = 32 };
@@ -126,6 +127,8 @@ static bool unwind(struct unwinder *unwinder, const struct unwind_batch *batch,
         if (copy->is_cut)
             cuts_add(&self->cuts, progress->result, copy->asked_size);
     }
+    /* Every cut is marked, so none is to be guessed from a depth. */
+    builder_metadata(batch->builder)->depth_cap = LIMIT_STACK_DEPTH;
     cuts_advise(&self->cuts, batch->builder);
     return true;
 }

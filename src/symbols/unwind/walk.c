@@ -116,7 +116,11 @@ static void read_registers(struct walk *walk) {
 static enum walk_end explain_failure(const struct walk *walk, const struct rule *rule) {
     if (walk->thread.has_run_out && walk->copy->stack.length >= walk->copy->asked_size)
         return WALK_TOO_DEEP;
-    return rule->kind == RULE_GUESS ? WALK_NO_RULE : WALK_LOST;
+    if (!walk->result.mapping)
+        return WALK_LOST;
+    return find_region(walk)->is_go   ? WALK_LOST_IN_GO
+           : rule->kind == RULE_GUESS ? WALK_NO_RULE
+                                      : WALK_LOST;
 }
 
 static void follow(struct walk *walk, uint64_t address, address_vector *addresses) {

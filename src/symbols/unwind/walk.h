@@ -6,10 +6,11 @@
 
 enum walk_end {
     WALK_WHOLE,
-    WALK_TOO_DEEP,  /* the copy ends before the stack does */
-    WALK_NO_BINARY, /* for the last address */
-    WALK_NO_RULE,   /* nor a frame pointer */
-    WALK_LOST,      /* the caller is on another stack, or the rules lead to no code */
+    WALK_TOO_DEEP,   /* the copy ends before the stack does */
+    WALK_NO_BINARY,  /* for the last address */
+    WALK_NO_RULE,    /* nor a frame pointer */
+    WALK_LOST,       /* the caller is on another stack, or the rules lead to no code */
+    WALK_LOST_IN_GO, /* which has several stacks to a thread */
 
     /* The walk is to be repeated, after: */
     WALK_WANTS_REGION,      /* regions_add */

@@ -47,7 +47,6 @@ static void map_vdso(struct trace *trace, struct mapping mapping, int memory) {
     const size_t size = mapping.limit - mapping.start;
     char *image = keep(allocate(size, 1));
     assert_int_equal(pread(memory, image, size, (off_t)mapping.start), size);
-    VECTOR_PUSH(trace->unwinding.binaries, string_copy(scratch_path("vdso-image")));
     unwinding_map(&trace->unwinding, mapping, "[vdso]",
                   shell_ok("readelf -n %s | awk '/Build ID/ { printf \"%%s\", $NF }'",
                            scratch_file("vdso-image", (struct span){image, size})));
