@@ -1,6 +1,7 @@
 #include "model/builder.h"
 
 #include "base/path_table.h"
+#include "model/node_expansion.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -389,14 +390,40 @@ void builder_expand_frames(struct builder *builder,
     free(old);
 }
 
-struct rewritten_frames {
-    id_vector frames, firsts; /* the second by old frame, and one more */
-};
+/* Neighbours in a binary share their names and debug information, so work on them in this order
+ * stays in the cache. The upper half of an address seldom differs within a mapping. */
+static struct keyed_id *order_by_address(const struct profile *profile) {
+    const uint32_t count = intern_count(&profile->frames);
+    struct keyed_id *order = allocate(count, sizeof *order);
+    uint32_t *mappings = allocate(count, sizeof *mappings);
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = (struct keyed_id){(uint32_t)profile_frame(profile, i)->address, i};
+        mappings[i] = profile_frame(profile, i)->mapping;
+    }
+    sort_by_key(order, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i].key = mappings[order[i].id];
+    sort_by_key(order, count);
+    free(mappings);
+    return order;
+}
 
-static struct frame_list list_rewritten(void *context, uint32_t old) {
-    const struct rewritten_frames *rewritten = context;
-    const uint32_t *first = &rewritten->firsts.items[old];
-    return (struct frame_list){rewritten->frames.items + first[0], first[1] - first[0]};
+static void expand_nodes(struct builder *builder, const struct frame_range *ranges,
+                         const uint32_t *frames) {
+    struct profile *profile = builder->profile;
+    struct node_expansion expansion = {.old = profile->nodes.items,
+                                       .old_count = profile->nodes.count,
+                                       .ranges = ranges,
+                                       .frames = frames};
+    builder_forget_stacks(builder);
+    node_expansion_run(&expansion);
+    VECTOR_RELEASE(profile->nodes);
+    profile->nodes.items = expansion.nodes;
+    profile->nodes.count = profile->nodes.capacity = expansion.count;
+    uint32_t *nodes = samples_nodes(&profile->samples);
+    for (size_t i = 0; i < profile->samples.count; i++)
+        nodes[i] = expansion.new_ids[nodes[i]];
+    free(expansion.new_ids);
 }
 
 void builder_rewrite_frames(struct builder *builder,
@@ -409,23 +436,30 @@ void builder_rewrite_frames(struct builder *builder,
     memset(&profile->frame_inputs, 0, sizeof profile->frame_inputs);
     profile->joined_inputs = 0;
     builder_add_frame(builder, (struct frame){0});
-    struct rewritten_frames rewritten = {0};
-    VECTOR_RESERVE(rewritten.frames, intern_count(&old.frames));
-    VECTOR_PUSH(rewritten.firsts, 0);
-    for (uint32_t i = 0; i < intern_count(&old.frames); i++) {
-        rewrite(context, builder, *profile_frame(&old, i), &rewritten.frames);
-        for (size_t at = VECTOR_LAST(rewritten.firsts);
-             old.joined_inputs && at < rewritten.frames.count; at++)
-            builder_note_frame_inputs(builder, rewritten.frames.items[at],
-                                      profile_frame_inputs(&old, i));
-        VECTOR_PUSH(rewritten.firsts, (uint32_t)rewritten.frames.count);
+    const uint32_t count = intern_count(&old.frames);
+    struct keyed_id *order = order_by_address(&old);
+    struct frame_range *ranges = allocate(count, sizeof *ranges);
+    id_vector frames = {0};
+    VECTOR_RESERVE(frames, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t id = order[i].id;
+        const uint32_t first = (uint32_t)frames.count;
+        if (i + FETCH_AHEAD < count) {
+            __builtin_prefetch(&old.frames.entries.items[order[i + FETCH_AHEAD].id]);
+            __builtin_prefetch(profile_frame(&old, order[i + FETCH_AHEAD / 8].id));
+        }
+        rewrite(context, builder, *profile_frame(&old, id), &frames);
+        for (size_t at = first; old.joined_inputs && at < frames.count; at++)
+            builder_note_frame_inputs(builder, frames.items[at], profile_frame_inputs(&old, id));
+        ranges[id] = (struct frame_range){first, (uint32_t)frames.count - first};
     }
     profile->joined_inputs = old.joined_inputs;
     intern_release(&old.frames);
     VECTOR_RELEASE(old.frame_inputs);
-    builder_expand_frames(builder, list_rewritten, &rewritten);
-    VECTOR_RELEASE(rewritten.frames);
-    VECTOR_RELEASE(rewritten.firsts);
+    free(order);
+    expand_nodes(builder, ranges, frames.items);
+    free(ranges);
+    VECTOR_RELEASE(frames);
 }
 
 void builder_replace_labels(struct builder *builder, const struct sample_tags *tags, size_t count) {

@@ -1,9 +1,41 @@
 #include "model/depth_cap.h"
 
+#include <pthread.h>
+
 /* Go counts inlined frames towards its limit and perf does not, so both depths are kept. */
 struct depth {
     uint16_t frames, calls;
 };
+
+struct measuring {
+    const struct preorder_node *nodes;
+    const struct depth *steps; /* by frame */
+    struct depth *depths;
+    pthread_mutex_t lock;
+    struct depth deepest;
+};
+
+static struct depth deeper(struct depth a, struct depth b) {
+    return (struct depth){MAX(a.frames, b.frames), MAX(a.calls, b.calls)};
+}
+
+/* A depth that wraps round has been at UINT16_MAX, which rules any cap out. */
+static void measure_range(void *context, uint32_t first, uint32_t end) {
+    struct measuring *measuring = context;
+    const struct preorder_node *nodes = measuring->nodes;
+    struct depth *depths = measuring->depths;
+    struct depth most = {0};
+    for (uint32_t node = first; node < end; node++) {
+        const struct depth above = depths[nodes[node].parent];
+        const struct depth step = measuring->steps[nodes[node].frame];
+        depths[node] = (struct depth){(uint16_t)(above.frames + step.frames),
+                                      (uint16_t)(above.calls + step.calls)};
+        most = deeper(most, depths[node]);
+    }
+    pthread_mutex_lock(&measuring->lock);
+    measuring->deepest = deeper(measuring->deepest, most);
+    pthread_mutex_unlock(&measuring->lock);
+}
 
 static struct depth *measure_depths(const struct profile *profile, const struct preorder_tree *tree,
                                     struct depth *deepest) {
@@ -15,17 +47,11 @@ static struct depth *measure_depths(const struct profile *profile, const struct 
         steps[i] = (struct depth){counts, counts && !frame->inlined};
     }
     struct depth *depths = allocate(tree->count, sizeof *depths);
-    struct depth most = depths[0] = (struct depth){0};
-    for (uint32_t node = 1; node < tree->count && most.frames < UINT16_MAX; node++) {
-        const struct depth above = depths[tree->nodes[node].parent];
-        const struct depth step = steps[tree->nodes[node].frame];
-        depths[node] = (struct depth){(uint16_t)(above.frames + step.frames),
-                                      (uint16_t)(above.calls + step.calls)};
-        most = (struct depth){MAX(most.frames, depths[node].frames),
-                              MAX(most.calls, depths[node].calls)};
-    }
+    struct measuring measuring = {tree->nodes, steps, depths, PTHREAD_MUTEX_INITIALIZER, {0}};
+    depths[0] = (struct depth){0};
+    preorder_tree_descend(tree, measure_range, &measuring);
     free(steps);
-    *deepest = most;
+    *deepest = measuring.deepest;
     return depths;
 }
 

@@ -89,8 +89,12 @@ struct health health_new(const struct filtered_run *filtered) {
         const struct keyed_id sample = indexed->samples[i];
         if (sample.key && !stacks && !indexed->is_cut)
             break; /* empty stacks come first */
-        const int64_t weight = magnitude(values[sample.id]);
         const unsigned flaws = stacks ? stacks[sample.key].flaws : 0;
+        /* Most samples are sound, and reading a value is a cache miss. */
+        if (sample.key && stacks && tally.has_callers && !flaws &&
+            !stacks[sample.key].nameless_frame && !(indexed->is_cut && indexed->is_cut[sample.id]))
+            continue;
+        const int64_t weight = magnitude(values[sample.id]);
         if (!sample.key || flaws & FLAW_FILLER)
             health->empty += weight;
         if (flaws & FLAW_TRUNCATED || (indexed->is_cut && indexed->is_cut[sample.id]))

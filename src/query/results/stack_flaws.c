@@ -1,6 +1,8 @@
 #include "query/results/stack_flaws.h"
 
-enum { MOST_SHALLOW_CALLS = 2, LEAST_NAMELESS_STRETCH = 3 };
+#include "base/pool.h"
+
+enum { MOST_SHALLOW_CALLS = 2, LEAST_NAMELESS_STRETCH = 3, PART_FRAMES = 1 << 13 };
 
 /* Of a frame; a stack has those of all its frames. */
 enum trait {
@@ -123,23 +125,47 @@ static struct stack_flaws extend(struct stack_flaws stack, uint32_t frame, uint8
     return stack;
 }
 
-struct stack_flaws *stack_flaws_find(const struct indexed_profile *indexed) {
-    const struct profile *profile = indexed->profile;
-    const struct preorder_node *nodes = indexed->tree.nodes;
-    uint8_t *traits = allocate_zeroed(intern_count(&profile->frames), sizeof *traits);
+struct search {
+    const struct indexed_profile *indexed;
+    uint8_t *traits; /* by frame */
+    atomic_bool may_have_flaws;
+    struct stack_flaws *stacks;
+};
+
+static void find_traits(void *context, size_t part) {
+    struct search *search = context;
+    const struct profile *profile = search->indexed->profile;
+    const uint32_t first = (uint32_t)part * PART_FRAMES;
     bool may_have_flaws = false;
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
-        if (!indexed->frame_is_used[i])
+    for (uint32_t i = first; i < MIN(first + PART_FRAMES, intern_count(&profile->frames)); i++) {
+        if (!search->indexed->frame_is_used[i])
             continue;
-        traits[i] = traits_of(profile, profile_frame(profile, i));
-        may_have_flaws |=
-            !traits[i] || traits[i] & (TRAIT_TRUNCATION | TRAIT_NAMELESS | TRAIT_NATIVE);
+        const uint8_t traits = search->traits[i] = traits_of(profile, profile_frame(profile, i));
+        may_have_flaws |= !traits || traits & (TRAIT_TRUNCATION | TRAIT_NAMELESS | TRAIT_NATIVE);
     }
-    struct stack_flaws *stacks =
-        may_have_flaws ? allocate_zeroed(indexed->tree.count, sizeof *stacks) : NULL;
-    for (uint32_t node = 1; stacks && node < indexed->tree.count; node++)
+    if (may_have_flaws)
+        search->may_have_flaws = true;
+}
+
+static void extend_stacks(void *context, uint32_t first, uint32_t end) {
+    const struct search *search = context;
+    const struct preorder_node *nodes = search->indexed->tree.nodes;
+    const uint8_t *traits = search->traits;
+    struct stack_flaws *stacks = search->stacks;
+    for (uint32_t node = first; node < end; node++)
         stacks[node] =
             extend(stacks[nodes[node].parent], nodes[node].frame, traits[nodes[node].frame]);
-    free(traits);
-    return stacks;
+}
+
+struct stack_flaws *stack_flaws_find(const struct indexed_profile *indexed) {
+    const uint32_t frame_count = intern_count(&indexed->profile->frames);
+    struct search search = {.indexed = indexed,
+                            .traits = allocate_zeroed(frame_count, sizeof *search.traits)};
+    pool_for_each((frame_count + PART_FRAMES - 1) / PART_FRAMES, find_traits, &search);
+    if (search.may_have_flaws) {
+        search.stacks = allocate_zeroed(indexed->tree.count, sizeof *search.stacks);
+        preorder_tree_descend(&indexed->tree, extend_stacks, &search);
+    }
+    free(search.traits);
+    return search.stacks;
 }
