@@ -68,7 +68,9 @@ static const char *label_totals(const char *path, const char *key) {
 
 TEST(both_byte_orders_and_both_layouts_read_alike) {
     for (int kind = 0; kind < 4; kind++) {
-        struct recording r = {.is_big_endian = kind % 2, .events = {{"cycles:u", .flag = 5}, {"faults", .type = 1, .config = 2}}};
+        struct recording r = {
+            .is_big_endian = kind % 2,
+            .events = {{"cycles:u", .flag = 5}, {"faults", .type = 1, .config = 2}}};
         begin(&r);
         recording_begin_sample(
             &r, KERNEL + 8, 7,
@@ -223,6 +225,19 @@ TEST(bpf_programs_are_named_by_the_recording) {
     recording_end_record(&r, SAMPLE, IN_KERNEL);
     assert_string_equal(samples_of(recording_as_file(&r, "a"), "cpu-clock"),
                         "1 bpf_prog_12_drop k+4\n");
+}
+
+TEST(a_kcore_folder_brings_its_own_kernel_symbols) {
+    struct recording r = {.events = {CLOCK}};
+    begin(&r);
+    recording_begin_sample(&r, KERNEL + 0x18, 1, WORDS(KERNEL_PART, KERNEL + 0x18));
+    recording_end_record(&r, SAMPLE, IN_KERNEL);
+    shell_ok("mkdir -p $SCRATCH/folder/kcore_dir");
+    recording_as_file(&r, "folder/data");
+    scratch_file("folder/kcore_dir/kallsyms", SPAN("ffffffff81000000 T _text\n"
+                                                   "ffffffff81000010 t saved_name\n"
+                                                   "ffffffff81000020 t next_name\n"));
+    assert_contains(shell_ok("profview top $SCRATCH/folder"), "saved_name");
 }
 
 TEST(a_build_id_may_come_after_its_mapping) {
@@ -428,6 +443,7 @@ int main(void) {
         cmocka_unit_test(a_branch_stack_gives_callers_only_if_it_is_a_call_stack),
         cmocka_unit_test(kinds_of_core_are_added_and_kept_apart),
         cmocka_unit_test(bpf_programs_are_named_by_the_recording),
+        cmocka_unit_test(a_kcore_folder_brings_its_own_kernel_symbols),
         cmocka_unit_test(a_build_id_may_come_after_its_mapping),
         cmocka_unit_test(losses_are_counted_once_and_throttling_is_reported),
         cmocka_unit_test(a_wait_is_charged_to_the_stack_that_left_the_cpu),

@@ -116,6 +116,7 @@ TEST(java_and_ocaml_are_spelled_as_perf_does) {
         const char *name =
             shell_ok("%s --input-format perf-script $SCRATCH/spin.data | jq '.rows[0].name'", top);
         assert_contains(name, "Cart.");
+        assert_string_equal(name, shell_ok("%s $SCRATCH/spin.data | jq '.rows[0].name'", top));
         assert_string_equal(
             name, shell_ok("perf script -i $SCRATCH/spin.data | %s | jq '.rows[0].name'", top));
     }
