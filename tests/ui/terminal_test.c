@@ -178,7 +178,7 @@ TEST(an_editor_borrows_the_terminal) {
 }
 
 TEST(signals_restore_the_terminal) {
-    static const int signals[] = {SIGTERM, SIGINT, SIGSEGV, SIGABRT};
+    static const int signals[] = {SIGTERM, SIGINT, SIGSEGV, SIGABRT, SIGPROF, SIGPWR};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         run("ASAN_OPTIONS=handle_segv=0 TSAN_OPTIONS=handle_segv=0 " RECORD_PID SMALL);
         wait_for("render 500");

@@ -71,13 +71,14 @@ static void handle(int number, void (*handler)(int), int flags) {
 
 /* Set before curses starts, which then leaves these signals alone. */
 static void catch_signals(void) {
-    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE, SIGALRM,
-                                SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT, SIGSEGV, SIGBUS,
-                                SIGFPE,  SIGILL,  SIGTRAP, SIGSYS};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+    static const int harmless[] = {SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP, SIGTTIN, SIGTTOU};
+    for (int number = 1; number <= SIGRTMAX; number++) {
+        bool is_fatal = true;
+        for (size_t i = 0; i < COUNT_OF(harmless); i++)
+            is_fatal &= number != harmless[i];
         struct sigaction current;
-        if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            handle(fatal[i], on_fatal_signal, (int)SA_RESETHAND);
+        if (is_fatal && sigaction(number, NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+            handle(number, on_fatal_signal, (int)SA_RESETHAND);
     }
     handle(SIGWINCH, on_passing_signal, SA_RESTART);
     handle(SIGTSTP, on_passing_signal, SA_RESTART);
