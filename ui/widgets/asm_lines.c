@@ -19,7 +19,7 @@ enum {
     WIDTH_FOR_TWO_COLUMNS = 140,
     NARROW_LANES = 4,
     INSTRUCTION_INDENT = 2,
-    MOST_DEPTH_SHOWN = 4,
+    MOST_DEPTH_SHOWN = 3,
 };
 
 struct outline asm_outline_for(const struct asm_listing *listing, int width, bool hides_source) {
@@ -176,6 +176,24 @@ static void draw_instruction(const struct pen *pen, const struct outline_line *l
     buffer_release(&name);
 }
 
+/* It takes at most `width` columns, and loses its qualifier before its end. */
+static void draw_inlined_name(const struct pen *pen, const struct outline_line *line, int width,
+                              struct area *row) {
+    const struct style style = pen_style(pen, ROLE_ACCENT);
+    struct area room = area_part(*row, 0, 0, width, 1);
+    struct buffer name = {0};
+    area_repeat(area_take_left(&room, (int)MIN(line->depth, MOST_DEPTH_SHOWN)), "›", style);
+    area_take_left(&room, 1);
+    add_symbol_name(pen->session, line->place->function, &name);
+    struct span shown = buffer_span(&name);
+    const size_t colon = span_find_last(shown, ':');
+    if (columns_of(shown) > room.width && colon != SPAN_NOT_FOUND)
+        shown = span_from(shown, colon + 1);
+    area_write(&room, style, shown);
+    area_take_left(row, width - room.width);
+    buffer_release(&name);
+}
+
 static void draw_source(const struct pen *pen, const struct outline_line *line, struct area row) {
     const struct asm_place *place = line->place;
     const struct listing_line code =
@@ -183,17 +201,8 @@ static void draw_source(const struct pen *pen, const struct outline_line *line, 
     const bool has_text = span_trim(code.text).length > 0;
     const bool is_at_home = place->path == line->part->places.items[0].path;
     struct buffer text = {0};
-    for (uint32_t depth = 0; depth < MIN(line->depth, MOST_DEPTH_SHOWN); depth++)
-        buffer_add_text(&text, "›");
-    if (line->depth) {
-        buffer_add_byte(&text, ' ');
-        add_symbol_name(pen->session, place->function, &text);
-        struct area name = area_part(row, 0, 0, has_text ? row.width * 2 / 5 : row.width, 1);
-        const int width = name.width;
-        area_write(&name, pen_style(pen, ROLE_ACCENT), buffer_span(&text));
-        area_take_left(&row, width - name.width);
-    }
-    buffer_clear(&text);
+    if (line->depth)
+        draw_inlined_name(pen, line, has_text ? row.width * 2 / 5 : row.width, &row);
     const bool names_file = !has_text || (!is_at_home && (!line->depth || is_wide(row)));
     buffer_add_text(&text, !line->depth ? "" : names_file ? " " : ":");
     if (names_file)
@@ -232,42 +241,36 @@ static void draw_callee(const struct pen *pen, const struct asm_callee *callee, 
     buffer_release(&name);
 }
 
+static void draw_code(const struct pen *pen, const struct asm_page *page, size_t index,
+                      struct area row) {
+    const struct outline_line *line = &page->outline->lines.items[index];
+    const enum outline_kind kind = line->kind;
+    const double heat = kind == OUTLINE_INSTRUCTION
+                            ? asm_heat(page->listing, larger_side(line->instruction->cost.total))
+                            : 0;
+    draw_margin(pen, page, index, heat, &row);
+    struct area source = row;
+    if (page->outline->layout == SOURCE_BETWEEN)
+        area_take_left(&row, INSTRUCTION_INDENT);
+    else if (line->place)
+        row = area_take_left(&source, BESIDE_COLUMNS);
+    if (line->place)
+        draw_source(pen, line, source);
+    if (kind == OUTLINE_INSTRUCTION)
+        draw_instruction(pen, line, heat, row);
+    else if (kind == OUTLINE_CALLEE)
+        draw_callee(pen, line->callee, row);
+    else if (kind == OUTLINE_GAP)
+        area_write(&row, pen_style(pen, ROLE_FAINT), SPAN("···"));
+}
+
 void draw_asm_line(const struct pen *pen, const struct asm_page *page, size_t index,
                    struct area row) {
     const struct outline_line *line = &page->outline->lines.items[index];
-    const double heat = line->instruction && line->kind == OUTLINE_INSTRUCTION
-                            ? asm_heat(page->listing, larger_side(line->instruction->cost.total))
-                            : 0;
-    if (line->instruction || line->kind == OUTLINE_GAP)
-        draw_margin(pen, page, index, heat, &row);
-    const bool is_beside = page->outline->layout == SOURCE_BESIDE;
-    struct area source = row;
-    if (line->place && is_beside)
-        row = area_take_left(&source, BESIDE_COLUMNS);
-    else if (!is_beside && page->outline->layout != SOURCE_HIDDEN &&
-             (line->instruction || line->kind == OUTLINE_GAP))
-        area_take_left(&row, INSTRUCTION_INDENT);
-    if (line->place)
-        draw_source(pen, line, source);
-    switch (line->kind) {
-    case OUTLINE_PART:
+    if (line->kind == OUTLINE_PART)
         draw_part(pen, page, line->part, row);
-        break;
-    case OUTLINE_REMARK:
+    else if (line->kind == OUTLINE_REMARK)
         area_printf(&row, pen_style(pen, ROLE_WARNING), " %s", line->remark);
-        break;
-
-    case OUTLINE_INSTRUCTION:
-        draw_instruction(pen, line, heat, row);
-        break;
-    case OUTLINE_CALLEE:
-        draw_callee(pen, line->callee, row);
-        break;
-    case OUTLINE_GAP:
-        area_write(&row, pen_style(pen, ROLE_FAINT), SPAN("···"));
-        break;
-    case OUTLINE_SOURCE:
-    case OUTLINE_BLANK:
-        break;
-    }
+    else if (line->kind != OUTLINE_BLANK)
+        draw_code(pen, page, index, row);
 }

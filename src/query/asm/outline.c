@@ -3,8 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Of a longer chain of inlined calls that begins at one instruction, the middle is left out. */
-enum { MOST_NEW_PLACES = 3, LEAST_ADDRESS_DIGITS = 4 };
+enum { LEAST_ADDRESS_DIGITS = 4 };
 
 static struct outline_line *add_line(struct outline *outline, enum outline_kind kind,
                                      const struct asm_part *part,
@@ -30,8 +29,10 @@ static void add_source(struct outline *outline, const struct asm_part *part,
     /* Back from an inlined call, its line is said again. */
     same -= earlier && same == count && count < earlier->place_count;
     for (uint32_t depth = same; depth < count; depth++) {
-        if ((depth - same >= MOST_NEW_PLACES - 1 && depth + 1 < count) ||
-            (!depth && !places[depth].line))
+        /* Libraries inline many levels deep, which would bury the instructions. */
+        const bool is_in_the_middle =
+            depth > 1 && depth + 1 < count && places[depth].path != places[0].path;
+        if (is_in_the_middle || !places[depth].line)
             continue;
         struct outline_line *line = add_line(outline, OUTLINE_SOURCE, part, instruction);
         line->place = &places[depth];
