@@ -341,8 +341,8 @@ static void describe_asm(struct session *session, void *state, struct detail *de
         describe_cost(session, "total", listing->row, listing->cost.total, &detail->numbers);
         describe_cost(session, "self", listing->row, listing->own_self, &detail->numbers);
     }
-    if (line && line->kind == OUTLINE_INSTRUCTION && larger_side(line->instruction->cost.total) &&
-        !session->answer->comparison)
+    if (line && line->instruction && line->kind == OUTLINE_INSTRUCTION &&
+        larger_side(line->instruction->cost.total) && !session->answer->comparison)
         describe_cost(session, "this instruction", ROW_ALL, line->instruction->cost.total,
                       &detail->numbers);
     if (!line || !place)

@@ -20,7 +20,7 @@ struct asm_callee {
 struct asm_place {
     const char *function, *path;    /* empty if unknown */
     int32_t line;                   /* 0 if unknown */
-    const struct source_file *file; /* NULL without a path */
+    const struct source_file *file; /* NULL without a path, or if it is a misfit */
 };
 
 enum asm_kind { ASM_PLAIN, ASM_JUMP, ASM_CALL, ASM_UNKNOWN };
@@ -66,6 +66,7 @@ struct asm_listing {
     int64_t peak;                  /* the largest total of an instruction, on either side */
     VECTOR(struct asm_part) parts; /* the hottest first */
     VECTOR(struct asm_unplaced) unplaced;
+    const char *misfit_path; /* of a source file that is not the one that was built, or NULL */
 };
 
 void asm_part_release(struct asm_part *part);

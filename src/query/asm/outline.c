@@ -45,7 +45,8 @@ static bool shows_callees(const struct asm_instruction *instruction) {
     return instruction->callees.count > 1 || !asm_is_plain_call(instruction);
 }
 
-static void add_remarks(struct outline *outline, const struct asm_part *part) {
+static void add_remarks(struct outline *outline, const struct asm_listing *listing,
+                        const struct asm_part *part) {
     const struct asm_place *first = NULL;
     for (size_t i = 0; !first && i < part->places.count; i++)
         first = part->places.items[i].line ? &part->places.items[i] : NULL;
@@ -53,6 +54,9 @@ static void add_remarks(struct outline *outline, const struct asm_part *part) {
     if (!first)
         remark =
             string_copy("No lines: build with -g, or name the debug file's folder with --symbols.");
+    else if (listing->misfit_path)
+        remark = string_format("%s is not the version that was built; --source DIR names that.",
+                               span_basename(span_of(listing->misfit_path)).data);
     else if (first->file && !first->file->path)
         remark = string_format("%s was not found; name its folder with --source DIR.",
                                span_basename(span_of(first->path)).data);
@@ -136,7 +140,7 @@ struct outline outline_new(const struct asm_listing *listing, enum source_layout
             add_line(&outline, OUTLINE_BLANK, NULL, NULL);
         add_line(&outline, OUTLINE_PART, part, NULL);
         if (!i && layout != SOURCE_HIDDEN)
-            add_remarks(&outline, part);
+            add_remarks(&outline, listing, part);
         add_part(&outline, part);
     }
     link_jumps(&outline);

@@ -2,6 +2,7 @@
 
 #include "base/regular_file.h"
 #include "names/demangle.h"
+#include "query/asm/asm_fit.h"
 #include "workspace/asm/locate.h"
 
 struct disassembler {
@@ -235,8 +236,10 @@ void disassembler_list(struct disassembler *disassembler, const struct analysis 
         place_site(&drafts, &sites.all.items[i], &locations[i],
                    &listings[sites.all.items[i].listing]);
     sites_charge(&sites, listings);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         asm_listing_order(&listings[i]);
+        asm_fit_drop_misfits(&listings[i]);
+    }
     drafts_release(&drafts);
     free(locations);
     sites_release(&sites);
@@ -272,6 +275,7 @@ struct asm_listing disassembler_list_at(struct disassembler *disassembler,
     add_cold_parts(&drafts);
     for (size_t i = 0; i < drafts.all.count; i++)
         add_part(disassembler, &drafts.all.items[i], &listing);
+    asm_fit_drop_misfits(&listing);
     drafts_release(&drafts);
     return listing;
 }

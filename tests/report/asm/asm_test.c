@@ -87,6 +87,14 @@ TEST(the_text_has_source_inlined_calls_arrows_and_the_cold_part) {
     assert_contains(shell_ok("profview asm '^main$'" TILL), "till.c was not found");
 }
 
+TEST(source_of_another_version_is_not_shown) {
+    shell_ok("mkdir $SCRATCH/edited && sed '16s|.*|// gone|' " PROGRAMS
+             "/till.c > $SCRATCH/edited/till.c");
+    const char *text = shell_ok("profview asm '^digest$' --source $SCRATCH/edited" TILL);
+    assert_contains(text, "till.c is not the version that was built");
+    assert_contains(text, "till.c:15\n");
+}
+
 TEST(a_function_that_is_only_inlined_is_listed_in_its_hosts) {
     assert_string_equal(shell_ok("profview asm '^mix$' --format json" TILL
                                  " | jq -c '.functions[] | [.flat, (.instructions | (map(.symbol) "
@@ -245,6 +253,7 @@ int main(void) {
             a_call_is_charged_once_a_stack_whether_or_not_its_address_was_stepped_back),
         cmocka_unit_test(filters_apply),
         cmocka_unit_test(the_text_has_source_inlined_calls_arrows_and_the_cold_part),
+        cmocka_unit_test(source_of_another_version_is_not_shown),
         cmocka_unit_test(a_function_that_is_only_inlined_is_listed_in_its_hosts),
         cmocka_unit_test(bytes_that_are_not_understood_keep_the_rest_in_step),
         cmocka_unit_test(a_stripped_binary_is_divided_by_its_table_for_unwinding),
