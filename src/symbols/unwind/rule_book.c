@@ -10,6 +10,7 @@ enum {
     PLT_ENTRY_BYTES = 16,
     PLT_HEADER_PUSHED_AT = 6, /* offsets of the instructions after each push */
     PLT_ENTRY_PUSHED_AT = 11,
+    ARM64_PLT_HEADER_BYTES = 32,
     ENTRY_CODE_BYTES = 128,
 };
 
@@ -96,18 +97,27 @@ static bool is_sigreturn(const struct rule_book *book, uint64_t address) {
            has_code(book->file, address - book->machine->sigreturn_second, code);
 }
 
+/* On the way to binding lazily, code in .plt pushes words. On x86 an entry pushes one and the
+ * header another. On arm64 the header pushes two, first or after a landing pad. */
+static unsigned count_pushed(const struct rule_book *book, uint64_t plt, uint64_t offset) {
+    if (book->machine->elf_machine != EM_AARCH64)
+        return offset < PLT_ENTRY_BYTES ? 1U + (offset >= PLT_HEADER_PUSHED_AT)
+                                        : offset % PLT_ENTRY_BYTES >= PLT_ENTRY_PUSHED_AT;
+    const struct span push = SPAN("\xf0\x7b\xbf\xa9"); /* stp x16, x30, [sp, #-16]! */
+    for (uint64_t at = 0; at < offset && offset < ARM64_PLT_HEADER_BYTES; at += push.length)
+        if (has_code(book->file, plt + at, push))
+            return 2;
+    return 0;
+}
+
 /* Only GNU ld and gold describe their stubs, and only for x86. */
 static bool find_stub_rule(const struct rule_book *book, uint64_t address, struct rule *rule) {
     for (size_t i = 0; i < COUNT_OF(book->stubs); i++) {
-        const uint64_t offset = address - book->stubs[i].sh_addr;
-        if (offset >= book->stubs[i].sh_size)
+        const uint64_t start = book->stubs[i].sh_addr;
+        if (address - start >= book->stubs[i].sh_size)
             continue;
-        /* On the way to binding lazily, an entry of .plt pushes a word and its header another. */
-        unsigned pushed = 0;
-        if (i == 0 && !machine_has_link_register(book->machine))
-            pushed = offset < PLT_ENTRY_BYTES ? 1U + (offset >= PLT_HEADER_PUSHED_AT)
-                                              : offset % PLT_ENTRY_BYTES >= PLT_ENTRY_PUSHED_AT;
-        *rule = machine_stub_rule(book->machine, pushed);
+        *rule =
+            machine_stub_rule(book->machine, i ? 0 : count_pushed(book, start, address - start));
         return true;
     }
     return false;
