@@ -42,6 +42,8 @@ void app_free(struct app *app) {
     feed_free(app->feed);
     preparer_free(app->preparer);
     VECTOR_RELEASE(app->waiting_events);
+    buttons_clear(&app->buttons);
+    VECTOR_RELEASE(app->buttons);
     prompt_release(&app->prompt);
     session_release(&app->session);
     close(app->wake_fd);
@@ -59,7 +61,7 @@ static void prepare(struct app *app) {
  * changing. */
 static void take_news(struct app *app) {
     struct session *session = &app->session;
-    if (!session->is_live || session->is_frozen || session_is_behind(session))
+    if (!session->is_live || session->is_frozen || session_is_behind(session) || preparer_has_aside(app->preparer))
         return;
     struct feed_news news = feed_take(app->feed);
     session->is_live = !news.has_ended;
@@ -84,6 +86,10 @@ static bool has_waiting(const struct app *app) {
 bool app_is_busy(const struct app *app) {
     return !app->has_failed && (!app->session.answer || session_is_behind(&app->session) ||
                                 !preparer_is_ready(app->preparer));
+}
+
+bool app_is_settled(const struct app *app) {
+    return !app_is_busy(app) && !preparer_has_aside(app->preparer);
 }
 
 bool app_is_blank(const struct app *app) {
@@ -120,6 +126,8 @@ static void act_by_default(struct app *app, enum action action) {
     } else if (action == ACTION_MARK) {
         session_say(session, ROLE_TEXT,
                     "To compare, mark two values in Labels, or two ranges in Timeline.");
+    } else if (action == ACTION_NEXT_PANE) {
+        session_say(session, ROLE_TEXT, "Flame and Callers have panes.");
     } else if (action == ACTION_EDIT && session->display.view != &view_source) {
         session_open_view(session, &view_source);
         app->waiting_action = action;
@@ -190,14 +198,11 @@ static void handle_paste(struct app *app, uint32_t character) {
 static void handle_pointer(struct app *app, const struct event *event) {
     struct session *session = &app->session;
     const struct view *view = current_view(app);
+    const char *command = event->kind == EVENT_PRESS ? buttons_find(&app->buttons, event->x, event->y) : NULL;
     if (event->kind == EVENT_RIGHT_PRESS) {
         act(app, ACTION_BACK);
-    } else if (event->kind == EVENT_PRESS && event->y == app->tabs_y) {
-        size_t tab = 0;
-        while (tab < VIEW_COUNT && event->x >= app->tab_ends[tab])
-            tab++;
-        if (tab < VIEW_COUNT)
-            session_open_view(session, all_views[tab]);
+    } else if (command) {
+        run_line(app, command);
     } else if (has_content(app) && view->list) {
         const enum action action = list_point(view->list, session, current_state(app), event);
         if (action)
@@ -209,8 +214,10 @@ static void handle_pointer(struct app *app, const struct event *event) {
 
 static void handle(struct app *app, const struct event *event) {
     struct session *session = &app->session;
-    if (!app->prompt.is_open && event->kind != EVENT_RELEASE)
+    if (!app->prompt.is_open && event->kind != EVENT_RELEASE) {
         string_replace(&session->message, NULL);
+        session->choices = CHOICES_NONE;
+    }
     if (event->kind == EVENT_PASTE)
         handle_paste(app, event->key);
     else if (event->kind == EVENT_KEY && app->prompt.is_open)
@@ -357,11 +364,12 @@ void app_draw(struct app *app, struct canvas *canvas, int width, int height) {
     canvas_reset(canvas, width, height, session_style(session, ROLE_TEXT));
     struct area area = area_of(canvas);
     app_resize(app, width, height);
+    buttons_clear(&app->buttons);
     if (width < LEAST_WIDTH || height < LEAST_HEIGHT) {
         area_write_wrapped(area, session_style(session, ROLE_FAINT), SPAN("too small"));
         return;
     }
-    frame_draw_header(session, header_status(app).text, area_take_top(&area, 1));
+    header_draw(session, header_status(app).text, area_take_top(&area, 1), &app->buttons);
     if (!session->answer) {
         draw_loading(app, area);
         return;
@@ -371,13 +379,14 @@ void app_draw(struct app *app, struct canvas *canvas, int width, int height) {
                     " ! %s", app->feed_trouble);
     if (height >= HEIGHT_FOR_DETAIL)
         frame_draw_concern(session, &area);
-    app->tabs_y = area.y;
-    frame_draw_tabs(session, area_take_top(&area, 1), app->tab_ends);
+    header_draw_tabs(session, area_take_top(&area, 1), &app->buttons);
     frame_draw_question(session, &area);
     if (app->prompt.is_open)
         prompt_draw(&app->prompt, session, area_take_bottom(&area, 1));
     if (session->message)
         frame_draw_message(session, &area);
+    else if (session->choices && !app->prompt.is_open)
+        header_draw_choices(session, &area, &app->buttons);
     else if (!app->prompt.is_open)
         frame_draw_hints(session, area_take_bottom(&area, 1));
     draw_view(app, area);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/commands/prompt.h"
+#include "ui/header.h"
 #include "ui/preparer.h"
 #include "ui/screen/event.h"
 #include "workspace/live/feed.h"
@@ -14,7 +15,7 @@ struct app {
     /* These came before the view was ready for them; the action is first. */
     enum action waiting_action;
     VECTOR(struct event) waiting_events;
-    int tabs_y, tab_ends[VIEW_COUNT];
+    button_vector buttons; /* as last drawn */
 
     struct feed *feed;
     int wake_fd;        /* readable when app_update has something to do */
@@ -34,6 +35,8 @@ void app_update(struct app *app);
 /* Whether the screen is behind: nothing is loaded yet, or a question or a view is being worked on.
  */
 bool app_is_busy(const struct app *app);
+/* Whether nothing at all is left to do, not even what no key waits for. */
+bool app_is_settled(const struct app *app);
 /* Whether the screen shows progress, and so must be drawn from time to time. */
 bool app_shows_progress(const struct app *app);
 

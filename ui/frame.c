@@ -1,73 +1,9 @@
 #include "ui/frame.h"
 
 #include "base/units.h"
-#include "query/results/facts.h"
 #include "ui/widgets/cells.h"
 
-#include <stdio.h>
-
-enum { MOST_NAME_ROWS = 4, MOST_QUESTION_ROWS = 3, LEAST_TITLE_WIDTH = 16 };
-
-static void add_side_name(const struct answer *answer, enum side side, struct buffer *out) {
-    struct buffer name = {0};
-    run_set_add_side_name(&answer->analysis->run_set, side, &name);
-    struct span text = buffer_span(&name);
-    text.length -= text.length > 1 && span_ends_with(text, "/");
-    /* Folders are left out, unless they are all that tells the sides apart. */
-    const struct profile *first = answer->analysis->filtered_runs.items[0].profile;
-    const struct profile *last = VECTOR_LAST(answer->analysis->filtered_runs).profile;
-    const bool needs_folder =
-        answer->comparison && span_equals(span_basename(profile_string(first, first->meta.name)),
-                                          span_basename(profile_string(last, last->meta.name)));
-    buffer_add(out, needs_folder || span_find_text(text, "://") != SPAN_NOT_FOUND
-                        ? text
-                        : span_basename(text));
-    buffer_release(&name);
-}
-
-static void add_summary(const struct answer *answer, struct buffer *title, struct buffer *summary) {
-    const struct analysis *analysis = answer->analysis;
-    const struct comparison *comparison = answer->comparison;
-    add_side_name(answer, SIDE_BASE, title);
-    if (!comparison) {
-        buffer_add_text(summary, "   ");
-        facts_add_total(analysis, summary);
-        buffer_add_text(summary, "   ");
-        facts_add_extent(&analysis->filtered_runs.items[0], summary);
-        return;
-    }
-    buffer_add_text(title, " → ");
-    add_side_name(answer, SIDE_NEW, title);
-    buffer_printf(summary, "   %s %s → %s",
-                  analysis->filtered_runs.items[0].run->scope.type ? "total" : analysis->type.name,
-                  comparison_format(comparison, comparison->whole.value[SIDE_BASE]).text,
-                  comparison_format(comparison, comparison->whole.value[SIDE_NEW]).text);
-    if (comparison->scale != SCALE_SHARE)
-        buffer_printf(summary, " %s", change_format_ratio(&comparison->whole).text);
-    buffer_printf(summary, "   %s", scale_title(comparison->scale));
-}
-
-void frame_draw_header(struct session *session, const char *status, struct area row) {
-    struct buffer title = {0};
-    struct buffer summary = {0};
-    area_fill(row, session_style(session, ROLE_HEADER));
-    area_take_left(&row, 1);
-    if (session->answer)
-        add_summary(session->answer, &title, &summary);
-    else
-        buffer_add_text(&title, session->options->title);
-    if (*status)
-        area_write_column((struct area[]){area_take_right(&row, columns_of(span_of(status)) + 2)},
-                          columns_of(span_of(status)) + 1, session_style(session, ROLE_TITLE),
-                          status);
-    const int room =
-        MAX(row.width - columns_of(buffer_span(&summary)), MIN(LEAST_TITLE_WIDTH, row.width));
-    struct area name = area_take_left(&row, MIN(columns_of(buffer_span(&title)), room));
-    area_write_tail(&name, session_style(session, ROLE_TITLE), buffer_span(&title));
-    area_write(&row, (struct style){0}, buffer_span(&summary));
-    buffer_release(&title);
-    buffer_release(&summary);
-}
+enum { MOST_NAME_ROWS = 4, MOST_QUESTION_ROWS = 3 };
 
 void frame_draw_concern(struct session *session, struct area *area) {
     const string_vector *concerns = &session->answer->concerns;
@@ -84,35 +20,6 @@ void frame_draw_concern(struct session *session, struct area *area) {
     }
     area_write(&row, session_style(session, ROLE_WARNING), buffer_span(&text));
     buffer_release(&text);
-}
-
-static struct short_text tab_key(const struct session *session, const struct view *view) {
-    char command[32];
-    snprintf(command, sizeof command, "view %s", view->name);
-    const uint32_t key = config_key(session->config, command);
-    return key ? key_label(key) : (struct short_text){""};
-}
-
-void frame_draw_tabs(struct session *session, struct area row, int tab_ends[VIEW_COUNT]) {
-    int count = 0;
-    int roomy_width = 0;
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
-        if (!view_has_tab(all_views[i], session->options))
-            continue;
-        count++;
-        roomy_width += (int)strlen(all_views[i]->title) + 4;
-    }
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
-        const struct view *view = all_views[i];
-        const bool is_current = view == session->display.view;
-        const struct style style = session_style(session, is_current ? ROLE_TAB_ACTIVE : ROLE_TAB);
-        const bool is_named = is_current || roomy_width - count <= row.canvas->width;
-        if (view_has_tab(view, session->options))
-            area_printf(&row, style, " %s%s%s%s", tab_key(session, view).text, is_named ? " " : "",
-                        is_named ? view->title : "",
-                        is_current || roomy_width <= row.canvas->width ? " " : "");
-        tab_ends[i] = row.x;
-    }
 }
 
 /* A pattern for exactly one name is shown as that name. */

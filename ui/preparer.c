@@ -12,13 +12,13 @@ struct work {
     char *pattern;           /* NULL if no search is wanted */
     struct matches *matches;
     struct error search_failure;
+    bool is_aside; /* then `view` is the aside of the one on screen */
     bool is_void;
 };
 
 struct preparer {
     struct session *session;
     void *states[VIEW_COUNT];
-    int width, height;
     enum need need;
     const struct view *drawn_view; /* NULL if none can be drawn */
     void *drawn;                   /* what that was prepared with */
@@ -113,6 +113,8 @@ static void take_wishes(struct preparer *preparer) {
         session_set_matches(session, NULL);
     if (session->next_answer && solver_is_busy(session->solver))
         give_work_up(preparer);
+    if (preparer->work.is_aside && (solver_is_busy(session->solver) || lacks_matches(session)))
+        give_work_up(preparer);
 }
 
 static void show_next_answer(struct preparer *preparer) {
@@ -151,9 +153,19 @@ static void show_work(struct preparer *preparer) {
 }
 
 static void end_work(struct preparer *preparer) {
-    if (!preparer->work.is_void)
+    struct work *work = &preparer->work;
+    if (!work->is_void && work->is_aside)
+        work->view->show(preparer->session, preparer_view_state(preparer), work->prepared, false);
+    else if (!work->is_void)
         show_work(preparer);
-    clear_work(&preparer->work);
+    clear_work(work);
+}
+
+static bool wants_aside(const struct preparer *preparer) {
+    const struct session *session = preparer->session;
+    const struct view *view = preparer->drawn_view;
+    return view && view->aside && preparer->drawn && !solver_is_busy(session->solver) &&
+           view->wants_aside(session, preparer_view_state(preparer));
 }
 
 /* False if there is none to do. */
@@ -168,13 +180,15 @@ static bool plan_work(struct preparer *preparer) {
                                       answer,
                                       is_next ? preparer->next_memo : preparer->memo,
                                       is_next || !preparer->drawn_view ? answer->tree : NULL,
-                                      preparer->width,
-                                      preparer->height};
+                                      session->width, session->height};
     if (is_next || lacks_matches(session))
         string_replace(&work->pattern, session->search_pattern);
     if (is_next || preparer->need)
         work->view = session->display.view;
-    if (work->view && view_has_content(work->view, answer)) {
+    work->is_aside = !work->view && !work->pattern && wants_aside(preparer);
+    if (work->is_aside)
+        work->view = preparer->drawn_view->aside;
+    if (work->view && (work->is_aside || view_has_content(work->view, answer))) {
         work->prepared = allocate_zeroed(1, work->view->prepared_size);
         if (work->view->plan)
             work->view->plan(session, preparer_view_state(preparer), work->prepared,
@@ -229,12 +243,12 @@ bool preparer_update(struct preparer *preparer, struct error *error) {
 }
 
 void preparer_resize(struct preparer *preparer, int width, int height) {
-    if (width != preparer->width && preparer->session->display.view->prepares_for_width) {
+    if (width != preparer->session->width && preparer->session->display.view->prepares_for_width) {
         set_drawn(preparer, NULL, NULL);
         raise_need(preparer, NEED_REFRESH);
     }
-    preparer->width = width;
-    preparer->height = height;
+    preparer->session->width = width;
+    preparer->session->height = height;
 }
 
 void *preparer_view_state(const struct preparer *preparer) {
@@ -243,6 +257,10 @@ void *preparer_view_state(const struct preparer *preparer) {
 
 bool preparer_can_draw(const struct preparer *preparer) {
     return preparer->drawn_view != NULL;
+}
+
+bool preparer_has_aside(const struct preparer *preparer) {
+    return preparer->job.is_out && preparer->work.is_aside;
 }
 
 bool preparer_is_ready(const struct preparer *preparer) {

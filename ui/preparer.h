@@ -18,5 +18,7 @@ void preparer_resize(struct preparer *preparer, int width, int height);
 void *preparer_view_state(const struct preparer *preparer);
 /* Whether the view has something of the session's answer to draw, if not the latest. */
 bool preparer_can_draw(const struct preparer *preparer);
+/* Whether the view's aside is being prepared. */
+bool preparer_has_aside(const struct preparer *preparer);
 /* Whether the view and the search have caught up with the keys so far. */
 bool preparer_is_ready(const struct preparer *preparer);

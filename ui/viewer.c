@@ -10,9 +10,9 @@
 /* A quick load, or a quick answer, is waited for, so that nothing flickers past. */
 enum { FIRST_WAIT_MS = 150, ANSWER_WAIT_MS = 12, PROGRESS_MS = 100, BLANK_WAIT_MS = 100 };
 
-static void wait_while_busy(struct app *app, int most_ms) {
-    const int64_t end_ns = monotonic_ns() + most_ms * NANOSECONDS_PER_MILLISECOND;
-    for (app_update(app); app_is_busy(app) && monotonic_ns() < end_ns; app_update(app))
+static void wait_while_busy(struct app *app, bool is_first) {
+    const int64_t end_ns = monotonic_ns() + (is_first ? FIRST_WAIT_MS : ANSWER_WAIT_MS) * NANOSECONDS_PER_MILLISECOND;
+    for (app_update(app); (is_first ? !app_is_settled(app) : app_is_busy(app)) && monotonic_ns() < end_ns; app_update(app))
         poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1,
              (int)((end_ns - monotonic_ns()) / NANOSECONDS_PER_MILLISECOND) + 1);
 }
@@ -90,13 +90,15 @@ static void handle_input(struct app *app) {
             grant_wishes(&app->session);
             /* A key acts on what the one before it led to, unless that takes long. */
             if (!app->prompt.is_open && app->session.answer && !wishes->quit)
-                wait_while_busy(app, ANSWER_WAIT_MS);
+                wait_while_busy(app, false);
         }
     VECTOR_RELEASE(events);
 }
 
 static void run_loop(struct app *app) {
-    struct canvas canvas = {.is_ascii = !terminal_is_utf8()};
+    const char *type = getenv("TERM");
+    struct canvas canvas = {.is_ascii = !terminal_is_utf8(),
+                            .lacks_eighths = type && span_starts_with(span_of(type), "linux")};
     const struct wishes *wishes = &app->session.wishes;
     int64_t blank_since_ns = 0;
     while (!wishes->quit && !app->has_failed) {
@@ -113,7 +115,7 @@ bool viewer_run(const struct viewer_options *options, struct config *config,
                 const struct workspace_request *request, const struct feed_options *feed_options,
                 struct error *error) {
     struct app *app = app_new(options, config, request, feed_options);
-    wait_while_busy(app, FIRST_WAIT_MS);
+    wait_while_busy(app, true);
     bool ok = app->has_failed || terminal_open(error);
     if (ok && !app->has_failed) {
         if (!terminal_has_colour())

@@ -76,7 +76,7 @@ static void sleep_until_woken(int64_t deadline_ns, const char *awaited) {
 
 static void settle(void) {
     const int64_t deadline_ns = deadline();
-    for (app_update(screen.app); app_is_busy(screen.app);)
+    for (app_update(screen.app); !app_is_settled(screen.app);)
         sleep_until_woken(deadline_ns, "an answer");
 }
 

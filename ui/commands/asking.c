@@ -1,6 +1,5 @@
 #include "ui/commands/handlers.h"
 
-#include "model/type_pairing.h"
 #include "query/filter/label_filter.h"
 #include "query/time/timeline.h"
 
@@ -66,33 +65,15 @@ static bool filter_selection(struct session *session, const struct setting *sett
     return ok;
 }
 
-static bool has_partner_everywhere(const struct run_set *run_set, struct profile_type typed) {
-    for (size_t i = 0; i < run_set->runs.count; i++)
-        if (type_find_partner(typed, run_set->runs.items[i].indexed->profile,
-                              LIKE_ENOUGH_TO_COMPARE) == NO_TYPE)
-            return false;
-    return true;
-}
-
 static bool ask_next_type(struct session *session, const struct setting *setting,
                           struct error *error) {
-    const struct analysis *analysis = session->answer->analysis;
-    const struct filtered_run *filtered = &analysis->filtered_runs.items[0];
-    const struct profile *profile = filtered->profile;
-    const char *asked = session_question(session)->query.type;
-    const uint32_t named = asked ? profile_find_type(profile, asked) : NO_TYPE;
-    const uint32_t current = named != NO_TYPE ? named : filtered->measure.type;
-    for (uint32_t step = 1; !filtered->run->scope.type && step < profile->types.count; step++) {
-        const uint32_t type = (current + step) % (uint32_t)profile->types.count;
-        const char *name = profile_text(profile, profile->types.items[type].name);
-        const bool is_findable = *name && profile_find_type(profile, name) == type;
-        if (has_partner_everywhere(&analysis->run_set, (struct profile_type){profile, type}))
-            return ask_with(session, setting,
-                            is_findable ? name : decimal_format((struct decimal){type, 0}).text,
-                            error);
-    }
-    return error_set(error, "there is no other sample type%s",
-                     analysis->is_comparison ? " on both sides" : "");
+    const type_totals *types = &session->answer->types;
+    if (types->count < 2)
+        return error_set(error, "there is no other sample type%s",
+                         session->answer->comparison ? " on both sides" : "");
+    session->choices = CHOICES_TYPE;
+    return ask_with(session, setting,
+                    type_total_choice(&types->items[(session_asked_type(session) + 1) % types->count]), error);
 }
 
 bool ask_setting(struct session *session, const struct setting *setting, const char *argument,
@@ -104,9 +85,11 @@ bool ask_setting(struct session *session, const struct setting *setting, const c
         return filter_selection(session, setting, error);
     if (setting->kind == SETTING_SWITCH)
         return ask_with(session, setting, query_get(query, setting) ? "off" : "on", error);
-    if (setting->kind == SETTING_GRANULARITY)
+    if (setting->kind == SETTING_GRANULARITY) {
+        session->choices = CHOICES_GRANULARITY;
         return ask_with(session, setting,
                         granularity_names[(query->granularity + 1) % GRANULARITY_COUNT], error);
+    }
     return setting == QUERY_SETTING(type) ? ask_next_type(session, setting, error)
                                           : ask_with(session, setting, "", error);
 }

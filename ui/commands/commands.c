@@ -17,6 +17,7 @@ const struct command commands[] = {
     {"hottest", NULL, "Follow the hottest path; in source, go to the hottest line",
      .action = ACTION_HOTTEST},
     {"next-branch", NULL, "Go down to where the calls next branch", .action = ACTION_NEXT_BRANCH},
+    {"next-pane", NULL, "Move the keys to the next pane", .action = ACTION_NEXT_PANE},
 
     {"view", "NAME", "Open a view", "Views", .run = show_view, .needs_no_view = true},
     {"next-view", NULL, "Open the next view", .run = show_next_view, .needs_no_view = true},
@@ -43,6 +44,9 @@ const struct command commands[] = {
     {"full-names", NULL, "Show full or short names", .run = show_full_names},
     {"sort", NULL, "Sort the table by the next column", .action = ACTION_SORT},
     {"upward", NULL, "Draw the flame graph upward or as an icicle", .run = show_upward},
+    {"colour", "BY", "Colour by origin, package or self cost", .run = show_colouring},
+    {"chains", NULL, "Open or close all straight chains of calls", .run = show_chains},
+    {"panes", NULL, "Hide or show the panes", .run = show_panes},
     {"theme", "NAME", "Change the theme", .run = show_theme},
 
     {"mark", NULL, "Take the selected label or range of time as one side", "Compare",
@@ -50,7 +54,7 @@ const struct command commands[] = {
     {"layout", NULL, "Side by side, overlay or table", .run = show_layout},
     {"scale", "SCALE", "Compare absolute values, rates or shares", .run = ask_scale},
     {"swap", NULL, "Swap the sides", .run = ask_swap},
-    {"next-culprit", NULL, "Go to the next culprit", .run = show_next_culprit},
+    {"next-culprit", NULL, "Go to the next culprit, or hot spot", .run = show_next_culprit},
 
     {"next-snapshot", NULL, "Show the next snapshot of a series", "Time", .run = ask_next_snapshot},
     {"previous-snapshot", NULL, "Show the previous snapshot", .run = ask_previous_snapshot},

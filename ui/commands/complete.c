@@ -177,6 +177,8 @@ static void offer_arguments(struct completer *completer, struct span name) {
             offer(completer, profile_text(profile, profile->types.items[i].name), "", NULL);
     } else if (span_is(name, "granularity") || span_is(name, "scale")) {
         offer_all(completer, span_is(name, "scale") ? scale_names : granularity_names);
+    } else if (span_is(name, "colour")) {
+        offer_all(completer, colouring_names);
     } else if (span_is(name, "view")) {
         for (size_t i = 0; i < VIEW_COUNT; i++)
             offer(completer, all_views[i]->name, "", NULL);

@@ -17,7 +17,7 @@ bool pattern_of_row(const struct analysis *analysis, uint32_t row, struct buffer
 /* showing.c: those that change how it is shown. */
 command_handler show_view, show_next_view, show_previous_view, show_help, show_search,
     show_search_selection, show_relative, show_full_names, show_upward, show_layout,
-    show_next_culprit, show_theme, show_frozen;
+    show_next_culprit, show_colouring, show_chains, show_panes, show_theme, show_frozen;
 
 /* exporting.c: those that take what is shown out of the viewer. */
 command_handler export_save, export_overwrite, export_command_line;

@@ -108,25 +108,76 @@ bool show_layout(struct session *session, const char *argument, struct error *er
     struct display *display = &session->display;
     if (!session->answer->comparison)
         return error_set(error, "layouts are for comparisons");
+    /* What fits, then the other graph, then the table. */
     const bool from_flame = display->view == &view_flame;
-    session_open_view(session,
-                      from_flame && display->layout == LAYOUT_OVERLAY ? &view_top : &view_flame);
-    display->layout = from_flame && display->layout == LAYOUT_SIDES ? LAYOUT_OVERLAY : LAYOUT_SIDES;
+    const bool had_two = session_shows_two_sides(session);
+    display->layout = LAYOUT_AS_FITS;
+    const bool was_fitting = had_two == session_shows_two_sides(session);
+    if (from_flame && was_fitting)
+        display->layout = had_two ? LAYOUT_OVERLAY : LAYOUT_SIDES;
+    session_open_view(session, from_flame && !was_fitting ? &view_top : &view_flame);
     return true;
+}
+
+static bool show_next_hot_spot(struct session *session, struct error *error) {
+    const struct hot_spots *spots = &session->answer->hot_spots;
+    const size_t count = spots->own_count ? spots->own_count : spots->all.count;
+    size_t next = 0;
+    for (size_t i = 0; i < count; i++)
+        if (spots->all.items[i].row == session->selection.row)
+            next = (i + 1) % count;
+    if (count)
+        session_select_hot_spot(session, &spots->all.items[next]);
+    return count || error_set(error, "no function has a cost");
 }
 
 bool show_next_culprit(struct session *session, const char *argument, struct error *error) {
     (void)argument;
     const struct answer *answer = session->answer;
+    if (!answer->comparison)
+        return show_next_hot_spot(session, error);
     if (!answer->culprits.count)
-        return error_set(error, answer->comparison ? "nothing changed by more than noise"
-                                                   : "culprits are for comparisons");
+        return error_set(error, "nothing changed by more than noise");
     size_t next = 0;
     for (size_t i = 0; i < answer->culprits.count; i++)
         if (answer->culprits.items[i].row == session->selection.row)
             next = (i + 1) % answer->culprits.count;
     session_select_culprit(session, next);
     return true;
+}
+
+static void open_a_graph(struct session *session) {
+    if (session->display.view != &view_callers)
+        session_open_view(session, &view_flame);
+}
+
+bool show_colouring(struct session *session, const char *argument, struct error *error) {
+    enum colouring colouring = *argument ? 0 : (session->display.colouring + 1) % COLOURING_COUNT;
+    while (*argument && colouring_names[colouring] && strcmp(colouring_names[colouring], argument) != 0)
+        colouring++;
+    if (colouring == COLOURING_COUNT)
+        return error_set(error, "colour takes origin, package or self");
+    if (session->answer->comparison)
+        return error_set(error, "in a comparison, colour shows the change");
+    session->display.colouring = colouring;
+    session->choices = *argument ? CHOICES_NONE : CHOICES_COLOUR;
+    open_a_graph(session);
+    session_refresh_view(session);
+    return true;
+}
+
+bool show_chains(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    open_a_graph(session);
+    return flip(session, &session->display.opens_chains, "Each call has a row.",
+                "A straight chain of calls takes one row.");
+}
+
+bool show_panes(struct session *session, const char *argument, struct error *error) {
+    (void)argument, (void)error;
+    open_a_graph(session);
+    return flip(session, &session->display.hides_panes, "The panes are hidden.",
+                "The panes are shown where they fit.");
 }
 
 bool show_theme(struct session *session, const char *argument, struct error *error) {

@@ -19,7 +19,7 @@
     X(BAR_OWN, "bar-own") X(BAR_RUNTIME, "bar-runtime") X(BAR_MEMORY, "bar-memory") \
     X(BAR_HOT, "bar-hot") X(HOT_LINE, "hot-line") X(SYNTAX_KEYWORD, "syntax-keyword") \
     X(SYNTAX_STRING, "syntax-string") X(SYNTAX_NUMBER, "syntax-number") \
-    X(SYNTAX_COMMENT, "syntax-comment")
+    X(SYNTAX_COMMENT, "syntax-comment") X(TYPE, "type")
 /* clang-format on */
 
 #define ROLE_CONSTANT(constant, name) ROLE_##constant,

@@ -92,7 +92,8 @@ static uint32_t in_ascii(uint32_t character) {
         {0x2501, 0x2501, '='}, {0x2502, 0x2502, '|'}, {0x2578, 0x2578, '-'}, {0x2581, 0x2582, '_'},
         {0x2583, 0x2585, '='}, {0x2586, 0x258b, '#'}, {0x258c, 0x258f, '|'}, {0x2591, 0x2591, '.'},
         {0x2592, 0x2592, ':'}, {0x2593, 0x2593, '%'}, {0x25b2, 0x25b2, '^'}, {0x25b8, 0x25b8, '>'},
-        {0x25bc, 0x25be, 'v'}, {0x25cf, 0x25cf, '*'},
+        {0x25bc, 0x25be, 'v'}, {0x25cf, 0x25cf, '*'}, {0x2596, 0x2596, '_'}, {0x25a0, 0x25a0, '#'},
+        {0x2039, 0x2039, '<'},
     };
     for (size_t i = 0; character >= 0x80 && i < COUNT_OF(stand_ins); i++)
         if (character >= stand_ins[i].first && character <= stand_ins[i].last)
@@ -104,6 +105,21 @@ static struct cell *cell_at(struct area area, int x, int y) {
     return &area.canvas->cells[(area.y + y) * area.canvas->width + area.x + x];
 }
 
+static uint32_t in_halves(uint32_t character) {
+    enum {
+        LOWER_EIGHTH = 0x2581,
+        LOWER_HALF = 0x2584,
+        LEFT_HALF = 0x258c,
+        LEFT_EIGHTH = 0x258f,
+        QUADRANT = 0x2596
+    };
+    if (character > FULL_BLOCK && character <= LEFT_EIGHTH)
+        return LEFT_HALF;
+    return (character >= LOWER_EIGHTH && character < FULL_BLOCK) || character == QUADRANT
+               ? LOWER_HALF
+               : character;
+}
+
 /* Overwriting half of a wide character blanks its other half. */
 static void put(struct area area, int x, int y, uint32_t character, struct style style) {
     struct cell *cell = cell_at(area, x, y);
@@ -111,7 +127,9 @@ static void put(struct area area, int x, int y, uint32_t character, struct style
         cell[-1] = (struct cell){.character = ' ', .style = cell[-1].style};
     if (area.x + x + 1 < area.canvas->width && !cell[1].character)
         cell[1].character = ' ';
-    *cell = (struct cell){.character = area.canvas->is_ascii ? in_ascii(character) : character,
+    *cell = (struct cell){.character = area.canvas->is_ascii        ? in_ascii(character)
+                                       : area.canvas->lacks_eighths ? in_halves(character)
+                                                                    : character,
                           .style = style};
 }
 
@@ -126,6 +144,12 @@ void area_fill(struct area area, struct style style) {
             put(area, x, y, ' ',
                 style_over(style, (struct style){below.foreground, below.background, 0}));
         }
+}
+
+void area_clear(struct area area, struct style style) {
+    for (int y = 0; y < area.height; y++)
+        for (int x = 0; x < area.width; x++)
+            put(area, x, y, ' ', style);
 }
 
 void area_repeat(struct area area, const char *character, struct style style) {
@@ -248,4 +272,18 @@ void area_draw_bar(struct area area, double share, struct style style) {
     const int eighths = share > 0 ? MAX((int)lround(MIN(share, 1) * area.width * 8), 1) : 0;
     for (int x = 0; area.height && x < area.width && x * 8 < eighths; x++)
         put_over(area, x, FULL_BLOCK + (uint32_t)(8 - MIN(eighths - x * 8, 8)), style);
+}
+
+void area_draw_line(struct area area, double share, struct style style) {
+    const int halves = share > 0 ? MAX((int)lround(MIN(share, 1) * area.width * 2), 1) : 0;
+    area_repeat(area_take_left(&area, halves / 2), "━", style);
+    area_repeat(area_take_left(&area, halves % 2), "╸", style);
+}
+
+void area_draw_edge(struct area cell, int eighths, struct style ink, struct style fill) {
+    if (area_is_empty(cell))
+        return;
+    area_fill(cell, cell.canvas->is_ascii ? fill : ink);
+    put_over(cell, 0, cell.canvas->is_ascii ? '|' : FULL_BLOCK + (uint32_t)(8 - eighths),
+             (struct style){0});
 }

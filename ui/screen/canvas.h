@@ -17,7 +17,8 @@ struct cell {
 struct canvas {
     struct cell *cells;
     int width, height;
-    bool is_ascii; /* the terminal is not UTF-8 */
+    bool is_ascii;      /* the terminal is not UTF-8 */
+    bool lacks_eighths; /* its font has whole and half blocks only */
 };
 
 /* A rectangle of a canvas. Coordinates given with one are relative to it. */
@@ -38,6 +39,15 @@ struct area area_of(struct canvas *canvas);
 struct area area_part(struct area area, int x, int y, int width, int height);
 struct area area_row(struct area area, int y);
 
+static inline bool area_is_empty(struct area area) {
+    return !area.width || !area.height;
+}
+
+/* Of a cell of the canvas. */
+static inline bool area_holds(struct area area, int x, int y) {
+    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
 /* Each cuts a piece off the area and returns it. */
 struct area area_take_top(struct area *area, int height);
 struct area area_take_bottom(struct area *area, int height);
@@ -46,6 +56,8 @@ struct area area_take_right(struct area *area, int width);
 
 /* Text is drawn over the style that is there, so a row's background shows through. */
 void area_fill(struct area area, struct style style);
+/* Leaves nothing of what was there. */
+void area_clear(struct area area, struct style style);
 void area_repeat(struct area area, const char *character, struct style style);
 /* Each writes on the first row, ends in "…" what does not fit, and takes the columns used off the
  * left of the area. */
@@ -62,6 +74,10 @@ void area_write_column(struct area *area, int width, struct style style, const c
 int area_write_wrapped(struct area area, struct style style, struct span text);
 /* A bar that fills `share` of the area's width, to an eighth of a column. */
 void area_draw_bar(struct area area, double share, struct style style);
+/* The same as a line, to half a column, which stays apart from those above and below it. */
+void area_draw_line(struct area area, double share, struct style style);
+/* The last cell of a filled bar: so many eighths of it in `ink`, or in ASCII a stroke on `fill`. */
+void area_draw_edge(struct area cell, int eighths, struct style ink, struct style fill);
 
 /* The columns of text, capped to suit an int. */
 int columns_of(struct span text);

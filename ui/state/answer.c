@@ -52,6 +52,25 @@ static void add_short_names(struct answer *answer, struct answer_memory *memory)
     memory->short_names = short_names_retain(answer->short_names);
 }
 
+struct parts {
+    struct answer *answer;
+    struct answer_memory *memory;
+};
+
+static void add_part(void *context, size_t index) {
+    const struct parts *parts = context;
+    struct answer *answer = parts->answer;
+    if (index) {
+        answer->hot_spots = hot_spots_find(answer->analysis);
+        return;
+    }
+    add_short_names(answer, parts->memory);
+    answer->tree = calltree_new(answer->analysis, answer->question.is_inverted);
+    calltree_open(answer->tree, CALL_ROOT);
+    answer->types = type_totals_new(answer->analysis);
+    add_flaws(answer, parts->memory);
+}
+
 const struct answer *answer_new(const struct run_set *loaded, const struct question *question,
                                 const struct source_folders *folders, struct answer_memory *memory,
                                 struct error *error) {
@@ -65,9 +84,7 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
         answer_free(answer);
         return NULL;
     }
-    add_short_names(answer, memory);
-    answer->tree = calltree_new(analysis, question->is_inverted);
-    add_flaws(answer, memory);
+    pool_for_each(2, add_part, &(struct parts){answer, memory});
     functions_release(memory->functions);
     memory->functions = functions_retain(analysis->functions);
     return answer;
@@ -80,9 +97,17 @@ void answer_free(const struct answer *made) {
     culprit_lines_release(&answer->culprit_lines);
     verdict_free(answer->verdict);
     string_vector_release(&answer->concerns);
+    hot_spots_release(&answer->hot_spots);
+    VECTOR_RELEASE(answer->types);
     short_names_release(answer->short_names);
     calltree_free(answer->tree);
     analysis_free(answer->analysis);
     question_release(&answer->question);
     free(answer);
+}
+
+uint32_t answer_first_function(const struct answer *answer) {
+    return answer->culprits.count        ? answer->culprits.items[0].row
+           : answer->hot_spots.all.count ? answer->hot_spots.all.items[0].row
+                                         : ROW_ALL;
 }

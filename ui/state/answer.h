@@ -3,7 +3,8 @@
 #pragma once
 
 #include "query/compare/verdict.h"
-#include "query/results/calltree.h"
+#include "query/results/hot_spots.h"
+#include "query/results/type_totals.h"
 #include "ui/state/question.h"
 #include "workspace/source/sources.h"
 
@@ -13,6 +14,8 @@ struct answer {
     struct calltree *tree;
     const struct short_names *short_names; /* by row; NULL if names are raw */
     string_vector concerns;
+    struct hot_spots hot_spots;
+    type_totals types;
     const struct verdict *verdict;       /* NULL unless it is a comparison */
     const struct comparison *comparison; /* this and the culprits are the verdict's */
     culprit_vector culprits;
@@ -34,3 +37,6 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
                                 const struct source_folders *folders, struct answer_memory *memory,
                                 struct error *error);
 void answer_free(const struct answer *answer);
+
+/* The row of the first culprit, or else of the first hot spot; ROW_ALL if there is neither. */
+uint32_t answer_first_function(const struct answer *answer);

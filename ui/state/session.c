@@ -8,6 +8,9 @@
 const char *const table_order_names[] = {"self",       "total",       "name",
                                          "self-ratio", "total-ratio", NULL};
 
+const char *const colouring_names[] = {"origin", "package", "self", NULL};
+const char *const choices_commands[] = {"", "type", "granularity", "colour"};
+
 void session_init(struct session *session, const struct viewer_options *options,
                   struct config *config, int wake_fd) {
     *session = (struct session){.options = options,
@@ -59,6 +62,13 @@ void session_release(struct session *session) {
     free(session->message);
 }
 
+bool session_shows_two_sides(const struct session *session) {
+    const enum comparison_layout layout = session->display.layout;
+    return session->answer->comparison &&
+           (layout == LAYOUT_AS_FITS ? session->width >= WIDTH_FOR_TWO_SIDES
+                                     : layout == LAYOUT_SIDES);
+}
+
 void session_say(struct session *session, enum role role, const char *format, ...) {
     char text[8192];
     va_list arguments;
@@ -90,6 +100,18 @@ void session_refresh_view(struct session *session) {
 
 const struct question *session_question(const struct session *session) {
     return &session->history.items[session->current];
+}
+
+size_t session_asked_type(const struct session *session) {
+    const type_totals *types = &session->answer->types;
+    const char *asked = session_question(session)->query.type;
+    size_t current = 0;
+    for (size_t i = 0; i < types->count; i++) {
+        if (asked && strcmp(asked, type_total_choice(&types->items[i])) == 0)
+            return i;
+        current = types->items[i].is_current ? i : current;
+    }
+    return current;
 }
 
 bool session_is_behind(const struct session *session) {
@@ -151,6 +173,14 @@ void session_set_matches(struct session *session, struct matches *matches) {
     session->match_index = SIZE_MAX;
 }
 
+uint32_t session_lead(const struct session *session) {
+    const struct selection *selection = &session->selection;
+    return rows_get(&session->answer->analysis->rows, selection->row)->role == ROW_FRAME ||
+                   selection->place.is_rest
+               ? ROW_ALL
+               : answer_first_function(session->answer);
+}
+
 void session_select_culprit(struct session *session, size_t index) {
     const struct answer *answer = session->answer;
     const struct culprit *culprit = &answer->culprits.items[index];
@@ -162,7 +192,13 @@ void session_select_culprit(struct session *session, size_t index) {
         selection_set_row(&session->selection, answer, culprit->row);
     else
         selection_set_place(&session->selection, answer, (struct place){call, false});
-    session->wishes.enter_view = true;
+    session->wishes.enter_view |= call == NO_CALL || session->display.view != &view_flame;
+}
+
+void session_select_hot_spot(struct session *session, const struct hot_spot *spot) {
+    selection_set_place(&session->selection, session->answer,
+                        (struct place){hot_spot_call(spot, session->answer->tree), false});
+    session->wishes.enter_view |= session->display.view != &view_flame;
 }
 
 /* A comparison opens on its first culprit, unless the user asked for something else. */

@@ -29,9 +29,20 @@ enum action {
     ACTION_SORT,
     ACTION_MARK,
     ACTION_EDIT,
+    ACTION_NEXT_PANE,
 };
 
-enum comparison_layout { LAYOUT_SIDES, LAYOUT_OVERLAY };
+/* Two graphs fit side by side from this width on. */
+enum { WIDTH_FOR_TWO_SIDES = 100 };
+enum comparison_layout { LAYOUT_AS_FITS, LAYOUT_SIDES, LAYOUT_OVERLAY };
+
+enum colouring { COLOUR_BY_ORIGIN, COLOUR_BY_PACKAGE, COLOUR_BY_SELF, COLOURING_COUNT };
+/* Ends with NULL. */
+extern const char *const colouring_names[];
+
+/* A list that a key steps through, and the command that takes one of it. */
+enum choices { CHOICES_NONE, CHOICES_TYPE, CHOICES_GRANULARITY, CHOICES_COLOUR };
+extern const char *const choices_commands[];
 
 /* Ratios are only for comparisons. */
 enum table_order {
@@ -48,7 +59,8 @@ extern const char *const table_order_names[];
 /* How the same numbers are shown. */
 struct display {
     const struct view *view;
-    bool is_relative, has_full_names, is_upward;
+    bool is_relative, has_full_names, is_upward, opens_chains, hides_panes;
+    enum colouring colouring;
     enum comparison_layout layout;
     enum table_order order;
 };
@@ -80,6 +92,7 @@ struct session {
     struct config *config;
     struct display display;
     const struct view *earlier_view;
+    int width, height; /* of the terminal */
 
     struct wishes wishes;
 
@@ -104,6 +117,7 @@ struct session {
 
     char *message;
     enum role message_role;
+    enum choices choices; /* shown until the next key, like the message */
 };
 
 void session_init(struct session *session, const struct viewer_options *options,
@@ -113,6 +127,9 @@ void session_release(struct session *session);
 static inline struct style session_style(const struct session *session, enum role role) {
     return session->config->theme.styles[role];
 }
+
+/* Whether a comparison's flame graphs are two, and not one overlay. */
+bool session_shows_two_sides(const struct session *session);
 
 /* Shown until the next key. */
 __attribute__((format(printf, 3, 4))) void session_say(struct session *session, enum role role,
@@ -126,6 +143,8 @@ void session_refresh_view(struct session *session);
 
 /* The question as last asked, which the answer may not have caught up with. */
 const struct question *session_question(const struct session *session);
+/* The place of its sample type among the answer's. */
+size_t session_asked_type(const struct session *session);
 /* Whether it has yet to. */
 bool session_is_behind(const struct session *session);
 /* These take over the question. A preview leaves no trace in the history; NULL ends it. */
@@ -140,8 +159,12 @@ void session_load(struct session *session, struct run_set run_set);
 void session_show_next(struct session *session);
 void session_fail(struct session *session, const struct error *failure);
 
+/* While no function is selected, the one that the screen points out in its place; else ROW_ALL. */
+uint32_t session_lead(const struct session *session);
 /* Selects the call of one of the answer's culprits. */
 void session_select_culprit(struct session *session, size_t index);
+/* The same for one of its hot spots. */
+void session_select_hot_spot(struct session *session, const struct hot_spot *spot);
 
 /* An empty pattern ends the search. */
 bool session_set_search(struct session *session, const char *pattern, struct error *error);

@@ -29,7 +29,7 @@ struct view_input {
 struct view {
     const char *name, *title;
     uint32_t key; /* that opens it, unless the user binds it otherwise */
-    struct hint hints[8];
+    struct hint hints[12];
     bool has_no_tab;
     bool needs_expectations;
     bool works_when_empty;   /* else the app says why there is nothing to show */
@@ -55,6 +55,12 @@ struct view {
     void (*release_prepared)(void *prepared);
     /* Frees what the state holds, at the end. */
     void (*release)(void *state);
+
+    /* A part of the view that follows the selection, and that no key waits for. Whenever it is
+     * wanted and nothing else is, it takes the same three steps, with the view's state. What it was
+     * prepared with is released after `show`. */
+    const struct view *aside;
+    bool (*wants_aside)(const struct session *session, const void *state);
 
     /* False if the action means nothing here. */
     bool (*act)(struct session *session, void *state, enum action action);

@@ -1,89 +1,87 @@
-/* The flame graph: one, two side by side, or two overlaid. */
+/* The flame graph: one, two side by side, or two overlaid; and below it, the hot spots and the
+ * selection's source. */
 #include "ui/widgets/calls.h"
 #include "ui/widgets/cells.h"
 #include "ui/widgets/culprits.h"
-#include "ui/widgets/flame_bar.h"
+#include "ui/widgets/flame/graph.h"
+#include "ui/widgets/panes/hot_list.h"
+#include "ui/widgets/panes/source_pane.h"
 
-enum { NARROWEST_SIDE_BY_SIDE = 100, SCROLL_MARGIN = 2, WHEEL_ROWS = 3 };
-
-struct flame {
-    struct flame_layout layout;
-    struct area panes[MOST_LANES];
-    uint32_t top; /* the depth nearest the root that is shown */
+enum {
+    WIDTH_FOR_TWO_PANES = 72,
+    LEAST_LIST_WIDTH = 30,
+    MOST_LIST_WIDTH = 88,
+    HEIGHT_FOR_LEGEND = 8,
 };
 
-static bool has_two_lanes(const struct session *session) {
-    return session->answer->comparison && session->display.layout == LAYOUT_SIDES;
+enum pane { PANE_GRAPH, PANE_HOT_SPOTS, PANE_SOURCE, PANE_COUNT };
+
+struct prepared_flame {
+    struct prepared_calls calls;
+    bool needs_packages;
+    package_shares packages;
+};
+
+struct flame {
+    struct flame_graph graph;
+    struct hot_list hot_list;
+    struct source_pane source;
+    const package_shares *packages;
+    struct area panes[PANE_COUNT]; /* as last drawn; empty if not shown */
+    enum pane focus;
+};
+
+static void plan_flame(struct session *session, void *state, void *prepared, bool is_entering) {
+    struct prepared_flame *flame = prepared;
+    calls_plan(session, state, &flame->calls, is_entering);
+    flame->needs_packages = session->display.colouring == COLOUR_BY_PACKAGE;
 }
 
-static uint32_t depth_of(const struct session *session, struct place place) {
-    return calltree_get(session->answer->tree, place.call).depth;
+static void prepare_flame(const struct view_input *input, void *prepared) {
+    struct prepared_flame *flame = prepared;
+    if (input->tree)
+        flame_graph_warm(input->tree, input->width, input->height);
+    calls_find_selected(input, &flame->calls);
+    if (flame->needs_packages)
+        flame->packages = package_shares_find(input->answer);
 }
 
-static uint32_t pane_rows(const struct flame *flame) {
-    return (uint32_t)MAX(flame->panes[0].height, 1);
+static bool show_flame(struct session *session, void *state, void *prepared, bool is_entering) {
+    struct flame *flame = state;
+    flame->packages = &((const struct prepared_flame *)prepared)->packages;
+    source_pane_outdate(&flame->source, is_entering);
+    return calls_show(session, state, prepared, is_entering);
 }
 
-static void set_lanes(const struct session *session, struct flame *flame) {
-    const struct comparison *comparison = session->answer->comparison;
-    const double base = comparison ? comparison->factors[SIDE_BASE] : 1;
-    const double new = comparison ? comparison->factors[SIDE_NEW] : 0;
-    const int width = MAX(flame->panes[0].width, 1);
-    flame->layout.lane_count = has_two_lanes(session) ? 2 : 1;
-    flame->layout.lanes[0] = (struct lane){width, {base, has_two_lanes(session) ? 0 : new}};
-    flame->layout.lanes[1] = (struct lane){width, {0, new}};
+static void release_prepared_flame(void *prepared) {
+    calls_release_prepared(prepared);
+    package_shares_release(&((struct prepared_flame *)prepared)->packages);
 }
 
-static const struct bar *lay_out(struct session *session, struct flame *flame,
-                                 struct place selected) {
-    set_lanes(session, flame);
-    flame_layout_build(&flame->layout, session->answer->tree, session->selection.zoom,
-                       MAX(depth_of(session, selected), flame->top) + 2 * pane_rows(flame));
-    const struct bar *bar = flame_layout_find(&flame->layout, session->answer->tree, selected);
-    return bar && (selected.is_rest || !bar->place.is_rest) ? bar : NULL;
+static bool is_side_by_side(const struct session *session) {
+    return session_shows_two_sides(session) && session->width >= WIDTH_FOR_TWO_SIDES;
 }
 
-/* The outermost caller under which a call is wide enough to read. */
-static struct place zoom_revealing(const struct calltree *tree, uint32_t id, int width) {
-    const struct call call = calltree_get(tree, id);
-    const double largest = (double)call_size(&call) * MAX(width / 8, 1);
-    while (id != CALL_ROOT &&
-           (double)call_size(&tree->calls.items[tree->calls.items[id].parent]) <= largest)
-        id = tree->calls.items[id].parent;
-    return (struct place){id, false};
-}
-
-/* Lays the graph out with the selection in it, changing the zoom if it must. */
-static const struct bar *reveal_selection(struct session *session, struct flame *flame) {
+/* Lays the graph out, and leaves a zoom that the selection lies outside of. */
+static struct place lay_out(struct session *session, struct flame *flame) {
     struct selection *selection = &session->selection;
-    const struct place selected = selection_place(selection, session->answer);
-    const struct place fallbacks[] = {
-        {CALL_ROOT, false},
-        zoom_revealing(session->answer->tree, selected.call, flame->panes[0].width),
-        {selected.call, false}};
-    const struct bar *bar = lay_out(session, flame, selected);
-    const struct place zoom = selection->zoom;
-    for (size_t i = 0; !bar && i < COUNT_OF(fallbacks); i++) {
-        selection->zoom = fallbacks[i];
-        bar = lay_out(session, flame, selected);
+    struct flame_graph *graph = &flame->graph;
+    struct place cursor = selection_place(selection, session->answer);
+    graph->is_upward = session->display.is_upward;
+    flame_graph_set_lanes(graph, session, session_shows_two_sides(session) ? 2 : 1,
+                          is_side_by_side(session) ? (session->width - 1) / 2 : session->width);
+    const struct bar *bar =
+        flame_graph_lay_out(graph, session->answer->tree, selection->zoom, cursor);
+    if (bar->is_context && (cursor.is_rest || !flame_graph_shows(graph, cursor))) {
+        selection_zoom_in(selection, (struct place){CALL_ROOT, false});
+        bar = flame_graph_lay_out(graph, session->answer->tree, selection->zoom, cursor);
     }
-    const struct place chosen = selection->zoom;
-    selection->zoom = zoom;
-    selection_zoom_in(selection, chosen);
-    if (bar && bar->place.is_rest != selected.is_rest)
-        selection_set_place(selection, session->answer, bar->place);
-    return bar ? bar : &flame->layout.bars.items[0];
-}
-
-static void scroll_to(struct flame *flame, uint32_t depth) {
-    const uint32_t rows = pane_rows(flame);
-    const uint32_t margin = MIN(SCROLL_MARGIN, (rows - 1) / 2);
-    const uint32_t depths = flame_layout_depths(&flame->layout);
-    if (depth < flame->top + margin)
-        flame->top = depth - MIN(depth, margin);
-    else if (depth + margin >= flame->top + rows)
-        flame->top = depth + margin + 1 - rows;
-    flame->top = MIN(flame->top, depths - MIN(depths, rows));
+    if (cursor.is_rest) {
+        cursor = bar->place.is_rest ? bar->place : (struct place){bar->last, false};
+        selection_set_place(selection, session->answer, cursor);
+        flame_graph_lay_out(graph, session->answer->tree, selection->zoom, cursor);
+    }
+    return cursor;
 }
 
 static void draw_side_title(struct session *session, enum side side, struct area row) {
@@ -97,201 +95,245 @@ static void draw_side_title(struct session *session, enum side side, struct area
     buffer_release(&name);
 }
 
-static void divide(struct session *session, struct flame *flame, struct area area) {
-    flame->panes[0] = area;
-    if (!has_two_lanes(session))
-        return;
-    const bool is_beside = area.width >= NARROWEST_SIDE_BY_SIDE;
-    const int width = is_beside ? (area.width - 1) / 2 : area.width;
+static void place_lanes(struct session *session, struct flame_graph *graph, struct area area) {
+    const int width = graph->scene.lanes[0].width;
+    const bool is_beside = is_side_by_side(session);
     const int height = is_beside ? area.height : area.height / 2;
-    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
-        flame->panes[side] = area_part(area, side && is_beside ? area.width - width : 0,
+    graph->lanes[0] = area;
+    for (enum side side = SIDE_BASE; graph->scene.lane_count > 1 && side < SIDE_COUNT; side++) {
+        graph->lanes[side] = area_part(area, side && is_beside ? area.width - width : 0,
                                        side && !is_beside ? height : 0, width, height);
-        draw_side_title(session, side, area_take_top(&flame->panes[side], 1));
+        draw_side_title(session, side, area_take_top(&graph->lanes[side], 1));
     }
 }
 
-static int row_of_depth(const struct session *session, const struct flame *flame, uint32_t depth) {
-    const int y = (int)(depth - flame->top);
-    return session->display.is_upward ? flame->panes[0].height - 1 - y : y;
+static void divide_panes(struct flame *flame, struct area area) {
+    const int list_width = area.width < WIDTH_FOR_TWO_PANES ? area.width
+                           : area.width < WIDTH_FOR_TWO_SIDES
+                               ? MAX(area.width * 2 / 5, LEAST_LIST_WIDTH)
+                               : MIN(area.width * 12 / 25, MOST_LIST_WIDTH);
+    flame->panes[PANE_HOT_SPOTS] = area_take_left(&area, list_width);
+    area_take_left(&area, 1);
+    flame->panes[PANE_SOURCE] = area;
+    if (area_is_empty(flame->panes[flame->focus]))
+        flame->focus = PANE_GRAPH;
+}
+
+static void draw_legend(struct session *session, const struct flame *flame, struct area row) {
+    const bool is_upward = session->display.is_upward;
+    const bool has_more = flame_graph_has_more(&flame->graph);
+    const bool above = is_upward ? has_more : flame->graph.top > 0;
+    const bool below = is_upward ? flame->graph.top > 0 : has_more;
+    const char *more = above && below ? "↑↓ more " : above ? "↑ more " : below ? "↓ more " : "";
+    area_write((struct area[]){area_take_right(&row, columns_of(span_of(more)))},
+               session_style(session, ROLE_ACCENT), span_of(more));
+    flame_draw_legend(session, flame->packages, row);
 }
 
 static void draw_flame(struct session *session, void *state, struct area area) {
     struct flame *flame = state;
-    const struct flame_layout *layout = &flame->layout;
+    const bool has_two_sides = session_shows_two_sides(session);
     if (session->answer->comparison)
-        culprits_draw(session, &area);
-    if (session->answer->comparison && area.height > 4)
-        culprits_draw_legend(session, area_take_top(&area, 1));
-    divide(session, flame, area);
-    const struct bar *selected = reveal_selection(session, flame);
-    scroll_to(flame, depth_of(session, selected->place));
-    const uint32_t end = MIN(flame_layout_depths(layout), flame->top + pane_rows(flame));
-    for (uint32_t depth = flame->top; depth < end; depth++)
-        for (size_t i = layout->depth_starts.items[depth];
-             i < layout->depth_starts.items[depth + 1]; i++)
-            for (enum side lane = SIDE_BASE; lane < layout->lane_count; lane++) {
-                const struct bar *bar = &layout->bars.items[i];
-                const struct area cells =
-                    area_part(flame->panes[lane], bar->x[lane], row_of_depth(session, flame, depth),
-                              bar->width[lane], 1);
-                if (cells.width && cells.height)
-                    flame_bar_draw(session, bar, has_two_lanes(session) ? lane : SIDE_BOTH,
-                                   bar == selected, cells);
-            }
+        culprits_draw_verdict(session, &area);
+    const struct area legend = area_take_top(&area, area.height >= HEIGHT_FOR_LEGEND);
+    lay_out(session, flame);
+    const int rows = flame_graph_rows(&flame->graph) + has_two_sides;
+    /* Two graphs above each other need all the rows. */
+    const struct area panes = has_two_sides && !is_side_by_side(session)
+                                  ? area_take_bottom(&area, 0)
+                                  : pane_take_rows(session, &area, rows);
+    if (session->answer->comparison && area_is_empty(panes))
+        culprits_draw_list(session, &area);
+    flame->panes[PANE_GRAPH] = area;
+    divide_panes(flame, panes);
+    place_lanes(session, &flame->graph, area);
+    flame_graph_draw(&flame->graph, session, flame->packages, true);
+    draw_legend(session, flame, legend);
+    if (!area_is_empty(flame->panes[PANE_HOT_SPOTS]))
+        hot_list_draw(&flame->hot_list, session, flame->panes[PANE_HOT_SPOTS],
+                      flame->focus == PANE_HOT_SPOTS);
+    if (!area_is_empty(flame->panes[PANE_SOURCE]))
+        source_pane_draw(&flame->source, session, flame->panes[PANE_SOURCE],
+                         flame->focus == PANE_SOURCE);
 }
 
-/* Up to `rows` deeper, by the largest callees that are drawn. */
-static struct place descend(const struct session *session, const struct flame *flame,
-                            struct place place, uint32_t rows) {
-    const struct flame_layout *layout = &flame->layout;
-    for (uint32_t depth = depth_of(session, place) + 1;
-         rows-- && !place.is_rest && depth < flame_layout_depths(layout); depth++) {
-        size_t i = layout->depth_starts.items[depth];
-        while (i < layout->depth_starts.items[depth + 1] &&
-               calltree_get(session->answer->tree, layout->bars.items[i].place.call).parent !=
-                   place.call)
-            i++;
-        if (i == layout->depth_starts.items[depth + 1])
-            break;
-        place = layout->bars.items[i].place;
+static void zoom_in(struct session *session, struct flame *flame, struct place cursor) {
+    const bool is_shown = flame_graph_shows(&flame->graph, cursor);
+    selection_zoom_in(&session->selection,
+                      is_shown ? cursor : flame_graph_revealing_zoom(&flame->graph));
+    selection_set_place(&session->selection, session->answer, (struct place){cursor.call, false});
+    flame->graph.top = 0;
+}
+
+static bool zoom_out(struct session *session, struct flame *flame, struct place cursor) {
+    struct selection *selection = &session->selection;
+    const struct place left = selection->zoom;
+    if (!selection_zoom_out(selection))
+        return false;
+    flame->graph.top = 0;
+    /* The selection must not undo the zoom that it returns to. */
+    const struct bar *bar =
+        flame_graph_lay_out(&flame->graph, session->answer->tree, selection->zoom, cursor);
+    if (bar->is_context && !flame_graph_shows(&flame->graph, cursor))
+        selection_set_place(selection, session->answer,
+                            (struct place){selection->zoom.call, false});
+    else if (left.is_rest && bar->place.is_rest)
+        selection_set_place(selection, session->answer, bar->place);
+    return true;
+}
+
+static bool act_in_graph(struct session *session, struct flame *flame, enum action action) {
+    struct place cursor = lay_out(session, flame);
+    if (flame_graph_move(&flame->graph, action, &cursor))
+        selection_set_place(&session->selection, session->answer, cursor);
+    else if (action == ACTION_ENTER)
+        zoom_in(session, flame, cursor);
+    else if (action == ACTION_BACK)
+        return zoom_out(session, flame, cursor);
+    else if (action == ACTION_TOGGLE && !flame_graph_toggle(&flame->graph))
+        session_say(session, ROLE_TEXT, "This call is in no chain.");
+    else if (action != ACTION_TOGGLE)
+        return calls_act(session, action);
+    return true;
+}
+
+/* To the selected call's own callee or caller of that name, where it has one. */
+static void follow_source(struct session *session, const struct flame *flame, uint32_t row) {
+    struct calltree *tree = session->answer->tree;
+    const uint32_t call = selection_place(&session->selection, session->answer).call;
+    const uint32_t parent = calltree_get(tree, call).parent;
+    const uint32_t child = row == INTERN_NONE || flame->source.row != session->selection.row
+                               ? NO_CALL
+                               : calltree_child(tree, call, row);
+    if (row == INTERN_NONE) {
+        session_open_view(session, &view_source);
+    } else if (child != NO_CALL || calltree_get(tree, parent).row == row) {
+        selection_set_place(&session->selection, session->answer,
+                            (struct place){child != NO_CALL ? child : parent, false});
+    } else {
+        selection_set_row(&session->selection, session->answer, row);
+        session->wishes.enter_view = true;
     }
-    return place;
 }
 
-static void move_in_depth(struct session *session, struct flame *flame, struct place place,
-                          bool is_deeper, uint32_t rows) {
-    const uint32_t depth = depth_of(session, place);
-    if (is_deeper)
-        flame_layout_build(&flame->layout, session->answer->tree, session->selection.zoom,
-                           depth + MIN(rows, UINT32_MAX - 1 - depth));
-    if (is_deeper)
-        place = descend(session, flame, place, rows);
-    else
-        place = (struct place){
-            calltree_ancestor(session->answer->tree, place.call, depth - MIN(depth, rows)), false};
-    selection_set_place(&session->selection, session->answer, place);
+static bool act_in_pane(struct session *session, struct flame *flame, enum action action) {
+    const bool is_source = flame->focus == PANE_SOURCE;
+    if (action == ACTION_BACK)
+        flame->focus = PANE_GRAPH;
+    else if (action == ACTION_LEFT && is_source)
+        flame->focus = PANE_HOT_SPOTS;
+    else if (action == ACTION_RIGHT && !is_source && !area_is_empty(flame->panes[PANE_SOURCE]))
+        flame->focus = PANE_SOURCE;
+    else if (action == ACTION_ENTER && !is_source)
+        session_open_view(session, &view_source);
+    else if (action == ACTION_ENTER || (action == ACTION_RIGHT && is_source))
+        follow_source(session, flame, source_pane_target(&flame->source, session));
+    else if (action != ACTION_LEFT && action != ACTION_RIGHT)
+        return is_source ? source_pane_act(&flame->source, session, action)
+                         : hot_list_move(&flame->hot_list, session, action);
+    return true;
 }
 
-static void zoom_to(struct session *session, struct flame *flame, struct place place) {
-    const uint32_t depth = depth_of(session, place);
-    selection_zoom_in(&session->selection, place);
-    selection_set_place(&session->selection, session->answer, (struct place){place.call, false});
-    flame->top = depth - MIN(depth, SCROLL_MARGIN + 1);
+static void focus_next(struct session *session, struct flame *flame) {
+    if (area_is_empty(flame->panes[PANE_HOT_SPOTS])) {
+        session_say(session, ROLE_TEXT,
+                    session->display.hides_panes ? "The panes are hidden; %s shows them."
+                                                 : "There is no room for panes.",
+                    session_key(session, "panes").text);
+        return;
+    }
+    do
+        flame->focus = (flame->focus + 1) % PANE_COUNT;
+    while (area_is_empty(flame->panes[flame->focus]));
 }
 
 static bool act_flame(struct session *session, void *state, enum action action) {
     struct flame *flame = state;
-    const struct bar *bar = reveal_selection(session, flame);
-    const struct place place = bar->place;
-    const size_t *starts = &flame->layout.depth_starts.items[depth_of(session, place)];
-    const size_t index = (size_t)(bar - flame->layout.bars.items);
-    const bool is_down = action == ACTION_DOWN || action == ACTION_PAGE_DOWN;
-    switch (action) {
-    case ACTION_UP:
-    case ACTION_DOWN:
-        move_in_depth(session, flame, place, is_down != session->display.is_upward, 1);
+    if (action == ACTION_NEXT_PANE) {
+        focus_next(session, flame);
         return true;
-    case ACTION_PAGE_UP:
-    case ACTION_PAGE_DOWN:
-        move_in_depth(session, flame, place, is_down != session->display.is_upward,
-                      pane_rows(flame));
-        return true;
-    case ACTION_FIRST:
-    case ACTION_LAST:
-        move_in_depth(session, flame, place, action == ACTION_LAST, UINT32_MAX);
-        return true;
-    case ACTION_LEFT:
-    case ACTION_RIGHT:
-        if (action == ACTION_LEFT ? index > starts[0] : index + 1 < starts[1])
-            selection_set_place(&session->selection, session->answer,
-                                bar[action == ACTION_LEFT ? -1 : 1].place);
-        return true;
-    case ACTION_ENTER:
-        zoom_to(session, flame, place);
-        return true;
-    case ACTION_BACK: {
-        const struct place left = session->selection.zoom;
-        if (!selection_zoom_out(&session->selection))
-            return false;
-        flame->top = MIN(flame->top, depth_of(session, session->selection.zoom));
-        /* The selection must not pull the zoom back in. */
-        for (struct place at = lay_out(session, flame, place) ? place : left;;
-             at = (struct place){calltree_get(session->answer->tree, at.call).parent, false})
-            if (lay_out(session, flame, at) || at.call == CALL_ROOT) {
-                selection_set_place(&session->selection, session->answer, at);
-                return true;
-            }
     }
-    default:
-        return calls_act(session, action);
-    }
+    return (flame->focus != PANE_GRAPH && act_in_pane(session, flame, action)) ||
+           act_in_graph(session, flame, action);
 }
 
-static const struct bar *bar_at(const struct session *session, const struct flame *flame, int x,
-                                int y) {
-    const struct flame_layout *layout = &flame->layout;
-    for (size_t lane = 0; lane < layout->lane_count; lane++) {
-        const struct area pane = flame->panes[lane];
-        if (y < pane.y || y >= pane.y + pane.height)
-            continue;
-        const uint32_t depth =
-            flame->top +
-            (uint32_t)(session->display.is_upward ? pane.y + pane.height - 1 - y : y - pane.y);
-        if (depth >= flame_layout_depths(layout))
-            continue;
-        for (size_t i = layout->depth_starts.items[depth];
-             i < layout->depth_starts.items[depth + 1]; i++) {
-            const struct bar *bar = &layout->bars.items[i];
-            if (x - pane.x >= bar->x[lane] && x - pane.x < bar->x[lane] + bar->width[lane])
-                return bar;
-        }
-    }
-    return NULL;
-}
-
-/* The wheel scrolls at once, and takes the selection along only as far as it must. */
-static void scroll_by_wheel(struct session *session, struct flame *flame, struct place place,
-                            bool is_deeper) {
-    const uint32_t rows = pane_rows(flame);
-    const uint32_t depth = depth_of(session, place);
-    flame->top = is_deeper ? flame->top + WHEEL_ROWS : flame->top - MIN(flame->top, WHEEL_ROWS);
-    if (is_deeper && depth < flame->top + SCROLL_MARGIN)
-        move_in_depth(session, flame, place, true, flame->top + SCROLL_MARGIN - depth);
-    if (!is_deeper && depth + SCROLL_MARGIN >= flame->top + rows)
-        move_in_depth(session, flame, place, false, depth + SCROLL_MARGIN + 1 - flame->top - rows);
+static void point_graph(struct session *session, struct flame *flame, const struct event *event) {
+    const struct place cursor = lay_out(session, flame);
+    struct place place = cursor;
+    if (event->kind != EVENT_PRESS)
+        flame_graph_wheel(&flame->graph, event->kind == EVENT_WHEEL_DOWN, &place);
+    else if (!flame_graph_place_at(&flame->graph, session, event->x, event->y, &place))
+        return;
+    if (event->kind == EVENT_PRESS && place.call == cursor.call && place.is_rest == cursor.is_rest)
+        zoom_in(session, flame, cursor);
+    else
+        selection_set_place(&session->selection, session->answer, place);
 }
 
 static void point_flame(struct session *session, void *state, const struct event *event) {
     struct flame *flame = state;
-    const struct bar *selected = reveal_selection(session, flame);
-    const struct bar *bar =
-        event->kind == EVENT_PRESS ? bar_at(session, flame, event->x, event->y) : NULL;
-    if (event->kind == EVENT_WHEEL_UP || event->kind == EVENT_WHEEL_DOWN)
-        scroll_by_wheel(session, flame, selected->place,
-                        (event->kind == EVENT_WHEEL_DOWN) != session->display.is_upward);
-    else if (bar && bar == selected)
-        zoom_to(session, flame, bar->place);
-    else if (bar)
-        selection_set_place(&session->selection, session->answer, bar->place);
+    const enum pane earlier = flame->focus;
+    enum pane pane = PANE_GRAPH;
+    while (pane < PANE_COUNT && !area_holds(flame->panes[pane], event->x, event->y))
+        pane++;
+    if (pane == PANE_COUNT || event->kind == EVENT_RELEASE)
+        return;
+    flame->focus = pane;
+    bool is_enter = false;
+    if (pane == PANE_GRAPH)
+        point_graph(session, flame, event);
+    else if (pane == PANE_SOURCE)
+        is_enter = source_pane_point(&flame->source, event);
+    else if (event->kind == EVENT_PRESS)
+        is_enter = hot_list_click(&flame->hot_list, session, event->y);
+    else
+        hot_list_move(&flame->hot_list, session,
+                      event->kind == EVENT_WHEEL_UP ? ACTION_UP : ACTION_DOWN);
+    if (is_enter && pane == earlier)
+        act_in_pane(session, flame, ACTION_ENTER);
 }
 
 static void describe_flame(struct session *session, void *state, struct detail *detail) {
-    (void)state;
-    const struct place place = selection_place(&session->selection, session->answer);
-    if (!place.is_rest) {
-        describe_call(session, place.call, detail);
-        return;
+    struct flame *flame = state;
+    const struct place cursor = lay_out(session, flame);
+    if (!cursor.is_rest)
+        describe_call(session, cursor.call, detail);
+    flame_graph_describe(&flame->graph, session, cursor, detail);
+    if (cursor.call == CALL_ROOT && session_lead(session) && !session->answer->comparison) {
+        const struct hot_spot *spot = session->answer->hot_spots.all.items;
+        buffer_add_text(&detail->place, "the hottest is ");
+        add_display_name(session, rows_get(&session->answer->analysis->rows, spot->row),
+                         &detail->place);
+        buffer_printf(&detail->place, "; %s goes there", session_key(session, "next-culprit").text);
     }
-    const struct call rest = flame_rest(session->answer->tree, place.call);
-    buffer_printf(&detail->name, "%u call%s too narrow to draw", rest.child_count,
-                  rest.child_count == 1 ? "" : "s");
-    buffer_printf(&detail->place, "%s shows them", session_key(session, "enter").text);
-    describe_cost(session, "total", ROW_ALL, rest.total, &detail->numbers);
 }
 
 static void release_flame(void *state) {
-    flame_layout_release(&((struct flame *)state)->layout);
+    struct flame *flame = state;
+    flame_graph_release(&flame->graph);
+    source_pane_release(&flame->source);
+}
+
+/* The selected function; for narrow callees, their caller; else the first that the list has. */
+static uint32_t source_row(const struct session *session) {
+    const struct answer *answer = session->answer;
+    const struct place place = session->selection.place;
+    const uint32_t row =
+        place.is_rest
+            ? calltree_get(answer->tree, calltree_get(answer->tree, place.call).parent).row
+            : session->selection.row;
+    return rows_get(&answer->analysis->rows, row)->role == ROW_FRAME
+               ? row
+               : answer_first_function(answer);
+}
+
+static bool wants_source(const struct session *session, const void *state) {
+    return source_pane_lacks(&((const struct flame *)state)->source, session, source_row(session));
+}
+
+static void plan_source(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)is_entering;
+    source_pane_plan(&((struct flame *)state)->source, prepared, source_row(session));
 }
 
 const struct view view_flame = {
@@ -300,22 +342,28 @@ const struct view view_flame = {
     .key = '1',
     .hints = {{"enter", "zoom"},
               {"search", "search"},
+              {"next-pane", "pane"},
+              {"own-only", "only mine"},
               {"focus", "focus"},
-              {"ignore", "ignore"},
-              {"group", "group by"},
-              {"undo", "undo"},
               {"type", "type"},
-              {"invert", "invert"}},
+              {"undo", "undo"},
+              {"colour", "colour"},
+              {"group", "group by"},
+              {"ignore", "ignore"},
+              {"invert", "invert"},
+              {"panes", "hide panes"}},
     .searches_functions = true,
     .selects_calls = true,
     .shows_culprits = true,
     .state_size = sizeof(struct flame),
-    .prepared_size = sizeof(struct prepared_calls),
-    .plan = calls_plan,
-    .prepare = calls_prepare,
-    .show = calls_show,
-    .release_prepared = calls_release_prepared,
+    .prepared_size = sizeof(struct prepared_flame),
+    .plan = plan_flame,
+    .prepare = prepare_flame,
+    .show = show_flame,
+    .release_prepared = release_prepared_flame,
     .release = release_flame,
+    .wants_aside = wants_source,
+    .aside = SOURCE_PANE_ASIDE(plan_source),
     .act = act_flame,
     .describe = describe_flame,
     .draw = draw_flame,

@@ -12,25 +12,23 @@ void calls_plan(struct session *session, void *state, void *prepared, bool is_en
     calls->selected_role = row->role;
 }
 
+void calls_find_selected(const struct view_input *input, struct prepared_calls *calls) {
+    calls->row = input->tree && calls->selected_name
+                     ? rows_find(&input->answer->analysis->rows, calls->selected_role,
+                                 span_of(calls->selected_name))
+                     : INTERN_NONE;
+    calls->call = calls->row == INTERN_NONE ? NO_CALL : largest_call_of_row(input->tree, calls->row);
+}
+
 void calls_prepare(const struct view_input *input, void *prepared) {
-    struct prepared_calls *calls = prepared;
     struct calltree *tree = input->tree;
-    calls->call = NO_CALL;
-    if (!tree)
-        return;
-    const struct call root = calltree_get(tree, CALL_ROOT);
-    const int64_t least = call_size(&root) / MAX(input->width, 1);
-    for (uint32_t id = CALL_ROOT; id != NO_CALL && !task_is_cancelled();) {
+    const int64_t least = tree ? call_size(&tree->calls.items[CALL_ROOT]) / MAX(input->width, 1) : 0;
+    for (uint32_t id = CALL_ROOT; tree && id != NO_CALL && !task_is_cancelled();) {
         const struct call call = calltree_get(tree, id);
         id = call_size(&call) >= least && (int)call.depth < input->height ? calltree_next(tree, id)
                                                                           : calltree_skip(tree, id);
     }
-    calls->row = calls->selected_name
-                     ? rows_find(&input->answer->analysis->rows, calls->selected_role,
-                                 span_of(calls->selected_name))
-                     : INTERN_NONE;
-    if (calls->row != INTERN_NONE)
-        calls->call = largest_call_of_row(tree, calls->row);
+    calls_find_selected(input, prepared);
 }
 
 bool calls_show(struct session *session, void *state, void *prepared, bool is_entering) {
@@ -45,18 +43,53 @@ void calls_release_prepared(void *prepared) {
     free(((struct prepared_calls *)prepared)->selected_name);
 }
 
+static bool is_own(const struct calltree *tree, uint32_t id) {
+    const struct row *row = rows_get(&tree->analysis->rows, tree->calls.items[id].row);
+    return row->role == ROW_FRAME && row->origin == ORIGIN_OWN;
+}
+
 /* Down the largest callees, while they hold more than their caller does itself. */
-static uint32_t hottest_below(struct calltree *tree, uint32_t id) {
-    for (const uint32_t start = id;;) {
+static uint32_t heaviest_end(struct calltree *tree, uint32_t id) {
+    for (;;) {
         const struct call call = calltree_open(tree, id);
-        if (!call.child_count)
-            return id;
-        const struct call child = calltree_get(tree, call.first_child);
-        if (id != start &&
-            call_size(&child) < magnitude(call.self[SIDE_BASE]) + magnitude(call.self[SIDE_NEW]))
+        if (!call.child_count || call_size(&tree->calls.items[call.first_child]) <
+                                     magnitude(call.self[SIDE_BASE]) + magnitude(call.self[SIDE_NEW]))
             return id;
         id = call.first_child;
     }
+}
+
+/* Along that path, the call of the user's that keeps most from the next of theirs. What lies beyond
+ * it is not theirs to change, or costs less. */
+static uint32_t hottest_below(struct calltree *tree, uint32_t start) {
+    const uint32_t end = heaviest_end(tree, start);
+    uint32_t best = end;
+    int64_t most = -1;
+    int64_t handed_on = 0;
+    for (uint32_t id = end; !tree->is_inverted; id = calltree_get(tree, id).parent) {
+        const struct call call = calltree_get(tree, id);
+        int64_t kept = call_size(&call) - handed_on;
+        for (uint32_t i = 1; id != end && i < call.child_count; i++)
+            kept -= is_own(tree, call.first_child + i) ? call_size(&tree->calls.items[call.first_child + i]) : 0;
+        if (is_own(tree, id) && kept >= most) {
+            best = id;
+            most = kept;
+        }
+        handed_on = is_own(tree, id) ? call_size(&call) : handed_on;
+        if (id == start)
+            break;
+    }
+    return best;
+}
+
+/* The first hot spot need not lie along the largest callees. */
+static uint32_t hottest_from(const struct answer *answer, uint32_t start) {
+    struct calltree *tree = answer->tree;
+    const uint32_t first = answer->hot_spots.own_count && !tree->is_inverted
+                               ? hot_spot_call(answer->hot_spots.all.items, tree)
+                               : NO_CALL;
+    const bool is_below = first != NO_CALL && calltree_ancestor(tree, first, calltree_get(tree, start).depth) == start;
+    return hottest_below(tree, is_below ? first : start);
 }
 
 /* A second callee with less than a twentieth of the weight is no branch. */
@@ -103,7 +136,7 @@ bool calls_act(struct session *session, enum action action) {
     struct calltree *tree = session->answer->tree;
     uint32_t call = selection_place(&session->selection, session->answer).call;
     if (action == ACTION_HOTTEST)
-        call = hottest_below(tree, call);
+        call = hottest_from(session->answer, call);
     else if (action == ACTION_NEXT_BRANCH)
         call = next_branch(tree, call);
     else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)

@@ -11,6 +11,8 @@ struct prepared_calls {
 };
 void calls_plan(struct session *session, void *state, void *prepared, bool is_entering);
 void calls_prepare(const struct view_input *input, void *prepared);
+/* The second half of calls_prepare, for a view that opens its own calls. */
+void calls_find_selected(const struct view_input *input, struct prepared_calls *calls);
 bool calls_show(struct session *session, void *state, void *prepared, bool is_entering);
 void calls_release_prepared(void *prepared);
 

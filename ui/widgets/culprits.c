@@ -4,7 +4,7 @@
 #include "query/compare/verdict_text.h"
 #include "ui/widgets/cells.h"
 
-enum { MOST_CULPRITS_SHOWN = 3, ROWS_PER_CULPRIT = 8 };
+enum { MOST_CULPRITS_SHOWN = 3, ROWS_PER_CULPRIT = 8, LEAST_ROWS_FOR_VERDICT = 5 };
 
 static void draw_culprit(struct session *session, size_t index, struct area row) {
     const struct answer *answer = session->answer;
@@ -46,47 +46,33 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
     buffer_release(&text);
 }
 
-void culprits_draw_legend(struct session *session, struct area row) {
-    const struct noise *noise = &session->answer->comparison->noise;
-    const struct {
-        enum role role;
-        const char *text;
-    } keys[] = {{ROLE_BAR_GREW, "▲grew "},
-                {ROLE_BAR_SHRANK, "▼shrank "},
-                {ROLE_BAR_QUIET, noise->is_testable ? " within noise " : " same "}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        area_take_left(&row, 1);
-        area_write(&row, session_style(session, keys[i].role), span_of(keys[i].text));
-    }
-    area_printf(&row, session_style(session, ROLE_FAINT), "  %s%s",
-                session->display.layout == LAYOUT_OVERLAY ? "by total; width is before + after"
-                                                          : "by total, with callees",
-                noise->is_testable ? "" : "; no test for noise was possible");
+/* Its first words have the colour of the change. */
+static void draw_headline(struct session *session, struct area *area, struct span text) {
+    const enum verdict_kind kind = session->answer->verdict->kind;
+    const int needed = area_write_wrapped(area_part(*area, 1, 0, area->width - 2, 0), (struct style){0}, text);
+    struct area box = area_take_top(area, MIN(needed, area->height >= 2 * ROWS_PER_CULPRIT ? 2 : 1));
+    box = area_part(box, 1, 0, box.width - 2, box.height);
+    area_write_wrapped(box, session_style(session, ROLE_TITLE), text);
+    if (kind != VERDICT_SAME)
+        area_write(&box, session_style(session, kind == VERDICT_SLOWER ? ROLE_GREW : kind == VERDICT_FASTER ? ROLE_SHRANK : ROLE_WARNING),
+                   span_head(text, MIN(strcspn(text.data, "(,:;"), (size_t)MAX(box.width - 1, 0))));
 }
 
-static void draw_sentence(struct session *session, struct area *area, enum role role,
-                          struct buffer *text) {
-    struct area row = area_take_top(area, text->length > 0);
-    area_take_left(&row, 1);
-    area_write(&row, session_style(session, role), buffer_span(text));
-    buffer_clear(text);
-}
-
-static void draw_verdict(struct session *session, struct area *area) {
+void culprits_draw_verdict(struct session *session, struct area *area) {
     const struct answer *answer = session->answer;
     struct buffer text = {0};
     verdict_add_headline(answer->verdict, answer->short_names, &text);
-    draw_sentence(session, area, ROLE_TITLE, &text);
+    if (area->height >= LEAST_ROWS_FOR_VERDICT)
+        draw_headline(session, area, span_of(buffer_text(&text)));
+    buffer_clear(&text);
     verdict_add_reach(answer->verdict, &text);
-    if (area->height >= ROWS_PER_CULPRIT)
-        draw_sentence(session, area, ROLE_FAINT, &text);
+    if (text.length && area->height >= ROWS_PER_CULPRIT)
+        area_printf((struct area[]){area_take_top(area, 1)}, session_style(session, ROLE_FAINT), " %s", buffer_text(&text));
     buffer_release(&text);
 }
 
-void culprits_draw(struct session *session, struct area *area) {
+void culprits_draw_list(struct session *session, struct area *area) {
     const culprit_vector *culprits = &session->answer->culprits;
-    if (area->height >= ROWS_PER_CULPRIT)
-        draw_verdict(session, area);
     const size_t shown =
         MIN(culprits->count, (size_t)MIN(area->height / ROWS_PER_CULPRIT, MOST_CULPRITS_SHOWN));
     size_t first = 0;
@@ -95,4 +81,9 @@ void culprits_draw(struct session *session, struct area *area) {
             first = i + 1 - shown;
     for (size_t i = 0; i < shown; i++)
         draw_culprit(session, first + i, area_take_top(area, 1));
+}
+
+void culprits_draw(struct session *session, struct area *area) {
+    culprits_draw_verdict(session, area);
+    culprits_draw_list(session, area);
 }

@@ -1,17 +1,5 @@
 #include "ui/widgets/function_history.h"
 
-static uint32_t costliest_row(struct memo *memo) {
-    if (!memo_groups(memo)->count)
-        return ROW_ALL;
-    const struct table *table = memo_table(memo, 0);
-    if (table->comparison)
-        return table->comparison->rows.count ? table->comparison->rows.items[0].row : ROW_ALL;
-    id_vector first = totals_order(&table->totals, ORDER_SELF, 1);
-    const uint32_t row = first.count ? table->totals.rows.items[first.items[0]].row : ROW_ALL;
-    VECTOR_RELEASE(first);
-    return row;
-}
-
 void function_history_push(struct function_history *history, const struct session *session,
                            uint32_t row) {
     VECTOR_PUSH(history->names, span_copy(rows_get(&session->answer->analysis->rows, row)->name));
@@ -37,7 +25,7 @@ char *function_history_plan(struct function_history *history, const struct sessi
 
 uint32_t function_history_find(const struct view_input *input, const char *name) {
     return name ? rows_find(&input->answer->analysis->rows, ROW_FRAME, span_of(name))
-                : costliest_row(input->memo);
+                : answer_first_function(input->answer);
 }
 
 bool function_history_show(struct function_history *history, const struct session *session,

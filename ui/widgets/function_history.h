@@ -13,7 +13,7 @@ struct function_history {
  * none is. */
 char *function_history_plan(struct function_history *history, const struct session *session,
                             bool is_entering);
-/* Its row, or INTERN_NONE. For NULL, the row with the largest self, or ROW_ALL if there is none. */
+/* Its row, or INTERN_NONE. For NULL, what answer_first_function gives. */
 uint32_t function_history_find(const struct view_input *input, const char *name);
 /* False if it was not found; the next plan then starts from the selection. */
 bool function_history_show(struct function_history *history, const struct session *session,

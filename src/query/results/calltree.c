@@ -180,6 +180,46 @@ struct calltree *calltree_new(const struct analysis *analysis, bool is_inverted)
     return tree;
 }
 
+/* By node: the outermost one of that row at or above it, or 0. */
+static uint32_t *find_outermost(const struct filtered_run *filtered, uint32_t row) {
+    uint32_t *outermost = allocate_zeroed(filtered->tree.count, sizeof *outermost);
+    for (uint32_t node = 1; node < filtered->tree.count;) {
+        const uint32_t first = node;
+        if (filtered_run_row(filtered, node) != row) {
+            node++;
+            continue;
+        }
+        while (node < filtered->tree.nodes[first].end)
+            outermost[node++] = first;
+    }
+    return outermost;
+}
+
+struct calltree *calltree_new_around(const struct analysis *analysis, uint32_t row,
+                                     bool is_inverted) {
+    struct calltree *tree = allocate_zeroed(1, sizeof *tree);
+    tree->analysis = analysis;
+    tree->is_inverted = is_inverted;
+    struct call root = {.row = row, .repeats = 1};
+    for (uint32_t i = 0; row != ROW_ALL && i < analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
+        uint32_t *outermost = find_outermost(filtered, row);
+        for (uint32_t j = 0; j < filtered->segments.count; j++) {
+            const struct segment *segment = &filtered->segments.items[j];
+            for (uint32_t first = segment->first, end = first; first < segment->end; first = end) {
+                const uint32_t node = outermost[filtered->entries[first].key];
+                while (end < segment->end && outermost[filtered->entries[end].key] == node)
+                    end++;
+                if (node)
+                    add_member(tree, &root, (struct call_member){i, j, node, first, end});
+            }
+        }
+        free(outermost);
+    }
+    VECTOR_PUSH(tree->calls, root);
+    return tree;
+}
+
 void calltree_free(struct calltree *tree) {
     if (!tree)
         return;

@@ -44,6 +44,10 @@ struct calltree {
 };
 
 struct calltree *calltree_new(const struct analysis *analysis, bool is_inverted);
+/* The tree of one function, which is its root: all its callees, or if inverted its callers. Of
+ * calls that recur, the outermost counts. */
+struct calltree *calltree_new_around(const struct analysis *analysis, uint32_t row,
+                                     bool is_inverted);
 void calltree_free(struct calltree *tree);
 
 /* Both return a copy, because opening any call moves the others. */

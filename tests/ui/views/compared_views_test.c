@@ -53,7 +53,7 @@ TEST(other_views_show_both_sides) {
     screen_open(110, 18, PAIR);
     screen_keys("3");
     assert_contains(screen_row("▾ render"), "500 1,050 +550 2.10x");
-    screen_keys("h4");
+    screen_keys("h4W");
     assert_contains(screen_row("to blur"), "0 550 +550 new");
     screen_open(110, 24, REAL " --source ../producers/regress --view source");
     assert_screen("compare-source");

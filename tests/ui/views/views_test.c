@@ -259,7 +259,7 @@ TEST(a_stack_of_100000_frames_works_in_every_view) {
     screen_open(80, 24, "$SCRATCH/deep");
     assert_contains(screen_keys("G"), "f99999");
     assert_contains(screen_keys("3"), "f99999");
-    assert_contains(screen_keys("4"), "from f99999");
+    assert_contains(screen_keys("4"), "f99999 ‹ f99998");
     assert_contains(screen_keys("1<Enter>y"), "Copied");
     assert_contains(screen_keys("ig"), "f99999");
     assert_contains(screen_keys("R2"), "f100000");

@@ -79,6 +79,7 @@ TEST(a_silent_pipe_needs_no_timer) {
 
 TEST(selection_zoom_and_filters_hold_still) {
     const int fd = open_pipe();
+    screen_resize(80, 14);
     send_piece(fd, SPAN("main;a;x;p 5\nmain;a;y 3\nmain;b 2\nnoise 1\n"));
     screen_wait_for("all 11");
     screen_keys(":ignore noise<Enter>jj<Enter>j<Enter>j");
@@ -156,7 +157,7 @@ TEST(a_polled_file_counts_once_each_time_it_is_written) {
         shell_ok(
             "cd $SCRATCH && echo 'main %d' >next && touch -d @170000000%d next && mv next polled",
             1 << (2 * i), i);
-        screen_wait_for(keep(string_format("all %d\n", 5 << (2 * i - 2))));
+        screen_wait_for(keep(string_format("all %d ", 5 << (2 * i - 2))));
     }
 }
 

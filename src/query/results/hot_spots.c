@@ -1,0 +1,244 @@
+#include "query/results/hot_spots.h"
+
+struct tally {
+    struct hot_spot spot;
+    int64_t heaviest; /* of its stretches */
+};
+
+/* What one function spent in one callee, over a stretch of entries. */
+struct exit {
+    uint32_t row, callee;
+    int64_t size;
+};
+
+struct finder {
+    const struct analysis *analysis;
+    struct hot_spots spots;
+    uint8_t *origins;         /* by row; ORIGIN_COUNT for what is no function */
+    uint32_t *tally_plus_one; /* by row */
+    VECTOR(struct tally) tallies;
+    VECTOR(struct exit) exits;
+
+    const struct filtered_run *filtered;
+    /* By node: the innermost own frame, or else the callee through which the stack left it. */
+    uint32_t *anchors;
+    uint32_t *visible; /* by node, as filtered_run_visible; NULL if none is hidden */
+};
+
+static uint32_t visible_row(const struct finder *finder, uint32_t node) {
+    return filtered_run_row(finder->filtered, finder->visible ? finder->visible[node] : node);
+}
+
+static void anchor_nodes(struct finder *finder) {
+    const struct filtered_run *filtered = finder->filtered;
+    const struct preorder_node *nodes = filtered->tree.nodes;
+    uint32_t *anchors = finder->anchors = allocate(filtered->tree.count, sizeof *anchors);
+    uint32_t *visible = finder->visible =
+        filtered->states ? allocate_zeroed(filtered->tree.count, sizeof *visible) : NULL;
+    anchors[0] = 0;
+    for (uint32_t node = 1; node < filtered->tree.count; node++) {
+        const uint32_t row = filtered_run_row(filtered, node);
+        const uint32_t parent = nodes[node].parent;
+        const bool is_anchor = finder->origins[row] == ORIGIN_OWN ||
+                               (row && finder->origins[visible_row(finder, parent)] == ORIGIN_OWN);
+        anchors[node] = is_anchor ? node : anchors[parent];
+        if (visible)
+            visible[node] = row ? node : visible[parent];
+    }
+}
+
+static struct tally *tally_of(struct finder *finder, uint32_t row) {
+    if (!finder->tally_plus_one[row]) {
+        VECTOR_PUSH(finder->tallies, (struct tally){.spot = {.row = row}});
+        finder->tally_plus_one[row] = (uint32_t)finder->tallies.count;
+    }
+    return &finder->tallies.items[finder->tally_plus_one[row] - 1];
+}
+
+struct stretch {
+    uint32_t segment, first, end;
+};
+
+static int64_t charge(struct finder *finder, uint32_t row, struct stretch stretch) {
+    const struct filtered_run *filtered = finder->filtered;
+    const int64_t size = filtered->sizes[stretch.end] - filtered->sizes[stretch.first];
+    struct tally *tally = tally_of(finder, row);
+    tally->spot.total[filtered->run->side] +=
+        filtered->sums[stretch.end] - filtered->sums[stretch.first];
+    tally->spot.size += size;
+    if (size > tally->heaviest) {
+        tally->heaviest = size;
+        tally->spot.filtered = (uint32_t)(filtered - finder->analysis->filtered_runs.items);
+        tally->spot.segment = stretch.segment;
+        tally->spot.entry = stretch.first;
+    }
+    return size;
+}
+
+static void add_leaf(struct finder *finder, uint32_t owner, struct stretch one) {
+    const struct filtered_run *filtered = finder->filtered;
+    const uint32_t leaf = visible_row(finder, filtered->entries[one.first].key);
+    const enum origin origin = finder->origins[leaf];
+    const int64_t size = filtered->sizes[one.end] - filtered->sizes[one.first];
+    if (origin == ORIGIN_COUNT)
+        return;
+    finder->spots.self_sizes[leaf] += size;
+    finder->spots.by_origin[origin] += size;
+    if (owner)
+        tally_of(finder, owner)->spot.by_origin[origin] += size;
+    if (origin != ORIGIN_OWN) {
+        charge(finder, leaf, one);
+        tally_of(finder, leaf)->spot.by_origin[origin] += size;
+    }
+}
+
+static void add_segment(struct finder *finder, uint32_t index) {
+    const struct filtered_run *filtered = finder->filtered;
+    const struct segment segment = filtered->segments.items[index];
+    for (uint32_t first = segment.first, end = first; first < segment.end; first = end) {
+        const uint32_t anchor = finder->anchors[filtered->entries[first].key];
+        const uint32_t row = filtered_run_row(filtered, anchor);
+        const bool is_exit = anchor && finder->origins[row] != ORIGIN_OWN;
+        const uint32_t owner =
+            is_exit ? visible_row(finder, filtered->tree.nodes[anchor].parent) : row;
+        for (; end < segment.end && finder->anchors[filtered->entries[end].key] == anchor; end++)
+            add_leaf(finder, owner, (struct stretch){index, end, end + 1});
+        const int64_t size = owner ? charge(finder, owner, (struct stretch){index, first, end}) : 0;
+        if (is_exit)
+            VECTOR_PUSH(finder->exits, (struct exit){owner, row, size});
+    }
+}
+
+static int compare_tallies(const void *left, const void *right, void *rows) {
+    const struct hot_spot *a = &((const struct tally *)left)->spot;
+    const struct hot_spot *b = &((const struct tally *)right)->spot;
+    if (a->size != b->size)
+        return COMPARE(b->size, a->size);
+    return span_compare(rows_get(rows, a->row)->name, rows_get(rows, b->row)->name);
+}
+
+/* Sorting them all would take longer than finding them. */
+static void keep_largest(struct finder *finder, bool own) {
+    struct tally best[2 * MOST_HOT_SPOTS];
+    size_t count = 0;
+    int64_t least = 1;
+    for (size_t i = 0; i <= finder->tallies.count; i++) {
+        if (count == COUNT_OF(best) || i == finder->tallies.count) {
+            qsort_r(best, count, sizeof *best, compare_tallies, (void *)&finder->analysis->rows);
+            least = count > MOST_HOT_SPOTS ? best[MOST_HOT_SPOTS - 1].spot.size : least;
+            count = MIN(count, MOST_HOT_SPOTS);
+        }
+        if (i < finder->tallies.count && finder->tallies.items[i].spot.size >= least &&
+            (finder->origins[finder->tallies.items[i].spot.row] == ORIGIN_OWN) == own)
+            best[count++] = finder->tallies.items[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        VECTOR_PUSH(finder->spots.all, best[i].spot);
+}
+
+static void find_callees(struct finder *finder) {
+    struct hot_spots *spots = &finder->spots;
+    uint32_t *spot_plus_one =
+        allocate_zeroed(rows_count(&finder->analysis->rows), sizeof(uint32_t));
+    struct intern_table pairs = {0};
+    VECTOR(int64_t) sizes = {0};
+    for (uint32_t i = 0; i < spots->own_count; i++)
+        spot_plus_one[spots->all.items[i].row] = i + 1;
+    for (size_t i = 0; i < finder->exits.count; i++) {
+        const struct exit exit = finder->exits.items[i];
+        if (!spot_plus_one[exit.row])
+            continue;
+        struct hot_spot *spot = &spots->all.items[spot_plus_one[exit.row] - 1];
+        const uint32_t pair =
+            intern(&pairs, (uint32_t[]){exit.row, exit.callee}, sizeof(uint32_t[2]));
+        while (pair >= sizes.count)
+            VECTOR_PUSH(sizes, 0);
+        sizes.items[pair] += exit.size;
+        if (sizes.items[pair] > MAX(spot->callee_size, spots->self_sizes[exit.row])) {
+            spot->callee = exit.callee;
+            spot->callee_size = sizes.items[pair];
+        }
+    }
+    VECTOR_RELEASE(sizes);
+    intern_release(&pairs);
+    free(spot_plus_one);
+}
+
+struct hot_spots hot_spots_find(const struct analysis *analysis) {
+    const uint32_t count = rows_count(&analysis->rows);
+    struct finder finder = {.analysis = analysis,
+                            .spots = {.self_sizes = allocate_zeroed(count, sizeof(int64_t))},
+                            .origins = allocate(count, sizeof(uint8_t)),
+                            .tally_plus_one = allocate_zeroed(count, sizeof(uint32_t))};
+    for (uint32_t id = 0; id < count; id++) {
+        const struct row *row = rows_get(&analysis->rows, id);
+        finder.origins[id] = (uint8_t)(row->role == ROW_FRAME ? row->origin : ORIGIN_COUNT);
+    }
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
+        finder.filtered = &analysis->filtered_runs.items[i];
+        anchor_nodes(&finder);
+        for (uint32_t segment = 0; segment < finder.filtered->segments.count; segment++)
+            add_segment(&finder, segment);
+        free(finder.anchors);
+        free(finder.visible);
+    }
+    keep_largest(&finder, true);
+    finder.spots.own_count = finder.spots.all.count;
+    keep_largest(&finder, false);
+    find_callees(&finder);
+    for (uint32_t row = 0; row < count; row++)
+        finder.spots.largest_self = MAX(finder.spots.largest_self, finder.spots.self_sizes[row]);
+    free(finder.origins);
+    free(finder.tally_plus_one);
+    VECTOR_RELEASE(finder.tallies);
+    VECTOR_RELEASE(finder.exits);
+    return finder.spots;
+}
+
+void hot_spots_release(struct hot_spots *spots) {
+    VECTOR_RELEASE(spots->all);
+    free(spots->self_sizes);
+    *spots = (struct hot_spots){0};
+}
+
+/* The rows that lead from the tree's root through the spot's heaviest stack. */
+static id_vector path_of(const struct hot_spot *spot, const struct calltree *tree) {
+    const struct filtered_run *filtered = &tree->analysis->filtered_runs.items[spot->filtered];
+    const struct segment *segment = &filtered->segments.items[spot->segment];
+    const struct group_rows group = analysis_group(tree->analysis, segment->group);
+    id_vector path = {0};
+    for (size_t i = 0; i < group.count; i++)
+        VECTOR_PUSH(path, group.rows[i]);
+    if (segment->is_cut && !tree->is_inverted)
+        VECTOR_PUSH(path, ROW_TRUNCATED);
+    const size_t start = path.count;
+    for (uint32_t node = filtered->entries[spot->entry].key; node;
+         node = filtered->tree.nodes[node].parent)
+        if (filtered_run_row(filtered, node))
+            VECTOR_PUSH(path, filtered_run_row(filtered, node));
+    for (size_t low = start, high = path.count; !tree->is_inverted && low + 1 < high; low++) {
+        const uint32_t row = path.items[--high];
+        path.items[high] = path.items[low];
+        path.items[low] = row;
+    }
+    return path;
+}
+
+uint32_t hot_spot_call(const struct hot_spot *spot, struct calltree *tree) {
+    id_vector path = path_of(spot, tree);
+    uint32_t best = CALL_ROOT;
+    for (size_t i = 0; i < path.count && calltree_get(tree, best).row != spot->row; i++) {
+        const uint32_t child = calltree_child(tree, best, path.items[i]);
+        if (child == NO_CALL)
+            break;
+        best = child;
+    }
+    VECTOR_RELEASE(path);
+    /* Those that are wide enough to draw are known already. */
+    const struct call *calls = tree->calls.items;
+    for (uint32_t id = CALL_ROOT; id < tree->calls.count; id++)
+        if (calls[id].row == spot->row &&
+            (calls[best].row != spot->row || call_size(&calls[id]) > call_size(&calls[best])))
+            best = id;
+    return best;
+}

@@ -1,0 +1,161 @@
+#include "ui/widgets/panes/excerpt.h"
+
+#include "ui/widgets/cells.h"
+#include "ui/widgets/code.h"
+
+#include <math.h>
+
+enum { MOST_EDGES = 30 };
+
+/* What heat follows: the cost, or how much it changed. */
+static double weight_of(const struct session *session, const int64_t total[SIDE_COUNT]) {
+    const struct comparison *comparison = session->answer->comparison;
+    if (!comparison)
+        return fabs((double)total[SIDE_BASE]);
+    const struct change change = comparison_scale(comparison, total);
+    return fabs(change_amount(&change));
+}
+
+static void set_cost(const struct session *session, struct excerpt_line *line, uint32_t about,
+                     const int64_t total[SIDE_COUNT]) {
+    const struct comparison *comparison = session->answer->comparison;
+    if (!total[SIDE_BASE] && !total[SIDE_NEW])
+        return;
+    if (!comparison) {
+        line->cost = analysis_format(session->answer->analysis, (double)total[SIDE_BASE]);
+        line->role = line->kind == EXCERPT_CODE ? ROLE_METER : ROLE_TEXT;
+        return;
+    }
+    const struct change change = comparison_change(comparison, about, total);
+    line->cost = cell_of(comparison, comparison_format_marked(comparison, &change));
+    line->role = change_role(&change);
+}
+
+static void set_target(const struct session *session, struct excerpt_line *line, uint32_t id) {
+    const struct row *row = rows_get(&session->answer->analysis->rows, id);
+    struct buffer name = {0};
+    add_display_name(session, row, &name);
+    line->text = buffer_detach(&name);
+    line->target = row->role == ROW_FRAME ? span_copy(row->name) : NULL;
+}
+
+static void add_code(struct excerpt *excerpt, const struct session *session,
+                     const struct listing_part *part) {
+    double peak = 0;
+    excerpt->hottest = listing_hottest_line(part);
+    for (size_t i = 0; i < part->lines.count; i++) {
+        const struct listing_line *code = &part->lines.items[i];
+        struct excerpt_line line = {
+            .kind = EXCERPT_CODE, .code = *code, .heat = weight_of(session, code->total)};
+        line.code.callees.items = NULL;
+        line.code.callees.count = 0;
+        set_cost(session, &line, ROW_ALL, code->total);
+        if (code->callees.count &&
+            2 * weight_of(session, code->callees.items[0].total) >= line.heat)
+            set_target(session, &line, code->callees.items[0].row);
+        if (line.heat > peak && listing_shown_number(code)) {
+            peak = line.heat;
+            excerpt->hottest = i;
+        }
+        VECTOR_PUSH(excerpt->lines, line);
+    }
+    for (size_t i = 0; i < excerpt->lines.count; i++)
+        excerpt->lines.items[i].heat = peak > 0 ? MIN(excerpt->lines.items[i].heat / peak, 1) : 0;
+    excerpt->code_count = excerpt->lines.count;
+    excerpt->indent = code_common_indent(part->lines.items, part->lines.count);
+}
+
+static void add_heading(struct excerpt *excerpt, const char *text) {
+    VECTOR_PUSH(excerpt->lines,
+                (struct excerpt_line){.kind = EXCERPT_HEADING, .text = string_copy(text)});
+}
+
+/* An edge to the function itself is its self cost. */
+static void add_edge(struct excerpt *excerpt, const struct session *session,
+                     const struct callers *callers, struct edge edge) {
+    const double whole =
+        (double)(magnitude(callers->total[SIDE_BASE]) + magnitude(callers->total[SIDE_NEW]));
+    struct excerpt_line line = {
+        .kind = EXCERPT_FUNCTION,
+        .heat = (double)(magnitude(edge.total[SIDE_BASE]) + magnitude(edge.total[SIDE_NEW])) /
+                MAX(whole, 1)};
+    set_cost(session, &line, edge.row, edge.total);
+    if (edge.row == callers->row)
+        line.text = string_copy("itself");
+    else
+        set_target(session, &line, edge.row);
+    VECTOR_PUSH(excerpt->lines, line);
+}
+
+static int64_t size_of(const int64_t total[SIDE_COUNT]) {
+    return magnitude(total[SIDE_BASE]) + magnitude(total[SIDE_NEW]);
+}
+
+/* Callers come first for a function that calls nothing, as they are the way to the user's code. */
+static void add_edges(struct excerpt *excerpt, const struct session *session,
+                      const struct callers *callers) {
+    const struct edge self = {callers->row, {callers->self[SIDE_BASE], callers->self[SIDE_NEW]}};
+    bool lacks_self = size_of(self.total) > 0;
+    const size_t count = MIN(callers->callees.count, MOST_EDGES);
+    if (count || !callers->callers.count)
+        add_heading(excerpt, "spent in");
+    for (size_t i = 0; (count || !callers->callers.count) && i <= count; i++) {
+        if (lacks_self &&
+            (i == count || size_of(self.total) >= size_of(callers->callees.items[i].total))) {
+            add_edge(excerpt, session, callers, self);
+            lacks_self = false;
+        }
+        if (i < count)
+            add_edge(excerpt, session, callers, callers->callees.items[i]);
+    }
+    if (callers->callers.count)
+        add_heading(excerpt, "called from");
+    for (size_t i = 0; i < MIN(callers->callers.count, MOST_EDGES); i++)
+        add_edge(excerpt, session, callers, callers->callers.items[i]);
+}
+
+static char *remark_on(const struct listing_part *part, bool is_own) {
+    if (part && part->misfit)
+        return string_copy(part->misfit);
+    if (!is_own || !part || listing_has_text(part))
+        return NULL;
+    return part->file ? string_format("%.*s was not found; --source DIR says where it is",
+                                      SPAN_QUOTE(span_basename(part->recorded_path)))
+                      : NULL;
+}
+
+struct excerpt excerpt_new(const struct session *session, const struct listing *listing,
+                           const struct callers *callers) {
+    const struct row *row = rows_get(&session->answer->analysis->rows, listing->row);
+    const struct listing_part *part = listing->parts.count ? listing->parts.items : NULL;
+    struct buffer text = {0};
+    add_display_name(session, row, &text);
+    struct excerpt excerpt = {.title = buffer_detach(&text),
+                              .remark = remark_on(part, row->origin == ORIGIN_OWN)};
+    if (part && part->lines.count &&
+        listing_shown_number(&part->lines.items[listing_hottest_line(part)]))
+        add_code(&excerpt, session, part);
+    excerpt.file = part && listing_has_text(part) ? part->file : NULL;
+    buffer_add(&text, span_basename(part && part->recorded_path.length ? part->recorded_path
+                                                                       : row->binary));
+    if (excerpt.code_count)
+        buffer_printf(&text, ":%d",
+                      listing_shown_number(&excerpt.lines.items[excerpt.hottest].code));
+    excerpt.place = string_copy(buffer_text(&text));
+    buffer_release(&text);
+    if (callers)
+        add_edges(&excerpt, session, callers);
+    return excerpt;
+}
+
+void excerpt_release(struct excerpt *excerpt) {
+    for (size_t i = 0; i < excerpt->lines.count; i++) {
+        free(excerpt->lines.items[i].text);
+        free(excerpt->lines.items[i].target);
+    }
+    VECTOR_RELEASE(excerpt->lines);
+    free(excerpt->title);
+    free(excerpt->place);
+    free(excerpt->remark);
+    *excerpt = (struct excerpt){0};
+}

@@ -1,0 +1,302 @@
+#include "ui/widgets/panes/hot_list.h"
+
+#include "base/units.h"
+#include "ui/widgets/cells.h"
+#include "ui/widgets/origins.h"
+
+#include <math.h>
+
+enum {
+    VALUE_WIDTH = 8,
+    SHARE_WIDTH = 6,
+    LEAST_NAME_WIDTH = 12,
+    LEAST_METER_WIDTH = 6,
+    MOST_METER_WIDTH = 20,
+    CALLEE_WIDTH = 18,
+};
+
+struct item {
+    const char *heading; /* else it is one of the two others */
+    const struct culprit *culprit;
+    const struct hot_spot *spot;
+    uint32_t row;
+};
+typedef VECTOR(struct item) item_vector;
+
+static bool is_culprit(const struct answer *answer, uint32_t row) {
+    for (size_t i = 0; i < answer->culprits.count; i++)
+        if (answer->culprits.items[i].row == row)
+            return true;
+    return false;
+}
+
+static item_vector list_items(const struct answer *answer) {
+    const struct hot_spots *spots = &answer->hot_spots;
+    item_vector items = {0};
+    for (const struct culprit *culprit = answer->culprits.items;
+         items.count < answer->culprits.count; culprit++)
+        VECTOR_PUSH(items, (struct item){.culprit = culprit, .row = culprit->row});
+    const char *heading = items.count ? "other hot spots" : NULL;
+    for (size_t i = 0; i < spots->all.count; i++) {
+        heading = i == spots->own_count && items.count ? "other code, by self cost" : heading;
+        if (is_culprit(answer, spots->all.items[i].row))
+            continue;
+        if (heading)
+            VECTOR_PUSH(items, (struct item){.heading = heading, .row = INTERN_NONE});
+        heading = NULL;
+        VECTOR_PUSH(items,
+                    (struct item){.spot = &spots->all.items[i], .row = spots->all.items[i].row});
+    }
+    return items;
+}
+
+/* The selected function's line or else that of its nearest caller with one; SIZE_MAX if none. */
+static size_t find_cursor(const item_vector *items, const struct session *session) {
+    enum { MOST_CALLERS_TRIED = 200 };
+    const struct calltree *tree = session->answer->tree;
+    uint32_t call = session->selection.place.call;
+    uint32_t row = session_lead(session) ? session_lead(session) : session->selection.row;
+    for (size_t tried = 0; tried < MOST_CALLERS_TRIED; tried++) {
+        const bool counts = !tried || rows_get(&tree->analysis->rows, row)->origin == ORIGIN_OWN;
+        for (size_t i = 0; counts && i < items->count; i++)
+            if (items->items[i].row == row)
+                return i;
+        if (call == NO_CALL || call == CALL_ROOT || tree->is_inverted ||
+            (row != ROW_ALL && rows_get(&tree->analysis->rows, row)->origin == ORIGIN_OWN))
+            break;
+        call = calltree_get(tree, call).parent;
+        row = calltree_get(tree, call).row;
+    }
+    return SIZE_MAX;
+}
+
+static void select_item(struct session *session, const struct item *item) {
+    if (item->culprit)
+        session_select_culprit(session, (size_t)(item->culprit - session->answer->culprits.items));
+    else if (item->spot)
+        session_select_hot_spot(session, item->spot);
+}
+
+struct columns {
+    int name, share, meter;
+    int64_t largest;
+};
+
+static struct columns fit_columns(const struct session *session, const item_vector *items,
+                                  size_t first, size_t end, int width) {
+    struct columns columns = {.name = LEAST_NAME_WIDTH};
+    struct buffer name = {0};
+    for (size_t i = 0; i < items->count; i++) {
+        const struct item *item = &items->items[i];
+        columns.largest = MAX(columns.largest, item->spot ? item->spot->size : 0);
+        if (i < first || i >= end || item->heading)
+            continue;
+        buffer_clear(&name);
+        add_display_name(session, rows_get(&session->answer->analysis->rows, item->row), &name);
+        columns.name = MAX(columns.name, item->culprit && item->culprit->is_collector
+                                             ? (int)strlen(COLLECTOR_NAME)
+                                             : columns_of(buffer_span(&name)));
+    }
+    buffer_release(&name);
+    int rest = width - 1 - VALUE_WIDTH;
+    const int others = session->answer->comparison ? (rest >= 44 ? 24 : SHARE_WIDTH + 2)
+                       : rest >= 44                ? LEAST_METER_WIDTH + 4 + CALLEE_WIDTH
+                                                   : LEAST_METER_WIDTH + 1;
+    columns.name =
+        MIN(MIN(columns.name, MAX(rest - others, LEAST_NAME_WIDTH)), MAX(rest * 2 / 5, 24));
+    rest -= columns.name;
+    columns.share =
+        rest >= SHARE_WIDTH + LEAST_METER_WIDTH + 6 + CALLEE_WIDTH ? SHARE_WIDTH + 1 : 0;
+    rest -= columns.share + 1;
+    columns.meter =
+        rest < LEAST_METER_WIDTH + CALLEE_WIDTH
+            ? MIN(rest, MOST_METER_WIDTH)
+            : MIN(MAX((rest - CALLEE_WIDTH) / 2, LEAST_METER_WIDTH + 2), MOST_METER_WIDTH);
+    return columns;
+}
+
+static void draw_name(const struct pen *pen, struct area area, uint32_t id, enum role role) {
+    const struct row *row = rows_get(&pen->session->answer->analysis->rows, id);
+    struct buffer name = {0};
+    add_fitted_name(pen->session, row, area.width, row->function.length > 0, &name);
+    area_write(&area, pen_style(pen, pen->is_match ? ROLE_MATCH : role), buffer_span(&name));
+    buffer_release(&name);
+}
+
+/* Without colours, the function's own part is solid and what it calls is shaded. */
+static void draw_origins(const struct pen *pen, struct area area, const struct hot_spot *spot,
+                         int64_t largest) {
+    const int cells = (int)lround((double)spot->size / (double)largest * area.width);
+    for (int x = 0; x < MAX(cells, 1); x++) {
+        /* Each cell has the origin at its middle. */
+        double left = (x + 0.5) / MAX(cells, 1) * (double)spot->size;
+        enum origin origin = ORIGIN_OWN;
+        while (origin + 1 < ORIGIN_COUNT && left >= (double)spot->by_origin[origin])
+            left -= (double)spot->by_origin[origin++];
+        const struct style style = origin_style(pen->session, origin);
+        area_repeat(area_part(area, x, 0, 1, 1),
+                    !cells                                     ? "▖"
+                    : style.foreground || origin == ORIGIN_OWN ? "▆"
+                                                               : "▒",
+                    style);
+    }
+}
+
+static void draw_callee(const struct pen *pen, struct area row, const struct hot_spot *spot) {
+    const struct analysis *analysis = pen->session->answer->analysis;
+    const struct row *details = rows_get(&analysis->rows, spot->row);
+    const struct style faint = pen_style(pen, ROLE_FAINT);
+    if (spot->callee == ROW_ALL) {
+        area_write(
+            &row, faint,
+            span_of(details->origin == ORIGIN_OWN ? "itself" : origin_names[details->origin]));
+        return;
+    }
+    const struct short_text value = analysis_format(analysis, (double)spot->callee_size);
+    const int value_width = row.width >= CALLEE_WIDTH ? (int)strlen(value.text) + 1 : 0;
+    struct buffer name = {0};
+    const int room = row.width - value_width;
+    add_fitted_name(pen->session, rows_get(&analysis->rows, spot->callee), room, true, &name);
+    area_write((struct area[]){area_take_left(&row, MIN(columns_of(buffer_span(&name)), room))},
+               pen_style(pen, ROLE_TEXT), buffer_span(&name));
+    if (value_width)
+        area_printf(&row, faint, " %s", value.text);
+    buffer_release(&name);
+}
+
+static void draw_spot(const struct pen *pen, struct area row, const struct hot_spot *spot,
+                      const struct columns *columns) {
+    const struct session *session = pen->session;
+    const double value = (double)spot->total[SIDE_BASE];
+    draw_name(pen, area_take_left(&row, columns->name), spot->row, ROLE_TEXT);
+    area_write_column(&row, VALUE_WIDTH, pen_style(pen, ROLE_TEXT),
+                      analysis_format(session->answer->analysis, value).text);
+    area_write_column(&row, columns->share, pen_style(pen, ROLE_FAINT),
+                      percent_format(value, (double)share_base(session, SIDE_BASE)).text);
+    area_take_left(&row, 1);
+    draw_origins(pen, area_take_left(&row, columns->meter), spot, columns->largest);
+    area_take_left(&row, 1);
+    if (row.width >= LEAST_NAME_WIDTH - 2)
+        draw_callee(pen, row, spot);
+}
+
+/* The verdict has no culprit among the hot spots, so their changes have no colour. */
+static void draw_compared(const struct pen *pen, struct area row, const struct item *item,
+                          const struct columns *columns) {
+    const struct comparison *comparison = pen->session->answer->comparison;
+    const struct change change = item->culprit
+                                     ? item->culprit->change
+                                     : comparison_change(comparison, item->row, item->spot->total);
+    const struct style style = pen_style(pen, item->culprit ? change_role(&change) : ROLE_FAINT);
+    struct area name = area_take_left(&row, columns->name);
+    if (item->culprit && item->culprit->is_collector)
+        area_write(&name, pen_style(pen, ROLE_TITLE), SPAN(COLLECTOR_NAME));
+    else
+        draw_name(pen, name, item->row, item->culprit ? ROLE_TITLE : ROLE_TEXT);
+    area_write_column(&row, VALUE_WIDTH + 1, style,
+                      cell_of(comparison, comparison_format_marked(comparison, &change)).text);
+    area_write_column(&row, row.width > SHARE_WIDTH ? SHARE_WIDTH + 1 : 0, style,
+                      change_format_ratio(&change).text);
+    char *sides = string_format(
+        "  %s → %s",
+        cell_of(comparison, comparison_format(comparison, change.value[SIDE_BASE])).text,
+        cell_of(comparison, comparison_format(comparison, change.value[SIDE_NEW])).text);
+    if (columns_of(span_of(sides)) <= row.width)
+        area_write(&row, pen_style(pen, ROLE_FAINT), span_of(sides));
+    free(sides);
+    const uint32_t cause = !item->culprit                ? ROW_ALL
+                           : item->culprit->is_collector ? item->culprit->allocator_row
+                                                         : item->culprit->hot_row;
+    if (cause != ROW_ALL && row.width >= CALLEE_WIDTH) {
+        area_write(&row, pen_style(pen, ROLE_FAINT),
+                   item->culprit->is_collector ? SPAN("  by ") : SPAN("  in "));
+        draw_name(&(struct pen){pen->session, pen->is_selected, false}, row, cause, ROLE_TEXT);
+    }
+}
+
+static void draw_title(struct session *session, struct area row, bool has_focus) {
+    const struct answer *answer = session->answer;
+    if (answer->culprits.count)
+        pane_draw_title(session, row, has_focus, "Culprits", "change, ratio, before → after");
+    else if (answer->comparison)
+        pane_draw_title(session, row, has_focus, "Hot spots", "change, ratio, before → after");
+    else if (answer->hot_spots.own_count)
+        pane_draw_title(session, row, has_focus, "Hot spots",
+                        row.width >= 54 ? "your functions, with what they call" : "in your code");
+    else
+        pane_draw_title(session, row, has_focus, "Hot spots",
+                        row.width >= 54 ? "by self cost; :own says what is yours" : "by self cost");
+}
+
+void hot_list_draw(struct hot_list *list, struct session *session, struct area area,
+                   bool has_focus) {
+    const struct row_search *search = session_search(session);
+    item_vector items = list_items(session->answer);
+    const size_t cursor = find_cursor(&items, session);
+    draw_title(session, area_take_top(&area, 1), has_focus);
+    list->shown = area;
+    const size_t height = (size_t)area.height;
+    const bool is_selected =
+        cursor != SIZE_MAX && items.items[cursor].row == session->selection.row;
+    if (cursor != SIZE_MAX &&
+        (has_focus || !items.items[cursor].spot ||
+         rows_get(&session->answer->analysis->rows, items.items[cursor].row)->origin == ORIGIN_OWN))
+        list->top =
+            MAX(MIN(list->top, cursor - (cursor > 0)), cursor + 2 - MIN(cursor + 2, height));
+    list->top = MIN(list->top, items.count - MIN(items.count, height));
+    const size_t end = MIN(items.count, list->top + height);
+    const struct columns columns = fit_columns(session, &items, list->top, end, area.width);
+    for (size_t i = list->top; i < end; i++) {
+        const struct item *item = &items.items[i];
+        const struct pen pen = {session, i == cursor && is_selected,
+                                search && !item->heading && search->is_match[item->row]};
+        struct area row = area_row(area, (int)(i - list->top));
+        if (pen.is_selected)
+            area_fill(row, session_style(session, ROLE_SELECTED));
+        else if (item->spot && item->row == session_lead(session) && !session->answer->comparison)
+            area_fill(row, session_style(session, ROLE_HOT_LINE));
+        area_write(&row, pen_style(&pen, ROLE_ACCENT),
+                   pen.is_selected ? SPAN("▸")
+                   : i == cursor   ? SPAN("›")
+                                   : SPAN(" "));
+        if (item->heading)
+            area_write(&row,
+                       style_over((struct style){.attributes = ATTRIBUTE_ITALIC},
+                                  session_style(session, ROLE_FAINT)),
+                       span_of(item->heading));
+        else if (session->answer->comparison)
+            draw_compared(&pen, row, item, &columns);
+        else if (item->spot)
+            draw_spot(&pen, row, item->spot, &columns);
+    }
+    VECTOR_RELEASE(items);
+}
+
+bool hot_list_move(const struct hot_list *list, struct session *session, enum action action) {
+    item_vector items = list_items(session->answer);
+    const size_t cursor = find_cursor(&items, session);
+    const size_t start = cursor == SIZE_MAX ? 0 : cursor;
+    size_t line = start;
+    const bool is_move = pane_step(action, items.count, list->shown.height, &line);
+    /* A first step goes to the nearest line. */
+    if (items.count && items.items[start].row != session->selection.row &&
+        (action == ACTION_UP || action == ACTION_DOWN))
+        line = start;
+    if (is_move && line < items.count)
+        select_item(session, &items.items[!items.items[line].heading ? line
+                                          : line < start             ? line - 1
+                                                                     : line + 1]);
+    VECTOR_RELEASE(items);
+    return is_move;
+}
+
+bool hot_list_click(const struct hot_list *list, struct session *session, int y) {
+    item_vector items = list_items(session->answer);
+    const size_t line = list->top + (size_t)(y - list->shown.y);
+    const bool is_line = y >= list->shown.y && line < items.count;
+    const bool was_selected = is_line && items.items[line].row == session->selection.row;
+    if (is_line)
+        select_item(session, &items.items[line]);
+    VECTOR_RELEASE(items);
+    return was_selected;
+}
