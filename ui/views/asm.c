@@ -62,7 +62,7 @@ static void plan_asm(struct session *session, void *state, void *prepared, bool 
     struct asm_view *view = state;
     if (is_entering)
         drop_stops(view, 0);
-    if (is_entering && (!view->way_back || session->earlier_view != &view_help))
+    if (!view->way_back || (is_entering && session->earlier_view != &view_help))
         view->way_back = session->earlier_view && session->earlier_view != &view_help
                              ? session->earlier_view
                              : &view_source;

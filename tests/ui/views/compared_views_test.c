@@ -15,6 +15,7 @@ TEST(one_key_goes_through_three_layouts) {
     assert_screen("compare-table");
     screen_keys("L");
     screen_resize(70, 24);
+    screen_keys("L");
     assert_screen("compare-stacked");
 }
 

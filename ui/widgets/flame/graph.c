@@ -261,6 +261,11 @@ void flame_graph_describe(const struct flame_graph *graph, const struct session 
     const struct calltree *tree = graph->scene.tree;
     const struct bar *bar = holder(graph);
     const struct short_text enter = session_key(session, "enter");
+    const struct row *row = rows_get(&tree->analysis->rows, calltree_get(tree, cursor.call).row);
+    if (!cursor.is_rest && row->role == ROW_FRAME && row->origin != ORIGIN_OWN) {
+        buffer_separate(&detail->place, "  ");
+        buffer_add_text(&detail->place, origin_names[row->origin]);
+    }
     if (cursor.is_rest) {
         const struct call rest = flame_rest(tree, cursor.call);
         buffer_printf(&detail->name, "%u call%s too narrow to draw", rest.child_count,

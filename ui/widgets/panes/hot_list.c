@@ -12,7 +12,8 @@ enum {
     LEAST_NAME_WIDTH = 12,
     LEAST_METER_WIDTH = 6,
     MOST_METER_WIDTH = 20,
-    CALLEE_WIDTH = 18,
+    CALLEE_WIDTH = 14,
+    NAME_WIDTH_FOR_CALLEE = 16,
 };
 
 struct item {
@@ -99,19 +100,15 @@ static struct columns fit_columns(const struct session *session, const item_vect
     }
     buffer_release(&name);
     int rest = width - 1 - VALUE_WIDTH;
-    const int others = session->answer->comparison ? (rest >= 44 ? 24 : SHARE_WIDTH + 2)
-                       : rest >= 44                ? LEAST_METER_WIDTH + 4 + CALLEE_WIDTH
-                                                   : LEAST_METER_WIDTH + 1;
-    columns.name =
-        MIN(MIN(columns.name, MAX(rest - others, LEAST_NAME_WIDTH)), MAX(rest * 2 / 5, 24));
-    rest -= columns.name;
-    columns.share =
-        rest >= SHARE_WIDTH + LEAST_METER_WIDTH + 6 + CALLEE_WIDTH ? SHARE_WIDTH + 1 : 0;
-    rest -= columns.share + 1;
-    columns.meter =
-        rest < LEAST_METER_WIDTH + CALLEE_WIDTH
-            ? MIN(rest, MOST_METER_WIDTH)
-            : MIN(MAX((rest - CALLEE_WIDTH) / 2, LEAST_METER_WIDTH + 2), MOST_METER_WIDTH);
+    const int with_callee = 1 + LEAST_METER_WIDTH + 1 + CALLEE_WIDTH;
+    const bool has_callee = rest >= NAME_WIDTH_FOR_CALLEE + with_callee;
+    const int others = !has_callee ? SHARE_WIDTH + 2 : with_callee;
+    columns.name = MIN(MIN(columns.name, MAX(rest - others, LEAST_NAME_WIDTH)), MAX(rest * 2 / 5, 20));
+    rest -= columns.name + 1;
+    /* What is left over goes to each in turn. */
+    const int spare = rest + 1 - with_callee;
+    columns.share = spare >= 2 * SHARE_WIDTH + 6 ? SHARE_WIDTH + 1 : 0;
+    columns.meter = MIN(has_callee ? LEAST_METER_WIDTH + (spare - columns.share) * 2 / 5 : rest, MOST_METER_WIDTH);
     return columns;
 }
 
@@ -153,7 +150,7 @@ static void draw_callee(const struct pen *pen, struct area row, const struct hot
         return;
     }
     const struct short_text value = analysis_format(analysis, (double)spot->callee_size);
-    const int value_width = row.width >= CALLEE_WIDTH ? (int)strlen(value.text) + 1 : 0;
+    const int value_width = row.width >= CALLEE_WIDTH + 5 ? (int)strlen(value.text) + 1 : 0;
     struct buffer name = {0};
     const int room = row.width - value_width;
     add_fitted_name(pen->session, rows_get(&analysis->rows, spot->callee), room, true, &name);
