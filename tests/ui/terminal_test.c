@@ -65,7 +65,7 @@ TEST(it_draws_takes_keys_resizes_and_quits) {
     shell_ok(TMUX "resize-window -x 10 -y 3");
     wait_for("too small");
     shell_ok(TMUX "resize-window -x 120 -y 30");
-    wait_for("i invert");
+    wait_for("b group by");
     press("q");
     assert_restored(0);
 }
@@ -73,7 +73,7 @@ TEST(it_draws_takes_keys_resizes_and_quits) {
 TEST(the_mouse_and_the_clipboard_work) {
     run("TERM=xterm-256color " SMALL);
     wait_for("render 500");
-    press("-l $'\\e[<0;50;5M\\e[<0;50;5m\\e[<0;50;5M\\e[<0;50;5m'");
+    press("-l $'\\e[<0;50;6M\\e[<0;50;6m\\e[<0;50;6M\\e[<0;50;6m'");
     wait_for("self 50 5.0%");
     press("y");
     wait_for("Copied");
