@@ -56,12 +56,12 @@ static void add_plain(struct sequence_filter *filter, uint32_t key) {
 }
 
 /* Esc and a key that arrive together are that key with Alt. Scripts and quick fingers send the
- * same, so those keys that only open a view or a prompt, or quit, are let through. */
+ * same, so those keys that only open a view or a prompt are let through. */
 static void add_after_escape(struct sequence_filter *filter, uint32_t key) {
     if (is_one_of(key, filter->escape_came_alone ? "[O]" : "[O]PX^_")) {
         begin(filter, key);
     } else if (filter->is_pasting || filter->escape_came_alone ||
-               is_one_of(key, "\033\003123456789:/?q")) {
+               is_one_of(key, "\033\003123456789:/?")) {
         pass(filter, KEY_CODE_ESCAPE);
         add_plain(filter, key);
     } else {

@@ -58,7 +58,7 @@ TEST(ratios_are_only_of_types_that_belong_together) {
     assert_contains(screen_text(), "per cycle");
     screen_open(140, 20, "%s --view top", events_file("cycles:k", "instructions:u", "samples"));
     assert_lacks(screen_text(), "per cycle");
-    assert_lacks(screen_row("instructions:u"), "samples");
+    assert_lacks(screen_row("▾self"), "samples");
     screen_open(140, 20, "%s --view top",
                 typed_file((const char *[]){"alloc_space", "bytes", "alloc_objects", "count",
                                             "same", "count"},
