@@ -153,6 +153,8 @@ static struct builder *run_reader(const struct format *format, const struct open
     builder_metadata(reader.builder)->format = builder_add_text(reader.builder, description);
     if (opening->monitor->is_prompt && pool_threads() > 1)
         input_read_ahead(opening->input);
+    if (format->is_incremental && opening->monitor->is_live && opening->monitor->on_pause)
+        builder_limit_timed_samples(reader.builder, LIMIT_LIVE_TIMED_SAMPLES);
     opening->monitor->growing = format->is_incremental ? builder_profile(reader.builder) : NULL;
     const bool ok = format->read(&reader) && !opening->input->failed;
     opening->monitor->growing = NULL;

@@ -95,6 +95,7 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
     struct builder *builder = v8->reader->builder;
     const uint32_t time = builder_add_type(builder, "time", "microseconds");
     builder_set_counter(builder, time, 0);
+    builder_set_timing(builder, time, TIMING_LENGTH);
     builder_set_places(builder, time, v8->has_fractions ? 3 : 0);
     const int64_t mean_ns = MAX(end_ns - start_ns, 0) / (int64_t)v8->times_ns.count;
     struct timeline timeline = {.v8 = v8,

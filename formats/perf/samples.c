@@ -208,6 +208,7 @@ struct perf_origin perf_samples_wait_origin(struct perf_samples *samples,
     if (!samples->has_waits) {
         samples->has_waits = true;
         samples->wait_type = builder_add_type(samples->builder, PERF_OFF_CPU_EVENT, "nanoseconds");
+        builder_set_timing(samples->builder, samples->wait_type, TIMING_LENGTH);
         VECTOR_PUSH(samples->values, 0);
     }
     return (struct perf_origin){.labels = add_labels(samples->builder, task, SPAN(""))};

@@ -66,9 +66,9 @@ static bool *find_numeric_keys(const struct pprof_message *message) {
 
 static int64_t time_in(const struct profile *profile, const struct label *label) {
     const struct span key = profile_string(profile, label->key);
-    if (!label->is_number || label->number <= 0)
+    if (!label->is_number)
         return NO_TIME;
-    if (span_ends_with(key, "timestamp_ns"))
+    if (span_ends_with(key, "timestamp_ns") && label->number > 0)
         return label->number;
     if (!span_is(key, PPROF_TIME_LABEL))
         return NO_TIME;

@@ -30,6 +30,9 @@ enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT, LABEL_FIELD_END };
 
 /* The label in which a saved profile keeps each sample's time. */
 #define PPROF_TIME_LABEL "timestamp"
+/* The format has no place for a type's timing, so it is a comment: one of these, then its name. */
+#define PPROF_LENGTH_COMMENT "profview: samples last for their value of "
+#define PPROF_CALLS_COMMENT "profview: calls begin where samples have "
 
 /* In all of these, a uint32_t that names text is an index into the file's string table. */
 struct pprof_value_type {

@@ -231,6 +231,19 @@ static bool check_references(struct pprof_message *message) {
     return true;
 }
 
+static void take_comment(struct builder *builder, struct span comment) {
+    struct span name = comment;
+    const enum timing timing = span_take_prefix(&name, PPROF_LENGTH_COMMENT)  ? TIMING_LENGTH
+                               : span_take_prefix(&name, PPROF_CALLS_COMMENT) ? TIMING_CALLS
+                                                                              : TIMING_SAMPLED;
+    const uint32_t type =
+        timing == TIMING_SAMPLED ? NO_TYPE : profile_find_type(builder_profile(builder), name.data);
+    if (type != NO_TYPE)
+        builder_set_timing(builder, type, timing);
+    else if (comment.length)
+        builder_note(builder, NOTE_COMMENT, "%s", comment.data);
+}
+
 bool pprof_resolve(struct pprof_message *message) {
     if (!check_references(message))
         return false;
@@ -245,9 +258,7 @@ bool pprof_resolve(struct pprof_message *message) {
     builder_metadata(builder)->keep_frames = strings[message->keep_frames];
     builder_metadata(builder)->default_type = strings[message->default_type];
     for (size_t i = 0; i < message->comments.count; i++)
-        if (strings[message->comments.items[i]])
-            builder_note(builder, NOTE_COMMENT, "%s",
-                         builder_text(builder, strings[message->comments.items[i]]));
+        take_comment(builder, builder_string(builder, strings[message->comments.items[i]]));
     ytprof_add_notes(builder);
     return true;
 }

@@ -140,7 +140,8 @@ static void find_labels(struct saving *saving, uint32_t sample) {
     /* The samples of a series carry only its snapshots' times, and are saved as one profile. */
     if (samples_time(&profile->samples, sample) != NO_TIME && !profile->snapshots.count)
         add_label(saving, SPAN(PPROF_TIME_LABEL),
-                  &(struct label){.number = profile->samples.time_ns[sample]}, SPAN("nanoseconds"));
+                  &(struct label){.number = profile->samples.time_ns[sample], .is_number = 1},
+                  SPAN("nanoseconds"));
     for (size_t i = 0; i < saving->labels.count; i++)
         VECTOR_PUSH(saving->label_pointers, &saving->labels.items[i]);
 }
@@ -194,6 +195,17 @@ static void write_samples(struct saving *saving) {
     VECTOR_RELEASE(walk.path);
 }
 
+static void write_timing(struct saving *saving, const struct sample_type *type) {
+    if (type->timing == TIMING_SAMPLED)
+        return;
+    char *comment = string_format(
+        "%s%s", type->timing == TIMING_LENGTH ? PPROF_LENGTH_COMMENT : PPROF_CALLS_COMMENT,
+        profile_text(saving->profile, type->name));
+    emit(saving, (Pprof__Profile){.n_comment = 1,
+                                  .comment = (int64_t[]){text_index(saving, span_of(comment))}});
+    free(comment);
+}
+
 static void write_types(struct saving *saving) {
     for (size_t i = 0; i < saving->profile->types.count; i++) {
         const struct sample_type *type = &saving->profile->types.items[i];
@@ -205,6 +217,7 @@ static void write_types(struct saving *saving) {
         emit(saving, (Pprof__Profile){.n_sample_type = 1,
                                       .sample_type = (Pprof__ValueType *[]){&value_type}});
         free(unit);
+        write_timing(saving, type);
     }
 }
 

@@ -11,16 +11,12 @@ _Static_assert(sizeof(struct frame) == 40 && sizeof(struct mapping) == 56 &&
                    sizeof(struct label) == 24,
                "interned structs must have no padding");
 
-enum {
-    FEWEST_TO_COMBINE = 1 << 16,
-    MOST_TIMED_SAMPLES = 1 << 21,
-    MOST_NOTES_OF_A_KIND = 200,
-    FETCH_AHEAD = 48
-};
+enum { FEWEST_TO_COMBINE = 1 << 16, MOST_NOTES_OF_A_KIND = 200, FETCH_AHEAD = 48 };
 
 struct builder {
     struct profile *profile;
     struct path_table stacks, children;
+    size_t most_timed_samples; /* 0 for no limit */
 };
 
 /* A profile's columns are constant to all but this file. */
@@ -184,6 +180,10 @@ void builder_set_gauge(struct builder *builder, uint32_t type, bool is_gauge) {
     type_at(builder, type)->is_gauge = is_gauge;
 }
 
+void builder_set_timing(struct builder *builder, uint32_t type, enum timing timing) {
+    type_at(builder, type)->timing = timing;
+}
+
 void builder_name_type(struct builder *builder, uint32_t type, const char *name, const char *unit) {
     builder_rename_type(builder, type, name);
     builder_set_unit(builder, type, unit);
@@ -248,8 +248,9 @@ static size_t append_sample(struct builder *builder, uint32_t node, uint32_t lab
     if (samples->count >= FEWEST_TO_COMBINE &&
         samples->count >= 2 * MAX(builder->profile->nodes.count, samples->count_after_combining)) {
         samples_combine(samples);
-        if (can_coarsen(builder->profile))
-            samples_coarsen(samples, MAX(MOST_TIMED_SAMPLES, 2 * builder->profile->nodes.count));
+        if (builder->most_timed_samples && can_coarsen(builder->profile))
+            samples_coarsen(samples,
+                            MAX(builder->most_timed_samples, 2 * builder->profile->nodes.count));
     }
     return samples_append(samples, node, labels, time_ns);
 }
@@ -506,6 +507,10 @@ void builder_add_snapshot(struct builder *builder, struct snapshot snapshot) {
 
 void builder_replace_snapshot(struct builder *builder, size_t index, struct snapshot snapshot) {
     ((struct snapshot *)builder->profile->snapshots.items)[index] = snapshot;
+}
+
+void builder_limit_timed_samples(struct builder *builder, size_t most) {
+    builder->most_timed_samples = most;
 }
 
 void builder_note_time_step(struct builder *builder, int64_t step_ns) {

@@ -67,6 +67,7 @@ void builder_set_unit(struct builder *builder, uint32_t type, const char *unit);
 void builder_set_places(struct builder *builder, uint32_t type, unsigned places);
 void builder_set_counter(struct builder *builder, uint32_t type, uint32_t counted_by);
 void builder_set_gauge(struct builder *builder, uint32_t type, bool is_gauge);
+void builder_set_timing(struct builder *builder, uint32_t type, enum timing timing);
 /* Adds a type that differs from another, values and all, only in its name. Returns its index. */
 uint32_t builder_copy_type(struct builder *builder, uint32_t type, const char *name);
 void builder_remove_type(struct builder *builder, uint32_t type);
@@ -144,5 +145,7 @@ void builder_count_inputs(struct builder *builder, uint32_t count);
 void builder_add_snapshot(struct builder *builder, struct snapshot snapshot);
 /* With one of the same time. */
 void builder_replace_snapshot(struct builder *builder, size_t index, struct snapshot snapshot);
+/* For input that may never end: past `most` samples, times are rounded so that samples combine. */
+void builder_limit_timed_samples(struct builder *builder, size_t most);
 /* Says that some times that were added had been rounded to multiples of this. */
 void builder_note_time_step(struct builder *builder, int64_t step_ns);

@@ -34,6 +34,7 @@ static void copy_types(struct joining *joining) {
         builder_set_places(joining->into, i, type->places);
         builder_set_gauge(joining->into, i, type->is_gauge);
         builder_set_counter(joining->into, i, type->counted_by);
+        builder_set_timing(joining->into, i, type->timing);
         VECTOR_PUSH(joining->sources, (struct type_source){i, {.factors = {1, 1}}});
     }
 }
@@ -115,6 +116,8 @@ static void reconcile_type(struct joining *joining, uint32_t type) {
     if (counter != NO_TYPE &&
         joining->sources.items[counter].type != joining->from->types.items[added.type].counted_by)
         builder_set_counter(into, type, NO_TYPE);
+    if (builder_type(into, type)->timing != joining->from->types.items[added.type].timing)
+        builder_set_timing(into, type, TIMING_SAMPLED);
     if (strcmp(profile_type_name(own), profile_type_name(added)) == 0)
         return;
     builder_note(into, NOTE_INFO, "%s and %s are added as one type", profile_type_name(own),

@@ -6,4 +6,6 @@ enum {
     LIMIT_STACK_DEPTH = 1000000,
     LIMIT_WRAPPINGS = 8, /* layers of compression */
     LIMIT_SAMPLE_TYPES = 256,
+    /* Of a live input in the viewer, which goes on past it with coarser times. */
+    LIMIT_LIVE_TIMED_SAMPLES = 1 << 21,
 };

@@ -82,12 +82,24 @@ struct node {
 
 #define NO_TYPE UINT32_MAX
 
+/* What a type says of when things happened. */
+enum timing {
+    TIMING_SAMPLED, /* nothing exact: in a unit of time, a value is the period of its sample */
+    /* A sample lasts from its time for exactly its value. A call that is interrupted by its callees
+     * is one sample for each piece. */
+    TIMING_LENGTH,
+    /* Counts the calls of a sample's innermost frame that begin at its time. A call whose callee
+     * begins at once has a first piece of length 0. */
+    TIMING_CALLS,
+};
+
 struct sample_type {
     uint32_t name, unit;
     unsigned places;     /* values are held multiplied by 10^places */
     int64_t total;       /* of absolute values */
     bool is_gauge;       /* a level, such as live heap, which is not summed over time */
     uint32_t counted_by; /* the type that holds true sample counts for this one, or NO_TYPE */
+    enum timing timing;
 };
 
 enum note_kind {
