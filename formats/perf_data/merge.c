@@ -2,9 +2,13 @@
 
 #include "formats/perf_data/time_queue.h"
 
+#include <inttypes.h>
+
 enum {
-    /* The parts of a folder do not mark their rounds, so this much of each waits for stragglers. */
-    HELD_BYTES_PER_PART = 8 << 20,
+    /* The parts of a folder do not mark their rounds, so this much waits for stragglers. A part may
+     * hold the buffers of many CPUs. */
+    HELD_BYTES_OF_FOLDER = 64 << 20,
+    HELD_BYTES_PER_PART = 1 << 20,
     /* For a lone source that marks none, as after perf inject. */
     MOST_HELD_BYTES = 1 << 30,
     QUIET_MS = 200,
@@ -93,7 +97,8 @@ bool perf_merge(struct perf_replay *replay, struct perf_source *sources, size_t 
                           .is_swapped = sources->is_swapped,
                           .has_rounds = count == 1,
                           .most_held_bytes =
-                              count == 1 ? MOST_HELD_BYTES : count * HELD_BYTES_PER_PART};
+                              count == 1 ? MOST_HELD_BYTES
+                                         : HELD_BYTES_OF_FOLDER + count * HELD_BYTES_PER_PART};
     uint64_t *times = allocate_zeroed(count, sizeof *times);
     bool ok = true;
     while (ok) {
@@ -105,6 +110,11 @@ bool perf_merge(struct perf_replay *replay, struct perf_source *sources, size_t 
         ok = advance(&merge, &sources[furthest_behind], &times[furthest_behind]);
     }
     ok = ok && replay_queued(&merge, UINT64_MAX, 0);
+    if (merge.queue.latecomers)
+        builder_note(replay->reader->builder, NOTE_INFO,
+                     "%" PRIu64 " records came too late to be put in order of time, so they may "
+                     "have met later mappings and names",
+                     merge.queue.latecomers);
     time_queue_release(&merge.queue);
     free(times);
     return ok;

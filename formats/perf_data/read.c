@@ -9,8 +9,8 @@
 #include <time.h>
 
 struct recording {
-    struct reader *reader;
     struct perf_replay replay;
+    struct reader *reader;
     struct input *spooled;      /* a copy of the reader's input, if that has no random access */
     struct load_monitor unseen; /* for that, and for the parts */
     VECTOR(struct perf_source) sources;

@@ -65,6 +65,7 @@ void time_queue_add(struct time_queue *queue, uint64_t time, struct span record)
     memcpy(block->bytes + block->used + sizeof entry, record.data, record.length);
     queue->open.end = block->used += size;
     queue->last_time = time;
+    queue->latecomers += time < queue->latest_taken;
     queue->held_bytes += record.length;
 }
 
@@ -90,6 +91,7 @@ bool time_queue_take(struct time_queue *queue, uint64_t latest, struct span *rec
     *record = (struct span){run.block->bytes + run.next + sizeof(struct entry),
                             entry_at(run.block, run.next).length};
     run.next += (uint32_t)(sizeof(struct entry) + record->length);
+    queue->latest_taken = MAX(queue->latest_taken, run.time);
     queue->held_bytes -= record->length;
     if (run.next < run.end) {
         run.time = entry_at(run.block, run.next).time;

@@ -21,6 +21,8 @@ struct time_queue {
     struct time_block *filling;
     VECTOR(struct time_block *) spare_blocks;
     size_t held_bytes;
+    uint64_t latest_taken;
+    uint64_t latecomers; /* records that were added after a later one had been taken */
 };
 
 /* Copies the record, which has at most 64 KiB. */
