@@ -6,7 +6,7 @@
 enum {
     FIRST_SLOTS = 1 << 10,
     STACKS_IN_HAND = 32, /* whose cache misses overlap */
-    SLOTS_FETCHED = 6,   /* for each, as most stacks leave the known tree near their leaf */
+    SLOTS_FETCHED = 10,  /* for each, as most stacks leave the known tree near their leaf */
     REFILE_AHEAD = 16,
 };
 

@@ -32,7 +32,9 @@ static inline uint32_t *word_map_slot(struct word_map *map, uint64_t word) {
     return word_map_add(map, word);
 }
 
-static inline void word_map_foresee(const struct word_map *map, uint64_t word) {
+/* GCC takes a function that only fetches for one with no effect, and drops calls of it. */
+__attribute__((always_inline)) static inline void word_map_foresee(const struct word_map *map,
+                                                                   uint64_t word) {
     if (map->slots)
         __builtin_prefetch(&map->slots[word_map_home(map, word)]);
 }
