@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#define SWATCH "■"
 enum { WHITE = COLOUR_RGB | 0xffffff, BLACK = COLOUR_RGB, HEAT_STEPS = 4, LONGEST_PACKAGE = 24 };
 
 static int compare_packages(const void *left, const void *right) {
@@ -35,7 +36,8 @@ package_shares package_shares_find(const struct answer *answer) {
         const uint64_t family = row_family(rows_get(rows, row));
         const uint32_t id = intern(&families, &family, sizeof family);
         while (id >= packages.count)
-            VECTOR_PUSH(packages, (struct package_share){family, package_name(rows_get(rows, row)), 0});
+            VECTOR_PUSH(packages,
+                        (struct package_share){family, package_name(rows_get(rows, row)), 0});
         packages.items[id].size += answer->hot_spots.self_sizes[row];
     }
     intern_release(&families);
@@ -92,12 +94,14 @@ static struct style style_by_heat(const struct session *session, double share) {
 
 /* The deeper the colour, the larger the ratio. */
 static struct style style_by_change(const struct session *session, const struct call *call) {
-    const struct change change = comparison_change(session->answer->comparison, call->row, call->total);
+    const struct change change =
+        comparison_change(session->answer->comparison, call->row, call->total);
     const struct style quiet = session_style(session, ROLE_BAR_QUIET);
     const enum role role = change_role(&change);
     if (role == ROLE_FAINT)
         return quiet;
-    struct style style = session_style(session, role == ROLE_GREW ? ROLE_BAR_GREW : ROLE_BAR_SHRANK);
+    struct style style =
+        session_style(session, role == ROLE_GREW ? ROLE_BAR_GREW : ROLE_BAR_SHRANK);
     const double relative = fabs(change_amount(&change)) /
                             MAX(fabs(change.value[SIDE_BASE]), fabs(change.value[SIDE_NEW]));
     const double fading = 0.7 * (1 - MIN(relative * 1.4, 1));
@@ -141,16 +145,22 @@ struct style flame_ink(struct style bar) {
 }
 
 /* Where bars have no colour, the words are set like them. False if it does not fit. */
-static bool draw_key(struct area *row, struct style bar, const char *title, const char *share) {
+static bool draw_marked_key(struct area *row, struct style bar, const char *mark, const char *title,
+                            const char *share) {
     if (columns_of(span_of(title)) + (int)strlen(share) + 4 > row->width)
         return false;
     area_take_left(row, 1);
-    if (bar.background)
-        area_write(row, flame_ink(bar), SPAN("■ "));
+    if (bar.background || strcmp(mark, SWATCH) != 0)
+        area_printf(row, flame_ink(bar), "%s ", mark);
     area_write(row, bar.background ? (struct style){0} : bar, span_of(title));
-    area_printf(row, (struct style){.attributes = ATTRIBUTE_BOLD}, "%s%s", *share ? " " : "", share);
+    area_printf(row, (struct style){.attributes = ATTRIBUTE_BOLD}, "%s%s", *share ? " " : "",
+                share);
     area_take_left(row, row->canvas->width >= 100 ? 2 : 1);
     return true;
+}
+
+static bool draw_key(struct area *row, struct style bar, const char *title, const char *share) {
+    return draw_marked_key(row, bar, SWATCH, title, share);
 }
 
 static struct short_text share_of(const struct session *session, int64_t size) {
@@ -159,11 +169,12 @@ static struct short_text share_of(const struct session *session, int64_t size) {
 
 static void draw_change_keys(const struct session *session, struct area *row) {
     const bool is_testable = session->answer->comparison->noise.is_testable;
-    draw_key(row, session_style(session, ROLE_BAR_GREW), "▲ grew", "");
-    draw_key(row, session_style(session, ROLE_BAR_SHRANK), "▼ shrank", "");
-    draw_key(row, session_style(session, ROLE_BAR_QUIET), is_testable ? "within noise" : "same", "");
+    draw_marked_key(row, session_style(session, ROLE_BAR_GREW), "▲", "grew", "");
+    draw_marked_key(row, session_style(session, ROLE_BAR_SHRANK), "▼", "shrank", "");
+    draw_key(row, session_style(session, ROLE_BAR_QUIET), is_testable ? "within noise" : "same",
+             "");
     area_printf(row, session_style(session, ROLE_FAINT), " %s",
-                !is_testable                     ? "no test for noise was possible"
+                !is_testable                       ? "no test for noise was possible"
                 : session_shows_two_sides(session) ? "by total, with callees"
                                                    : "width is before + after");
 }
@@ -194,6 +205,12 @@ static void draw_package_keys(const struct session *session, const package_share
 void flame_draw_legend(const struct session *session, const package_shares *packages,
                        struct area row) {
     const int64_t *by_origin = session->answer->hot_spots.by_origin;
+    if (session_search(session) && session_search(session)->match_count) {
+        draw_key(&row, session_style(session, ROLE_BAR_MATCH), "a match", "");
+        draw_marked_key(&row, session_style(session, ROLE_BAR_MATCH), "▓",
+                        "narrow calls that hold one", "");
+        return;
+    }
     if (session->answer->comparison) {
         draw_change_keys(session, &row);
         return;
@@ -203,7 +220,8 @@ void flame_draw_legend(const struct session *session, const package_shares *pack
     else if (session->display.colouring == COLOUR_BY_PACKAGE)
         draw_package_keys(session, packages, &row);
     for (enum origin origin = ORIGIN_OWN; origin < ORIGIN_COUNT; origin++)
-        if (session->display.colouring == COLOUR_BY_ORIGIN && (by_origin[origin] || origin == ORIGIN_OWN))
+        if (session->display.colouring == COLOUR_BY_ORIGIN &&
+            (by_origin[origin] || origin == ORIGIN_OWN))
             draw_key(&row, session_style(session, origin_role(origin)), origin_title(origin),
                      share_of(session, by_origin[origin]).text);
     char *remark = string_format(" self cost, of %s", share_base_name(session));

@@ -6,7 +6,7 @@
 #include <limits.h>
 
 /* A name cut to fewer columns is a riddle. */
-enum { LEAST_CUT_NAME_WIDTH = 7, LINK_WIDTH = 3, MARK_WIDTH = 3 };
+enum { LEAST_CUT_NAME_WIDTH = 6, LINK_WIDTH = 3, MARK_WIDTH = 3 };
 
 /* NULL if it would not be readable. */
 static char *fitted_name(const struct session *session, const struct call *call, int room) {

@@ -5,7 +5,7 @@
 enum {
     LEAST_BAR_WIDTH = 2,
     /* Below a narrower bar, all its callees are one rest: towers without names tell nothing. */
-    LEAST_CALLER_WIDTH = 5,
+    LEAST_CALLER_WIDTH = 7,
     /* Zooming into a rest always reveals its first call, however many equals follow it. */
     LEAST_REVEALED_WIDTH = 12,
 };
@@ -59,20 +59,22 @@ static struct bar place_bar(const struct placer *placer, const struct bar *paren
 /* A bar with no neighbour to its right ends where its size does, to an eighth of a column. */
 static void end_exactly(const struct placer *placer, const struct bar *parent, struct bar *bar) {
     for (size_t lane = 0; lane < placer->lane_count; lane++) {
-        const long limit =
-            (long)(parent->x[lane] + parent->width[lane] - 1) * EIGHTHS + parent->last_eighths[lane];
+        const long limit = (long)(parent->x[lane] + parent->width[lane] - 1) * EIGHTHS +
+                           parent->last_eighths[lane];
         const long end = MIN(lround((bar->start[lane] + bar->length[lane]) * EIGHTHS) - 1, limit);
         const long eighths = end - (long)bar->x[lane] * EIGHTHS;
         if (!bar->width[lane] || eighths < 1)
             continue;
         bar->width[lane] = (int)((eighths + EIGHTHS - 1) / EIGHTHS);
-        bar->last_eighths[lane] = (int)MIN(eighths - (long)(bar->width[lane] - 1) * EIGHTHS, EIGHTHS - 1);
+        bar->last_eighths[lane] =
+            (int)MIN(eighths - (long)(bar->width[lane] - 1) * EIGHTHS, EIGHTHS - 1);
     }
 }
 
 static bool is_open(const struct placer *placer, struct chain chain) {
     return chain.head == chain.end ||
-           placer->scene->opens_chains != chain_is_toggled(placer->scene->toggled, placer->tree, chain);
+           placer->scene->opens_chains !=
+               chain_is_toggled(placer->scene->toggled, placer->tree, chain);
 }
 
 static void find_chain(const struct placer *placer, const struct bar *parent, struct bar *bar) {
@@ -82,7 +84,8 @@ static void find_chain(const struct placer *placer, const struct bar *parent, st
         bar->chain = parent->chain;
         return;
     }
-    const double weight = MAX(lanes[0].weights[SIDE_BASE], lanes[placer->lane_count - 1].weights[SIDE_NEW]);
+    const double weight =
+        MAX(lanes[0].weights[SIDE_BASE], lanes[placer->lane_count - 1].weights[SIDE_NEW]);
     bar->chain = chain_find(placer->tree, bar->last, 1 / MAX(placer->scale * weight, 1e-300));
     bar->last = is_open(placer, bar->chain) ? bar->last : bar->chain.end;
 }
@@ -93,7 +96,8 @@ static bool is_worth_drawing(const struct placer *placer, const struct bar *bar,
     for (size_t lane = 0; lane < placer->lane_count; lane++) {
         if (bar->start[lane] + bar->length[lane] > placer->scene->lanes[lane].width + 0.5)
             return false;
-        is_wide |= parent->width[lane] >= LEAST_CALLER_WIDTH && bar->length[lane] >= LEAST_BAR_WIDTH;
+        is_wide |=
+            parent->width[lane] >= LEAST_CALLER_WIDTH && bar->length[lane] >= LEAST_BAR_WIDTH;
     }
     return is_wide;
 }
@@ -101,7 +105,8 @@ static bool is_worth_drawing(const struct placer *placer, const struct bar *bar,
 static void add_bar(const struct placer *placer, struct bar bar, size_t parent) {
     struct flame_layout *layout = placer->layout;
     const struct call call = calltree_get(placer->tree, bar.place.call);
-    const uint32_t on_path = call.depth < layout->path.count ? layout->path.items[call.depth] : NO_CALL;
+    const uint32_t on_path =
+        call.depth < layout->path.count ? layout->path.items[call.depth] : NO_CALL;
     if (on_path == bar.place.call ||
         (bar.place.is_rest && on_path != NO_CALL && on_path > bar.place.call &&
          layout->path.items[call.depth - 1] == call.parent))
@@ -203,13 +208,15 @@ static void place_context(const struct placer *placer, struct place zoom) {
     id_vector path = {0};
     trace(placer->tree, zoom.call, &path);
     const size_t callers = path.count - 1;
-    const struct chain chain = callers > 1 ? (struct chain){path.items[1], path.items[callers - 1]} : root;
+    const struct chain chain =
+        callers > 1 ? (struct chain){path.items[1], path.items[callers - 1]} : root;
     if (callers)
         add_row(placer, whole);
     if (!is_open(placer, chain))
         add_row(placer, context_bar(placer, chain, chain));
     for (size_t depth = 1; depth < (is_open(placer, chain) ? callers : 0); depth++)
-        add_row(placer, context_bar(placer, (struct chain){path.items[depth], path.items[depth]}, chain));
+        add_row(placer,
+                context_bar(placer, (struct chain){path.items[depth], path.items[depth]}, chain));
     VECTOR_RELEASE(path);
     if (zoom.is_rest)
         return;
@@ -239,7 +246,8 @@ void flame_layout_build(struct flame_layout *layout, const struct flame_scene *s
         const size_t end = layout->bars.count;
         for (size_t i = layout->row_starts.items[row - 1]; i < end; i++)
             if (!layout->bars.items[i].place.is_rest)
-                place_callees(&placer, i, layout->bars.items[i].is_context ? scene->zoom.call : NO_CALL);
+                place_callees(&placer, i,
+                              layout->bars.items[i].is_context ? scene->zoom.call : NO_CALL);
         if (layout->bars.count == end)
             break;
         VECTOR_PUSH(layout->row_starts, layout->bars.count);

@@ -5,7 +5,11 @@
 
 #include <math.h>
 
-enum { MOST_EDGES = 30 };
+enum { MOST_EDGES = 30, LEAST_PART_OF_HOTTEST = 10 };
+
+static int64_t size_of(const int64_t total[SIDE_COUNT]) {
+    return magnitude(total[SIDE_BASE]) + magnitude(total[SIDE_NEW]);
+}
 
 /* What heat follows: the cost, or how much it changed. */
 static double weight_of(const struct session *session, const int64_t total[SIDE_COUNT]) {
@@ -39,23 +43,57 @@ static void set_target(const struct session *session, struct excerpt_line *line,
     line->target = row->role == ROW_FRAME ? span_copy(row->name) : NULL;
 }
 
-static void add_code(struct excerpt *excerpt, const struct session *session,
+/* A hot spot is there for what is charged to it, and not for what it hands to the user's other
+ * functions. */
+static bool is_hot_spot(const struct answer *answer, uint32_t row) {
+    const struct hot_spot *spots = answer->hot_spots.all.items;
+    for (size_t i = 0; !answer->comparison && i < answer->hot_spots.own_count; i++)
+        if (spots[i].row == row)
+            return spots[i].size >= spots[0].size / LEAST_PART_OF_HOTTEST;
+    return false;
+}
+
+static bool is_own(const struct session *session, uint32_t row) {
+    return rows_get(&session->answer->analysis->rows, row)->origin == ORIGIN_OWN;
+}
+
+static struct excerpt_line code_line(const struct session *session, const struct listing_line *code,
+                                     bool leaves_out_own) {
+    struct excerpt_line line = {
+        .kind = EXCERPT_CODE, .code = *code, .heat = weight_of(session, code->total)};
+    const struct line_callee *main_callee = NULL;
+    line.code.callees.items = NULL;
+    line.code.callees.count = 0;
+    set_cost(session, &line, ROW_ALL, code->total);
+    for (const struct line_callee *callee = code->callees.items;
+         code->callees.count && callee < code->callees.items + code->callees.count; callee++) {
+        if (leaves_out_own && is_own(session, callee->row))
+            line.heat =
+                MAX(line.heat - weight_of(session, callee->total), weight_of(session, code->self));
+        if (!main_callee &&
+            2 * weight_of(session, callee->total) >= weight_of(session, code->total))
+            main_callee = callee;
+    }
+    if (main_callee)
+        set_target(session, &line, main_callee->row);
+    return line;
+}
+
+/* Text that is known to be another version's would point at the wrong code. */
+static void add_code(struct excerpt *excerpt, const struct session *session, uint32_t row,
                      const struct listing_part *part) {
+    const bool leaves_out_own = is_hot_spot(session->answer, row);
+    const bool has_text = part->is_text_true || !part->misfit;
     double peak = 0;
-    excerpt->hottest = listing_hottest_line(part);
     for (size_t i = 0; i < part->lines.count; i++) {
-        const struct listing_line *code = &part->lines.items[i];
-        struct excerpt_line line = {
-            .kind = EXCERPT_CODE, .code = *code, .heat = weight_of(session, code->total)};
-        line.code.callees.items = NULL;
-        line.code.callees.count = 0;
-        set_cost(session, &line, ROW_ALL, code->total);
-        if (code->callees.count &&
-            2 * weight_of(session, code->callees.items[0].total) >= line.heat)
-            set_target(session, &line, code->callees.items[0].row);
-        if (line.heat > peak && listing_shown_number(code)) {
+        if (!has_text && !size_of(part->lines.items[i].total))
+            continue;
+        struct excerpt_line line = code_line(session, &part->lines.items[i], leaves_out_own);
+        line.code.text = has_text ? line.code.text : (struct span){0};
+        if (listing_shown_number(&line.code) &&
+            (line.heat > peak || (peak == 0 && *line.cost.text))) {
             peak = line.heat;
-            excerpt->hottest = i;
+            excerpt->hottest = excerpt->lines.count;
         }
         VECTOR_PUSH(excerpt->lines, line);
     }
@@ -73,12 +111,9 @@ static void add_heading(struct excerpt *excerpt, const char *text) {
 /* An edge to the function itself is its self cost. */
 static void add_edge(struct excerpt *excerpt, const struct session *session,
                      const struct callers *callers, struct edge edge) {
-    const double whole =
-        (double)(magnitude(callers->total[SIDE_BASE]) + magnitude(callers->total[SIDE_NEW]));
-    struct excerpt_line line = {
-        .kind = EXCERPT_FUNCTION,
-        .heat = (double)(magnitude(edge.total[SIDE_BASE]) + magnitude(edge.total[SIDE_NEW])) /
-                MAX(whole, 1)};
+    const double whole = (double)size_of(callers->total);
+    struct excerpt_line line = {.kind = EXCERPT_FUNCTION,
+                                .heat = (double)size_of(edge.total) / MAX(whole, 1)};
     set_cost(session, &line, edge.row, edge.total);
     if (edge.row == callers->row)
         line.text = string_copy("itself");
@@ -87,11 +122,7 @@ static void add_edge(struct excerpt *excerpt, const struct session *session,
     VECTOR_PUSH(excerpt->lines, line);
 }
 
-static int64_t size_of(const int64_t total[SIDE_COUNT]) {
-    return magnitude(total[SIDE_BASE]) + magnitude(total[SIDE_NEW]);
-}
-
-/* Callers come first for a function that calls nothing, as they are the way to the user's code. */
+/* A function that calls nothing spends it all itself, which needs no saying. */
 static void add_edges(struct excerpt *excerpt, const struct session *session,
                       const struct callers *callers) {
     const struct edge self = {callers->row, {callers->self[SIDE_BASE], callers->self[SIDE_NEW]}};
@@ -115,8 +146,11 @@ static void add_edges(struct excerpt *excerpt, const struct session *session,
 }
 
 static char *remark_on(const struct listing_part *part, bool is_own) {
-    if (part && part->misfit)
+    if (part && part->misfit && part->is_text_true)
         return string_copy(part->misfit);
+    if (part && part->misfit)
+        return string_format("%.*s is another version; --source DIR says where this one is",
+                             SPAN_QUOTE(span_basename(part->recorded_path)));
     if (!is_own || !part || listing_has_text(part))
         return NULL;
     return part->file ? string_format("%.*s was not found; --source DIR says where it is",
@@ -134,7 +168,7 @@ struct excerpt excerpt_new(const struct session *session, const struct listing *
                               .remark = remark_on(part, row->origin == ORIGIN_OWN)};
     if (part && part->lines.count &&
         listing_shown_number(&part->lines.items[listing_hottest_line(part)]))
-        add_code(&excerpt, session, part);
+        add_code(&excerpt, session, listing->row, part);
     excerpt.file = part && listing_has_text(part) ? part->file : NULL;
     buffer_add(&text, span_basename(part && part->recorded_path.length ? part->recorded_path
                                                                        : row->binary));

@@ -9,11 +9,12 @@
 enum {
     VALUE_WIDTH = 8,
     SHARE_WIDTH = 6,
-    LEAST_NAME_WIDTH = 12,
+    LEAST_NAME_WIDTH = 16,
     LEAST_METER_WIDTH = 6,
     MOST_METER_WIDTH = 20,
-    CALLEE_WIDTH = 14,
-    NAME_WIDTH_FOR_CALLEE = 16,
+    CALLEE_WIDTH = 13,
+    SIDES_WIDTH = 17,
+    LINES_MEASURED = 24,
 };
 
 struct item {
@@ -83,32 +84,56 @@ struct columns {
     int64_t largest;
 };
 
-static struct columns fit_columns(const struct session *session, const item_vector *items,
-                                  size_t first, size_t end, int width) {
-    struct columns columns = {.name = LEAST_NAME_WIDTH};
+static int name_width(const struct session *session, uint32_t row) {
     struct buffer name = {0};
+    add_display_name(session, rows_get(&session->answer->analysis->rows, row), &name);
+    const int width = columns_of(buffer_span(&name));
+    buffer_release(&name);
+    return width;
+}
+
+/* Raises a width towards what it wants, as far as there are columns to spare. */
+static void grant(int *width, int wanted, int *spare) {
+    const int given = MAX(MIN(wanted - *width, *spare), 0);
+    *width += given;
+    *spare -= given;
+}
+
+/* Widths follow the first lines alone, so they hold still while the list scrolls. */
+static struct columns fit_columns(const struct session *session, const item_vector *items,
+                                  int width) {
+    struct columns columns = {0};
+    int longest_name = 0;
+    int longest_callee = session->answer->comparison ? SIDES_WIDTH : (int)strlen("runtime");
     for (size_t i = 0; i < items->count; i++) {
         const struct item *item = &items->items[i];
         columns.largest = MAX(columns.largest, item->spot ? item->spot->size : 0);
-        if (i < first || i >= end || item->heading)
+        if (i >= LINES_MEASURED || item->heading)
             continue;
-        buffer_clear(&name);
-        add_display_name(session, rows_get(&session->answer->analysis->rows, item->row), &name);
-        columns.name = MAX(columns.name, item->culprit && item->culprit->is_collector
+        longest_name = MAX(longest_name, item->culprit && item->culprit->is_collector
                                              ? (int)strlen(COLLECTOR_NAME)
-                                             : columns_of(buffer_span(&name)));
+                                             : name_width(session, item->row));
+        if (item->spot && item->spot->callee && !session->answer->comparison)
+            longest_callee =
+                MAX(longest_callee, name_width(session, item->spot->callee) + VALUE_WIDTH - 1);
     }
-    buffer_release(&name);
-    int rest = width - 1 - VALUE_WIDTH;
-    const int with_callee = 1 + LEAST_METER_WIDTH + 1 + CALLEE_WIDTH;
-    const bool has_callee = rest >= NAME_WIDTH_FOR_CALLEE + with_callee;
-    const int others = !has_callee ? SHARE_WIDTH + 2 : with_callee;
-    columns.name = MIN(MIN(columns.name, MAX(rest - others, LEAST_NAME_WIDTH)), MAX(rest * 2 / 5, 20));
-    rest -= columns.name + 1;
-    /* What is left over goes to each in turn. */
-    const int spare = rest + 1 - with_callee;
-    columns.share = spare >= 2 * SHARE_WIDTH + 6 ? SHARE_WIDTH + 1 : 0;
-    columns.meter = MIN(has_callee ? LEAST_METER_WIDTH + (spare - columns.share) * 2 / 5 : rest, MOST_METER_WIDTH);
+    int spare = width - VALUE_WIDTH - 3;
+    int callee = 0;
+    grant(&columns.name, MIN(longest_name, LEAST_NAME_WIDTH), &spare);
+    grant(&columns.meter, LEAST_METER_WIDTH, &spare);
+    if (spare >= MIN(longest_callee, CALLEE_WIDTH))
+        grant(&callee,
+              MIN(longest_callee, session->answer->comparison ? SIDES_WIDTH : CALLEE_WIDTH),
+              &spare);
+    grant(&columns.name, MIN(longest_name, 20), &spare);
+    grant(&columns.meter, 10, &spare);
+    grant(&callee, callee ? MIN(longest_callee, 20) : 0, &spare);
+    grant(&columns.name, MIN(longest_name, 28), &spare);
+    grant(&columns.share, spare > SHARE_WIDTH ? SHARE_WIDTH + 1 : 0, &spare);
+    grant(&columns.meter, MOST_METER_WIDTH * 2 / 3, &spare);
+    grant(&callee, callee ? MIN(longest_callee, 28) : 0, &spare);
+    grant(&columns.name, longest_name, &spare);
+    grant(&columns.meter, MOST_METER_WIDTH, &spare);
     return columns;
 }
 
@@ -173,7 +198,7 @@ static void draw_spot(const struct pen *pen, struct area row, const struct hot_s
     area_take_left(&row, 1);
     draw_origins(pen, area_take_left(&row, columns->meter), spot, columns->largest);
     area_take_left(&row, 1);
-    if (row.width >= LEAST_NAME_WIDTH - 2)
+    if (row.width >= (int)strlen("runtime"))
         draw_callee(pen, row, spot);
 }
 
@@ -242,20 +267,20 @@ void hot_list_draw(struct hot_list *list, struct session *session, struct area a
             MAX(MIN(list->top, cursor - (cursor > 0)), cursor + 2 - MIN(cursor + 2, height));
     list->top = MIN(list->top, items.count - MIN(items.count, height));
     const size_t end = MIN(items.count, list->top + height);
-    const struct columns columns = fit_columns(session, &items, list->top, end, area.width);
+    const struct columns columns = fit_columns(session, &items, area.width);
     for (size_t i = list->top; i < end; i++) {
         const struct item *item = &items.items[i];
-        const struct pen pen = {session, i == cursor && is_selected,
+        const bool is_lead =
+            item->spot && item->row == session_lead(session) && !session->answer->comparison;
+        const struct pen pen = {session, i == cursor && (is_selected || is_lead),
                                 search && !item->heading && search->is_match[item->row]};
         struct area row = area_row(area, (int)(i - list->top));
         if (pen.is_selected)
-            area_fill(row, session_style(session, ROLE_SELECTED));
-        else if (item->spot && item->row == session_lead(session) && !session->answer->comparison)
-            area_fill(row, session_style(session, ROLE_HOT_LINE));
+            area_fill(row, session_style(session, is_lead ? ROLE_HOT_LINE : ROLE_SELECTED));
         area_write(&row, pen_style(&pen, ROLE_ACCENT),
-                   pen.is_selected ? SPAN("▸")
-                   : i == cursor   ? SPAN("›")
-                                   : SPAN(" "));
+                   i != cursor   ? SPAN(" ")
+                   : is_selected ? SPAN("▸")
+                                 : SPAN("›"));
         if (item->heading)
             area_write(&row,
                        style_over((struct style){.attributes = ATTRIBUTE_ITALIC},

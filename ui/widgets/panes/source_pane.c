@@ -82,7 +82,8 @@ void source_pane_release_prepared(void *prepared) {
 }
 
 static void draw_code(const struct pen *pen, const struct excerpt *excerpt,
-                      const struct excerpt_line *line, int number_width, struct area row) {
+                      const struct excerpt_line *line, int number_width, int indent,
+                      struct area row) {
     const int32_t number = listing_shown_number(&line->code);
     const bool is_hottest = line == &excerpt->lines.items[excerpt->hottest] &&
                             line->role != ROLE_FAINT && line->heat > 0;
@@ -98,7 +99,7 @@ static void draw_code(const struct pen *pen, const struct excerpt *excerpt,
                       number ? decimal_format((struct decimal){number, 0}).text : "?");
     area_printf(&row, pen_style(pen, ROLE_ACCENT), "%c ", listing_edit_mark(&line->code));
     if (line->code.text.data)
-        draw_code_line(pen, &row, &line->code, excerpt->indent);
+        draw_code_line(pen, &row, &line->code, indent);
     if (!line->code.text.data && line->text)
         area_printf(&row, (struct style){0}, "→ %s", line->text);
     else if (!line->code.text.data && *line->cost.text)
@@ -117,6 +118,18 @@ static void draw_function(const struct pen *pen, const struct excerpt_line *line
         area_take_left(&row, 1);
     }
     area_write(&row, pen_style(pen, line->target ? ROLE_TEXT : ROLE_FAINT), span_of(line->text));
+}
+
+/* Indentation gives way before the hottest line is cut. */
+static int indent_for(const struct excerpt *excerpt, int room) {
+    if (!excerpt->code_count)
+        return 0;
+    const struct listing_line *hottest = &excerpt->lines.items[excerpt->hottest].code;
+    struct buffer text = {0};
+    listing_add_text(hottest, &text);
+    const int excess = columns_of(buffer_span(&text)) - room;
+    buffer_release(&text);
+    return MAX(excerpt->indent, MIN(excess, code_common_indent(hottest, 1)));
 }
 
 /* Code that does not fit is centred on the cursor, and what follows it waits. */
@@ -146,6 +159,7 @@ void source_pane_draw(struct source_pane *pane, struct session *session, struct 
     for (size_t i = 0; i < excerpt->code_count; i++)
         last_number = MAX(last_number, listing_shown_number(&excerpt->lines.items[i].code));
     const int number_width = (int)strlen(decimal_format((struct decimal){last_number, 0}).text);
+    const int indent = indent_for(excerpt, area.width - COST_WIDTH - number_width - 3);
     const size_t end = MIN(excerpt->lines.count, pane->top + (size_t)area.height);
     for (size_t i = pane->top; i < end; i++) {
         const struct excerpt_line *line = &excerpt->lines.items[i];
@@ -154,7 +168,7 @@ void source_pane_draw(struct source_pane *pane, struct session *session, struct 
         if (pen.is_selected)
             area_fill(row, session_style(session, ROLE_SELECTED));
         if (line->kind == EXCERPT_CODE)
-            draw_code(&pen, excerpt, line, number_width, row);
+            draw_code(&pen, excerpt, line, number_width, indent, row);
         else if (line->kind == EXCERPT_FUNCTION)
             draw_function(&pen, line, row);
         else if (i + 1 < end || pen.is_selected)
