@@ -46,6 +46,7 @@ struct arguments {
     const struct view *view;
     enum table_order table_order;
     const char *search, *select, *zoom, *theme, *print_theme, *expect;
-    bool upward, full_names, swap, overlay;
+    bool upward, full_names, swap, overlay, open_chains, no_panes;
+    unsigned colouring;
     struct feed_options feed;
 };

@@ -78,6 +78,9 @@ static bool read_view_options(const struct arguments *arguments, struct viewer_o
                          .is_relative = arguments->relative,
                          .has_full_names = arguments->full_names,
                          .is_upward = arguments->upward,
+                         .opens_chains = arguments->open_chains,
+                         .hides_panes = arguments->no_panes,
+                         .colouring = arguments->colouring,
                          .layout = arguments->overlay ? LAYOUT_OVERLAY : LAYOUT_AS_FITS,
                          .order = ARGUMENT_IS_GIVEN(arguments, table_order) ? arguments->table_order
                                                                             : TABLE_AS_FITS};

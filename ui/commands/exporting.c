@@ -73,6 +73,9 @@ bool export_command_line(struct session *session, const char *argument, struct e
     add_flag(&line, "search", session->search_pattern);
     add_flag(&line, "sort", view == &view_top ? table_order_names[display->order] : NULL);
     add_selection_flags(session, view, &line);
+    add_flag(&line, "colour", display->colouring ? colouring_names[display->colouring] : NULL);
+    buffer_printf(&line, "%s%s", display->opens_chains ? " --open-chains" : "",
+                  display->hides_panes ? " --no-panes" : "");
     buffer_printf(
         &line, "%s%s%s%s", display->is_relative ? " --relative" : "",
         display->has_full_names ? " --full-names" : "", display->is_upward ? " --upward" : "",

@@ -1,5 +1,6 @@
 /* The flame graph: one, two side by side, or two overlaid; and below it, the hot spots and the
  * selection's source. */
+#include "base/units.h"
 #include "ui/widgets/calls.h"
 #include "ui/widgets/cells.h"
 #include "ui/widgets/culprits.h"
@@ -299,13 +300,21 @@ static void describe_flame(struct session *session, void *state, struct detail *
     if (!cursor.is_rest)
         describe_call(session, cursor.call, detail);
     flame_graph_describe(&flame->graph, session, cursor, detail);
-    if (cursor.call == CALL_ROOT && session_lead(session) && !session->answer->comparison) {
-        const struct hot_spot *spot = session->answer->hot_spots.all.items;
-        buffer_add_text(&detail->place, "the hottest is ");
-        add_display_name(session, rows_get(&session->answer->analysis->rows, spot->row),
-                         &detail->place);
-        buffer_printf(&detail->place, "; %s goes there", session_key(session, "next-culprit").text);
+    const uint32_t lead = session->answer->comparison ? ROW_ALL : session_lead(session);
+    if (cursor.call == CALL_ROOT && lead) {
+        const struct row *row = rows_get(&session->answer->analysis->rows, lead);
+        buffer_printf(&detail->place, "%s goes to the hottest function", session_key(session, "next-culprit").text);
+        buffer_add_text(&detail->numbers, "   hottest ");
+        add_display_name(session, row, &detail->numbers);
+        const double cost = (double)session->answer->hot_spots.all.items[0].total[SIDE_BASE];
+        buffer_printf(&detail->numbers, " %s %s", analysis_format(session->answer->analysis, cost).text,
+                      percent_format(cost, (double)share_base(session, SIDE_BASE)).text);
     }
+    struct buffer causes = {0};
+    hot_list_describe(session, cursor.call == CALL_ROOT ? lead : session->selection.row, &causes);
+    if (columns_of(buffer_span(&detail->numbers)) + columns_of(buffer_span(&causes)) < session->width - 1)
+        buffer_add(&detail->numbers, buffer_span(&causes));
+    buffer_release(&causes);
 }
 
 static void release_flame(void *state) {

@@ -12,7 +12,7 @@ RULES(paths,
       {ORIGIN_RUNTIME,
        "<frozen~importlib* <frozen~runpy> <frozen~zipimport> runpy.py node:internal/* "
        "internal/modules/* internal/bootstrap/* internal/process/* internal/main/* "
-       "bootstrap_node.js ext:* bun:* <internal:gem_prelude> kernel_require.rb"},
+       "internal/runtime/* bootstrap_node.js ext:* bun:* <internal:gem_prelude> kernel_require.rb"},
       {ORIGIN_LIBRARY, "<frozen~* node:* native~* <internal:* /usr/include/* /usr/local/include/* "
                        "/usr/lib/gcc/* /usr/lib/llvm* /usr/share/* /rustc/* /rust/deps/* "
                        "library/std/* library/core/* library/alloc/* /build/glibc* sysdeps/* "

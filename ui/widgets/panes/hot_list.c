@@ -179,6 +179,13 @@ static void draw_callee(const struct pen *pen, struct area row, const struct hot
     struct buffer name = {0};
     const int room = row.width - value_width;
     add_fitted_name(pen->session, rows_get(&analysis->rows, spot->callee), room, true, &name);
+    /* A name cut in two places is a riddle, so its last part stands for it. */
+    if (columns_of(buffer_span(&name)) > room && strstr(buffer_text(&name), "…") && strrchr(name.data, '.')) {
+        char *last = string_copy(strrchr(name.data, '.') + 1);
+        buffer_clear(&name);
+        buffer_add_text(&name, last);
+        free(last);
+    }
     area_write((struct area[]){area_take_left(&row, MIN(columns_of(buffer_span(&name)), room))},
                pen_style(pen, ROLE_TEXT), buffer_span(&name));
     if (value_width)
@@ -321,4 +328,18 @@ bool hot_list_click(const struct hot_list *list, struct session *session, int y)
         select_item(session, &items.items[line]);
     VECTOR_RELEASE(items);
     return was_selected;
+}
+
+void hot_list_describe(const struct session *session, uint32_t row, struct buffer *out) {
+    const struct answer *answer = session->answer;
+    const struct hot_spot *spot = answer->hot_spots.all.items;
+    size_t left = answer->comparison ? 0 : answer->hot_spots.own_count;
+    for (; left && spot->row != row; left--)
+        spot++;
+    const char *joint = "   causes ";
+    for (enum origin origin = ORIGIN_LIBRARY; left && origin < ORIGIN_COUNT; origin++)
+        if (spot->by_origin[origin]) {
+            buffer_printf(out, "%s%s %s", joint, origin_title(origin), analysis_format(answer->analysis, (double)spot->by_origin[origin]).text);
+            joint = ", ";
+        }
 }

@@ -4,7 +4,13 @@
 #include "ui/widgets/code.h"
 #include "workspace/source/editor.h"
 
-enum { COST_WIDTH = 8, METER_WIDTH = 8, WIDTH_FOR_METERS = 44, WHEEL_LINES = 3 };
+enum {
+    COST_WIDTH = 8,
+    METER_WIDTH = 8,
+    WIDTH_FOR_METERS = 44,
+    WHEEL_LINES = 3,
+    LEAST_SURROUNDINGS = 6
+};
 #define LEAST_HEAT_OF_NOTE 0.1
 
 static void free_sources(struct sources *sources) {
@@ -106,8 +112,7 @@ static void draw_code(const struct pen *pen, const struct excerpt *excerpt,
         area_write(&row, faint, SPAN("itself"));
     else if (line->text && line->heat >= LEAST_HEAT_OF_NOTE &&
              columns_of(span_of(line->text)) + 5 <= row.width)
-        area_printf((struct area[]){area_take_right(&row, columns_of(span_of(line->text)) + 3)},
-                    faint, "→ %s", line->text);
+        area_printf(&row, faint, "   → %s", line->text);
 }
 
 static void draw_function(const struct pen *pen, const struct excerpt_line *line, struct area row) {
@@ -129,7 +134,9 @@ static int indent_for(const struct excerpt *excerpt, int room) {
     listing_add_text(hottest, &text);
     const int excess = columns_of(buffer_span(&text)) - room;
     buffer_release(&text);
-    return MAX(excerpt->indent, MIN(excess, code_common_indent(hottest, 1)));
+    const int own = code_common_indent(hottest, 1);
+    /* If it is cut anyway, one level stays, so that the code keeps its shape. */
+    return MAX(excerpt->indent, excess <= own ? excess : own - TAB_COLS);
 }
 
 /* Code that does not fit is centred on the cursor, and what follows it waits. */
@@ -142,6 +149,65 @@ static void scroll(struct source_pane *pane) {
     pane->must_centre = false;
 }
 
+struct surroundings {
+    int32_t first, last; /* the numbers of the function's own lines */
+    int before, after;
+};
+
+/* Rows that would stay empty show what stands around the function in its file. */
+static struct surroundings surroundings_of(const struct excerpt *excerpt, int height) {
+    const int spare = height - (int)MIN(excerpt->lines.count, (size_t)height);
+    const struct excerpt_line *lines = excerpt->lines.items;
+    if (!excerpt->file || excerpt->remark || !excerpt->code_count || spare < LEAST_SURROUNDINGS)
+        return (struct surroundings){0};
+    struct surroundings around = {lines[0].code.number, lines[excerpt->code_count - 1].code.number,
+                                  0, 0};
+    if (!around.first || !around.last)
+        return (struct surroundings){0};
+    around.before = MIN(spare / 3, around.first - 1);
+    around.after =
+        MAX(MIN(spare - around.before - 1, (int)excerpt->file->lines.count - around.last), 0);
+    return around;
+}
+
+struct gutter {
+    int number_width, indent;
+};
+
+static void draw_surroundings(const struct session *session, const struct excerpt *excerpt,
+                              int32_t first, struct gutter gutter, struct area area) {
+    const struct style faint = session_style(session, ROLE_FAINT);
+    for (int y = 0; y < area.height; y++) {
+        const struct listing_line line = source_file_line(excerpt->file, first + y);
+        struct area row = area_row(area, y);
+        struct buffer text = {0};
+        listing_add_text(&line, &text);
+        area_write_column(&row, COST_WIDTH + 1 + gutter.number_width, faint,
+                          decimal_format((struct decimal){first + y, 0}).text);
+        area_take_left(&row, 2);
+        area_write(&row, faint,
+                   span_from(buffer_span(&text),
+                             MIN(strspn(buffer_text(&text), " "), (size_t)gutter.indent)));
+        buffer_release(&text);
+    }
+}
+
+static void draw_line(const struct pen *pen, const struct excerpt *excerpt, size_t index,
+                      struct gutter gutter, struct area row) {
+    const struct excerpt_line *line = &excerpt->lines.items[index];
+    if (pen->is_selected)
+        area_fill(row, session_style(pen->session, ROLE_SELECTED));
+    if (line->kind == EXCERPT_CODE)
+        draw_code(pen, excerpt, line, gutter.number_width, gutter.indent, row);
+    else if (line->kind == EXCERPT_FUNCTION)
+        draw_function(pen, line, row);
+    else
+        area_printf(
+            &row,
+            style_over((struct style){.attributes = ATTRIBUTE_ITALIC}, pen_style(pen, ROLE_FAINT)),
+            " %s", line->text);
+}
+
 void source_pane_draw(struct source_pane *pane, struct session *session, struct area area,
                       bool has_focus) {
     const struct excerpt *excerpt = &pane->excerpt;
@@ -152,30 +218,27 @@ void source_pane_draw(struct source_pane *pane, struct session *session, struct 
         area_printf((struct area[]){area_take_top(&area, 1)},
                     session_style(session, excerpt->file ? ROLE_WARNING : ROLE_FAINT), " %s",
                     excerpt->remark);
-    pane->must_centre |= area.height != pane->shown.height;
-    pane->shown = area;
-    scroll(pane);
-    int32_t last_number = 1;
+    const struct surroundings around = surroundings_of(excerpt, area.height);
+    int32_t last_number = around.last + around.after;
     for (size_t i = 0; i < excerpt->code_count; i++)
         last_number = MAX(last_number, listing_shown_number(&excerpt->lines.items[i].code));
-    const int number_width = (int)strlen(decimal_format((struct decimal){last_number, 0}).text);
-    const int indent = indent_for(excerpt, area.width - COST_WIDTH - number_width - 3);
-    const size_t end = MIN(excerpt->lines.count, pane->top + (size_t)area.height);
-    for (size_t i = pane->top; i < end; i++) {
-        const struct excerpt_line *line = &excerpt->lines.items[i];
+    struct gutter gutter = {(int)strlen(decimal_format((struct decimal){last_number, 0}).text), 0};
+    gutter.indent = indent_for(excerpt, area.width - COST_WIDTH - gutter.number_width - 3);
+    draw_surroundings(session, excerpt, around.first - around.before, gutter,
+                      area_take_top(&area, around.before));
+    pane->must_centre |= area.height != pane->shown.height;
+    pane->shown = area;
+    pane->gap = around.after;
+    scroll(pane);
+    for (size_t i = pane->top; i < excerpt->lines.count && area.height; i++) {
         const struct pen pen = {session, has_focus && i == pane->cursor, false};
-        struct area row = area_row(area, (int)(i - pane->top));
-        if (pen.is_selected)
-            area_fill(row, session_style(session, ROLE_SELECTED));
-        if (line->kind == EXCERPT_CODE)
-            draw_code(&pen, excerpt, line, number_width, indent, row);
-        else if (line->kind == EXCERPT_FUNCTION)
-            draw_function(&pen, line, row);
-        else if (i + 1 < end || pen.is_selected)
-            area_printf(&row,
-                        style_over((struct style){.attributes = ATTRIBUTE_ITALIC},
-                                   pen_style(&pen, ROLE_FAINT)),
-                        " %s", line->text);
+        /* A heading is not left alone at the bottom. */
+        if (excerpt->lines.items[i].kind != EXCERPT_HEADING || area.height > 1 || pen.is_selected)
+            draw_line(&pen, excerpt, i, gutter, area_row(area, 0));
+        area_take_top(&area, 1);
+        if (i + 1 == excerpt->code_count)
+            draw_surroundings(session, excerpt, around.last + 1, gutter,
+                              area_take_top(&area, around.after));
     }
 }
 
@@ -197,7 +260,10 @@ bool source_pane_act(struct source_pane *pane, struct session *session, enum act
 }
 
 bool source_pane_point(struct source_pane *pane, const struct event *event) {
-    const size_t line = pane->top + (size_t)(event->y - pane->shown.y);
+    size_t line = pane->top + (size_t)(event->y - pane->shown.y);
+    const size_t code_count = pane->excerpt.code_count;
+    if (line >= code_count)
+        line = line < code_count + (size_t)pane->gap ? SIZE_MAX : line - (size_t)pane->gap;
     for (int i = 0; event->kind != EVENT_PRESS && i < WHEEL_LINES; i++)
         pane_step(event->kind == EVENT_WHEEL_UP ? ACTION_UP : ACTION_DOWN,
                   pane->excerpt.lines.count, 1, &pane->cursor);

@@ -17,6 +17,7 @@ struct source_pane {
     size_t cursor, top;
     bool must_centre;
     struct area shown; /* where its lines were last drawn */
+    int gap;           /* the rows between its code and what follows */
 };
 
 struct prepared_excerpt {
