@@ -18,7 +18,7 @@ static const struct {
      " 302ms ", "▸24", "hot = (hot * 37"},
     {"java", "jfr/shop.jfr.gz --source ../producers/jfr", "›shop.Shop.price", " 180ms ", "190ms▸18",
      "for ("},
-    {"cpp", "namesakes/names.perf.txt.gz --source ../producers/namesakes/c", "›price(int)",
+    {"cpp", "namesakes/names.perf.txt.gz --source ../producers/namesakes/c", "›books::price(int)",
      " 261ms ", "261ms▸", "price(int"},
 };
 

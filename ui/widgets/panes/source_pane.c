@@ -9,7 +9,7 @@ enum {
     METER_WIDTH = 8,
     WIDTH_FOR_METERS = 44,
     WHEEL_LINES = 3,
-    LEAST_SURROUNDINGS = 6
+    LEAST_SURROUNDINGS = 4
 };
 #define LEAST_HEAT_OF_NOTE 0.1
 
@@ -164,9 +164,9 @@ static struct surroundings surroundings_of(const struct excerpt *excerpt, int he
                                   0, 0};
     if (!around.first || !around.last)
         return (struct surroundings){0};
-    around.before = MIN(spare / 3, around.first - 1);
-    around.after =
-        MAX(MIN(spare - around.before - 1, (int)excerpt->file->lines.count - around.last), 0);
+    const int following = MAX((int)excerpt->file->lines.count - around.last, 0);
+    around.before = MIN(MAX(spare / 3, spare - following), around.first - 1);
+    around.after = MIN(spare - around.before, following);
     return around;
 }
 
