@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "symbols/disassembly/att_syntax.h"
 #include "symbols/disassembly/x86_length.h"
+#include "symbols/disassembly/x86_masks.h"
 
 #include <capstone.h>
 #include <elf.h>
@@ -174,6 +175,8 @@ struct decoded decoder_take(struct decoder *decoder, struct span code, uint64_t 
     const size_t length = x86_vector_length(code);
     if (is_known && (!length || length == decoder->instruction->size))
         return describe_x86(decoder, text);
+    if (length && x86_masks_add_text(span_head(code, length), text))
+        return (struct decoded){(uint32_t)length, FLOW_ONWARD, 0, 0};
     return describe_unknown(
         true, span_head(code, length ? length : MAX(x86_escaped_length(code), 1)), text);
 }

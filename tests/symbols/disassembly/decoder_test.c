@@ -17,6 +17,14 @@ TEST(x86_is_spelled_as_objdump_spells_it) {
         struct span bytes;
         const char *text;
     } cases[] = {
+        {SPAN("\xc5\x7b\x93\xc9"), "kmovd  %k1,%r9d"},
+        {SPAN("\xc4\xe1\xfb\x92\xd1"), "kmovq  %rcx,%k2"},
+        {SPAN("\xc4\xe1\xf9\x98\xc8"), "kortestd %k0,%k1"},
+        {SPAN("\x62\xb3\x6d\x22\x3e\x4c\x57\xfe\x04"),
+         "vpcmpnequb -0x40(%rdi,%r10,2),%ymm18,%k1{%k2}"},
+        {SPAN("\x62\xd1\x65\x48\x74\x85\x01\x10\x00\x00"), "vpcmpeqb 0x1001(%r13),%zmm3,%k0"},
+        {SPAN("\x62\x92\x7e\x20\x26\xc1"), "vptestnmb %ymm25,%ymm16,%k0"},
+        {SPAN("\x62\xe3\x55\x48\x25\x2c\x24\x96"), "vpternlogd $0x96,(%rsp),%zmm5,%zmm21"},
         {SPAN("\x48\x89\xe5"), "mov    %rsp,%rbp"},
         {SPAN("\x48\xc7\x45\xf8\x01\x00\x00\x00"), "movq   $0x1,-0x8(%rbp)"},
         {SPAN("\x48\x83\xe4\xf0"), "and    $0xfffffffffffffff0,%rsp"},
