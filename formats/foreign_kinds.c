@@ -193,9 +193,6 @@ const struct foreign_kind foreign_kinds[] = {
      "it holds objects but no stacks; record with: node --heap-prof PROGRAM"},
     {"a profile of the Firefox Profiler or samply",
      "\\A\\s*\\{[\\s\\S]*\"(preprocessedProfileVersion|stackwalk|stackTable)\"\\s*:", PERF},
-    {"Chrome's trace events", "\\A\\s*[\\[{][\\s\\S]*(\"traceEvents\"\\s*:|\"ph\"\\s*:\\s*\"\\w\")",
-     "for JavaScript, record with: node --cpu-prof PROGRAM; for native code: perf record -g -- "
-     "PROGRAM"},
 
     /* Haskell and .NET */
     {"GHC's time and allocation report",

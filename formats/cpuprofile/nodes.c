@@ -44,14 +44,6 @@ static void close_node(struct v8 *v8, struct nesting *nesting) {
             json_fail(v8->json, "a node has no \"id\"");
         return;
     }
-    uint32_t *known =
-        id_vector_slot(&v8->index_plus_one,
-                       is_small(node->id) ? (size_t)node->id
-                                          : (size_t)SMALL_IDS +
-                                                intern(&v8->large_ids, &node->id, sizeof node->id));
-    if (*known)
-        json_fail(v8->json, "two nodes have the id %" PRId64, node->id);
-    *known = open->index + 1;
     if (open->parent_id != V8_NO_ID)
         VECTOR_PUSH(v8->links, (struct v8_link){open->parent_id, node->id});
     while (nesting->child_ids.count > open->first_child_id)
@@ -118,6 +110,19 @@ bool v8_read_node(struct v8 *v8) {
     return json_ok(v8->json);
 }
 
+static bool index_node(struct v8 *v8, uint32_t index) {
+    const int64_t id = v8->nodes.items[index].id;
+    if (id == V8_NO_ID)
+        return true;
+    uint32_t *known = id_vector_slot(
+        &v8->index_plus_one,
+        is_small(id) ? (size_t)id : (size_t)SMALL_IDS + intern(&v8->large_ids, &id, sizeof id));
+    if (*known)
+        return error_set(v8->reader->error, "two nodes have the id %" PRId64, id);
+    *known = index + 1;
+    return true;
+}
+
 static uint32_t index_of(const struct v8 *v8, int64_t id) {
     const uint64_t slot = is_small(id)
                               ? (uint64_t)id
@@ -155,7 +160,7 @@ static uint32_t add_stacks(struct v8 *v8, struct v8_node *node, uint32_t caller)
         node->ticks.count = 0;
         return caller;
     }
-    if (v8->ticks.lines.count)
+    if (v8->ticks.lines.count || v8->has_sampled_lines)
         frame.line = frame.column = 0;
     const uint32_t stack = builder_append_node(builder, caller, builder_add_frame(builder, frame));
     ticks_place(&v8->ticks, &node->ticks, node->hits, stack, builder);
@@ -185,6 +190,8 @@ static bool give_stack(struct v8 *v8, uint32_t index, id_vector *climbed, id_vec
 
 bool v8_link_nodes(struct v8 *v8) {
     bool ok = true;
+    for (uint32_t i = 0; ok && i < v8->nodes.count; i++)
+        ok = index_node(v8, i);
     for (size_t i = 0; ok && i < v8->links.count; i++)
         ok = follow_link(v8, v8->links.items[i]);
     id_vector climbed = {0};
@@ -194,4 +201,11 @@ bool v8_link_nodes(struct v8 *v8) {
     VECTOR_RELEASE(climbed);
     VECTOR_RELEASE(depths);
     return ok;
+}
+
+void v8_release_nodes(struct v8 *v8) {
+    VECTOR_RELEASE(v8->nodes);
+    VECTOR_RELEASE(v8->links);
+    VECTOR_RELEASE(v8->index_plus_one);
+    intern_release(&v8->large_ids);
 }

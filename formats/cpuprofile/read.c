@@ -119,11 +119,8 @@ static bool read_cpuprofile(struct reader *reader) {
     bool ok = read_document(&v8) && v8_link_nodes(&v8) && v8_add_samples(&v8);
     ok = spool_check(&v8.samples, reader->error) && spool_check(&v8.times_ns, reader->error) && ok;
     json_reader_free(v8.json);
-    VECTOR_RELEASE(v8.nodes);
-    VECTOR_RELEASE(v8.links);
+    v8_release_nodes(&v8);
     VECTOR_RELEASE(v8.ticks.lines);
-    VECTOR_RELEASE(v8.index_plus_one);
-    intern_release(&v8.large_ids);
     spool_release(&v8.samples);
     spool_release(&v8.times_ns);
     return ok;

@@ -1,5 +1,4 @@
 /* The samples of a V8 profile. Each lasts until the next in order of time. */
-#include "base/timestamp.h"
 #include "formats/cpuprofile/v8.h"
 
 #include <inttypes.h>
@@ -7,11 +6,6 @@
 
 /* V8 logs a sample late by a few places at most, which shows as a negative delta. */
 enum { REORDER_WINDOW = 256 };
-
-/* Times stay within this, so that their differences fit too. */
-#define LATEST_NS (INT64_MAX / 2)
-/* Bun's clock counts from 1970 and V8's from boot. No machine has been up for 30 years. */
-#define EARLIEST_DATE_NS (1000000000 * NANOSECONDS_PER_SECOND)
 
 struct timed_sample {
     int64_t time_ns;
@@ -44,10 +38,6 @@ static void insert(struct timeline *timeline, struct timed_sample sample) {
     *slot(timeline, at) = sample;
 }
 
-static uint32_t next_stack(const struct v8 *v8, struct v8_node *node) {
-    return node->ticks.count ? ticks_deal(&v8->ticks, &node->ticks) : node->stack;
-}
-
 /* Adds an amount of the last sample type, shared among the node's lines. */
 static bool add_shares(struct v8 *v8, const struct v8_node *node, int64_t time_ns, int64_t amount) {
     struct builder *builder = v8->reader->builder;
@@ -76,8 +66,8 @@ static bool emit_first(struct timeline *timeline, int64_t end_ns) {
     const bool is_shared =
         sample.node->ticks.count > 1 && until_ns - sample.time_ns > timeline->long_ns;
     const int64_t values[] = {1, is_shared ? 0 : length};
-    return builder_add_sample(v8->reader->builder, next_stack(v8, sample.node), 0, sample.time_ns,
-                              values, v8->reader->error) &&
+    return builder_add_sample(v8->reader->builder, v8_next_stack(v8, sample.node), 0,
+                              sample.time_ns, values, v8->reader->error) &&
            (!is_shared || add_shares(v8, sample.node, sample.time_ns, length));
 }
 
@@ -107,7 +97,7 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
     for (uint64_t i = 0; i < v8->samples.count; i++) {
         if (__builtin_add_overflow(v8->has_timestamps ? 0 : sample.time_ns,
                                    spool_take(&v8->times_ns), &sample.time_ns) ||
-            sample.time_ns > LATEST_NS || sample.time_ns < -LATEST_NS)
+            sample.time_ns > V8_LATEST_NS || sample.time_ns < -V8_LATEST_NS)
             return error_set(v8->reader->error,
                              "overflow: the time of sample %" PRIu64 " is out of range", i + 1);
         sample.node = take_node(v8, i);
@@ -121,7 +111,7 @@ static bool add_timed_samples(struct v8 *v8, int64_t start_ns, int64_t end_ns) {
     }
     if (v8->times_ns.count > v8->samples.count) {
         const int64_t given_ns = spool_take(&v8->times_ns);
-        end_ns = MIN(given_ns, LATEST_NS);
+        end_ns = MIN(given_ns, V8_LATEST_NS);
         last_ns = MAX(last_ns, end_ns);
     }
     builder_metadata(builder)->duration_ns = MAX(last_ns - start_ns, 0);
@@ -139,7 +129,7 @@ static bool add_untimed_samples(struct v8 *v8) {
     bool ok = true;
     for (uint64_t i = 0; ok && i < v8->samples.count; i++) {
         struct v8_node *node = take_node(v8, i);
-        ok = node && builder_add_sample(v8->reader->builder, next_stack(v8, node), 0, NO_TIME,
+        ok = node && builder_add_sample(v8->reader->builder, v8_next_stack(v8, node), 0, NO_TIME,
                                         &(int64_t){1}, v8->reader->error);
     }
     for (size_t i = 0; ok && !v8->samples.count && i < v8->nodes.count; i++) {
@@ -151,7 +141,7 @@ static bool add_untimed_samples(struct v8 *v8) {
 
 static bool clock_to_ns(const struct v8 *v8, double reading, int64_t *time_ns) {
     const double microseconds = v8->is_nested ? reading * 1e6 : reading;
-    if (!(fabs(microseconds) < (double)LATEST_NS / 1001))
+    if (!(fabs(microseconds) < (double)V8_LATEST_NS / 1001))
         return error_set(v8->reader->error, "overflow: the start or end time %g is out of range",
                          reading);
     *time_ns = llround(microseconds) * 1000;
@@ -160,7 +150,7 @@ static bool clock_to_ns(const struct v8 *v8, double reading, int64_t *time_ns) {
 
 bool v8_add_samples(struct v8 *v8) {
     struct builder *builder = v8->reader->builder;
-    ticks_add_note(&v8->ticks, builder);
+    ticks_add_note(&v8->ticks, false, builder);
     if (v8->is_heap) {
         spool_release(&v8->samples);
         builder_add_type(builder, "inuse_space", "bytes");
@@ -170,7 +160,7 @@ bool v8_add_samples(struct v8 *v8) {
     int64_t end_ns = 0;
     if (!clock_to_ns(v8, v8->start, &start_ns) || !clock_to_ns(v8, v8->end, &end_ns))
         return false;
-    builder_metadata(builder)->start_ns = start_ns >= EARLIEST_DATE_NS ? start_ns : 0;
+    builder_metadata(builder)->start_ns = start_ns >= V8_EARLIEST_DATE_NS ? start_ns : 0;
     builder_metadata(builder)->duration_ns = MAX(end_ns - start_ns, 0);
     builder_add_counter(builder, "samples");
     if (!v8->times_ns.count)

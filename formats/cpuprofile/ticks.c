@@ -59,12 +59,31 @@ static int64_t choose_stride(int64_t total) {
     return stride;
 }
 
+/* A native function is given the lines of its caller. */
+static bool has_own_lines(const struct profile *profile, uint32_t stack) {
+    const struct frame *frame = profile_frame(profile, profile->nodes.items[stack].frame);
+    return frame->file || frame->start_line;
+}
+
+uint32_t ticks_stack_at_line(struct ticks *ticks, uint32_t stack, int32_t line,
+                             struct builder *builder) {
+    const struct profile *profile = builder_profile(builder);
+    if (line <= 0 || !has_own_lines(profile, stack))
+        return stack;
+    const struct node node = profile->nodes.items[stack];
+    struct frame frame = *profile_frame(profile, node.frame);
+    /* Inlined code keeps its own line numbers, and nothing says of which file they are. */
+    if (line < frame.start_line) {
+        ticks->has_foreign_lines = true;
+        return stack;
+    }
+    frame.line = line;
+    return builder_add_child(builder, node.parent, builder_add_frame(builder, frame));
+}
+
 void ticks_place(struct ticks *ticks, struct tick_range *range, int64_t hits, uint32_t stack,
                  struct builder *builder) {
-    const struct node node = builder_profile(builder)->nodes.items[stack];
-    struct frame frame = *profile_frame(builder_profile(builder), node.frame);
-    /* A native function is given the lines of its caller. */
-    if (!frame.file && !frame.start_line)
+    if (!has_own_lines(builder_profile(builder), stack))
         range->count = 0;
     if (!range->count)
         return;
@@ -75,20 +94,12 @@ void ticks_place(struct ticks *ticks, struct tick_range *range, int64_t hits, ui
     else
         range->count--;
     range->stride = choose_stride(rest->end);
-    for (uint32_t i = 0; i < range->count; i++) {
-        /* Inlined code keeps its own line numbers, and nothing says of which file they are. */
-        const bool is_foreign = lines[i].number && lines[i].number < frame.start_line;
-        ticks->has_foreign_lines |= is_foreign;
-        frame.line = lines[i].number;
-        lines[i].stack =
-            is_foreign || !frame.line
-                ? stack
-                : builder_append_node(builder, node.parent, builder_add_frame(builder, frame));
-    }
+    for (uint32_t i = 0; i < range->count; i++)
+        lines[i].stack = ticks_stack_at_line(ticks, stack, lines[i].number, builder);
 }
 
-void ticks_add_note(const struct ticks *ticks, struct builder *builder) {
-    if (!ticks->lines.count)
+void ticks_add_note(const struct ticks *ticks, bool has_other_lines, struct builder *builder) {
+    if (!ticks->lines.count && !has_other_lines)
         builder_note(builder, NOTE_INFO,
                      "no lines were sampled, so each function's cost stands at its declaration");
     else if (ticks->has_foreign_lines)

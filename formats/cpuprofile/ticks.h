@@ -32,8 +32,11 @@ struct tick_range ticks_read(struct ticks *ticks, struct json_reader *json);
 /* Gives each line a stack beside `stack`, which takes those of `hits` that have no known line. */
 void ticks_place(struct ticks *ticks, struct tick_range *range, int64_t hits, uint32_t stack,
                  struct builder *builder);
+/* The stack beside `stack` whose innermost frame is at `line`, if that can be one of its lines. */
+uint32_t ticks_stack_at_line(struct ticks *ticks, uint32_t stack, int32_t line,
+                             struct builder *builder);
 /* Says what the profile's lines do not tell. */
-void ticks_add_note(const struct ticks *ticks, struct builder *builder);
+void ticks_add_note(const struct ticks *ticks, bool has_other_lines, struct builder *builder);
 
 /* These need a range that is placed and not empty. */
 

@@ -162,6 +162,13 @@ static bool beside_last_threads_frames(struct cut cut) {
     return in_last_thread(cut) && !span_starts_with(last_line(cut.kept), "#");
 }
 
+/* A bare array of events may be left open. */
+static bool between_bare_events(struct cut cut) {
+    const struct span line = span_trim(last_line(cut.kept));
+    return span_starts_with(cut.kept, "[") &&
+           (span_ends_with(line, "}") || span_ends_with(line, "},"));
+}
+
 /* Where each format cannot tell a cut; NULL for nowhere. */
 static const struct {
     const char *format;
@@ -188,6 +195,7 @@ static const struct {
     {"nix", anywhere, NULL},
     {"perf-script", between_perf_samples, NULL},
     {"speedscope", NULL, NULL},
+    {"trace-events", between_bare_events, between_bare_events},
 };
 
 static size_t index_of(const char *format) {

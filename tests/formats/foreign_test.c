@@ -56,7 +56,6 @@ TEST(what_real_profilers_write_is_named) {
         {"ruby-prof*", "ruby-prof"},
         {"stackprof*", "stackprof --stackcollapse"},
         {"strace*", "strace"},
-        {"trace-events*", "trace events"},
         {"uftrace*", "uftrace dump"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -333,6 +333,18 @@ bool json_was_cut_short(const struct json_reader *json) {
     return json->failed && json->is_cut_short;
 }
 
+bool json_ended_after_comma(struct json_reader *json) {
+    if (!json->failed || !json->fault || json->taken < json->queue.count || !json->fault_position ||
+        json->slice.data[json->fault_position - 1] != ']' ||
+        input_need(json->input, json->fault_position + SLICE_BYTES))
+        return false;
+    const struct span rest = span_from(json->input->unread, json->fault_position);
+    for (size_t i = 0; i < rest.length; i++)
+        if (!is_blank(rest.data[i]) && rest.data[i] != '\n' && rest.data[i] != '}')
+            return false;
+    return true;
+}
+
 const char *json_kind_name(enum json_kind kind) {
     static const char *const names[] = {
         [JSON_NULL] = "null",

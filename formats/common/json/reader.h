@@ -64,6 +64,9 @@ bool json_read_integer(struct json_reader *json, int64_t *value);
 bool json_ok(const struct json_reader *json);
 /* Whether it failed only because the input ended inside a value. */
 bool json_was_cut_short(const struct json_reader *json);
+/* Whether it failed at a closing bracket that follows a comma, with only more such brackets and
+ * blanks after it. Asking may read on. */
+bool json_ended_after_comma(struct json_reader *json);
 /* The line, from 1, of the token last taken. */
 uint64_t json_line(struct json_reader *json);
 /* Fails at the token last taken, and is false. The arguments may include the error's own text. */
