@@ -61,7 +61,8 @@ static void prepare(struct app *app) {
  * changing. */
 static void take_news(struct app *app) {
     struct session *session = &app->session;
-    if (!session->is_live || session->is_frozen || session_is_behind(session) || preparer_has_aside(app->preparer))
+    if (!session->is_live || session->is_frozen || session_is_behind(session) ||
+        preparer_has_aside(app->preparer))
         return;
     struct feed_news news = feed_take(app->feed);
     session->is_live = !news.has_ended;
@@ -198,7 +199,10 @@ static void handle_paste(struct app *app, uint32_t character) {
 static void handle_pointer(struct app *app, const struct event *event) {
     struct session *session = &app->session;
     const struct view *view = current_view(app);
-    const char *command = event->kind == EVENT_PRESS ? buttons_find(&app->buttons, event->x, event->y) : NULL;
+    const char *command =
+        event->kind == EVENT_PRESS ? buttons_find(&app->buttons, event->x, event->y) : NULL;
+    if (event->kind == EVENT_DRAG && !view->takes_drags)
+        return;
     if (event->kind == EVENT_RIGHT_PRESS) {
         act(app, ACTION_BACK);
     } else if (command) {
@@ -214,7 +218,7 @@ static void handle_pointer(struct app *app, const struct event *event) {
 
 static void handle(struct app *app, const struct event *event) {
     struct session *session = &app->session;
-    if (!app->prompt.is_open && event->kind != EVENT_RELEASE) {
+    if (!app->prompt.is_open && event->kind != EVENT_RELEASE && event->kind != EVENT_DRAG) {
         string_replace(&session->message, NULL);
         session->choices = CHOICES_NONE;
     }

@@ -51,6 +51,8 @@ const struct command commands[] = {
 
     {"mark", NULL, "Take the selected label or range of time as one side", "Compare",
      .action = ACTION_MARK},
+    {"compare-rest", NULL, "Compare the range of time with the rest",
+     .action = ACTION_COMPARE_REST},
     {"layout", NULL, "Side by side, overlay or table", .run = show_layout},
     {"scale", "SCALE", "Compare absolute values, rates or shares", .run = ask_scale},
     {"swap", NULL, "Swap the sides", .run = ask_swap},
@@ -58,6 +60,15 @@ const struct command commands[] = {
 
     {"next-snapshot", NULL, "Show the next snapshot of a series", "Time", .run = ask_next_snapshot},
     {"previous-snapshot", NULL, "Show the previous snapshot", .run = ask_previous_snapshot},
+    {"zoom-in", NULL, "Show less time, in more detail", .action = ACTION_ZOOM_IN},
+    {"zoom-out", NULL, "Show more time", .action = ACTION_ZOOM_OUT},
+    {"pan-left", NULL, "Show earlier time", .action = ACTION_PAN_LEFT},
+    {"pan-right", NULL, "Show later time", .action = ACTION_PAN_RIGHT},
+    {"next-call", NULL, "Go to the next call of the selected function", .action = ACTION_NEXT_CALL},
+    {"previous-call", NULL, "Go to its previous call", .action = ACTION_PREVIOUS_CALL},
+    {"longest-call", NULL, "Go to its longest call", .action = ACTION_LONGEST_CALL},
+    {"next-thread", NULL, "Go to the next thread", .action = ACTION_NEXT_THREAD},
+    {"previous-thread", NULL, "Go to the previous thread", .action = ACTION_PREVIOUS_THREAD},
     {"freeze", NULL, "Hold the screen still while data arrives, or go on", .run = show_frozen},
 
     {"save", "FILE", "Save the view as .pprof, .folded, .json or .svg", "Take away",

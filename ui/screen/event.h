@@ -32,6 +32,7 @@ enum event_kind {
     EVENT_RIGHT_PRESS,
     EVENT_WHEEL_UP,
     EVENT_WHEEL_DOWN,
+    EVENT_DRAG, /* the pointer moved between a press and its release */
     EVENT_PASTE /* one for each character, as its key, and then one for PASTE_ENDS */
 };
 

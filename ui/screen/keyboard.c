@@ -14,7 +14,7 @@ static const struct {
 } buttons[] = {
     {BUTTON1_PRESSED, EVENT_PRESS},       {BUTTON1_RELEASED, EVENT_RELEASE},
     {BUTTON3_PRESSED, EVENT_RIGHT_PRESS}, {BUTTON4_PRESSED, EVENT_WHEEL_UP},
-    {BUTTON5_PRESSED, EVENT_WHEEL_DOWN},
+    {BUTTON5_PRESSED, EVENT_WHEEL_DOWN},  {REPORT_MOUSE_POSITION, EVENT_DRAG},
 };
 
 bool keyboard_start(void) {
@@ -55,13 +55,17 @@ static uint32_t translate_function_key(wint_t code) {
 static struct {
     MEVENT events[16];
     size_t count;
+    bool is_held;
 } burst;
 
 static bool take_mouse_event(struct event *event) {
     while (burst.count) {
         const MEVENT *mouse = &burst.events[--burst.count];
         for (size_t i = 0; i < COUNT_OF(buttons); i++)
-            if (mouse->bstate & buttons[i].mask) {
+            if (mouse->bstate & buttons[i].mask &&
+                (buttons[i].kind != EVENT_DRAG || burst.is_held)) {
+                if (buttons[i].kind == EVENT_PRESS || buttons[i].kind == EVENT_RELEASE)
+                    burst.is_held = buttons[i].kind == EVENT_PRESS;
                 *event = (struct event){buttons[i].kind, 0, mouse->x, mouse->y};
                 return true;
             }

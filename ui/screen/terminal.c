@@ -20,6 +20,9 @@
 /* Few entries of terminfo name these, and a terminal without the mode ignores them. */
 #define BRACKET_PASTES "\033[?2004h"
 #define STOP_BRACKETING "\033[?2004l"
+/* Curses asks only for presses and releases. */
+#define REPORT_DRAGS "\033[?1002h"
+#define STOP_DRAGS "\033[?1002l"
 
 /* Global, because signal handlers need it. */
 static struct {
@@ -29,7 +32,8 @@ static struct {
     int signal_pipe[2];
     struct termios shell_modes;
     struct buffer farewell; /* undoes everything that was switched on */
-    bool is_ansi;           /* it takes sequences that start with CSI */
+    bool has_mouse;
+    bool is_ansi; /* it takes sequences that start with CSI */
     atomic_bool is_active;
     struct painter painter;
 } terminal;
@@ -92,12 +96,16 @@ static void enter(void) {
     curs_set(0);
     if (terminal.is_ansi)
         send(SPAN(BRACKET_PASTES));
+    if (terminal.is_ansi && terminal.has_mouse)
+        send(SPAN(REPORT_DRAGS));
     terminal_repaint();
 }
 
 static void leave(void) {
     if (terminal.is_ansi)
         send(SPAN(STOP_BRACKETING));
+    if (terminal.is_ansi && terminal.has_mouse)
+        send(SPAN(STOP_DRAGS));
     endwin();
     terminal.is_active = false;
 }
@@ -132,8 +140,9 @@ bool terminal_open(struct error *error) {
     static const char *const farewells[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
     if (terminal.is_ansi)
         buffer_add_text(&terminal.farewell, STOP_BRACKETING);
-    if (keyboard_start())
-        buffer_add_text(&terminal.farewell, "\033[?1000l\033[?1006l");
+    terminal.has_mouse = keyboard_start();
+    if (terminal.has_mouse)
+        buffer_add_text(&terminal.farewell, STOP_DRAGS "\033[?1000l\033[?1006l");
     for (size_t i = 0; i < COUNT_OF(farewells); i++)
         painter_add_capability(&terminal.farewell, farewells[i]);
     terminal.painter.colours = painter_detect_colours();

@@ -45,6 +45,7 @@ static void cut_history(struct session *session, size_t count) {
 }
 
 void session_release(struct session *session) {
+    free(session->thread);
     matches_free(session->matches);
     free(session->search_pattern);
     solver_free(session->solver);

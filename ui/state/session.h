@@ -30,6 +30,16 @@ enum action {
     ACTION_MARK,
     ACTION_EDIT,
     ACTION_NEXT_PANE,
+    ACTION_ZOOM_IN,
+    ACTION_ZOOM_OUT,
+    ACTION_PAN_LEFT,
+    ACTION_PAN_RIGHT,
+    ACTION_NEXT_CALL,
+    ACTION_PREVIOUS_CALL,
+    ACTION_LONGEST_CALL,
+    ACTION_NEXT_THREAD,
+    ACTION_PREVIOUS_THREAD,
+    ACTION_COMPARE_REST,
 };
 
 /* Two graphs fit side by side from this width on. */
@@ -107,6 +117,7 @@ struct session {
     const struct answer *answer;      /* NULL until the first */
     const struct answer *next_answer; /* solved, and shown once the view is prepared for it */
     struct selection selection;
+    char *thread; /* the chosen one's name, as query/time/threads.h gives it; NULL for none */
 
     char *search_pattern;
     struct matches *matches; /* in the answer; of the last pattern until those of this one come */

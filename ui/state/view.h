@@ -37,6 +37,7 @@ struct view {
     bool selects_calls;      /* else only functions */
     bool shows_culprits;     /* and so hints at the keys for comparing */
     bool prepares_for_width; /* so that it is prepared again when that changes */
+    bool takes_drags;        /* else `point` gets no EVENT_DRAG */
     size_t state_size, prepared_size;
 
     /* A view is brought up to date in three steps: on entering it, when it is to follow the
