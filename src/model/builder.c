@@ -428,7 +428,7 @@ static void expand_nodes(struct builder *builder, const struct frame_range *rang
 }
 
 void builder_rewrite_frames(struct builder *builder,
-                            void (*rewrite)(void *context, struct builder *builder,
+                            void (*rewrite)(void *context, struct builder *builder, uint32_t id,
                                             struct frame frame, id_vector *frames),
                             void *context) {
     struct profile *profile = builder->profile;
@@ -449,7 +449,7 @@ void builder_rewrite_frames(struct builder *builder,
             __builtin_prefetch(&old.frames.entries.items[order[i + FETCH_AHEAD].id]);
             __builtin_prefetch(profile_frame(&old, order[i + FETCH_AHEAD / 8].id));
         }
-        rewrite(context, builder, *profile_frame(&old, id), &frames);
+        rewrite(context, builder, id, *profile_frame(&old, id), &frames);
         for (size_t at = first; old.joined_inputs && at < frames.count; at++)
             builder_note_frame_inputs(builder, frames.items[at], profile_frame_inputs(&old, id));
         ranges[id] = (struct frame_range){first, (uint32_t)frames.count - first};

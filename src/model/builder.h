@@ -110,10 +110,10 @@ struct frame_list {
 void builder_expand_frames(struct builder *builder,
                            struct frame_list (*expand)(void *context, uint32_t key), void *context);
 
-/* Replaces each frame, in order, with those that `rewrite` adds to `frames`, root end first, and
+/* Replaces each frame with those that `rewrite` adds to `frames`, root end first, and
  * keeps no other. Nodes get new ids. */
 void builder_rewrite_frames(struct builder *builder,
-                            void (*rewrite)(void *context, struct builder *builder,
+                            void (*rewrite)(void *context, struct builder *builder, uint32_t id,
                                             struct frame frame, id_vector *frames),
                             void *context);
 

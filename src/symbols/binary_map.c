@@ -2,7 +2,7 @@
 
 #include "symbols/resolve.h"
 
-bool frame_lacks_name(const struct profile *profile, const struct frame *frame) {
+static bool lacks_name(const struct profile *profile, const struct frame *frame) {
     return frame->address && !frame->inlined && !frame->system_name &&
            (!frame->name || span_starts_with(profile_string(profile, frame->name), "[unknown]"));
 }
@@ -12,16 +12,17 @@ static struct region *gather_addresses(const struct profile *profile) {
     struct region *regions = NULL;
     for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
         const struct frame *frame = profile_frame(profile, i);
-        if (!frame_lacks_name(profile, frame))
+        if (!lacks_name(profile, frame))
             continue;
         if (!regions)
             regions = allocate_zeroed(intern_count(&profile->mappings), sizeof *regions);
         VECTOR_PUSH(regions[frame->mapping].addresses, frame->address);
+        VECTOR_PUSH(regions[frame->mapping].frames, i);
         regions[frame->mapping].is_kernel = frame->kind == FRAME_KERNEL;
     }
     for (uint32_t i = 0; regions && i < intern_count(&profile->frames); i++) {
         const struct frame *frame = profile_frame(profile, i);
-        regions[frame->mapping].has_names |= frame->name && !frame_lacks_name(profile, frame);
+        regions[frame->mapping].has_names |= frame->name && !lacks_name(profile, frame);
     }
     return regions;
 }
@@ -168,11 +169,31 @@ static void place(struct binary_map *map, struct region *region, const struct ma
     }
 }
 
-uint64_t region_locate(const struct region *region, uint64_t address) {
-    if (!region->binary)
-        return 0;
-    return region->binary->file ? placement_apply(region->placement, region->binary->file, address)
-                                : address;
+static void add_entries(const struct region *region) {
+    struct binary *binary = region->binary;
+    for (size_t i = 0; i < region->addresses.count; i++) {
+        const uint64_t sampled = region->addresses.items[i];
+        const uint64_t linked =
+            binary->file ? placement_apply(region->placement, binary->file, sampled) : sampled;
+        if (!linked)
+            continue;
+        VECTOR_PUSH(binary->lookup.entries, (struct lookup_entry){.address = linked});
+        VECTOR_PUSH(binary->frames, region->frames.items[i]);
+    }
+}
+
+static void sort_entries(struct binary_map *map, size_t frame_count) {
+    map->entries = memset(allocate(frame_count, sizeof *map->entries), 0xff,
+                          frame_count * sizeof *map->entries);
+    for (size_t i = 0; i < map->binaries.count; i++) {
+        struct binary *binary = map->binaries.items[i];
+        uint32_t *indexes = allocate(binary->frames.count, sizeof *indexes);
+        lookup_sort(&binary->lookup, indexes);
+        for (size_t at = 0; at < binary->frames.count; at++)
+            map->entries[binary->frames.items[at]] = indexes[at];
+        free(indexes);
+        VECTOR_RELEASE(binary->frames);
+    }
 }
 
 bool binary_map_find(struct binary_map *map, const string_vector *given) {
@@ -193,14 +214,12 @@ bool binary_map_find(struct binary_map *map, const string_vector *given) {
         else if (region->is_kernel && profile->meta.is_perf_recording && mapping->path &&
                  !span_starts_with(mapping_path(profile, mapping), "[guest"))
             region->binary = new_binary(map, (struct binary){.mapping = mapping});
-        for (size_t i = 0; region->binary && i < region->addresses.count; i++) {
-            const uint64_t linked = region_locate(region, region->addresses.items[i]);
-            if (linked)
-                VECTOR_PUSH(region->binary->lookup.entries,
-                            (struct lookup_entry){.address = linked});
-        }
+        if (region->binary)
+            add_entries(region);
         VECTOR_RELEASE(region->addresses);
+        VECTOR_RELEASE(region->frames);
     }
+    sort_entries(map, intern_count(&profile->frames));
     return true;
 }
 
@@ -211,9 +230,11 @@ void binary_map_release(struct binary_map *map) {
         builder_free(binary->lookup.strings);
         lookup_release(&binary->lookup);
         VECTOR_RELEASE(binary->exported);
+        VECTOR_RELEASE(binary->spelled);
         free(binary);
     }
     free(map->regions);
+    free(map->entries);
     VECTOR_RELEASE(map->binaries);
     VECTOR_RELEASE(map->found);
     intern_release(&map->searched);

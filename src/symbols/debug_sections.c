@@ -13,8 +13,7 @@ static const char *const section_names[DEBUG_SECTION_COUNT] = {
     "str_offsets", "addr",   "ranges", "rnglists", "cu_index"};
 
 /* DEBUG_SECTION_COUNT if it is none of them. */
-static size_t identify(const struct elf_section *section, bool is_split) {
-    struct span name = span_of(section->name);
+static size_t identify(struct span name, bool is_split) {
     if (!span_take_prefix(&name, ".debug_") && !span_take_prefix(&name, ".zdebug_"))
         return DEBUG_SECTION_COUNT;
     if (is_split && span_ends_with(name, ".dwo"))
@@ -27,7 +26,7 @@ static size_t identify(const struct elf_section *section, bool is_split) {
 
 bool debug_sections_exist(const struct elf_file *file) {
     for (struct elf_section section = {0}; elf_file_next_section(file, &section);)
-        if (identify(&section, false) == DEBUG_INFO && section.bytes.length)
+        if (identify(span_of(section.name), false) == DEBUG_INFO && section.bytes.length)
             return true;
     return false;
 }
@@ -86,6 +85,53 @@ static void inflate_section(void *context, size_t index) {
     }
 }
 
+/* How many bytes a relocation sets to an address or an offset; 0 if it does something else. */
+static size_t relocated_size(const struct elf_file *file, uint64_t type) {
+    if (file->header.e_machine == EM_X86_64)
+        return type == R_X86_64_64 ? 8 : type == R_X86_64_32 ? 4 : 0;
+    return type == R_AARCH64_ABS64 ? 8 : type == R_AARCH64_ABS32 ? 4 : 0;
+}
+
+static void relocate(const struct elf_file *file, const struct elf_section *relocations,
+                     char *bytes, size_t length) {
+    const struct elfutils *api = file->api;
+    Elf_Data *data = api->elf_getdata(relocations->handle, NULL);
+    Elf_Data *symbols =
+        api->elf_getdata(api->elf_getscn(file->elf, relocations->header.sh_link), NULL);
+    GElf_Rela relocation;
+    GElf_Sym symbol;
+    for (int i = 0; data && symbols && i < INT32_MAX && api->gelf_getrela(data, i, &relocation);
+         i++) {
+        const size_t size = relocated_size(file, GELF_R_TYPE(relocation.r_info));
+        if (relocation.r_offset > length || size > length - relocation.r_offset ||
+            !api->gelf_getsym(symbols, (int)(GELF_R_SYM(relocation.r_info) & INT32_MAX), &symbol))
+            continue;
+        uint64_t value = elf_file_symbol_address(file, &symbol) + (uint64_t)relocation.r_addend;
+        for (size_t at = 0; at < size; at++, value >>= 8)
+            bytes[relocation.r_offset + at] = (char)value;
+    }
+}
+
+static void relocate_module(struct debug_sections *sections) {
+    const struct elf_file *file = sections->file;
+    if (file->header.e_ident[EI_DATA] != ELFDATA2LSB ||
+        (file->header.e_machine != EM_X86_64 && file->header.e_machine != EM_AARCH64)) {
+        sections->bytes[DEBUG_INFO].length = 0;
+        return;
+    }
+    for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
+        struct span target = span_of(section.name);
+        const size_t index =
+            span_take_prefix(&target, ".rela") ? identify(target, false) : DEBUG_SECTION_COUNT;
+        if (index == DEBUG_SECTION_COUNT)
+            continue;
+        if (!sections->owned[index])
+            sections->bytes[index].data = sections->owned[index] =
+                span_copy(sections->bytes[index]);
+        relocate(file, &section, sections->owned[index], sections->bytes[index].length);
+    }
+}
+
 /* libdw trusts a table of strings to end in one. */
 static struct span whole_strings(struct span bytes) {
     const size_t last = bytes.length ? span_find_last(bytes, '\0') : SPAN_NOT_FOUND;
@@ -99,7 +145,7 @@ struct debug_sections debug_sections_read(const struct elf_file *file, bool is_s
         sections.bytes[i] = SPAN("");
     /* A .dwo may have type units in sections of the same name, before the one that is wanted. */
     for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
-        const size_t index = identify(&section, is_split);
+        const size_t index = identify(span_of(section.name), is_split);
         if (index == DEBUG_SECTION_COUNT ||
             (is_split && index != DEBUG_CU_INDEX && !span_ends_with(span_of(section.name), ".dwo")))
             continue;
@@ -110,11 +156,13 @@ struct debug_sections debug_sections_read(const struct elf_file *file, bool is_s
     for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
         if (!inflations[i].size)
             continue;
-        sections.inflated[i] = inflations[i].bytes;
+        sections.owned[i] = inflations[i].bytes;
         sections.is_damaged |= !inflations[i].bytes;
         sections.bytes[i] =
             inflations[i].bytes ? (struct span){inflations[i].bytes, inflations[i].size} : SPAN("");
     }
+    if (file->module_sections.count)
+        relocate_module(&sections);
     sections.bytes[DEBUG_STR] = whole_strings(sections.bytes[DEBUG_STR]);
     sections.bytes[DEBUG_LINE_STR] = whole_strings(sections.bytes[DEBUG_LINE_STR]);
     return sections;
@@ -122,7 +170,7 @@ struct debug_sections debug_sections_read(const struct elf_file *file, bool is_s
 
 void debug_sections_release(struct debug_sections *sections) {
     for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++)
-        free(sections->inflated[i]);
+        free(sections->owned[i]);
     *sections = (struct debug_sections){0};
 }
 

@@ -23,9 +23,9 @@ enum debug_section {
 struct debug_sections {
     const struct elf_file *file;
     struct span bytes[DEBUG_SECTION_COUNT];
-    char *inflated[DEBUG_SECTION_COUNT];
-    bool is_split;   /* from a .dwo or a .dwp */
-    bool is_damaged; /* one could not be inflated, and is left empty */
+    char *owned[DEBUG_SECTION_COUNT]; /* of those that were inflated or relocated */
+    bool is_split;                    /* from a .dwo or a .dwp */
+    bool is_damaged;                  /* one could not be inflated, and is left empty */
 };
 
 /* Without inflating anything. */

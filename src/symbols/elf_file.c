@@ -18,6 +18,33 @@ char *build_id_format(const void *bytes, ssize_t length) {
     return buffer_detach(&text);
 }
 
+/* The kernel puts a module's code together in the order of its sections, but for what is freed
+ * after loading. The rest is put far away, where no address is looked up. */
+static void lay_out_module(struct elf_file *file) {
+    uint64_t end = MODULE_ADDRESS;
+    VECTOR_PUSH(file->module_sections, 0);
+    for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
+        const GElf_Shdr *header = &section.header;
+        uint64_t address =
+            header->sh_flags & SHF_ALLOC ? (uint64_t)file->module_sections.count << 40 : 0;
+        if (header->sh_flags & SHF_EXECINSTR && !span_starts_with(span_of(section.name), ".init")) {
+            const uint64_t alignment = MAX(header->sh_addralign, 1);
+            address = (end + alignment - 1) / alignment * alignment;
+            end = address + header->sh_size;
+            file->is_hollow |= header->sh_type == SHT_NOBITS;
+            VECTOR_PUSH(file->segments,
+                        (struct code_segment){address, header->sh_size, header->sh_offset});
+        }
+        VECTOR_PUSH(file->module_sections, address);
+    }
+}
+
+uint64_t elf_file_symbol_address(const struct elf_file *file, const GElf_Sym *symbol) {
+    return symbol->st_value + (symbol->st_shndx < file->module_sections.count
+                                   ? file->module_sections.items[symbol->st_shndx]
+                                   : 0);
+}
+
 static void read_segments(struct elf_file *file) {
     size_t count = 0;
     if (file->api->elf_getphdrnum(file->elf, &count) != 0)
@@ -56,6 +83,8 @@ static struct elf_file *read_file(const struct elfutils *api, const char *path, 
     file->is_fixed = file->header.e_type == ET_EXEC;
     file->is_thumb = file->header.e_machine == EM_ARM;
     read_segments(file);
+    if (file->header.e_type == ET_REL && elf_file_section(file, ".gnu.linkonce.this_module").handle)
+        lay_out_module(file);
     return file;
 }
 
@@ -82,6 +111,7 @@ void elf_file_close(struct elf_file *file) {
     close(file->descriptor);
     VECTOR_RELEASE(file->segments);
     VECTOR_RELEASE(file->ends);
+    VECTOR_RELEASE(file->module_sections);
     free(file->build_id);
     free(file->root);
     free(file->home);

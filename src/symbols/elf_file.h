@@ -10,6 +10,9 @@ struct code_segment {
     uint64_t address, size, file_offset;
 };
 
+/* A kernel module is not linked for any address, so its code is taken to start here. */
+enum { MODULE_ADDRESS = 0x1000 };
+
 struct elf_file {
     const struct elfutils *api;
     char *path;
@@ -24,7 +27,8 @@ struct elf_file {
     bool is_hollow; /* a debug file, whose code and true file offsets are gone */
     uint64_t base;  /* the address of the file's first byte */
     VECTOR(struct code_segment) segments;
-    VECTOR(uint64_t) ends; /* of every loadable segment, code or not */
+    VECTOR(uint64_t) ends;            /* of every loadable segment, code or not */
+    VECTOR(uint64_t) module_sections; /* the address of each; empty unless it is a kernel module */
 };
 
 /* NULL on failure; the error gives the cause alone. */
@@ -48,6 +52,7 @@ struct elf_section elf_file_section(const struct elf_file *file, const char *nam
 /* A number in the file's byte order; 0 unless it lies within `bytes`. */
 uint64_t elf_file_number(const struct elf_file *file, struct span bytes, uint64_t at, size_t size);
 
+uint64_t elf_file_symbol_address(const struct elf_file *file, const GElf_Sym *symbol);
 bool elf_file_has_code_at(const struct elf_file *file, uint64_t address);
 /* Ignores letter case, and the zeroes with which perf pads a short id. False if it has none. */
 bool elf_file_has_build_id(const struct elf_file *file, struct span build_id);

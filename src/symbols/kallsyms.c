@@ -191,7 +191,6 @@ void kallsyms_resolve(const struct profile *profile, const struct kernel_part *p
     for (size_t i = 0; has_list && i < count; i++) {
         const struct span path = profile_string(profile, parts[i].mapping->path);
         uint64_t shift = 0;
-        lookup_sort(parts[i].lookup);
         total += parts[i].lookup->entries.count;
         if (find_shift(&list, path, parts[i].mapping, &shift))
             named += name_entries(&list, module_of(path), shift, parts[i].lookup);

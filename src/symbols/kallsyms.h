@@ -4,7 +4,7 @@
 
 #include "symbols/lookup.h"
 
-/* Where the kernel or a module was, and its addresses as they were sampled. */
+/* Where the kernel or a module was, and its addresses as they were sampled, sorted. */
 struct kernel_part {
     const struct mapping *mapping;
     struct lookup *lookup;

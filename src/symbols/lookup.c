@@ -3,39 +3,42 @@
 #include "base/pool.h"
 #include "base/sort.h"
 
-static int compare_entries(const void *left, const void *right) {
-    const struct lookup_entry *a = left;
-    const struct lookup_entry *b = right;
-    return COMPARE(a->address, b->address);
+static bool is_sorted(const struct lookup *lookup) {
+    for (size_t i = 1; i < lookup->entries.count; i++)
+        if (lookup->entries.items[i - 1].address >= lookup->entries.items[i].address)
+            return false;
+    return true;
 }
 
-/* Nearly every binary's addresses differ in their low half alone, which sorts in linear time. */
-static void sort_entries(struct lookup *lookup) {
+void lookup_sort(struct lookup *lookup, uint32_t *new_indexes) {
+    if (!new_indexes && is_sorted(lookup))
+        return;
     struct lookup_entry *entries = lookup->entries.items;
     const size_t count = lookup->entries.count;
-    for (size_t i = 1; i < count; i++) {
-        if ((entries[i].address ^ entries[0].address) >> 32) {
-            VECTOR_SORT(lookup->entries, compare_entries);
-            return;
-        }
-    }
+    uint64_t *addresses = allocate(count, sizeof *addresses);
     struct keyed_id *order = allocate(count, sizeof *order);
-    for (size_t i = 0; i < count; i++)
-        order[i] = (struct keyed_id){.key = (uint32_t)entries[i].address};
+    uint64_t differing = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        addresses[i] = entries[i].address;
+        differing |= addresses[i] ^ addresses[0];
+        order[i] = (struct keyed_id){(uint32_t)addresses[i], i};
+    }
     sort_by_key(order, count);
-    for (size_t i = 0; i < count; i++)
-        entries[i].address = entries[i].address >> 32 << 32 | order[i].key;
-    free(order);
-}
-
-void lookup_sort(struct lookup *lookup) {
-    sort_entries(lookup);
-    struct lookup_entry *entries = lookup->entries.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < lookup->entries.count; i++)
-        if (!kept || entries[kept - 1].address != entries[i].address)
-            entries[kept++] = entries[i];
+    if (differing >> 32) {
+        for (size_t i = 0; i < count; i++)
+            order[i].key = (uint32_t)(addresses[order[i].id] >> 32);
+        sort_by_key(order, count);
+    }
+    uint32_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!kept || entries[kept - 1].address != addresses[order[i].id])
+            entries[kept++].address = addresses[order[i].id];
+        if (new_indexes)
+            new_indexes[order[i].id] = kept - 1;
+    }
     lookup->entries.count = kept;
+    free(order);
+    free(addresses);
 }
 
 void lookup_add_symbol_frames(struct lookup *lookup) {
@@ -80,6 +83,7 @@ static void take_frames(struct lookup *lookup, const struct lookup *part,
                         const id_vector *members) {
     const bool prefers_symbols = builder_metadata(lookup->strings)->is_perf_recording;
     id_vector known = {0};
+    VECTOR_RESERVE(lookup->frames, lookup->frames.count + part->frames.count);
     for (size_t i = 0; i < members->count; i++) {
         const struct lookup_entry *found = &part->entries.items[i];
         struct lookup_entry *entry = &lookup->entries.items[members->items[i]];

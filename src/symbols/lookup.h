@@ -24,8 +24,8 @@ static inline void lookup_release(struct lookup *lookup) {
     VECTOR_RELEASE(lookup->frames);
 }
 
-/* Sorts the entries and drops repeats. */
-void lookup_sort(struct lookup *lookup);
+/* Sorts the entries and drops repeats. `new_indexes`, unless NULL, is told where each went. */
+void lookup_sort(struct lookup *lookup, uint32_t *new_indexes);
 
 /* The index of the first entry at or above an address. */
 static inline size_t lookup_seek(const struct lookup *lookup, uint64_t address) {

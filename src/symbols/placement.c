@@ -90,6 +90,8 @@ struct placement placement_find(const struct elf_file *file, const struct mappin
     const struct placement as_linked = {0};
     const struct placement by_offset = {.bias = mapping->start - mapping->file_offset,
                                         .is_file_offset = true};
+    if (file->module_sections.count)
+        return (struct placement){.bias = mapping->start - MODULE_ADDRESS};
     if (mapping->file_offset >= FIRST_KERNEL_ADDRESS && symbol_table_find(file, "_stext"))
         return (struct placement){.bias = find_kernel_bias(file, mapping)};
     if (!mapping->path && !mapping->start)

@@ -25,13 +25,12 @@ static void find_symbols(struct lookup *lookup, struct search *search,
 }
 
 void resolve_lookup(struct lookup *lookup, struct search *search, const struct elf_file *binary) {
-    lookup_sort(lookup);
+    lookup_sort(lookup, NULL);
     struct elf_file *debug =
         debug_sections_exist(binary) ? NULL : search_debug_file(search, binary);
     const struct elf_file *described = debug ? debug : binary;
     find_symbols(lookup, search, binary, debug);
-    /* A kernel module's DWARF means nothing until it is relocated. */
-    if (debug_sections_exist(described) && binary->header.e_type != ET_REL)
+    if (debug_sections_exist(described))
         debug_info_resolve(lookup, search, binary, described);
     go_table_resolve(lookup, binary);
     lookup_add_symbol_frames(lookup);
@@ -39,7 +38,7 @@ void resolve_lookup(struct lookup *lookup, struct search *search, const struct e
 }
 
 bool resolve_finds_own_symbol(struct lookup *lookup, const struct elf_file *binary) {
-    lookup_sort(lookup);
+    lookup_sort(lookup, NULL);
     if (!symbol_table_resolve(lookup, binary, SHT_SYMTAB))
         symbol_table_resolve(lookup, binary, SHT_DYNSYM);
     for (size_t i = 0; i < lookup->entries.count; i++)

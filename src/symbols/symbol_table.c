@@ -11,6 +11,7 @@ struct symbol {
 struct candidates {
     struct symbol covering;
     struct symbol nearest; /* the last in the table of those closest below it */
+    const char *following; /* starts at the next byte */
 };
 
 struct table {
@@ -77,18 +78,17 @@ static GElf_Shdr section_header(const struct elf_file *file, size_t index) {
 static void offer_symbols(const struct lookup *lookup, struct table table, bool is_as_perf,
                           struct candidates *candidates) {
     const struct elf_file *file = table.file;
-    const Elf_Scn *only =
-        file->header.e_type == ET_REL ? elf_file_section(file, ".text").handle : NULL;
     GElf_Sym read;
     for (int i = 0; i < INT32_MAX && file->api->gelf_getsym(table.symbols, i, &read); i++) {
-        struct symbol symbol = {NULL, read.st_value & ~(uint64_t)file->is_thumb, read.st_size,
-                                read.st_shndx, GELF_ST_BIND(read.st_info)};
+        const struct symbol symbol = {
+            name_of(table, &read), elf_file_symbol_address(file, &read) & ~(uint64_t)file->is_thumb,
+            read.st_size, read.st_shndx, GELF_ST_BIND(read.st_info)};
         size_t at = lookup_seek(lookup, symbol.start);
-        if (at == lookup->entries.count ||
-            (only && file->api->elf_getscn(file->elf, symbol.section) != only))
-            continue;
-        symbol.name = name_of(table, &read);
         if (!is_code(&read, symbol.name, is_as_perf))
+            continue;
+        if (is_as_perf && at && lookup->entries.items[at - 1].address == symbol.start - 1)
+            candidates[at - 1].following = symbol.name;
+        if (at == lookup->entries.count)
             continue;
         if (symbol.start >= candidates[at].nearest.start)
             candidates[at].nearest = symbol;
@@ -102,7 +102,7 @@ static void offer_symbols(const struct lookup *lookup, struct table table, bool 
 
 static bool reaches(const struct elf_file *file, const struct symbol *sizeless, uint64_t address) {
     const GElf_Shdr section = section_header(file, sizeless->section);
-    return address - section.sh_addr < section.sh_size;
+    return file->module_sections.count || address - section.sh_addr < section.sh_size;
 }
 
 bool symbol_table_resolve(struct lookup *lookup, const struct elf_file *file, GElf_Word type) {
@@ -123,6 +123,10 @@ bool symbol_table_resolve(struct lookup *lookup, const struct elf_file *file, GE
         if (is_as_perf && nearest.name && !nearest.size && is_better(&nearest, &chosen, true) &&
             reaches(file, &nearest, entry->address))
             chosen = nearest;
+        /* A signal handler returns to the first byte of a function that never called it, and a
+         * return address has been stepped back by one. */
+        if (!chosen.name)
+            chosen.name = candidates[i].following;
         if (entry->symbol || !chosen.name)
             continue;
         if (chosen.name != last_name) {

@@ -5,8 +5,8 @@
 
 /* Sets the symbol of each entry that has none and lies within a function's stated size. The nearest
  * symbol below is no answer: in a stripped library it is usually another function's. For a perf
- * recording, a symbol that states no size reaches to the next. Of a relocatable file only .text is
- * known, from address 0. False if the file has no table of that type. */
+ * recording, a symbol that states no size reaches to the next. False if the file has no table of
+ * that type. */
 bool symbol_table_resolve(struct lookup *lookup, const struct elf_file *file, GElf_Word type);
 
 /* The value of a symbol in the full table; 0 if there is none. */

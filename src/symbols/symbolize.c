@@ -67,29 +67,26 @@ static void report(struct builder *builder, const struct binary *binary) {
         builder_note(builder, NOTE_WARNING, "--binary %s matches no binary in the profile", path);
 }
 
-/* NULL if the frame stays as it is. */
-static const struct lookup_entry *find_entry(const struct region *region, uint64_t address) {
-    const uint64_t linked = region_locate(region, address);
-    if (!linked)
-        return NULL;
-    const struct lookup *lookup = &region->binary->lookup;
-    const struct lookup_entry *entry = &lookup->entries.items[lookup_seek(lookup, linked)];
-    return entry->frame_count ? entry : NULL;
+static uint32_t spell(struct binary *binary, uint32_t symbol, struct builder *builder) {
+    uint32_t *name = id_vector_slot(&binary->spelled, symbol);
+    if (!*name)
+        *name = perf_spelling_of(
+            builder, lookup_export(&binary->lookup, symbol, builder, &binary->exported));
+    return *name;
 }
 
-static void rewrite_frame(void *context, struct builder *builder, struct frame frame,
+static void rewrite_frame(void *context, struct builder *builder, uint32_t id, struct frame frame,
                           id_vector *frames) {
-    const struct region *region = &((const struct binary_map *)context)->regions[frame.mapping];
-    const struct lookup_entry *entry = frame_lacks_name(builder_profile(builder), &frame)
-                                           ? find_entry(region, frame.address)
-                                           : NULL;
-    if (!entry)
+    const struct binary_map *map = context;
+    struct binary *binary = map->regions[frame.mapping].binary;
+    const struct lookup_entry *entry =
+        map->entries[id] == NO_ENTRY ? NULL : &binary->lookup.entries.items[map->entries[id]];
+    if (!entry || !entry->frame_count)
         VECTOR_PUSH(*frames, builder_add_frame(builder, frame));
     for (uint32_t i = entry ? entry->frame_count : 0; i--;) {
-        struct binary *binary = region->binary;
         struct frame named = binary->lookup.frames.items[entry->first_frame + i];
         named.system_name = lookup_export(&binary->lookup, named.name, builder, &binary->exported);
-        named.name = perf_spelling_of(builder, named.system_name);
+        named.name = spell(binary, named.name, builder);
         named.file = lookup_export(&binary->lookup, named.file, builder, &binary->exported);
         named.address = frame.address;
         named.mapping = frame.mapping;

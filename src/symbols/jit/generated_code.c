@@ -23,10 +23,10 @@ struct naming {
     uint32_t *latest;                /* by frame */
     bool has_history;
 
-    /* While samples are moved, and then while frames are rewritten. */
+    /* While samples are moved. */
     bool *is_below_reuse; /* by node */
     id_vector path;
-    size_t next;
+    size_t next_sample;
 };
 
 static int compare_places(const void *left, const void *right) {
@@ -140,7 +140,7 @@ static const struct version *latest_of(const struct naming *naming, uint32_t fra
 static uint32_t move_sample(void *context, uint32_t node) {
     struct naming *naming = context;
     const struct profile *profile = builder_profile(naming->builder);
-    const int64_t time_ns = samples_time(&profile->samples, naming->next++);
+    const int64_t time_ns = samples_time(&profile->samples, naming->next_sample++);
     int64_t monotonic_ns = 0;
     if (time_ns == NO_TIME ||
         __builtin_sub_overflow(time_ns, profile->meta.monotonic_zero_ns, &monotonic_ns))
@@ -172,11 +172,10 @@ static void move_samples(struct naming *naming) {
     VECTOR_RELEASE(naming->path);
 }
 
-/* Frames come in the order of their ids. Those that moving samples added have names. */
-static void rewrite_frame(void *context, struct builder *builder, struct frame frame,
+/* The frames that moving samples added have names. */
+static void rewrite_frame(void *context, struct builder *builder, uint32_t id, struct frame frame,
                           id_vector *frames) {
-    struct naming *naming = context;
-    const uint32_t id = (uint32_t)naming->next++;
+    const struct naming *naming = context;
     VECTOR_PUSH(*frames, !frame.name && naming->latest[id]
                              ? add_named(naming, frame, latest_of(naming, id))
                              : builder_add_frame(builder, frame));
@@ -191,7 +190,6 @@ void generated_code_name(struct builder *builder, const string_vector *folders,
     find_versions(&naming, folders);
     if (naming.has_history)
         move_samples(&naming);
-    naming.next = 0;
     if (naming.versions.count > 1)
         builder_rewrite_frames(builder, rewrite_frame, &naming);
     VECTOR_RELEASE(naming.versions);
