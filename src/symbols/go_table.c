@@ -51,7 +51,7 @@ struct function {
 
 /* The strings of a part, by where the table has them. */
 struct known_strings {
-    struct {
+    struct known_string {
         const char *text;
         uint32_t id;
     } slots[1024];
@@ -200,7 +200,7 @@ static int32_t value_at(const run_vector *runs, uint64_t offset) {
 static uint32_t add_string(struct lookup *part, struct known_strings *known, struct span strings,
                            uint32_t offset) {
     const struct span rest = span_from(strings, offset);
-    __auto_type slot = &known->slots[offset % COUNT_OF(known->slots)];
+    struct known_string *slot = &known->slots[offset % COUNT_OF(known->slots)];
     if (slot->text != rest.data) {
         slot->text = rest.data;
         slot->id = builder_add_string(part->strings, span_head(rest, span_find(rest, '\0')));
@@ -271,10 +271,10 @@ static bool is_call(const struct go_table *table, const struct function *functio
 
 /* An inlined call names an instruction whose line is that of the call, and so on outwards. */
 static void add_frames(const struct go_table *table, const struct function *function,
-                       struct lookup *part, struct lookup_entry *entry,
+                       struct lookup *part, struct lookup_entry *entry, uint64_t address,
                        struct known_strings *known) {
     const bool is_recent = table->magic == MAGIC_1_20;
-    uint64_t offset = entry->address - function->start;
+    uint64_t offset = address - function->start;
     for (bool is_inlined = true; is_inlined;) {
         const int32_t file = value_at(&function->files, offset);
         const int32_t index = value_at(&function->inline_indexes, offset);
@@ -313,7 +313,11 @@ static void resolve_part(void *context, struct lookup *part, size_t index) {
     for (size_t i = 0; i < part->entries.count; i++) {
         struct lookup_entry *entry = &part->entries.items[i];
         if (entry->address < function.end || read_function(table, entry->address, &function))
-            add_frames(table, &function, part, entry, known);
+            add_frames(table, &function, part, entry, entry->address, known);
+        /* A signal may stop a function at its first byte, which then looks like a return address. */
+        if (!entry->frame_count && entry->address + 1 == function.end &&
+            read_function(table, function.end, &function))
+            add_frames(table, &function, part, entry, function.start, known);
     }
     VECTOR_RELEASE(function.files);
     VECTOR_RELEASE(function.lines);

@@ -73,9 +73,13 @@ static bool find_list(struct list *list, const struct profile *profile,
         if (read_list(list, string_format("%s/kallsyms", folders->items[i])))
             return true;
     list->is_of_this_boot = false;
-    if (!wants_this_boot && read_cached(list, build_id))
+    const bool is_running = host_runs_kernel(profile, build_id);
+    char *own_id = is_running && !build_id.length ? host_kernel_build_id() : NULL;
+    const bool is_cached = !wants_this_boot && read_cached(list, own_id ? span_of(own_id) : build_id);
+    free(own_id);
+    if (is_cached)
         return true;
-    if (host_runs_kernel(profile, build_id) && read_list(list, string_copy(RUNNING_LIST))) {
+    if (is_running && read_list(list, string_copy(RUNNING_LIST))) {
         list->is_of_this_boot = !recorded_ns || recorded_ns > host_boot_ns();
         return true;
     }

@@ -103,8 +103,10 @@ struct placement placement_find(const struct elf_file *file, const struct mappin
                                   count_in_code(by_offset, file, addresses, count);
         return is_as_linked ? as_linked : by_offset;
     }
+    /* V8 maps part of its program a second time, near the code that it generates. */
     if (file->is_fixed)
-        return as_linked;
+        return mapping->file_offset && !count_in_code(as_linked, file, addresses, count) ? by_offset
+                                                                                         : as_linked;
     if (mapping->file_offset && !file->is_hollow)
         return by_offset;
     uint64_t bias = 0;

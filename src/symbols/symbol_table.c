@@ -124,8 +124,9 @@ bool symbol_table_resolve(struct lookup *lookup, const struct elf_file *file, GE
             reaches(file, &nearest, entry->address))
             chosen = nearest;
         /* A signal handler returns to the first byte of a function that never called it, and a
-         * return address has been stepped back by one. */
-        if (!chosen.name)
+         * return address has been stepped back by one. Only a full table shows that the byte
+         * is no other function's. */
+        if (!chosen.name && type == SHT_SYMTAB)
             chosen.name = candidates[i].following;
         if (entry->symbol || !chosen.name)
             continue;
