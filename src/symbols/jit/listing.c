@@ -8,7 +8,7 @@
 #define V8_MARK 0xdeadbeefu
 enum { V8_LINE_SHIFT = 0x40 };
 
-enum { HEADER_BYTES = 40, RECORD_HEADER_BYTES = 16, FLAG_OWN_CLOCK = 1 };
+enum { HEADER_BYTES = 40, RECORD_HEADER_BYTES = 16, RECORD_ALIGNMENT = 8, FLAG_OWN_CLOCK = 1 };
 enum { CODE_LOAD, CODE_MOVE, CODE_LINES };
 
 static bool take_hex(struct span *rest, uint64_t *value) {
@@ -37,10 +37,9 @@ size_t jit_listing_read_map(struct jit_listing *listing, struct span text) {
 struct dump {
     struct jit_listing *listing;
     bool is_big_endian;
-    uint64_t line_shift;
+    bool is_v8;
     /* Lines come before their code, and a move knows code by its number. */
-    uint64_t lines_address;
-    size_t first_line;
+    struct span lines;
     struct intern_table numbers;
     VECTOR(size_t) numbered;
 };
@@ -54,34 +53,71 @@ static uint64_t take(const struct dump *dump, struct span *rest, size_t size) {
     return number;
 }
 
-static void read_lines(struct dump *dump, struct span body) {
-    struct jit_listing *listing = dump->listing;
-    listing->lines.count = dump->first_line;
-    dump->lines_address = take(dump, &body, 8);
+static bool is_text(struct span bytes) {
+    for (size_t i = 0; i < bytes.length; i++)
+        if ((unsigned char)bytes.data[i] < ' ')
+            return false;
+    return true;
+}
+
+/* "JS:*render /srv/app.js:3:16" is in /srv/app.js. */
+static struct span script_of(struct span name) {
+    span_take_until(&name, ' ');
+    for (int i = 0; i < 2; i++)
+        name = span_head(name, span_find_last(name, ':'));
+    return name;
+}
+
+/* Node 20 writes freed memory, NULs and all, in place of a file's name. The length is right, so the
+ * name ends where the next line's address starts, and that length tells the function's own script.
+ */
+static struct span take_v8_file(const struct dump *dump, struct span *rest,
+                                const struct jit_code *code, bool is_last) {
+    size_t length = is_last ? rest->length : 0;
+    for (; length < rest->length; length++) {
+        struct span next = span_from(*rest, length + 1);
+        if (!rest->data[length] && take(dump, &next, 8) - V8_LINE_SHIFT - code->start <= code->size)
+            break;
+    }
+    const struct span written = span_head(*rest, length);
+    *rest = span_from(*rest, length + 1);
+    const size_t slack = is_last ? RECORD_ALIGNMENT : 0;
+    const struct span text = span_head(written, span_find(written, '\0'));
+    const struct span script = script_of(code->name);
+    if (is_text(text) && written.length - text.length <= slack)
+        return text;
+    return written.length - script.length <= slack ? script : SPAN("");
+}
+
+static void read_lines(struct dump *dump, struct jit_code *code) {
+    struct span body = dump->lines;
+    dump->lines = SPAN("");
+    code->first_line = dump->listing->lines.count;
+    if (take(dump, &body, 8) != code->start)
+        return;
     struct span file = SPAN("");
-    for (uint64_t count = take(dump, &body, 8); count && body.length; count--) {
-        const uint64_t address = take(dump, &body, 8) - dump->line_shift;
+    for (uint64_t count = take(dump, &body, 8); count && body.length; count--, code->line_count++) {
+        const uint64_t address = take(dump, &body, 8) - (dump->is_v8 ? V8_LINE_SHIFT : 0);
         const uint64_t number = take(dump, &body, 4);
         take(dump, &body, 4); /* a discriminator, or a column */
-        const struct span name = span_take_until(&body, '\0');
+        const struct span name = dump->is_v8 ? take_v8_file(dump, &body, code, count == 1)
+                                             : span_take_until(&body, '\0');
         file = span_is(name, "\xff") ? file : name;
-        VECTOR_PUSH(listing->lines, (struct jit_line){address - dump->lines_address, file,
-                                                      (int32_t)MIN(number, INT32_MAX)});
+        VECTOR_PUSH(dump->listing->lines,
+                    (struct jit_line){address - code->start, file,
+                                      file.length ? (int32_t)MIN(number, INT32_MAX) : 0});
     }
 }
 
 static void read_load(struct dump *dump, struct span body, int64_t time_ns) {
     struct jit_listing *listing = dump->listing;
-    struct jit_code code = {.time_ns = time_ns, .first_line = dump->first_line};
+    struct jit_code code = {.time_ns = time_ns};
     body = span_from(body, 16); /* process, thread, and the address again */
     code.start = take(dump, &body, 8);
     code.size = take(dump, &body, 8);
     const uint64_t number = take(dump, &body, 8);
     code.name = span_take_until(&body, '\0');
-    if (code.start == dump->lines_address) {
-        code.line_count = listing->lines.count - dump->first_line;
-        dump->first_line = listing->lines.count;
-    }
+    read_lines(dump, &code);
     const uint32_t id = intern(&dump->numbers, &number, sizeof number);
     if (id == dump->numbered.count)
         VECTOR_PUSH(dump->numbered, 0);
@@ -105,16 +141,15 @@ static void read_move(struct dump *dump, struct span body, int64_t time_ns) {
 }
 
 bool jit_listing_read_dump(struct jit_listing *listing, struct span bytes) {
-    struct dump dump = {.listing = listing,
-                        .is_big_endian = span_starts_with(bytes, "JiTD"),
-                        .first_line = listing->lines.count};
+    struct dump dump = {
+        .listing = listing, .is_big_endian = span_starts_with(bytes, "JiTD"), .lines = SPAN("")};
     struct span header = bytes;
     if (bytes.length < HEADER_BYTES || take(&dump, &header, 4) != DUMP_MAGIC)
         return false;
     take(&dump, &header, 4); /* the version */
     struct span rest = span_from(bytes, take(&dump, &header, 4));
     take(&dump, &header, 4); /* the machine */
-    dump.line_shift = take(&dump, &header, 4) == V8_MARK ? V8_LINE_SHIFT : 0;
+    dump.is_v8 = take(&dump, &header, 4) == V8_MARK;
     header = span_from(header, 12); /* the process and the time */
     listing->has_monotonic_times = !(take(&dump, &header, 8) & FLAG_OWN_CLOCK);
     while (rest.length >= RECORD_HEADER_BYTES) {
@@ -130,7 +165,7 @@ bool jit_listing_read_dump(struct jit_listing *listing, struct span bytes) {
         else if (kind == CODE_MOVE)
             read_move(&dump, body, time_ns);
         else if (kind == CODE_LINES)
-            read_lines(&dump, body);
+            dump.lines = body;
     }
     intern_release(&dump.numbers);
     VECTOR_RELEASE(dump.numbered);
