@@ -126,7 +126,8 @@ static const char *describe_stack(const struct profile *profile, uint32_t node) 
         const struct frame *frame = profile_frame(profile, profile->nodes.items[node].frame);
         assert_int_equal(frame->inlined, profile->nodes.items[node].parent != 0);
         assert_int_equal(frame->name, frame->system_name);
-        buffer_printf(&text, " %s ", profile_text(profile, frame->name));
+        const struct span name = profile_string(profile, frame->name);
+        buffer_printf(&text, " %s ", span_ends_with(name, "@plt") ? "" : name.data);
         if (frame->line)
             buffer_printf(&text, "%s:%d", profile_text(profile, frame->file), frame->line);
         else
@@ -135,7 +136,7 @@ static const char *describe_stack(const struct profile *profile, uint32_t node) 
     return keep(buffer_detach(&text));
 }
 
-/* A sample may fall in a PLT stub, which has no name: "??" to addr2line, and "" here. */
+/* A sample may fall in a PLT stub, which addr2line cannot name: "??" there, and "" here. */
 static struct span ask_addr2line(const struct sampled *sampled, const char *unstripped) {
     struct buffer list = {0};
     for (size_t i = 0; i < sampled->count; i++)
@@ -328,6 +329,69 @@ TEST(debug_information_shared_by_dwz) {
     assert_contains(outcome.out, "main");
 }
 
+/* addr2line reads the same code with its DWARF in one piece. */
+static void assert_split_agrees(const char *compiler, const char *packer) {
+    shell_ok(IN_SCRATCH "rm -rf *.dwo *.dwp away && for f in '' -gsplit-dwarf; do "
+                        "%s -O2 $f -c " PROGRAMS "/digest.c && %s -O2 $f -c " PROGRAMS
+                        "/sieve.c && "
+                        "gcc digest.o sieve.o -o parted$f; done",
+             compiler, compiler);
+    const struct sampled sampled = sample("parted-gsplit-dwarf", "parted-gsplit-dwarf", "parted");
+    const struct span expected = ask_addr2line(&sampled, "parted");
+    struct load_options options = {0};
+    assert_frames(symbolize(make_profile(&sampled, AS_KERNEL_MAPS), &options), &sampled, expected);
+    shell_ok(IN_SCRATCH "%s digest.dwo sieve.dwo -o packed.dwp && mkdir away && mv *.dwo away",
+             packer);
+    save(&sampled, AS_KERNEL_MAPS, "parted.pprof");
+    const struct outcome outcome = shell(IN_SCRATCH "profview top parted.pprof");
+    assert_contains(outcome.err, "no inlined calls in 2 of the units of");
+    assert_contains(outcome.out, "sieve");
+    assert_lacks(outcome.out, "strike");
+    assert_contains(shell_ok(IN_SCRATCH "profview top parted.pprof --symbols away"), "strike");
+    shell_ok(IN_SCRATCH "mv packed.dwp parted-gsplit-dwarf.dwp");
+    assert_frames(symbolize(make_profile(&sampled, AS_KERNEL_MAPS), &options), &sampled, expected);
+}
+
+TEST(split_dwarf_of_gcc) {
+    assert_split_agrees("gcc -gdwarf-4", "dwp");
+    assert_split_agrees("gcc -gdwarf-4 -fno-reorder-functions -fno-reorder-blocks-and-partition",
+                        "dwp");
+}
+
+TEST(split_dwarf_of_version_5) {
+    require_program("clang");
+    require_program("llvm-dwp");
+    assert_split_agrees("gcc -gdwarf-5", "llvm-dwp");
+    assert_split_agrees("clang -gdwarf-5", "llvm-dwp");
+    assert_split_agrees("clang -gdwarf-4", "llvm-dwp");
+}
+
+TEST(debug_sections_compressed_in_other_ways) {
+    static const char *const methods[] = {"zlib-gnu", "zstd"};
+    shell_ok(IN_SCRATCH BUILD_SIEVE "-o roomy");
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        shell_ok(IN_SCRATCH "objcopy --compress-debug-sections=%s roomy tight", methods[i]);
+        assert_agrees("tight", "tight", "roomy", AS_KERNEL_MAPS);
+    }
+}
+
+TEST(mini_debug_info_names_what_is_not_exported) {
+    require_program("xz");
+    record_sieve("mini", "", AS_KERNEL_MAPS);
+    shell_ok(IN_SCRATCH
+             "objcopy --only-keep-debug mini inner && objcopy -S --keep-symbol sieve inner "
+             "&& xz -f inner && strip mini");
+    assert_lacks(shell_ok(IN_SCRATCH "profview top mini.pprof"), "sieve");
+    assert_contains(shell_ok(IN_SCRATCH
+                             "cp mini bare && objcopy --add-section .gnu_debugdata=inner.xz "
+                             "mini && profview top mini.pprof"),
+                    "sieve");
+    assert_contains(shell(IN_SCRATCH "truncate -s 100 inner.xz && objcopy --add-section "
+                                     ".gnu_debugdata=inner.xz bare mini && profview top mini.pprof")
+                        .err,
+                    "cannot read the MiniDebugInfo of");
+}
+
 TEST(binary_names_the_program) {
     record_sieve("fixed", "-no-pie", AS_NOTHING);
     assert_lacks(shell_ok(IN_SCRATCH "profview top fixed.pprof"), "strike");
@@ -372,10 +436,8 @@ TEST(converting_saves_the_names) {
     assert_string_equal(shell_ok(IN_SCRATCH "profview source . --format json named.pprof"), before);
 }
 
-TEST(damaged_binaries_do_no_harm) {
-    shell_ok(IN_SCRATCH BUILD_SIEVE "-o intact");
-    struct sampled sampled = sample("intact", "intact", "intact");
-    const struct span intact = read_whole_file(sampled.path);
+static void damage(struct sampled sampled, const char *name) {
+    const struct span intact = read_whole_file(scratch_path(name));
     char *bytes = keep(allocate(intact.length, 1));
     uint64_t seed = 7;
     for (int round = 0; round < 300; round++) {
@@ -383,12 +445,20 @@ TEST(damaged_binaries_do_no_harm) {
         for (int flip = 0; flip < 30; flip++)
             bytes[random_next(&seed) % intact.length] = (char)random_next(&seed);
         const size_t length = round % 10 ? intact.length : random_next(&seed) % intact.length;
-        sampled.path = scratch_file("damaged", (struct span){bytes, length});
+        scratch_file(name, (struct span){bytes, length});
         const struct profile *profile =
             symbolize(make_profile(&sampled, AS_FILE_OFFSETS), &(struct load_options){0});
         assert_int_equal(profile->types.items[0].total, sampled.count);
         profile_free(profile);
     }
+}
+
+TEST(damaged_binaries_do_no_harm) {
+    shell_ok(IN_SCRATCH BUILD_SIEVE "-o damaged && " BUILD_SIEVE "-gz -o squeezed && " BUILD_SIEVE
+                                    "-gdwarf-4 -gsplit-dwarf -o apart && dwp -e apart");
+    damage(sample("damaged", "damaged", "damaged"), "damaged");
+    damage(sample("squeezed", "squeezed", "squeezed"), "squeezed");
+    damage(sample("apart", "apart", "apart"), "apart.dwp");
 }
 
 TEST(without_a_build_id_a_newer_file_is_refused) {
@@ -414,6 +484,10 @@ int main(void) {
         cmocka_unit_test(without_a_build_id_a_segment_of_another_size_is_refused),
         cmocka_unit_test(a_system_library_is_not_trusted_by_its_path_alone),
         cmocka_unit_test(debug_information_shared_by_dwz),
+        cmocka_unit_test(split_dwarf_of_gcc),
+        cmocka_unit_test(split_dwarf_of_version_5),
+        cmocka_unit_test(debug_sections_compressed_in_other_ways),
+        cmocka_unit_test(mini_debug_info_names_what_is_not_exported),
         cmocka_unit_test(binary_names_the_program),
         cmocka_unit_test(an_unusable_binary_is_reported),
         cmocka_unit_test(a_mapping_that_names_a_fifo_is_not_opened),

@@ -84,7 +84,10 @@ static struct span take_v8_file(const struct dump *dump, struct span *rest,
     const size_t slack = is_last ? RECORD_ALIGNMENT : 0;
     const struct span text = span_head(written, span_find(written, '\0'));
     const struct span script = script_of(code->name);
-    if (is_text(text) && written.length - text.length <= slack)
+    size_t unpadded = written.length;
+    while (unpadded && !written.data[unpadded - 1])
+        unpadded--;
+    if (is_text(text) && unpadded == text.length && written.length - text.length <= slack)
         return text;
     return written.length - script.length <= slack ? script : SPAN("");
 }
