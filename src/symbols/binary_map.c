@@ -2,7 +2,7 @@
 
 #include "symbols/resolve.h"
 
-static bool lacks_name(const struct profile *profile, const struct frame *frame) {
+bool frame_lacks_name(const struct profile *profile, const struct frame *frame) {
     return frame->address && !frame->inlined && !frame->system_name &&
            (!frame->name || span_starts_with(profile_string(profile, frame->name), "[unknown]"));
 }
@@ -12,7 +12,7 @@ static struct region *gather_addresses(const struct profile *profile) {
     struct region *regions = NULL;
     for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
         const struct frame *frame = profile_frame(profile, i);
-        if (!lacks_name(profile, frame))
+        if (!frame_lacks_name(profile, frame))
             continue;
         if (!regions)
             regions = allocate_zeroed(intern_count(&profile->mappings), sizeof *regions);
@@ -22,7 +22,7 @@ static struct region *gather_addresses(const struct profile *profile) {
     }
     for (uint32_t i = 0; regions && i < intern_count(&profile->frames); i++) {
         const struct frame *frame = profile_frame(profile, i);
-        regions[frame->mapping].has_names |= frame->name && !lacks_name(profile, frame);
+        regions[frame->mapping].has_names |= frame->name && !frame_lacks_name(profile, frame);
     }
     return regions;
 }

@@ -41,6 +41,8 @@ struct binary_map {
 
 #define NO_ENTRY UINT32_MAX
 
+bool frame_lacks_name(const struct profile *profile, const struct frame *frame);
+
 /* `given` are the paths from --binary. False, with nothing to release, if every frame has a name.
  */
 bool binary_map_find(struct binary_map *map, const string_vector *given);
