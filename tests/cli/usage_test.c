@@ -29,7 +29,7 @@ TEST(options_without_effect_are_refused) {
         {"top a --ark-layout 8x24", "--ark-layout is for"},
         {"top a --timeout 5s", "--timeout is for a URL"},
         {"check expected a -H 'A: b'", "--header is for a URL"},
-        {"top perf.data --input-format folded", "always read as perf-script"},
+        {"top perf.data --input-format folded", "always read as perf.data or perf-script"},
         {"top a --binary absent", "--binary absent: No such file"},
         {"top a --binary /bin/sh --no-symbolize", "exclude each other"},
         {"top a --symbols . --no-symbolize", "--symbols has no effect"},
