@@ -78,6 +78,7 @@ static bool gather_samples(struct trace *trace, struct v8 *v8, const struct trac
             trace->lost_samples++;
             continue;
         }
+        trace->untimed_samples += delta_ns == NO_TIME;
         const struct trace_sample sample = {.time_ns = *time_ns,
                                             .weight = 1,
                                             .stack = stack_of(trace, v8, node, chunk, i),

@@ -129,14 +129,13 @@ static void add_types(struct trace *trace) {
     }
 }
 
-/* Samples name functions where spans name only phases, so they come first, if any could be read. */
-static void choose_default_type(const struct trace *trace) {
-    struct builder *builder = trace->reader->builder;
-    const size_t count = builder_profile(builder)->types.count;
-    const bool prefers_spans =
-        count == TRACE_MOST_TYPES && !builder_type(builder, trace->types.samples)->total;
-    builder_metadata(builder)->default_type =
-        builder_type(builder, prefers_spans ? trace->types.time : (uint32_t)count - 1)->name;
+/* Samples name functions where spans may name only phases, so the last type with a value wins. */
+static void choose_default_type(struct builder *builder) {
+    uint32_t type = (uint32_t)builder_profile(builder)->types.count - 1;
+    while (type && !builder_type(builder, type)->total)
+        type--;
+    if (builder_type(builder, type)->total)
+        builder_metadata(builder)->default_type = builder_type(builder, type)->name;
 }
 
 static bool build_profile(struct trace *trace) {
@@ -150,7 +149,7 @@ static bool build_profile(struct trace *trace) {
         metadata->start_ns = trace->first_ns >= V8_EARLIEST_DATE_NS ? trace->first_ns : 0;
         metadata->duration_ns = trace->last_ns - trace->first_ns;
     }
-    choose_default_type(trace);
+    choose_default_type(trace->reader->builder);
     return ok && trace_report(trace);
 }
 

@@ -37,6 +37,12 @@ static bool report_losses(const struct trace *trace) {
         !reader_damaged(reader, "left out %" PRIu64 " sample%s whose stack is not in the file",
                         trace->lost_samples, plural(trace->lost_samples)))
         return false;
+    if (trace->untimed_samples &&
+        !reader_damaged(reader,
+                        "timeDeltas has no entry for %" PRIu64
+                        " sample%s, so sampled_time is too small",
+                        trace->untimed_samples, plural(trace->untimed_samples)))
+        return false;
     return !trace->has_overflowed ||
            reader_damaged(reader, "the tracer's buffer overflowed, so events are missing; record "
                                   "less, or enlarge it (VizTracer: --tracer_entries)");
@@ -47,9 +53,14 @@ bool trace_report(const struct trace *trace) {
     note_omissions(trace);
     if (trace->overlapping)
         builder_note(builder, NOTE_INFO,
-                     "%" PRIu64 " span%s outlived the caller; where spans overlap, the time "
+                     "%" PRIu64 " span%s outlived a caller; where spans overlap, the time "
                      "is the later one's",
                      trace->overlapping, plural(trace->overlapping));
+    if (trace->overstayed)
+        builder_note(builder, NOTE_WARNING,
+                     "too many spans overlap on one thread to be stacks: self times are right, but "
+                     "the total is too large for %" PRIu64 " span%s",
+                     trace->overstayed, plural(trace->overstayed));
     if (trace->unclosed)
         builder_note(builder, NOTE_WARNING,
                      "%" PRIu64

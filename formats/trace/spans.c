@@ -124,6 +124,7 @@ static bool end_spans(struct sweep *sweep, int64_t until_ns) {
         const int64_t end_ns = sweep->open.items[depth].span->end_ns;
         if (end_ns > until_ns)
             break;
+        sweep->trace->overstayed += end_ns < sweep->now_ns;
         if (!advance(sweep, end_ns))
             return false;
         for (sweep->open.count--; depth < sweep->open.count; depth++) {

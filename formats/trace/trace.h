@@ -104,7 +104,7 @@ struct trace {
     struct trace_types types;
     int64_t first_ns, last_ns; /* of all that was added to the profile */
     uint64_t omitted[OMISSIONS];
-    uint64_t unclosed, overlapping, lost_samples;
+    uint64_t unclosed, overlapping, overstayed, lost_samples, untimed_samples;
     uint64_t malformed, first_malformed_line;
     bool has_overflowed; /* the tracer's buffer */
 };

@@ -105,8 +105,7 @@ TEST(other_layouts_read_the_same) {
         "jq '.traceEvents[] |= ((.ts, .tid, .pid) |= tostring)'",
         "jq '{metadata: (\"x\" * 200000)} + . + {displayTimeUnit: \"ns\"}'",
         "jq '[{args: {snapshot: (\"x\" * 200000)}, ph: \"O\"}] + .traceEvents'",
-        "jq '.traceEvents[].args.data = {startTime: \"now\", lines: 3, timeDeltas: [{}], "
-        "cpuProfile: 1}' -S",
+        "jq -S '.traceEvents[].args.data = {startTime: [], lines: 3, timeDeltas: [{}]}'",
         "jq . | sed 's/$/\\r/' | iconv -t UTF-16",
     };
     const char *expected = shell_ok(FOLDED " trace/node.json | sort");
@@ -151,6 +150,19 @@ TEST(a_span_that_outlives_its_caller_leaves_it) {
     assert_stacks(json, "", "a 6000\na;b 4000\nb 5000\nb;c 1000\n");
     assert_stacks(json, "--type calls", "a 1\na;b 1\nb;c 1\n");
     assert_contains(run_on(json, "profview info -").out, "1 span outlived");
+}
+
+static struct outcome totals_of_staggered_spans(int count) {
+    return shell("jq -n '[range(%d) | {ph: \"X\", name: \"s\\(.)\", ts: ., dur: 100}]' | "
+                 "profview top -n 0 --raw-names --format json - | jq -c '[.rows[].cum] | unique'",
+                 count);
+}
+
+TEST(overlaps_past_the_limit_are_reported) {
+    const struct outcome within = totals_of_staggered_spans(33);
+    assert_string_equal(within.out, "[100000]\n");
+    assert_string_equal(within.err, "");
+    assert_contains(totals_of_staggered_spans(34).err, "the total is too large for 1 span");
 }
 
 TEST(what_cannot_be_placed_is_counted) {
@@ -240,6 +252,15 @@ TEST(a_broken_profile_costs_only_its_own_samples) {
         assert_contains(outcome.err, cases[i][1]);
         assert_refused(run_on(json, FOLDED " --strict -"), cases[i][1]);
     }
+}
+
+TEST(samples_without_times_are_counted) {
+    const struct outcome outcome = run_on(
+        "[" PROFILE(1, 1, 1) "," CHUNK(
+            1, 2, "\"nodes\":[" ROOT "," NODE(2, 1, "f") "],\"samples\":[2,2]", "\"lines\":[]") "]",
+        FOLDED " -");
+    assert_string_equal(outcome.out, "f 2\n");
+    assert_contains(outcome.err, "no entry for 2 samples");
 }
 
 TEST(samples_may_name_stack_frames) {
@@ -343,11 +364,13 @@ int main(void) {
         cmocka_unit_test(edges_pair_in_order_of_time_then_of_the_file),
         cmocka_unit_test(of_two_spans_of_the_same_time_the_producers_habit_picks_the_caller),
         cmocka_unit_test(a_span_that_outlives_its_caller_leaves_it),
+        cmocka_unit_test(overlaps_past_the_limit_are_reported),
         cmocka_unit_test(what_cannot_be_placed_is_counted),
         cmocka_unit_test(a_thread_is_a_pid_and_a_tid),
         cmocka_unit_test(chunks_join_by_process_and_id_in_order_of_time),
         cmocka_unit_test(a_whole_profile_may_be_one_event),
         cmocka_unit_test(a_broken_profile_costs_only_its_own_samples),
+        cmocka_unit_test(samples_without_times_are_counted),
         cmocka_unit_test(samples_may_name_stack_frames),
         cmocka_unit_test(bad_files_are_refused_with_the_place),
         cmocka_unit_test(each_instant_goes_to_the_last_open_span),
