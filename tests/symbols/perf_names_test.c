@@ -119,7 +119,7 @@ TEST(a_damaged_go_table_does_no_harm) {
     for (int round = 0; round < 40; round++) {
         memcpy(bytes, intact.data, intact.length);
         for (int flip = 0; flip < 3000; flip++)
-            bytes[offset + random_next(&seed) % (flip < round % 2 ? 72 : size)] =
+            bytes[offset + random_next(&seed) % (flip < round % 2 ? 72 : MAX(size, 1))] =
                 (char)random_next(&seed);
         scratch_file("frail", (struct span){bytes, intact.length});
         struct builder *builder = asking_start();
