@@ -8,6 +8,7 @@
  * The path includes hidden nodes, whose row is 0. Start with {.filtered}; release `path`. */
 #pragma once
 
+#include "base/pool.h"
 #include "query/filtered_run.h"
 
 #define WALK_END UINT32_MAX
@@ -22,6 +23,14 @@ struct walk {
     const struct filtered_run *filtered;
     VECTOR(struct walk_step) path; /* root end first */
 };
+
+/* The node of an entry; WALK_END past the segment's last, or soon after the task is cancelled. */
+static inline uint32_t walk_target(const struct walk *walk, const struct segment *segment, uint32_t entry) {
+    enum { ENTRIES_BETWEEN_CHECKS = 4096 };
+    return entry == segment->end || (entry % ENTRIES_BETWEEN_CHECKS == 0 && task_is_cancelled())
+               ? WALK_END
+               : walk->filtered->entries[entry].key;
+}
 
 /* Takes the last step off the path unless `node` lies below it. */
 static inline bool walk_leave(struct walk *walk, uint32_t node, struct walk_step *left) {

@@ -18,6 +18,8 @@ static const struct step {
     bool is_typing; /* only until the next key can be read, not until the result shows */
 } steps[] = {
     {"move", "g", "jjjjjjjjjjjjjjjjjjllllhhjjjjjjjjjjllkkkkkkkk", "", false},
+    {"move among the hot spots", "gW", "jjjjjjjjjjjjjjjjjjkkkkkk", "\x1b", false},
+    {"move in Callers", "g4", "jjllkkkkllhhjj", "1", false},
     {"zoom in and out", "gjjjjjjjjjjjjjj", "\rjjjl\rjjl\rjj\r\x7f\x7f\x7f\x7f", "", false},
     {"focus", "g", ":focus pkg1.*e\r", "u", false},
     {"ignore", "g", ":ignore pkg1.*e\r", "u", false},
@@ -91,7 +93,10 @@ static bool run(struct viewing *viewing, bool only_first_screen, struct error *e
         app_new(&viewing->options, &viewing->config, viewing->request, &viewing->feed);
     struct canvas canvas = {0};
     app_draw(app, &canvas, WIDTH, HEIGHT);
-    settle(app);
+    while (!app_is_settled(app) && !app->has_failed) {
+        poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1, -1);
+        app_update(app);
+    }
     app_draw(app, &canvas, WIDTH, HEIGHT);
     bool ok = !app->has_failed;
     *error = app->failure;

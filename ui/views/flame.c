@@ -85,8 +85,8 @@ static struct place lay_out(struct session *session, struct flame *flame) {
     return cursor;
 }
 
-static void draw_side_title(struct session *session, enum side side, struct area row) {
-    const struct comparison *comparison = session->answer->comparison;
+static void draw_side_title(struct session *session, const struct comparison *comparison,
+                            enum side side, struct area row) {
     struct buffer name = {0};
     run_set_add_side_name(&session->answer->analysis->run_set, side, &name);
     area_printf(&row, session_style(session, ROLE_TITLE), " %s %s  ",
@@ -100,11 +100,13 @@ static void place_lanes(struct session *session, struct flame_graph *graph, stru
     const int width = graph->scene.lanes[0].width;
     const bool is_beside = is_side_by_side(session);
     const int height = is_beside ? area.height : area.height / 2;
+    const struct comparison *comparison =
+        session_shows_two_sides(session) ? session->answer->comparison : NULL;
     graph->lanes[0] = area;
-    for (enum side side = SIDE_BASE; graph->scene.lane_count > 1 && side < SIDE_COUNT; side++) {
+    for (enum side side = SIDE_BASE; comparison && side < SIDE_COUNT; side++) {
         graph->lanes[side] = area_part(area, side && is_beside ? area.width - width : 0,
                                        side && !is_beside ? height : 0, width, height);
-        draw_side_title(session, side, area_take_top(&graph->lanes[side], 1));
+        draw_side_title(session, comparison, side, area_take_top(&graph->lanes[side], 1));
     }
 }
 
@@ -303,16 +305,19 @@ static void describe_flame(struct session *session, void *state, struct detail *
     const uint32_t lead = session->answer->comparison ? ROW_ALL : session_lead(session);
     if (cursor.call == CALL_ROOT && lead) {
         const struct row *row = rows_get(&session->answer->analysis->rows, lead);
-        buffer_printf(&detail->place, "%s goes to the hottest function", session_key(session, "next-culprit").text);
+        buffer_printf(&detail->place, "%s goes to the hottest function",
+                      session_key(session, "next-culprit").text);
         buffer_add_text(&detail->numbers, "   hottest ");
         add_display_name(session, row, &detail->numbers);
         const double cost = (double)session->answer->hot_spots.all.items[0].total[SIDE_BASE];
-        buffer_printf(&detail->numbers, " %s %s", analysis_format(session->answer->analysis, cost).text,
+        buffer_printf(&detail->numbers, " %s %s",
+                      analysis_format(session->answer->analysis, cost).text,
                       percent_format(cost, (double)share_base(session, SIDE_BASE)).text);
     }
     struct buffer causes = {0};
     hot_list_describe(session, cursor.call == CALL_ROOT ? lead : session->selection.row, &causes);
-    if (columns_of(buffer_span(&detail->numbers)) + columns_of(buffer_span(&causes)) < session->width - 1)
+    if (columns_of(buffer_span(&detail->numbers)) + columns_of(buffer_span(&causes)) <
+        session->width - 1)
         buffer_add(&detail->numbers, buffer_span(&causes));
     buffer_release(&causes);
 }

@@ -49,7 +49,7 @@ static void walk_segment(struct finder *finder, struct walk *walk, const struct 
     const struct filtered_run *filtered = walk->filtered;
     const enum side side = filtered->run->side;
     for (uint32_t entry = segment->first; entry <= segment->end; entry++) {
-        const uint32_t node = entry < segment->end ? filtered->entries[entry].key : WALK_END;
+        const uint32_t node = walk_target(walk, segment, entry);
         for (struct walk_step step; walk_leave(walk, node, &step);)
             visit(finder, &step, false, side, filtered->sums[entry]);
         if (node == WALK_END)

@@ -20,31 +20,45 @@ struct finder {
     VECTOR(struct exit) exits;
 
     const struct filtered_run *filtered;
-    /* By node: the innermost own frame, or else the callee through which the stack left it. */
-    uint32_t *anchors;
-    uint32_t *visible; /* by node, as filtered_run_visible; NULL if none is hidden */
+    /* By node that is hidden or not the user's: one more than its visible row and its anchor, once
+     * they are known. So the work follows the samples that are kept, and no stack is climbed twice. */
+    uint32_t *known_visible, *known_anchors;
+    id_vector climbed;
 };
 
-static uint32_t visible_row(const struct finder *finder, uint32_t node) {
-    return filtered_run_row(finder->filtered, finder->visible ? finder->visible[node] : node);
+static uint32_t parent_of(const struct finder *finder, uint32_t node) {
+    return finder->filtered->tree.nodes[node].parent;
 }
 
-static void anchor_nodes(struct finder *finder) {
-    const struct filtered_run *filtered = finder->filtered;
-    const struct preorder_node *nodes = filtered->tree.nodes;
-    uint32_t *anchors = finder->anchors = allocate(filtered->tree.count, sizeof *anchors);
-    uint32_t *visible = finder->visible =
-        filtered->states ? allocate_zeroed(filtered->tree.count, sizeof *visible) : NULL;
-    anchors[0] = 0;
-    for (uint32_t node = 1; node < filtered->tree.count; node++) {
-        const uint32_t row = filtered_run_row(filtered, node);
-        const uint32_t parent = nodes[node].parent;
-        const bool is_anchor = finder->origins[row] == ORIGIN_OWN ||
-                               (row && finder->origins[visible_row(finder, parent)] == ORIGIN_OWN);
-        anchors[node] = is_anchor ? node : anchors[parent];
-        if (visible)
-            visible[node] = row ? node : visible[parent];
+static bool is_own(const struct finder *finder, uint32_t node) {
+    return finder->origins[filtered_run_row(finder->filtered, node)] == ORIGIN_OWN;
+}
+
+static uint32_t visible_row(const struct finder *finder, uint32_t start) {
+    uint32_t node = start;
+    while (node && !filtered_run_row(finder->filtered, node) && !finder->known_visible[node])
+        node = parent_of(finder, node);
+    const uint32_t row = node && !filtered_run_row(finder->filtered, node) ? finder->known_visible[node] - 1 : filtered_run_row(finder->filtered, node);
+    for (; start != node; start = parent_of(finder, start))
+        finder->known_visible[start] = row + 1;
+    return row;
+}
+
+/* The innermost frame of the user's if the stack ends in it, or else the callee through which the
+ * stack left it; 0 if there is none. */
+static uint32_t anchor_of(struct finder *finder, uint32_t node) {
+    for (; node && !is_own(finder, node) && !finder->known_anchors[node]; node = parent_of(finder, node))
+        VECTOR_PUSH(finder->climbed, node);
+    uint32_t anchor = !node || is_own(finder, node) ? node : finder->known_anchors[node] - 1;
+    for (bool is_inside = finder->climbed.count && is_own(finder, anchor); finder->climbed.count;) {
+        node = finder->climbed.items[--finder->climbed.count];
+        if (is_inside && filtered_run_row(finder->filtered, node)) {
+            anchor = node;
+            is_inside = false;
+        }
+        finder->known_anchors[node] = anchor + 1;
     }
+    return anchor;
 }
 
 static struct tally *tally_of(struct finder *finder, uint32_t row) {
@@ -96,12 +110,12 @@ static void add_segment(struct finder *finder, uint32_t index) {
     const struct filtered_run *filtered = finder->filtered;
     const struct segment segment = filtered->segments.items[index];
     for (uint32_t first = segment.first, end = first; first < segment.end; first = end) {
-        const uint32_t anchor = finder->anchors[filtered->entries[first].key];
+        const uint32_t anchor = anchor_of(finder, filtered->entries[first].key);
         const uint32_t row = filtered_run_row(filtered, anchor);
         const bool is_exit = anchor && finder->origins[row] != ORIGIN_OWN;
         const uint32_t owner =
             is_exit ? visible_row(finder, filtered->tree.nodes[anchor].parent) : row;
-        for (; end < segment.end && finder->anchors[filtered->entries[end].key] == anchor; end++)
+        for (; end < segment.end && (end == first || anchor_of(finder, filtered->entries[end].key) == anchor); end++)
             add_leaf(finder, owner, (struct stretch){index, end, end + 1});
         const int64_t size = owner ? charge(finder, owner, (struct stretch){index, first, end}) : 0;
         if (is_exit)
@@ -176,11 +190,12 @@ struct hot_spots hot_spots_find(const struct analysis *analysis) {
     }
     for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
         finder.filtered = &analysis->filtered_runs.items[i];
-        anchor_nodes(&finder);
+        finder.known_visible = allocate_zeroed(finder.filtered->tree.count, sizeof(uint32_t));
+        finder.known_anchors = allocate_zeroed(finder.filtered->tree.count, sizeof(uint32_t));
         for (uint32_t segment = 0; segment < finder.filtered->segments.count; segment++)
             add_segment(&finder, segment);
-        free(finder.anchors);
-        free(finder.visible);
+        free(finder.known_anchors);
+        free(finder.known_visible);
     }
     keep_largest(&finder, true);
     finder.spots.own_count = finder.spots.all.count;
@@ -192,6 +207,7 @@ struct hot_spots hot_spots_find(const struct analysis *analysis) {
     free(finder.tally_plus_one);
     VECTOR_RELEASE(finder.tallies);
     VECTOR_RELEASE(finder.exits);
+    VECTOR_RELEASE(finder.climbed);
     return finder.spots;
 }
 

@@ -124,7 +124,7 @@ static void walk_segment(struct counter *counter, const struct segment *segment)
     struct walk *walk = &counter->walk;
     id_vector *innermost = &counter->innermost;
     for (uint32_t entry = segment->first; entry <= segment->end; entry++) {
-        const uint32_t node = entry < segment->end ? walk->filtered->entries[entry].key : WALK_END;
+        const uint32_t node = walk_target(walk, segment, entry);
         const int64_t sum = walk->filtered->sums[entry];
         for (struct walk_step step; walk_leave(walk, node, &step);) {
             innermost->count--;

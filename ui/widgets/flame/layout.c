@@ -194,8 +194,8 @@ static struct bar context_bar(const struct placer *placer, struct chain calls, s
 }
 
 static void trace(const struct calltree *tree, uint32_t call, id_vector *path) {
-    const size_t count = calltree_get(tree, call).depth + 1;
-    VECTOR_RESERVE(*path, count);
+    const size_t count = (size_t)calltree_get(tree, call).depth + 1;
+    id_vector_slot(path, count - 1);
     path->count = count;
     for (size_t depth = count; depth--; call = tree->calls.items[call].parent)
         path->items[depth] = call;
