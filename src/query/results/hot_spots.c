@@ -1,8 +1,14 @@
 #include "query/results/hot_spots.h"
 
+/* Of some entries of one run, and which of them is the heaviest. */
+struct cost {
+    int64_t total, size, heaviest;
+    uint32_t segment, entry;
+};
+
 struct tally {
     struct hot_spot spot;
-    int64_t heaviest; /* of its stretches */
+    int64_t heaviest; /* of its entries */
 };
 
 /* What one function spent in one callee, over a stretch of entries. */
@@ -44,8 +50,8 @@ static uint32_t visible_row(const struct finder *finder, uint32_t start) {
     return row;
 }
 
-/* The innermost frame of the user's if the stack ends in it, or else the callee through which the
- * stack left it; 0 if there is none. */
+/* For a stack that ends outside the user's code, the callee through which it last left; 0 if it
+ * never was in it. */
 static uint32_t anchor_of(struct finder *finder, uint32_t node) {
     for (; node && !is_own(finder, node) && !finder->known_anchors[node]; node = parent_of(finder, node))
         VECTOR_PUSH(finder->climbed, node);
@@ -69,58 +75,78 @@ static struct tally *tally_of(struct finder *finder, uint32_t row) {
     return &finder->tallies.items[finder->tally_plus_one[row] - 1];
 }
 
-struct stretch {
-    uint32_t segment, first, end;
-};
-
-static int64_t charge(struct finder *finder, uint32_t row, struct stretch stretch) {
-    const struct filtered_run *filtered = finder->filtered;
-    const int64_t size = filtered->sizes[stretch.end] - filtered->sizes[stretch.first];
+static void charge(struct finder *finder, uint32_t row, struct cost cost, enum origin origin) {
     struct tally *tally = tally_of(finder, row);
-    tally->spot.total[filtered->run->side] +=
-        filtered->sums[stretch.end] - filtered->sums[stretch.first];
-    tally->spot.size += size;
-    if (size > tally->heaviest) {
-        tally->heaviest = size;
-        tally->spot.filtered = (uint32_t)(filtered - finder->analysis->filtered_runs.items);
-        tally->spot.segment = stretch.segment;
-        tally->spot.entry = stretch.first;
+    tally->spot.total[finder->filtered->run->side] += cost.total;
+    tally->spot.size += cost.size;
+    tally->spot.by_origin[origin] += cost.size;
+    if (cost.heaviest > tally->heaviest) {
+        tally->heaviest = cost.heaviest;
+        tally->spot.filtered = (uint32_t)(finder->filtered - finder->analysis->filtered_runs.items);
+        tally->spot.segment = cost.segment;
+        tally->spot.entry = cost.entry;
     }
-    return size;
 }
 
-static void add_leaf(struct finder *finder, uint32_t owner, struct stretch one) {
-    const struct filtered_run *filtered = finder->filtered;
-    const uint32_t leaf = visible_row(finder, filtered->entries[one.first].key);
-    const enum origin origin = finder->origins[leaf];
-    const int64_t size = filtered->sizes[one.end] - filtered->sizes[one.first];
-    if (origin == ORIGIN_COUNT)
+/* Of an entry that ends outside the user's code. */
+static void charge_owner(struct finder *finder, struct cost cost, enum origin origin) {
+    const uint32_t anchor = anchor_of(finder, finder->filtered->entries[cost.entry].key);
+    if (!anchor)
         return;
-    finder->spots.self_sizes[leaf] += size;
-    finder->spots.by_origin[origin] += size;
-    if (owner)
-        tally_of(finder, owner)->spot.by_origin[origin] += size;
-    if (origin != ORIGIN_OWN) {
-        charge(finder, leaf, one);
-        tally_of(finder, leaf)->spot.by_origin[origin] += size;
-    }
+    const struct exit exit = {visible_row(finder, parent_of(finder, anchor)),
+                              filtered_run_row(finder->filtered, anchor), cost.size};
+    charge(finder, exit.row, cost, origin);
+    if (finder->exits.count && VECTOR_LAST(finder->exits).row == exit.row && VECTOR_LAST(finder->exits).callee == exit.callee)
+        VECTOR_LAST(finder->exits).size += exit.size;
+    else
+        VECTOR_PUSH(finder->exits, exit);
 }
 
-static void add_segment(struct finder *finder, uint32_t index) {
+/* The rows of a block are found first, so that their misses of the cache overlap. */
+static void add_segment(struct finder *finder, uint32_t index, struct cost *selves) {
+    enum { BLOCK = 256 };
     const struct filtered_run *filtered = finder->filtered;
     const struct segment segment = filtered->segments.items[index];
-    for (uint32_t first = segment.first, end = first; first < segment.end; first = end) {
-        const uint32_t anchor = anchor_of(finder, filtered->entries[first].key);
-        const uint32_t row = filtered_run_row(filtered, anchor);
-        const bool is_exit = anchor && finder->origins[row] != ORIGIN_OWN;
-        const uint32_t owner =
-            is_exit ? visible_row(finder, filtered->tree.nodes[anchor].parent) : row;
-        for (; end < segment.end && (end == first || anchor_of(finder, filtered->entries[end].key) == anchor); end++)
-            add_leaf(finder, owner, (struct stretch){index, end, end + 1});
-        const int64_t size = owner ? charge(finder, owner, (struct stretch){index, first, end}) : 0;
-        if (is_exit)
-            VECTOR_PUSH(finder->exits, (struct exit){owner, row, size});
+    for (uint32_t first = segment.first, count = 0; first < segment.end; first += count) {
+        uint32_t rows[BLOCK];
+        count = MIN(segment.end - first, BLOCK);
+        for (uint32_t i = 0; i < count; i++)
+            rows[i] = filtered_run_row(filtered, filtered->entries[first + i].key);
+        for (uint32_t i = 0; i < count; i++)
+            __builtin_prefetch(&selves[rows[i]]);
+        for (uint32_t entry = first; entry < first + count; entry++) {
+            const uint32_t row = rows[entry - first] ? rows[entry - first] : visible_row(finder, filtered->entries[entry].key);
+            const int64_t size = filtered->sizes[entry + 1] - filtered->sizes[entry];
+            const struct cost cost = {filtered_run_value(filtered, entry), size, size, index, entry};
+            struct cost *self = &selves[row];
+            self->total += cost.total;
+            self->size += size;
+            if (size > self->heaviest)
+                *self = (struct cost){self->total, self->size, size, index, entry};
+            if (finder->origins[row] != ORIGIN_OWN && finder->origins[row] != ORIGIN_COUNT)
+                charge_owner(finder, cost, finder->origins[row]);
+        }
     }
+}
+
+static void add_run(struct finder *finder, const struct filtered_run *filtered) {
+    const uint32_t count = rows_count(&finder->analysis->rows);
+    struct cost *selves = allocate_zeroed(count, sizeof *selves);
+    finder->filtered = filtered;
+    finder->known_visible = allocate_zeroed(filtered->tree.count, sizeof(uint32_t));
+    finder->known_anchors = allocate_zeroed(filtered->tree.count, sizeof(uint32_t));
+    for (uint32_t segment = 0; segment < filtered->segments.count; segment++)
+        add_segment(finder, segment, selves);
+    for (uint32_t row = 0; row < count; row++) {
+        if (!selves[row].size || finder->origins[row] == ORIGIN_COUNT)
+            continue;
+        finder->spots.self_sizes[row] += selves[row].size;
+        finder->spots.by_origin[finder->origins[row]] += selves[row].size;
+        charge(finder, row, selves[row], finder->origins[row]);
+    }
+    free(finder->known_anchors);
+    free(finder->known_visible);
+    free(selves);
 }
 
 static int compare_tallies(const void *left, const void *right, void *rows) {
@@ -188,15 +214,8 @@ struct hot_spots hot_spots_find(const struct analysis *analysis) {
         const struct row *row = rows_get(&analysis->rows, id);
         finder.origins[id] = (uint8_t)(row->role == ROW_FRAME ? row->origin : ORIGIN_COUNT);
     }
-    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
-        finder.filtered = &analysis->filtered_runs.items[i];
-        finder.known_visible = allocate_zeroed(finder.filtered->tree.count, sizeof(uint32_t));
-        finder.known_anchors = allocate_zeroed(finder.filtered->tree.count, sizeof(uint32_t));
-        for (uint32_t segment = 0; segment < finder.filtered->segments.count; segment++)
-            add_segment(&finder, segment);
-        free(finder.known_anchors);
-        free(finder.known_visible);
-    }
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        add_run(&finder, &analysis->filtered_runs.items[i]);
     keep_largest(&finder, true);
     finder.spots.own_count = finder.spots.all.count;
     keep_largest(&finder, false);
