@@ -261,7 +261,7 @@ TEST(recorded_names_still_select) {
     assert_string_equal(self(path, "--focus '^work$'"), "work (x.py) 9, work (y.py) 10");
     assert_contains(shell_ok("profview callers 'x.py:13' %s", path), "work (x.py)");
     assert_contains(shell_ok("profview callers '^work$' %s", path), "work (y.py)");
-    screen_open(80, 20, "%s --zoom 'm (m.py:2);work (x.py:13)'", path);
+    screen_open(80, 14, "%s --zoom 'm (m.py:2);work (x.py:13)'", path);
     assert_string_equal(screen_selected(), "work (x.py)");
     assert_lacks(screen_text(), "No function");
     assert_lacks(screen_text(), "y.py");

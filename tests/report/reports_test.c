@@ -180,7 +180,7 @@ TEST(bad_usage_is_named) {
         {"top --sort size", "--sort takes"},
         {"tree --min-percent x", "takes a percentage"},
         {"top --granularity module", "no granularity \"module\""},
-        {"top --colour", "unknown option --colour"},
+        {"top --flavour", "unknown option --flavour"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(shell("profview %s shop.cpu.pprof", cases[i][0]), cases[i][1]);
