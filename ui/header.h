@@ -15,7 +15,8 @@ void buttons_clear(button_vector *buttons);
 const char *buttons_find(const button_vector *buttons, int x, int y);
 
 /* `status` says how loading goes; may be empty. */
-void header_draw(struct session *session, const char *status, struct area row, button_vector *buttons);
+void header_draw(struct session *session, const char *status, struct area row,
+                 button_vector *buttons);
 void header_draw_tabs(struct session *session, struct area row, button_vector *buttons);
 /* The session's choices. Takes the rows that it needs off the bottom. */
 void header_draw_choices(struct session *session, struct area *area, button_vector *buttons);

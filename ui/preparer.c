@@ -180,7 +180,8 @@ static bool plan_work(struct preparer *preparer) {
                                       answer,
                                       is_next ? preparer->next_memo : preparer->memo,
                                       is_next || !preparer->drawn_view ? answer->tree : NULL,
-                                      session->width, session->height};
+                                      session->width,
+                                      session->height};
     if (is_next || lacks_matches(session))
         string_replace(&work->pattern, session->search_pattern);
     if (is_next || preparer->need)

@@ -11,8 +11,11 @@
 enum { FIRST_WAIT_MS = 150, ANSWER_WAIT_MS = 12, PROGRESS_MS = 100, BLANK_WAIT_MS = 100 };
 
 static void wait_while_busy(struct app *app, bool is_first) {
-    const int64_t end_ns = monotonic_ns() + (is_first ? FIRST_WAIT_MS : ANSWER_WAIT_MS) * NANOSECONDS_PER_MILLISECOND;
-    for (app_update(app); (is_first ? !app_is_settled(app) : app_is_busy(app)) && monotonic_ns() < end_ns; app_update(app))
+    const int64_t end_ns =
+        monotonic_ns() + (is_first ? FIRST_WAIT_MS : ANSWER_WAIT_MS) * NANOSECONDS_PER_MILLISECOND;
+    for (app_update(app);
+         (is_first ? !app_is_settled(app) : app_is_busy(app)) && monotonic_ns() < end_ns;
+         app_update(app))
         poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1,
              (int)((end_ns - monotonic_ns()) / NANOSECONDS_PER_MILLISECOND) + 1);
 }

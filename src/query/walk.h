@@ -25,7 +25,8 @@ struct walk {
 };
 
 /* The node of an entry; WALK_END past the segment's last, or soon after the task is cancelled. */
-static inline uint32_t walk_target(const struct walk *walk, const struct segment *segment, uint32_t entry) {
+static inline uint32_t walk_target(const struct walk *walk, const struct segment *segment,
+                                   uint32_t entry) {
     enum { ENTRIES_BETWEEN_CHECKS = 4096 };
     return entry == segment->end || (entry % ENTRIES_BETWEEN_CHECKS == 0 && task_is_cancelled())
                ? WALK_END

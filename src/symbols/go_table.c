@@ -314,7 +314,8 @@ static void resolve_part(void *context, struct lookup *part, size_t index) {
         struct lookup_entry *entry = &part->entries.items[i];
         if (entry->address < function.end || read_function(table, entry->address, &function))
             add_frames(table, &function, part, entry, entry->address, known);
-        /* A signal may stop a function at its first byte, which then looks like a return address. */
+        /* A signal may stop a function at its first byte, which then looks like a return address.
+         */
         if (!entry->frame_count && entry->address + 1 == function.end &&
             read_function(table, function.end, &function))
             add_frames(table, &function, part, entry, function.start, known);

@@ -75,7 +75,8 @@ static bool find_list(struct list *list, const struct profile *profile,
     list->is_of_this_boot = false;
     const bool is_running = host_runs_kernel(profile, build_id);
     char *own_id = is_running && !build_id.length ? host_kernel_build_id() : NULL;
-    const bool is_cached = !wants_this_boot && read_cached(list, own_id ? span_of(own_id) : build_id);
+    const bool is_cached =
+        !wants_this_boot && read_cached(list, own_id ? span_of(own_id) : build_id);
     free(own_id);
     if (is_cached)
         return true;

@@ -105,8 +105,9 @@ struct placement placement_find(const struct elf_file *file, const struct mappin
     }
     /* V8 maps part of its program a second time, near the code that it generates. */
     if (file->is_fixed)
-        return mapping->file_offset && !count_in_code(as_linked, file, addresses, count) ? by_offset
-                                                                                         : as_linked;
+        return mapping->file_offset && !count_in_code(as_linked, file, addresses, count)
+                   ? by_offset
+                   : as_linked;
     if (mapping->file_offset && !file->is_hollow)
         return by_offset;
     uint64_t bias = 0;

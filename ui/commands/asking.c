@@ -72,8 +72,9 @@ static bool ask_next_type(struct session *session, const struct setting *setting
         return error_set(error, "there is no other sample type%s",
                          session->answer->comparison ? " on both sides" : "");
     session->choices = CHOICES_TYPE;
-    return ask_with(session, setting,
-                    type_total_choice(&types->items[(session_asked_type(session) + 1) % types->count]), error);
+    return ask_with(
+        session, setting,
+        type_total_choice(&types->items[(session_asked_type(session) + 1) % types->count]), error);
 }
 
 bool ask_setting(struct session *session, const struct setting *setting, const char *argument,

@@ -153,7 +153,8 @@ static void open_a_graph(struct session *session) {
 
 bool show_colouring(struct session *session, const char *argument, struct error *error) {
     enum colouring colouring = *argument ? 0 : (session->display.colouring + 1) % COLOURING_COUNT;
-    while (*argument && colouring_names[colouring] && strcmp(colouring_names[colouring], argument) != 0)
+    while (*argument && colouring_names[colouring] &&
+           strcmp(colouring_names[colouring], argument) != 0)
         colouring++;
     if (colouring == COLOURING_COUNT)
         return error_set(error, "colour takes origin, package or self");

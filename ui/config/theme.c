@@ -90,7 +90,7 @@ void theme_derive_roles(struct theme *theme) {
                {ROLE_BAR_MEMORY, ROLE_BAR_THREAD}, {ROLE_BAR_HOT, ROLE_BAR_GREW},
                {ROLE_HOT_LINE, ROLE_FILTER},       {ROLE_SYNTAX_KEYWORD, ROLE_ACCENT},
                {ROLE_SYNTAX_STRING, ROLE_METER},   {ROLE_SYNTAX_NUMBER, ROLE_METER},
-               {ROLE_SYNTAX_COMMENT, ROLE_FAINT}, {ROLE_TYPE, ROLE_TAB_ACTIVE}};
+               {ROLE_SYNTAX_COMMENT, ROLE_FAINT},  {ROLE_TYPE, ROLE_TAB_ACTIVE}};
     for (size_t i = 0; i < COUNT_OF(kin); i++) {
         if (theme->is_named[kin[i].role] || !theme->is_named[kin[i].model])
             continue;

@@ -17,12 +17,14 @@ void calls_find_selected(const struct view_input *input, struct prepared_calls *
                      ? rows_find(&input->answer->analysis->rows, calls->selected_role,
                                  span_of(calls->selected_name))
                      : INTERN_NONE;
-    calls->call = calls->row == INTERN_NONE ? NO_CALL : largest_call_of_row(input->tree, calls->row);
+    calls->call =
+        calls->row == INTERN_NONE ? NO_CALL : largest_call_of_row(input->tree, calls->row);
 }
 
 void calls_prepare(const struct view_input *input, void *prepared) {
     struct calltree *tree = input->tree;
-    const int64_t least = tree ? call_size(&tree->calls.items[CALL_ROOT]) / MAX(input->width, 1) : 0;
+    const int64_t least =
+        tree ? call_size(&tree->calls.items[CALL_ROOT]) / MAX(input->width, 1) : 0;
     for (uint32_t id = CALL_ROOT; tree && id != NO_CALL && !task_is_cancelled();) {
         const struct call call = calltree_get(tree, id);
         id = call_size(&call) >= least && (int)call.depth < input->height ? calltree_next(tree, id)
@@ -52,8 +54,9 @@ static bool is_own(const struct calltree *tree, uint32_t id) {
 static uint32_t heaviest_end(struct calltree *tree, uint32_t id) {
     for (;;) {
         const struct call call = calltree_open(tree, id);
-        if (!call.child_count || call_size(&tree->calls.items[call.first_child]) <
-                                     magnitude(call.self[SIDE_BASE]) + magnitude(call.self[SIDE_NEW]))
+        if (!call.child_count ||
+            call_size(&tree->calls.items[call.first_child]) <
+                magnitude(call.self[SIDE_BASE]) + magnitude(call.self[SIDE_NEW]))
             return id;
         id = call.first_child;
     }
@@ -70,7 +73,9 @@ static uint32_t hottest_below(struct calltree *tree, uint32_t start) {
         const struct call call = calltree_get(tree, id);
         int64_t kept = call_size(&call) - handed_on;
         for (uint32_t i = 1; id != end && i < call.child_count; i++)
-            kept -= is_own(tree, call.first_child + i) ? call_size(&tree->calls.items[call.first_child + i]) : 0;
+            kept -= is_own(tree, call.first_child + i)
+                        ? call_size(&tree->calls.items[call.first_child + i])
+                        : 0;
         if (is_own(tree, id) && kept >= most) {
             best = id;
             most = kept;
@@ -88,7 +93,8 @@ static uint32_t hottest_from(const struct answer *answer, uint32_t start) {
     const uint32_t first = answer->hot_spots.own_count && !tree->is_inverted
                                ? hot_spot_call(answer->hot_spots.all.items, tree)
                                : NO_CALL;
-    const bool is_below = first != NO_CALL && calltree_ancestor(tree, first, calltree_get(tree, start).depth) == start;
+    const bool is_below = first != NO_CALL &&
+                          calltree_ancestor(tree, first, calltree_get(tree, start).depth) == start;
     return hottest_below(tree, is_below ? first : start);
 }
 

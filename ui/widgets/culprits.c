@@ -49,12 +49,17 @@ static void draw_culprit(struct session *session, size_t index, struct area row)
 /* Its first words have the colour of the change. */
 static void draw_headline(struct session *session, struct area *area, struct span text) {
     const enum verdict_kind kind = session->answer->verdict->kind;
-    const int needed = area_write_wrapped(area_part(*area, 1, 0, area->width - 2, 0), (struct style){0}, text);
-    struct area box = area_take_top(area, MIN(needed, area->height >= 2 * ROWS_PER_CULPRIT ? 2 : 1));
+    const int needed =
+        area_write_wrapped(area_part(*area, 1, 0, area->width - 2, 0), (struct style){0}, text);
+    struct area box =
+        area_take_top(area, MIN(needed, area->height >= 2 * ROWS_PER_CULPRIT ? 2 : 1));
     box = area_part(box, 1, 0, box.width - 2, box.height);
     area_write_wrapped(box, session_style(session, ROLE_TITLE), text);
     if (kind != VERDICT_SAME)
-        area_write(&box, session_style(session, kind == VERDICT_SLOWER ? ROLE_GREW : kind == VERDICT_FASTER ? ROLE_SHRANK : ROLE_WARNING),
+        area_write(&box,
+                   session_style(session, kind == VERDICT_SLOWER   ? ROLE_GREW
+                                          : kind == VERDICT_FASTER ? ROLE_SHRANK
+                                                                   : ROLE_WARNING),
                    span_head(text, MIN(strcspn(text.data, "(,:;"), (size_t)MAX(box.width - 1, 0))));
 }
 
@@ -67,7 +72,8 @@ void culprits_draw_verdict(struct session *session, struct area *area) {
     buffer_clear(&text);
     verdict_add_reach(answer->verdict, &text);
     if (text.length && area->height >= ROWS_PER_CULPRIT)
-        area_printf((struct area[]){area_take_top(area, 1)}, session_style(session, ROLE_FAINT), " %s", buffer_text(&text));
+        area_printf((struct area[]){area_take_top(area, 1)}, session_style(session, ROLE_FAINT),
+                    " %s", buffer_text(&text));
     buffer_release(&text);
 }
 

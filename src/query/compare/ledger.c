@@ -116,7 +116,8 @@ static struct reading read_stack(struct pass *pass, uint32_t node) {
 }
 
 static struct pass pass_begin(struct ledger *ledger, size_t run) {
-    struct pass pass = {ledger, .walk = {.filtered = &ledger->comparison->analysis->filtered_runs.items[run]}};
+    struct pass pass = {
+        ledger, .walk = {.filtered = &ledger->comparison->analysis->filtered_runs.items[run]}};
     VECTOR_PUSH(pass.readings, (struct reading){0});
     return pass;
 }

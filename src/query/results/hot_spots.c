@@ -27,7 +27,8 @@ struct finder {
 
     const struct filtered_run *filtered;
     /* By node that is hidden or not the user's: one more than its visible row and its anchor, once
-     * they are known. So the work follows the samples that are kept, and no stack is climbed twice. */
+     * they are known. So the work follows the samples that are kept, and no stack is climbed twice.
+     */
     uint32_t *known_visible, *known_anchors;
     id_vector climbed;
 };
@@ -44,7 +45,9 @@ static uint32_t visible_row(const struct finder *finder, uint32_t start) {
     uint32_t node = start;
     while (node && !filtered_run_row(finder->filtered, node) && !finder->known_visible[node])
         node = parent_of(finder, node);
-    const uint32_t row = node && !filtered_run_row(finder->filtered, node) ? finder->known_visible[node] - 1 : filtered_run_row(finder->filtered, node);
+    const uint32_t row = node && !filtered_run_row(finder->filtered, node)
+                             ? finder->known_visible[node] - 1
+                             : filtered_run_row(finder->filtered, node);
     for (; start != node; start = parent_of(finder, start))
         finder->known_visible[start] = row + 1;
     return row;
@@ -53,7 +56,8 @@ static uint32_t visible_row(const struct finder *finder, uint32_t start) {
 /* For a stack that ends outside the user's code, the callee through which it last left; 0 if it
  * never was in it. */
 static uint32_t anchor_of(struct finder *finder, uint32_t node) {
-    for (; node && !is_own(finder, node) && !finder->known_anchors[node]; node = parent_of(finder, node))
+    for (; node && !is_own(finder, node) && !finder->known_anchors[node];
+         node = parent_of(finder, node))
         VECTOR_PUSH(finder->climbed, node);
     uint32_t anchor = !node || is_own(finder, node) ? node : finder->known_anchors[node] - 1;
     for (bool is_inside = finder->climbed.count && is_own(finder, anchor); finder->climbed.count;) {
@@ -96,7 +100,8 @@ static void charge_owner(struct finder *finder, struct cost cost, enum origin or
     const struct exit exit = {visible_row(finder, parent_of(finder, anchor)),
                               filtered_run_row(finder->filtered, anchor), cost.size};
     charge(finder, exit.row, cost, origin);
-    if (finder->exits.count && VECTOR_LAST(finder->exits).row == exit.row && VECTOR_LAST(finder->exits).callee == exit.callee)
+    if (finder->exits.count && VECTOR_LAST(finder->exits).row == exit.row &&
+        VECTOR_LAST(finder->exits).callee == exit.callee)
         VECTOR_LAST(finder->exits).size += exit.size;
     else
         VECTOR_PUSH(finder->exits, exit);
@@ -115,9 +120,12 @@ static void add_segment(struct finder *finder, uint32_t index, struct cost *selv
         for (uint32_t i = 0; i < count; i++)
             __builtin_prefetch(&selves[rows[i]]);
         for (uint32_t entry = first; entry < first + count; entry++) {
-            const uint32_t row = rows[entry - first] ? rows[entry - first] : visible_row(finder, filtered->entries[entry].key);
+            const uint32_t row = rows[entry - first]
+                                     ? rows[entry - first]
+                                     : visible_row(finder, filtered->entries[entry].key);
             const int64_t size = filtered->sizes[entry + 1] - filtered->sizes[entry];
-            const struct cost cost = {filtered_run_value(filtered, entry), size, size, index, entry};
+            const struct cost cost = {filtered_run_value(filtered, entry), size, size, index,
+                                      entry};
             struct cost *self = &selves[row];
             self->total += cost.total;
             self->size += size;

@@ -180,7 +180,8 @@ static void draw_callee(const struct pen *pen, struct area row, const struct hot
     const int room = row.width - value_width;
     add_fitted_name(pen->session, rows_get(&analysis->rows, spot->callee), room, true, &name);
     /* A name cut in two places is a riddle, so its last part stands for it. */
-    if (columns_of(buffer_span(&name)) > room && strstr(buffer_text(&name), "…") && strrchr(name.data, '.')) {
+    if (columns_of(buffer_span(&name)) > room && strstr(buffer_text(&name), "…") &&
+        strrchr(name.data, '.')) {
         char *last = string_copy(strrchr(name.data, '.') + 1);
         buffer_clear(&name);
         buffer_add_text(&name, last);
@@ -339,7 +340,8 @@ void hot_list_describe(const struct session *session, uint32_t row, struct buffe
     const char *joint = "   causes ";
     for (enum origin origin = ORIGIN_LIBRARY; left && origin < ORIGIN_COUNT; origin++)
         if (spot->by_origin[origin]) {
-            buffer_printf(out, "%s%s %s", joint, origin_title(origin), analysis_format(answer->analysis, (double)spot->by_origin[origin]).text);
+            buffer_printf(out, "%s%s %s", joint, origin_title(origin),
+                          analysis_format(answer->analysis, (double)spot->by_origin[origin]).text);
             joint = ", ";
         }
 }

@@ -10,7 +10,8 @@ struct hot_list {
     struct area shown; /* where its lines were last drawn */
 };
 
-void hot_list_draw(struct hot_list *list, struct session *session, struct area area, bool has_focus);
+void hot_list_draw(struct hot_list *list, struct session *session, struct area area,
+                   bool has_focus);
 /* False if the action is no move. */
 bool hot_list_move(const struct hot_list *list, struct session *session, enum action action);
 /* Selects the line at a row of the canvas. True if it was selected already. */
