@@ -127,6 +127,9 @@ static void act_by_default(struct app *app, enum action action) {
     } else if (action == ACTION_MARK) {
         session_say(session, ROLE_TEXT,
                     "To compare, mark two values in Labels, or two ranges in Timeline.");
+    } else if (action == ACTION_COMPARE_REST || action == ACTION_STACK) {
+        session_say(session, ROLE_TEXT, "This is for the Timeline (%s) of a profile that has time.",
+                    session_key(session, "view timeline").text);
     } else if (action == ACTION_NEXT_PANE) {
         session_say(session, ROLE_TEXT, "Flame and Callers have panes.");
     } else if (action == ACTION_EDIT && session->display.view != &view_source) {

@@ -168,10 +168,21 @@ bool parse_type(const struct option *option, const char *text, void *field, stru
 }
 
 bool parse_times(const struct option *option, const char *text, void *field, struct error *error) {
+    ((struct query *)field)->excludes_times = false;
     const struct span range = span_of(text);
     const size_t dots = span_find_text(range, "..");
     if (dots == SPAN_NOT_FOUND)
         return error_set(error, "--%s: write FROM..TO, such as +0s..+30s", option->name);
     return set_scope(option, field, QUERY_SETTING(since), span_head(range, dots), error) &&
            set_scope(option, field, QUERY_SETTING(until), span_from(range, dots + 2), error);
+}
+
+bool parse_times_not(const struct option *option, const char *text, void *field,
+                     struct error *error) {
+    struct query *scope = field;
+    if (!parse_times(option, text, field, error))
+        return false;
+    scope->excludes_times = true;
+    return scope->since || scope->until ||
+           error_set(error, "--%s: that leaves out all the time", option->name);
 }

@@ -27,7 +27,7 @@ struct option { // NOLINT(clang-analyzer-optin.performance.Padding): in the orde
 
 option_parser parse_switch, parse_text, parse_texts, parse_folders, parse_binaries, parse_count,
     parse_percent, parse_choice, parse_view, parse_size, parse_interval, parse_where,
-    parse_where_not, parse_type, parse_times;
+    parse_where_not, parse_type, parse_times, parse_times_not;
 
 #define ARGUMENT(field) (((struct arguments *)NULL)->field)
 /* The field's type chooses the parser. A field that does not exist, or has another type, does not

@@ -62,6 +62,10 @@ extern const char *const diff_format_names[];
      INTO_SCOPE(SIDE_BASE, parse_times)},                                                          \
     {"new-time", 0, "FROM..TO", "Take this range of time as the new side",                         \
      INTO_SCOPE(SIDE_NEW, parse_times)},                                                           \
+    {"base-time-not", 0, "FROM..TO", "Take all other time as the base side",                       \
+     INTO_SCOPE(SIDE_BASE, parse_times_not)},                                                      \
+    {"new-time-not", 0, "FROM..TO", "Take all other time as the new side",                         \
+     INTO_SCOPE(SIDE_NEW, parse_times_not)},                                                       \
     {"base-type", 0, "NAME", "Read this sample type on the base side",                             \
      INTO_SCOPE(SIDE_BASE, parse_type)},                                                           \
     {"new-type", 0, "NAME", "Read this sample type on the new side",                               \

@@ -28,9 +28,10 @@ struct filtered_run {
     struct named_frames frames;
     struct measure measure;
     struct time_range range;
-    int64_t whole; /* the sum of absolute values before the query's filters */
-    int64_t net;   /* the same with their signs */
-    int64_t base;  /* the part of the whole that `pprof -diff_base` labelled as its base */
+    struct time_range gap; /* what its scope leaves out of that; mostly empty */
+    int64_t whole;         /* the sum of absolute values before the query's filters */
+    int64_t net;           /* the same with their signs */
+    int64_t base;          /* the part of the whole that `pprof -diff_base` labelled as its base */
 
     struct preorder_tree tree; /* the indexed profile's, unless the query reshaped it */
     uint32_t *repeats;         /* by node of a folded tree: the most times that it stands for */

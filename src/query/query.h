@@ -27,8 +27,9 @@ struct query {
     char *type;
     filter_vector filters;
     char *since, *until;
-    char *group_by; /* keys between commas */
-    char *own;      /* a pattern for the user's own code */
+    bool excludes_times; /* no setting: a run's scope is all but the time between those two */
+    char *group_by;      /* keys between commas */
+    char *own;           /* a pattern for the user's own code */
     enum granularity granularity;
     bool own_only, no_inlines, fold_recursion, raw_names;
     bool exact_names; /* keep generated names, variants and renamed functions apart */

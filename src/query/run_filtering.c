@@ -97,6 +97,10 @@ static bool select_samples(struct filtered_run *filtered, const struct run_filte
     if (!time_range_narrow(&scope_range, filtered->run->indexed, scope->since, scope->until,
                            filtering->error))
         return false;
+    if (scope->excludes_times) {
+        filtered->gap = scope_range;
+        scope_range = (struct time_range){NO_TIME + 1, INT64_MAX};
+    }
     filtered->range = scope_range;
     if (!time_range_narrow(&filtered->range, filtered->run->indexed, query->since, query->until,
                            filtering->error))
@@ -107,10 +111,11 @@ static bool select_samples(struct filtered_run *filtered, const struct run_filte
     bool ok = apply_label_filters(profile, scope, set_passes, filtering->error);
     /* A gauge has no total over time, so its whole is that of the readings chosen. */
     const bool is_gauge = profile->types.items[filtered->measure.type].is_gauge;
-    bool *in_time = time_range_select(filtered->range, profile, filtered->measure.type,
-                                      filtering->every_reading);
-    bool *in_scope =
-        is_gauge ? NULL : time_range_select(scope_range, profile, filtered->measure.type, true);
+    bool *in_time = time_range_select_around(filtered->range, filtered->gap, profile,
+                                             filtered->measure.type, filtering->every_reading);
+    bool *in_scope = is_gauge ? NULL
+                              : time_range_select_around(scope_range, filtered->gap, profile,
+                                                         filtered->measure.type, true);
     sum_selected(filtered, scope->filters.count ? set_passes : NULL, is_gauge ? in_time : in_scope);
     ok = ok && apply_label_filters(profile, query, set_passes, filtering->error);
     if (ok)

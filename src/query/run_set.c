@@ -53,8 +53,8 @@ static void add_scope(const struct query *scope, struct buffer *out) {
     }
     if (scope->since || scope->until) {
         buffer_separate(out, " ");
-        buffer_printf(out, "%s..%s", scope->since ? scope->since : "",
-                      scope->until ? scope->until : "");
+        buffer_printf(out, "%s%s..%s", scope->excludes_times ? "not " : "",
+                      scope->since ? scope->since : "", scope->until ? scope->until : "");
     }
     if (scope->type) {
         buffer_separate(out, " ");

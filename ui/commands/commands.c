@@ -69,6 +69,7 @@ const struct command commands[] = {
     {"longest-call", NULL, "Go to its longest call", .action = ACTION_LONGEST_CALL},
     {"next-thread", NULL, "Go to the next thread", .action = ACTION_NEXT_THREAD},
     {"previous-thread", NULL, "Go to the previous thread", .action = ACTION_PREVIOUS_THREAD},
+    {"stack", NULL, "Stack the timeline by function, origin or a label", .action = ACTION_STACK},
     {"freeze", NULL, "Hold the screen still while data arrives, or go on", .run = show_frozen},
 
     {"save", "FILE", "Save the view as .pprof, .folded, .json or .svg", "Take away",

@@ -1,6 +1,6 @@
 #include "ui/state/memo.h"
 
-#include "query/time/timeline.h"
+#include "query/time/activity.h"
 
 struct memo {
     const struct answer *answer;
@@ -9,6 +9,7 @@ struct memo {
     bool has_labels;
     struct label_totals labels;
     const struct analysis *over_time;
+    const struct activity *activities[SIDE_COUNT]; /* by run of that */
 };
 
 struct memo *memo_new(const struct answer *answer) {
@@ -39,6 +40,8 @@ void memo_free(struct memo *memo) {
     free(memo->tables);
     VECTOR_RELEASE(memo->groups);
     label_totals_release(&memo->labels);
+    for (size_t run = 0; run < SIDE_COUNT; run++)
+        activity_free(memo->activities[run]);
     analysis_free(memo->over_time);
     free(memo);
 }
@@ -93,4 +96,10 @@ const struct analysis *memo_over_time(struct memo *memo, struct error *error) {
     if (!memo->over_time)
         memo->over_time = timeline_analyse(memo->answer->analysis, error);
     return memo->over_time;
+}
+
+const struct activity *memo_activity(struct memo *memo, size_t run) {
+    if (!memo->activities[run])
+        memo->activities[run] = activity_new(memo->over_time, run);
+    return memo->activities[run];
 }

@@ -6,6 +6,8 @@
 #include "query/results/totals.h"
 #include "ui/state/answer.h"
 
+struct activity;
+
 /* The functions of one group: as totals, or in a comparison as changes. */
 struct table {
     struct totals totals;
@@ -28,3 +30,5 @@ void memo_add_type(struct memo *memo, size_t place, uint32_t type);
 const struct label_totals *memo_labels(struct memo *memo);
 /* What timeline_analyse gives. */
 const struct analysis *memo_over_time(struct memo *memo, struct error *error);
+/* Of a run of that, which must have been made. */
+const struct activity *memo_activity(struct memo *memo, size_t run);

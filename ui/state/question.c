@@ -47,8 +47,8 @@ static void add_scope_flags(const struct query *scope, const char *side, struct 
         text_add_shell_word(out, span_of(scope->filters.items[i].text));
     }
     if (scope->since || scope->until)
-        buffer_printf(out, " --%s-time %s..%s", side, scope->since ? scope->since : "",
-                      scope->until ? scope->until : "");
+        buffer_printf(out, " --%s-time%s %s..%s", side, scope->excludes_times ? "-not" : "",
+                      scope->since ? scope->since : "", scope->until ? scope->until : "");
 }
 
 void question_add_flags(const struct question *question, struct buffer *out) {

@@ -267,33 +267,58 @@ bool session_filter_label(struct session *session, bool keeps) {
     return true;
 }
 
+/* Takes over the scopes. */
+static struct question split_question(const struct session *session, struct query base,
+                                      struct query new) {
+    struct question question = question_copy(session_question(session));
+    const struct query sides[SIDE_COUNT] = {base, new};
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        query_release(&question.sides[side]);
+        question.sides[side] = sides[side];
+    }
+    /* What told the sides apart must not also filter or group them. */
+    if (new.since || new.until) {
+        string_replace(&question.query.since, NULL);
+        string_replace(&question.query.until, NULL);
+    }
+    string_replace(&question.query.group_by, NULL);
+    question.is_split = true;
+    return question;
+}
+
+/* Releases the scope if so. */
+static bool refuses_split(struct session *session, struct query *scope) {
+    if (!run_set_is_comparison(&session->loaded))
+        return false;
+    session_say(session, ROLE_WARNING, "This is a comparison already.");
+    query_release(scope);
+    return true;
+}
+
 void session_mark(struct session *session, struct query scope) {
-    if (run_set_is_comparison(&session->loaded)) {
-        session_say(session, ROLE_WARNING, "This is a comparison already.");
-        query_release(&scope);
-    } else if (!session->has_mark) {
+    if (refuses_split(session, &scope))
+        return;
+    if (session->has_mark) {
+        session_open_view(session, &view_flame);
+        session_ask(session, split_question(session, session->mark, scope));
+        scope = (struct query){0};
+    } else {
         session_say(session, ROLE_TEXT,
                     "Marked as the base. Choose the other side and press %s again.",
                     session_key(session, "mark").text);
-        session->mark = scope;
-        session->has_mark = true;
-    } else {
-        struct question question = question_copy(session_question(session));
-        const struct query sides[SIDE_COUNT] = {session->mark, scope};
-        for (size_t side = 0; side < SIDE_COUNT; side++) {
-            query_release(&question.sides[side]);
-            question.sides[side] = sides[side];
-        }
-        /* What told the sides apart must not also filter or group them. */
-        if (scope.since || scope.until) {
-            string_replace(&question.query.since, NULL);
-            string_replace(&question.query.until, NULL);
-        }
-        string_replace(&question.query.group_by, NULL);
-        question.is_split = true;
-        session->mark = (struct query){0};
-        session->has_mark = false;
-        session_open_view(session, &view_flame);
-        session_ask(session, question);
     }
+    session->mark = scope;
+    session->has_mark = !session->has_mark;
+}
+
+void session_compare_with_rest(struct session *session, struct query scope, enum scale scale) {
+    if (refuses_split(session, &scope))
+        return;
+    struct query rest = query_copy(&scope);
+    rest.excludes_times = true;
+    struct question question = split_question(session, rest, scope);
+    question.scale = scale;
+    question.is_swapped = false;
+    session_open_view(session, &view_flame);
+    session_ask(session, question);
 }

@@ -40,6 +40,7 @@ enum action {
     ACTION_NEXT_THREAD,
     ACTION_PREVIOUS_THREAD,
     ACTION_COMPARE_REST,
+    ACTION_STACK,
 };
 
 /* Two graphs fit side by side from this width on. */
@@ -188,3 +189,5 @@ const struct row_search *session_search(const struct session *session);
 bool session_filter_label(struct session *session, bool keeps);
 /* Takes over a scope as one side of a comparison: first the base, then the new. */
 void session_mark(struct session *session, struct query scope);
+/* Takes over a scope with times, and compares that range with the rest of the recording. */
+void session_compare_with_rest(struct session *session, struct query scope, enum scale scale);

@@ -1,53 +1,37 @@
-/* Weight over time, with a range to choose; for a series, also what grows. A comparison has a chart
- * for each side, on the same scales. */
-#include "base/sparkline.h"
-#include "base/units.h"
-#include "query/time/growth.h"
+/* Cost over time, with a range to choose. Below it are the threads' lanes, or for a series what
+ * grows. A comparison has a plot for each side, on the same scales. */
 #include "ui/widgets/cells.h"
-#include "ui/widgets/chart.h"
+#include "ui/widgets/timeline/growth_table.h"
+#include "ui/widgets/timeline/ranges.h"
+#include "ui/widgets/timeline/reading.h"
 
-enum { MOST_GROWTHS = 200, SPARKLINE_WIDTH = 20, LEAST_HEIGHT_FOR_GROWTH = 12 };
-
-struct prepared_chart {
-    const struct timeline *timeline;
-    const struct growths
-        *growths; /* the same rows for each chart; NULL unless the last is of a series or a gauge */
-    struct chart_data data;
-};
-
-struct prepared_timeline {
-    char *function; /* the selected one, to mark; may be NULL */
-    struct prepared_chart charts[SIDE_COUNT];
-    size_t chart_count; /* 0, with `failure`, if no profile has time */
-    struct error failure;
+enum {
+    LEAST_HEIGHT_FOR_GROWTH = 12,
+    LEAST_HEIGHT_FOR_LANES = 9,
+    LEAST_PLOT_ROWS = 7,
+    PAGE_COLUMNS = 10,
 };
 
 struct timeline_view {
-    struct list list; /* of growths */
-    const struct prepared_timeline *shown;
-    const struct timeline *timeline; /* the longest of that, which the cursor moves in */
-    struct chart charts[SIDE_COUNT];
+    const struct plots *plots; /* NULL if no profile has time */
+    const struct error *failure;
+    struct window window;
+    struct lanes lanes;
+    struct growth_table growth;
+    struct reading reading;
+    int gutter;
+
+    struct stack_choice choice;
+    char *group_by; /* when that was chosen */
+    char *marked;   /* the function that was selected from outside */
+    char *picked;   /* the one that a lane has selected since, which is not marked */
     struct buffer marked_name;
-    char *growth_name; /* under the list's cursor, once the user has moved it */
 
-    /* Times rather than columns, so that they hold still while data arrives. */
-    bool has_cursor, has_anchor;
-    int64_t cursor_ns, anchor_ns;
+    struct area plot_area; /* of all the plots' columns and time axes, as last drawn */
+    int axis_rows[SIDE_COUNT];
+    enum { DRAG_NONE, DRAG_RANGE, DRAG_PAN } drag;
+    size_t drag_column;
 };
-
-static const struct list_ops growth_list;
-
-static const struct prepared_chart *last_chart(const struct prepared_timeline *made) {
-    return &made->charts[made->chart_count ? made->chart_count - 1 : 0];
-}
-
-static const struct growth *growth_at(const struct timeline_view *view, size_t line) {
-    return &last_chart(view->shown)->growths->ranked.items[line];
-}
-
-static const struct row *growth_row(const struct timeline_view *view, size_t line) {
-    return growth_at(view, line)->row;
-}
 
 /* NULL if no function is selected. */
 static const struct row *selected_function(const struct session *session) {
@@ -55,498 +39,397 @@ static const struct row *selected_function(const struct session *session) {
     return row->role == ROW_FRAME ? row : NULL;
 }
 
-static void build_charts(struct session *session, struct timeline_view *view) {
+static bool is_same(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+/* NULL for none. A row of the growth table is marked from its own values. */
+static const char *function_to_mark(const struct session *session,
+                                    const struct timeline_view *view) {
     const struct row *selected = selected_function(session);
-    const bool marks_growth = view->list.count && (view->growth_name || !selected);
-    buffer_clear(&view->marked_name);
-    if (marks_growth || (selected && view->shown->charts[0].data.marked))
-        add_display_name(session, marks_growth ? growth_row(view, view->list.cursor) : selected,
-                         &view->marked_name);
-    for (size_t i = 0; i < view->shown->chart_count; i++) {
-        const struct prepared_chart *made = &view->shown->charts[i];
-        chart_build(&view->charts[i], &made->data,
-                    marks_growth ? made->growths->ranked.items[view->list.cursor].values : NULL);
-    }
-    if (view->shown->chart_count == SIDE_COUNT)
-        chart_share_scales(&view->charts[SIDE_BASE], &view->charts[SIDE_NEW]);
+    if (view->growth.name || !selected)
+        return NULL;
+    return is_same(selected->name.data, view->picked) ? view->marked : selected->name.data;
 }
 
 static void plan_timeline(struct session *session, void *state, void *prepared, bool is_entering) {
-    const struct row *selected = selected_function(session);
-    if (is_entering)
-        string_replace(&((struct timeline_view *)state)->growth_name, NULL);
-    ((struct prepared_timeline *)prepared)->function = selected ? span_copy(selected->name) : NULL;
+    struct timeline_view *view = state;
+    struct plots *plots = prepared;
+    const struct answer *answer = session->next_answer ? session->next_answer : session->answer;
+    if (is_entering) {
+        string_replace(&view->growth.name, NULL);
+        string_replace(&view->picked, NULL);
+    }
+    if (!is_same(view->group_by, answer->question.query.group_by))
+        view->choice.by = STACK_BY_GROUP;
+    string_replace(&view->group_by, answer->question.query.group_by);
+    plots->choice.by = view->choice.by;
+    string_replace(&plots->choice.key, view->choice.key);
+    string_replace(&plots->marked_function, function_to_mark(session, view));
 }
 
 static void prepare_timeline(const struct view_input *input, void *prepared) {
-    struct prepared_timeline *made = prepared;
-    const struct analysis *over_time = memo_over_time(input->memo, &made->failure);
-    if (!over_time)
-        return;
-    const uint32_t marked = made->function
-                                ? rows_find(&over_time->rows, ROW_FRAME, span_of(made->function))
-                                : INTERN_NONE;
-    made->chart_count = over_time->filtered_runs.count;
-    for (size_t i = 0; i < made->chart_count; i++) {
-        made->charts[i].timeline = timeline_new(
-            over_time, i, (size_t)MAX(input->width - CHART_AXIS_WIDTH - 1, 1), ALL_TIME);
-        made->charts[i].data = chart_data_new(made->charts[i].timeline, marked);
+    plots_prepare(prepared, input);
+}
+
+static void release_prepared_timeline(void *prepared) {
+    plots_release(prepared);
+}
+
+/* The selection follows a lane: to the function that it runs most, and to its thread's label. */
+static void select_from_lane(struct session *session, struct timeline_view *view) {
+    const struct activity *activity = view->plots->of_runs[0].activity;
+    const struct reading *reading = &view->reading;
+    const struct row *row = rows_get(&activity->analysis->rows, reading->works.top[0].row);
+    const uint32_t shown = rows_find(&session->answer->analysis->rows, ROW_FRAME, row->name);
+    if (reading->lane.kind != LANE_ALL && reading->works.count && shown != INTERN_NONE) {
+        selection_set_row(&session->selection, session->answer, shown);
+        string_replace(&view->picked, row->name.data);
     }
-    struct prepared_chart *last = &made->charts[made->chart_count - 1];
-    if (!last->timeline->filtered->profile->snapshots.count && !over_time->type.is_gauge)
+    const struct thread *thread = reading->lane.kind == LANE_THREAD
+                                      ? &activity->threads.all.items[reading->lane.track]
+                                      : NULL;
+    struct buffer filter = {0};
+    if (thread && *thread->label_key) {
+        buffer_printf(&filter, "%s=", thread->label_key);
+        regex_add_literal(&filter, span_of(thread->label_value));
+        selection_set_label(&session->selection, span_of(thread->label_key), buffer_text(&filter),
+                            false);
+    } else if (view->lanes.list.count) {
+        selection_set_label(&session->selection, (struct span){0}, NULL, false);
+    }
+    buffer_release(&filter);
+}
+
+static void follow_cursor(struct session *session, struct timeline_view *view) {
+    const struct lane lane = lanes_selected(&view->lanes);
+    if (reading_is_of(&view->reading, lane, window_chosen(&view->window)))
         return;
-    last->growths = growths_new(last->timeline, MOST_GROWTHS);
-    if (last != made->charts)
-        made->charts[0].growths = growths_new_beside(made->charts[0].timeline, last->growths);
+    view->reading = reading_take(&view->window, lane);
+    select_from_lane(session, view);
 }
 
 static bool show_timeline(struct session *session, void *state, void *prepared, bool is_entering) {
     (void)is_entering;
     struct timeline_view *view = state;
-    const struct prepared_timeline *made = prepared;
-    const struct row *selected = selected_function(session);
-    const struct prepared_chart *last = last_chart(made);
-    const size_t growth_count = last->growths ? last->growths->ranked.count : 0;
-    const bool is_as_planned =
-        selected ? made->function && strcmp(selected->name.data, made->function) == 0
-                 : !made->function;
-    if (made->chart_count && !is_as_planned && !(growth_count && view->growth_name))
+    const struct plots *plots = prepared;
+    if (plots->count && !is_same(plots->marked_function, function_to_mark(session, view)))
         return false;
-    view->shown = made;
-    view->timeline = made->chart_count && made->charts[0].timeline->count > last->timeline->count
-                         ? made->charts[0].timeline
-                         : last->timeline;
-    list_set_count(&view->list, growth_count);
-    if (!made->chart_count)
+    view->plots = NULL;
+    view->failure = &plots->failure;
+    if (!plots->count)
         return true;
-    for (size_t i = 0; view->growth_name && i < growth_count; i++)
-        if (span_is(growth_row(view, i)->name, view->growth_name))
-            view->list.cursor = i;
-    build_charts(session, view);
-    if (view->growth_name || session->selection.row == ROW_ALL)
-        list_move_to(&growth_list, session, view, view->list.cursor);
+    view->plots = plots;
+    view->reading = (struct reading){0};
+    string_replace(&view->marked, plots->marked_function);
+    growth_table_list(&view->growth, session, plots);
+    lanes_list(&view->lanes, session,
+               plots->of_runs[0].activity->tracks[LANE_THREAD].count ? &plots->of_runs[0] : NULL);
+    view->gutter = view->lanes.all.count
+                       ? MAX(MIN(view->lanes.name_width + 8, session->width / 5), VALUE_AXIS_WIDTH)
+                       : VALUE_AXIS_WIDTH;
+    window_fit(&view->window, plots, session->width - view->gutter - 1);
+    follow_cursor(session, view);
     return true;
 }
 
-static void release_prepared_timeline(void *prepared) {
-    struct prepared_timeline *made = prepared;
-    for (size_t i = 0; i < made->chart_count; i++) {
-        chart_data_release(&made->charts[i].data);
-        growths_free(made->charts[i].growths);
-        timeline_free(made->charts[i].timeline);
-    }
-    free(made->function);
+static struct scene set_scene(const struct session *session, struct timeline_view *view) {
+    const struct growth_table *growth = &view->growth;
+    const bool marks_growth = growth->list.count && (growth->name || !view->plots->has_marked);
+    buffer_clear(&view->marked_name);
+    if (marks_growth)
+        add_display_name(session, growth_table_row(growth, growth->list.cursor),
+                         &view->marked_name);
+    else if (view->plots->has_marked)
+        add_display_name(session, &(struct row){.name = span_of(view->marked)}, &view->marked_name);
+    return (struct scene){{session, view->plots, buffer_text(&view->marked_name)},
+                          &view->window,
+                          view->gutter,
+                          marks_growth ? growth->list.cursor : SIZE_MAX};
 }
 
-/* Until it is moved, the cursor is on a gauge's latest column, or else the tallest. */
-static size_t cursor_column(const struct timeline_view *view) {
-    if (view->has_cursor)
-        return timeline_column_at(view->timeline, view->cursor_ns);
-    if (view->timeline->analysis->type.is_gauge)
-        return MIN(view->shown->charts[0].timeline->count,
-                   last_chart(view->shown)->timeline->count) -
-               1;
-    size_t column = 0;
-    int64_t tallest = 0;
-    for (size_t chart = 0; chart < view->shown->chart_count; chart++)
-        for (size_t i = 0; i < view->shown->charts[chart].timeline->count; i++)
-            if (view->charts[chart].columns[i].total >= tallest) {
-                tallest = view->charts[chart].columns[i].total;
-                column = i;
-            }
-    return column;
-}
-
-struct columns {
-    size_t first, last;
-};
-
-static struct columns chosen_columns(const struct timeline_view *view) {
-    const size_t cursor = cursor_column(view);
-    const size_t anchor =
-        view->has_anchor ? timeline_column_at(view->timeline, view->anchor_ns) : cursor;
-    return (struct columns){MIN(cursor, anchor), MAX(cursor, anchor)};
-}
-
-static struct columns columns_of_range(const struct timeline *timeline, struct time_range range) {
-    return (struct columns){timeline_column_at(timeline, range.since_ns),
-                            timeline_column_at(timeline, MAX(range.until_ns, INT64_MIN + 1) - 1)};
-}
-
-static void underline(const struct chart *chart, struct columns columns, const char *mark,
-                      struct style style) {
-    const struct area plot = chart->plot;
-    const struct area below = {plot.canvas, plot.x, plot.y + plot.height, plot.width,
-                               plot.height ? 1 : 0};
-    const int width = chart->column_width;
-    area_repeat(area_part(below, (int)columns.first * width, 0,
-                          (int)(columns.last + 1 - columns.first) * width - (width > 2), 1),
-                mark, style);
-}
-
-/* The run on show that a chart stands for. */
-static const struct filtered_run *charted_run(const struct session *session,
-                                              const struct timeline *timeline) {
-    const struct analysis *analysis = session->answer->analysis;
-    const struct run *base = timeline_run_of(&analysis->run_set, SIDE_BASE);
-    const struct run *run =
-        base && !timeline->run ? base : timeline_run_of(&analysis->run_set, SIDE_NEW);
-    return &analysis->filtered_runs.items[run - analysis->run_set.runs.items];
-}
-
-/* Whether one chart holds both sides, as two ranges of time. */
-static bool holds_both_sides(const struct session *session, const struct timeline_view *view) {
-    const struct run_set *run_set = &session->answer->analysis->run_set;
-    return view->shown->chart_count == 1 && timeline_run_of(run_set, SIDE_BASE) &&
-           timeline_run_of(run_set, SIDE_NEW);
-}
-
-static void draw_marks(struct session *session, const struct timeline_view *view,
-                       const struct chart *chart) {
-    const struct analysis *analysis = session->answer->analysis;
-    const struct timeline *timeline = chart->data->timeline;
-    struct time_range range = ALL_TIME;
-    struct error ignored;
-    if (session->has_mark && session->mark.since &&
-        time_range_narrow(&range, timeline->filtered->run->indexed, session->mark.since,
-                          session->mark.until, &ignored))
-        underline(chart, columns_of_range(timeline, range), "b",
-                  session_style(session, ROLE_SHRANK));
-    for (size_t i = 0; holds_both_sides(session, view) && i < analysis->filtered_runs.count; i++) {
-        const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
-        if (filtered->run->scope.since || filtered->run->scope.until)
-            underline(chart, columns_of_range(timeline, filtered->range),
-                      filtered->run->side ? "a" : "b",
-                      session_style(session, filtered->run->side ? ROLE_GREW : ROLE_SHRANK));
-    }
-    if (view->has_anchor)
-        underline(chart, chosen_columns(view), "─", session_style(session, ROLE_KEY));
-    underline(chart, (struct columns){cursor_column(view), cursor_column(view)}, "▲",
-              session_style(session, ROLE_KEY));
-}
-
-static void draw_side_name(struct session *session, const struct timeline_view *view,
-                           enum side side, struct area *row) {
-    const size_t runs = run_set_count(&session->answer->analysis->run_set, side);
-    area_printf(row, session_style(session, ROLE_TITLE), " %-6s%s", side ? "after" : "before",
-                view->shown->chart_count == 1 ? " only" : "");
-    if (runs > 1)
-        area_printf(row, session_style(session, ROLE_FAINT), " (1 of %zu runs)", runs);
-    area_write(row, session_style(session, ROLE_TEXT), SPAN(" "));
-}
-
-static void draw_chart(struct session *session, struct timeline_view *view, struct chart *chart,
-                       struct area area) {
-    const struct timeline *timeline = chart->data->timeline;
-    const struct filtered_run *filtered = charted_run(session, timeline);
-    const bool has_both = holds_both_sides(session, view);
-    struct area legend = area_take_top(&area, 1);
-    if (session->answer->comparison && !has_both)
-        draw_side_name(session, view, filtered->run->side, &legend);
-    chart_draw_legend(chart, session, &legend, buffer_span(&view->marked_name));
-    if (timeline->counted_before)
-        area_printf(&legend, session_style(session, ROLE_FAINT), " first snapshot (%s) not drawn",
-                    analysis_format(timeline->analysis, (double)timeline->counted_before).text);
-    const struct time_range range = has_both ? ALL_TIME : filtered->range;
-    const struct columns kept = columns_of_range(timeline, range);
-    /* A range may start between two snapshots, or end before the first that is drawn. */
-    const bool starts_late =
-        filtered->profile->snapshots.count &&
-        !time_range_last_snapshot(
-            (struct time_range){MAX(range.since_ns, timeline->edges_ns.items[kept.first]),
-                                MIN(range.until_ns, timeline->edges_ns.items[kept.first + 1])},
-            filtered->profile);
-    chart_draw(chart, session, area, kept.first + starts_late, kept.last);
-    draw_marks(session, view, chart);
+/* The plot keeps a fair part of the rows, and all that the lanes do not need. */
+static int rows_for_lanes(const struct timeline_view *view, int height) {
+    const int left = height - MAX(height * 2 / 5 + 2, LEAST_PLOT_ROWS);
+    return height < LEAST_HEIGHT_FOR_LANES ? 0 : (int)MIN(view->lanes.list.count, (size_t)left);
 }
 
 static void draw_timeline(struct session *session, void *state, struct area area) {
     struct timeline_view *view = state;
-    if (!view->timeline) {
+    if (!view->plots) {
         area_write_wrapped(area_part(area, 2, 1, area.width - 4, area.height),
-                           session_style(session, ROLE_FAINT), span_of(view->shown->failure.text));
+                           session_style(session, ROLE_FAINT), span_of(view->failure->text));
         return;
     }
-    const int count = (int)view->shown->chart_count;
-    view->list.shown = (struct area){0};
-    if (view->list.count && area.height >= LEAST_HEIGHT_FOR_GROWTH + 4 * (count - 1))
-        list_draw(&growth_list, session, view,
-                  area_take_bottom(
-                      &area, MIN(area.height * 2 / (2 + 3 * count), (int)view->list.count + 1)));
+    const struct scene scene = set_scene(session, view);
+    const int count = (int)view->plots->count;
+    const int growths = (int)view->growth.list.count;
+    view->growth.list.shown = (struct area){0};
+    if (growths && area.height >= LEAST_HEIGHT_FOR_GROWTH + 4 * (count - 1))
+        list_draw(&growth_list, session, &view->growth,
+                  area_take_bottom(&area, MIN(area.height * 2 / (2 + 3 * count), growths + 1)));
+    lanes_draw(&view->lanes, session, &scene,
+               area_take_bottom(&area, rows_for_lanes(view, area.height)));
+    view->plot_area = area;
     const int height = area.height / count;
-    for (int i = 0; i < count; i++)
-        draw_chart(session, view, &view->charts[i], area_take_top(&area, height));
-}
-
-static void draw_growth_heading(struct session *session, void *state, struct area *area) {
-    const struct timeline_view *view = state;
-    struct area row = area_take_top(area, 1);
-    const size_t columns = last_chart(view->shown)->timeline->count;
-    const bool has_sides = view->shown->chart_count == SIDE_COUNT;
-    if (has_sides)
-        area_write_column(&row, 14, session_style(session, ROLE_FAINT), "growth before");
-    area_write_column(&row, 9, session_style(session, ROLE_TITLE),
-                      has_sides ? "▾after" : "▾growth");
-    area_printf(&row, session_style(session, ROLE_FAINT), "%7s%9s  %-*s  function or label",
-                "steady", "latest", (int)MIN(columns, SPARKLINE_WIDTH), columns > 4 ? "trend" : "");
-}
-
-static void draw_rise(const struct pen *pen, const struct analysis *analysis,
-                      const struct growth *growth, int width, struct area *row) {
-    char *text = string_format("%s%s", growth->rise > 0 ? "+" : "",
-                               analysis_format(analysis, growth->rise).text);
-    area_write_column(
-        row, width,
-        pen_style(pen, growth->rise > 0 && growth->steadiness >= 0.5 ? ROLE_GREW : ROLE_FAINT),
-        text);
-    free(text);
-}
-
-static void draw_growth_line(const struct pen *pen, void *state, size_t line, struct area row) {
-    const struct timeline_view *view = state;
-    const struct analysis *analysis = view->timeline->analysis;
-    const size_t columns = last_chart(view->shown)->timeline->count;
-    const struct growth *growth = growth_at(view, line);
-    struct buffer text = {0};
-    if (view->shown->chart_count == SIDE_COUNT)
-        draw_rise(pen, analysis, &view->shown->charts[SIDE_BASE].growths->ranked.items[line], 14,
-                  &row);
-    draw_rise(pen, analysis, growth, 9, &row);
-    area_printf(&row, pen_style(pen, ROLE_FAINT), "%6.0f%%", growth->steadiness * 100);
-    area_write_column(&row, 9, pen_style(pen, ROLE_TEXT),
-                      analysis_format(analysis, (double)growth->values[columns - 1]).text);
-    sparkline_add(&text, growth->values, columns, SPARKLINE_WIDTH);
-    area_printf(&row, pen_style(pen, growth->steadiness >= 0.5 ? ROLE_METER : ROLE_FAINT), "  %s  ",
-                buffer_text(&text));
-    buffer_clear(&text);
-    add_display_name(pen->session, growth_row(view, line), &text);
-    area_write(&row,
-               pen_style(pen, pen->is_match                               ? ROLE_MATCH
-                              : growth_row(view, line)->role == ROW_GROUP ? ROLE_ACCENT
-                                                                          : ROLE_TEXT),
-               buffer_span(&text));
-    if (growth->through) {
-        buffer_clear(&text);
-        add_display_name(pen->session, growth->through, &text);
-        area_write(&row, pen_style(pen, ROLE_FAINT), SPAN("  through "));
-        area_write(&row, pen_style(pen, ROLE_FAINT), buffer_span(&text));
+    for (int run = 0; run < count; run++) {
+        const struct area plot = plot_draw(&scene, (size_t)run, area_take_top(&area, height));
+        view->axis_rows[run] = view->axis_rows[SIDE_NEW] = plot.y + plot.height;
     }
-    buffer_release(&text);
 }
 
-static void growth_text_at(const struct session *session, const void *state, size_t line,
-                           struct buffer *text) {
-    (void)session;
-    buffer_add(text, growth_row(state, line)->name);
-}
-
-static void growth_moved(struct session *session, void *state) {
+static void describe_timeline(struct session *session, void *state, struct detail *detail) {
     struct timeline_view *view = state;
-    const struct row *row = growth_row(view, view->list.cursor);
-    const uint32_t shown = rows_find(&session->answer->analysis->rows, row->role, row->name);
-    selection_set_row(&session->selection, session->answer, shown == INTERN_NONE ? ROW_ALL : shown);
-    if (row->role == ROW_GROUP)
-        selection_set_group(&session->selection, row);
-    string_replace(&view->growth_name, row->name.data);
-    build_charts(session, view);
+    if (!view->plots)
+        return;
+    const struct scene scene = set_scene(session, view);
+    reading_describe(&view->reading, &scene, &view->lanes, detail);
 }
 
-static void move_cursor(struct timeline_view *view, size_t column) {
-    view->cursor_ns = view->timeline->edges_ns.items[MIN(column, view->timeline->count - 1)];
-    view->has_cursor = true;
+static void zoom(struct session *session, struct window *window, bool inwards) {
+    if (!window_zoom(window, inwards, window_cursor(window)))
+        session_say(session, ROLE_TEXT, "%s",
+                    inwards ? "The recording has no finer times." : "This is the whole recording.");
+    else if (window->has_range)
+        window_centre_range(window);
 }
 
-static void set_times(struct query *query, struct timeline_view *view) {
-    const struct columns columns = chosen_columns(view);
-    const struct indexed_profile *indexed = view->timeline->filtered->run->indexed;
-    const int64_t *edges_ns = view->timeline->edges_ns.items;
-    if (view->shown->charts[0].timeline->filtered->profile ==
-        last_chart(view->shown)->timeline->filtered->profile) {
-        string_replace(&query->since, timeline_bound_text(indexed, edges_ns[columns.first]).text);
-        string_replace(&query->until,
-                       timeline_bound_text(indexed, edges_ns[columns.last + 1]).text);
-    } else {
-        string_replace(&query->since,
-                       timeline_shared_bound_text(view->timeline, columns.first).text);
-        string_replace(&query->until,
-                       columns.last + 1 < view->timeline->count
-                           ? timeline_shared_bound_text(view->timeline, columns.last + 1).text
-                           : NULL);
+static bool go_back(struct session *session, struct timeline_view *view) {
+    if (view->window.has_range)
+        view->window.has_range = false;
+    else if (view->window.zoom_size)
+        window_unzoom(&view->window);
+    else if (view->lanes.has_cursor && !session->search_pattern)
+        lanes_leave(&view->lanes, session);
+    else
+        return false;
+    return true;
+}
+
+static void enter(struct session *session, struct timeline_view *view) {
+    const struct view *chart = view->lanes.has_cursor ? view_find("chart") : NULL;
+    if (!chart || view->window.has_range)
+        range_keep(session, &view->window);
+    if (chart)
+        session_open_view(session, chart);
+}
+
+static bool sort_lanes(struct session *session, struct timeline_view *view) {
+    struct lanes *lanes = &view->lanes;
+    const struct time_range chosen = window_chosen(&view->window);
+    if (!lanes->list.count)
+        return false;
+    lanes->is_by_range = !lanes->is_by_range || lanes->range.since_ns != chosen.since_ns ||
+                         lanes->range.until_ns != chosen.until_ns;
+    lanes->range = chosen;
+    lanes_leave(lanes, session);
+    lanes->list.cursor = 0;
+    lanes_list(lanes, session, lanes->data);
+    session_say(session, ROLE_TEXT, "The busiest threads of %s come first.",
+                !lanes->is_by_range      ? "the whole recording"
+                : view->window.has_range ? "this range"
+                                         : "this column");
+    return true;
+}
+
+static bool move_in_time(struct session *session, struct window *window, enum action action) {
+    const int64_t part = (int64_t)MAX(window->cut.count / 4, 1);
+    if (action == ACTION_LEFT || action == ACTION_RIGHT)
+        window_move_cursor(window, action == ACTION_LEFT ? -1 : 1);
+    else if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
+        window_move_cursor(window, action == ACTION_PAGE_UP ? -PAGE_COLUMNS : PAGE_COLUMNS);
+    else if (action == ACTION_FIRST || action == ACTION_LAST)
+        window_go_to_end(window, action == ACTION_LAST);
+    else if (action == ACTION_PAN_LEFT || action == ACTION_PAN_RIGHT)
+        window_pan(window, action == ACTION_PAN_LEFT ? -part : part);
+    else if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT)
+        zoom(session, window, action == ACTION_ZOOM_IN);
+    else
+        return false;
+    return true;
+}
+
+static bool act_on_plot(struct session *session, struct timeline_view *view, enum action action) {
+    struct window *window = &view->window;
+    switch (action) {
+    case ACTION_TOGGLE:
+        if (window->has_range)
+            window->has_range = false;
+        else
+            window_start_range(window);
+        return true;
+    case ACTION_HOTTEST:
+        if (range_mark_unusual(session, window))
+            lanes_select_unusual(&view->lanes, session, window->range);
+        return true;
+    case ACTION_ENTER:
+        enter(session, view);
+        return true;
+    case ACTION_MARK:
+        range_mark(session, window);
+        return true;
+    case ACTION_COMPARE_REST:
+        range_compare_with_rest(session, window);
+        return true;
+    case ACTION_STACK:
+        view->choice.by = plots_next_choice(view->plots).by;
+        string_replace(&view->choice.key, plots_next_choice(view->plots).key);
+        session_refresh_view(session);
+        return true;
+    case ACTION_SORT:
+        return sort_lanes(session, view);
+    case ACTION_BACK:
+        return go_back(session, view);
+    default:
+        return move_in_time(session, window, action) ||
+               list_act(&growth_list, session, &view->growth, action);
     }
-    view->has_anchor = false;
 }
 
-static void keep_chosen_range(struct session *session, struct timeline_view *view) {
-    struct question question = question_copy(session_question(session));
-    question.is_split = false;
-    set_times(&question.query, view);
-    session_ask(session, question);
+/* A function that was marked from outside gives way to a row of the growth table. */
+static void settle(struct session *session, struct timeline_view *view) {
+    if (view->growth.name && view->plots->has_marked)
+        session_refresh_view(session);
+    follow_cursor(session, view);
 }
 
 static bool act_timeline(struct session *session, void *state, enum action action) {
     struct timeline_view *view = state;
-    if (!view->timeline)
+    if (!view->plots)
         return false;
-    const size_t cursor = cursor_column(view);
-    const size_t step = action == ACTION_LEFT || action == ACTION_RIGHT ? 1 : 10;
-    struct query scope = {0};
-    switch (action) {
-    case ACTION_LEFT:
-    case ACTION_PAGE_UP:
-        move_cursor(view, cursor - MIN(cursor, step));
-        return true;
-    case ACTION_RIGHT:
-    case ACTION_PAGE_DOWN:
-        move_cursor(view, cursor + step);
-        return true;
-    case ACTION_FIRST:
-    case ACTION_LAST:
-        move_cursor(view, action == ACTION_FIRST ? 0 : SIZE_MAX);
-        return true;
-    case ACTION_TOGGLE:
-        move_cursor(view, cursor);
-        view->anchor_ns = view->cursor_ns;
-        view->has_anchor = !view->has_anchor;
-        return true;
-    case ACTION_ENTER:
-        keep_chosen_range(session, view);
-        return true;
-    case ACTION_MARK:
-        set_times(&scope, view);
-        session_mark(session, scope);
-        return true;
-    case ACTION_BACK: {
-        const bool had_anchor = view->has_anchor;
-        view->has_anchor = false;
-        return had_anchor;
-    }
-    default:
-        return list_act(&growth_list, session, view, action);
-    }
+    const bool is_done =
+        lanes_act(&view->lanes, session, action) || act_on_plot(session, view, action);
+    settle(session, view);
+    return is_done;
 }
 
-/* A click moves the cursor; a drag chooses a range. */
+/* A drag along a time axis pans; anywhere else over the columns it chooses a range. */
+static void drag(struct session *session, struct timeline_view *view, const struct event *event) {
+    struct window *window = &view->window;
+    const size_t column = window_column_at(window, event->x - view->gutter);
+    if (view->drag == DRAG_PAN) {
+        window_pan(window, (int64_t)view->drag_column - (int64_t)column);
+        view->drag_column = column;
+    } else {
+        window_put_cursor(window, column);
+    }
+    if (event->kind != EVENT_RELEASE)
+        return;
+    if (view->drag == DRAG_RANGE && column != view->drag_column)
+        range_keep(session, window);
+    window->has_range &= view->drag != DRAG_RANGE;
+    view->drag = DRAG_NONE;
+}
+
+static void press(struct timeline_view *view, const struct event *event) {
+    const bool is_on_axis = (unsigned)(event->y - view->axis_rows[SIDE_BASE]) < 2 ||
+                            (unsigned)(event->y - view->axis_rows[SIDE_NEW]) < 2;
+    view->drag_column = window_column_at(&view->window, event->x - view->gutter);
+    view->drag = is_on_axis && view->window.zoom_size ? DRAG_PAN : DRAG_RANGE;
+    if (view->drag == DRAG_PAN)
+        return;
+    window_put_cursor(&view->window, view->drag_column);
+    window_start_range(&view->window);
+}
+
 static void point_timeline(struct session *session, void *state, const struct event *event) {
     struct timeline_view *view = state;
-    if (!view->timeline)
+    if (!view->plots)
         return;
-    const struct area plot = view->charts[view->shown->chart_count - 1].plot;
-    const bool is_on_chart =
-        event->y >= view->charts[0].plot.y && event->y < plot.y + plot.height + 2;
-    const size_t column =
-        (size_t)(MAX(event->x - plot.x, 0) / MAX(view->charts[0].column_width, 1));
-    if (event->kind == EVENT_PRESS && is_on_chart) {
-        move_cursor(view, column);
-        view->anchor_ns = view->cursor_ns;
-        view->has_anchor = true;
-    } else if (event->kind == EVENT_RELEASE && view->has_anchor) {
-        move_cursor(view, column);
-        view->has_anchor = view->anchor_ns != view->cursor_ns;
-        if (view->has_anchor)
-            keep_chosen_range(session, view);
-    } else if (view->list.shown.height) {
-        list_point(&growth_list, session, view, event);
+    const bool is_on_plot = area_holds(view->plot_area, event->x, event->y);
+    const bool is_on_lanes = area_holds(view->lanes.list.shown, event->x, event->y);
+    if (event->kind == EVENT_DRAG || event->kind == EVENT_RELEASE) {
+        if (view->drag)
+            drag(session, view, event);
+    } else if (is_on_plot && event->kind != EVENT_PRESS) {
+        window_zoom(&view->window, event->kind == EVENT_WHEEL_UP,
+                    window_column_at(&view->window, event->x - view->gutter));
+    } else if (is_on_plot) {
+        lanes_leave(&view->lanes, session);
+        press(view, event);
+    } else if (is_on_lanes) {
+        lanes_point(&view->lanes, session, event, event->x < view->gutter);
+        if (event->kind == EVENT_PRESS && event->x >= view->gutter)
+            press(view, event);
+    } else if (view->growth.list.shown.height) {
+        list_point(&growth_list, session, &view->growth, event);
     }
-}
-
-struct chosen_sums {
-    double total, marked;
-    bool has_ended; /* the run, before the chosen columns */
-};
-
-static struct chosen_sums sum_chosen(const struct chart *chart, struct columns columns) {
-    const struct timeline *timeline = chart->data->timeline;
-    const size_t last = MIN(columns.last, timeline->count - 1);
-    struct chosen_sums sums = {.has_ended = columns.first > last};
-    for (size_t i = timeline->analysis->type.is_gauge ? last : columns.first; i <= last; i++) {
-        sums.total += (double)chart->columns[i].total;
-        sums.marked += (double)chart->columns[i].parts[CHART_MARKED];
-    }
-    return sums;
-}
-
-static void describe_sides(const struct timeline_view *view, struct columns columns,
-                           struct buffer *out) {
-    const struct analysis *analysis = view->timeline->analysis;
-    struct short_text totals[SIDE_COUNT] = {{"ended"}, {"ended"}};
-    struct short_text marked[SIDE_COUNT] = {{"ended"}, {"ended"}};
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        const struct chosen_sums sums = sum_chosen(&view->charts[side], columns);
-        if (sums.has_ended)
-            continue;
-        totals[side] = analysis_format(analysis, sums.total);
-        marked[side] = analysis_format(analysis, sums.marked);
-    }
-    buffer_printf(out, "%s %s → %s", analysis->type.name, totals[SIDE_BASE].text,
-                  totals[SIDE_NEW].text);
-    if (view->marked_name.length)
-        buffer_printf(out, "   %s %s → %s", buffer_text(&view->marked_name), marked[SIDE_BASE].text,
-                      marked[SIDE_NEW].text);
-}
-
-static void describe_timeline(struct session *session, void *state, struct detail *detail) {
-    (void)session;
-    const struct timeline_view *view = state;
-    if (!view->timeline)
-        return;
-    const struct timeline *timeline = view->timeline;
-    const struct columns columns = chosen_columns(view);
-    const struct time_range range = {timeline->edges_ns.items[columns.first],
-                                     timeline->edges_ns.items[columns.last + 1]};
-    const struct snapshot *snapshot = time_range_last_snapshot(range, timeline->filtered->profile);
-    buffer_add_text(&detail->name, timeline_label(timeline, range.since_ns).text);
-    if (!snapshot || snapshot->time_ns != range.since_ns)
-        buffer_printf(&detail->name, " to %s",
-                      timeline_label(timeline, snapshot ? snapshot->time_ns : range.until_ns).text);
-    if (snapshot)
-        buffer_add(&detail->place,
-                   span_basename(profile_string(timeline->filtered->profile, snapshot->name)));
-    if (view->shown->chart_count == SIDE_COUNT) {
-        describe_sides(view, columns, &detail->numbers);
-        return;
-    }
-    const struct chosen_sums sums = sum_chosen(&view->charts[0], columns);
-    buffer_printf(&detail->numbers, "%s %s", timeline->analysis->type.name,
-                  analysis_format(timeline->analysis, sums.total).text);
-    if (view->marked_name.length)
-        buffer_printf(&detail->numbers, "   %s %s, %s of that", buffer_text(&view->marked_name),
-                      analysis_format(timeline->analysis, sums.marked).text,
-                      percent_format(sums.marked, sums.total).text);
+    settle(session, view);
 }
 
 static void release_timeline(void *state) {
     struct timeline_view *view = state;
-    for (size_t i = 0; i < SIDE_COUNT; i++)
-        chart_release(&view->charts[i]);
+    window_release(&view->window);
+    lanes_release(&view->lanes);
     buffer_release(&view->marked_name);
-    free(view->growth_name);
+    free(view->growth.name);
+    free(view->choice.key);
+    free(view->group_by);
+    free(view->marked);
+    free(view->picked);
 }
 
-static const struct list_ops growth_list = {.draw_heading = draw_growth_heading,
-                                            .draw_line = draw_growth_line,
-                                            .text_at = growth_text_at,
-                                            .moved = growth_moved};
+static bool wants_works(const struct session *session, const void *state) {
+    (void)session;
+    const struct timeline_view *view = state;
+    return view->plots && view->reading.is_pending;
+}
+
+static void plan_works(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)session, (void)is_entering;
+    *(struct reading *)prepared = ((const struct timeline_view *)state)->reading;
+}
+
+static void prepare_works(const struct view_input *input, void *prepared) {
+    struct reading *reading = prepared;
+    reading->is_pending = !activity_find_works(memo_activity(input->memo, 0), reading->lane,
+                                               reading->range, SIZE_MAX, &reading->works);
+}
+
+static bool show_works(struct session *session, void *state, void *prepared, bool is_entering) {
+    (void)is_entering;
+    struct timeline_view *view = state;
+    const struct reading *reading = prepared;
+    if (!reading->is_pending && reading_is_of(&view->reading, reading->lane, reading->range)) {
+        view->reading = *reading;
+        select_from_lane(session, view);
+    }
+    return true;
+}
+
+/* What is run most in a range of too many samples for the key thread. */
+static const struct view works_aside = {.prepared_size = sizeof(struct reading),
+                                        .plan = plan_works,
+                                        .prepare = prepare_works,
+                                        .show = show_works};
 
 const struct view view_timeline = {
     .name = "timeline",
     .title = "Timeline",
     .key = '6',
-    .hints = {{"toggle", "start range"},
-              {"enter", "keep range"},
+    .hints = {{"toggle", "range"},
+              {"enter", "keep"},
+              {"hottest", "unusual"},
+              {"compare-rest", "vs rest"},
+              {"stack", "stack"},
+              {"zoom-in", "zoom"},
+              {"down", "rows"},
               {"mark", "compare"},
-              {"group", "split by"},
               {"undo", "undo"},
               {"focus", "focus"},
               {"next-snapshot", "snapshot"}},
     .works_when_empty = true,
     .prepares_for_width = true,
+    .takes_drags = true,
     .state_size = sizeof(struct timeline_view),
-    .prepared_size = sizeof(struct prepared_timeline),
+    .prepared_size = sizeof(struct plots),
     .plan = plan_timeline,
     .prepare = prepare_timeline,
     .show = show_timeline,
     .release_prepared = release_prepared_timeline,
     .release = release_timeline,
+    .aside = &works_aside,
+    .wants_aside = wants_works,
     .act = act_timeline,
     .describe = describe_timeline,
     .draw = draw_timeline,

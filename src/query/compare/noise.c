@@ -170,7 +170,8 @@ static bool ran_together(const struct analysis *analysis) {
     const struct filtered_run *first = &analysis->filtered_runs.items[0];
     const struct filtered_run *last = &VECTOR_LAST(analysis->filtered_runs);
     return first->profile == last->profile && !first->profile->meta.is_pair &&
-           !first->profile->snapshots.count && first->range.since_ns == last->range.since_ns;
+           !first->profile->snapshots.count && first->range.since_ns == last->range.since_ns &&
+           first->gap.until_ns == last->gap.until_ns;
 }
 
 static double find_most_drift(const struct noise *noise, const struct analysis *analysis,

@@ -14,19 +14,28 @@ const char *scale_suffix(enum scale scale) {
     return scale == SCALE_RATE ? "/s" : scale == SCALE_OPERATION ? "/op" : "";
 }
 
-double filtered_run_seconds(const struct filtered_run *filtered) {
-    const struct profile *profile = filtered->profile;
-    const struct indexed_profile *indexed = filtered->run->indexed;
-    if (time_range_reaches_back(filtered->range, profile, filtered->measure.type))
-        return 0;
-    const bool is_narrowed =
-        filtered->range.since_ns != INT64_MIN || filtered->range.until_ns != INT64_MAX;
-    double duration_ns = (double)(is_narrowed ? time_range_snapshots_ns(filtered->range, profile)
-                                              : profile->meta.duration_ns);
+static double range_ns(const struct indexed_profile *indexed, struct time_range range) {
+    const struct profile *profile = indexed->profile;
+    const bool is_narrowed = range.since_ns != INT64_MIN || range.until_ns != INT64_MAX;
+    double duration_ns =
+        (double)(is_narrowed ? time_range_snapshots_ns(range, profile) : profile->meta.duration_ns);
     if (duration_ns <= 0 && indexed->start_ns != NO_TIME && indexed->end_ns - 1 > indexed->start_ns)
-        duration_ns = (double)MIN(filtered->range.until_ns, indexed->end_ns) -
-                      (double)MAX(filtered->range.since_ns, indexed->start_ns);
-    return MAX(duration_ns, 0) / 1e9;
+        duration_ns = (double)MIN(range.until_ns, indexed->end_ns) -
+                      (double)MAX(range.since_ns, indexed->start_ns);
+    return MAX(duration_ns, 0);
+}
+
+static bool reaches_back(const struct filtered_run *filtered) {
+    return time_range_reaches_back(filtered->range, filtered->profile, filtered->measure.type) &&
+           !time_range_reaches_back(filtered->gap, filtered->profile, filtered->measure.type);
+}
+
+double filtered_run_seconds(const struct filtered_run *filtered) {
+    const struct indexed_profile *indexed = filtered->run->indexed;
+    if (reaches_back(filtered))
+        return 0;
+    const double gap_ns = range_ns(indexed, time_range_overlap(filtered->range, filtered->gap));
+    return MAX(range_ns(indexed, filtered->range) - gap_ns, 0) / 1e9;
 }
 
 bool scale_check(enum scale scale, const struct analysis *analysis, struct error *error) {
@@ -41,7 +50,7 @@ bool scale_check(enum scale scale, const struct analysis *analysis, struct error
         return error_set(error, "%s is a level, so it has no rate per second", analysis->type.name);
     for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
         const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
-        if (time_range_reaches_back(filtered->range, filtered->profile, filtered->measure.type))
+        if (reaches_back(filtered))
             return error_set(error,
                              "the first snapshot of %s counts from an unknown time; for a rate per "
                              "second, leave it out with --since +1ms",

@@ -97,18 +97,27 @@ static void keep_last_readings(const struct profile *profile, uint32_t type, boo
 
 bool *time_range_select(struct time_range range, const struct profile *profile, uint32_t type,
                         bool every_reading) {
+    return time_range_select_around(range, NO_GAP, profile, type, every_reading);
+}
+
+bool *time_range_select_around(struct time_range range, struct time_range gap,
+                               const struct profile *profile, uint32_t type, bool every_reading) {
     const struct samples *samples = &profile->samples;
     const bool is_gauge = profile->types.items[type].is_gauge && !every_reading;
-    if (!samples->time_ns ||
-        (!is_gauge && range.since_ns == INT64_MIN && range.until_ns == INT64_MAX))
+    if (!samples->time_ns || (!is_gauge && time_range_is_empty(gap) &&
+                              range.since_ns == INT64_MIN && range.until_ns == INT64_MAX))
         return NULL;
     if (is_gauge && profile->snapshots.count) {
         const struct snapshot *last = time_range_last_snapshot(range, profile);
+        if (last && time_range_holds(gap, last->time_ns))
+            last = time_range_last_snapshot((struct time_range){range.since_ns, gap.since_ns},
+                                            profile);
         range.since_ns = last ? last->time_ns : INT64_MAX;
     }
     bool *selected = allocate(samples->count, sizeof *selected);
     for (size_t i = 0; i < samples->count; i++)
-        selected[i] = time_range_holds(range, samples->time_ns[i]);
+        selected[i] = time_range_holds(range, samples->time_ns[i]) &&
+                      !time_range_holds(gap, samples->time_ns[i]);
     if (is_gauge && !profile->snapshots.count)
         keep_last_readings(profile, type, selected);
     return selected;

@@ -16,6 +16,16 @@ struct time_range {
 };
 #define ALL_TIME ((struct time_range){INT64_MIN, INT64_MAX})
 
+#define NO_GAP ((struct time_range){0, 0})
+
+static inline bool time_range_is_empty(struct time_range range) {
+    return range.until_ns <= range.since_ns;
+}
+
+static inline struct time_range time_range_overlap(struct time_range a, struct time_range b) {
+    return (struct time_range){MAX(a.since_ns, b.since_ns), MIN(a.until_ns, b.until_ns)};
+}
+
 /* Narrows `*range` to the bounds, either of which may be NULL. */
 bool time_range_narrow(struct time_range *range, const struct indexed_profile *indexed,
                        const char *since, const char *until, struct error *error);
@@ -39,3 +49,6 @@ bool time_range_reaches_back(struct time_range range, const struct profile *prof
  * the last snapshot of a series, or else the last one of each stack and label set. */
 bool *time_range_select(struct time_range range, const struct profile *profile, uint32_t type,
                         bool every_reading);
+/* The same for what lies in the range and not in the gap. */
+bool *time_range_select_around(struct time_range range, struct time_range gap,
+                               const struct profile *profile, uint32_t type, bool every_reading);

@@ -107,8 +107,8 @@ static bool selects_same_samples(const struct filtered_run *filtered, uint32_t t
     const uint32_t own_type = filtered->measure.type;
     if (!profile->types.items[type].is_gauge && !profile->types.items[own_type].is_gauge)
         return true;
-    bool *own = time_range_select(filtered->range, profile, own_type, false);
-    bool *other = time_range_select(filtered->range, profile, type, false);
+    bool *own = time_range_select_around(filtered->range, filtered->gap, profile, own_type, false);
+    bool *other = time_range_select_around(filtered->range, filtered->gap, profile, type, false);
     const int64_t *values = profile_values(profile, type);
     bool is_same = true;
     for (size_t i = 0; (own || other) && is_same && i < profile->samples.count; i++)

@@ -16,9 +16,10 @@ static bool has_partner_everywhere(const struct run_set *run_set, struct profile
 /* A gauge has no total over time, so its total is that of the readings on show. */
 static int64_t whole_of(const struct filtered_run *filtered, uint32_t type) {
     const struct profile *profile = filtered->profile;
-    bool *counts = profile->types.items[type].is_gauge
-                       ? time_range_select(filtered->range, profile, type, false)
-                       : NULL;
+    bool *counts =
+        profile->types.items[type].is_gauge
+            ? time_range_select_around(filtered->range, filtered->gap, profile, type, false)
+            : NULL;
     if (!counts)
         return profile->types.items[type].total;
     const int64_t *values = profile_values(profile, type);

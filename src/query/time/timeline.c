@@ -18,8 +18,14 @@ static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
     return a;
 }
 
-/* Columns finer than the clock that took the samples would be a comb. */
-static uint64_t clock_step_ns(const struct samples *samples) {
+bool timeline_is_continuous(const struct analysis *over_time) {
+    for (size_t i = 0; i < over_time->filtered_runs.count; i++)
+        if (over_time->filtered_runs.items[i].profile->snapshots.count)
+            return false;
+    return !over_time->type.is_gauge;
+}
+
+uint64_t timeline_clock_step_ns(const struct samples *samples) {
     uint64_t step = 0;
     for (size_t i = 0; i < samples->count && step != 1; i++)
         if (samples->time_ns[i] != NO_TIME)
@@ -27,7 +33,7 @@ static uint64_t clock_step_ns(const struct samples *samples) {
     return MIN(step, 3600 * (uint64_t)NANOSECONDS_PER_SECOND);
 }
 
-static uint64_t round_step_ns(uint64_t least_ns) {
+uint64_t timeline_round_step_ns(uint64_t least_ns) {
     static const uint64_t seconds[] = {1,   2,   5,    10,   15,   30,    60,    120,  300,
                                        600, 900, 1800, 3600, 7200, 21600, 43200, 86400};
     for (uint64_t decade = 1; decade < (uint64_t)NANOSECONDS_PER_SECOND; decade *= 10)
@@ -68,8 +74,8 @@ static struct column_size size_columns(const struct analysis *over_time, size_t 
         /* A few samples to a column, or the chart shows only where each happened to fall. */
         const uint64_t columns = MIN(most_columns, MAX(profile->samples.count / 4, 20));
         const uint64_t step_ns =
-            round_step_ns(MAX(time_covered_ns(filtered->run->indexed) / columns + 1,
-                              clock_step_ns(&profile->samples)));
+            timeline_round_step_ns(MAX(time_covered_ns(filtered->run->indexed) / columns + 1,
+                                       timeline_clock_step_ns(&profile->samples)));
         size.step_ns = MAX(size.step_ns, step_ns);
     }
     return size;
@@ -83,6 +89,7 @@ static void divide_time(struct timeline *timeline, struct column_size size) {
              i += size.snapshots)
             VECTOR_PUSH(timeline->edges_ns, profile->snapshots.items[i].time_ns);
     } else {
+        timeline->step_ns = (int64_t)MIN(size.step_ns, INT64_MAX);
         for (uint64_t i = 0; i == 0 || i <= (time_covered_ns(indexed) - 1) / size.step_ns; i++)
             VECTOR_PUSH(timeline->edges_ns,
                         (int64_t)((uint64_t)indexed->start_ns + i * size.step_ns));
@@ -187,6 +194,7 @@ const struct analysis *timeline_analyse(const struct analysis *analysis, struct 
             continue;
         struct query scope = runs[side]->scope;
         scope.since = scope.until = NULL;
+        scope.excludes_times = false;
         run_set_add(&run_set, runs[side]->indexed, run_set.runs.count ? SIDE_NEW : SIDE_BASE,
                     &scope);
     }
@@ -196,12 +204,18 @@ const struct analysis *timeline_analyse(const struct analysis *analysis, struct 
     return over_time;
 }
 
+static struct timeline *new_bare(const struct analysis *over_time, size_t run) {
+    struct timeline *timeline = allocate_zeroed(1, sizeof *timeline);
+    timeline->analysis = over_time;
+    timeline->filtered = &over_time->filtered_runs.items[run];
+    timeline->run = run;
+    return timeline;
+}
+
 const struct timeline *timeline_new(const struct analysis *over_time, size_t run,
                                     size_t most_columns, struct time_range range) {
-    struct timeline *timeline = allocate_zeroed(1, sizeof *timeline);
-    const struct filtered_run *filtered = timeline->filtered = &over_time->filtered_runs.items[run];
-    timeline->analysis = over_time;
-    timeline->run = run;
+    struct timeline *timeline = new_bare(over_time, run);
+    const struct filtered_run *filtered = timeline->filtered;
     divide_time(timeline, size_columns(over_time, MAX(most_columns, 1)));
     timeline->entry_columns = allocate(filtered->count, sizeof *timeline->entry_columns);
     for (uint32_t entry = 0; entry < filtered->count; entry++) {
@@ -217,6 +231,39 @@ const struct timeline *timeline_new(const struct analysis *over_time, size_t run
         keep_last_readings(timeline);
     if (range.since_ns != INT64_MIN || range.until_ns != INT64_MAX)
         narrow(timeline, range);
+    return timeline;
+}
+
+const struct timeline *timeline_new_undivided(const struct analysis *over_time, size_t run,
+                                              int64_t end_ns) {
+    struct timeline *timeline = new_bare(over_time, run);
+    VECTOR_PUSH(timeline->edges_ns, timeline->filtered->run->indexed->start_ns);
+    VECTOR_PUSH(timeline->edges_ns, end_ns);
+    timeline->count = 1;
+    return timeline;
+}
+
+const struct timeline *timeline_new_window(const struct timeline *whole,
+                                           struct time_window window) {
+    struct timeline *timeline = new_bare(whole->analysis, whole->run);
+    const int64_t *edges_ns = whole->edges_ns.items;
+    const uint64_t covered_ns = (uint64_t)edges_ns[whole->count] - (uint64_t)edges_ns[0];
+    const uint64_t all =
+        window.step_ns ? (MAX(covered_ns, 1) - 1) / window.step_ns + 1 : whole->count;
+    const uint64_t first = MIN(window.first, all);
+    timeline->counted_before = whole->counted_before;
+    timeline->step_ns = window.step_ns ? (int64_t)MIN(window.step_ns, INT64_MAX) : whole->step_ns;
+    timeline->count = MIN(window.count, all - first);
+    for (uint64_t i = first; i <= first + timeline->count; i++) {
+        uint64_t from_start_ns = 0;
+        int64_t edge_ns = 0;
+        if (!window.step_ns)
+            edge_ns = edges_ns[i];
+        else if (__builtin_mul_overflow(i, window.step_ns, &from_start_ns) ||
+                 __builtin_add_overflow(edges_ns[0], from_start_ns, &edge_ns))
+            edge_ns = INT64_MAX;
+        VECTOR_PUSH(timeline->edges_ns, edge_ns);
+    }
     return timeline;
 }
 
@@ -259,13 +306,33 @@ struct short_text timeline_shared_bound_text(const struct timeline *timeline, si
                               : latest_ns);
 }
 
+bool timeline_shows_dates(const struct timeline *timeline) {
+    const struct indexed_profile *indexed = timeline->filtered->run->indexed;
+    const size_t snapshots = indexed->profile->snapshots.count;
+    return indexed->start_ns >= EARLIEST_DATE_NS &&
+           (snapshots ? offset_ns(indexed, indexed->end_ns) / (int64_t)snapshots >=
+                            NANOSECONDS_PER_SECOND / 2
+                      : timeline->step_ns >= NANOSECONDS_PER_SECOND);
+}
+
+/* Exact, so that neighbours differ however far one zooms; in the unit that suits the whole. */
+static struct short_text offset_label(int64_t from_start_ns, int64_t covered_ns) {
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    unsigned unit = 0;
+    while (unit + 1 < COUNT_OF(units) && covered_ns >= power_of_ten(3 * unit + 3))
+        unit++;
+    struct short_text label;
+    snprintf(label.text, sizeof label.text, "+%.40s%s",
+             decimal_format((struct decimal){from_start_ns, 3 * unit}).text, units[unit]);
+    return label;
+}
+
 struct short_text timeline_label(const struct timeline *timeline, int64_t time_ns) {
     const struct indexed_profile *indexed = timeline->filtered->run->indexed;
     const struct profile *profile = indexed->profile;
     const int64_t covered_ns = offset_ns(indexed, indexed->end_ns);
     struct short_text label;
-    if (indexed->start_ns >= EARLIEST_DATE_NS &&
-        covered_ns / (int64_t)timeline->count >= NANOSECONDS_PER_SECOND / 2) {
+    if (timeline_shows_dates(timeline)) {
         const struct short_text date = timestamp_format(time_ns);
         if (covered_ns > 86400 * NANOSECONDS_PER_SECOND)
             snprintf(label.text, sizeof label.text, "%.5s %.5s", date.text + 5, date.text + 11);
@@ -278,10 +345,7 @@ struct short_text timeline_label(const struct timeline *timeline, int64_t time_n
             number++;
         snprintf(label.text, sizeof label.text, "#%zu", number);
     } else {
-        snprintf(label.text, sizeof label.text, "+%.40s",
-                 time_ns == indexed->start_ns
-                     ? "0s"
-                     : quantity_format((double)offset_ns(indexed, time_ns), "ns").text);
+        label = offset_label(offset_ns(indexed, time_ns), covered_ns);
     }
     return label;
 }

@@ -1,0 +1,233 @@
+#include "query/time/stacking.h"
+
+#include "query/filter/label_filter.h"
+#include "query/results/row_search.h"
+
+enum { BANDS_BY_SIZE = 4, CANDIDATES = 250, MOMENTS = 128 };
+_Static_assert((int)ORIGIN_COUNT <= (int)NAMED_BANDS, "each origin has a band");
+
+/* A class is a group, a row, an origin or a label's value. */
+#define NO_CLASS UINT32_MAX
+
+struct classing {
+    const struct analysis *analysis;
+    const struct activity *const *activities;
+    const struct timeline *const *timelines;
+    enum stack_by by;
+    struct intern_table values;      /* of the label */
+    uint32_t *of_labels[SIDE_COUNT]; /* by run, then label set */
+    const struct row_search *marked; /* may be NULL */
+    size_t count;
+};
+
+/* A key that a sample has twice gives one value, as in a grouping. */
+static uint32_t *class_label_sets(struct classing *classing, const struct profile *profile,
+                                  const char *key) {
+    const uint32_t wanted = intern_find(&profile->strings, key, strlen(key));
+    uint32_t *classes = allocate(intern_count(&profile->label_sets), sizeof *classes);
+    struct buffer value = {0};
+    for (uint32_t id = 0; id < intern_count(&profile->label_sets); id++) {
+        const struct label_set set = profile_labels(profile, id);
+        buffer_clear(&value);
+        for (size_t i = 0; i < set.count; i++) {
+            struct short_text storage;
+            if (set.items[i].key != wanted)
+                continue;
+            buffer_separate(&value, ",");
+            buffer_add(&value, label_value(profile, &set.items[i], &storage));
+        }
+        classes[id] = value.length ? intern(&classing->values, value.data, value.length) : NO_CLASS;
+    }
+    buffer_release(&value);
+    return classes;
+}
+
+static uint32_t class_of(const struct classing *classing, size_t run, uint32_t group,
+                         uint32_t entry) {
+    const struct activity *activity = classing->activities[run];
+    const struct keyed_id ids = activity->filtered->entries[entry];
+    if (classing->by == STACK_BY_GROUP)
+        return group;
+    if (classing->by == STACK_BY_LABEL)
+        return classing->of_labels[run][activity->filtered->profile->samples.labels[ids.id]];
+    const struct holder holder = activity->holders[ids.key];
+    if (classing->by == STACK_BY_FUNCTION)
+        return holder.row ? holder.row : NO_CLASS;
+    const struct row *leaf = rows_get(&classing->analysis->rows, holder.leaf);
+    return leaf->role == ROW_FRAME ? leaf->origin : NO_CLASS;
+}
+
+/* An entry whose band depends on its class. */
+struct classed {
+    size_t run;
+    uint32_t entry, class;
+};
+
+/* Gives the other entries their bands, in `stacking`, if that is not NULL. */
+static inline void visit_classed(const struct classing *classing, struct stacking *stacking,
+                                 void (*visit)(void *context, struct classed classed),
+                                 void *context) {
+    for (size_t run = 0; run < classing->analysis->filtered_runs.count; run++) {
+        const struct filtered_run *filtered = classing->activities[run]->filtered;
+        const uint32_t *columns = classing->timelines[run]->entry_columns;
+        for (size_t i = 0; i < filtered->segments.count; i++) {
+            const struct segment segment = filtered->segments.items[i];
+            for (uint32_t entry = segment.first; entry < segment.end; entry++) {
+                const uint8_t band =
+                    columns && columns[entry] == NO_COLUMN ? NO_BAND
+                    : classing->marked &&
+                            row_search_holds(classing->marked, run, filtered->entries[entry].key)
+                        ? BAND_MARKED
+                        : BAND_OTHER;
+                const uint32_t class =
+                    band == BAND_OTHER ? class_of(classing, run, segment.group, entry) : NO_CLASS;
+                if (stacking)
+                    stacking->bands[run][entry] = band;
+                if (class != NO_CLASS)
+                    visit(context, (struct classed){run, entry, class});
+            }
+        }
+    }
+}
+
+struct candidate {
+    uint32_t class;
+    double size, peak;
+};
+
+struct choosing {
+    const struct classing *classing;
+    struct stacking *stacking;
+    double *sizes;   /* by class */
+    uint8_t *places; /* by class: its candidate plus one, and later its band; else 0 */
+    double *moments; /* by candidate, then moment */
+};
+
+static double size_of(const struct choosing *choosing, struct classed classed) {
+    return (double)magnitude(
+        filtered_run_value(choosing->classing->activities[classed.run]->filtered, classed.entry));
+}
+
+static void add_size(void *context, struct classed classed) {
+    const struct choosing *choosing = context;
+    choosing->sizes[classed.class] += size_of(choosing, classed);
+}
+
+static void add_moment(void *context, struct classed classed) {
+    const struct choosing *choosing = context;
+    const struct filtered_run *filtered = choosing->classing->activities[classed.run]->filtered;
+    const struct indexed_profile *indexed = filtered->run->indexed;
+    const int64_t time_ns =
+        samples_time(&filtered->profile->samples, filtered->entries[classed.entry].id);
+    if (!choosing->places[classed.class] || time_ns == NO_TIME)
+        return;
+    const uint64_t step_ns =
+        ((uint64_t)indexed->end_ns - (uint64_t)indexed->start_ns) / MOMENTS + 1;
+    const uint64_t moment = ((uint64_t)time_ns - (uint64_t)indexed->start_ns) / step_ns;
+    choosing->moments[(choosing->places[classed.class] - 1U) * (size_t)MOMENTS +
+                      MIN(moment, MOMENTS - 1)] += size_of(choosing, classed);
+}
+
+static void set_band(void *context, struct classed classed) {
+    const struct choosing *choosing = context;
+    if (choosing->places[classed.class])
+        choosing->stacking->bands[classed.run][classed.entry] = choosing->places[classed.class];
+}
+
+static int compare_sizes(const void *left, const void *right) {
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->class, b->class);
+}
+
+static int compare_peaks(const void *left, const void *right) {
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    return a->peak != b->peak ? COMPARE(b->peak, a->peak) : compare_sizes(left, right);
+}
+
+static void prefer_peaks(struct choosing *choosing, struct candidate *candidates, size_t count) {
+    choosing->moments = allocate_zeroed(count * MOMENTS, sizeof(double));
+    for (size_t i = 0; i < count; i++)
+        choosing->places[candidates[i].class] = (uint8_t)(i + 1);
+    visit_classed(choosing->classing, NULL, add_moment, choosing);
+    for (size_t i = 0; i < count * MOMENTS; i++)
+        candidates[i / MOMENTS].peak = MAX(candidates[i / MOMENTS].peak, choosing->moments[i]);
+    memset(choosing->places, 0, choosing->classing->count);
+    free(choosing->moments);
+    qsort(candidates + BANDS_BY_SIZE, count - BANDS_BY_SIZE, sizeof *candidates, compare_peaks);
+    qsort(candidates, NAMED_BANDS, sizeof *candidates, compare_sizes);
+}
+
+static void name_band(const struct choosing *choosing, size_t band, uint32_t class) {
+    const struct classing *classing = choosing->classing;
+    struct buffer name = {0};
+    if (classing->by == STACK_BY_FUNCTION) {
+        choosing->stacking->rows[band] = rows_get(&classing->analysis->rows, class);
+    } else if (classing->by == STACK_BY_LABEL) {
+        choosing->stacking->names[band] = span_copy(intern_span(&classing->values, class));
+    } else {
+        /* The key is on screen already, in the grouping's chip. */
+        analysis_add_group_name(classing->analysis, class, &name);
+        const char *equals = strchr(buffer_text(&name), '=');
+        choosing->stacking->names[band] = string_copy(equals ? equals + 1 : buffer_text(&name));
+    }
+    buffer_release(&name);
+}
+
+static void choose_bands(struct choosing *choosing) {
+    VECTOR(struct candidate) candidates = {0};
+    choosing->sizes = allocate_zeroed(choosing->classing->count, sizeof(double));
+    visit_classed(choosing->classing, NULL, add_size, choosing);
+    for (uint32_t class = 0; class < choosing->classing->count; class ++)
+        if (choosing->sizes[class] > 0)
+            VECTOR_PUSH(candidates, (struct candidate){class, choosing->sizes[class], 0});
+    free(choosing->sizes);
+    VECTOR_SORT(candidates, compare_sizes);
+    if (candidates.count > NAMED_BANDS)
+        prefer_peaks(choosing, candidates.items, MIN(candidates.count, CANDIDATES));
+    for (size_t i = 0; i < MIN(candidates.count, NAMED_BANDS); i++) {
+        choosing->places[candidates.items[i].class] = (uint8_t)(i + 1);
+        name_band(choosing, i + 1, candidates.items[i].class);
+    }
+    VECTOR_RELEASE(candidates);
+}
+
+struct stacking stacking_new(const struct activity *const *activities,
+                             const struct timeline *const *timelines, struct stack_choice choice,
+                             uint32_t marked_row) {
+    const struct analysis *analysis = activities[0]->analysis;
+    struct stacking stacking = {0};
+    struct classing classing = {analysis, activities, timelines, .by = choice.by};
+    if (marked_row != INTERN_NONE)
+        classing.marked = row_search_new_for_row(analysis, marked_row);
+    for (size_t run = 0; run < analysis->filtered_runs.count; run++) {
+        const struct filtered_run *filtered = activities[run]->filtered;
+        stacking.bands[run] = allocate(filtered->count, 1);
+        if (choice.by == STACK_BY_LABEL)
+            classing.of_labels[run] = class_label_sets(&classing, filtered->profile, choice.key);
+    }
+    classing.count = choice.by == STACK_BY_GROUP      ? intern_count(&analysis->groups)
+                     : choice.by == STACK_BY_FUNCTION ? rows_count(&analysis->rows)
+                     : choice.by == STACK_BY_ORIGIN   ? ORIGIN_COUNT
+                                                      : intern_count(&classing.values);
+    struct choosing choosing = {&classing, &stacking, .places = allocate_zeroed(classing.count, 1)};
+    if (choice.by != STACK_BY_ORIGIN)
+        choose_bands(&choosing);
+    for (size_t origin = 0; choice.by == STACK_BY_ORIGIN && origin < ORIGIN_COUNT; origin++)
+        choosing.places[origin] = (uint8_t)(origin + 1);
+    visit_classed(&classing, &stacking, set_band, &choosing);
+    free(choosing.places);
+    for (size_t run = 0; run < SIDE_COUNT; run++)
+        free(classing.of_labels[run]);
+    intern_release(&classing.values);
+    row_search_free(classing.marked);
+    return stacking;
+}
+
+void stacking_release(struct stacking *stacking) {
+    for (size_t band = 0; band < BAND_COUNT; band++)
+        free(stacking->names[band]);
+    for (size_t run = 0; run < SIDE_COUNT; run++)
+        free(stacking->bands[run]);
+}
