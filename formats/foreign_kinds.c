@@ -191,8 +191,8 @@ const struct foreign_kind foreign_kinds[] = {
      "^Statistical profiling result from |^ +ticks +total +nonlib +name", NODE},
     {"a V8 heap snapshot", "\\A\\{\"snapshot\":\\s*\\{\"meta\"",
      "it holds objects but no stacks; record with: node --heap-prof PROGRAM"},
-    {"a profile of the Firefox Profiler or samply",
-     "\\A\\s*\\{[\\s\\S]*\"(preprocessedProfileVersion|stackwalk|stackTable)\"\\s*:", PERF},
+    {"samply's file of names", "\\A\\s*\\{\\s*\"string_table\"\\s*:",
+     "open the profile beside it, which takes its names from this file"},
 
     /* Haskell and .NET */
     {"GHC's time and allocation report",

@@ -169,6 +169,7 @@ static uint32_t map_mapping(struct joining *joining, uint32_t id) {
     mapping.path = map_string(joining, mapping.path);
     mapping.build_id = map_string(joining, mapping.build_id);
     mapping.symbols_path = map_string(joining, mapping.symbols_path);
+    mapping.debug_id = map_string(joining, mapping.debug_id);
     if (joining->options->rewrite_mapping)
         mapping =
             joining->options->rewrite_mapping(joining->options->context, joining->into, mapping);

@@ -59,8 +59,12 @@ struct mapping {
     /* For generated code, the jit-PID.dump that the process mapped. For the kernel and modules, the
      * kallsyms that was saved with the recording. */
     uint32_t symbols_path;
-    uint32_t unused;
+    uint32_t debug_id; /* Breakpad's, in lower case, by which samply's sidecar knows the file */
 };
+
+/* As the limit of a mapping that starts at 0: addresses count from where the file's first byte is
+ * loaded, whatever address it was linked for. */
+#define MAPPING_FROM_BASE (UINT64_C(1) << 32)
 
 struct label {
     int64_t number;

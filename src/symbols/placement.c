@@ -96,6 +96,8 @@ struct placement placement_find(const struct elf_file *file, const struct mappin
         return (struct placement){.bias = find_kernel_bias(file, mapping)};
     if (!mapping->path && !mapping->start)
         return as_linked;
+    if (!mapping->start && !mapping->file_offset && mapping->limit == MAPPING_FROM_BASE)
+        return (struct placement){.bias = -file->base};
     if (!mapping->start && !mapping->limit) {
         /* perf script prints offsets in call chains, but a lone address as it was sampled. */
         const bool is_as_linked =

@@ -5,6 +5,7 @@
 #include "base/timestamp.h"
 #include "model/join.h"
 #include "model/series.h"
+#include "workspace/sidecar.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -31,8 +32,8 @@ bool collection_list_folder(const char *folder, string_vector *paths, struct err
         return error_set(error, "%s: cannot open: %s", folder, strerror(errno));
     for (const struct dirent *entry = readdir(directory); entry; entry = readdir(directory)) {
         struct stat status;
-        if (entry->d_name[0] != '.' && fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 &&
-            S_ISREG(status.st_mode))
+        if (entry->d_name[0] != '.' && !sidecar_has_name(entry->d_name) &&
+            fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
             VECTOR_PUSH(*paths, collection_path(folder, entry->d_name));
     }
     closedir(directory);

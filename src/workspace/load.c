@@ -6,6 +6,7 @@
 #include "symbols/binary_map.h"
 #include "symbols/symbolize.h"
 #include "symbols/unwind/unwind.h"
+#include "workspace/sidecar.h"
 #include "workspace/weights.h"
 
 #include <strings.h>
@@ -142,7 +143,11 @@ static struct builder *refine_profile(struct builder *builder, const char *input
         return NULL;
     }
     add_reader_uses(builder_profile(builder), options);
-    return load_names(builder, input, options, error);
+    builder = load_names(builder, input, options, error);
+    /* Second, as a binary has lines and inlined calls too. */
+    if (builder && (!options->no_symbolize || options->keeps_sidecars))
+        sidecar_add_names(builder, input);
+    return builder;
 }
 
 struct builder *load_input(const char *input, const struct load_options *options,

@@ -12,6 +12,7 @@ struct load_options {
     struct option_uses *uses; /* takes what each input made of the options; may be NULL */
 
     bool no_symbolize;
+    bool keeps_sidecars; /* even so, names that a profiler wrote beside its profile are used */
     string_vector binaries;
     bool shows_code; /* so the binaries have a use even if every frame has a name */
 
@@ -24,7 +25,8 @@ struct load_options {
 
 /* For checks: binaries that happen to be on this machine must not change a result. */
 static inline void load_use_only_given_binaries(struct load_options *options) {
-    options->no_symbolize |= !options->binaries.count && !options->read.symbol_folders.count;
+    if (!options->no_symbolize && !options->binaries.count && !options->read.symbol_folders.count)
+        options->no_symbolize = options->keeps_sidecars = true;
 }
 
 /* An input that is not simply a stream of bytes from a file. src/workspace/NAME/open.c defines

@@ -184,6 +184,7 @@ static const struct {
     {"deepflow-api", NULL, NULL},
     {"dtrace", after_a_value, NULL},
     {"eu-stack", after_a_frame, NULL},
+    {"firefox", NULL, NULL},
     {"folded", anywhere, may_be_typed},
     {"gdb", in_last_thread, beside_last_threads_frames},
     {"go-text", after_go_rows, NULL},

@@ -96,7 +96,7 @@ TEST(constructed_files_of_other_profilers_are_named) {
          "Xdebug profile"},
         {"TRACE START [2026-03-03 10:00:00]\n    0.0002     393000   -> {main}() a.php:0\n",
          "Xdebug trace"},
-        {"{\"meta\":{\"interval\":1,\"stackwalk\":1},\"threads\":[]}", "Firefox"},
+        {"{\"string_table\":[\"UNKNOWN\"],\"data\":[]}", "samply's file of names"},
         {"# HELP up Whether it is\n# TYPE up gauge\nup 1\n", "Prometheus"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
