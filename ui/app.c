@@ -130,8 +130,11 @@ static void act_by_default(struct app *app, enum action action) {
     } else if (action == ACTION_COMPARE_REST || action == ACTION_STACK) {
         session_say(session, ROLE_TEXT, "This is for the Timeline (%s) of a profile that has time.",
                     session_key(session, "view timeline").text);
+    } else if (action >= ACTION_ZOOM_IN && action <= ACTION_PREVIOUS_THREAD) {
+        session_say(session, ROLE_TEXT, "This is for the Chart (%s) of a profile that has time.",
+                    session_key(session, "view chart").text);
     } else if (action == ACTION_NEXT_PANE) {
-        session_say(session, ROLE_TEXT, "Flame and Callers have panes.");
+        session_say(session, ROLE_TEXT, "Flame, Callers and Chart have panes.");
     } else if (action == ACTION_EDIT && session->display.view != &view_source) {
         session_open_view(session, &view_source);
         app->waiting_action = action;

@@ -173,7 +173,7 @@ void header_draw_tabs(struct session *session, struct area row, button_vector *b
     int count = 0;
     int roomy_width = 0;
     for (size_t i = 0; i < VIEW_COUNT; i++) {
-        if (!view_has_tab(all_views[i], session->options))
+        if (!view_has_tab(all_views[i], session))
             continue;
         count++;
         roomy_width += (int)strlen(all_views[i]->title) + 4;
@@ -184,7 +184,7 @@ void header_draw_tabs(struct session *session, struct area row, button_vector *b
         const struct style style = session_style(session, is_current ? ROLE_TAB_ACTIVE : ROLE_TAB);
         const bool is_named = is_current || roomy_width - count <= row.canvas->width;
         const struct area start = row;
-        if (!view_has_tab(view, session->options))
+        if (!view_has_tab(view, session))
             continue;
         area_printf(&row, style, " %s%s%s%s", tab_key(session, view).text, is_named ? " " : "",
                     is_named ? view->title : "",

@@ -63,7 +63,7 @@ static bool index_names(struct sidecar *sidecar, const struct json_value *root,
     span_vector strings = {0};
     span_vector symbols = {0};
     JSON_FOR_EACH(string, json_member(root, "string_table"))
-        VECTOR_PUSH(strings, string->text);
+    VECTOR_PUSH(strings, string->text);
     bool ok = json_is(libraries, JSON_ARRAY) || error_set(error, "there is no array \"data\"");
     size_t number = 0;
     for (const struct json_value *library = json_first(libraries); ok && library;
@@ -83,8 +83,9 @@ static bool index_names(struct sidecar *sidecar, const struct json_value *root,
     return ok;
 }
 
-static void name_frame(void *context, struct builder *builder, struct frame frame,
-                       id_vector *frames) {
+static void name_frame(void *context, struct builder *builder, uint32_t frame_id,
+                       struct frame frame, id_vector *frames) {
+    (void)frame_id;
     struct sidecar *sidecar = context;
     const struct mapping *mapping = profile_mapping(builder_profile(builder), frame.mapping);
     if (!frame.name && !frame.system_name && mapping->debug_id) {

@@ -23,10 +23,16 @@ static void add_repeated(struct buffer *line, char byte, int count) {
 static void add_name(const struct printing *printing, uint32_t id, int room, struct buffer *out) {
     const struct row *row = rows_get(&printing->chart->analysis->rows, id);
     struct buffer safe = {0};
-    text_add_safe(&safe, printing->short_names && row->role == ROW_FRAME
-                             ? short_names_get(printing->short_names, id)
-                             : row->name);
-    if (room > 0 && text_width(buffer_span(&safe)) <= (size_t)room) {
+    struct buffer name = {0};
+    if (printing->short_names && row->role == ROW_FRAME)
+        short_names_add_fitted(printing->short_names, id,
+                               (struct name_fit){(size_t)MAX(room, 1), "~", true}, &name);
+    else
+        buffer_add(&name, row->name);
+    text_add_safe(&safe, buffer_span(&name));
+    buffer_release(&name);
+    if (room > 0 && text_width(buffer_span(&safe)) <= (size_t)room &&
+        (room >= LEAST_CUT_NAME_WIDTH || !strchr(buffer_text(&safe), '~'))) {
         buffer_add(out, buffer_span(&safe));
     } else if (room >= LEAST_CUT_NAME_WIDTH) {
         buffer_add(out, text_head_within(buffer_span(&safe), (size_t)room - 1));
@@ -123,7 +129,7 @@ static void print_text(const struct report *report, const struct chart *chart, i
         fprintf(report->out, "\n(%zu less busy threads left out; -n 0 shows all)\n",
                 chart->tracks.count - report->limit);
     buffer_release(&text);
-    short_names_free(printing.short_names);
+    short_names_release(printing.short_names);
 }
 
 struct listing_of_calls {

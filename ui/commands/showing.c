@@ -28,7 +28,7 @@ static bool step_view(struct session *session, bool forwards) {
                                                                 : session->display.view);
     do
         index = (index + (forwards ? 1 : VIEW_COUNT - 1)) % VIEW_COUNT;
-    while (!view_has_tab(all_views[index], session->options));
+    while (!view_has_tab(all_views[index], session));
     session_open_view(session, all_views[index]);
     return true;
 }

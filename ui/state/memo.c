@@ -1,5 +1,6 @@
 #include "ui/state/memo.h"
 
+#include "query/chart/chart.h"
 #include "query/time/activity.h"
 
 struct memo {
@@ -10,6 +11,7 @@ struct memo {
     struct label_totals labels;
     const struct analysis *over_time;
     const struct activity *activities[SIDE_COUNT]; /* by run of that */
+    const struct chart *chart;
 };
 
 struct memo *memo_new(const struct answer *answer) {
@@ -43,6 +45,7 @@ void memo_free(struct memo *memo) {
     for (size_t run = 0; run < SIDE_COUNT; run++)
         activity_free(memo->activities[run]);
     analysis_free(memo->over_time);
+    chart_free(memo->chart);
     free(memo);
 }
 
@@ -102,4 +105,10 @@ const struct activity *memo_activity(struct memo *memo, size_t run) {
     if (!memo->activities[run])
         memo->activities[run] = activity_new(memo->over_time, run);
     return memo->activities[run];
+}
+
+const struct chart *memo_chart(struct memo *memo, struct error *error) {
+    if (!memo->chart)
+        memo->chart = chart_new(memo->answer->analysis, CHART_CUT_TO_RANGE, error);
+    return memo->chart;
 }

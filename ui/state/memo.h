@@ -7,6 +7,7 @@
 #include "ui/state/answer.h"
 
 struct activity;
+struct chart;
 
 /* The functions of one group: as totals, or in a comparison as changes. */
 struct table {
@@ -32,3 +33,5 @@ const struct label_totals *memo_labels(struct memo *memo);
 const struct analysis *memo_over_time(struct memo *memo, struct error *error);
 /* Of a run of that, which must have been made. */
 const struct activity *memo_activity(struct memo *memo, size_t run);
+/* NULL, with the reason, if there is none. */
+const struct chart *memo_chart(struct memo *memo, struct error *error);

@@ -1,5 +1,7 @@
 #include "ui/state/view.h"
 
+#include "query/chart/chart.h"
+
 #define LIST_VIEW(name) &view_##name,
 const struct view *const all_views[VIEW_COUNT] = {EACH_VIEW(LIST_VIEW)};
 
@@ -32,8 +34,11 @@ bool view_is_available(const struct view *view, const struct viewer_options *opt
     return !view->needs_expectations || options->expectations;
 }
 
-bool view_has_tab(const struct view *view, const struct viewer_options *options) {
-    return !view->has_no_tab && view_is_available(view, options);
+bool view_has_tab(const struct view *view, const struct session *session) {
+    struct error ignored;
+    return !view->has_no_tab && view_is_available(view, session->options) &&
+           (!view->needs_order || view == session->display.view ||
+            (session->answer && chart_check_order(session->answer->analysis, &ignored)));
 }
 
 bool view_has_content(const struct view *view, const struct answer *answer) {

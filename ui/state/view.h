@@ -32,6 +32,7 @@ struct view {
     struct hint hints[12];
     bool has_no_tab;
     bool needs_expectations;
+    bool needs_order;        /* of time; without it, it has a tab only while it is open */
     bool works_when_empty;   /* else the app says why there is nothing to show */
     bool searches_functions; /* else a search is for the text of its lines */
     bool selects_calls;      /* else only functions */
@@ -85,6 +86,6 @@ size_t view_index(const struct view *view);
 /* The view that the viewer opens on, unless it is told another. */
 const struct view *view_at_first(const struct viewer_options *options);
 bool view_is_available(const struct view *view, const struct viewer_options *options);
-bool view_has_tab(const struct view *view, const struct viewer_options *options);
+bool view_has_tab(const struct view *view, const struct session *session);
 /* Whether it has anything to show of an answer, which may be NULL. */
 bool view_has_content(const struct view *view, const struct answer *answer);

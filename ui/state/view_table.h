@@ -13,6 +13,7 @@
     ROW(asm)           \
     ROW(info)          \
     ROW(checks)        \
+    ROW(chart)         \
     ROW(help)
 // clang-format on
 

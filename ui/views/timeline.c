@@ -207,11 +207,11 @@ static bool go_back(struct session *session, struct timeline_view *view) {
 }
 
 static void enter(struct session *session, struct timeline_view *view) {
-    const struct view *chart = view->lanes.has_cursor ? view_find("chart") : NULL;
-    if (!chart || view->window.has_range)
+    const bool opens_chart = view->lanes.has_cursor && view_has_tab(&view_chart, session);
+    if (!opens_chart || view->window.has_range)
         range_keep(session, &view->window);
-    if (chart)
-        session_open_view(session, chart);
+    if (opens_chart)
+        session_open_view(session, &view_chart);
 }
 
 static bool sort_lanes(struct session *session, struct timeline_view *view) {

@@ -32,7 +32,7 @@ static enum exit_status run_chart(struct arguments *arguments, struct error *err
         report_chart(&report, chart, width_of_output());
     } else {
         const struct profile *profile = report.analysis->filtered_runs.items[0].profile;
-        error_wrap(error, "%s has no chart", profile_text(profile, profile->meta.name));
+        error_prepend(error, "%s has no chart", profile_text(profile, profile->meta.name));
     }
     chart_free(chart);
     analysis_free(report.analysis);

@@ -241,7 +241,7 @@ static void build(struct chart *chart, const struct analysis *source, struct int
     summarise(&building);
 }
 
-static bool check_has_order(const struct analysis *analysis, struct error *error) {
+bool chart_check_order(const struct analysis *analysis, struct error *error) {
     const struct filtered_run *filtered = &VECTOR_LAST(analysis->filtered_runs);
     if (filtered->profile->snapshots.count)
         return error_set(error,
@@ -266,7 +266,7 @@ static const struct analysis *analyse_from_start(const struct analysis *analysis
 
 const struct chart *chart_new(const struct analysis *analysis, enum chart_edges edges,
                               struct error *error) {
-    if (!check_has_order(analysis, error))
+    if (!chart_check_order(analysis, error))
         return NULL;
     const struct filtered_run *filtered = &VECTOR_LAST(analysis->filtered_runs);
     const struct sample_lengths lengths =

@@ -59,6 +59,8 @@ enum chart_edges {
     CHART_WHOLE_SAMPLES, /* it has the samples that the analysis counts, wherever they end */
 };
 
+/* Whether its samples have an order of time. */
+bool chart_check_order(const struct analysis *analysis, struct error *error);
 /* Borrows the analysis. Of a comparison it takes the last run. NULL, with the reason, if the
  * samples have no order of time or the task is cancelled. */
 const struct chart *chart_new(const struct analysis *analysis, enum chart_edges edges,

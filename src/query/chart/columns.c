@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { PROBES = 9, TICK_SPACING = 14 };
 #define NARROWEST_BAR 1.5 /* in columns */

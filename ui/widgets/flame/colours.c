@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define SWATCH "■"
+enum { MID_GREY = COLOUR_RGB | 0x606060 };
 enum { WHITE = COLOUR_RGB | 0xffffff, BLACK = COLOUR_RGB, HEAT_STEPS = 4, LONGEST_PACKAGE = 24 };
 
 static int compare_packages(const void *left, const void *right) {
@@ -119,23 +120,35 @@ static struct style shade(struct style style, const struct row *row) {
     return style;
 }
 
-struct style flame_call_style(const struct session *session, const package_shares *packages,
-                              const struct call *call) {
+struct style flame_row_style(const struct session *session, const package_shares *packages,
+                             uint32_t id) {
     const struct hot_spots *spots = &session->answer->hot_spots;
-    const struct row *row = rows_get(&session->answer->analysis->rows, call->row);
-    if (session->answer->comparison && row->role != ROW_ROOT)
-        return style_by_change(session, call);
+    const struct row *row = rows_get(&session->answer->analysis->rows, id);
     if (row->role != ROW_FRAME)
         return session_style(session, row->role == ROW_GROUP ? ROLE_BAR_GROUP : ROLE_BAR_QUIET);
     if (session->display.colouring == COLOUR_BY_SELF)
-        return style_by_heat(session, (double)spots->self_sizes[call->row] /
-                                          (double)MAX(spots->largest_self, 1));
+        return style_by_heat(session,
+                             (double)spots->self_sizes[id] / (double)MAX(spots->largest_self, 1));
     if (role_of_kind(row->kind) != ROLE_BAR)
         return shade(session_style(session, role_of_kind(row->kind)), row);
     return shade(session->display.colouring == COLOUR_BY_PACKAGE
                      ? style_by_package(session, packages, row)
                      : session_style(session, origin_role(row->origin)),
                  row);
+}
+
+struct style flame_call_style(const struct session *session, const package_shares *packages,
+                              const struct call *call) {
+    return session->answer->comparison &&
+                   rows_get(&session->answer->analysis->rows, call->row)->role != ROW_ROOT
+               ? style_by_change(session, call)
+               : flame_row_style(session, packages, call->row);
+}
+
+struct style flame_dim_ink(struct style bar) {
+    struct style ink = flame_ink(bar);
+    ink.foreground = colour_blend(ink.foreground, MID_GREY, 0.45);
+    return ink;
 }
 
 struct style flame_ink(struct style bar) {

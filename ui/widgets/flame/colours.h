@@ -16,9 +16,14 @@ package_shares package_shares_find(const struct answer *answer);
 void package_shares_release(package_shares *packages);
 
 /* The packages are needed only to colour by them. */
+struct style flame_row_style(const struct session *session, const package_shares *packages,
+                             uint32_t id);
+/* The same, or in a comparison by its change. */
 struct style flame_call_style(const struct session *session, const package_shares *packages,
                               const struct call *call);
 /* The colour of a bar as a foreground, for glyphs that fill part of a cell. */
 struct style flame_ink(struct style bar);
+/* The same for calls that are too narrow to draw. */
+struct style flame_dim_ink(struct style bar);
 void flame_draw_legend(const struct session *session, const package_shares *packages,
                        struct area row);

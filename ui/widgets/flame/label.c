@@ -8,8 +8,7 @@
 /* A name cut to fewer columns is a riddle. */
 enum { LEAST_CUT_NAME_WIDTH = 6, LINK_WIDTH = 3, MARK_WIDTH = 3 };
 
-/* NULL if it would not be readable. */
-static char *fitted_name(const struct session *session, const struct call *call, int room) {
+char *bar_fitted_name(const struct session *session, const struct call *call, int room) {
     const struct row *row = rows_get(&session->answer->analysis->rows, call->row);
     struct buffer name = {0};
     const struct short_text repeats = decimal_format((struct decimal){call->repeats, 0});
@@ -50,7 +49,7 @@ static bool extend(struct bar_label *label, const struct session *session,
     const uint32_t id =
         is_before ? edge.parent : calltree_ancestor(tree, calls.end, edge.depth + 1);
     const bool is_last = id == (is_before ? calls.head : calls.end);
-    char *text = fitted_name(session, &tree->calls.items[id], INT16_MAX);
+    char *text = bar_fitted_name(session, &tree->calls.items[id], INT16_MAX);
     const int width =
         text ? label->width + LINK_WIDTH + columns_of(span_of(text)) - is_last * MARK_WIDTH
              : INT_MAX;
@@ -72,13 +71,14 @@ struct bar_label bar_label_new(const struct session *session, const struct callt
     struct bar_label label = {.hides_before = focus != calls.head,
                               .hides_after = focus != calls.end};
     const struct call *call = &tree->calls.items[focus];
-    char *text =
-        room > marks_width(&label) ? fitted_name(session, call, room - marks_width(&label)) : NULL;
+    char *text = room > marks_width(&label)
+                     ? bar_fitted_name(session, call, room - marks_width(&label))
+                     : NULL;
     /* A whole name says more than the marks. */
     if (marks_width(&label) && (!text || strstr(text, "…"))) {
         free(text);
         label.hides_before = label.hides_after = false;
-        text = room > 0 ? fitted_name(session, call, room) : NULL;
+        text = room > 0 ? bar_fitted_name(session, call, room) : NULL;
     }
     if (!text)
         return (struct bar_label){0};

@@ -16,6 +16,9 @@ struct bar_label {
     int width;
 };
 
+/* For the caller to free; NULL if it would not be readable. */
+char *bar_fitted_name(const struct session *session, const struct call *call, int room);
+
 /* Of a chain, as many names around `focus` as fit, while `spared` columns stay free. */
 struct bar_label bar_label_new(const struct session *session, const struct calltree *tree,
                                struct chain calls, uint32_t focus, int room, int spared);
