@@ -58,6 +58,12 @@ static void read_weights(struct speedscope *file, struct speedscope_part *part) 
         speedscope_put_number(part, weight);
 }
 
+static void read_times(struct json_reader *json, struct speedscope_part *part) {
+    json_enter(json, JSON_ARRAY);
+    for (int64_t time_ns = 0; json_next_item(json) && json_read_integer(json, &time_ns);)
+        spool_put(&part->saved_times, time_ns);
+}
+
 static void read_extension(struct speedscope *file, struct speedscope_part *part) {
     json_enter(file->json, JSON_OBJECT);
     for (struct span key; json_next_member(file->json, &key);) {
@@ -65,6 +71,10 @@ static void read_extension(struct speedscope *file, struct speedscope_part *part
             part->saved_type = speedscope_read_text(file);
         else if (span_is(key, "unit"))
             part->saved_unit = speedscope_read_text(file);
+        else if (span_is(key, "thread"))
+            part->saved_thread = speedscope_read_text(file);
+        else if (span_is(key, "times"))
+            read_times(file->json, part);
         else
             json_skip(file->json);
     }
@@ -117,11 +127,13 @@ bool speedscope_read_part(struct speedscope *file) {
         read_member(file, &part, key);
     if (json_ok(file->json)) {
         const bool is_added = speedscope_add_part(file, &part);
-        if (!spool_check(&part.stacks, error) || !spool_check(&part.numbers, error) || !is_added)
+        if (!spool_check(&part.stacks, error) || !spool_check(&part.numbers, error) ||
+            !spool_check(&part.saved_times, error) || !is_added)
             json_fail(file->json, "in the profile \"%.*s\", which ends here: %s",
                       SPAN_QUOTE(builder_string(file->reader->builder, part.name)), error->text);
     }
     spool_release(&part.stacks);
     spool_release(&part.numbers);
+    spool_release(&part.saved_times);
     return json_ok(file->json);
 }

@@ -76,17 +76,23 @@ static bool add_sampled(struct speedscope *file, struct speedscope_part *part,
         return error_set(file->reader->error,
                          "there are %" PRIu64 " samples but %" PRIu64 " weights",
                          part->stacks.count, part->numbers.count / 2);
+    const bool has_times = part->saved_type && part->saved_times.count;
+    if (has_times && part->saved_times.count != part->stacks.count)
+        return error_set(file->reader->error, "there are %" PRIu64 " samples but %" PRIu64 " times",
+                         part->stacks.count, part->saved_times.count);
     fine time = to_fine(part->start);
     fine previous = 0;
     for (uint64_t i = 0; i < part->stacks.count; i++) {
         const fine weight = take_number(part);
+        if (has_times)
+            time = (fine)spool_take(&part->saved_times) * BILLION;
         if (!add_sample(adding, (uint32_t)spool_take(&part->stacks), time, weight))
             return false;
         file->has_uneven_weights |= i && weight != previous;
         time += MAX(weight, 0);
         previous = weight;
     }
-    if (adding->unit_ns && part->stacks.count)
+    if (adding->unit_ns && part->stacks.count && !has_times)
         builder_note(file->reader->builder, NOTE_INFO,
                      "the times of samples are their weights laid end to end");
     return true;
@@ -97,6 +103,8 @@ static bool add_evented(struct speedscope *file, struct speedscope_part *part,
     uint32_t stack = 0;
     fine since = 0;
     file->has_uneven_weights = true;
+    builder_set_timing(file->reader->builder, adding->type,
+                       adding->unit_ns ? TIMING_LENGTH : TIMING_SAMPLED);
     for (uint64_t i = 0; i < part->stacks.count; i++) {
         const fine at = take_number(part);
         if (i && at < since)
@@ -186,12 +194,21 @@ static bool describe_foreign(struct speedscope *file, struct adding *adding,
     return find_type(adding, "time", unit.name);
 }
 
+static bool describe_saved(struct adding *adding, const struct speedscope_part *part) {
+    struct builder *builder = adding->reader->builder;
+    if (part->saved_thread) {
+        struct label label =
+            builder_text_label(builder, "thread", builder_string(builder, part->saved_thread));
+        adding->labels = builder_add_labels(builder, &label, 1);
+    }
+    adding->unit_ns = part->saved_times.count && !part->is_evented;
+    return find_type(adding, builder_text(builder, part->saved_type),
+                     builder_text(builder, part->saved_unit));
+}
+
 bool speedscope_add_part(struct speedscope *file, struct speedscope_part *part) {
-    const struct profile *profile = builder_profile(file->reader->builder);
     struct adding adding = {.reader = file->reader, .counter = NO_TYPE, .factor = 1, .grain = 1};
-    if (part->saved_type ? !find_type(&adding, profile_text(profile, part->saved_type),
-                                      profile_text(profile, part->saved_unit))
-                         : !describe_foreign(file, &adding, part))
+    if (!(part->saved_type ? describe_saved(&adding, part) : describe_foreign(file, &adding, part)))
         return false;
     return part->is_evented ? add_evented(file, part, &adding) : add_sampled(file, part, &adding);
 }

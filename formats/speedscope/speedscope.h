@@ -7,7 +7,8 @@
 #include "formats/reader.h"
 
 #define SPEEDSCOPE_SCHEMA "https://www.speedscope.app/file-format-schema.json"
-/* Our own member of a profile: {"type", "unit"}, for which the schema has no place. */
+/* Our own member of a profile: {"type", "unit", "thread", "times"}, for which the schema has no
+ * place. */
 #define SPEEDSCOPE_EXTENSION "profview"
 
 struct speedscope {
@@ -22,7 +23,8 @@ struct speedscope {
 /* One entry of "profiles". Its strings are the profile's. */
 struct speedscope_part {
     uint32_t name, unit;
-    uint32_t saved_type, saved_unit; /* from the extension */
+    uint32_t saved_type, saved_unit, saved_thread; /* from the extension */
+    struct spool saved_times;                      /* in nanoseconds, by sample; may be empty */
     bool is_evented, has_end;
     struct decimal start, end;
     struct spool stacks;  /* the node of each sample, or after each event */

@@ -1,8 +1,10 @@
-/* speedscope JSON: one sampled profile, with an entry for each distinct stack. */
+/* speedscope JSON. Timed samples are a sampled profile for each thread, in order of time; others
+ * are one, with an entry for each distinct stack. */
 #include "base/json_writer.h"
 #include "base/units.h"
 #include "formats/speedscope/speedscope.h"
 #include "formats/writer.h"
+#include "query/chart/chart.h"
 #include "query/results/calltree.h"
 
 struct saving {
@@ -60,6 +62,14 @@ static void write_frames(struct saving *saving) {
     json_close_object(json);
 }
 
+/* Empties the vector. */
+static void write_stack(struct json_writer *json, id_vector *leaf_first) {
+    json_open_array(json, NULL);
+    while (leaf_first->count)
+        json_write_integer(json, NULL, leaf_first->items[--leaf_first->count]);
+    json_close_array(json);
+}
+
 static void write_stacks(struct saving *saving) {
     struct json_writer *json = &saving->json;
     id_vector leaf_first = {0};
@@ -68,10 +78,7 @@ static void write_stacks(struct saving *saving) {
         for (struct call call = calltree_get(saving->tree, saving->weighted.items[i]);
              call.depth && !is_empty_stack(&call); call = calltree_get(saving->tree, call.parent))
             VECTOR_PUSH(leaf_first, *id_vector_slot(&saving->index_plus_one, call.row) - 1);
-        json_open_array(json, NULL);
-        while (leaf_first.count)
-            json_write_integer(json, NULL, leaf_first.items[--leaf_first.count]);
-        json_close_array(json);
+        write_stack(json, &leaf_first);
     }
     json_close_array(json);
     VECTOR_RELEASE(leaf_first);
@@ -87,19 +94,26 @@ static const char *schema_unit(const char *unit_name) {
     return "none";
 }
 
-static void write_profile(struct saving *saving) {
+/* Leaves the profile and its extension open. */
+static void open_profile(struct saving *saving, const char *name, int64_t total) {
     const struct analysis *analysis = saving->analysis;
     struct json_writer *json = &saving->json;
     json_open_object(json, NULL);
     json_write_text(json, "type", "sampled");
-    json_write_text(json, "name", analysis->type.name);
+    json_write_text(json, "name", name);
     json_write_text(json, "unit", schema_unit(analysis->type.unit));
+    json_write_integer(json, "startValue", 0);
+    json_write_decimal(json, "endValue", analysis_decimal(analysis, total));
     json_open_object(json, SPEEDSCOPE_EXTENSION);
     json_write_text(json, "type", analysis->type.name);
     json_write_text(json, "unit", analysis->type.unit);
+}
+
+static void write_merged(struct saving *saving) {
+    const struct analysis *analysis = saving->analysis;
+    struct json_writer *json = &saving->json;
+    open_profile(saving, analysis->type.name, saving->total);
     json_close_object(json);
-    json_write_integer(json, "startValue", 0);
-    json_write_decimal(json, "endValue", analysis_decimal(analysis, saving->total));
     write_stacks(saving);
     json_open_array(json, "weights");
     for (size_t i = 0; i < saving->weighted.count; i++) {
@@ -108,6 +122,78 @@ static void write_profile(struct saving *saving) {
     }
     json_close_array(json);
     json_close_object(json);
+}
+
+static int64_t value_of_piece(const struct chart *chart, uint32_t piece) {
+    return chart->sums[piece + 1] - chart->sums[piece];
+}
+
+/* NULL if a chart would not hold all that the tree does. */
+static const struct chart *find_order(const struct analysis *analysis) {
+    struct error ignored;
+    const struct chart *chart = analysis->query.group_by || analysis->filtered_runs.count > 1
+                                    ? NULL
+                                    : chart_new(analysis, CHART_WHOLE_SAMPLES, &ignored);
+    bool is_whole = chart && chart->tracks.count && !chart->untimed;
+    for (uint32_t i = 0; is_whole && i < chart->pieces.count; i++)
+        is_whole = value_of_piece(chart, i) >= 0;
+    if (is_whole)
+        return chart;
+    chart_free(chart);
+    return NULL;
+}
+
+static void write_path(struct saving *saving, const struct chart_path *paths, uint32_t path,
+                       id_vector *leaf_first) {
+    const bool is_empty = paths[path].row == ROW_NO_STACK && paths[path].depth == 1;
+    for (; path && !is_empty; path = paths[path].parent)
+        VECTOR_PUSH(*leaf_first, *id_vector_slot(&saving->index_plus_one, paths[path].row) - 1);
+    write_stack(&saving->json, leaf_first);
+}
+
+/* speedscope lays weights end to end, so the times, which have the gaps, are in the extension. */
+static void write_thread(struct saving *saving, const struct chart *chart,
+                         const struct track *track) {
+    struct json_writer *json = &saving->json;
+    const bool is_named = *track->thread->label_key;
+    id_vector weighted = {0};
+    id_vector leaf_first = {0};
+    for (uint32_t i = track->first; i < track->end; i++)
+        if (value_of_piece(chart, i))
+            VECTOR_PUSH(weighted, i);
+    open_profile(saving, is_named ? track->thread->name : saving->analysis->type.name,
+                 chart->sums[track->end] - chart->sums[track->first]);
+    if (is_named)
+        json_write_text(json, "thread", track->thread->name);
+    json_open_array(json, "times");
+    for (size_t i = 0; i < weighted.count; i++)
+        json_write_integer(json, NULL, chart->pieces.items[weighted.items[i]].time.start_ns);
+    json_close_array(json);
+    json_close_object(json);
+    json_open_array(json, "samples");
+    for (size_t i = 0; i < weighted.count && !ferror(json->out); i++)
+        write_path(saving, chart->paths, chart->pieces.items[weighted.items[i]].path, &leaf_first);
+    json_close_array(json);
+    json_open_array(json, "weights");
+    for (size_t i = 0; i < weighted.count; i++)
+        json_write_decimal(
+            json, NULL,
+            analysis_decimal(saving->analysis, value_of_piece(chart, weighted.items[i])));
+    json_close_array(json);
+    json_close_object(json);
+    VECTOR_RELEASE(weighted);
+    VECTOR_RELEASE(leaf_first);
+}
+
+static void write_profiles(struct saving *saving) {
+    const struct chart *chart = find_order(saving->analysis);
+    json_open_array(&saving->json, "profiles");
+    for (size_t i = 0; chart && i < chart->tracks.count; i++)
+        write_thread(saving, chart, &chart->tracks.items[i]);
+    if (!chart)
+        write_merged(saving);
+    json_close_array(&saving->json);
+    chart_free(chart);
 }
 
 static bool write_speedscope(const struct write_request *request) {
@@ -120,9 +206,7 @@ static bool write_speedscope(const struct write_request *request) {
         json_write_text(&saving.json, "$schema", SPEEDSCOPE_SCHEMA);
         json_write_text(&saving.json, "exporter", "profview@" PROFVIEW_VERSION);
         write_frames(&saving);
-        json_open_array(&saving.json, "profiles");
-        write_profile(&saving);
-        json_close_array(&saving.json);
+        write_profiles(&saving);
         json_close_object(&saving.json);
     }
     calltree_free(saving.tree);

@@ -1,9 +1,10 @@
-/* Writes a synthetic service profile: bench_generate pprof|folded SAMPLES SEED
+/* Writes a synthetic service profile: bench_generate pprof|timed|folded SAMPLES SEED
  *
  * The program is fixed: 20,000 functions with four call sites each, some of them inlining a callee
  * or calling themselves. The seed chooses only the samples. Each one leaves an earlier stack near
  * its leaf and makes a few calls of its own, so stacks share long prefixes and keep branching, as
- * in a profile merged from a fleet. Both formats hold the same stacks and counts. */
+ * in a profile merged from a fleet. All hold the same stacks. "timed" is pprof in which each
+ * is one sample of one of 16 threads, with its time. */
 #include "base/buffer.h"
 #include "base/vector.h"
 #include "pprof.pb-c.h"
@@ -15,7 +16,7 @@
 enum { FUNCTIONS = 20000, SITES_EACH = 4, SITES = FUNCTIONS * SITES_EACH, FUNCTIONS_IN_FILE = 10 };
 enum { TENANTS = 200, ENDPOINTS = 50, PERIOD_NS = 10000000, LARGEST_COUNT = 40 };
 enum { SHARED_DEPTH = 16, DEEPEST = 120, CALLEES_EACH = 12, MOST_RETURNS = 6, MOST_CALLS = 7 };
-enum { NOT_INLINING = FUNCTIONS };
+enum { NOT_INLINING = FUNCTIONS, THREADS = 16 };
 
 /* Indexes into the string table. */
 enum {
@@ -25,6 +26,8 @@ enum {
     TEXT_NANOSECONDS,
     TEXT_TENANT,
     TEXT_ENDPOINT,
+    TEXT_THREAD,
+    TEXT_TIME,
     TEXT_BINARY,
     FIRST_TENANT,
     FIRST_ENDPOINT = FIRST_TENANT + TENANTS,
@@ -37,6 +40,8 @@ struct call {
 };
 
 struct generator {
+    bool is_timed;
+    int64_t written; /* samples */
     uint64_t draws;
     string_vector strings;
     VECTOR(struct call) calls;
@@ -99,8 +104,9 @@ static void take_sample(struct generator *generator, struct sample *sample) {
 }
 
 static void make_program(struct generator *generator) {
-    static const char *const fixed[] = {"",       "samples",  "count",  "cpu", "nanoseconds",
-                                        "tenant", "endpoint", "backend"};
+    static const char *const fixed[] = {
+        "",       "samples",  "count",  "cpu",          "nanoseconds",
+        "tenant", "endpoint", "thread", "timestamp_ns", "backend"};
     static const char *const verbs[] = {"Get",        "Encode", "serveRequest", "Wait",
                                         "writeBatch", "Decode", "resolve"};
     string_vector *strings = &generator->strings;
@@ -161,13 +167,19 @@ static void write_sample(struct generator *generator, struct sample *sample) {
                            .str = FIRST_TENANT + sample->tenant};
     Pprof__Label endpoint = {MESSAGE(label), .key = TEXT_ENDPOINT,
                              .str = FIRST_ENDPOINT + sample->endpoint};
+    Pprof__Label thread = {MESSAGE(label), .key = TEXT_THREAD,
+                           .str = FIRST_ENDPOINT + generator->written % THREADS};
+    Pprof__Label time = {MESSAGE(label), .key = TEXT_TIME,
+                         .num = 1 + generator->written++ * (PERIOD_NS / THREADS)};
+    const int64_t count = generator->is_timed ? 1 : sample->count;
     Pprof__Sample message = {MESSAGE(sample),
                              .n_location_id = sample->depth,
                              .location_id = sample->locations,
                              .n_value = 2,
-                             .value = (int64_t[]){sample->count, sample->count * PERIOD_NS},
+                             .value = (int64_t[]){count, count * PERIOD_NS},
                              .n_label = 2,
-                             .label = (Pprof__Label *[]){&tenant, &endpoint}};
+                             .label = generator->is_timed ? (Pprof__Label *[]){&thread, &time}
+                                                          : (Pprof__Label *[]){&tenant, &endpoint}};
     write_part(generator, (Pprof__Profile){.n_sample = 1, .sample = (Pprof__Sample *[]){&message}});
 }
 
@@ -218,13 +230,14 @@ static bool parse_number(const char *text, uint64_t *number) {
 int main(int argc, char **argv) {
     uint64_t samples = 0;
     uint64_t seed = 0;
-    const bool is_pprof = argc == 4 && strcmp(argv[1], "pprof") == 0;
+    const bool is_timed = argc == 4 && strcmp(argv[1], "timed") == 0;
+    const bool is_pprof = is_timed || (argc == 4 && strcmp(argv[1], "pprof") == 0);
     if (argc != 4 || (!is_pprof && strcmp(argv[1], "folded") != 0) ||
         !parse_number(argv[2], &samples) || !parse_number(argv[3], &seed)) {
-        fputs("usage: bench_generate pprof|folded SAMPLES SEED\n", stderr);
+        fputs("usage: bench_generate pprof|timed|folded SAMPLES SEED\n", stderr);
         return 2;
     }
-    struct generator generator = {.draws = scramble(seed)};
+    struct generator generator = {.is_timed = is_timed, .draws = scramble(seed)};
     make_program(&generator);
     if (is_pprof)
         write_header(&generator);

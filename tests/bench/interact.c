@@ -1,6 +1,7 @@
 /* Plays keys against the viewer on a 200x50 canvas, and times each step until its frame is drawn.
  *
  *   bench_interact [OPTION]... FILE      the steps
+ *   bench_interact --time FILE           those of the views of time
  *   bench_interact --first-screen FILE   only draws the first screen, to be timed as a process */
 #include "base/timestamp.h"
 #include "cli/viewing.h"
@@ -38,6 +39,18 @@ static const struct step {
     {"the key that opens Callers", "g", "4", "1", true},
     {"open Source", "g", "7", "1", false},
     {"search, to the first match", "g", ":search pkg1.*e\r", "r", false},
+};
+
+static const struct step time_steps[] = {
+    {"open Timeline, for a new question", "1s", "6", "1u", false},
+    {"Timeline: zoom", "6", "++++++++++++++++++++--------------------", "", false},
+    {"Timeline: pan", "6++++", ">>>><<<<<<<<>>>>", "----", false},
+    {"Timeline: move", "6", "lllljjjjhhhhkkkk", "", false},
+    {"open Chart, for a new question", "1s", "0", "1u", false},
+    {"Chart: zoom", "0", "++++++++++++++++++++--------------------", "", false},
+    {"Chart: pan", "0++++", ">>>><<<<<<<<>>>>", "----", false},
+    {"Chart: move", "0", "kkkkjjjjllllhhhhttttTTTT", "", false},
+    {"Chart: next or longest call", "0", "..,!", "", false},
 };
 
 static void settle(struct app *app) {
@@ -88,7 +101,8 @@ static bool time_step(struct app *app, struct canvas *canvas, const struct step 
                   times[count - 1]) > 0;
 }
 
-static bool run(struct viewing *viewing, bool only_first_screen, struct error *error) {
+static bool run(struct viewing *viewing, const struct step *chosen, size_t count,
+                struct error *error) {
     struct app *app =
         app_new(&viewing->options, &viewing->config, viewing->request, &viewing->feed);
     struct canvas canvas = {0};
@@ -100,8 +114,8 @@ static bool run(struct viewing *viewing, bool only_first_screen, struct error *e
     app_draw(app, &canvas, WIDTH, HEIGHT);
     bool ok = !app->has_failed;
     *error = app->failure;
-    for (size_t i = 0; ok && !only_first_screen && i < COUNT_OF(steps); i++)
-        ok = time_step(app, &canvas, &steps[i]);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = time_step(app, &canvas, &chosen[i]);
     canvas_release(&canvas);
     app_free(app);
     return ok;
@@ -110,12 +124,17 @@ static bool run(struct viewing *viewing, bool only_first_screen, struct error *e
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
     const bool only_first_screen = argc > 1 && strcmp(argv[1], "--first-screen") == 0;
+    const bool is_of_time = argc > 1 && strcmp(argv[1], "--time") == 0;
+    const int skipped = only_first_screen || is_of_time;
+    const size_t count = only_first_screen ? 0
+                         : is_of_time      ? COUNT_OF(time_steps)
+                                           : COUNT_OF(steps);
     struct arguments arguments;
     struct viewing viewing = {0};
     struct error error = {""};
-    const bool ok =
-        arguments_parse(&arguments, argc - only_first_screen, argv + only_first_screen, &error) &&
-        viewing_prepare(&viewing, &arguments, &error) && run(&viewing, only_first_screen, &error);
+    const bool ok = arguments_parse(&arguments, argc - skipped, argv + skipped, &error) &&
+                    viewing_prepare(&viewing, &arguments, &error) &&
+                    run(&viewing, is_of_time ? time_steps : steps, count, &error);
     if (!ok)
         fprintf(stderr, "bench_interact: %s\n", error.text);
     viewing_release(&viewing);

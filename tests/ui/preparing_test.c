@@ -72,7 +72,7 @@ TEST(keys_typed_ahead_do_what_they_would_have_done) {
 
 TEST(a_view_that_is_not_ready_can_be_left) {
     open_held(SHOP);
-    assert_contains(rush_with_the_pool_held("7?"), "Move up");
+    assert_contains(rush_with_the_pool_held("7?"), "go back a step");
     assert_false(screen_app()->session.wishes.quit);
     rush_with_the_pool_held("4q");
     assert_true(screen_app()->session.wishes.quit);

@@ -18,7 +18,7 @@ static const char *const typed_lines[] = {":focus a<Enter>",     ":ignore .<Ente
 static struct event random_event(uint64_t *seed, int width, int height) {
     const struct config *config = screen_app()->session.config;
     if (random_next(seed) % 4 == 0)
-        return (struct event){EVENT_PRESS + random_next(seed) % EVENT_WHEEL_DOWN, 0,
+        return (struct event){EVENT_PRESS + random_next(seed) % EVENT_DRAG, 0,
                               (int)(random_next(seed) % (uint64_t)(width + 2)),
                               (int)(random_next(seed) % (uint64_t)(height + 2))};
     /* Half are movements, which the bindings start with. */
@@ -57,7 +57,7 @@ static void survive(const char *inputs) {
         screen_open(80, 24, "%s", inputs);
         const struct session *session = &screen_app()->session;
         const int64_t total = session->answer->analysis->kept[SIDE_BASE];
-        for (const char *view = "123456789?"; *view; view++) {
+        for (const char *view = "1234567890?"; *view; view++) {
             screen_keys((char[]){*view, 0});
             play(&seed, round % 2);
             screen_keys("<Esc>");
@@ -82,6 +82,12 @@ TEST(time_and_series) {
     survive(timed_leak(1));
 }
 
+TEST(threads_and_traces) {
+    survive("stall/perf.txt.gz --source ../producers/stall");
+    survive("trace/clang.json");
+    survive("stall/stall.jfr.gz stall/stall.jfr.gz");
+}
+
 TEST(comparisons) {
     survive("diff/before.pprof diff/renamed.pprof --source ../producers/regress");
     survive(text_file("a;b 1 0\na;c 0 20\na 300 300\n"));
@@ -98,11 +104,9 @@ TEST(empty_and_negative_profiles) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_profile),
-        cmocka_unit_test(groups),
-        cmocka_unit_test(time_and_series),
-        cmocka_unit_test(comparisons),
-        cmocka_unit_test(empty_and_negative_profiles),
+        cmocka_unit_test(one_profile),     cmocka_unit_test(groups),
+        cmocka_unit_test(time_and_series), cmocka_unit_test(threads_and_traces),
+        cmocka_unit_test(comparisons),     cmocka_unit_test(empty_and_negative_profiles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,10 @@ bool stray_text_is_likely(const struct config *config, const struct event *event
     bool has_stranger = false;
     for (size_t i = 0; i < count && stray_text_may_include(config, &events[i]); i++) {
         const uint32_t key = events[i].key;
-        const bool is_bound = config_command(config, key) != NULL;
+        /* The keys for calls in time are what punctuates names. */
+        const bool is_bound =
+            config_command(config, key) &&
+            !runs_any(config, key, "next-call previous-call zoom-out pan-left pan-right");
         has_stranger |= !is_bound;
         if (key >= 0x80 || !is_letter((char)key))
             letters = is_bound ? 0 : letters;

@@ -5,7 +5,7 @@
 #include "ui/widgets/chart/strips.h"
 #include "ui/widgets/panes/source_pane.h"
 
-enum { PAN_PART = 4, HEIGHT_FOR_LEGEND = 8, HEIGHT_FOR_SOURCE = 26, LEAST_SOURCE_ROWS = 9 };
+enum { PAN_PART = 4, HEIGHT_FOR_LEGEND = 8, HEIGHT_FOR_SOURCE = 26, LEAST_SOURCE_ROWS = 8 };
 
 struct prepared_chart {
     const struct chart *chart; /* the memo's; NULL with `failure` */
@@ -142,6 +142,9 @@ static bool show_chart(struct session *session, void *state, void *prepared, boo
     view->prepared = work;
     view->chart = chart && chart->tracks.count ? chart : NULL;
     view->caught = work->caught;
+    view->source.prefers_code_alone = true;
+    if (work->hunt.is_wanted || !view->chart)
+        view->wanted_hunt = ACTION_NONE;
     if (!view->chart)
         return true;
     viewport_fit(&view->viewport, chart->time);
@@ -165,8 +168,6 @@ static bool show_chart(struct session *session, void *state, void *prepared, boo
         cursor_moved(session, view);
     if (work->hunt.is_wanted && !work->caught.count)
         session_say(session, ROLE_TEXT, "No call matches.");
-    if (work->hunt.is_wanted)
-        view->wanted_hunt = ACTION_NONE;
     return !view->wanted_hunt;
 }
 
@@ -218,7 +219,7 @@ static void draw_chart(struct session *session, void *state, struct area area) {
         draw_heading(session, view, &area);
     const int wanted = strips_wanted_rows(view->chart, area.height);
     view->source_area = area.height >= MIN(wanted + LEAST_SOURCE_ROWS, HEIGHT_FOR_SOURCE)
-                            ? pane_take_rows(session, &area, wanted)
+                            ? pane_take_rows_at_least(session, &area, wanted, LEAST_SOURCE_ROWS)
                             : area_take_bottom(&area, 0);
     view->source_has_focus &= !area_is_empty(view->source_area);
     const struct chart_scene scene = scene_of(session, view);

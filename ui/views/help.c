@@ -31,22 +31,20 @@ static const struct brief {
     {"help", NULL},
     {"next-match previous-match", "next, previous"},
     {"search-selection", "find the selection"},
-    {"focus", "keep its stacks"},
-    {"ignore", "drop its stacks"},
+    {"focus ignore", "keep, drop stacks"},
     {"hide", "hide the frame"},
-    {"show-from", "cut its callers"},
-    {"prune-from", "cut its callees"},
+    {"show-from prune-from", "cut above, below"},
     {"type", "sample type"},
     {"own-only", "only your code"},
     {"no-inlines", "merge inlined"},
     {"group", "group by label"},
     {"invert", "leaves first"},
-    {"remove", "remove a filter"},
+    {"remove reset", "drop a filter, all"},
     {"undo redo", "undo, redo"},
     {"relative", "of all, or kept"},
     {"upward", "flame or icicle"},
     {"mark", "mark as one side"},
-    {"swap", "swap the sides"},
+    {"layout scale swap", "layout, scale, swap"},
     {"previous-snapshot next-snapshot", "snapshots"},
     {"zoom-in zoom-out", "zoom in, out"},
     {"pan-left pan-right", "earlier, later"},
@@ -54,7 +52,7 @@ static const struct brief {
     {"next-thread previous-thread", "threads"},
     {"compare-rest", "range against rest"},
     {"stack", "stack by"},
-    {"copy", "copy command line"},
+    {"save copy", "save, copy command"},
     {"edit", "edit the source"},
     {"prompt", "type a command"},
     {"redraw suspend", NULL},
@@ -173,6 +171,8 @@ static void add_bound_lines(struct writer *writer, struct span name, struct help
         row.keys = key_label(binding->key);
         snprintf(row.name, sizeof row.name, "%s%s", row.kind == HELP_FULL ? ":" : "",
                  binding->command);
+        if (row.kind == HELP_BRIEF && strcmp(binding->command, "view asm") == 0)
+            snprintf(row.name, sizeof row.name, "instructions");
         if (!writer->search || regex_matches(writer->search, span_of(binding->command)))
             add_row(writer, &row);
     }

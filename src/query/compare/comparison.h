@@ -70,3 +70,9 @@ struct short_text change_format_ratio(const struct change *change);
 
 /* A sentence for each reason to distrust the comparison at its scale, the weightiest first. */
 string_vector comparison_warnings(const struct comparison *comparison);
+
+/* Whether its base is all the time but a range. */
+static inline bool comparison_is_against_rest(const struct comparison *comparison) {
+    const struct filtered_run *first = comparison->analysis->filtered_runs.items;
+    return first->run->side == SIDE_BASE && !time_range_is_empty(first->gap);
+}

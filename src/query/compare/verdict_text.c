@@ -87,6 +87,23 @@ static void add_change(const struct verdict *verdict, const struct short_names *
     }
 }
 
+/* In a stall the total may not change at all, so "slower" would say the wrong thing. */
+static void add_contrast(const struct verdict *verdict, const struct short_names *short_names,
+                         struct buffer *out) {
+    const struct culprit *more = verdict_culprit(verdict, TREND_GREW);
+    const struct culprit *less = verdict_culprit(verdict, TREND_SHRANK);
+    buffer_printf(out, "This range has %s ", more ? "more" : "less");
+    add_name(verdict, more ? more : less, short_names, out);
+    const struct change *change = &(more ? more : less)->change;
+    buffer_printf(out, " than the rest (%s against %s)",
+                  comparison_format(verdict->comparison, change->value[SIDE_NEW]).text,
+                  comparison_format(verdict->comparison, change->value[SIDE_BASE]).text);
+    if (more && less) {
+        buffer_add_text(out, ", and less ");
+        add_name(verdict, less, short_names, out);
+    }
+}
+
 static void add_sameness(const struct verdict *verdict, struct buffer *out) {
     const struct estimate *estimate = &verdict->estimate;
     buffer_add_text(out, verdict->kind == VERDICT_SAME ? "No change" : "Cannot tell");
@@ -100,6 +117,9 @@ void verdict_add_headline(const struct verdict *verdict, const struct short_name
                           struct buffer *out) {
     if (verdict->obstacle)
         buffer_printf(out, "Cannot tell: %s", verdict->obstacle);
+    else if (verdict_found_change(verdict) && verdict->culprits.count &&
+             comparison_is_against_rest(verdict->comparison))
+        add_contrast(verdict, short_names, out);
     else if (verdict_found_change(verdict))
         add_change(verdict, short_names, out);
     else

@@ -71,7 +71,9 @@ static void warn_of_extent(const struct comparison *comparison, string_vector *w
         if (!analysis->whole[side] && !first_run(analysis, side)->run->allocates_nothing)
             VECTOR_PUSH(*warnings, string_format("the %s side is empty", side ? "new" : "base"));
     }
-    if (comparison->scale == SCALE_OPERATION)
+    /* A range and the rest are meant to differ in length. */
+    if (comparison->scale == SCALE_OPERATION ||
+        (comparison->scale != SCALE_ABSOLUTE && comparison_is_against_rest(comparison)))
         return;
     if (analysis_is_of_benchmarks(analysis)) {
         VECTOR_PUSH(

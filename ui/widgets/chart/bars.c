@@ -30,13 +30,12 @@ static char *name_of(const struct chart_scene *scene, struct timed_call call, in
 
 static void draw_narrow(const struct chart_scene *scene, struct timed_call call, struct area area) {
     const struct style style = style_of(scene, call);
-    const bool is_lit = is_match(scene, call);
-    area_repeat(area, is_lit ? "▓" : "░", is_lit ? flame_ink(style) : flame_dim_ink(style));
+    area_repeat(area, is_match(scene, call) ? "▓" : "▒", flame_ink(style));
     char *name =
         area.width >= LEAST_WIDTH_FOR_NARROW_NAME ? name_of(scene, call, area.width - 6) : NULL;
     area_take_left(&area, 2);
     if (name)
-        area_printf(&area, session_style(scene->session, ROLE_FAINT), " %s ", name);
+        area_printf(&area, flame_ink(style), " %s ", name);
     free(name);
 }
 

@@ -61,8 +61,9 @@ static void lay_out(struct strips *strips, const struct chart_scene *scene, stru
     const bool fits_all = rows_of_others(scene, each, area.height) <= area.height - own;
     uint32_t first = selected;
     for (int used = own; first > (fits_all ? 0 : strips->first_track) &&
-                         used + MIN(full_rows(chart, first - 1), each) <= area.height;)
-        used += MIN(full_rows(chart, --first), each);
+                         used + MIN(full_rows(chart, first - 1), each) <= area.height;
+         first--)
+        used += MIN(full_rows(chart, first - 1), each);
     strips->first_track = first;
     strips->shown.count = 0;
     for (uint32_t track = first; track < chart->tracks.count && area.height >= LEAST_STRIP_ROWS;
@@ -87,16 +88,22 @@ static void draw_axis(const struct chart_scene *scene, struct area row) {
     VECTOR_RELEASE(ticks);
 }
 
+static bool has_several_processes(const struct chart *chart) {
+    for (size_t i = 1; i < chart->tracks.count; i++)
+        if (chart->tracks.items[i].thread->process != chart->tracks.items[0].thread->process)
+            return true;
+    return false;
+}
+
 static void draw_title(const struct chart_scene *scene, const struct strip *strip,
                        bool hides_threads) {
     const struct chart *chart = scene->chart;
     const struct track *track = &chart->tracks.items[strip->track];
     const bool is_selected = strip->track == scene->cursor.track;
     struct buffer remark = {0};
-    if (chart->threads.processes.count > 1 &&
-        *chart->threads.processes.items[track->thread->process].name)
-        buffer_printf(&remark, "of %s, ",
-                      chart->threads.processes.items[track->thread->process].name);
+    const char *process = chart->threads.processes.items[track->thread->process].name;
+    if (*process && has_several_processes(chart))
+        buffer_printf(&remark, "of %s, ", process);
     buffer_printf(
         &remark, "%s, %s of the time", quantity_format((double)track->busy_ns, "ns").text,
         percent_format((double)track->busy_ns, (double)interval_length(chart->time)).text);

@@ -3,6 +3,7 @@
 #include "ui/widgets/cells.h"
 #include "ui/widgets/flame/label.h"
 
+enum { MID_GREY = COLOUR_RGB | 0x606060 };
 enum { MOST_REST_SEARCHED = 2000, LEAST_WIDTH_FOR_COUNT = 14, LEAST_WIDTH_FOR_MARGIN = 12 };
 
 static bool rest_reaches_match(const struct row_search *search, const struct calltree *tree,
@@ -31,7 +32,9 @@ static void draw_rest(const struct bar_look *look, struct area row) {
             ? session_style(session, ROLE_BAR_QUIET)
             : flame_call_style(session, look->packages, &look->tree->calls.items[bar->place.call]);
     area_clear(area, session_style(session, ROLE_TEXT));
-    area_repeat(area, is_lit ? "▓" : "░", is_lit ? flame_ink(style) : flame_dim_ink(style));
+    struct style ink = flame_ink(style);
+    ink.foreground = colour_blend(ink.foreground, MID_GREY, is_lit ? 0 : 0.45);
+    area_repeat(area, is_lit ? "▓" : "░", ink);
     if (look->selected != NO_CALL)
         area_repeat(area_take_left(&area, 1), "▸", style);
     char *count = string_format(" %u more ", rest.child_count);

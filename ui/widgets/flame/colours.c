@@ -9,7 +9,6 @@
 #include <math.h>
 
 #define SWATCH "■"
-enum { MID_GREY = COLOUR_RGB | 0x606060 };
 enum { WHITE = COLOUR_RGB | 0xffffff, BLACK = COLOUR_RGB, HEAT_STEPS = 4, LONGEST_PACKAGE = 24 };
 
 static int compare_packages(const void *left, const void *right) {
@@ -143,12 +142,6 @@ struct style flame_call_style(const struct session *session, const package_share
                    rows_get(&session->answer->analysis->rows, call->row)->role != ROW_ROOT
                ? style_by_change(session, call)
                : flame_row_style(session, packages, call->row);
-}
-
-struct style flame_dim_ink(struct style bar) {
-    struct style ink = flame_ink(bar);
-    ink.foreground = colour_blend(ink.foreground, MID_GREY, 0.45);
-    return ink;
 }
 
 struct style flame_ink(struct style bar) {

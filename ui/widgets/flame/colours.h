@@ -23,7 +23,5 @@ struct style flame_call_style(const struct session *session, const package_share
                               const struct call *call);
 /* The colour of a bar as a foreground, for glyphs that fill part of a cell. */
 struct style flame_ink(struct style bar);
-/* The same for calls that are too narrow to draw. */
-struct style flame_dim_ink(struct style bar);
 void flame_draw_legend(const struct session *session, const package_shares *packages,
                        struct area row);

@@ -14,7 +14,12 @@ void pane_draw_title(const struct session *session, struct area row, bool has_fo
 }
 
 struct area pane_take_rows(const struct session *session, struct area *area, int wanted) {
-    const int claimed = MAX(MIN(area->height * 2 / 5, MOST_CLAIMED_ROWS), LEAST_PANE_ROWS);
+    return pane_take_rows_at_least(
+        session, area, wanted, MAX(MIN(area->height * 2 / 5, MOST_CLAIMED_ROWS), LEAST_PANE_ROWS));
+}
+
+struct area pane_take_rows_at_least(const struct session *session, struct area *area, int wanted,
+                                    int claimed) {
     const bool fits = !session->display.hides_panes && area->width >= LEAST_WIDTH &&
                       area->height >= LEAST_GRAPH_ROWS + LEAST_PANE_ROWS;
     struct area panes = area_take_bottom(area, fits ? MAX(area->height - wanted - 1, claimed) : 0);
