@@ -1,11 +1,11 @@
 #include "formats/perf_data/time_queue.h"
 
-enum { BLOCK_BYTES = 256 << 10 };
+enum { BLOCK_BYTES = 256 << 10, FETCH_AHEAD = 1024, LINE_BYTES = 64 };
 
 struct time_block {
     size_t holders; /* its runs, and the queue while it is being filled */
     uint32_t used;
-    char bytes[BLOCK_BYTES];
+    char bytes[BLOCK_BYTES + 2 * FETCH_AHEAD];
 };
 
 /* Precedes each record in a block. */
@@ -69,37 +69,41 @@ void time_queue_add(struct time_queue *queue, uint64_t time, struct span record)
     queue->held_bytes += record.length;
 }
 
-/* Puts the run in the place of the heap's first. */
-static void sink(struct time_queue *queue, struct time_run run) {
+/* Moves the heap's first run down to where it belongs. */
+static void sink(struct time_queue *queue) {
     struct time_run *heap = queue->heap.items;
-    size_t at = 0;
-    for (size_t child = 1; child < queue->heap.count; child = 2 * at + 1) {
+    for (size_t at = 0, child = 1; child < queue->heap.count; at = child, child = 2 * at + 1) {
         child += child + 1 < queue->heap.count && is_before(&heap[child + 1], &heap[child]);
-        if (!is_before(&heap[child], &run))
+        if (!is_before(&heap[child], &heap[at]))
             break;
+        const struct time_run run = heap[at];
         heap[at] = heap[child];
-        at = child;
+        heap[child] = run;
     }
-    heap[at] = run;
 }
 
 bool time_queue_take(struct time_queue *queue, uint64_t latest, struct span *record) {
     close_run(queue);
-    if (!queue->heap.count || queue->heap.items[0].time > latest)
+    struct time_run *run = queue->heap.items;
+    if (!queue->heap.count || run->time > latest)
         return false;
-    struct time_run run = queue->heap.items[0];
-    *record = (struct span){run.block->bytes + run.next + sizeof(struct entry),
-                            entry_at(run.block, run.next).length};
-    run.next += (uint32_t)(sizeof(struct entry) + record->length);
-    queue->latest_taken = MAX(queue->latest_taken, run.time);
-    queue->held_bytes -= record->length;
-    if (run.next < run.end) {
-        run.time = entry_at(run.block, run.next).time;
+    const char *bytes = run->block->bytes + run->next;
+    const uint64_t length = entry_at(run->block, run->next).length;
+    *record = (struct span){bytes + sizeof(struct entry), length};
+    /* Records have left the nearest caches by the time they are taken. */
+    for (size_t line = 0; line < MIN(length + sizeof(struct entry), FETCH_AHEAD);
+         line += LINE_BYTES)
+        __builtin_prefetch(bytes + FETCH_AHEAD + line);
+    run->next += (uint32_t)(sizeof(struct entry) + length);
+    queue->latest_taken = MAX(queue->latest_taken, run->time);
+    queue->held_bytes -= length;
+    if (run->next < run->end) {
+        run->time = entry_at(run->block, run->next).time;
     } else {
-        let_go(queue, run.block);
-        run = queue->heap.items[--queue->heap.count];
+        let_go(queue, run->block);
+        *run = queue->heap.items[--queue->heap.count];
     }
-    sink(queue, run);
+    sink(queue);
     return true;
 }
 

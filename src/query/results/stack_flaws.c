@@ -58,7 +58,7 @@ static bool is_entry(struct span name) {
                                           "runtime.goexit.abi0"};
     name = span_head(name, span_find(name, '@'));
     for (size_t i = 0; i < COUNT_OF(entries); i++)
-        if (span_is(name, entries[i]))
+        if (name.length && name.data[0] == entries[i][0] && span_is(name, entries[i]))
             return true;
     return false;
 }
@@ -68,10 +68,14 @@ static bool is_entry(struct span name) {
 static bool may_lack_frame_pointers(struct span file) {
     static const char *const endings[] = {".c",  ".cc",  ".cpp", ".cxx", ".C",  ".h",
                                           ".hh", ".hpp", ".tcc", ".S",   ".rs", ".zig"};
+    const struct span name = span_basename(file);
+    const struct span ending = span_from(name, span_find_last(name, '.'));
+    if (ending.length < 2)
+        return !ending.length;
     for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (span_ends_with(file, endings[i]))
+        if (ending.data[1] == endings[i][1] && span_is(ending, endings[i]))
             return true;
-    return span_find(span_basename(file), '.') == SPAN_NOT_FOUND;
+    return false;
 }
 
 static uint8_t traits_of(const struct profile *profile, const struct frame *frame) {

@@ -1,5 +1,6 @@
 #include "query/results/totals.h"
 
+#include "query/results/sweep.h"
 #include "query/walk.h"
 
 enum { NODES_PER_ENTRY_TO_SWEEP = 24, FETCH_AHEAD = 12, FEW_ROWS = 64 };
@@ -61,48 +62,11 @@ static void add_segment(struct totals *totals, struct walk *walk, const struct s
     leave_until(totals, walk, WALK_END, sum);
 }
 
-/* By node, and one more: the first entry of the segment that is not before it. */
-static uint32_t *find_first_entries(const struct filtered_run *filtered,
-                                    const struct segment *segment) {
-    uint32_t *firsts = allocate_zeroed((size_t)filtered->tree.count + 1, sizeof *firsts);
-    for (uint32_t entry = segment->first; entry < segment->end; entry++)
-        firsts[filtered->entries[entry].key + 1] = entry + 1;
-    for (uint32_t node = 0, first = segment->first; node <= filtered->tree.count; node++)
-        firsts[node] = first = MAX(first, firsts[node]);
-    return firsts;
-}
-
-struct sweep_tally {
-    int64_t self, total;
-    uint32_t outermost_end; /* of the last call that was not within another of its row */
-    uint32_t inlining;
-};
-
-/* The same as add_segment, but by visiting every node of the tree without branching, which is
- * several times faster for a segment that reaches most of them. */
+/* The same as add_segment, and several times faster for a segment that reaches most of the tree. */
 static void sweep_segment(struct totals *totals, const struct filtered_run *filtered,
                           const struct segment *segment) {
     const uint32_t row_count = rows_count(&totals->analysis->rows);
-    const struct preorder_node *nodes = filtered->tree.nodes;
-    struct sweep_tally *tallies = allocate_zeroed(row_count, sizeof *tallies);
-    uint32_t *firsts = find_first_entries(filtered, segment);
-    firsts[0] = ROW_ALL;
-    for (uint32_t node = 1; node < filtered->tree.count; node++) {
-        const struct preorder_node at = nodes[node];
-        const uint32_t row = filtered_run_row(filtered, node);
-        const uint32_t first = firsts[node];
-        const uint32_t end = firsts[at.end];
-        struct sweep_tally *tally = &tallies[row];
-        tally->total += (filtered->sums[end] - filtered->sums[first]) &
-                        -(int64_t)(node >= tally->outermost_end);
-        tally->outermost_end = MAX(tally->outermost_end, at.end);
-        tally->inlining |= (uint32_t)(filtered->sizes[end] != filtered->sizes[first])
-                           << filtered->frame_is_inlined[at.frame];
-        /* A node's place in `firsts` is free once it is passed, and keeps the row that its self
-         * goes to. */
-        firsts[node] = row ? row : firsts[at.parent];
-        tallies[firsts[node]].self += filtered->sums[firsts[node + 1]] - filtered->sums[first];
-    }
+    struct sweep_tally *tallies = sweep_new(filtered, segment, row_count);
     for (uint32_t row = 0; row < row_count; row++) {
         if (!tallies[row].inlining)
             continue;
@@ -111,7 +75,6 @@ static void sweep_segment(struct totals *totals, const struct filtered_run *filt
         costs->total[filtered->run->side] += tallies[row].total;
         costs->inlining |= (uint8_t)tallies[row].inlining;
     }
-    free(firsts);
     free(tallies);
 }
 

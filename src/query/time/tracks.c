@@ -171,6 +171,19 @@ struct descent {
     void *context;
 };
 
+/* Neighbours in time lie far apart in the run, so their cache misses are made to overlap. */
+__attribute__((always_inline)) static inline void fetch_entries(const struct tracks *tracks,
+                                                                size_t first, size_t end) {
+    const struct filtered_run *filtered = tracks->filtered;
+    for (size_t at = first; at < end; at++) {
+        __builtin_prefetch(&filtered->entries[tracks->entries[at]]);
+        __builtin_prefetch(&filtered->sizes[tracks->entries[at]]);
+    }
+    for (size_t at = first; filtered->profile->samples.time_ns && at < end; at++)
+        __builtin_prefetch(
+            &filtered->profile->samples.time_ns[filtered->entries[tracks->entries[at]].id]);
+}
+
 static bool descend(const struct descent *descent) {
     const struct tracks *tracks = descent->tracks;
     const size_t first = tracks->starts[descent->track];
@@ -189,7 +202,9 @@ static bool descend(const struct descent *descent) {
                 passed = covered;
         }
         at += passed;
-        for (const size_t stop = MIN(at / FAN * FAN + FAN, end); !passed && at < stop; at++)
+        const size_t stop = passed ? at : MIN(at / FAN * FAN + FAN, end);
+        fetch_entries(tracks, at, stop);
+        for (; at < stop; at++)
             if (!descent->take_entry(descent->context, tracks->entries[at]))
                 return false;
     }
