@@ -79,7 +79,9 @@ static void print_axis(const struct printing *printing) {
 static void print_track(const struct printing *printing, const struct track *track) {
     const struct chart *chart = printing->chart;
     FILE *out = printing->report->out;
-    const char *process = chart->threads.processes.items[track->thread->process].name;
+    const char *process = chart->threads.processes.count > 1
+                              ? chart->threads.processes.items[track->thread->process].name
+                              : "";
     fputc('\n', out);
     text_print_safe(out, span_of(track->thread->name));
     fputs(*process ? ", of " : "", out);
@@ -107,7 +109,7 @@ static void print_track(const struct printing *printing, const struct track *tra
         buffer_release(&lines[y].text);
     }
     if (track->depth > MOST_ROWS)
-        fprintf(out, "(calls deeper than %d left out; --json has all)\n", MOST_ROWS);
+        fprintf(out, "(calls deeper than %d left out; --format json has all)\n", MOST_ROWS);
     VECTOR_RELEASE(bars);
     free(columns);
 }

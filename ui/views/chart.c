@@ -265,11 +265,12 @@ static void step_thread(struct session *session, struct chart_view *view, bool i
     const size_t count = view->chart->tracks.count;
     const uint32_t track = (uint32_t)((view->cursor.track + (is_next ? 1 : count - 1)) % count);
     const int64_t time_ns = view->cursor_ns;
-    /* The time holds still, since the question is what this thread did meanwhile. */
-    view->cursor =
-        chart_cursor_near(view->chart, track, time_ns, cursor_row(view), view->cursor_depth);
+    const uint32_t depth = view->cursor_depth;
+    /* Time and depth hold still, since the question is what this thread did meanwhile. */
+    view->cursor = chart_cursor_near(view->chart, track, time_ns, cursor_row(view), depth);
     cursor_moved(session, view);
     view->cursor_ns = time_ns;
+    view->cursor_depth = depth;
 }
 
 static bool act_on_time(struct session *session, struct chart_view *view, enum action action) {

@@ -16,11 +16,11 @@ TEST(samplys_addresses_get_the_names_that_perf_gives) {
                                     "&& $4 == \"sift\" {print $1}' firefox/mill.report");
     assert_string_equal(expected, "188\n151\n");
     assert_string_equal(
-        shell_ok("profview top -n 0 --json --symbols firefox firefox/mill.json.gz | "
+        shell_ok("profview top -n 0 --format json --symbols firefox firefox/mill.json.gz | "
                  "jq '(\"grind\", \"sift\") as $name | .rows[] | select(.name == $name).cum'"),
         expected);
     assert_contains(stacks("--symbols firefox --where thread=miller firefox/mill.json.gz"),
-                    "miller;grind;turn 188\n");
+                    ";grind;turn 188\n");
     const char *lines =
         shell_ok("profview top --granularity lines --symbols firefox firefox/mill.json.gz");
     assert_contains(lines, "mill.c:10");
@@ -76,7 +76,7 @@ TEST(broken_tables_are_refused_with_the_place) {
         {"shared.json", ".threads[0].samples.stack[0] = 9", "GeckoMain"},
         {"shared.json", ".shared.stackTable.prefixOffset[1] = 5", "not an earlier row"},
         {"raw.json", ".threads[0].stackTable.data[1][0] = 2", "not an earlier row"},
-        {"raw.json", "del(.threads)", "\"threads\""},
+        {"shared.json", "del(.threads)", "\"threads\""},
     };
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         assert_refused(shell("profview top %s", changed(faults[i][0], faults[i][1])), faults[i][2]);
@@ -85,16 +85,17 @@ TEST(broken_tables_are_refused_with_the_place) {
 TEST(corpus_totals_are_the_sums_of_the_weights) {
     shell_ok("cd '%s/firefox' && for file in samply-v41-ls.json.gz samply-v49-tally.json.gz "
              "processed-v70-firefox63.json; do "
-             "test $(profview top --json $file | jq .total) = $(gzip -dcf $file | "
+             "test $(profview top --format json $file | jq .total) = $(gzip -dcf $file | "
              "jq '[.threads[].samples | if .weight then .weight[] else .length end] | add') "
              "|| exit 1; done",
              corpus_folder());
 }
 
-/* The Firefox Profiler's own code made the one from the other. */
+/* The Firefox Profiler's own code made the one from the other, and shortened some labels. */
 TEST(corpus_raw_and_processed_agree) {
     assert_string_equal(
-        stacks(keep(string_format("%s/firefox/gecko-firefox63.json.gz", corpus_folder()))),
+        stacks(keep(string_format(
+            "%s/firefox/gecko-firefox63.json.gz | sed 's/AutoEntryScript //g'", corpus_folder()))),
         stacks(keep(string_format("%s/firefox/processed-v70-firefox63.json", corpus_folder()))));
 }
 

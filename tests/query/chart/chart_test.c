@@ -23,8 +23,8 @@ static void add_spans(struct made_trace *trace, int thread, int depth, int64_t s
                           "{\"ph\":\"X\",\"name\":\"%c\",\"ts\":%" PRId64 ",\"dur\":%" PRId64
                           ",\"pid\":1,\"tid\":%d}\n",
                           name, at, length, thread);
-            buffer_printf(&trace->calls, "%d %c %d %" PRId64 " %" PRId64 "\n", thread, name, depth,
-                          at * 1000, (at + length) * 1000);
+            buffer_printf(&trace->calls, "thread %d %c %d %" PRId64 " %" PRId64 "\n", thread, name,
+                          depth, at * 1000, (at + length) * 1000);
             add_spans(trace, thread, depth + 1, at, at + length);
         }
         at += length;
@@ -36,7 +36,7 @@ TEST(a_traces_calls_are_its_spans) {
         struct made_trace trace = {.seed = seed};
         buffer_printf(&trace.events,
                       "{\"ph\":\"X\",\"name\":\"first\",\"ts\":0,\"dur\":1,\"pid\":1,\"tid\":9}\n");
-        buffer_printf(&trace.calls, "9 first 0 0 1000\n");
+        buffer_printf(&trace.calls, "thread 9 first 0 0 1000\n");
         for (int thread = 1; thread <= 3; thread++)
             add_spans(&trace, thread, 0, 0, 200);
         assert_string_equal(
@@ -64,21 +64,23 @@ TEST(neighbouring_samples_join_and_idle_time_parts_them) {
                                                  "app parse 1 2000000 3000000\n"
                                                  "app read 1 0 2000000\n");
     assert_contains(shell_ok("COLUMNS=88 profview chart %s", sampled()),
-                    "\n[read 2.00ms --][parse ]     ");
+                    "\n[read 2ms -----][parse ]     ");
     assert_string_equal(
-        shell_ok("profview chart --json %s | jq -c '[.exact, .end, .threads[].busy]'", sampled()),
+        shell_ok("profview chart --format json %s | jq -c '[.exact, .end, .threads[].busy]'",
+                 sampled()),
         "[false,11000000,4000000]\n");
 }
 
 TEST(filters_and_ranges_apply) {
     assert_string_equal(calls_of(sampled(), "--focus read"),
-                        "app main 0 0 2000000\napp read 1 0 2000000\n");
+                        "app main 0 0 2200000\napp read 1 0 2200000\n");
     assert_string_equal(calls_of(sampled(), "--hide 'read|parse' --until +5ms"),
                         "app main 0 0 3000000\n");
     const char *trace = scratch_file(
         "long.json", span_of("[{\"ph\":\"X\",\"name\":\"a\",\"ts\":0,\"dur\":9000,\"pid\":1,"
                              "\"tid\":1}]"));
-    assert_string_equal(calls_of(trace, "--since +2ms --until +3ms"), "1 a 0 2000000 3000000\n");
+    assert_string_equal(calls_of(trace, "--since +2ms --until +3ms"),
+                        "thread 1 a 0 2000000 3000000\n");
 }
 
 TEST(speedscope_files_keep_the_order_and_the_gaps) {
@@ -97,7 +99,7 @@ TEST(every_timed_format_has_a_chart_and_the_others_say_why_not) {
                                          "trace/node-samples.cpuprofile.gz",
                                          "trace/clang.json"};
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
-        shell_ok("profview chart --json %s | jq -e '.end as $last | [.threads[].spans[]] | "
+        shell_ok("profview chart --format json %s | jq -e '.end as $last | [.threads[].spans[]] | "
                  "length > 1 and all(.start <= .end and .end <= $last)'",
                  inputs[i]);
     assert_refused(shell("profview chart viewer/before.folded"), "does not say when");

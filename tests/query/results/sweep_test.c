@@ -29,7 +29,7 @@ static void check_hiding(const char *hidden) {
     assert_contains(expected, "f19 ");
     for (int threads = 1; threads <= 4; threads += 3)
         assert_string_equal(
-            shell_ok("profview top --json --threads %d --hide '%s' $SCRATCH/large.folded | "
+            shell_ok("profview top --format json --threads %d --hide '%s' $SCRATCH/large.folded | "
                      "jq -r '.rows[] | \"\\(.name) \\(.flat) \\(.cum)\"' | sort",
                      threads, hidden),
             expected);

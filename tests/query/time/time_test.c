@@ -2,7 +2,6 @@
 #include "tests/support/constructed.h"
 #include "tests/support/screen.h"
 #include "tests/support/timed_profiles.h"
-#include "ui/widgets/timeline/plots.h"
 
 static long total_of(const char *input, const char *options) {
     return strtol(shell_ok("profview top %s %s --format json | jq '[.rows[].flat] | add // 0'",
@@ -35,9 +34,10 @@ TEST(the_timeline_chooses_a_range_for_every_view) {
 }
 
 TEST(a_drag_chooses_a_range) {
+    enum { IN_SECOND_COLUMN = 16 };
     screen_open(80, 20, "%s --view timeline", timed_spike());
     screen_event((struct event){EVENT_PRESS, 0, 0, 8});
-    assert_contains(screen_event((struct event){EVENT_RELEASE, 0, VALUE_AXIS_WIDTH + 4, 8}),
+    assert_contains(screen_event((struct event){EVENT_RELEASE, 0, IN_SECOND_COLUMN, 8}),
                     "40ms, 6.2% of all");
 }
 

@@ -118,18 +118,18 @@ TEST(help_starts_with_the_keys_in_force) {
     config_bind(screen_app()->session.config, 'f', SPAN(""));
     config_bind(screen_app()->session.config, KEY_CODE_F1 + 4, SPAN("focus"));
     config_bind(screen_app()->session.config, KEY_CODE_F1 + 5, SPAN("hide libc"));
-    assert_contains(screen_keys("gg"), "F5    keep its stacks");
+    assert_contains(screen_keys("gg"), "F5 x  keep, drop stacks");
     assert_contains(screen_text(), "F6    hide libc");
 }
 
 TEST(a_search_in_help_is_its_own) {
     screen_open(80, 24, SMALL);
-    assert_contains(screen_keys("/parse<Enter>?"), "keep its stacks");
+    assert_contains(screen_keys("/parse<Enter>?"), "keep, drop stacks");
     assert_contains(screen_keys("/editor"), ":edit");
     assert_lacks(screen_keys("<Enter>"), ":focus");
     assert_contains(screen_keys("/zzz<Enter>"), "No command matches");
-    assert_contains(screen_keys("<Esc>"), "keep its stacks");
-    assert_lacks(screen_keys("<Esc>"), "keep its stacks");
+    assert_contains(screen_keys("<Esc>"), "keep, drop stacks");
+    assert_lacks(screen_keys("<Esc>"), "keep, drop stacks");
     assert_string_equal(screen_app()->session.search_pattern, "parse");
 }
 

@@ -34,7 +34,7 @@ TEST(lanes_scroll_through_a_thousand_threads) {
 
 #define CALL(name, tid, ts, dur)                                                                   \
     "{\"ph\":\"X\",\"name\":\"" name "\",\"pid\":1,\"tid\":" #tid ",\"ts\":" #ts                   \
-    "000,\"dur\":" #dur "000}\n"
+    "e3,\"dur\":" #dur "e3}\n"
 
 static void open_calls(void) {
     static const char *const calls[] = {CALL("serve", 1, 0, 100), CALL("parse", 1, 10, 10),
@@ -49,10 +49,10 @@ static void open_calls(void) {
 }
 
 TEST(the_chart_opens_on_the_longest_call_and_visits_the_others) {
-    static const char *const steps[][2] = {{".", "85ms to 90ms"}, {",,", "10ms to 20ms"},
-                                           {"!", "30ms to 55ms"}, {"t", "35ms to 50ms"},
-                                           {"T", "30ms to 55ms"}, {"l", "60ms to 80ms"},
-                                           {"k", "0s to 100ms"},  {"/flu<Enter>", "35ms to 50ms"}};
+    static const char *const steps[][2] = {
+        {".", "85.0ms to 90.0ms"}, {",,", "10.0ms to 20.0ms"},         {"!", "30.0ms to 55.0ms"},
+        {"t", "35.0ms to 50.0ms"}, {"T", "30.0ms to 55.0ms"},          {"l", "60.0ms to 80.0ms"},
+        {"k", "0s to 100ms"},      {"/flu<Enter>", "35.0ms to 50.0ms"}};
     open_calls();
     assert_screen("chart");
     for (size_t i = 0; i < COUNT_OF(steps); i++)
@@ -74,7 +74,8 @@ TEST(keys_zoom_and_pan) {
 TEST(the_mouse_selects_zooms_and_pans) {
     open_calls();
     screen_point(EVENT_PRESS, "render");
-    assert_contains(screen_point(EVENT_RELEASE, "render"), "60ms to 80ms");
+    assert_contains(screen_point(EVENT_RELEASE, "render"), "60.0ms to 80.0ms");
+    screen_point(EVENT_WHEEL_UP, "render");
     screen_point(EVENT_WHEEL_UP, "render");
     assert_lacks(screen_point(EVENT_WHEEL_UP, "render"), "flush");
     screen_event((struct event){EVENT_PRESS, 0, 5, 6});
