@@ -1,5 +1,6 @@
 #include "ui/widgets/timeline/lanes.h"
 
+#include "base/pool.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -299,13 +300,30 @@ static double full_cell(const struct lanes *lanes, const struct column *columns)
                             (double)((uint64_t)whole_ns[1] - (uint64_t)whole_ns[0]));
 }
 
-static void draw_cells(const struct lanes *lanes, struct lane lane, struct area row) {
+static struct column *columns_of_line(const struct lanes *lanes, size_t line) {
+    return lanes->columns + (line - lanes->list.top) * lanes->scene->window->lead->count;
+}
+
+static void fill_line(void *context, size_t row) {
+    const struct lanes *lanes = context;
+    const struct timeline *timeline = lanes->scene->window->lead;
+    const size_t line = lanes->list.top + row;
+    const struct lane lane = line_at(lanes, line)->lane;
+    track_sums_fill(&lanes->data->sums[lane.kind], lane.track, timeline->edges_ns.items,
+                    timeline->count, true, columns_of_line(lanes, line));
+}
+
+/* Summing is most of a frame, so all lanes on show are summed at once, on all threads. */
+static void fill_lines(struct lanes *lanes) {
+    const size_t rows = MIN(lanes->list.count - lanes->list.top, (size_t)lanes->list.shown.height);
+    lanes->columns = allocate(rows * lanes->scene->window->lead->count, sizeof *lanes->columns);
+    pool_for_each(rows, fill_line, lanes);
+}
+
+static void draw_cells(const struct lanes *lanes, const struct column *columns, struct area row) {
     const struct scene *scene = lanes->scene;
     const struct timeline *timeline = scene->window->lead;
     const bool has_colour = bands_have_colour(scene->bands.session);
-    struct column *columns = allocate(timeline->count, sizeof *columns);
-    track_sums_fill(&lanes->data->sums[lane.kind], lane.track, timeline->edges_ns.items,
-                    timeline->count, true, columns);
     const double full = full_cell(lanes, columns);
     size_t first = 0;
     size_t end = 0;
@@ -323,18 +341,19 @@ static void draw_cells(const struct lanes *lanes, struct lane lane, struct area 
                                               : band_fill(&scene->bands, band),
                     band_style(&scene->bands, band));
     }
-    free(columns);
 }
 
 static void draw_lane(const struct pen *list_pen, void *state, size_t line, struct area row) {
-    const struct lanes *lanes = state;
+    struct lanes *lanes = state;
     struct pen pen = *list_pen;
+    if (line == lanes->list.top)
+        fill_lines(lanes);
     pen.is_selected &= lanes->has_cursor;
     area_clear(row, session_style(pen.session, ROLE_TEXT));
     draw_name(&pen, lanes, line_at(lanes, line), area_take_left(&row, lanes->scene->gutter - 1));
     area_write((struct area[]){area_take_left(&row, 1)}, session_style(pen.session, ROLE_KEY),
                span_of(pen.is_selected ? "▸" : " "));
-    draw_cells(lanes, line_at(lanes, line)->lane, row);
+    draw_cells(lanes, columns_of_line(lanes, line), row);
 }
 
 static void lane_text_at(const struct session *session, const void *state, size_t line,
@@ -347,6 +366,8 @@ void lanes_draw(struct lanes *lanes, struct session *session, const struct scene
                 struct area area) {
     lanes->scene = scene;
     list_draw(&lane_list, session, lanes, area);
+    free(lanes->columns);
+    lanes->columns = NULL;
     lanes->scene = NULL;
 }
 

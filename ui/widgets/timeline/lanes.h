@@ -27,7 +27,9 @@ struct lanes {
     bool is_by_range;      /* sorted by their cost in `range`, and not by all of it */
     struct time_range range;
 
-    const struct scene *scene; /* while they are drawn */
+    /* While they are drawn. */
+    const struct scene *scene;
+    struct column *columns; /* of each line on show in turn */
 };
 
 extern const struct list_ops lane_list;

@@ -4,7 +4,7 @@
 #include "ui/widgets/cells.h"
 #include "ui/widgets/timeline/axes.h"
 
-enum { MOST_SAMPLES_AT_ONCE = 1 << 13, LONGEST_NAME = 48 };
+enum { MOST_SAMPLES_AT_ONCE = 1 << 11, LONGEST_NAME = 48 };
 
 struct reading reading_take(const struct window *window, struct lane lane) {
     struct reading reading = {lane, .range = window_chosen(window)};
