@@ -220,7 +220,7 @@ static bool add_native_allocations(struct adding *adding) {
         if (address.kind != CELL_NUMBER)
             continue;
         const uint32_t id = intern(&addresses, &address.number.digits, sizeof(int64_t));
-        if (id == blocks.count)
+        if (id >= blocks.count)
             VECTOR_PUSH(blocks, block);
         else
             blocks.items[id] = block;

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 
-/* The parts of a raw frame's text. With neither a binary nor a file, it is a label or an address. */
+/* The parts of a raw frame's text. Without a binary or a file, it is a label or an address. */
 struct gecko_location {
     struct span name; /* empty for the top level of a script */
     struct span binary, file;

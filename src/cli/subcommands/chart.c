@@ -8,7 +8,8 @@ enum { THREADS_AS_TEXT = 8, USUAL_WIDTH = 100, LEAST_WIDTH = 20, MOST_WIDTH = 10
 
 static int width_of_output(void) {
     struct winsize size;
-    struct span given = span_of(getenv("COLUMNS") ? getenv("COLUMNS") : "");
+    const char *columns = getenv("COLUMNS");
+    struct span given = span_of(columns ? columns : "");
     uint64_t width = 0;
     if (!span_take_unsigned(&given, 10, &width) || !width)
         width =

@@ -114,13 +114,14 @@ static void find_tracks(const struct building *building) {
 
 static void place_pieces(struct chart *chart) {
     if (chart->lengths.type == NO_TYPE && !chart->lengths.period_ns) {
-        chart->guessed_ns = placing_guess_period(chart);
+        chart->guessed_ns = placing_guess_period(chart->tracks.items, chart->tracks.count,
+                                                 chart->pieces.items, chart->pieces.count);
         for (size_t i = 0; i < chart->pieces.count; i++)
             chart->pieces.items[i].time.end_ns += chart->guessed_ns;
     }
     for (size_t i = 0; i < chart->tracks.count; i++)
-        chart->shortened +=
-            placing_arrange(chart, &chart->tracks.items[i], chart->pieces.items, chart->sums);
+        chart->shortened += placing_arrange(chart->paths, &chart->lengths, &chart->tracks.items[i],
+                                            chart->pieces.items, chart->sums);
 }
 
 /* A piece that is cut keeps its share of its value. Tracks that are left empty go. */

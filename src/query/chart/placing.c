@@ -6,13 +6,13 @@ static int compare_gaps(const void *left, const void *right) {
     return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
 }
 
-int64_t placing_guess_period(const struct chart *chart) {
-    const struct piece *pieces = chart->pieces.items;
-    const size_t stride = chart->pieces.count / GAPS_TO_JUDGE + 1;
+int64_t placing_guess_period(const struct track *tracks, size_t track_count,
+                             const struct piece *pieces, size_t piece_count) {
+    const size_t stride = piece_count / GAPS_TO_JUDGE + 1;
     VECTOR(int64_t) gaps = {0};
     size_t seen = 0;
-    for (size_t t = 0; t < chart->tracks.count; t++) {
-        for (size_t i = chart->tracks.items[t].first + 1; i < chart->tracks.items[t].end; i++) {
+    for (size_t t = 0; t < track_count; t++) {
+        for (size_t i = tracks[t].first + 1; i < tracks[t].end; i++) {
             const int64_t gap_ns = pieces[i].time.start_ns - pieces[i - 1].time.start_ns;
             if (gap_ns && seen++ % stride == 0)
                 VECTOR_PUSH(gaps, gap_ns);
@@ -83,8 +83,8 @@ static void share_out(struct piece *pieces, size_t count, int64_t wanted_ns, int
     }
 }
 
-size_t placing_arrange(const struct chart *chart, const struct track *track, struct piece *pieces,
-                       int64_t *values) {
+size_t placing_arrange(const struct chart_path *paths, const struct sample_lengths *lengths,
+                       const struct track *track, struct piece *pieces, int64_t *values) {
     size_t shortened = 0;
     for (uint32_t first = track->first, end = first; first < track->end; first = end) {
         const int64_t start_ns = pieces[first].time.start_ns;
@@ -95,11 +95,11 @@ size_t placing_arrange(const struct chart *chart, const struct track *track, str
         /* A sampler is never quite on time, and an exact length may have been rounded. A thread was
          * idle only if about a whole sample is missing. */
         const int64_t slack_ns =
-            chart->lengths.is_exact ? chart->lengths.divisor > 1 && wanted_ns : wanted_ns / 4 * 3;
-        shortened += chart->lengths.is_exact && wanted_ns - slack_ns > room_ns ? end - first : 0;
+            lengths->is_exact ? lengths->divisor > 1 && wanted_ns : wanted_ns / 4 * 3;
+        shortened += lengths->is_exact && wanted_ns - slack_ns > room_ns ? end - first : 0;
         if (end - first > 1)
-            order_moment(chart->paths, first > track->first ? pieces[first - 1].path : 0,
-                         pieces + first, values + first, end - first);
+            order_moment(paths, first > track->first ? pieces[first - 1].path : 0, pieces + first,
+                         values + first, end - first);
         share_out(pieces + first, end - first, wanted_ns,
                   room_ns <= wanted_ns + slack_ns ? room_ns : wanted_ns);
     }

@@ -14,6 +14,7 @@ struct made_trace {
 };
 
 /* Few names, so that neighbours are often alike, and edges that often meet. */
+/* NOLINTNEXTLINE(misc-no-recursion): each span is shorter than its caller. */
 static void add_spans(struct made_trace *trace, int thread, int depth, int64_t start, int64_t end) {
     for (int64_t at = start; at < end;) {
         const int64_t length = 1 + (int64_t)(random_next(&trace->seed) % (uint64_t)(end - at));

@@ -102,8 +102,10 @@ static void draw_cell(const struct bands *bands, const struct column *rows, int 
                       struct area cell) {
     struct column inside = {0};
     double below = 0;
-    for (size_t band = 0; band < BAND_COUNT; below += rows->bands[band++])
+    for (size_t band = 0; band < BAND_COUNT; band++) {
         inside.bands[band] = MAX(MIN(below + rows->bands[band], y + 1) - MAX(below, y), 0);
+        below += rows->bands[band];
+    }
     const bool has_colour = bands_have_colour(bands->session);
     long filled = lround(column_total(&inside) * 8);
     if (!filled && y)
