@@ -1,9 +1,5 @@
-#include "tests/support/harness.h"
+#include "tests/support/constructed.h"
 #include "tests/support/mutants.h"
-
-static const char *stacks(const char *arguments) {
-    return shell_ok("profview convert --to folded --raw-names %s | LC_ALL=C sort", arguments);
-}
 
 /* The path of a fixture as a jq program changes it. */
 static const char *changed(const char *name, const char *program) {
@@ -19,8 +15,9 @@ TEST(samplys_addresses_get_the_names_that_perf_gives) {
         shell_ok("profview top -n 0 --format json --symbols firefox firefox/mill.json.gz | "
                  "jq '(\"grind\", \"sift\") as $name | .rows[] | select(.name == $name).cum'"),
         expected);
-    assert_contains(stacks("--symbols firefox --where thread=miller firefox/mill.json.gz"),
-                    ";grind;turn 188\n");
+    assert_contains(
+        stacks_of("firefox/mill.json.gz", "--raw-names --symbols firefox --where thread=miller"),
+        ";grind;turn 188\n");
     const char *lines =
         shell_ok("profview top --granularity lines --symbols firefox firefox/mill.json.gz");
     assert_contains(lines, "mill.c:10");
@@ -28,28 +25,30 @@ TEST(samplys_addresses_get_the_names_that_perf_gives) {
 }
 
 TEST(raw_locations_are_taken_apart_and_processes_are_added) {
-    assert_string_equal(stacks("firefox/raw.json"), "(root);(root scope) https://x/b.js 1\n"
-                                                    "(root);[libxul.so] 1\n"
-                                                    "(root);draw;tick 2\n"
-                                                    "[no stack] 1\n");
+    assert_string_equal(stacks_of("firefox/raw.json", "--raw-names"),
+                        "(root);(root scope) https://x/b.js 1\n"
+                        "(root);[libxul.so] 1\n"
+                        "(root);draw;tick 2\n"
+                        "[no stack] 1\n");
     assert_contains(shell_ok("profview top --granularity lines firefox/raw.json"), "a.js:22");
     /* The child began 10 ms after its parent. */
-    assert_string_equal(stacks("--since +10ms firefox/raw.json"),
-                        stacks("--where process=Content firefox/raw.json"));
+    assert_string_equal(stacks_of("firefox/raw.json", "--raw-names --since +10ms"),
+                        stacks_of("firefox/raw.json", "--raw-names --where process=Content"));
 }
 
 TEST(shared_tables_give_every_type) {
-    assert_string_equal(stacks("firefox/shared.json"),
+    assert_string_equal(stacks_of("firefox/shared.json", "--raw-names"),
                         "(root);[libxul.so] 1\n(root);draw;tick 2\n[no stack] 1\n");
-    assert_string_equal(stacks("--type time firefox/shared.json"),
+    assert_string_equal(stacks_of("firefox/shared.json", "--raw-names --type time"),
                         "(root);[libxul.so] 2000000\n(root);draw;tick 4000000\n"
                         "[no stack] 2000000\n");
-    assert_string_equal(stacks("--type cpu firefox/shared.json"),
+    assert_string_equal(stacks_of("firefox/shared.json", "--raw-names --type cpu"),
                         "(root);[libxul.so] 500000\n(root);draw;tick 3000000\n");
-    assert_string_equal(stacks("--type alloc_space firefox/shared.json"),
+    assert_string_equal(stacks_of("firefox/shared.json", "--raw-names --type alloc_space"),
                         "(root);draw 32\n(root);draw;tick 64\n");
-    assert_string_equal(stacks("--type retained_space firefox/shared.json"), "(root);draw 32\n");
-    assert_string_equal(stacks("--since +4ms --until +6ms firefox/shared.json"),
+    assert_string_equal(stacks_of("firefox/shared.json", "--raw-names --type retained_space"),
+                        "(root);draw 32\n");
+    assert_string_equal(stacks_of("firefox/shared.json", "--raw-names --since +4ms --until +6ms"),
                         "(root);[libxul.so] 1\n");
 }
 
@@ -57,17 +56,19 @@ TEST(members_may_come_in_any_order) {
     static const char *const files[] = {"raw.json", "shared.json", "mill.json.gz"};
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_string_equal(
-            stacks(changed(files[i], "walk(if type == \"object\" then to_entries | reverse | "
-                                     "from_entries else . end)")),
-            stacks(keep(string_format("firefox/%s", files[i]))));
-    assert_string_equal(stacks(changed("raw.json", "{profile: .}")), stacks("firefox/raw.json"));
+            stacks_of(changed(files[i], "walk(if type == \"object\" then to_entries | reverse | "
+                                        "from_entries else . end)"),
+                      "--raw-names"),
+            stacks_of(keep(string_format("firefox/%s", files[i])), "--raw-names"));
+    assert_string_equal(stacks_of(changed("raw.json", "{profile: .}"), "--raw-names"),
+                        stacks_of("firefox/raw.json", "--raw-names"));
 }
 
 TEST(a_newer_version_is_tried_with_a_warning) {
     const struct outcome outcome =
         shell("profview top %s", changed("shared.json", ".meta.preprocessedProfileVersion = 99"));
     assert_contains(outcome.out, "tick");
-    assert_contains(outcome.err, "99");
+    assert_contains(outcome.err, "this is version 99 of the format");
 }
 
 TEST(broken_tables_are_refused_with_the_place) {
@@ -93,10 +94,12 @@ TEST(corpus_totals_are_the_sums_of_the_weights) {
 
 /* The Firefox Profiler's own code made the one from the other, and shortened some labels. */
 TEST(corpus_raw_and_processed_agree) {
-    assert_string_equal(
-        stacks(keep(string_format(
-            "%s/firefox/gecko-firefox63.json.gz | sed 's/AutoEntryScript //g'", corpus_folder()))),
-        stacks(keep(string_format("%s/firefox/processed-v70-firefox63.json", corpus_folder()))));
+    const char *raw =
+        stacks_of(keep(string_format("%s/firefox/gecko-firefox63.json.gz", corpus_folder())),
+                  "--raw-names | sed 's/AutoEntryScript //g'");
+    assert_string_equal(raw, stacks_of(keep(string_format("%s/firefox/processed-v70-firefox63.json",
+                                                          corpus_folder())),
+                                       "--raw-names"));
 }
 
 TEST(a_sidecar_names_addresses_unasked) {
@@ -107,7 +110,7 @@ TEST(a_sidecar_names_addresses_unasked) {
                  span_of("{\"string_table\":[\"UNKNOWN\",\"paint\"],\"data\":[{\"debug_id\":"
                          "\"e038bbae-e77f-6068-2921-a6b025d552e1\",\"symbol_table\":[{\"rva\":8,"
                          "\"symbol\":1}],\"known_addresses\":[[16,0]]}]}"));
-    assert_contains(stacks("$SCRATCH/p.json"), "(root);paint 1\n");
+    assert_contains(stacks_of("$SCRATCH/p.json", "--raw-names"), "(root);paint 1\n");
 }
 
 TEST(mutants_are_read_or_refused) {

@@ -30,6 +30,8 @@ TEST(lanes_scroll_through_a_thousand_threads) {
     assert_contains(screen_text(), " t1 ");
     assert_lacks(screen_text(), " t777 ");
     assert_contains(screen_keys("/t777<Enter>"), " t777 ");
+    assert_contains(screen_row("▸"), "t777");
+    assert_lacks(screen_text(), " t1 ");
 }
 
 #define CALL(name, tid, ts, dur)                                                                   \
@@ -86,7 +88,7 @@ TEST(the_mouse_selects_zooms_and_pans) {
 TEST(a_calls_time_can_be_kept_for_every_view) {
     open_calls();
     assert_lacks(screen_keys("<Space>2"), "render");
-    assert_contains(screen_row("flush"), "15");
+    assert_contains(screen_row("flush"), "15ms");
 }
 
 int main(void) {
