@@ -2,9 +2,11 @@
 
 #include "base/vector.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,11 +31,24 @@ static void remove_scratch(void) {
     nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+/* Reports print their input's path, so a name from mkdtemp could spell what a test searches for. */
+static char *make_scratch_folder(void) {
+    static const char letters[] = "JQVWXZ";
+    const char *parent = getenv("TMPDIR");
+    for (size_t attempt = (size_t)getpid();; attempt++) {
+        char suffix[7] = {0};
+        for (size_t i = 0, rest = attempt; i + 1 < sizeof suffix; i++, rest /= strlen(letters))
+            suffix[i] = letters[rest % strlen(letters)];
+        char *folder = keep(string_format("%s/profview-test-%s", parent ? parent : "/tmp", suffix));
+        if (mkdir(folder, S_IRWXU) == 0)
+            return folder;
+        assert_int_equal(errno, EEXIST);
+    }
+}
+
 const char *scratch_path(const char *name) {
     if (!scratch_folder) {
-        scratch_folder = keep(
-            string_format("%s/profview-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp"));
-        assert_non_null(mkdtemp(scratch_folder));
+        scratch_folder = make_scratch_folder();
         atexit(remove_scratch);
     }
     return keep(string_format("%s%s%s", scratch_folder, *name ? "/" : "", name));
