@@ -37,7 +37,7 @@ foreach(package libisal liblz4 libpcre2-8 libprotobuf-c libxxhash libzstd ncurse
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 # Only their headers: they are loaded when first needed, so that they do not slow every start.
-foreach(package capstone libcurl libdebuginfod libdw liblzma)
+foreach(package capstone expat libcurl libdebuginfod libdw liblzma)
   pkg_check_modules(${package} REQUIRED ${package})
 endforeach()
 find_library(IBERTY_LIBRARY iberty REQUIRED)
@@ -68,6 +68,7 @@ target_link_libraries(pprof_messages PUBLIC PkgConfig::libprotobuf-c)
 
 add_layer(formats formats check pprof_messages PkgConfig::libisal PkgConfig::liblz4
           PkgConfig::libzstd PkgConfig::yajl)
+target_include_directories(formats SYSTEM PRIVATE ${expat_INCLUDE_DIRS})
 list_parts(formats format formats "([a-z0-9_]+)/read([a-z0-9_]*)")
 list_parts(formats writer formats "([a-z0-9_]+)/write([a-z0-9_]*)")
 

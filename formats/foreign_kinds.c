@@ -9,7 +9,11 @@
 #define ASYNC "record with: asprof -d 60 -f app.jfr PID"
 #define JFR "record with: jcmd PID JFR.start settings=profile duration=60s filename=app.jfr"
 #define PY_SPY "record with: py-spy record -f raw -o out.folded -- python PROGRAM"
-#define STACKPROF "record with raw: true, and run: stackprof --stackcollapse DUMP | profview -"
+#define STACKPROF "run: stackprof --json DUMP | profview -"
+#define INSTRUMENTS                                                                                \
+    "run: xctrace export --input APP.trace --xpath '//table[@schema=\"time-profile\"]' | "         \
+    "inferno-collapse-xctrace | profview -"
+#define V8_LOG "run: node --prof-process --preprocess FILE | profview -"
 #define NODE "record with: node --cpu-prof PROGRAM"
 #define XDEBUG                                                                                     \
     "with Xdebug 3.3 or later, record with: php -d xdebug.mode=trace -d "                          \
@@ -47,6 +51,8 @@ const struct foreign_kind foreign_kinds[] = {
      "\\A\\s*<(?i:\\?xml|svg|!doctype|html)[\\s\\S]*(?i:flame ?graph|>Reset Zoom<|id=.details.)",
      DRAWN},
     {"an SVG picture", "\\A\\s*(<\\?xml[\\s\\S]*)?<svg", DRAWN},
+    {"an export of Instruments", "\\A\\s*<\\?xml[\\s\\S]*<trace-(query-result|toc)\\b",
+     INSTRUMENTS},
     {"XML", "\\A\\s*<\\?xml", "export the profile in a format that `profview --help` lists"},
     {"a web page", "\\A\\s*<(?i:!doctype|html)",
      "if it was downloaded, check the address and any login"},
@@ -100,31 +106,23 @@ const struct foreign_kind foreign_kinds[] = {
      "run the tool with -f, and open its output with --unit us"},
     {"a backtrace of lldb", "^[ *]*thread #\\d+.*\\n[ *]*frame #\\d+: ",
      "print the stacks with: gdb -batch -p PID -ex 'thread apply all bt'; on macOS, run: sample "
-     "PID -file out.txt; inferno-collapse-sample out.txt | profview -"},
+     "PID -file out.txt"},
 
     /* Valgrind, and the formats that follow it */
-    {"an Xdebug profile", "^creator: xdebug", "it holds calls but no stacks; " XDEBUG},
     {"an Xdebug trace", "^TRACE START \\[", XDEBUG},
-    {"the output of callgrind_annotate", "^Profile data file '.*' \\(creator: ", CALLS_ONLY},
-    {"the output of cg_annotate", "^Events recorded: +\\w", PERF},
-    {"callgrind output",
-     "\\A# callgrind format|"
-     "^(creator: callgrind|positions: (line|instr))|"
-     "^events: [\\s\\S]*^cfn=",
-     CALLS_ONLY},
-    {"cachegrind output", "^events: \\w[\\s\\S]*^f[ln]=", PERF},
-    {"the output of Valgrind's massif",
-     "^time_unit: (i|ms|B)\\s|^ms_print arguments: ", RECORD_HEAP},
-    {"the output of DHAT", "\\A\\s*\\{\\s*\"dhatFileVersion\"", RECORD_HEAP},
-    {"a log of Valgrind", "^==\\d+== (Using Valgrind|Command: |HEAP SUMMARY)", RECORD_HEAP},
+    {"the output of callgrind_annotate",
+     "^Profile data file '.*' \\(creator: ", "open the callgrind.out file itself"},
+    {"the output of cg_annotate", "^Events recorded: +\\w", "open the cachegrind.out file itself"},
+    {"the output of ms_print", "^ms_print arguments: ", "open the massif.out file itself"},
+    {"a log of Valgrind", "^==\\d+== (Using Valgrind|Command: |HEAP SUMMARY)",
+     "open the file that callgrind, cachegrind, massif or DHAT wrote beside it"},
 
     /* macOS */
-    {"the output of macOS's sample",
-     "^Analysis of sampling .* every \\d|^Call graph:\\s+\\d+ Thread_",
-     "run: inferno-collapse-sample FILE | profview -"},
+    {"a part of an Instruments trace", "\\Abplist00[\\s\\S]*com\\.apple\\.xray", INSTRUMENTS},
+    {"a deep copy from Instruments", "^(Weight|Running Time|Bytes Used)\\t.*Symbol Names?\\s",
+     INSTRUMENTS},
     {"the output of macOS's spindump", "^Steps: +\\d+|^Heaviest stack for ",
-     "record with: sample PID -file out.txt, then run: inferno-collapse-sample out.txt | profview "
-     "-"},
+     "record with: sample PID -file out.txt"},
 
     /* Go */
     {"a Go execution trace", "\\Ago 1\\.\\d\\d trace",
@@ -157,12 +155,11 @@ const struct foreign_kind foreign_kinds[] = {
 
     /* Python */
     {"Austin's binary format", "\\AMOJ[\\x01-\\x08]", "run: mojo2austin FILE OUT, and open OUT"},
-    {"the statistics of Python's cProfile",
-     "\\A[\\xfb{][\\xa9)]\\x03|"
-     "\\A[\\xfb{][\\xa8(]\\x03\\x00\\x00\\x00|"
-     "^ +ncalls +tottime +percall +cumtime |"
-     "^ *\\d+ function calls .*in [\\d.]+ (CPU )?seconds",
-     "they hold calls but no stacks; " PY_SPY},
+    {"a report of Python's cProfile",
+     "^ +ncalls +tottime +percall +cumtime |^ *\\d+ function calls .*in [\\d.]+ (CPU )?seconds",
+     "record with: python -m cProfile -o out.pstats PROGRAM"},
+    {"a capture of memray", "\\Amemray\\x00",
+     "run: memray transform speedscope FILE, and open the JSON that it writes"},
     {"the output of line_profiler",
      "\\A\\x80[\\s\\S]{1,16}line_profiler|^Timer unit: \\S+ s|^Line # +Hits +Time +Per Hit",
      "it holds no stacks; " PY_SPY},
@@ -177,8 +174,7 @@ const struct foreign_kind foreign_kinds[] = {
      "record with: py-spy record -f raw -o out.folded -p PID"},
 
     /* Ruby */
-    {"a dump of stackprof", "\\A\\x04\\x08\\{.:\\x0cversion|\\A\\{\"version\":[\\d.]+,\"mode\":\"",
-     STACKPROF},
+    {"a dump of stackprof", "\\A\\x04\\x08\\{.:\\x0cversion", STACKPROF},
     {"a report of stackprof",
      "^ +Mode: \\w+\\(\\d*\\)\\s+Samples: |^ +TOTAL +\\(pct\\) +SAMPLES +\\(pct\\) +FRAME",
      STACKPROF},
@@ -186,9 +182,9 @@ const struct foreign_kind foreign_kinds[] = {
      "record with: rbspy record --format speedscope --file out.json -- ruby PROGRAM"},
 
     /* JavaScript and browsers */
-    {"the log of node --prof", "\\Av8-version,\\d", NODE},
+    {"V8's log, as node --prof writes", "\\Av8-version,\\d", V8_LOG},
     {"the output of node --prof-process",
-     "^Statistical profiling result from |^ +ticks +total +nonlib +name", NODE},
+     "^Statistical profiling result from |^ +ticks +total +nonlib +name", V8_LOG},
     {"a V8 heap snapshot", "\\A\\{\"snapshot\":\\s*\\{\"meta\"",
      "it holds objects but no stacks; record with: node --heap-prof PROGRAM"},
     {"samply's file of names", "\\A\\s*\\{\\s*\"string_table\"\\s*:",

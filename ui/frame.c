@@ -7,10 +7,17 @@ enum { MOST_NAME_ROWS = 4, MOST_QUESTION_ROWS = 3 };
 
 void frame_draw_concern(struct session *session, struct area *area) {
     const string_vector *concerns = &session->answer->concerns;
-    if (!concerns->count)
+    const char *caveat = analysis_caveat(session->answer->analysis, session->display.view->basis);
+    /* The row stays from view to view, so that the tabs do not move. */
+    if (!concerns->count && !analysis_caveat(session->answer->analysis, BASIS_STACKS))
         return;
     struct area row = area_take_top(area, 1);
     struct buffer text = {0};
+    if (caveat)
+        buffer_printf(&text, " ! %s ", caveat);
+    else if (!concerns->count)
+        area_write(&row, session_style(session, ROLE_FAINT),
+                   SPAN(" These figures are as recorded, unless marked as estimates."));
     for (size_t i = 0; i < concerns->count && text.length < 1000; i++)
         buffer_printf(&text, " ! %s ", concerns->items[i]);
     if (columns_of(buffer_span(&text)) > row.width && row.width > 40) {

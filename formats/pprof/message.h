@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/path_table.h"
-#include "formats/pprof/wire.h"
+#include "formats/common/wire.h"
 #include "formats/reader.h"
 
 enum pprof_field {
@@ -33,6 +33,9 @@ enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT, LABEL_FIELD_END };
 /* The format has no place for a type's timing, so it is a comment: one of these, then its name. */
 #define PPROF_LENGTH_COMMENT "profview: samples last for their value of "
 #define PPROF_CALLS_COMMENT "profview: calls begin where samples have "
+/* So are two flags of the profile's metadata. */
+#define PPROF_ESTIMATED_COMMENT "profview: the stacks are estimated from calls"
+#define PPROF_BORROWED_COMMENT "profview: a function without a start line may have an inlined file"
 
 /* In all of these, a uint32_t that names text is an index into the file's string table. */
 struct pprof_value_type {

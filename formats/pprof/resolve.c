@@ -240,6 +240,10 @@ static void take_comment(struct builder *builder, struct span comment) {
         timing == TIMING_SAMPLED ? NO_TYPE : profile_find_type(builder_profile(builder), name.data);
     if (type != NO_TYPE)
         builder_set_timing(builder, type, timing);
+    else if (span_is(comment, PPROF_ESTIMATED_COMMENT))
+        builder_metadata(builder)->has_estimated_stacks = true;
+    else if (span_is(comment, PPROF_BORROWED_COMMENT))
+        builder_metadata(builder)->has_borrowed_files = true;
     else if (comment.length)
         builder_note(builder, NOTE_COMMENT, "%s", comment.data);
 }

@@ -195,14 +195,18 @@ static void write_samples(struct saving *saving) {
     VECTOR_RELEASE(walk.path);
 }
 
+static void write_comment(struct saving *saving, const char *comment) {
+    emit(saving, (Pprof__Profile){.n_comment = 1,
+                                  .comment = (int64_t[]){text_index(saving, span_of(comment))}});
+}
+
 static void write_timing(struct saving *saving, const struct sample_type *type) {
     if (type->timing == TIMING_SAMPLED)
         return;
     char *comment = string_format(
         "%s%s", type->timing == TIMING_LENGTH ? PPROF_LENGTH_COMMENT : PPROF_CALLS_COMMENT,
         profile_text(saving->profile, type->name));
-    emit(saving, (Pprof__Profile){.n_comment = 1,
-                                  .comment = (int64_t[]){text_index(saving, span_of(comment))}});
+    write_comment(saving, comment);
     free(comment);
 }
 
@@ -264,9 +268,11 @@ static void write_details(struct saving *saving) {
     const struct profile *profile = saving->profile;
     for (size_t i = 0; i < profile->notes.count; i++)
         if (profile->notes.items[i].kind == NOTE_COMMENT)
-            emit(saving, (Pprof__Profile){.n_comment = 1,
-                                          .comment = (int64_t[]){
-                                              string_index(saving, profile->notes.items[i].text)}});
+            write_comment(saving, profile_text(profile, profile->notes.items[i].text));
+    if (profile->meta.has_estimated_stacks)
+        write_comment(saving, PPROF_ESTIMATED_COMMENT);
+    if (profile->meta.has_borrowed_files)
+        write_comment(saving, PPROF_BORROWED_COMMENT);
     Pprof__ValueType period_type = PPROF__VALUE_TYPE__INIT;
     period_type.type = string_index(saving, profile->meta.period_type);
     period_type.unit = string_index(saving, profile->meta.period_unit);

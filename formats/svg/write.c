@@ -12,6 +12,7 @@
 
 struct picture {
     FILE *out;
+    bool can_be_read; /* as a profile */
     const struct analysis *analysis;
     struct calltree *tree;
     const struct short_names *short_names;
@@ -136,6 +137,20 @@ static struct change describe_change(struct picture *picture, const struct call 
     return total;
 }
 
+/* For reading the picture back, as its text is rounded. */
+static void print_value(const struct picture *picture, const struct call *call) {
+    const struct analysis *analysis = picture->analysis;
+    fprintf(picture->out, " data-value=\"%s\"",
+            decimal_format(analysis_decimal(analysis, call->total[SIDE_BASE])).text);
+    if (call->depth)
+        return;
+    fputs(" data-type=\"", picture->out);
+    text_print_xml(picture->out, span_of(*analysis->type.name ? analysis->type.name : "weight"));
+    fputs("\" data-unit=\"", picture->out);
+    text_print_xml(picture->out, span_of(analysis->type.unit));
+    putc('"', picture->out);
+}
+
 static void draw_box(struct picture *picture, const struct box *box) {
     const struct call call = calltree_get(picture->tree, box->call);
     const struct row *row = rows_get(&picture->analysis->rows, call.row);
@@ -157,8 +172,10 @@ static void draw_box(struct picture *picture, const struct box *box) {
     const double x = PAGE_MARGIN + box->x * PAGE_GRAPH_WIDTH;
     const double width = box->width * PAGE_GRAPH_WIDTH;
     const unsigned y = picture->top + box->depth * PAGE_ROW;
-    fprintf(out, "<g%s data-label=\"",
-            picture->comparison && colour == COLOUR_NEUTRAL ? " class=\"noise\"" : "");
+    fputs(picture->comparison && colour == COLOUR_NEUTRAL ? "<g class=\"noise\"" : "<g", out);
+    if (picture->can_be_read && !box->merged)
+        print_value(picture, &call);
+    fputs(" data-label=\"", out);
     text_print_xml(out, buffer_span(&picture->label));
     fputs("\"><title>", out);
     text_print_xml(out, box->merged ? buffer_span(&picture->label) : row->name);
@@ -203,6 +220,9 @@ static bool write_svg(const struct write_request *request) {
         .analysis = analysis,
         .tree = calltree_new(analysis, request->is_inverted),
         .short_names = rows_shorten(&analysis->rows, NULL),
+        .can_be_read =
+            !verdict && !request->is_inverted &&
+            analysis->filtered_runs.items[0].sums == analysis->filtered_runs.items[0].sizes,
         .verdict = verdict,
         .comparison = verdict ? verdict->comparison : NULL,
     };

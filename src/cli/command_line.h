@@ -14,8 +14,9 @@ struct subcommand {
     const char *summary;
     const struct option *options;       /* besides the query's and the common ones */
     const char *const *unused_settings; /* the query's, up to a NULL, that it refuses; or NULL */
-    /* For EXIT_BAD_INPUT it sets the error, which the caller prints. */
     bool yields_to_path; /* it is newer than the first release, so alone it may mean a file */
+    enum basis basis;    /* that its figures rest on */
+    /* For EXIT_BAD_INPUT it sets the error, which the caller prints. */
     enum exit_status (*run)(struct arguments *arguments, struct error *error);
 };
 

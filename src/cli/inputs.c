@@ -58,12 +58,14 @@ bool inputs_request(struct arguments *arguments, size_t first_operand, struct er
     return true;
 }
 
-static void print_warnings(const struct analysis *analysis) {
+static void print_warnings(const struct analysis *analysis, enum basis basis) {
     struct buffer text = {0};
     run_set_add_side_name(&analysis->run_set, SIDE_BASE, &text);
     buffer_add_text(&text, ": ");
     const size_t name_length = analysis->is_comparison ? 0 : text.length;
     string_vector concerns = health_concerns(analysis, LEAST_SHARE_WARNED);
+    if (analysis_caveat(analysis, basis))
+        VECTOR_PUSH(concerns, string_copy(analysis_caveat(analysis, basis)));
     for (size_t i = 0; i < concerns.count; i++) {
         buffer_set_length(&text, name_length);
         buffer_printf(&text, "warning: %s", concerns.items[i]);
@@ -118,7 +120,7 @@ const struct analysis *inputs_analyse(struct arguments *arguments, size_t first_
         return NULL;
     }
     if (analysis)
-        print_warnings(analysis);
+        print_warnings(analysis, arguments->subcommand->basis);
     return analysis;
 }
 
@@ -130,7 +132,8 @@ struct report inputs_report(const struct arguments *arguments, size_t text_limit
     return (struct report){.format = arguments->format,
                            .out = stdout,
                            .limit = limit ? limit : SIZE_MAX,
-                           .is_relative = arguments->relative};
+                           .is_relative = arguments->relative,
+                           .basis = arguments->subcommand->basis};
 }
 
 enum exit_status inputs_print_report(struct arguments *arguments, size_t text_limit,

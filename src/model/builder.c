@@ -180,6 +180,10 @@ void builder_set_gauge(struct builder *builder, uint32_t type, bool is_gauge) {
     type_at(builder, type)->is_gauge = is_gauge;
 }
 
+void builder_set_exact(struct builder *builder, uint32_t type, bool is_exact) {
+    type_at(builder, type)->is_exact = is_exact;
+}
+
 void builder_set_timing(struct builder *builder, uint32_t type, enum timing timing) {
     type_at(builder, type)->timing = timing;
 }
@@ -220,6 +224,7 @@ void builder_remove_type(struct builder *builder, uint32_t type) {
     memmove(types + type, types + type + 1,
             (--builder->profile->types.count - type) * sizeof *types);
     samples_remove_column(&builder->profile->samples, type);
+    calls_remove_type(&builder->profile->calls, type);
     for (size_t i = 0; i < builder->profile->types.count; i++)
         if (types[i].counted_by != NO_TYPE && types[i].counted_by >= type)
             types[i].counted_by = types[i].counted_by == type ? NO_TYPE : types[i].counted_by - 1;
@@ -276,6 +281,7 @@ bool builder_multiply_type(struct builder *builder, uint32_t type, int64_t facto
     if (__builtin_mul_overflow(builder->profile->types.items[type].total, factor, &total))
         return overflow(error);
     type_at(builder, type)->total = total;
+    calls_multiply_type(&builder->profile->calls, type, factor);
     for (size_t i = 0; factor != 1 && i < builder->profile->samples.count; i++)
         samples_column(&builder->profile->samples, type)[i] *= factor;
     return true;
@@ -459,6 +465,11 @@ void builder_rewrite_frames(struct builder *builder,
     VECTOR_RELEASE(old.frame_inputs);
     free(order);
     expand_nodes(builder, ranges, frames.items);
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        struct recorded_call *call = &profile->calls.items[i];
+        call->site = frame_range_outermost(ranges[call->site], frames.items);
+        call->callee = frame_range_outermost(ranges[call->callee], frames.items);
+    }
     free(ranges);
     VECTOR_RELEASE(frames);
 }
@@ -480,6 +491,14 @@ void builder_replace_labels(struct builder *builder, const struct sample_tags *t
 
 void builder_reorder_samples(struct builder *builder, const struct keyed_id *order) {
     samples_reorder(&builder->profile->samples, order);
+}
+
+void builder_add_call(struct builder *builder, struct recorded_call call) {
+    VECTOR_PUSH(builder->profile->calls, call);
+}
+
+void builder_clear_calls(struct builder *builder) {
+    VECTOR_RELEASE(builder->profile->calls);
 }
 
 void builder_note_frame_inputs(struct builder *builder, uint32_t frame, struct input_range inputs) {

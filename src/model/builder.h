@@ -67,6 +67,7 @@ void builder_set_unit(struct builder *builder, uint32_t type, const char *unit);
 void builder_set_places(struct builder *builder, uint32_t type, unsigned places);
 void builder_set_counter(struct builder *builder, uint32_t type, uint32_t counted_by);
 void builder_set_gauge(struct builder *builder, uint32_t type, bool is_gauge);
+void builder_set_exact(struct builder *builder, uint32_t type, bool is_exact);
 void builder_set_timing(struct builder *builder, uint32_t type, enum timing timing);
 /* Adds a type that differs from another, values and all, only in its name. Returns its index. */
 uint32_t builder_copy_type(struct builder *builder, uint32_t type, const char *name);
@@ -132,6 +133,11 @@ void builder_relabel_samples(struct builder *builder,
                              void *context);
 /* Puts the samples in the order of the ids in `order`. */
 void builder_reorder_samples(struct builder *builder, const struct keyed_id *order);
+
+/* Calls, where a profile has no stacks but estimated ones */
+
+void builder_add_call(struct builder *builder, struct recorded_call call);
+void builder_clear_calls(struct builder *builder);
 
 /* The rest */
 

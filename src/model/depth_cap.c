@@ -121,6 +121,9 @@ static bool *mark_cut(struct beginnings *beginnings, const struct keyed_id *samp
 
 bool *depth_cap_find(const struct profile *profile, const struct preorder_tree *tree,
                      const struct keyed_id *samples, uint32_t *cap) {
+    *cap = 0;
+    if (profile->meta.has_estimated_stacks)
+        return NULL;
     struct depth deepest;
     struct depth *depths = measure_depths(profile, tree, &deepest);
     struct beginnings beginnings = {.profile = profile, .tree = tree, .depths = depths};

@@ -49,6 +49,10 @@ static struct indexed_profile *make_index(struct builder *builder, size_t fewest
     bool *frame_is_used = allocate_zeroed(intern_count(&profile->frames), sizeof *frame_is_used);
     for (size_t i = 1; i < profile->nodes.count; i++)
         frame_is_used[profile->nodes.items[i].frame] = true;
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        const struct recorded_call *call = &profile->calls.items[i];
+        frame_is_used[call->callee] = frame_is_used[call->site ? call->site : call->callee] = true;
+    }
     indexed->profile = builder_finish(builder);
     indexed->samples = samples;
     indexed->frame_is_used = frame_is_used;

@@ -11,7 +11,7 @@ struct indexed_profile {
     const struct profile *profile;
     struct preorder_tree tree;
     const struct keyed_id *samples; /* key: its node, id: the sample; in order of node */
-    const bool *frame_is_used;      /* by frame: whether some node has it */
+    const bool *frame_is_used;      /* by frame: whether some node or call has it */
     uint32_t depth_cap;             /* the depth at which stacks were cut, or 0 */
     const bool *is_cut;             /* by sample; NULL without a cap */
     int64_t start_ns, end_ns; /* what it covers, the end excluded; NO_TIME without sample times */

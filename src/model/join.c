@@ -1,6 +1,7 @@
 #include "model/join.h"
 
 #include "base/buffer.h"
+#include "model/node_expansion.h"
 #include "model/type_kind.h"
 #include "model/type_pairing.h"
 
@@ -33,6 +34,7 @@ static void copy_types(struct joining *joining) {
         builder_add_type(joining->into, profile_type_name(typed), profile_type_unit(typed));
         builder_set_places(joining->into, i, type->places);
         builder_set_gauge(joining->into, i, type->is_gauge);
+        builder_set_exact(joining->into, i, type->is_exact);
         builder_set_counter(joining->into, i, type->counted_by);
         builder_set_timing(joining->into, i, type->timing);
         VECTOR_PUSH(joining->sources, (struct type_source){i, {.factors = {1, 1}}});
@@ -116,6 +118,8 @@ static void reconcile_type(struct joining *joining, uint32_t type) {
     if (counter != NO_TYPE &&
         joining->sources.items[counter].type != joining->from->types.items[added.type].counted_by)
         builder_set_counter(into, type, NO_TYPE);
+    if (!joining->from->types.items[added.type].is_exact)
+        builder_set_exact(into, type, false);
     if (builder_type(into, type)->timing != joining->from->types.items[added.type].timing)
         builder_set_timing(into, type, TIMING_SAMPLED);
     if (strcmp(profile_type_name(own), profile_type_name(added)) == 0)
@@ -176,6 +180,33 @@ static uint32_t map_mapping(struct joining *joining, uint32_t id) {
     return builder_add_mapping(joining->into, mapping);
 }
 
+/* A table of calls is of use only if it covers every sample. */
+static void join_calls(const struct joining *joining, const struct frame_range *ranges,
+                       const uint32_t *frames) {
+    const struct profile *into = builder_profile(joining->into);
+    const struct profile *from = joining->from;
+    if (from->samples.count &&
+        (!from->calls.count || (into->samples.count && !into->calls.count))) {
+        builder_clear_calls(joining->into);
+        return;
+    }
+    for (size_t i = 0; i < from->calls.count; i++) {
+        struct recorded_call call = from->calls.items[i];
+        call.site = frame_range_outermost(ranges[call.site], frames);
+        call.callee = frame_range_outermost(ranges[call.callee], frames);
+        if (call.type == CALL_COUNT)
+            builder_add_call(joining->into, call);
+        for (uint32_t type = 0; type < joining->sources.count; type++) {
+            const struct type_source *source = &joining->sources.items[type];
+            if (source->type == call.type)
+                builder_add_call(
+                    joining->into,
+                    (struct recorded_call){call_product(call.value, source->conversion.factors[1]),
+                                           call.site, call.callee, type, call.is_estimate});
+        }
+    }
+}
+
 /* Returns from's node ids as into's. */
 static uint32_t *join_nodes(struct joining *joining) {
     const struct profile *from = joining->from;
@@ -185,33 +216,35 @@ static uint32_t *join_nodes(struct joining *joining) {
         mappings[i] = map_mapping(joining, i); /* the first is the main binary */
     id_vector frames = {0};
     VECTOR_RESERVE(frames, (size_t)frame_count + 1);
-    size_t *first = allocate(frame_count + 1, sizeof *first);
+    struct frame_range *ranges = allocate(frame_count, sizeof *ranges);
     for (uint32_t i = 0; i < frame_count; i++) {
         struct frame frame = *profile_frame(from, i);
         frame.name = map_string(joining, frame.name);
         frame.system_name = map_string(joining, frame.system_name);
         frame.file = map_string(joining, frame.file);
         frame.mapping = mappings[frame.mapping];
-        first[i] = frames.count;
+        const uint32_t first = (uint32_t)frames.count;
         if (joining->options->rewrite_frame)
             joining->options->rewrite_frame(joining->options->context, joining->into, frame,
                                             &frames);
         else
             VECTOR_PUSH(frames, builder_add_frame(joining->into, frame));
-        for (size_t at = first[i]; at < frames.count; at++)
+        ranges[i] = (struct frame_range){first, (uint32_t)frames.count - first};
+        for (size_t at = first; at < frames.count; at++)
             builder_note_frame_inputs(joining->into, frames.items[at],
                                       profile_frame_inputs(from, i));
     }
     builder_count_inputs(joining->into, profile_input_count(from));
-    first[frame_count] = frames.count;
+    join_calls(joining, ranges, frames.items);
     uint32_t *nodes = allocate_zeroed(from->nodes.count, sizeof *nodes);
     for (size_t i = 1; i < from->nodes.count; i++) {
         const struct node node = from->nodes.items[i];
         nodes[i] = nodes[node.parent];
-        for (size_t at = first[node.frame]; at < first[node.frame + 1]; at++)
+        const struct frame_range range = ranges[node.frame];
+        for (size_t at = range.first; at < range.first + range.count; at++)
             nodes[i] = builder_add_child(joining->into, nodes[i], frames.items[at]);
     }
-    free(first);
+    free(ranges);
     free(mappings);
     VECTOR_RELEASE(frames);
     return nodes;
@@ -302,6 +335,8 @@ static void join_metadata(struct joining *joining) {
     into->skipped_lines += from->skipped_lines;
     into->has_call_graphs = from->has_call_graphs && (joining->is_first || into->has_call_graphs);
     into->has_sought_names |= from->has_sought_names;
+    into->has_estimated_stacks |= from->has_estimated_stacks;
+    into->has_borrowed_files |= from->has_borrowed_files;
     into->is_damaged |= from->is_damaged;
 }
 

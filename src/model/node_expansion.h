@@ -9,6 +9,11 @@ struct frame_range {
 };
 
 /* Start with all but the results. */
+/* 0 if the range is empty. */
+static inline uint32_t frame_range_outermost(struct frame_range range, const uint32_t *frames) {
+    return range.count ? frames[range.first] : 0;
+}
+
 struct node_expansion {
     const struct node *old;
     size_t old_count;

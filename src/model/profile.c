@@ -9,6 +9,7 @@ void profile_free(const struct profile *finished) {
     intern_release(&profile->frames);
     intern_release(&profile->label_sets);
     samples_release(&profile->samples);
+    VECTOR_RELEASE(profile->calls);
     VECTOR_RELEASE(profile->nodes);
     VECTOR_RELEASE(profile->types);
     VECTOR_RELEASE(profile->notes);

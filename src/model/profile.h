@@ -10,6 +10,7 @@
 #include "base/decimal.h"
 #include "base/error.h"
 #include "base/intern.h"
+#include "model/calls.h"
 #include "model/samples.h"
 
 enum frame_kind {
@@ -102,6 +103,7 @@ struct sample_type {
     unsigned places;     /* values are held multiplied by 10^places */
     int64_t total;       /* of absolute values */
     bool is_gauge;       /* a level, such as live heap, which is not summed over time */
+    bool is_exact;       /* every event was counted, so a rerun gives the same */
     uint32_t counted_by; /* the type that holds true sample counts for this one, or NO_TYPE */
     enum timing timing;
 };
@@ -132,6 +134,7 @@ struct snapshot {
     int64_t time_ns, duration_ns;
     uint32_t name;
     enum counting counting;
+    bool is_peak; /* the profiler picked it out, so a level is shown from it and not the last */
 };
 
 /* Which of the inputs that were added together have something, counted from 0 in their order. */
@@ -159,7 +162,9 @@ struct metadata {
     bool is_damaged;        /* part of the input was lost, such as a cut last record */
     bool has_call_graphs;   /* the profiler looked for callers, even if no stack shows one */
     bool has_sought_names;  /* the profiler looked for them in the files that the mappings name */
-    bool is_pair;           /* its first two types are the two sides of a comparison */
+    bool has_estimated_stacks; /* the profiler recorded only calls; see model/calls.h */
+    bool has_borrowed_files;   /* a frame without a start line may have the file of inlined code */
+    bool is_pair;              /* its first two types are the two sides of a comparison */
 };
 
 struct profile {
@@ -167,6 +172,7 @@ struct profile {
     VECTOR(const struct node) nodes;
     VECTOR(const struct sample_type) types;
     struct samples samples;
+    call_vector calls; /* empty unless they are the calls of all the samples */
     VECTOR(const struct note) notes;
     VECTOR(const struct snapshot) snapshots; /* in order of time; empty unless this is a series */
     VECTOR(const struct input_range) frame_inputs; /* see profile_frame_inputs */

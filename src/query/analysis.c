@@ -108,6 +108,8 @@ static struct analysis *analyse(const struct run_set *run_set, const struct quer
         alignment_apply(&alignment, query->granularity);
         analysis->aliases = alignment.aliases;
     }
+    for (size_t i = 0; ok && i < analysis->filtered_runs.count; i++)
+        recorded_calls_apply(&analysis->filtered_runs.items[i], query, rows_count(&analysis->rows));
     if (ok)
         return analysis;
     analysis_free(analysis);
@@ -160,6 +162,15 @@ void analysis_add_group_name(const struct analysis *analysis, uint32_t group, st
             buffer_add_byte(out, ',');
         buffer_add(out, rows_get(&analysis->rows, rows.rows[i])->name);
     }
+}
+
+bool analysis_estimates_total(const struct analysis *analysis, uint32_t row) {
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
+        const struct recorded_total *totals = analysis->filtered_runs.items[i].recorded_totals;
+        if (totals && totals[row].is_estimate)
+            return true;
+    }
+    return false;
 }
 
 static bool has_value(const struct run_set *run_set, const struct label_filter *filter) {

@@ -7,6 +7,7 @@
 
 #include "query/aliases.h"
 #include "query/measures.h"
+#include "query/recorded_calls.h"
 
 #define ALL_GROUPS UINT32_MAX
 
@@ -57,6 +58,16 @@ static inline struct group_rows analysis_group(const struct analysis *analysis, 
 
 /* Appends "tenant=acme,route=/pay". */
 void analysis_add_group_name(const struct analysis *analysis, uint32_t group, struct buffer *out);
+
+/* See recorded_calls_caveat. */
+static inline const char *analysis_caveat(const struct analysis *analysis, enum basis needed) {
+    return recorded_calls_caveat(&analysis->filtered_runs, &analysis->query, needed);
+}
+
+/* Whether the row's total is an estimate among totals that are exact. */
+bool analysis_estimates_total(const struct analysis *analysis, uint32_t row);
+/* What follows the name of such a row. */
+#define ESTIMATE_MARK " (estimate)"
 
 /* Appends why there is nothing to show, if that is so; else false. */
 bool analysis_explain_emptiness(const struct analysis *analysis, struct buffer *out);

@@ -10,6 +10,7 @@ void filtered_run_release(struct filtered_run *filtered) {
     filtered_run_replace_tree(filtered, (struct preorder_tree){0});
     if (filtered->sizes != filtered->sums)
         free(filtered->sizes);
+    free(filtered->recorded_totals);
     free(filtered->repeats);
     free(filtered->frame_rows);
     free(filtered->frame_is_inlined);

@@ -22,6 +22,13 @@ struct measure {
     int64_t factor;
 };
 
+/* A row's total by a profile's table of calls. */
+struct recorded_total {
+    int64_t value;
+    bool is_known; /* else the tree's stands */
+    bool is_estimate;
+};
+
 struct filtered_run {
     const struct run *run;
     const struct profile *profile;
@@ -44,6 +51,10 @@ struct filtered_run {
     int64_t *sums;  /* of the values of the first 0, 1, 2... entries */
     int64_t *sizes; /* the same of absolute values; `sums` itself if none is negative */
     VECTOR(struct segment) segments; /* in order of group */
+
+    /* Set by query/recorded_calls.h. */
+    struct recorded_total *recorded_totals; /* by row, or NULL */
+    bool uses_recorded_calls;               /* for what passes between functions */
 };
 typedef VECTOR(struct filtered_run) filtered_run_vector;
 
@@ -77,6 +88,11 @@ static inline uint32_t filtered_run_visible(const struct filtered_run *filtered,
 
 static inline int64_t filtered_run_value(const struct filtered_run *filtered, uint32_t entry) {
     return filtered->sums[entry + 1] - filtered->sums[entry];
+}
+
+static inline int64_t filtered_run_call_value(const struct filtered_run *filtered,
+                                              const struct recorded_call *call) {
+    return call_product(call->value, filtered->measure.factor);
 }
 
 /* The first entry in a range of one segment whose node is at least `node`; else `end`. */

@@ -15,16 +15,24 @@ struct listing {
 static void print_edges(const struct report *report, const struct callers *callers,
                         const edge_vector *edges, const char *arrow) {
     for (size_t i = 0; i < edges->count; i++) {
-        const int64_t total = edges->items[i].total[SIDE_BASE];
+        const struct edge *edge = &edges->items[i];
+        const int64_t total = edge->total[SIDE_BASE];
+        struct buffer marks = {0};
+        edge_add_marks(edge, &marks);
         fprintf(report->out, "%9s %6s of it   %s ", report_value(report, total).text,
                 percent_format((double)total, (double)callers->total[SIDE_BASE]).text, arrow);
-        report_print_name(report, rows_get(&report->analysis->rows, edges->items[i].row)->name, "");
+        report_print_name(report, rows_get(&report->analysis->rows, edge->row)->name,
+                          buffer_text(&marks));
+        buffer_release(&marks);
     }
 }
 
 static void print_function(const struct report *report, const struct callers *callers) {
-    char *self = string_format("   self %s %s", report_value(report, callers->self[SIDE_BASE]).text,
-                               report_share(report, callers->self[SIDE_BASE]).text);
+    char *self =
+        string_format("%s   self %s %s",
+                      analysis_estimates_total(report->analysis, callers->row) ? ESTIMATE_MARK : "",
+                      report_value(report, callers->self[SIDE_BASE]).text,
+                      report_share(report, callers->self[SIDE_BASE]).text);
     print_edges(report, callers, &callers->callers, "from");
     fprintf(report->out, "%9s %6s %s ", report_value(report, callers->total[SIDE_BASE]).text,
             report_share(report, callers->total[SIDE_BASE]).text,
@@ -35,26 +43,41 @@ static void print_function(const struct report *report, const struct callers *ca
     free(self);
 }
 
+/* Never so when grouped. */
+static bool has_counts(const struct analysis *analysis) {
+    return analysis->filtered_runs.items[0].uses_recorded_calls;
+}
+
 static void write_row(struct listing *listing, uint32_t function, const char *relation,
-                      uint32_t other, int64_t total) {
+                      const struct edge *edge) {
     const struct analysis *analysis = listing->report->analysis;
     records_text(&listing->records, rows_get(&analysis->rows, function)->name);
     records_text(&listing->records, span_of(relation));
-    records_text(&listing->records, rows_get(&analysis->rows, other)->name);
-    records_decimal(&listing->records, analysis_decimal(analysis, total));
+    records_text(&listing->records, rows_get(&analysis->rows, edge->row)->name);
+    records_decimal(&listing->records, analysis_decimal(analysis, edge->total[SIDE_BASE]));
     if (analysis->query.group_by)
         records_text(&listing->records, buffer_span(&listing->group));
+    if (!has_counts(analysis))
+        return;
+    if (edge->count[SIDE_BASE])
+        records_integer(&listing->records, edge->count[SIDE_BASE]);
+    else
+        records_null(&listing->records);
+    records_bool(&listing->records, edge->is_estimate);
 }
 
 static void write_function(struct listing *listing, const struct callers *callers) {
-    write_row(listing, callers->row, "cum", callers->row, callers->total[SIDE_BASE]);
-    write_row(listing, callers->row, "flat", callers->row, callers->self[SIDE_BASE]);
+    const uint32_t row = callers->row;
+    write_row(
+        listing, row, "cum",
+        &(struct edge){row,
+                       {callers->total[SIDE_BASE]},
+                       .is_estimate = analysis_estimates_total(listing->report->analysis, row)});
+    write_row(listing, row, "flat", &(struct edge){row, .total = {callers->self[SIDE_BASE]}});
     for (size_t i = 0; i < callers->callers.count; i++)
-        write_row(listing, callers->row, "caller", callers->callers.items[i].row,
-                  callers->callers.items[i].total[SIDE_BASE]);
+        write_row(listing, row, "caller", &callers->callers.items[i]);
     for (size_t i = 0; i < callers->callees.count; i++)
-        write_row(listing, callers->row, "callee", callers->callees.items[i].row,
-                  callers->callees.items[i].total[SIDE_BASE]);
+        write_row(listing, row, "callee", &callers->callees.items[i]);
 }
 
 static void list_group(struct listing *listing, uint32_t group, const id_vector *rows) {
@@ -78,6 +101,9 @@ static void list_group(struct listing *listing, uint32_t group, const id_vector 
 
 bool report_callers(const struct report *report, const char *pattern, struct error *error) {
     static const char *const keys[] = {"function", "relation", "name", "total", "group"};
+    static const char *const counted_keys[] = {"function", "relation", "name",
+                                               "total",    "calls",    "estimated"};
+    const bool is_counted = has_counts(report->analysis);
     id_vector rows = {0};
     if (!matching_functions(report->analysis, pattern, &rows, error)) {
         VECTOR_RELEASE(rows);
@@ -92,8 +118,11 @@ bool report_callers(const struct report *report, const char *pattern, struct err
     if (report->format == REPORT_TEXT)
         report_print_heading(report);
     else
-        listing.records = records_begin(report->out, report->format == REPORT_JSON ? &json : NULL,
-                                        "rows", keys, report->analysis->query.group_by ? 5 : 4);
+        listing.records =
+            records_begin(report->out, report->format == REPORT_JSON ? &json : NULL, "rows",
+                          is_counted ? counted_keys : keys,
+                          is_counted ? COUNT_OF(counted_keys)
+                                     : COUNT_OF(keys) - !report->analysis->query.group_by);
     group_totals groups = group_totals_new(report->analysis);
     for (size_t i = 0; i < groups.count; i++)
         list_group(&listing, groups.items[i].group, &rows);

@@ -132,7 +132,9 @@ void diff_add_method(const struct comparison *comparison, struct buffer *out) {
     const bool has_runs = comparison->analysis->filtered_runs.count > SIDE_COUNT;
     buffer_printf(out, "Scale: %s%s. ", scale_title(comparison->scale),
                   has_runs ? ", of the mean run" : "");
-    if (!comparison->noise.is_testable)
+    if (comparison->noise.is_exact)
+        buffer_add_text(out, "The counts are exact, so every change is real.");
+    else if (!comparison->noise.is_testable)
         buffer_add_text(out, "No test for noise was possible.");
     else if (!comparison->significant_count)
         buffer_add_text(out, "No function changed by more than noise.");

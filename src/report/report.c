@@ -48,4 +48,6 @@ void report_open_json(const struct report *report, struct json_writer *json) {
     json_write_decimal(json, "total", analysis_decimal(analysis, analysis->whole[SIDE_BASE]));
     json_write_decimal(json, "filtered_total",
                        analysis_decimal(analysis, analysis->kept[SIDE_BASE]));
+    if (analysis_caveat(analysis, report->basis))
+        json_write_bool(json, "estimated", true);
 }

@@ -12,11 +12,13 @@ struct report {
     FILE *out;
     size_t limit;     /* on rows; SIZE_MAX for none */
     bool is_relative; /* percentages are of what the filters keep, not of the whole */
+    enum basis basis;
 };
 
 /* The lines that open a text report: the input, its type and total, and what the filters keep. */
 void report_print_heading(const struct report *report);
-/* Opens the outermost object with "type", "unit", "total" and "filtered_total". */
+/* Opens the outermost object with "type", "unit", "total" and "filtered_total", and "estimated"
+ * if its figures are. */
 void report_open_json(const struct report *report, struct json_writer *json);
 
 struct short_text report_value(const struct report *report, int64_t value);

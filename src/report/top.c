@@ -15,7 +15,9 @@ static void print_rows(const struct report *report, const struct totals *totals,
                 report_value(report, costs->total[SIDE_BASE]).text,
                 report_share(report, costs->total[SIDE_BASE]).text);
         report_print_name(report, rows_get(&report->analysis->rows, costs->row)->name,
-                          marks[costs->inlining]);
+                          analysis_estimates_total(report->analysis, costs->row)
+                              ? ESTIMATE_MARK
+                              : marks[costs->inlining]);
     }
     if (count < totals->rows.count)
         fprintf(report->out, "%35s(%zu more; -n 0 shows all)\n", "", totals->rows.count - count);
@@ -30,6 +32,11 @@ static void print_group(const struct report *report, const struct totals *totals
         report_print_name(report, buffer_span(name), "");
     }
     print_rows(report, totals, shown);
+}
+
+/* Never so when grouped. */
+static bool has_estimates(const struct analysis *analysis) {
+    return analysis->filtered_runs.items[0].recorded_totals != NULL;
 }
 
 static void write_group(const struct report *report, const struct totals *totals,
@@ -48,11 +55,13 @@ static void write_group(const struct report *report, const struct totals *totals
         else
             records_null(records);
         records_text(records, span_of(origin_names[row->origin]));
+        if (has_estimates(analysis))
+            records_bool(records, analysis_estimates_total(analysis, costs->row));
     }
 }
 
 void report_top(const struct report *report, enum total_order order) {
-    static const char *const keys[] = {"name", "flat", "cum", "file", "origin"};
+    static const char *const keys[] = {"name", "flat", "cum", "file", "origin", "estimated"};
     static const char *const grouped_keys[] = {"name", "flat", "cum", "group", "file", "origin"};
     const struct analysis *analysis = report->analysis;
     struct json_writer json;
@@ -62,9 +71,11 @@ void report_top(const struct report *report, enum total_order order) {
     if (report->format == REPORT_TEXT)
         report_print_heading(report);
     else
-        records = records_begin(report->out, report->format == REPORT_JSON ? &json : NULL, "rows",
-                                analysis->query.group_by ? grouped_keys : keys,
-                                analysis->query.group_by ? COUNT_OF(grouped_keys) : COUNT_OF(keys));
+        records =
+            records_begin(report->out, report->format == REPORT_JSON ? &json : NULL, "rows",
+                          analysis->query.group_by ? grouped_keys : keys,
+                          analysis->query.group_by ? COUNT_OF(grouped_keys)
+                                                   : COUNT_OF(keys) - !has_estimates(analysis));
 
     group_totals groups = group_totals_new(analysis);
     struct totals totals = {.analysis = analysis};

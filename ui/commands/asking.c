@@ -214,7 +214,7 @@ static bool step_snapshot(struct session *session, bool forwards, struct error *
         return error_set(error, "this is no series of snapshots; open a folder, or use --series");
     if (!time_range_narrow(&range, indexed, query->since, query->until, error))
         return false;
-    const struct snapshot *shown = time_range_last_snapshot(range, profile);
+    const struct snapshot *shown = time_range_shown_snapshot(range, profile);
     /* From the sum of all snapshots, the first step goes to an end. */
     const bool shows_one = shown && (query->since || session->answer->analysis->type.is_gauge);
     const size_t count = profile->snapshots.count;

@@ -30,6 +30,7 @@ struct view {
     const char *name, *title;
     uint32_t key; /* that opens it, unless the user binds it otherwise */
     struct hint hints[12];
+    enum basis basis; /* that its figures rest on */
     bool has_no_tab;
     bool needs_expectations;
     bool needs_order;        /* of time; without it, it has a tab only while it is open */

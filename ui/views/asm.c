@@ -379,6 +379,7 @@ const struct view view_asm = {
               {"search", "search"}},
     .has_no_tab = true,
     .prepares_for_width = true,
+    .basis = BASIS_STACKS,
     .state_size = sizeof(struct asm_view),
     .prepared_size = sizeof(struct prepared_asm),
     .plan = plan_asm,

@@ -36,7 +36,8 @@ static struct edge edge_at(const struct callers_view *view, size_t line) {
     const struct callers *found = view->found;
     const size_t middle = found->callers.count;
     if (line == middle)
-        return (struct edge){found->row, {found->total[SIDE_BASE], found->total[SIDE_NEW]}};
+        return (struct edge){found->row,
+                             .total = {found->total[SIDE_BASE], found->total[SIDE_NEW]}};
     return line < middle ? found->callers.items[middle - 1 - line]
                          : found->callees.items[line - middle - 1];
 }
@@ -128,7 +129,11 @@ static void release_prepared_callers(void *prepared) {
 static void draw_callers_line(const struct pen *pen, void *state, size_t line, struct area row) {
     const struct callers_view *view = state;
     const size_t middle = view->found->callers.count;
-    const struct edge edge = edge_at(view, line);
+    struct edge edge = edge_at(view, line);
+    struct buffer marks = {0};
+    edge.is_estimate |=
+        line == middle && analysis_estimates_total(pen->session->answer->analysis, edge.row);
+    edge_add_marks(&edge, &marks);
     if (line == middle && !pen->is_selected)
         area_fill(row, session_style(pen->session, ROLE_TITLE));
     draw_cost(pen, &row, edge.row, edge.total);
@@ -136,7 +141,8 @@ static void draw_callers_line(const struct pen *pen, void *state, size_t line, s
                line < middle    ? SPAN(" from ")
                : line == middle ? SPAN("    ● ")
                                 : SPAN("   to "));
-    draw_row_name(pen, &row, edge.row, "");
+    draw_row_name(pen, &row, edge.row, buffer_text(&marks));
+    buffer_release(&marks);
 }
 
 static const struct list_ops table = {
@@ -291,7 +297,7 @@ static void describe_callers(struct session *session, void *state, struct detail
     const struct edge edge =
         view->focus == PANE_TABLE
             ? edge_at(view, view->list.cursor)
-            : (struct edge){call.row, {call.total[SIDE_BASE], call.total[SIDE_NEW]}};
+            : (struct edge){call.row, .total = {call.total[SIDE_BASE], call.total[SIDE_NEW]}};
     const bool is_middle = view->focus == PANE_TABLE ? edge.row == view->found->row : !call.depth;
     sandwich_lay_out(sandwich, session, 0);
     if (sandwich->cursor.is_rest) {
@@ -349,6 +355,7 @@ const struct view view_callers = {
               {"undo", "undo"},
               {"search", "search"}},
     .searches_functions = true,
+    .basis = BASIS_STACKS,
     .state_size = sizeof(struct callers_view),
     .prepared_size = sizeof(struct prepared_callers),
     .plan = plan_callers,

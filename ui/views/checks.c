@@ -216,6 +216,7 @@ const struct view view_checks = {
     .hints = {{"enter", "stacks"}, {"back", "back"}, {"search", "search"}},
     .works_when_empty = true,
     .needs_expectations = true,
+    .basis = BASIS_STACKS,
     .state_size = sizeof(struct checks),
     .prepared_size = sizeof(struct prepared_checks),
     .plan = plan_checks,

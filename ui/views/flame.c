@@ -369,6 +369,7 @@ const struct view view_flame = {
     .searches_functions = true,
     .selects_calls = true,
     .shows_culprits = true,
+    .basis = BASIS_STACKS,
     .state_size = sizeof(struct flame),
     .prepared_size = sizeof(struct prepared_flame),
     .plan = plan_flame,

@@ -374,6 +374,7 @@ const struct view view_source = {
               {"toggle", "callees"},
               {"search", "search"},
               {"view asm", "instructions"}},
+    .basis = BASIS_CALLS,
     .state_size = sizeof(struct source_view),
     .prepared_size = sizeof(struct prepared_source),
     .plan = plan_source,

@@ -243,7 +243,10 @@ static void draw_top_line(const struct pen *pen, void *state, size_t index, stru
     if (line->costs)
         draw_further_types(pen, top, line, &row);
     draw_bar(pen, top, line, take_bar(top, &row));
-    draw_row_name(pen, &row, id, line->costs ? marks[line->costs->inlining] : "");
+    draw_row_name(pen, &row, id,
+                  analysis_estimates_total(pen->session->answer->analysis, id) ? ESTIMATE_MARK
+                  : line->costs ? marks[line->costs->inlining]
+                                : "");
 }
 
 static void list_again(struct session *session, struct top *top, size_t cursor) {
@@ -353,6 +356,7 @@ const struct view view_top = {
     .searches_functions = true,
     .shows_culprits = true,
     .prepares_for_width = true,
+    .basis = BASIS_TOTALS,
     .state_size = sizeof(struct top),
     .prepared_size = sizeof(struct top_lines),
     .plan = plan_top,

@@ -184,6 +184,7 @@ const struct view view_tree = {
               {"fold-recursion", "fold recursion"}},
     .searches_functions = true,
     .selects_calls = true,
+    .basis = BASIS_STACKS,
     .state_size = sizeof(struct tree),
     .prepared_size = sizeof(struct prepared_calls),
     .plan = calls_plan,

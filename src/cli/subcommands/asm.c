@@ -44,5 +44,6 @@ const struct subcommand subcommand_asm = {
             {0},
         },
     .yields_to_path = true,
+    .basis = BASIS_STACKS,
     .run = run_asm,
 };

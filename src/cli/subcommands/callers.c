@@ -19,5 +19,6 @@ const struct subcommand subcommand_callers = {
     .operands = "REGEX INPUT...",
     .summary = "List the callers and callees of matching functions",
     .options = (const struct option[]){REPORT_OPTIONS, {0}},
+    .basis = BASIS_CALLS,
     .run = run_callers,
 };

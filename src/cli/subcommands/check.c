@@ -91,5 +91,6 @@ const struct subcommand subcommand_check = {
              "Take one profile and no expectations, and print ones that it meets", INTO(capture)},
             {0},
         },
+    .basis = BASIS_STACKS,
     .run = run_check,
 };

@@ -71,5 +71,6 @@ const struct subcommand subcommand_convert = {
             COMPARISON_OPTIONS,
             {0},
         },
+    .basis = BASIS_STACKS,
     .run = run_convert,
 };

@@ -86,5 +86,6 @@ const struct subcommand subcommand_diff = {
             COMPARISON_OPTIONS,
             {0},
         },
+    .basis = BASIS_TOTALS,
     .run = run_diff,
 };

@@ -39,5 +39,6 @@ const struct subcommand subcommand_source = {
             COMPARISON_OPTIONS,
             {0},
         },
+    .basis = BASIS_CALLS,
     .run = run_source,
 };

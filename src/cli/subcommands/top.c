@@ -25,5 +25,6 @@ const struct subcommand subcommand_top = {
                                 {"sort", 0, "ORDER", "Order the rows by this", INTO(top_order),
                                  .names = order_names, .old_names = old_order_names},
                                 {0}},
+    .basis = BASIS_TOTALS,
     .run = run_top,
 };

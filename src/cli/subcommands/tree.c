@@ -28,5 +28,6 @@ const struct subcommand subcommand_tree = {
              INTO(min_percent)},
             {0},
         },
+    .basis = BASIS_STACKS,
     .run = run_tree,
 };

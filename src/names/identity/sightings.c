@@ -159,6 +159,8 @@ static bool is_in_own_file(const struct gathering *gathering, const struct sight
     if (file->language == LANGUAGE_JAVASCRIPT && gathering->has_starts && !seen->start_line &&
         !seen->line)
         return false;
+    if (gathering->profile->meta.has_borrowed_files)
+        return key->start_line;
     if (!key->has_address)
         return true;
     if (file->language == LANGUAGE_HEADER)

@@ -272,7 +272,7 @@ static culprit_vector settle(struct search *search) {
         struct culprit culprit = {account->row, measure(comparison, &account->entries),
                                   .is_collector = account->row == ROW_ALL};
         culprit.change.significance =
-            !comparison->noise.is_testable ? SIGNIFICANCE_UNTESTED
+            !comparison->noise.is_testable && !comparison->noise.is_exact ? SIGNIFICANCE_UNTESTED
             : account->has_grown && account->has_shrunk
                 ? noise_judge(&comparison->noise, &culprit.change, COST_SELF)
                 : SIGNIFICANCE_REAL;

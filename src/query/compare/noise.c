@@ -242,10 +242,20 @@ static bool has_negative_values(const struct analysis *analysis) {
     return false;
 }
 
+static bool is_exact(const struct analysis *analysis) {
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
+        const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
+        if (!filtered->profile->types.items[filtered->measure.type].is_exact)
+            return false;
+    }
+    return true;
+}
+
 struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
                             const struct change *whole, const struct changed_row *rows,
                             size_t count) {
     struct noise noise = {.has_counts = true,
+                          .is_exact = is_exact(analysis),
                           .is_share = scale == SCALE_SHARE,
                           .common_ratio = 1,
                           .drift = 1,
@@ -258,7 +268,7 @@ struct noise noise_estimate(const struct analysis *analysis, enum scale scale,
         noise.runs[side] = run_set_count(&analysis->run_set, side);
         noise.has_counts = noise.has_counts && find_sample_weight(analysis, side, &weights[side]);
     }
-    noise.is_testable = (noise.has_counts || degrees_of_freedom(&noise) >= 2) &&
+    noise.is_testable = !noise.is_exact && (noise.has_counts || degrees_of_freedom(&noise) >= 2) &&
                         analysis->whole[SIDE_BASE] && analysis->whole[SIDE_NEW] &&
                         !has_negative_values(analysis);
     if (!noise.is_testable) {
@@ -326,6 +336,8 @@ static double machine_ratio(const struct noise *noise, const double value[SIDE_C
 
 enum significance noise_judge(const struct noise *noise, const struct change *change,
                               enum cost cost) {
+    if (noise->is_exact)
+        return change_amount(change) != 0 ? SIGNIFICANCE_REAL : SIGNIFICANCE_NOISE;
     if (!noise->is_testable)
         return SIGNIFICANCE_UNTESTED;
     const double *value = change->value;

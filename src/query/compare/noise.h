@@ -10,6 +10,7 @@
 
 struct noise {
     bool has_counts; /* every run says how many samples it took */
+    bool is_exact;   /* every run counted every event, so there is no noise to test for */
     bool is_testable, is_share;
     size_t runs[SIDE_COUNT];
     double sample_worth[SIDE_COUNT]; /* what one sample adds to its side's scaled value */

@@ -109,6 +109,8 @@ static void warn_of_extent(const struct comparison *comparison, string_vector *w
 static void warn_of_noise(const struct comparison *comparison, string_vector *warnings) {
     const struct noise *noise = &comparison->noise;
     const struct analysis *analysis = comparison->analysis;
+    if (noise->is_exact)
+        return;
     if (!noise->is_testable && !noise->has_counts)
         VECTOR_PUSH(
             *warnings,

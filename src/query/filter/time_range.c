@@ -55,6 +55,15 @@ const struct snapshot *time_range_last_snapshot(struct time_range range,
     return NULL;
 }
 
+const struct snapshot *time_range_shown_snapshot(struct time_range range,
+                                                 const struct profile *profile) {
+    for (size_t i = profile->snapshots.count; i--;)
+        if (profile->snapshots.items[i].is_peak &&
+            time_range_holds(range, profile->snapshots.items[i].time_ns))
+            return &profile->snapshots.items[i];
+    return time_range_last_snapshot(range, profile);
+}
+
 int64_t time_range_snapshots_ns(struct time_range range, const struct profile *profile) {
     int64_t sum_ns = 0;
     for (size_t i = 0; i < profile->snapshots.count; i++)
@@ -108,11 +117,13 @@ bool *time_range_select_around(struct time_range range, struct time_range gap,
                               range.since_ns == INT64_MIN && range.until_ns == INT64_MAX))
         return NULL;
     if (is_gauge && profile->snapshots.count) {
-        const struct snapshot *last = time_range_last_snapshot(range, profile);
+        const struct snapshot *last = time_range_shown_snapshot(range, profile);
         if (last && time_range_holds(gap, last->time_ns))
-            last = time_range_last_snapshot((struct time_range){range.since_ns, gap.since_ns},
-                                            profile);
+            last = time_range_shown_snapshot((struct time_range){range.since_ns, gap.since_ns},
+                                             profile);
         range.since_ns = last ? last->time_ns : INT64_MAX;
+        if (last && last->time_ns < INT64_MAX)
+            range.until_ns = last->time_ns + 1;
     }
     bool *selected = allocate(samples->count, sizeof *selected);
     for (size_t i = 0; i < samples->count; i++)

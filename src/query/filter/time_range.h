@@ -34,6 +34,9 @@ static inline bool time_range_holds(struct time_range range, int64_t time_ns) {
     return time_ns >= range.since_ns && time_ns < range.until_ns;
 }
 
+/* The one that a level is read from: a peak in the range, or else the last. */
+const struct snapshot *time_range_shown_snapshot(struct time_range range,
+                                                 const struct profile *profile);
 /* The last snapshot in the range, or NULL. */
 const struct snapshot *time_range_last_snapshot(struct time_range range,
                                                 const struct profile *profile);

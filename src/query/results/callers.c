@@ -2,13 +2,16 @@
 
 #include "base/path_table.h"
 #include "base/pool.h"
+#include "base/units.h"
+#include "query/results/totals.h"
 #include "query/walk.h"
 
 /* What passes from a caller to a callee; with caller 0, all that passes through the callee. */
 struct flow {
     uint32_t caller, callee;
     uint32_t open_calls;
-    int64_t total[SIDE_COUNT];
+    int64_t total[SIDE_COUNT], count[SIDE_COUNT];
+    bool is_estimate;
 };
 
 struct finder {
@@ -62,19 +65,61 @@ static void walk_segment(struct finder *finder, struct walk *walk, const struct 
     }
 }
 
+static void add_recorded(struct finder *finder, const struct filtered_run *filtered) {
+    const enum side side = filtered->run->side;
+    const struct profile *profile = filtered->profile;
+    struct totals totals = {.analysis = finder->analysis};
+    totals_fill_from(&totals, filtered, ALL_GROUPS, NULL);
+    for (size_t i = 0; i < totals.rows.count; i++) {
+        const struct row_costs *costs = &totals.rows.items[i];
+        if (!finder->result_plus_one[costs->row])
+            continue;
+        finder->results[finder->result_plus_one[costs->row] - 1].self[side] += costs->self[side];
+        flow_between(finder, 0, costs->row)->total[side] += costs->total[side];
+    }
+    totals_release(&totals);
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        const struct recorded_call *call = &profile->calls.items[i];
+        const uint32_t caller = filtered->frame_rows[call->site];
+        const uint32_t callee = filtered->frame_rows[call->callee];
+        if (!call->site || caller == callee ||
+            (!finder->result_plus_one[caller] && !finder->result_plus_one[callee]))
+            continue;
+        struct flow *flow = flow_between(finder, caller, callee);
+        if (call->type == CALL_COUNT)
+            flow->count[side] = call_sum(flow->count[side], call->value);
+        if (call->type != filtered->measure.type)
+            continue;
+        flow->total[side] = call_sum(flow->total[side], filtered_run_call_value(filtered, call));
+        flow->is_estimate |= call->is_estimate;
+    }
+}
+
+/* Estimates of recursive calls overlap, but none can pass the total of its function. */
+static void add_edge(const struct callers *function, edge_vector *edges, const struct flow *flow,
+                     uint32_t row) {
+    struct edge edge = {.row = row, .is_estimate = flow->is_estimate};
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        edge.total[side] =
+            flow->is_estimate ? MIN(flow->total[side], function->total[side]) : flow->total[side];
+        edge.count[side] = flow->count[side];
+    }
+    VECTOR_PUSH(*edges, edge);
+}
+
 static void hand_out(const struct finder *finder, const struct flow *flow) {
     const uint32_t of_callee = finder->result_plus_one[flow->callee];
     const uint32_t of_caller = finder->result_plus_one[flow->caller];
-    if (!flow->total[SIDE_BASE] && !flow->total[SIDE_NEW])
+    if (!larger_side(flow->total) && !larger_side(flow->count))
         return;
     if (!flow->caller)
         memcpy(finder->results[of_callee - 1].total, flow->total, sizeof flow->total);
     else if (of_callee)
-        VECTOR_PUSH(finder->results[of_callee - 1].callers,
-                    (struct edge){flow->caller, {flow->total[SIDE_BASE], flow->total[SIDE_NEW]}});
+        add_edge(&finder->results[of_callee - 1], &finder->results[of_callee - 1].callers, flow,
+                 flow->caller);
     if (of_caller)
-        VECTOR_PUSH(finder->results[of_caller - 1].callees,
-                    (struct edge){flow->callee, {flow->total[SIDE_BASE], flow->total[SIDE_NEW]}});
+        add_edge(&finder->results[of_caller - 1], &finder->results[of_caller - 1].callees, flow,
+                 flow->callee);
 }
 
 static int compare_edges(const void *left, const void *right, void *rows) {
@@ -98,8 +143,13 @@ static void walk_side(void *finders, size_t side) {
     struct finder finder = ((struct finder *)finders)[side];
     for (size_t i = 0; i < finder.analysis->filtered_runs.count; i++) {
         struct walk walk = {.filtered = &finder.analysis->filtered_runs.items[i]};
-        for (size_t j = 0; walk.filtered->run->side == side && j < walk.filtered->segments.count;
-             j++)
+        if (walk.filtered->run->side != side)
+            continue;
+        if (walk.filtered->uses_recorded_calls) {
+            add_recorded(&finder, walk.filtered);
+            continue;
+        }
+        for (size_t j = 0; j < walk.filtered->segments.count; j++)
             if (finder.group == ALL_GROUPS ||
                 walk.filtered->segments.items[j].group == finder.group)
                 walk_segment(&finder, &walk, &walk.filtered->segments.items[j]);
@@ -125,11 +175,15 @@ void callers_find(const struct analysis *analysis, uint32_t group, const uint32_
         walk_side(finders, SIDE_BASE);
     for (size_t i = 0; i < finders[SIDE_NEW].flows.count; i++) {
         const struct flow *flow = &finders[SIDE_NEW].flows.items[i];
-        flow_between(&finders[SIDE_BASE], flow->caller, flow->callee)->total[SIDE_NEW] =
-            flow->total[SIDE_NEW];
+        struct flow *both = flow_between(&finders[SIDE_BASE], flow->caller, flow->callee);
+        both->total[SIDE_NEW] = flow->total[SIDE_NEW];
+        both->count[SIDE_NEW] = flow->count[SIDE_NEW];
+        both->is_estimate |= flow->is_estimate;
     }
-    for (size_t i = 0; i < finders[SIDE_BASE].flows.count; i++)
-        hand_out(&finders[SIDE_BASE], &finders[SIDE_BASE].flows.items[i]);
+    for (int takes_edges = 0; takes_edges < 2; takes_edges++)
+        for (size_t i = 0; i < finders[SIDE_BASE].flows.count; i++)
+            if ((finders[SIDE_BASE].flows.items[i].caller != 0) == takes_edges)
+                hand_out(&finders[SIDE_BASE], &finders[SIDE_BASE].flows.items[i]);
     for (size_t i = 0; i < count; i++) {
         sort_edges(analysis, &results[i].callers);
         sort_edges(analysis, &results[i].callees);
@@ -139,6 +193,18 @@ void callers_find(const struct analysis *analysis, uint32_t group, const uint32_
         VECTOR_RELEASE(finders[side].flows);
     }
     free(result_plus_one);
+}
+
+void edge_add_marks(const struct edge *edge, struct buffer *out) {
+    const int64_t *count = edge->count;
+    if (count[SIDE_BASE] && count[SIDE_NEW] && count[SIDE_BASE] != count[SIDE_NEW])
+        buffer_printf(out, "  %s to %s calls", quantity_format((double)count[SIDE_BASE], "").text,
+                      quantity_format((double)count[SIDE_NEW], "").text);
+    else if (larger_side(count))
+        buffer_printf(out, "  %s call%s", quantity_format((double)larger_side(count), "").text,
+                      larger_side(count) == 1 ? "" : "s");
+    if (edge->is_estimate)
+        buffer_add_text(out, ESTIMATE_MARK);
 }
 
 void callers_release(struct callers *callers) {

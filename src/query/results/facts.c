@@ -61,9 +61,11 @@ void facts_add_extent(const struct filtered_run *filtered, struct buffer *out) {
     const struct sample_type *type = &profile->types.items[filtered->measure.type];
     struct buffer text = {0};
     if (type->is_gauge && profile->snapshots.count) {
-        const struct snapshot *shown = time_range_last_snapshot(filtered->range, profile);
+        const struct snapshot *shown = time_range_shown_snapshot(filtered->range, profile);
         const size_t number = shown ? (size_t)(shown - profile->snapshots.items) + 1 : 0;
-        if (number == profile->snapshots.count)
+        if (shown && shown->is_peak)
+            buffer_printf(&text, "the peak, snapshot %zu of %zu", number, profile->snapshots.count);
+        else if (number == profile->snapshots.count)
             buffer_printf(&text, "latest of %zu snapshot%s", number, number == 1 ? "" : "s");
         else if (number)
             buffer_printf(&text, "snapshot %zu of %zu", number, profile->snapshots.count);

@@ -90,8 +90,8 @@ static size_t first_segment_of(const struct filtered_run *filtered, uint32_t gro
     return first;
 }
 
-static void add_filtered_run(struct totals *totals, const struct filtered_run *filtered,
-                             uint32_t group, const int64_t *values) {
+static void add_stacks(struct totals *totals, const struct filtered_run *filtered, uint32_t group,
+                       const int64_t *values) {
     struct walk walk = {.filtered = filtered};
     for (size_t i = group == ALL_GROUPS ? 0 : first_segment_of(filtered, group);
          i < filtered->segments.count; i++) {
@@ -106,6 +106,31 @@ static void add_filtered_run(struct totals *totals, const struct filtered_run *f
             add_segment(totals, &walk, segment, values);
     }
     VECTOR_RELEASE(walk.path);
+}
+
+static void add_recorded(struct totals *totals, const struct filtered_run *filtered) {
+    const enum side side = filtered->run->side;
+    const uint32_t row_count = rows_count(&totals->analysis->rows);
+    struct sweep_tally *tallies =
+        sweep_new(filtered, &(struct segment){.end = filtered->count}, row_count);
+    for (uint32_t row = 0; row < row_count; row++) {
+        const struct recorded_total *recorded = &filtered->recorded_totals[row];
+        if (!tallies[row].inlining && !recorded->is_known)
+            continue;
+        struct row_costs *costs = costs_for(totals, row);
+        costs->self[side] += tallies[row].self;
+        costs->total[side] += recorded->is_known ? recorded->value : tallies[row].total;
+        costs->inlining |= INLINED_NEVER;
+    }
+    free(tallies);
+}
+
+static void add_filtered_run(struct totals *totals, const struct filtered_run *filtered,
+                             uint32_t group, const int64_t *values) {
+    if (filtered->recorded_totals && filtered->count && !values)
+        add_recorded(totals, filtered);
+    else
+        add_stacks(totals, filtered, group, values);
 }
 
 static void begin_fill(struct totals *totals) {
@@ -161,6 +186,10 @@ struct type_cost *type_costs_new(const struct analysis *analysis, uint32_t group
         other.sums[entry + 1] = other.sums[entry] + value;
         other.sizes[entry + 1] = other.sizes[entry] + magnitude(value);
     }
+    other.measure = (struct measure){type, 1};
+    other.whole = other.profile->types.items[type].total;
+    other.recorded_totals = NULL;
+    recorded_calls_apply(&other, &analysis->query, rows_count(&analysis->rows));
     struct totals totals = {.analysis = analysis};
     totals_fill_from(&totals, &other, group, NULL);
     for (size_t i = 0; i < totals.rows.count; i++) {
@@ -169,6 +198,7 @@ struct type_cost *type_costs_new(const struct analysis *analysis, uint32_t group
             (struct type_cost){row->self[other.run->side], row->total[other.run->side]};
     }
     totals_release(&totals);
+    free(other.recorded_totals);
     free(other.sums);
     free(other.sizes);
     return costs;

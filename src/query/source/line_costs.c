@@ -18,6 +18,7 @@ struct tally {
     uint32_t listing, part, line; /* indexes of where it is handed out */
     enum side side;
     const struct sighting *seen; /* of a part: its first frame's */
+    bool has_estimates;          /* of a part */
     bool is_mixed;               /* of a part: it has frames of several functions */
 };
 
@@ -27,6 +28,8 @@ struct counter {
     VECTOR(struct tally) tallies;
     struct intern_table path_ids;
     VECTOR(struct span) paths;
+
+    bool has_recorded_calls;
 
     struct walk walk;
     uint32_t *line_plus_one; /* by frame of the filtered run being walked */
@@ -65,16 +68,16 @@ static struct line_place place_of(const struct filtered_run *filtered, uint32_t 
                                MAX(place.line, 0), start_line, seen};
 }
 
-/* One more than the tally of a step's line; 0 if its row is not wanted. */
-static uint32_t find_line(struct counter *counter, const struct walk_step *step) {
+/* One more than the tally of a frame's line; 0 if its row is not wanted. */
+static uint32_t find_line(struct counter *counter, uint32_t frame, uint32_t row) {
     const struct filtered_run *filtered = counter->walk.filtered;
-    const uint32_t listing_plus_one = counter->listing_plus_one[step->row];
+    const uint32_t listing_plus_one = counter->listing_plus_one[row];
     if (!listing_plus_one)
         return 0;
-    uint32_t *known = &counter->line_plus_one[filtered->tree.nodes[step->node].frame];
+    uint32_t *known = &counter->line_plus_one[frame];
     if (*known)
         return *known;
-    const struct line_place place = place_of(filtered, filtered->tree.nodes[step->node].frame);
+    const struct line_place place = place_of(filtered, frame);
     const struct span path = place.path;
     const uint32_t path_id = intern(&counter->path_ids, path.data, path.length);
     if (path_id == counter->paths.count)
@@ -111,7 +114,8 @@ static uint32_t visit(struct counter *counter, const struct walk_step *step, uin
         pass(counter, find_tally(counter, (struct tally_key){kind, calling - 1, step->row, 0}),
              entering, sum);
     }
-    const uint32_t line_plus_one = find_line(counter, step);
+    const uint32_t line_plus_one =
+        find_line(counter, counter->walk.filtered->tree.nodes[step->node].frame, step->row);
     if (line_plus_one) {
         const uint32_t part = key_of(counter, line_plus_one - 1)->parent;
         pass(counter, line_plus_one - 1, entering, sum);
@@ -143,11 +147,56 @@ static void walk_segment(struct counter *counter, const struct segment *segment)
     }
 }
 
+static void add_to_total(struct counter *counter, uint32_t tally, int64_t value) {
+    counter->tallies.items[tally].total = call_sum(counter->tallies.items[tally].total, value);
+}
+
+static void add_recorded_call(struct counter *counter, const struct recorded_call *call) {
+    const struct filtered_run *filtered = counter->walk.filtered;
+    const uint32_t frame = call->site ? call->site : call->callee;
+    const uint32_t line_plus_one = find_line(counter, frame, filtered->frame_rows[frame]);
+    if (!line_plus_one)
+        return;
+    const uint32_t line = line_plus_one - 1;
+    const uint32_t part = key_of(counter, line)->parent;
+    const int64_t value = filtered_run_call_value(filtered, call);
+    counter->tallies.items[part].has_estimates |= call->is_estimate;
+    if (!call->site) {
+        add_to_total(counter, key_of(counter, part)->parent, value);
+        return;
+    }
+    add_to_total(counter, line, value);
+    add_to_total(counter,
+                 find_tally(counter, (struct tally_key){TALLY_CALL, line,
+                                                        filtered->frame_rows[call->callee], 0}),
+                 value);
+}
+
+static void add_recorded(struct counter *counter) {
+    const struct filtered_run *filtered = counter->walk.filtered;
+    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+        const uint32_t frame = filtered->tree.nodes[filtered->entries[entry].key].frame;
+        const int64_t value = filtered_run_value(filtered, entry);
+        const uint32_t line_plus_one =
+            value ? find_line(counter, frame, filtered->frame_rows[frame]) : 0;
+        if (!line_plus_one)
+            continue;
+        counter->tallies.items[line_plus_one - 1].self += value;
+        add_to_total(counter, line_plus_one - 1, value);
+    }
+    for (size_t i = 0; i < filtered->profile->calls.count; i++)
+        if (filtered->profile->calls.items[i].type == filtered->measure.type)
+            add_recorded_call(counter, &filtered->profile->calls.items[i]);
+    counter->has_recorded_calls = true;
+}
+
 static void walk_run(struct counter *counter, const struct filtered_run *filtered, uint32_t group) {
     counter->walk.filtered = filtered;
     counter->line_plus_one =
         allocate_zeroed(filtered_run_frame_count(filtered), sizeof *counter->line_plus_one);
-    for (size_t i = 0; i < filtered->segments.count; i++)
+    if (filtered->uses_recorded_calls)
+        add_recorded(counter);
+    for (size_t i = 0; !filtered->uses_recorded_calls && i < filtered->segments.count; i++)
         if (group == ALL_GROUPS || filtered->segments.items[i].group == group)
             walk_segment(counter, &filtered->segments.items[i]);
     free(counter->line_plus_one);
@@ -180,6 +229,8 @@ static void hand_out(struct counter *counter, const struct functions *functions,
     struct listing *listing = &listings[parent->listing];
     tally->listing = parent->listing;
     tally->side = side;
+    if (counter->has_recorded_calls) /* those of a recursion overlap */
+        tally->total = MIN(tally->total, listing->total[side]);
     if (key->kind == TALLY_PART) {
         tally->part = (uint32_t)listing->parts.count;
         VECTOR_PUSH(listing->parts,
@@ -189,6 +240,9 @@ static void hand_out(struct counter *counter, const struct functions *functions,
                                           .shown = side});
         name_part(functions, tally, &VECTOR_LAST(listing->parts));
         VECTOR_LAST(listing->parts).has_side[side] = true;
+        if (tally->has_estimates)
+            VECTOR_LAST(listing->parts).caution =
+                string_copy("the totals of calls that lead back to this function are estimates");
         return;
     }
     struct listing_part *part = &listing->parts.items[parent->part];

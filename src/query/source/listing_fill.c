@@ -23,7 +23,7 @@ static void find_text(const struct analysis *analysis, struct listing_part *part
                                      : part->shown == SIDE_BASE ? "base "
                                                                 : "new ",
                                      fault);
-    else if (fit_has_inlined_script(part))
+    else if (!part->caution && fit_has_inlined_script(part))
         part->caution = string_copy("lines past the function's end are of code inlined from "
                                     "this or another file, unless the file has changed");
     free(fault);

@@ -180,7 +180,8 @@ static void draw_change_keys(const struct session *session, struct area *row) {
     draw_key(row, session_style(session, ROLE_BAR_QUIET), is_testable ? "within noise" : "same",
              "");
     area_printf(row, session_style(session, ROLE_FAINT), " %s",
-                !is_testable                       ? "no test for noise was possible"
+                !is_testable && !session->answer->comparison->noise.is_exact
+                    ? "no test for noise was possible"
                 : session_shows_two_sides(session) ? "by total, with callees"
                                                    : "width is before + after");
 }

@@ -125,7 +125,8 @@ static void add_edge(struct excerpt *excerpt, const struct session *session,
 /* A function that calls nothing spends it all itself, which needs no saying. */
 static void add_edges(struct excerpt *excerpt, const struct session *session,
                       const struct callers *callers) {
-    const struct edge self = {callers->row, {callers->self[SIDE_BASE], callers->self[SIDE_NEW]}};
+    const struct edge self = {callers->row,
+                              .total = {callers->self[SIDE_BASE], callers->self[SIDE_NEW]}};
     bool lacks_self = size_of(self.total) > 0;
     const size_t count = MIN(callers->callees.count, MOST_EDGES);
     if (count || !callers->callers.count)
