@@ -4,7 +4,10 @@
 #include "base/timestamp.h"
 #include "ui/commands/commands.h"
 #include "ui/frame.h"
+#include "ui/input_bar.h"
+#include "ui/state/switching.h"
 #include "ui/widgets/list.h"
+#include "workspace/service/offers.h"
 #include "workspace/status.h"
 
 #include <sys/eventfd.h>
@@ -34,12 +37,12 @@ struct app *app_new(const struct viewer_options *options, struct config *config,
 
     app->session.is_live = true;
     app->preparer = preparer_new(&app->session, app->wake_fd);
-    app->feed = feed_start(request, feed_options, app->wake_fd);
+    app->session.wanted = shelf_start(&app->session.shelf, request, feed_options, app->wake_fd);
     return app;
 }
 
 void app_free(struct app *app) {
-    feed_free(app->feed);
+    shelf_release(&app->session.shelf);
     preparer_free(app->preparer);
     VECTOR_RELEASE(app->waiting_events);
     buttons_clear(&app->buttons);
@@ -48,7 +51,6 @@ void app_free(struct app *app) {
     session_release(&app->session);
     close(app->wake_fd);
     free(app->search_before_prompt);
-    free(app->feed_trouble);
     free(app);
     pool_end_wait();
 }
@@ -60,24 +62,14 @@ static void prepare(struct app *app) {
 /* New data waits for the last to be shown, or a fast source could keep the screen from ever
  * changing. */
 static void take_news(struct app *app) {
-    struct session *session = &app->session;
-    if (!session->is_live || session->is_frozen || session_is_behind(session) ||
-        preparer_has_aside(app->preparer))
-        return;
-    struct feed_news news = feed_take(app->feed);
-    session->is_live = !news.has_ended;
-    free(app->feed_trouble);
-    app->feed_trouble =
-        news.has_failed
-            ? string_format("%s: %s", news.has_ended ? "reading stopped" : "will try again",
-                            news.failure.text)
-            : NULL;
-    if (news.run_set.runs.count) {
-        session_load(session, news.run_set);
-    } else if (news.has_ended && !session->answer) {
-        app->has_failed = true;
-        app->failure = news.failure;
-    }
+    if (!session_is_behind(&app->session) && !preparer_has_aside(app->preparer))
+        app->has_failed = app->has_failed || !switching_update(&app->session, &app->failure);
+}
+
+/* Whether the input that is wanted has nothing to show yet. */
+static bool is_loading(const struct app *app) {
+    const struct session *session = &app->session;
+    return !session->answer || (session->wanted->is_live && !session->wanted->loaded.runs.count);
 }
 
 static bool has_waiting(const struct app *app) {
@@ -85,12 +77,14 @@ static bool has_waiting(const struct app *app) {
 }
 
 bool app_is_busy(const struct app *app) {
-    return !app->has_failed && (!app->session.answer || session_is_behind(&app->session) ||
-                                !preparer_is_ready(app->preparer));
+    return !app->has_failed &&
+           (is_loading(app) || switching_is_waiting(&app->session) ||
+            session_is_behind(&app->session) || !preparer_is_ready(app->preparer));
 }
 
 bool app_is_settled(const struct app *app) {
-    return !app_is_busy(app) && !preparer_has_aside(app->preparer);
+    return !app_is_busy(app) && !preparer_has_aside(app->preparer) &&
+           (app->has_failed || !offers_are_awaited(app->session.shelf.offers));
 }
 
 bool app_is_blank(const struct app *app) {
@@ -103,7 +97,11 @@ void app_resize(struct app *app, int width, int height) {
 }
 
 bool app_shows_progress(const struct app *app) {
-    return feed_is_working(app->feed);
+    const struct shelf *shelf = &app->session.shelf;
+    for (size_t i = 0; i < shelf->items.count; i++)
+        if (shelf->items.items[i]->feed && feed_is_working(shelf->items.items[i]->feed))
+            return true;
+    return false;
 }
 
 /* What an action means where the view has no use for it. */
@@ -147,6 +145,13 @@ static void act(struct app *app, enum action action) {
     if (!session->answer) {
         session->wishes.quit |=
             action == ACTION_BACK; /* there is nothing to go back to, so it cancels */
+        return;
+    }
+    if (is_loading(app)) {
+        if (action == ACTION_BACK)
+            switching_want(session,
+                           session->wanted->original ? session->wanted->original : session->shown,
+                           false);
         return;
     }
     if ((action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH) &&
@@ -213,6 +218,8 @@ static void handle_pointer(struct app *app, const struct event *event) {
         act(app, ACTION_BACK);
     } else if (command) {
         run_line(app, command);
+    } else if (is_loading(app)) {
+        return;
     } else if (has_content(app) && view->list) {
         const enum action action = list_point(view->list, session, current_state(app), event);
         if (action)
@@ -299,13 +306,19 @@ static void draw_centred(struct area area, int y, struct style style, const char
 
 static void draw_loading(struct app *app, struct area area) {
     struct session *session = &app->session;
-    const struct load_monitor *monitor = feed_monitor(app->feed);
+    if (!session->wanted->feed)
+        return;
+    const struct load_monitor *monitor = feed_monitor(session->wanted->feed);
     const uint64_t expected = monitor->bytes_expected;
     const int middle = MAX(area.height / 2 - 2, 0);
     const struct area track =
         area_part(area, area.width / 4, middle + 1, area.width / 2, expected ? 1 : 0);
-    const char *trouble = app->feed_trouble ? app->feed_trouble : session->message;
-    char *advice = string_format("%s cancels", session_key(session, "quit").text);
+    const char *trouble = session->wanted->trouble ? session->wanted->trouble
+                          : session->answer        ? NULL
+                                                   : session->message;
+    char *advice = session->answer
+                       ? string_format("%s goes back meanwhile", session_key(session, "back").text)
+                       : string_format("%s cancels", session_key(session, "quit").text);
     draw_centred(area, middle, session_style(session, ROLE_TITLE), status_of_load(monitor).text);
     area_repeat(track, "░", session_style(session, ROLE_FAINT));
     area_draw_bar(track, (double)monitor->bytes_read / (double)MAX(expected, 1),
@@ -358,15 +371,27 @@ static void draw_view(struct app *app, struct area area) {
 
 static struct short_text header_status(const struct app *app) {
     const struct session *session = &app->session;
-    if (!session->answer)
+    if (is_loading(app))
         return (struct short_text){""};
     if (session->is_frozen)
         return (struct short_text){"frozen"};
-    if (feed_monitor(app->feed)->answer_due_ns > monotonic_ns())
-        return status_of_load(feed_monitor(app->feed));
+    const struct feed *feed = session->shown->feed;
+    if (feed && feed_monitor(feed)->answer_due_ns > monotonic_ns())
+        return status_of_load(feed_monitor(feed));
     return session->is_live && !app_is_blank(app) ? (struct short_text){"● live"}
            : app_is_busy(app)                     ? (struct short_text){"working…"}
                                                   : (struct short_text){""};
+}
+
+static void draw_question(struct app *app, struct area *area) {
+    struct session *session = &app->session;
+    if (session->shown->trouble)
+        area_printf((struct area[]){area_take_top(area, 1)}, session_style(session, ROLE_ERROR),
+                    " ! %s", session->shown->trouble);
+    if (area->canvas->height >= HEIGHT_FOR_DETAIL)
+        frame_draw_concern(session, area);
+    header_draw_tabs(session, area_take_top(area, 1), &app->buttons);
+    frame_draw_question(session, area);
 }
 
 void app_draw(struct app *app, struct canvas *canvas, int width, int height) {
@@ -380,26 +405,26 @@ void app_draw(struct app *app, struct canvas *canvas, int width, int height) {
         return;
     }
     header_draw(session, header_status(app).text, area_take_top(&area, 1), &app->buttons);
+    if (height >= HEIGHT_FOR_DETAIL)
+        input_bar_draw(session, &area, &app->buttons);
     if (!session->answer) {
         draw_loading(app, area);
         return;
     }
-    if (app->feed_trouble)
-        area_printf((struct area[]){area_take_top(&area, 1)}, session_style(session, ROLE_ERROR),
-                    " ! %s", app->feed_trouble);
-    if (height >= HEIGHT_FOR_DETAIL)
-        frame_draw_concern(session, &area);
-    header_draw_tabs(session, area_take_top(&area, 1), &app->buttons);
-    frame_draw_question(session, &area);
+    if (!is_loading(app))
+        draw_question(app, &area);
     if (app->prompt.is_open)
         prompt_draw(&app->prompt, session, area_take_bottom(&area, 1));
     if (session->message)
         frame_draw_message(session, &area);
     else if (session->choices && !app->prompt.is_open)
         header_draw_choices(session, &area, &app->buttons);
-    else if (!app->prompt.is_open)
+    else if (!app->prompt.is_open && !is_loading(app))
         frame_draw_hints(session, area_take_bottom(&area, 1));
-    draw_view(app, area);
+    if (is_loading(app))
+        draw_loading(app, area);
+    else
+        draw_view(app, area);
     if (app->prompt.is_open)
         prompt_draw_completions(&app->prompt, session, area);
 }

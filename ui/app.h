@@ -17,10 +17,8 @@ struct app {
     VECTOR(struct event) waiting_events;
     button_vector buttons; /* as last drawn */
 
-    struct feed *feed;
-    int wake_fd;        /* readable when app_update has something to do */
-    char *feed_trouble; /* why what is shown may be stale */
-    bool has_failed;    /* there never was anything to show */
+    int wake_fd;     /* readable when app_update has something to do */
+    bool has_failed; /* there never was anything to show */
     struct error failure;
 };
 

@@ -25,9 +25,8 @@ static bool buttons_have(const button_vector *buttons, const char *command) {
     return false;
 }
 
-/* Over what was written between the two states of a row. */
-static void add_button(button_vector *buttons, struct area before, struct area after,
-                       const char *command, const char *argument) {
+void buttons_add(button_vector *buttons, struct area before, struct area after, const char *command,
+                 const char *argument) {
     VECTOR_PUSH(*buttons, (struct button){area_part(before, 0, 0, after.x - before.x, 1),
                                           string_format("%s %s", command, argument)});
 }
@@ -111,14 +110,14 @@ static void draw_types(struct session *session, struct area *row, struct span cu
             char *text = type_text(type);
             room -= type_width(type);
             area_write(row, (struct style){0}, span_of(text));
-            add_button(buttons, start, *row, "type", type_total_choice(type));
+            buttons_add(buttons, start, *row, "type", type_total_choice(type));
             free(text);
         }
     }
     const struct area start = *row;
     if (has_count)
         area_printf(row, (struct style){0}, " +%zu", left_out);
-    add_button(buttons, start, *row, "type", "");
+    buttons_add(buttons, start, *row, "type", "");
 }
 
 void header_draw(struct session *session, const char *status, struct area row,
@@ -129,8 +128,12 @@ void header_draw(struct session *session, const char *status, struct area row,
         area_write_column((struct area[]){area_take_right(&row, columns_of(span_of(status)) + 2)},
                           columns_of(span_of(status)) + 1, session_style(session, ROLE_TITLE),
                           status);
-    if (!session->answer) {
-        area_write_tail(&row, session_style(session, ROLE_TITLE), span_of(session->options->title));
+    const struct shelf_item *wanted = session->wanted;
+    if (!session->answer || !wanted->loaded.runs.count) {
+        char *title = load_input_name(wanted->is_as_started ? session->options->title
+                                                            : wanted->request.inputs.items[0]);
+        area_write_tail(&row, session_style(session, ROLE_TITLE), span_of(title));
+        free(title);
         return;
     }
     struct summary summary = summarize(session->answer);
@@ -189,7 +192,7 @@ void header_draw_tabs(struct session *session, struct area row, button_vector *b
         area_printf(&row, style, " %s%s%s%s", tab_key(session, view).text, is_named ? " " : "",
                     is_named ? view->title : "",
                     is_current || roomy_width <= row.canvas->width ? " " : "");
-        add_button(buttons, start, row, "view", view->name);
+        buttons_add(buttons, start, row, "view", view->name);
     }
 }
 
@@ -245,7 +248,7 @@ static int flow_choices(struct session *session, const choice_vector *choices, s
             choice->is_chosen ? session_style(session, ROLE_SELECTED) : (struct style){0};
         area_write(&row, style, choice->is_chosen ? SPAN("▸") : SPAN(" "));
         area_write(&row, style, span_of(choice->text + 1));
-        add_button(buttons, start, row, command, choice->argument);
+        buttons_add(buttons, start, row, command, choice->argument);
         *chosen_row = choice->is_chosen ? y : *chosen_row;
         x += width;
     }

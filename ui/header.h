@@ -10,6 +10,9 @@ struct button {
 };
 typedef VECTOR(struct button) button_vector;
 
+/* Over what was written between the two states of a row. */
+void buttons_add(button_vector *buttons, struct area before, struct area after, const char *command,
+                 const char *argument);
 void buttons_clear(button_vector *buttons);
 /* The command at a cell of the canvas, or NULL. */
 const char *buttons_find(const button_vector *buttons, int x, int y);

@@ -118,6 +118,7 @@ bool viewer_run(const struct viewer_options *options, struct config *config,
                 const struct workspace_request *request, const struct feed_options *feed_options,
                 struct error *error) {
     struct app *app = app_new(options, config, request, feed_options);
+    const struct shelf_item *first = app->session.wanted;
     wait_while_busy(app, true);
     bool ok = app->has_failed || terminal_open(error);
     if (ok && !app->has_failed) {
@@ -128,8 +129,8 @@ bool viewer_run(const struct viewer_options *options, struct config *config,
     }
     if (app->has_failed)
         *error = app->failure;
-    else if (ok && app->feed_trouble && !app->session.is_live)
-        ok = error_set(error, "%s", app->feed_trouble);
+    else if (ok && first->is_as_started && first->trouble && !first->is_live)
+        ok = error_set(error, "%s", first->trouble);
     ok &= !app->has_failed;
     app_free(app);
     return ok;

@@ -115,6 +115,23 @@ struct short_text quantity_format(double value, const char *unit_name) {
                 : format_number(value);
 }
 
+struct short_text quantity_format_in(double value, const char *unit_name, const char *wanted) {
+    const struct unit unit = unit_lookup(span_of(unit_name));
+    const struct unit shown = unit_lookup(span_of(wanted ? wanted : ""));
+    for (size_t i = 0; value != 0 && unit.family > UNIT_COUNT && i < COUNT_OF(known_units); i++) {
+        const struct known_unit *known = &known_units[i];
+        if (shown.family != unit.family || known->unit.name != shown.name)
+            continue;
+        const double amount = value * (double)unit.size / (double)shown.size;
+        struct short_text out;
+        snprintf(out.text, sizeof out.text, fabs(amount) < 0.01 ? "%.*g%s" : "%.*f%s",
+                 fabs(amount - round(amount)) < 0.005 && fabs(amount) >= 0.01 ? 0 : 2, amount,
+                 known->symbol ? known->symbol : known->spellings[0]);
+        return out;
+    }
+    return quantity_format(value, unit_name);
+}
+
 struct short_text percent_format(double part, double whole) {
     const double percent = whole == 0 ? 0 : 100 * part / fabs(whole);
     if (percent == 0)

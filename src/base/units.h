@@ -28,5 +28,8 @@ bool quantity_parse_as(struct span text, enum unit_family family, int64_t *amoun
 /* Rounded for reading: 1.21s, 830ms, 3.50MB, 12,345. Unknown units are never scaled or named. */
 struct short_text quantity_format(double value, const char *unit);
 
+/* The same in the unit `wanted`, if that is not NULL and of the same family. */
+struct short_text quantity_format_in(double value, const char *unit, const char *wanted);
+
 /* "12.6%", "<0.1%", "100%"; a share of nothing is "0%". */
 struct short_text percent_format(double part, double whole);

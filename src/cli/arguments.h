@@ -35,7 +35,9 @@ struct arguments {
     enum total_order top_order;
     enum cost diff_order;
     enum scale scale;
-    double min_percent, fail_above;
+    double min_percent, min_call_percent, fail_above;
+    const char *report_path;
+    FILE *out; /* set before the subcommand runs */
     struct source_folders source_folders;
 
     /* For convert. */

@@ -1,6 +1,8 @@
 #include "cli/command_line.h"
 
+#include "cli/pprof/words.h"
 #include "cli/side_operands.h"
+#include "cli/suggest.h"
 
 #include <unistd.h>
 
@@ -20,11 +22,18 @@ const struct option common_options[] = {
      INTO(request.load.read.ark_layout)},
     {"merge", 0, NULL, "Add the inputs together", INTO(merge)},
     {"series", 0, NULL, "Take the inputs as snapshots in time", INTO(series)},
+    {"subtract", 0, "FILE", "Take this profile's samples away, as pprof's -base does",
+     INTO(request.subtracted)},
     {"symbols", 0, "DIR", "Look here for binaries, debug files and .abc modules",
      INTO_FOLDERS(request.load.read.symbol_folders)},
     {"binary", 0, "FILE", "Take names for addresses from this program or library",
      INTO_AS(request.load.binaries, string_vector, parse_binaries)},
     {"no-symbolize", 0, NULL, "Leave addresses without names", INTO(request.load.no_symbolize)},
+    {"profile", 0, "NAME",
+     "Fetch this from a HOST:PORT: cpu, heap, allocs, goroutine, mutex, block...",
+     INTO(request.service.profile)},
+    {"seconds", 0, "N", "Have a service record for this long",
+     INTO_AS(request.service.seconds, const char *, parse_seconds)},
     {"header", 'H', "HEADER", "Send this header, as 'Name: value', to a URL",
      INTO(request.load.headers), .is_not_copied = true},
     {"ca-file", 0, "FILE", "Trust these certificates for HTTPS", INTO(request.load.ca_file)},
@@ -103,6 +112,27 @@ static struct option find_any_option(const struct written *written) {
     return setting ? setting_as_option(setting) : option ? *option : (struct option){0};
 }
 
+static void consider_pprof_words(struct suggestion *suggestion) {
+    for (const struct pprof_word *flag = pprof_words; flag->name; flag++)
+        suggestion_consider(suggestion, "-", flag->name);
+}
+
+/* Of two that are as near, the one with as many dashes as were typed. */
+static struct suggestion suggest_option(const struct subcommand *subcommand, struct span word) {
+    struct suggestion suggestion = {.typed = span_from(word, strspn(word.data, "-"))};
+    const struct option *const tables[] = {subcommand->options, common_options};
+    if (subcommand == &subcommand_view && !span_starts_with(word, "--"))
+        consider_pprof_words(&suggestion);
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct option *option = tables[i]; option->name; option++)
+            suggestion_consider(&suggestion, "--", option->name);
+    for (const struct setting *setting = query_settings; setting->name; setting++)
+        suggestion_consider(&suggestion, "--", setting->name);
+    if (subcommand == &subcommand_view)
+        consider_pprof_words(&suggestion);
+    return suggestion;
+}
+
 static bool refuse_option(const struct subcommand *subcommand, const char *word,
                           struct error *error) {
     const struct written written = take_apart(word);
@@ -111,9 +141,17 @@ static bool refuse_option(const struct subcommand *subcommand, const char *word,
     const struct option meant = find_any_option(&(struct written){.name = span_from(shown, 1)});
     if (meant.name)
         return error_set(error, "--%s takes two dashes", meant.name);
+    const struct suggestion near = suggest_option(subcommand, shown);
+    const struct pprof_word *flag = pprof_word_find(near.typed);
+    if (flag && subcommand != &subcommand_view &&
+        !find_any_option(&(struct written){.name = near.typed}).name)
+        return error_set(error,
+                         "-%s is pprof's, and works without a command: profview -top -%s%s PROFILE",
+                         flag->name, flag->name, flag->takes_value ? "=..." : "");
     struct buffer owners = {0};
     for (const struct subcommand *const *other = all_subcommands; *other; other++)
-        if (find_option((*other)->options, &written)) {
+        if (find_option((*other)->options, &written) &&
+            !(written.letter && written.value && is_letter(*written.value))) {
             buffer_separate(&owners, ", ");
             buffer_add_text(&owners, (*other)->name);
         }
@@ -121,6 +159,9 @@ static bool refuse_option(const struct subcommand *subcommand, const char *word,
     if (owners.length)
         error_format(error, "%.*s is an option of %s, not of %s", SPAN_QUOTE(shown),
                      buffer_text(&owners), is_view ? "the viewer" : subcommand->name);
+    else if (near.word)
+        error_format(error, "unknown option %.*s; did you mean %s%s?", SPAN_QUOTE(shown),
+                     near.prefix, near.word);
     else
         error_format(error, "unknown option %.*s; `profview %s%s--help` lists the options",
                      SPAN_QUOTE(shown), is_view ? "" : subcommand->name, is_view ? "" : " ");
@@ -153,6 +194,10 @@ static bool take_option(struct arguments *arguments, int count, char *const *wor
     if (!setting && !option)
         return refuse_option(arguments->subcommand, word, error);
     const struct option found = setting ? setting_as_option(setting) : *option;
+    /* "-nodecont" is no -n with a value. */
+    if (written.letter && written.value && (!found.argument || found.parse == parse_count) &&
+        is_letter(*written.value))
+        return refuse_option(arguments->subcommand, word, error);
     if (!found.argument && written.value)
         return error_set(error, "--%s takes no value", found.name);
     if (found.argument && !written.value && *at + 1 == count)
@@ -171,13 +216,17 @@ static bool is_option(const char *word) {
     return word[0] == '-' && word[1];
 }
 
+bool option_word_awaits_value(const char *word) {
+    const struct written written = take_apart(word);
+    return !written.value && find_any_option(&written).argument;
+}
+
 /* The place of the next operand before any "--", or 0. */
 static int find_operand(int from, int count, char *const *words) {
     for (int at = from; at < count && strcmp(words[at], "--") != 0; at++) {
         if (!is_option(words[at]))
             return at;
-        const struct written written = take_apart(words[at]);
-        at += !written.value && find_any_option(&written).argument;
+        at += option_word_awaits_value(words[at]);
     }
     return 0;
 }
@@ -196,7 +245,7 @@ bool arguments_parse(struct arguments *arguments, int count, char *const *words,
                      struct error *error) {
     const int first = find_operand(1, count, words);
     const struct subcommand *named = find_named(first, count, words);
-    *arguments = (struct arguments){.subcommand = named ? named : &subcommand_view};
+    *arguments = (struct arguments){.subcommand = named ? named : &subcommand_view, .out = stdout};
     uint32_t *leaders = allocate_zeroed((size_t)count, sizeof *leaders);
     uint32_t leader = 0;
     bool options_ended = false;

@@ -38,6 +38,9 @@ void options_visit(const struct option *options, option_printer *print, FILE *ou
 /* Visits query_settings, as options. */
 void options_visit_query(option_printer *print, FILE *out);
 
+/* Whether a word is one of our options that takes the next word as its value. */
+bool option_word_awaits_value(const char *word);
+
 /* The subcommand is the first operand, if that names one and comes before any "--". */
 bool arguments_parse(struct arguments *arguments, int count, char *const *words,
                      struct error *error);

@@ -25,6 +25,8 @@ static void print_overview(FILE *out) {
     fputs("Usage: profview [OPTION]... FILE|FOLDER|URL|-   explore a profile\n"
           "       profview [OPTION]... BEFORE AFTER        compare two\n"
           "       profview COMMAND [OPTION]... INPUT...    print a report\n"
+          "       profview [OPTION]... HOST:PORT           explore a running Go service\n"
+          "       profview -top -cum... [BINARY] PROFILE   as go tool pprof, with its flags\n"
           "\nCommands (each has its own --help):\n",
           out);
     for (const struct subcommand *const *subcommand = all_subcommands; *subcommand; subcommand++)

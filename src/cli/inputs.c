@@ -40,7 +40,7 @@ bool inputs_request(struct arguments *arguments, size_t first_operand, struct er
     string_vector_release(&request->inputs);
     for (size_t i = first_operand; i < arguments->operands.count; i++)
         VECTOR_PUSH(request->inputs, string_copy(arguments->operands.items[i]));
-    if (!usage_check(arguments, error))
+    if (!workspace_resolve_services(request, error) || !usage_check(arguments, error))
         return false;
     if (request->inputs.count || request->sides[SIDE_BASE].inputs.count ||
         request->sides[SIDE_NEW].inputs.count)
@@ -130,7 +130,7 @@ struct report inputs_report(const struct arguments *arguments, size_t text_limit
     const size_t limit =
         ARGUMENT_IS_GIVEN(arguments, rows) || !is_for_reading ? arguments->rows : text_limit;
     return (struct report){.format = arguments->format,
-                           .out = stdout,
+                           .out = arguments->out,
                            .limit = limit ? limit : SIZE_MAX,
                            .is_relative = arguments->relative,
                            .basis = arguments->subcommand->basis};

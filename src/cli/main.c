@@ -1,5 +1,8 @@
 #include "cli/help.h"
 #include "cli/inputs.h"
+#include "cli/pprof/translate.h"
+#include "cli/usage.h"
+#include "formats/io/output.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -13,6 +16,21 @@ static void limit_memory(const struct arguments *arguments) {
                                   : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 10 * 9));
 }
 
+static enum exit_status run_subcommand(struct arguments *arguments, struct error *error) {
+    struct output output;
+    if (!arguments->report_path)
+        return arguments->subcommand->run(arguments, error);
+    if (!usage_check_output(arguments->report_path, arguments->force, error) ||
+        !output_open(&output, arguments->report_path, arguments->force, error))
+        return EXIT_BAD_INPUT;
+    arguments->out = output.file;
+    const enum exit_status status = arguments->subcommand->run(arguments, error);
+    if (status != EXIT_BAD_INPUT || !*error->text)
+        return output_commit(&output, error) ? status : EXIT_BAD_INPUT;
+    output_discard(&output);
+    return status;
+}
+
 static enum exit_status run(struct arguments *arguments, struct error *error) {
     limit_memory(arguments);
     if (arguments->help)
@@ -20,17 +38,22 @@ static enum exit_status run(struct arguments *arguments, struct error *error) {
     else if (arguments->version)
         puts("profview " PROFVIEW_VERSION);
     else
-        return arguments->subcommand->run(arguments, error);
+        return run_subcommand(arguments, error);
     return EXIT_DONE;
 }
 
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
     signal(SIGXFSZ, SIG_IGN); /* a write past the limit on file size fails as on a full disk */
-    struct arguments arguments;
+    struct arguments arguments = {0};
+    struct translated pprof;
     struct error error = {""};
-    enum exit_status status =
-        arguments_parse(&arguments, argc, argv, &error) ? run(&arguments, &error) : EXIT_BAD_INPUT;
+    const bool ok = pprof_translate(argc, argv, &pprof, &error) &&
+                    (pprof.words.count ? arguments_parse(&arguments, (int)pprof.words.count,
+                                                         pprof.words.items, &error)
+                                       : arguments_parse(&arguments, argc, argv, &error));
+    arguments.request.load.shows_code |= pprof.names_binary;
+    enum exit_status status = ok ? run(&arguments, &error) : EXIT_BAD_INPUT;
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_BAD_INPUT) {
         error_format(&error, "standard output: cannot write: %s", strerror(errno));
         status = EXIT_BAD_INPUT;
@@ -38,5 +61,6 @@ int main(int argc, char **argv) {
     if (status == EXIT_BAD_INPUT && *error.text) /* a gate has given its own reason */
         print_diagnostic(error.text);
     arguments_release(&arguments);
+    string_vector_release(&pprof.words);
     return (int)status;
 }

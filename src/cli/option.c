@@ -78,17 +78,30 @@ bool parse_folders(const struct option *option, const char *text, void *field,
     return parse_texts(option, text, field, error);
 }
 
-bool parse_binaries(const struct option *option, const char *text, void *field,
-                    struct error *error) {
-    const int descriptor = regular_file_open(text, UINT64_MAX, error);
+bool option_check_binary(const char *path, struct error *error) {
+    const int descriptor = regular_file_open(path, UINT64_MAX, error);
     if (descriptor < 0)
-        return error_wrap(error, "--%s %s", option->name, text);
+        return false;
     char magic[SELFMAG];
     const bool is_elf =
         read(descriptor, magic, SELFMAG) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0;
     close(descriptor);
-    return is_elf ? parse_texts(option, text, field, error)
-                  : error_set(error, "--%s %s: not an ELF file", option->name, text);
+    return is_elf || error_set(error, "not an ELF file");
+}
+
+bool parse_binaries(const struct option *option, const char *text, void *field,
+                    struct error *error) {
+    return option_check_binary(text, error) ? parse_texts(option, text, field, error)
+                                            : error_wrap(error, "--%s %s", option->name, text);
+}
+
+bool parse_seconds(const struct option *option, const char *text, void *field,
+                   struct error *error) {
+    size_t seconds = 0;
+    if (!parse_count(option, text, &seconds, error))
+        return false;
+    return seconds ? parse_text(option, text, field, error)
+                   : refuse(option, "at least 1", text, error);
 }
 
 bool parse_count(const struct option *option, const char *text, void *field, struct error *error) {

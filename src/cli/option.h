@@ -26,7 +26,7 @@ struct option { // NOLINT(clang-analyzer-optin.performance.Padding): in the orde
 };
 
 option_parser parse_switch, parse_text, parse_texts, parse_folders, parse_binaries, parse_count,
-    parse_percent, parse_choice, parse_view, parse_size, parse_interval, parse_where,
+    parse_seconds, parse_percent, parse_choice, parse_view, parse_size, parse_interval, parse_where,
     parse_where_not, parse_type, parse_times, parse_times_not;
 
 #define ARGUMENT(field) (((struct arguments *)NULL)->field)
@@ -49,6 +49,9 @@ option_parser parse_switch, parse_text, parse_texts, parse_folders, parse_binari
 // clang-format on
 #define INTO_FOLDERS(field) INTO_AS(field, string_vector, parse_folders)
 #define INTO_SCOPE(side, parser) INTO_AS(request.sides[side].scope, struct query, parser)
+
+/* Whether the path is an ELF file. */
+bool option_check_binary(const char *path, struct error *error);
 
 /* Appends what help shows as its argument: "a|b", or else the placeholder. */
 void option_add_argument(const struct option *option, struct buffer *out);

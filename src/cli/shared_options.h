@@ -16,7 +16,12 @@ extern const char *const diff_format_names[];
      INTO(rows)},                                                                                  \
     {"relative", 0, NULL, "Give percentages of what the filters keep",                             \
      INTO(relative), .is_not_copied = true}
-#define REPORT_OPTIONS FORMAT_OPTION(table_format_names), ROW_OPTIONS
+#define OUTPUT_OPTIONS                                                                             \
+    {"output", 'o', "FILE", "Write the report here, whole or not at all",                          \
+     INTO(report_path)},                                                                           \
+    {"force", 0, NULL, "Replace the output if it exists",                                          \
+     INTO(force)}
+#define REPORT_OPTIONS FORMAT_OPTION(table_format_names), ROW_OPTIONS, OUTPUT_OPTIONS
 #define INVERT_OPTION                                                                              \
     {"invert", 0, NULL, "Start from the leaves and go to their callers",                           \
      INTO(invert), .is_not_copied = true}

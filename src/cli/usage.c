@@ -1,8 +1,13 @@
 #include "cli/usage.h"
 
+#include "base/units.h"
+#include "formats/io/output.h"
+
+#include <sys/stat.h>
+
 static bool has_url(const struct workspace_request *request) {
     const string_vector *const lists[] = {&request->inputs, &request->sides[SIDE_BASE].inputs,
-                                          &request->sides[SIDE_NEW].inputs};
+                                          &request->sides[SIDE_NEW].inputs, &request->subtracted};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (size_t j = 0; j < lists[i]->count; j++)
             if (strstr(lists[i]->items[j], "://"))
@@ -32,6 +37,13 @@ static bool check_settings(const struct arguments *arguments, struct error *erro
            error_set(error, "--type has no effect beside --base-type and --new-type");
 }
 
+bool usage_check_output(const char *path, bool overwrite, struct error *error) {
+    struct stat status;
+    return output_is_stdout(path) || overwrite || stat(path, &status) != 0 ||
+           !S_ISREG(status.st_mode) ||
+           error_set(error, "%s: the file exists; --force replaces it", path);
+}
+
 const char *usage_scaling_option(const struct arguments *arguments) {
     return arguments->request.operations         ? "ops"
            : ARGUMENT_IS_GIVEN(arguments, scale) ? "scale"
@@ -50,11 +62,21 @@ bool usage_check(const struct arguments *arguments, struct error *error) {
         (arguments->format == REPORT_TSV || arguments->format == REPORT_JSON))
         return error_set(error,
                          "--relative is for text; TSV and JSON have values, not percentages");
+    if (arguments->query.display_unit &&
+        (arguments->format == REPORT_TSV || arguments->format == REPORT_JSON))
+        return error_set(error,
+                         "--display-unit is for text; TSV and JSON have the profile's own unit");
     return check_loading(&arguments->request, error) && check_settings(arguments, error);
 }
 
 bool usage_check_loaded(const struct arguments *arguments, const struct analysis *analysis,
                         struct error *error) {
+    const char *shown = arguments->query.display_unit;
+    if (shown &&
+        unit_lookup(span_of(shown)).family != unit_lookup(span_of(analysis->type.unit)).family)
+        return error_set(
+            error, "%s cannot be shown in %s: its unit is %s", analysis->type.name, shown,
+            *analysis->type.unit ? analysis->type.unit : "unknown; --unit declares it");
     if (analysis->is_comparison)
         return !arguments->query.type || !analysis->filtered_runs.items[0].profile->meta.is_pair ||
                workspace_comparing(&arguments->request) != COMPARING_NOTHING ||

@@ -11,3 +11,6 @@ bool usage_check_loaded(const struct arguments *arguments, const struct analysis
 
 /* The name of the option that chose the scale; NULL if none did. */
 const char *usage_scaling_option(const struct arguments *arguments);
+
+/* Refuses to replace a file unless told to. */
+bool usage_check_output(const char *path, bool overwrite, struct error *error);

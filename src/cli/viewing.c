@@ -115,6 +115,11 @@ bool viewing_prepare(struct viewing *viewing, struct arguments *arguments, struc
         (expected && !load_expectations(viewing, expected, error)) ||
         !read_view_options(arguments, &viewing->options, error))
         return false;
+    /* Labels are the CPU profile's, and a type says whose it is. */
+    const struct query *query = &arguments->query;
+    if (request->service_url && !request->service.profile &&
+        !query_equals(query, &(struct query){0}))
+        request->service.profile = service_profile_of_type(query->type);
     request->prefers_comparison = request->is_interactive = request->load.shows_code = true;
     if (workspace_filters_by_time(request)) {
         string_replace(&viewing->options.question.query.since, NULL);

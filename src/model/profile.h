@@ -75,6 +75,9 @@ struct label {
     uint32_t is_number;
 };
 
+/* Is "true" on the samples that were subtracted to make a difference. */
+#define BASE_LABEL "pprof::base"
+
 /* Sorted by key; a key may repeat. */
 struct label_set {
     const struct label *items;

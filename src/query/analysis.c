@@ -33,7 +33,8 @@ static bool check_query_keys(const struct run_set *run_set, const struct query *
     VECTOR(struct span) wanted = {0};
     for (size_t i = 0; i < query->filters.count; i++) {
         struct span text = span_of(query->filters.items[i].text);
-        if (query->filters.items[i].kind >= FILTER_WHERE)
+        if (query->filters.items[i].kind >= FILTER_WHERE &&
+            !span_starts_with(text, ANY_LABEL_KEY "="))
             VECTOR_PUSH(wanted, span_take_until(&text, '='));
     }
     for (struct span list = span_of(query->group_by ? query->group_by : ""); list.length;)
@@ -151,8 +152,8 @@ void analysis_free(const struct analysis *made) {
 }
 
 struct short_text analysis_format(const struct analysis *analysis, double value) {
-    return quantity_format(value / (double)power_of_ten(analysis->type.places),
-                           analysis->type.unit);
+    return quantity_format_in(value / (double)power_of_ten(analysis->type.places),
+                              analysis->type.unit, analysis->query.display_unit);
 }
 
 void analysis_add_group_name(const struct analysis *analysis, uint32_t group, struct buffer *out) {

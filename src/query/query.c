@@ -2,6 +2,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "query/filter/label_filter.h"
 #include "query/filter/time_range.h"
 
@@ -49,6 +50,8 @@ const struct setting query_settings[] = {
      FIELD(raw_names)},
     {"exact-names", NULL, "Keep generated names, variants and renamed functions apart",
      SETTING_SWITCH, FIELD(exact_names)},
+    {"display-unit", "UNIT", "Show times or sizes in this unit, such as ms or MB", SETTING_TEXT,
+     FIELD(display_unit)},
     {0},
 };
 
@@ -131,6 +134,8 @@ bool query_set(struct query *query, const struct setting *setting, const char *v
             return false;
         if (setting->kind == SETTING_PATTERN && !check_filter(FILTER_FOCUS, value, error))
             return false;
+        if (setting == QUERY_SETTING(display_unit) && *value && !unit_lookup(span_of(value)).name)
+            return error_set(error, "\"%s\" is no unit of time or size, such as ms or MB", value);
         string_replace(field, *value ? value : NULL);
         return true;
     }
@@ -183,7 +188,8 @@ bool query_equals(const struct query *a, const struct query *b) {
 struct query query_copy(const struct query *query) {
     struct query copy = *query;
     memset(&copy.filters, 0, sizeof copy.filters);
-    char **const texts[] = {&copy.type, &copy.since, &copy.until, &copy.group_by, &copy.own};
+    char **const texts[] = {&copy.type,     &copy.since, &copy.until,
+                            &copy.group_by, &copy.own,   &copy.display_unit};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (*texts[i])
             *texts[i] = string_copy(*texts[i]);
@@ -201,5 +207,6 @@ void query_release(struct query *query) {
     free(query->until);
     free(query->group_by);
     free(query->own);
+    free(query->display_unit);
     *query = (struct query){0};
 }

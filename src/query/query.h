@@ -30,6 +30,7 @@ struct query {
     bool excludes_times; /* no setting: a run's scope is all but the time between those two */
     char *group_by;      /* keys between commas */
     char *own;           /* a pattern for the user's own code */
+    char *display_unit;
     enum granularity granularity;
     bool own_only, no_inlines, fold_recursion, raw_names;
     bool exact_names; /* keep generated names, variants and renamed functions apart */

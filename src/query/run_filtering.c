@@ -6,8 +6,6 @@
 #include "query/own_code.h"
 #include "query/recursion.h"
 
-#define BASE_LABEL "pprof::base"
-
 /* Narrows `passes`, by label set, to those that the query's label filters keep. */
 static bool apply_label_filters(const struct profile *profile, const struct query *query,
                                 bool *passes, struct error *error) {

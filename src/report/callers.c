@@ -2,8 +2,8 @@
 
 #include "base/units.h"
 #include "query/results/callers.h"
+#include "query/results/matching.h"
 #include "query/results/totals.h"
-#include "report/matching.h"
 #include "report/records.h"
 
 struct listing {

@@ -1,7 +1,7 @@
 #include "report/source.h"
 
+#include "query/results/matching.h"
 #include "query/results/totals.h"
-#include "report/matching.h"
 #include "report/records.h"
 #include "report/source_text.h"
 

@@ -60,7 +60,17 @@ static void write_group(const struct report *report, const struct totals *totals
     }
 }
 
-void report_top(const struct report *report, enum total_order order) {
+/* Returns how many. */
+static size_t drop_small(struct totals *totals, double least) {
+    const size_t count = totals->rows.count;
+    totals->rows.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if ((double)magnitude(totals->rows.items[i].total[SIDE_BASE]) >= least)
+            totals->rows.items[totals->rows.count++] = totals->rows.items[i];
+    return count - totals->rows.count;
+}
+
+void report_top(const struct report *report, enum total_order order, double least_percent) {
     static const char *const keys[] = {"name", "flat", "cum", "file", "origin", "estimated"};
     static const char *const grouped_keys[] = {"name", "flat", "cum", "group", "file", "origin"};
     const struct analysis *analysis = report->analysis;
@@ -82,6 +92,8 @@ void report_top(const struct report *report, enum total_order order) {
     struct buffer name = {0};
     for (size_t i = 0; i < groups.count && !ferror(report->out); i++) {
         totals_fill(&totals, groups.items[i].group);
+        const size_t dropped =
+            drop_small(&totals, least_percent / 100 * (double)analysis->kept[SIDE_BASE]);
         id_vector shown = totals_order(&totals, order, report->limit);
         buffer_clear(&name);
         analysis_add_group_name(analysis, groups.items[i].group, &name);
@@ -91,6 +103,8 @@ void report_top(const struct report *report, enum total_order order) {
             print_group(report, &totals, &shown, &groups.items[i], &name);
         else
             write_group(report, &totals, &shown, buffer_span(&name), &records);
+        if (report->format == REPORT_TEXT && dropped)
+            fprintf(report->out, "%35s(%zu with a total under %g%%)\n", "", dropped, least_percent);
         VECTOR_RELEASE(shown);
     }
     records_end(&records);

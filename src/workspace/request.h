@@ -3,6 +3,7 @@
 
 #include "query/run_set.h"
 #include "workspace/collection.h"
+#include "workspace/service/address.h"
 
 /* A comparison's side, if it was given by flags. */
 struct side_request {
@@ -13,6 +14,9 @@ struct side_request {
 struct workspace_request {
     string_vector inputs;
     struct side_request sides[SIDE_COUNT];
+    string_vector subtracted; /* from the inputs, as pprof does with its -base */
+    struct service_choice service;
+    char *service_url; /* its index, if the only input named a service */
     enum combination combination;
     /* Two inputs, or one with two value columns, are compared rather than added. */
     bool prefers_comparison;
@@ -34,6 +38,9 @@ enum comparing workspace_comparing(const struct workspace_request *request);
 /* Takes over the builder. */
 const struct indexed_profile *workspace_index(const struct workspace_request *request,
                                               struct builder *builder);
+
+/* Turns the inputs that name services into URLs. Fails if the choice was of no use. */
+bool workspace_resolve_services(struct workspace_request *request, struct error *error);
 
 /* The only input, or NULL if there are several. */
 const char *workspace_sole_input(const struct workspace_request *request);

@@ -54,7 +54,8 @@ static bool write_whole(const struct analysis *analysis, const struct writer *wr
     if (!output_open(&output, request->path, request->overwrite, error))
         return false;
     if (writer->write(&(struct write_request){analysis, request->is_inverted, request->scale,
-                                              output.file, goes_to_terminal(request), error}))
+                                              output.file, goes_to_terminal(request), error,
+                                              request->limits}))
         return output_commit(&output, error);
     output_discard(&output);
     return false;

@@ -9,6 +9,7 @@ struct save_request {
     bool overwrite;
     bool is_inverted;
     enum scale scale;
+    const struct graph_limits *limits; /* NULL for the usual */
 };
 
 /* NULL, with an error, if the request names no format. */

@@ -1,5 +1,6 @@
 #include "workspace/workspace.h"
 
+#include "model/join.h"
 #include "workspace/operations.h"
 #include "workspace/parallel_load.h"
 
@@ -22,12 +23,42 @@ void workspace_adopt(const struct workspace_request *request, struct builder *bu
     indexed_profile_release(indexed);
 }
 
+static void negate(void *context, int64_t *values) {
+    for (size_t i = 0; i < *(const size_t *)context; i++)
+        values[i] = -values[i];
+}
+
+/* The base's samples get the label by which pprof knows them. */
+static bool subtract(struct builder *builder, const struct workspace_request *request,
+                     struct load_monitor *monitor, struct error *error) {
+    struct builder *base = collection_load(request->subtracted.items, request->subtracted.count,
+                                           COMBINE_MERGE, &request->load, monitor, error);
+    if (!base)
+        return false;
+    const struct profile *profile = builder_profile(base);
+    size_t count = profile->samples.count;
+    for (uint32_t type = 0; type < profile->types.count; type++)
+        builder_lower_values(base, type, negate, &count);
+    builder_clear_calls(base);
+    builder_metadata(base)->duration_ns = 0;
+    const bool ok =
+        builder_join(builder, profile,
+                     &(struct join_options){.label_key = BASE_LABEL, .label_text = "true"},
+                     error) ||
+        error_wrap(error, "%s", profile_text(profile, profile->meta.name));
+    builder_free(base);
+    return ok;
+}
+
 static bool load_run_set(const struct workspace_request *request, struct load_monitor *monitor,
                          struct run_set *run_set, struct error *error) {
     const string_vector *inputs = &request->inputs;
     const string_vector *base = &request->sides[SIDE_BASE].inputs;
     const string_vector *new = &request->sides[SIDE_NEW].inputs;
     const enum comparing comparing = workspace_comparing(request);
+    if (request->subtracted.count && comparing != COMPARING_NOTHING)
+        return error_set(error,
+                         "--subtract makes one profile, so it cannot be part of a comparison");
     if (comparing == COMPARING_RUNS) {
         /* As with pprof's -base, inputs without a flag are the other side. */
         if (base->count && new->count && inputs->count)
@@ -46,6 +77,10 @@ static bool load_run_set(const struct workspace_request *request, struct load_mo
             run_set, error);
     struct builder *builder = collection_load(inputs->items, inputs->count, request->combination,
                                               &request->load, monitor, error);
+    if (builder && request->subtracted.count && !subtract(builder, request, monitor, error)) {
+        builder_free(builder);
+        return false;
+    }
     if (builder)
         workspace_adopt(request, builder, run_set);
     return builder != NULL;

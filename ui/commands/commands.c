@@ -74,7 +74,25 @@ const struct command commands[] = {
     {"stack", NULL, "Stack the timeline by function, origin or a label", .action = ACTION_STACK},
     {"freeze", NULL, "Hold the screen still while data arrives, or go on", .run = show_frozen},
 
-    {"save", "FILE", "Save the view as .pprof, .folded, .json or .svg", "Take away",
+    {"open", "INPUT", "Open a file, a folder or a URL", "Inputs", .run = open_input,
+     .needs_no_view = true},
+    {"compare", "INPUT", "Compare this input, as the base, with another", .run = open_comparison,
+     .needs_no_view = true},
+    {"fetch-again", NULL, "Fetch or read this input again, and compare with the time before",
+     .run = open_again, .needs_no_view = true},
+    {"input", "NAME", "Go to an earlier input, or to another of a service's profiles",
+     .run = open_named, .needs_no_view = true},
+    {"next-input", NULL, "Go to the next input", .run = open_next, .needs_no_view = true},
+    {"previous-input", NULL, "Go to the previous input", .run = open_previous,
+     .needs_no_view = true},
+
+    {"top", "[-cum] REGEX", "Open Top, by self or by total, focused on the pattern if there is one",
+     "As in pprof", .run = pprof_top},
+    {"list", "REGEX", "Open Source on the costliest function that matches", .run = pprof_list},
+    {"peek", "REGEX", "Open Callers on it", .run = pprof_peek},
+    {"disasm", "REGEX", "Open its instructions", .run = pprof_disasm},
+
+    {"save", "FILE", "Save the view as .pprof, .folded, .json, .svg or .dot", "Take away",
      .run = export_save},
     {"save!", "FILE", "Save it over a file that exists", .run = export_overwrite},
     {"copy", NULL, "Show and copy the command line for this view", .run = export_command_line},
@@ -139,7 +157,7 @@ bool commands_need_view(const char *line) {
     return !command || !(command->needs_no_profile || command->needs_no_view);
 }
 
-enum action commands_run(struct session *session, const char *line) {
+static enum action run_line(struct session *session, const char *line) {
     struct span name;
     const char *argument = split_line(line, &name);
     const struct command *command = find_command(name);
@@ -162,6 +180,17 @@ enum action commands_run(struct session *session, const char *line) {
         session_say(session, ROLE_ERROR, "%s", error.text);
     session_preview(session, NULL);
     return ok && command ? command->action : ACTION_NONE;
+}
+
+enum action commands_run(struct session *session, const char *line) {
+    struct span name;
+    split_line(line, &name);
+    if (command_exists(name))
+        return run_line(session, line);
+    char *rewritten = pprof_word_rewrite(line);
+    const enum action action = run_line(session, rewritten);
+    free(rewritten);
+    return action;
 }
 
 void commands_preview(struct session *session, const char *line) {

@@ -1,8 +1,12 @@
 #include "ui/commands/complete.h"
 
+#include "base/text.h"
 #include "formats/writer.h"
 #include "query/filter/label_filter.h"
 #include "ui/commands/commands.h"
+#include "ui/commands/handlers.h"
+
+#include <dirent.h>
 
 enum { MOST_COMPLETIONS = 200 };
 
@@ -55,6 +59,11 @@ static int compare_lengths(const void *left, const void *right) {
     const char *a = ((const struct completion *)left)->label;
     const char *b = ((const struct completion *)right)->label;
     return strlen(a) != strlen(b) ? COMPARE(strlen(a), strlen(b)) : strcmp(a, b);
+}
+
+static int compare_labels(const void *left, const void *right) {
+    return text_compare_naturally(((const struct completion *)left)->label,
+                                  ((const struct completion *)right)->label);
 }
 
 /* The shortest name that holds what was typed is the likeliest. */
@@ -150,6 +159,34 @@ static void offer_file_names(const struct completer *completer) {
     }
 }
 
+static void offer_paths(struct completer *completer) {
+    if (strstr(completer->typed, "://"))
+        return;
+    const char *slash = strrchr(completer->typed, '/');
+    char *typed = span_copy(
+        (struct span){completer->typed, slash ? (size_t)(slash + 1 - completer->typed) : 0});
+    char *folder = typed_path(*typed ? typed : ".");
+    if (slash)
+        keep_through(completer, slash);
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (*entry->d_name != '.')
+            offer(completer, entry->d_name, entry->d_type == DT_DIR ? "/" : "", NULL);
+    if (listing)
+        closedir(listing);
+    VECTOR_SORT(completer->completions->all, compare_labels);
+    completer->completions->is_menu = false;
+    free(folder);
+    free(typed);
+}
+
+static void offer_inputs(const struct completer *completer) {
+    const struct shelf *shelf = &completer->session->shelf;
+    for (size_t i = 0; i < shelf->items.count; i++)
+        if (shelf->items.items[i]->is_listed)
+            offer(completer, shelf->items.items[i]->name, "", NULL);
+}
+
 static void offer_themes(const struct completer *completer) {
     for (const struct embedded_file *file = embedded_files; file->name; file++) {
         char *name = span_copy((struct span){file->name, strcspn(file->name, ".")});
@@ -162,7 +199,8 @@ static void offer_themes(const struct completer *completer) {
 static void offer_arguments(struct completer *completer, struct span name) {
     const struct setting *setting = query_find_setting(name);
     const struct profile *profile = completer->session->loaded.runs.items[0].indexed->profile;
-    if (span_is(name, "search") ||
+    if (span_is(name, "search") || span_is(name, "list") || span_is(name, "peek") ||
+        span_is(name, "disasm") ||
         (setting && setting->kind == SETTING_FILTER && setting->place < FILTER_WHERE)) {
         completer->completions->is_menu = false;
         offer_functions(completer);
@@ -186,6 +224,10 @@ static void offer_arguments(struct completer *completer, struct span name) {
         offer_filters(completer);
     } else if (span_starts_with(name, "save")) {
         offer_file_names(completer);
+    } else if (span_is(name, "open") || span_is(name, "compare")) {
+        offer_paths(completer);
+    } else if (span_is(name, "input")) {
+        offer_inputs(completer);
     } else if (span_is(name, "theme")) {
         offer_themes(completer);
     }

@@ -11,9 +11,7 @@ static bool save(struct session *session, const char *argument, bool overwrite,
         session->wishes.prompt = string_copy(overwrite ? "save! " : "save ");
         return true;
     }
-    const char *home = getenv("HOME");
-    char *path = home && strncmp(argument, "~/", 2) == 0 ? string_format("%s%s", home, argument + 1)
-                                                         : span_copy(span_trim(span_of(argument)));
+    char *path = typed_path(argument);
     const struct save_request request = {.path = path,
                                          .overwrite = overwrite,
                                          .is_inverted = session->answer->question.is_inverted,
@@ -67,7 +65,10 @@ bool export_command_line(struct session *session, const char *argument, struct e
     const struct display *display = &session->display;
     const struct view *view = display->view->has_no_tab ? session->earlier_view : display->view;
     struct buffer line = {0};
-    buffer_add_text(&line, session->options->command_line);
+    buffer_add_text(&line,
+                    session->shown->is_as_started ? session->options->command_line : "profview");
+    if (!session->shown->is_as_started)
+        shelf_item_add_inputs(session->shown, &line);
     question_add_flags(session_question(session), &line);
     add_flag(&line, "view", view == view_at_first(session->options) ? NULL : view->name);
     add_flag(&line, "search", session->search_pattern);

@@ -19,6 +19,16 @@ command_handler show_view, show_next_view, show_previous_view, show_help, show_s
     show_search_selection, show_relative, show_full_names, show_upward, show_layout,
     show_next_culprit, show_colouring, show_chains, show_panes, show_theme, show_frozen;
 
+/* opening.c: those that change the input. */
+command_handler open_input, open_comparison, open_again, open_named, open_next, open_previous;
+/* Trimmed, and with "~/" as in a shell. The caller frees it. */
+char *typed_path(const char *argument);
+
+/* pprof_words.c: those of pprof's own prompt. */
+command_handler pprof_top, pprof_list, pprof_peek, pprof_disasm;
+/* Our spelling of a line such as "top10" or "sample_index=1", for the caller to free. */
+char *pprof_word_rewrite(const char *line);
+
 /* exporting.c: those that take what is shown out of the viewer. */
 command_handler export_save, export_overwrite, export_command_line;
 

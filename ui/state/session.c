@@ -52,6 +52,12 @@ void session_release(struct session *session) {
     drop_preview(session);
     cut_history(session, 0);
     VECTOR_RELEASE(session->history);
+    while (session->kept.count) {
+        session->history = session->kept.items[--session->kept.count].questions;
+        cut_history(session, 0);
+        VECTOR_RELEASE(session->history);
+    }
+    VECTOR_RELEASE(session->kept);
     selection_release(&session->selection);
     answer_free(session->answer);
     answer_free(session->next_answer);
@@ -220,11 +226,16 @@ void session_show_next(struct session *session) {
     session_set_matches(session, NULL);
     /* Under a preview only the views move the selection, to keep it in sight. */
     session->selection.has_moved &= !session->shows_preview;
-    selection_carry(&session->selection, earlier, answer);
+    if (session->left) { /* a place in one profile means little in another */
+        selection_release(&session->selection);
+        session->selection = (struct selection){0};
+    }
+    selection_carry(&session->selection, session->left ? NULL : earlier, answer);
     session->shows_preview = session->preview != NULL;
     session->answer = answer;
-    if (!earlier || (!earlier->comparison && answer->comparison))
+    if (!earlier || ((!earlier->comparison || session->left) && answer->comparison))
         choose_first_selection(session, !earlier);
+    session->left = NULL;
     if (!session->preview)
         session->last_answered = session->current;
     answer_free(earlier);
@@ -232,7 +243,8 @@ void session_show_next(struct session *session) {
 
 void session_fail(struct session *session, const struct error *failure) {
     session_say(session, ROLE_ERROR, "%s", failure->text);
-    if (session->preview || session->current == session->last_answered)
+    session->has_no_answer = !session->preview && session->current == session->last_answered;
+    if (session->preview || session->has_no_answer)
         return;
     if (session->current > session->last_answered)
         cut_history(session, session->current);

@@ -6,6 +6,7 @@
 #include "ui/state/selection.h"
 #include "ui/state/solver.h"
 #include "ui/state/view_table.h"
+#include "workspace/live/shelf.h"
 #include "workspace/source/sources.h"
 
 /* What a command asks of the current view. */
@@ -98,6 +99,15 @@ struct wishes {
     bool refresh_view; /* it wants to be prepared again */
 };
 
+typedef VECTOR(struct question) question_vector;
+
+/* The questions of an input that is not on screen. */
+struct kept_history {
+    const struct shelf_item *item;
+    question_vector questions;
+    size_t current;
+};
+
 struct session {
     const struct viewer_options *options;
     struct config *config;
@@ -107,9 +117,17 @@ struct session {
 
     struct wishes wishes;
 
+    /* These are ui/state/switching.h's. */
+    struct shelf shelf;
+    struct shelf_item *shown, *wanted; /* the first is NULL until something has loaded */
+    struct shelf_item *left;           /* for the one shown, until that has had an answer */
+    bool wanted_keeps_question;
+    bool has_no_answer; /* not even to the question that there is to fall back to */
+    VECTOR(struct kept_history) kept;
+
     struct run_set loaded;
     bool is_live, is_frozen;
-    VECTOR(struct question) history;
+    question_vector history;
     size_t current;       /* in `history` */
     size_t last_answered; /* the same, to fall back to */
     struct question *preview;

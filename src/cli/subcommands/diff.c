@@ -76,6 +76,7 @@ const struct subcommand subcommand_diff = {
              INTO(rows)},
             {"sort", 0, "ORDER", "Order the rows by the change of this", INTO(diff_order),
              .names = order_names, .old_names = old_order_names},
+            OUTPUT_OPTIONS,
             SCALE_OPTION,
             OPERATIONS_OPTION,
             SWAP_OPTION,

@@ -11,7 +11,7 @@ static enum exit_status run_top(struct arguments *arguments, struct error *error
     if (!analysis)
         return EXIT_BAD_INPUT;
     report.analysis = analysis;
-    report_top(&report, arguments->top_order);
+    report_top(&report, arguments->top_order, arguments->min_percent);
     analysis_free(analysis);
     return EXIT_DONE;
 }
@@ -24,6 +24,8 @@ const struct subcommand subcommand_top = {
         (const struct option[]){REPORT_OPTIONS,
                                 {"sort", 0, "ORDER", "Order the rows by this", INTO(top_order),
                                  .names = order_names, .old_names = old_order_names},
+                                {"min-percent", 0, "PERCENT",
+                                 "Leave out functions with a smaller total", INTO(min_percent)},
                                 {0}},
     .basis = BASIS_TOTALS,
     .run = run_top,

@@ -1,4 +1,5 @@
 #include "cli/inputs.h"
+#include "cli/suggest.h"
 #include "cli/viewing.h"
 #include "ui/viewer.h"
 
@@ -88,12 +89,20 @@ static bool starts_with_unknown_command(const struct arguments *arguments) {
     return *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyz")] && access(word, F_OK) != 0;
 }
 
+static void refuse_command(const char *word, struct error *error) {
+    struct suggestion near = {.typed = span_of(word)};
+    for (const struct subcommand *const *subcommand = all_subcommands; *subcommand; subcommand++)
+        suggestion_consider(&near, "", (*subcommand)->name);
+    error_format(error, "%s: no such command or file; %s%s%s", word,
+                 near.word ? "did you mean " : "`profview help` lists the commands",
+                 near.word ? near.word : "", near.word ? "?" : "");
+}
+
 static enum exit_status run_view(struct arguments *arguments, struct error *error) {
     if (arguments->print_theme)
         return print_theme(arguments, error);
     if (starts_with_unknown_command(arguments)) {
-        error_format(error, "%s: no such command or file; `profview help` lists the commands",
-                     arguments->operands.items[0]);
+        refuse_command(arguments->operands.items[0], error);
         return EXIT_BAD_INPUT;
     }
     if (!isatty(STDOUT_FILENO) || ARGUMENT_IS_GIVEN(arguments, format))

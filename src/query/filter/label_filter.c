@@ -57,6 +57,15 @@ struct span label_value(const struct profile *profile, const struct label *label
     return span_of(storage->text);
 }
 
+static const char *unit_by_name(struct span name) {
+    if (span_is(name, "bytes") || span_is(name, "request") || span_is(name, "alignment"))
+        return "bytes";
+    return span_ends_with(name, "_us")   ? "microseconds"
+           : span_ends_with(name, "_ms") ? "milliseconds"
+           : span_ends_with(name, "_ns") ? "nanoseconds"
+                                         : "";
+}
+
 const char *label_key_unit(const struct profile *profile, uint32_t key) {
     for (uint32_t i = 0; i < intern_count(&profile->label_sets); i++) {
         const struct label_set set = profile_labels(profile, i);
@@ -64,13 +73,7 @@ const char *label_key_unit(const struct profile *profile, uint32_t key) {
             if (set.items[j].key == key && set.items[j].unit)
                 return profile_text(profile, set.items[j].unit);
     }
-    const struct span name = profile_string(profile, key);
-    if (span_is(name, "bytes") || span_is(name, "request") || span_is(name, "alignment"))
-        return "bytes";
-    return span_ends_with(name, "_us")   ? "microseconds"
-           : span_ends_with(name, "_ms") ? "milliseconds"
-           : span_ends_with(name, "_ns") ? "nanoseconds"
-                                         : "";
+    return unit_by_name(profile_string(profile, key));
 }
 
 void label_keys_collect(const struct profile *profile, struct intern_table *keys) {
@@ -119,10 +122,42 @@ static bool check_range_unit(const struct label_filter *filter, const char *unit
     return true;
 }
 
+static bool matches_under_any_key(const struct label_filter *filter, const struct profile *profile,
+                                  const struct label *label, struct buffer *pair) {
+    struct short_text storage;
+    struct error ignored;
+    if (!filter->regex) {
+        const char *unit = label->unit ? profile_text(profile, label->unit)
+                                       : unit_by_name(profile_string(profile, label->key));
+        return check_range_unit(filter, unit, &ignored) &&
+               is_in_range(filter, profile, label, unit_lookup(span_of(unit)));
+    }
+    const struct span value = label_value(profile, label, &storage);
+    buffer_clear(pair);
+    buffer_printf(pair, "%s:", profile_text(profile, label->key));
+    buffer_add(pair, value);
+    return regex_matches(filter->regex, value) || regex_matches(filter->regex, buffer_span(pair));
+}
+
+static bool match_any_key(const struct label_filter *filter, const struct profile *profile,
+                          bool *matches, struct error *error) {
+    struct buffer pair = {0};
+    for (uint32_t i = 0; i < intern_count(&profile->label_sets); i++) {
+        const struct label_set set = profile_labels(profile, i);
+        matches[i] = false;
+        for (size_t j = 0; !matches[i] && j < set.count; j++)
+            matches[i] = matches_under_any_key(filter, profile, &set.items[j], &pair);
+    }
+    buffer_release(&pair);
+    return !filter->regex || regex_check(filter->regex, error);
+}
+
 bool label_filter_match(const struct label_filter *filter, const struct profile *profile,
                         bool *matches, struct error *error) {
     enum { UNTESTED, FAILS, MATCHES };
     const uint32_t key = intern_find(&profile->strings, filter->key.data, filter->key.length);
+    if (span_is(filter->key, ANY_LABEL_KEY))
+        return match_any_key(filter, profile, matches, error);
     const char *unit_name = filter->regex || key == INTERN_NONE ? "" : label_key_unit(profile, key);
     if (!filter->regex && key != INTERN_NONE && !check_range_unit(filter, unit_name, error))
         return false;

@@ -5,6 +5,9 @@
 #include "base/units.h"
 #include "model/profile.h"
 
+/* As a key, it stands for every label, and a pattern may match "key:value" too. */
+#define ANY_LABEL_KEY "*"
+
 struct label_filter {
     struct span key;     /* borrowed from the text */
     struct regex *regex; /* NULL for a range */

@@ -1,8 +1,8 @@
 #include "report/asm/asm.h"
 
+#include "query/results/matching.h"
 #include "query/results/totals.h"
 #include "report/asm/asm_text.h"
-#include "report/matching.h"
 #include "report/records.h"
 #include "report/source_text.h"
 

@@ -1,4 +1,5 @@
 #include "base/timestamp.h"
+#include "base/units.h"
 #include "workspace/http/http_stream.h"
 #include "workspace/http/url.h"
 
@@ -8,10 +9,18 @@ static bool claims_url(const char *input) {
     return url_has_scheme(input, "http") || url_has_scheme(input, "https");
 }
 
+/* ytprof's, such as 15s. */
+static bool parse_length(struct span text, int64_t *length_ns) {
+    return quantity_parse_as(text, UNIT_TIME, length_ns) && *length_ns > 0;
+}
+
 static int64_t recording_ns(const char *url) {
     for (struct span query = url_query(url); query.length;) {
         struct span parameter = span_take_until(&query, '&');
         struct decimal seconds;
+        int64_t length_ns = 0;
+        if (span_take_prefix(&parameter, "d=") && parse_length(parameter, &length_ns))
+            return MIN(length_ns, LONGEST_RECORDING_S * NANOSECONDS_PER_SECOND);
         if (span_take_prefix(&parameter, "seconds=") &&
             decimal_parse(parameter, &seconds) == DECIMAL_EXACT && seconds.digits > 0)
             return (int64_t)(MIN(decimal_to_double(seconds), LONGEST_RECORDING_S) *

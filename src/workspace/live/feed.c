@@ -42,6 +42,8 @@ bool feed_check(const struct workspace_request *request, const struct feed_optio
     if ((options->follow || options->every_ns) && !input)
         return error_set(error, "--%s takes exactly one input",
                          options->follow ? "follow" : "every");
+    if ((options->follow || options->every_ns) && request->subtracted.count)
+        return error_set(error, "--subtract is for finished inputs, not for --follow or --every");
     if (options->follow && load_is_remote(input))
         return error_set(error,
                          "--follow takes a text file or a folder; to poll a URL, use --every");

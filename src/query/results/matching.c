@@ -1,4 +1,4 @@
-#include "report/matching.h"
+#include "query/results/matching.h"
 
 #include "base/regex.h"
 #include "query/results/totals.h"
