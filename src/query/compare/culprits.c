@@ -11,6 +11,7 @@ enum { MOST_CULPRITS = 8, MOST_ROUNDS = 24, MOST_REJECTED = 48 };
 #define LEAST_PART 0.1
 #define LEAST_SCORE_OF_CALLER 1.5
 #define MOST_UNCHARGED 0.25
+#define MOST_OF_CALLEE 0.75
 
 /* The stacks that have been charged to one function. */
 struct account {
@@ -74,6 +75,18 @@ static void charge(struct search *search, uint32_t row, const entry_lists *entri
     search->least[amount > 0] = fmax(search->least[amount > 0], LEAST_PART * fabs(amount));
 }
 
+/* Once a helper is known to have changed, the call that has most of that needs no proof of its own,
+ * which a few unsteady runs could not give. */
+static bool explains_callee(const struct comparison *comparison, const struct part *part,
+                            const struct change *change) {
+    const struct changed_row *callee =
+        part->kind == PART_CALL ? comparison_find(comparison, part->callee) : NULL;
+    if (!callee || changed_row_significance(callee) != SIGNIFICANCE_REAL)
+        return false;
+    const double whole = change_amount(&callee->costs[COST_TOTAL]);
+    return whole != 0 && change_amount(change) / whole > MOST_OF_CALLEE;
+}
+
 /* False if no suspect is left. */
 static bool charge_next(struct search *search) {
     const struct comparison *comparison = search->ledger.comparison;
@@ -92,7 +105,9 @@ static bool charge_next(struct search *search) {
         const struct part part = search->ledger.parts.items[suspects.items[i]];
         entry_lists entries = ledger_entries(&search->ledger, suspects.items[i]);
         const struct change change = measure(comparison, &entries);
-        is_found = noise_judge(&comparison->noise, &change, part_cost(&part)) != SIGNIFICANCE_NOISE;
+        is_found =
+            noise_judge(&comparison->noise, &change, part_cost(&part)) != SIGNIFICANCE_NOISE ||
+            explains_callee(comparison, &part, &change);
         if (is_found)
             charge(search, part.row, &entries, change_amount(&change));
         search->is_rejected.items[suspects.items[i]] = !is_found;

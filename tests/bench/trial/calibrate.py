@@ -8,6 +8,7 @@ from programs import KINDS
 
 SIZES = (5, 10, 50)
 TURNS_A_RUN = 90
+CORRECTIONS = 2
 
 
 def count_rounds(program, seconds):
@@ -51,11 +52,15 @@ def rough_cost(program, kind, rounds):
 def calibrate_plant(program, kind, rounds):
     cost = rough_cost(program, kind, rounds)
     rates = [size / 100 / cost for size in SIZES]
-    *small, large = measure(program, kind, rates, rounds, 1.5)
-    # The small sizes are close to the noise: they share one correction, which is bounded.
-    large_cost = max(large / rates[-1], cost / 4)
-    small_cost = min(max(sum(small) / sum(rates[:-1]), large_cost * 0.7), large_cost * 2)
-    rates = [size / 100 / small_cost for size in SIZES[:-1]] + [SIZES[-1] / 100 / large_cost]
+    spent, gained = [0, 0], [0, 0]  # of the small sizes together, and of the large one
+    for _ in range(CORRECTIONS):
+        *small, large = measure(program, kind, rates, rounds, 1.5)
+        spent = [spent[0] + sum(rates[:-1]), spent[1] + rates[-1]]
+        gained = [gained[0] + sum(small), gained[1] + large]
+        # The small sizes are close to the noise: they share one correction, which is bounded.
+        large_cost = max(gained[1] / spent[1], cost / 4)
+        small_cost = min(max(gained[0] / spent[0], large_cost * 0.7), large_cost * 1.4)
+        rates = [size / 100 / small_cost for size in SIZES[:-1]] + [SIZES[-1] / 100 / large_cost]
     achieved = measure(program, kind, rates, rounds, 1.5)
     return {str(size): {"rate": rate, "achieved": got} for size, rate, got in zip(SIZES, rates, achieved)}
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 KINDS = ("leaf", "caller", "library", "allocation")
+SLOWLY_SAMPLED = 3.3  # seconds a run at 100 samples a second; with the largest plant, 5
 DRIVERS = Path(__file__).resolve().parents[2] / "producers/trial"
 
 
@@ -70,7 +71,7 @@ class Program:
 
 
 class Gofmt(Program):
-    name, held_out, seconds, suffix = "gofmt", False, 2.5, ".pprof"
+    name, held_out, seconds, suffix = "gofmt", False, SLOWLY_SAMPLED, ".pprof"
     module = "example.org/gofmt"
     loop = "for trial.Due[KIND] += trial.Rate[KIND]; trial.Due[KIND] >= 1; trial.Due[KIND]--"
     plants = {
@@ -219,7 +220,7 @@ class Stb(Program):
 
 
 class Asm(Program):
-    name, held_out, seconds, suffix = "asm", True, 1.5, ".jfr"
+    name, held_out, seconds, suffix = "asm", True, SLOWLY_SAMPLED, ".jfr"
     loop = "for (Rewrite.due[KIND] += Rewrite.rate[KIND]; Rewrite.due[KIND] >= 1; Rewrite.due[KIND]--)"
     plants = {
         "leaf": Plant(
