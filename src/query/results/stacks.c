@@ -21,6 +21,18 @@ static uint32_t step_below(struct finder *finder, uint32_t caller, uint32_t row)
     return *id;
 }
 
+/* What was subtracted from a stack belongs with the rest of it. */
+static uint32_t without_base_label(const struct profile *profile, uint32_t labels) {
+    const struct label_set set = profile_labels(profile, labels);
+    struct buffer others = {0};
+    for (size_t i = 0; i < set.count; i++)
+        if (!span_is(profile_string(profile, set.items[i].key), BASE_LABEL))
+            buffer_add(&others, (struct span){(const char *)&set.items[i], sizeof *set.items});
+    const uint32_t twin = intern_find(&profile->label_sets, buffer_text(&others), others.length);
+    buffer_release(&others);
+    return twin == INTERN_NONE ? labels : twin;
+}
+
 static void add_segment(struct finder *finder, const struct segment *segment) {
     struct walk *walk = &finder->walk;
     const struct filtered_run *filtered = walk->filtered;
@@ -35,8 +47,10 @@ static void add_segment(struct finder *finder, const struct segment *segment) {
                 step_below(finder, finder->steps.items[i], walk->path.items[i].row);
             VECTOR_PUSH(finder->steps, step);
         }
-        const struct whole_stack stack = {VECTOR_LAST(finder->steps),
-                                          filtered->profile->samples.labels[sample.id], 0};
+        const uint32_t labels = filtered->profile->samples.labels[sample.id];
+        const struct whole_stack stack = {
+            VECTOR_LAST(finder->steps),
+            filtered->base ? without_base_label(filtered->profile, labels) : labels, 0};
         uint32_t *id = path_table_pair(&finder->stack_ids, stack.leaf, stack.labels);
         if (*id == PATH_TABLE_NEW) {
             *id = (uint32_t)finder->found.all.count;
