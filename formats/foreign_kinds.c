@@ -159,7 +159,7 @@ const struct foreign_kind foreign_kinds[] = {
      "^ +ncalls +tottime +percall +cumtime |^ *\\d+ function calls .*in [\\d.]+ (CPU )?seconds",
      "record with: python -m cProfile -o out.pstats PROGRAM"},
     {"a capture of memray", "\\Amemray\\x00",
-     "run: memray transform speedscope FILE, and open the JSON that it writes"},
+     "run: memray transform csv FILE, and open the CSV that it writes"},
     {"the output of line_profiler",
      "\\A\\x80[\\s\\S]{1,16}line_profiler|^Timer unit: \\S+ s|^Line # +Hits +Time +Per Hit",
      "it holds no stacks; " PY_SPY},

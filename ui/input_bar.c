@@ -41,19 +41,19 @@ static size_t find_first(const struct session *session, int width) {
     return first;
 }
 
+static void draw_hint(const struct session *session, struct area *row, const char *keys,
+                      const char *label) {
+    const int width = columns_of(span_of(keys)) + columns_of(span_of(label)) + 3;
+    struct area hint = area_take_right(row, width <= row->width ? width : 0);
+    area_printf(&hint, session_style(session, ROLE_KEY), " %s", keys);
+    area_printf(&hint, session_style(session, ROLE_FAINT), " %s", label);
+}
+
 static void draw_keys(const struct session *session, struct area *row) {
     char *keys = string_format("%s %s", session_key(session, "previous-input").text,
                                session_key(session, "next-input").text);
-    const struct short_text again = session_key(session, "fetch-again");
-    const int width = columns_of(span_of(keys)) + columns_of(span_of(again.text)) +
-                      columns_of(SPAN(" input   fetch again "));
-    if (width < row->width) {
-        struct area end = area_take_right(row, width);
-        area_write(&end, session_style(session, ROLE_KEY), span_of(keys));
-        area_write(&end, session_style(session, ROLE_FAINT), SPAN(" input  "));
-        area_write(&end, session_style(session, ROLE_KEY), span_of(again.text));
-        area_write(&end, session_style(session, ROLE_FAINT), SPAN(" fetch again"));
-    }
+    draw_hint(session, row, keys, "input");
+    draw_hint(session, row, session_key(session, "fetch-again").text, "refetch");
     free(keys);
 }
 

@@ -3,7 +3,6 @@
  */
 #pragma once
 
-#include "formats/perf_data/word_map.h"
 #include "model/builder.h"
 
 /* A place is a segment and an offset in it. One that fits no segment is its frame's id. */
@@ -22,7 +21,7 @@ struct perf_code {
     struct builder *builder;
     struct intern_table identities;
     VECTOR(struct perf_segment) segments;
-    struct word_map frame_of_place;
+    id_vector mappings; /* by segment; 0 until it has a frame */
 };
 
 /* The segment that differs at most in its load address and its process. `device` tells files apart.
@@ -44,7 +43,7 @@ uint64_t perf_code_any_place(struct perf_code *code, uint32_t segment, uint64_t 
 /* A place that stands for this frame. */
 uint64_t perf_code_place_of_frame(struct perf_code *code, struct frame frame);
 
-/* Replaces each place with its frame. */
-void perf_code_make_frames(struct perf_code *code, uint64_t *places, size_t count);
+/* Call it once for each place. */
+uint32_t perf_code_make_frame(struct perf_code *code, uint64_t place);
 
 void perf_code_release(struct perf_code *code);

@@ -5,6 +5,7 @@
 #include "formats/perf_data/code.h"
 #include "formats/perf_data/preamble.h"
 #include "formats/perf_data/space.h"
+#include "formats/perf_data/word_map.h"
 
 struct perf_thread {
     uint32_t index; /* among the machine's */

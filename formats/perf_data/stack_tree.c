@@ -7,7 +7,7 @@ enum {
     FIRST_SLOTS = 1 << 10,
     STACKS_IN_HAND = 32, /* whose cache misses overlap */
     SLOTS_FETCHED = 10,  /* for each, as most stacks leave the known tree near their leaf */
-    REFILE_AHEAD = 16,
+    FETCH_AHEAD = 24,
 };
 
 /* Two branches are taken for one only if they start with the same place and have the same hash. */
@@ -59,8 +59,8 @@ static void make_room(struct stack_tree *tree) {
     tree->slots = allocate_zeroed((size_t)tree->slot_mask + 1, sizeof *tree->slots);
     const struct branch *branches = tree->branches.items;
     for (size_t i = 0; i < tree->branches.count; i++) {
-        if (i + REFILE_AHEAD < tree->branches.count)
-            __builtin_prefetch(&tree->slots[home(tree, branches[i + REFILE_AHEAD].hash)], 1);
+        if (i + FETCH_AHEAD < tree->branches.count)
+            __builtin_prefetch(&tree->slots[home(tree, branches[i + FETCH_AHEAD].hash)], 1);
         uint32_t at = home(tree, branches[i].hash);
         while (tree->slots[at])
             at = (at + 1) & tree->slot_mask;
@@ -181,6 +181,24 @@ static void resolve_some(struct stack_tree *tree, struct stack_batch *batch, siz
         batch->nodes.items[first + i] = resolve(tree, &lookups[i], batch);
 }
 
+static void number_places(struct stack_tree *tree, struct stack_batch *batch, size_t first) {
+    const size_t count = tree->places.count - first;
+    VECTOR_RESERVE(batch->node_places, count);
+    batch->node_places.count = count;
+    batch->new_places.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t *place = &tree->places.items[first + i];
+        if (i + FETCH_AHEAD < count)
+            word_map_foresee(&tree->place_numbers, place[FETCH_AHEAD]);
+        uint32_t *number = word_map_slot(&tree->place_numbers, *place);
+        if (*number == WORD_MAP_NEW) {
+            *number = (uint32_t)tree->place_numbers.count - 1;
+            VECTOR_PUSH(batch->new_places, *place);
+        }
+        batch->node_places.items[i] = *number;
+    }
+}
+
 void stack_tree_resolve(struct stack_tree *tree, struct stack_batch *batch) {
     const size_t count = batch->stacks.count;
     const size_t known = tree->places.count;
@@ -189,17 +207,14 @@ void stack_tree_resolve(struct stack_tree *tree, struct stack_batch *batch) {
     batch->new_branches.count = 0;
     for (size_t first = 0; first < count; first += STACKS_IN_HAND)
         resolve_some(tree, batch, first, MIN(STACKS_IN_HAND, count - first));
-    const size_t added = tree->places.count - known;
-    VECTOR_RESERVE(batch->new_places, added);
-    batch->new_places.count = added;
-    if (added)
-        memcpy(batch->new_places.items, tree->places.items + known, added * sizeof(uint64_t));
+    number_places(tree, batch, known);
 }
 
 void stack_tree_release(struct stack_tree *tree) {
     VECTOR_RELEASE(tree->places);
     VECTOR_RELEASE(tree->branches);
     VECTOR_RELEASE(tree->hashes);
+    word_map_release(&tree->place_numbers);
     free(tree->slots);
     *tree = (struct stack_tree){0};
 }
@@ -209,5 +224,6 @@ void stack_batch_release(struct stack_batch *batch) {
     VECTOR_RELEASE(batch->stacks);
     VECTOR_RELEASE(batch->nodes);
     VECTOR_RELEASE(batch->new_branches);
+    VECTOR_RELEASE(batch->node_places);
     VECTOR_RELEASE(batch->new_places);
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "formats/perf_data/word_map.h"
 
 typedef VECTOR(uint64_t) place_vector;
 
@@ -26,7 +27,8 @@ struct stack_batch {
     /* The results. New nodes are numbered on from the last, in the order of their branches. */
     id_vector nodes;
     VECTOR(struct new_branch) new_branches;
-    place_vector new_places; /* of those nodes */
+    id_vector node_places;   /* of those nodes; places are numbered as they first come */
+    place_vector new_places; /* that have come in this batch */
 };
 
 struct stack_tree {
@@ -34,6 +36,7 @@ struct stack_tree {
     VECTOR(struct branch) branches;
     uint32_t *slots;
     uint32_t slot_mask;
+    struct word_map place_numbers;
     place_vector hashes; /* of the prefixes of the stacks in hand */
 };
 

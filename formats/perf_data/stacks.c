@@ -112,13 +112,15 @@ static void look_up(void *context) {
     stack_tree_resolve(&stacks->tree, &stacks->sent);
 }
 
-static void add_nodes(struct perf_code *code, const struct stack_batch *batch) {
-    perf_code_make_frames(code, batch->new_places.items, batch->new_places.count);
-    const uint64_t *frame = batch->new_places.items;
+static void add_nodes(struct perf_stacks *stacks, const struct stack_batch *batch) {
+    struct perf_code *code = &stacks->machine->code;
+    for (size_t i = 0; i < batch->new_places.count; i++)
+        VECTOR_PUSH(stacks->frames, perf_code_make_frame(code, batch->new_places.items[i]));
+    const uint32_t *place = batch->node_places.items;
     for (size_t i = 0; i < batch->new_branches.count; i++) {
         const struct new_branch branch = batch->new_branches.items[i];
         for (uint32_t step = 0, node = branch.parent; step < branch.count; step++)
-            node = builder_append_node(code->builder, node, (uint32_t)*frame++);
+            node = builder_append_node(code->builder, node, stacks->frames.items[*place++]);
     }
 }
 
@@ -134,7 +136,7 @@ bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, st
         stacks->task.context = stacks;
         task_start(&stacks->task);
     }
-    add_nodes(&stacks->machine->code, &done);
+    add_nodes(stacks, &done);
     stacks->filling.places.count = stacks->filling.stacks.count = 0;
     stacks->filling.new_branches.count = stacks->filling.new_places.count = 0;
     *nodes = done.nodes.items;
@@ -146,6 +148,7 @@ void perf_stacks_release(struct perf_stacks *stacks) {
     forget_copies(stacks);
     stack_batch_release(&stacks->filling);
     stack_batch_release(&stacks->sent);
+    VECTOR_RELEASE(stacks->frames);
     VECTOR_RELEASE(stacks->copies);
     VECTOR_RELEASE(stacks->awaited);
     buffer_release(&stacks->copied_bytes);

@@ -19,6 +19,7 @@ struct perf_stacks {
     struct unwinder *unwinder;
     bool has_skipped_copies; /* of stacks, that it cannot unwind */
 
+    id_vector frames; /* by the number of their place */
     struct stack_batch filling;
     VECTOR(struct stack_copy) copies;
     VECTOR(struct awaited_stack) awaited; /* for each copy */

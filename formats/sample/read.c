@@ -135,7 +135,7 @@ static bool read_graph(struct sampling *sampling) {
         if (text.length && is_letter(text.data[0]) &&
             (follows_blank || span_starts_with(text, "Total number in stack")))
             return true;
-        follows_blank = !text.length;
+        follows_blank = !text.length && !reader->input->lacks_line_end;
         if (text.length && reader->input->lacks_line_end && !span_ends_with(text, "]"))
             return reader_check_line_end(reader);
         if (text.length && !take_level(sampling, line))

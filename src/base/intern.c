@@ -51,17 +51,22 @@ static struct span store(struct intern_table *table, struct span key) {
     return (struct span){copy, key.length};
 }
 
+uint32_t intern_append(struct intern_table *table, const void *bytes, size_t length) {
+    if (table->entries.count >= INT32_MAX)
+        memory_exhausted();
+    VECTOR_PUSH(table->entries, store(table, (struct span){bytes, length}));
+    return intern_count(table) - 1;
+}
+
 uint32_t intern(struct intern_table *table, const void *bytes, size_t length) {
-    if (table->entries.count * 2 >= table->slot_count)
+    if (table->used_slots * 2 >= table->slot_count)
         grow(table);
     const struct span key = {bytes, length};
     const uint32_t hash = (uint32_t)XXH3_64bits(bytes, length);
     struct intern_slot *slot = probe(table, key, hash);
     if (!slot->id_plus_one) {
-        if (table->entries.count >= INT32_MAX)
-            memory_exhausted();
-        VECTOR_PUSH(table->entries, store(table, key));
-        *slot = (struct intern_slot){hash, intern_count(table)};
+        *slot = (struct intern_slot){hash, intern_append(table, bytes, length) + 1};
+        table->used_slots++;
     }
     return slot->id_plus_one - 1;
 }

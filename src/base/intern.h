@@ -11,12 +11,14 @@
 struct intern_table {
     VECTOR(struct span) entries;
     struct intern_slot *slots;
-    size_t slot_count;
+    size_t slot_count, used_slots;
     VECTOR(char *) blocks;
     size_t block_used, block_size;
 };
 
 uint32_t intern(struct intern_table *table, const void *bytes, size_t length);
+/* A new id, without the cost of looking: for bytes that nobody will look up. */
+uint32_t intern_append(struct intern_table *table, const void *bytes, size_t length);
 /* The id, or INTERN_NONE. */
 uint32_t intern_find(const struct intern_table *table, const void *bytes, size_t length);
 void intern_release(struct intern_table *table);

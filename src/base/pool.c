@@ -282,3 +282,23 @@ void pool_for_each(size_t count, void (*work)(void *context, size_t index), void
         task_finish(&helpers[i]);
     free(helpers);
 }
+
+enum { RANGE_LENGTH = 1 << 16 };
+
+struct ranges {
+    size_t count;
+    void (*work)(void *context, size_t first, size_t end);
+    void *context;
+};
+
+static void work_on_range(void *context, size_t index) {
+    const struct ranges *ranges = context;
+    ranges->work(ranges->context, index * RANGE_LENGTH,
+                 MIN((index + 1) * RANGE_LENGTH, ranges->count));
+}
+
+void pool_for_ranges(size_t count, void (*work)(void *context, size_t first, size_t end),
+                     void *context) {
+    pool_for_each((count + RANGE_LENGTH - 1) / RANGE_LENGTH, work_on_range,
+                  &(struct ranges){count, work, context});
+}

@@ -41,6 +41,10 @@ size_t pool_threads(void);
  * leaves none out. */
 void pool_for_each(size_t count, void (*work)(void *context, size_t index), void *context);
 
+/* The same for ranges of indexes, each long enough to be worth a call. */
+void pool_for_ranges(size_t count, void (*work)(void *context, size_t first, size_t end),
+                     void *context);
+
 /* Between these two, which nest, the thread holds no place. The first returns a descriptor that can
  * be read once the current task is cancelled, or -1 outside a task. */
 int pool_begin_wait(void);

@@ -81,6 +81,10 @@ uint32_t builder_add_frame(struct builder *builder, struct frame frame) {
     return intern(&builder->profile->frames, &frame, sizeof frame);
 }
 
+uint32_t builder_append_frame(struct builder *builder, struct frame frame) {
+    return intern_append(&builder->profile->frames, &frame, sizeof frame);
+}
+
 /* The values of a repeated key are ordered by what they say, so that every file orders them alike.
  */
 static int compare_labels(const void *left, const void *right, void *profile) {

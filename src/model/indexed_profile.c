@@ -1,5 +1,6 @@
 #include "model/indexed_profile.h"
 
+#include "base/pool.h"
 #include "model/depth_cap.h"
 #include "model/series.h"
 
@@ -28,6 +29,40 @@ static void find_time_range(struct indexed_profile *indexed) {
     indexed->end_ns = last == NO_TIME || last == INT64_MAX ? last : last + 1;
 }
 
+struct placing {
+    const uint32_t *nodes, *place;
+    struct keyed_id *samples;
+};
+
+static void place_samples(void *context, size_t first, size_t end) {
+    const struct placing placing = *(const struct placing *)context;
+    for (size_t i = first; i < end; i++)
+        placing.samples[i] = (struct keyed_id){placing.place[placing.nodes[i]], (uint32_t)i};
+}
+
+static void find_used_frames(struct indexed_profile *indexed) {
+    const struct profile *profile = indexed->profile;
+    bool *is_used = allocate_zeroed(intern_count(&profile->frames), sizeof *is_used);
+    for (size_t i = 1; i < profile->nodes.count; i++)
+        is_used[profile->nodes.items[i].frame] = true;
+    for (size_t i = 0; i < profile->calls.count; i++) {
+        const struct recorded_call *call = &profile->calls.items[i];
+        is_used[call->callee] = is_used[call->site ? call->site : call->callee] = true;
+    }
+    indexed->frame_is_used = is_used;
+}
+
+static void survey(void *context, size_t part) {
+    struct indexed_profile *indexed = context;
+    if (part) {
+        find_used_frames(indexed);
+        find_time_range(indexed);
+    } else {
+        indexed->is_cut =
+            depth_cap_find(indexed->profile, &indexed->tree, indexed->samples, &indexed->depth_cap);
+    }
+}
+
 static struct indexed_profile *make_index(struct builder *builder, size_t fewest_to_order) {
     struct indexed_profile *indexed = allocate_zeroed(1, sizeof *indexed);
     const struct profile *profile = builder_profile(builder);
@@ -37,8 +72,7 @@ static struct indexed_profile *make_index(struct builder *builder, size_t fewest
     uint32_t *place =
         preorder_tree_build(&indexed->tree, profile->nodes.items, profile->nodes.count);
     struct keyed_id *samples = allocate(count, sizeof *samples);
-    for (uint32_t i = 0; i < count; i++)
-        samples[i] = (struct keyed_id){place[profile->samples.node[i]], i};
+    pool_for_ranges(count, place_samples, &(struct placing){profile->samples.node, place, samples});
     free(place);
     sort_by_key(samples, count);
     if (count >= fewest_to_order) {
@@ -46,19 +80,10 @@ static struct indexed_profile *make_index(struct builder *builder, size_t fewest
         for (uint32_t i = 0; i < count; i++)
             samples[i].id = i;
     }
-    bool *frame_is_used = allocate_zeroed(intern_count(&profile->frames), sizeof *frame_is_used);
-    for (size_t i = 1; i < profile->nodes.count; i++)
-        frame_is_used[profile->nodes.items[i].frame] = true;
-    for (size_t i = 0; i < profile->calls.count; i++) {
-        const struct recorded_call *call = &profile->calls.items[i];
-        frame_is_used[call->callee] = frame_is_used[call->site ? call->site : call->callee] = true;
-    }
     indexed->profile = builder_finish(builder);
     indexed->samples = samples;
-    indexed->frame_is_used = frame_is_used;
-    indexed->is_cut = depth_cap_find(profile, &indexed->tree, samples, &indexed->depth_cap);
     indexed->references = 1;
-    find_time_range(indexed);
+    pool_for_each(2, survey, indexed);
     return indexed;
 }
 

@@ -6,15 +6,13 @@ enum { FETCH_AHEAD = 96, PART_NODES = 1 << 16 };
 
 struct layout {
     const struct node *nodes;
-    size_t count;
     const uint32_t *place, *descendants;
     struct preorder_node *ordered;
 };
 
-static void lay_out_part(void *context, size_t part) {
+static void lay_out_range(void *context, size_t first, size_t end) {
     const struct layout layout = *(const struct layout *)context;
-    const size_t end = MIN((part + 1) * PART_NODES, layout.count);
-    for (size_t i = part * PART_NODES; i < end; i++) {
+    for (size_t i = first; i < end; i++) {
         if (i + FETCH_AHEAD < end) {
             __builtin_prefetch(&layout.place[layout.nodes[i + FETCH_AHEAD].parent]);
             __builtin_prefetch(&layout.ordered[layout.place[i + FETCH_AHEAD]], 1);
@@ -44,8 +42,7 @@ uint32_t *preorder_tree_build(struct preorder_tree *tree, const struct node *nod
             __builtin_prefetch(&place[nodes[i + FETCH_AHEAD].parent]);
         place[i] += place[nodes[i].parent];
     }
-    pool_for_each((count + PART_NODES - 1) / PART_NODES, lay_out_part,
-                  &(struct layout){nodes, count, place, descendants, ordered});
+    pool_for_ranges(count, lay_out_range, &(struct layout){nodes, place, descendants, ordered});
     ordered[0].frame = 0;
     free(descendants);
     return place;

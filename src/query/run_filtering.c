@@ -169,23 +169,38 @@ static const bool *cut_samples(const struct filtered_run *filtered, const struct
     return filtered->run->indexed->is_cut;
 }
 
+/* Without groups there are two segments at most, and few entries are cut. */
+static void set_cut_entries_apart(struct filtered_run *filtered, const bool *is_cut) {
+    VECTOR(struct keyed_id) cut = {0};
+    struct keyed_id *entries = filtered->entries;
+    uint32_t whole = is_cut ? 0 : filtered->count;
+    for (uint32_t i = whole; i < filtered->count; i++)
+        if (is_cut[entries[i].id])
+            VECTOR_PUSH(cut, entries[i]);
+        else
+            entries[whole++] = entries[i];
+    if (whole)
+        VECTOR_PUSH(filtered->segments, (struct segment){.end = whole});
+    if (cut.count) {
+        memcpy(entries + whole, cut.items, cut.count * sizeof *entries);
+        VECTOR_PUSH(filtered->segments, (struct segment){whole, filtered->count, .is_cut = true});
+    }
+    VECTOR_RELEASE(cut);
+}
+
 static void divide_into_segments(struct filtered_run *filtered,
                                  const struct run_filtering *filtering) {
     const bool *is_cut = cut_samples(filtered, filtering->query);
-    if (!is_cut && !filtering->query->group_by) {
-        if (filtered->count)
-            VECTOR_PUSH(filtered->segments, (struct segment){.end = filtered->count});
+    if (!filtering->query->group_by) {
+        set_cut_entries_apart(filtered, is_cut);
         return;
     }
-    uint32_t *groups =
-        filtering->query->group_by ? group_label_sets(filtered->profile, filtering) : NULL;
+    uint32_t *groups = group_label_sets(filtered->profile, filtering);
     struct keyed_id *order = allocate(filtered->count, sizeof *order);
     for (uint32_t i = 0; i < filtered->count; i++) {
         const uint32_t sample = filtered->entries[i].id;
-        order[i] =
-            (struct keyed_id){(groups ? groups[filtered->profile->samples.labels[sample]] : 0) * 2 +
-                                  (is_cut && is_cut[sample]),
-                              i};
+        order[i] = (struct keyed_id){
+            groups[filtered->profile->samples.labels[sample]] * 2 + (is_cut && is_cut[sample]), i};
     }
     sort_by_key(order, filtered->count);
     for (uint32_t i = 0, last_key = 0; i < filtered->count; i++) {
@@ -201,17 +216,27 @@ static void divide_into_segments(struct filtered_run *filtered,
     free(groups);
 }
 
-static void sum_entries(struct filtered_run *filtered) {
+/* Into the places of the sums. Each is a cache miss. */
+static void fetch_values(void *context, size_t first, size_t end) {
+    const struct filtered_run *filtered = context;
     const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
-    int64_t *sums = allocate((size_t)filtered->count + 1, sizeof *sums);
+    const struct keyed_id *entries = filtered->entries;
+    int64_t *sums = filtered->sums;
+    for (size_t i = first; i < end; i++)
+        sums[i + 1] = values[entries[i].id];
+}
+
+static void sum_entries(struct filtered_run *filtered) {
+    int64_t *sums = filtered->sums = allocate((size_t)filtered->count + 1, sizeof *sums);
+    const int64_t factor = filtered->measure.factor;
     int64_t sum = sums[0] = 0;
     int64_t signs = 0;
-    for (uint32_t i = 0; i < filtered->count; i++) {
-        const int64_t value = values[filtered->entries[i].id] * filtered->measure.factor;
-        sums[i + 1] = sum += value;
-        signs |= value;
+    pool_for_ranges(filtered->count, fetch_values, filtered);
+    for (uint32_t i = 1; i <= filtered->count; i++) {
+        signs |= sums[i];
+        sums[i] = sum += sums[i] * factor;
     }
-    filtered->sums = filtered->sizes = sums;
+    filtered->sizes = sums;
     if (signs >= 0)
         return;
     filtered->sizes = allocate_zeroed((size_t)filtered->count + 1, sizeof *filtered->sizes);

@@ -92,7 +92,7 @@ static void rewrite_frame(void *context, struct builder *builder, uint32_t id, s
         named.mapping = frame.mapping;
         named.kind = frame.kind;
         named.inlined = i + 1 < entry->frame_count;
-        VECTOR_PUSH(*frames, builder_add_frame(builder, named));
+        VECTOR_PUSH(*frames, builder_append_frame(builder, named));
     }
 }
 

@@ -169,6 +169,21 @@ static bool between_bare_events(struct cut cut) {
            (span_ends_with(line, "}") || span_ends_with(line, "},"));
 }
 
+static bool in_totals(struct cut cut) {
+    return !has(cut.lost, "totals:") && span_starts_with(last_line(cut.kept), "totals:");
+}
+
+/* Or in the comment that opens the next. */
+static bool between_snapshots(struct cut cut) {
+    const size_t next = span_find_text(cut.lost, "heap_tree=");
+    const struct span before = span_head(cut.lost, span_find_text(cut.lost, "snapshot="));
+    return next != SPAN_NOT_FOUND && before.length < next && !has(before, "n");
+}
+
+static bool after_call_graph(struct cut cut) {
+    return !has(cut.lost, "+ ") || has(cut.kept, "]\n\n");
+}
+
 /* Where each format cannot tell a cut; NULL for nowhere. */
 static const struct {
     const char *format;
@@ -179,9 +194,11 @@ static const struct {
     {"austin", in_austin_without_header, in_duration},
     {"bcc", after_a_count, NULL},
     {"bpftrace", between_map_entries, NULL},
+    {"callgrind", NULL, in_totals},
     {"cpuprofile", NULL, NULL},
     {"deepflow", anywhere, after_a_closing_mark},
     {"deepflow-api", NULL, NULL},
+    {"dhat", NULL, NULL},
     {"dtrace", after_a_value, NULL},
     {"eu-stack", after_a_frame, NULL},
     {"firefox", NULL, NULL},
@@ -193,9 +210,15 @@ static const struct {
     {"gperftools-raw", in_memory_map, NULL},
     {"jemalloc", in_memory_map, NULL},
     {"jstack", after_java_threads, after_java_threads},
+    {"macos-sample", after_call_graph, after_call_graph},
+    {"massif", between_snapshots, between_snapshots},
+    {"memray", anywhere, NULL},
     {"nix", anywhere, NULL},
+    {"otlp-json", NULL, NULL},
     {"perf-script", between_perf_samples, NULL},
     {"speedscope", NULL, NULL},
+    {"stackprof", NULL, NULL},
+    {"svg", NULL, NULL},
     {"trace-events", between_bare_events, between_bare_events},
 };
 

@@ -29,20 +29,18 @@ static void assert_named(const char *path, const char *name) {
 
 TEST(what_real_profilers_write_is_named) {
     static const char *const cases[][2] = {
-        {"cachegrind.*", "cachegrind output"},
-        {"callgrind.*", "callgrind output"},
         {"callgrind_annotate*", "callgrind_annotate"},
         {"cg_annotate*", "cg_annotate"},
-        {"dhat*", "DHAT"},
         {"gmon*", "gmon.out"},
         {"go-bench*", "go test -bench;"},
         {"gprof*", "of gprof;"},
         {"heaptrack*", "heaptrack_print -f"},
         {"line_profiler*", "line_profiler"},
         {"ltrace*", "ltrace -c"},
-        {"m[as]*", "massif"},
+        {"memray*", "memray transform"},
+        {"ms_print*", "massif.out"},
         {"memcheck*", "log of Valgrind"},
-        {"node-prof.*", "node --prof;"},
+        {"node-prof.*", "node --prof-process --preprocess"},
         {"node-prof-*", "--prof-process"},
         {"perf-annotate*", "perf annotate"},
         {"perf-report*", "perf report"},
@@ -54,7 +52,7 @@ TEST(what_real_profilers_write_is_named) {
         {"pyinstrument.*", "output of pyinstrument"},
         {"pyinstrument-*", "pyinstrument --load"},
         {"ruby-prof*", "ruby-prof"},
-        {"stackprof*", "stackprof --stackcollapse"},
+        {"stackprof*", "stackprof --json"},
         {"strace*", "strace"},
         {"uftrace*", "uftrace dump"},
     };
@@ -84,16 +82,14 @@ TEST(constructed_files_of_other_profilers_are_named) {
          "  * frame #0: 0x00007f01 libc.so.6`pause + 18\n"
          "    frame #1: 0x00005501 shop`main at shop.c:9:5\n",
          "lldb"},
-        {"Analysis of sampling shop (pid 7) every 1 millisecond\n", "macOS's sample"},
         {"Date/Time:  2026-03-03\nDuration:   10.00s\nSteps:      1001 (10ms sampling interval)\n",
          "spindump"},
         {"--- Execution profile ---\nTotal samples       : 4\n\n"
          "--- 30000000 ns (75.00%), 3 samples\n  [ 0] Shop.price\n",
          "async-profiler's text"},
         {"<!DOCTYPE html>\n<a href='https://github.com/async-profiler'>", "async-profiler's flame"},
-        {"version: 1\ncreator: xdebug 3.2.0\nevents: Time Memory\n\nfl=(1) a.php\nfn=(1) f\n2 5 "
-         "0\n",
-         "Xdebug profile"},
+        {"<?xml version=\"1.0\"?>\n<trace-query-result>\n", "xctrace export"},
+        {"Weight\tSelf Weight\t\tSymbol Name\n1.0 s  100.0%\t0 s\t \tshop (7)\n", "Instruments"},
         {"TRACE START [2026-03-03 10:00:00]\n    0.0002     393000   -> {main}() a.php:0\n",
          "Xdebug trace"},
         {"{\"string_table\":[\"UNKNOWN\"],\"data\":[]}", "samply's file of names"},
@@ -119,7 +115,7 @@ TEST(our_own_reports_are_named) {
             assert_named("$SCRATCH/report", j == 2 && i ? "" : "a report of profview");
         }
     }
-    shell_ok("profview convert shop.cpu.pprof --to svg >$SCRATCH/report");
+    shell_ok("profview convert shop.cpu.pprof --to dot >$SCRATCH/report");
     assert_named("$SCRATCH/report", "that it was drawn from");
 }
 

@@ -141,7 +141,7 @@ static void draw_callers_line(const struct pen *pen, void *state, size_t line, s
                line < middle    ? SPAN(" from ")
                : line == middle ? SPAN("    ● ")
                                 : SPAN("   to "));
-    draw_row_name(pen, &row, edge.row, buffer_text(&marks));
+    draw_marked_name(pen, row, edge.row, buffer_text(&marks));
     buffer_release(&marks);
 }
 

@@ -243,10 +243,10 @@ static void draw_top_line(const struct pen *pen, void *state, size_t index, stru
     if (line->costs)
         draw_further_types(pen, top, line, &row);
     draw_bar(pen, top, line, take_bar(top, &row));
-    draw_row_name(pen, &row, id,
-                  analysis_estimates_total(pen->session->answer->analysis, id) ? ESTIMATE_MARK
-                  : line->costs ? marks[line->costs->inlining]
-                                : "");
+    if (analysis_estimates_total(pen->session->answer->analysis, id))
+        draw_marked_name(pen, row, id, ESTIMATE_MARK);
+    else
+        draw_row_name(pen, &row, id, line->costs ? marks[line->costs->inlining] : "");
 }
 
 static void list_again(struct session *session, struct top *top, size_t cursor) {

@@ -212,6 +212,13 @@ void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const c
     buffer_release(&name);
 }
 
+void draw_marked_name(const struct pen *pen, struct area row, uint32_t id, const char *marks) {
+    const int width = columns_of(span_of(marks));
+    struct area end = area_take_right(&row, width && width <= row.width * 2 / 3 ? width + 1 : 0);
+    draw_row_name(pen, &row, id, "");
+    area_write(&end, pen_style(pen, ROLE_FAINT), span_of(marks));
+}
+
 void describe_cost(const struct session *session, const char *title, uint32_t about,
                    const int64_t raw[SIDE_COUNT], struct buffer *out) {
     const struct answer *answer = session->answer;

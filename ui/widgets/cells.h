@@ -37,6 +37,8 @@ void add_fitted_name(const struct session *session, const struct row *row, int w
                      bool drops_qualifiers, struct buffer *out);
 /* The name, marked if it matches the search, then `marks`, then its file if there is room. */
 void draw_row_name(const struct pen *pen, struct area *row, uint32_t id, const char *marks);
+/* The same for marks that the figures would mislead without, to which the name gives way. */
+void draw_marked_name(const struct pen *pen, struct area row, uint32_t id, const char *marks);
 
 /* Appends "total 760ms 12.6% of all", or the change. */
 void describe_cost(const struct session *session, const char *title, uint32_t about,

@@ -39,7 +39,7 @@ static struct missing_binary *binary_of(struct tally *tally, uint32_t frame_id) 
             VECTOR_PUSH(tally->health.missing,
                         (struct missing_binary){.path = path,
                                                 .kind = frame->kind,
-                                                .has_addresses = frame->address != 0});
+                                                .has_addresses = frame->address && !frame->name});
     }
     assert(*known <= tally->health.missing.count);
     return &tally->health.missing.items[*known - 1];

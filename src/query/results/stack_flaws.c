@@ -156,9 +156,15 @@ static void extend_stacks(void *context, uint32_t first, uint32_t end) {
     const struct preorder_node *nodes = search->indexed->tree.nodes;
     const uint8_t *traits = search->traits;
     struct stack_flaws *stacks = search->stacks;
-    for (uint32_t node = first; node < end; node++)
-        stacks[node] =
-            extend(stacks[nodes[node].parent], nodes[node].frame, traits[nodes[node].frame]);
+    for (uint32_t node = first; node < end; node++) {
+        const struct stack_flaws above = stacks[nodes[node].parent];
+        const uint8_t own = traits[nodes[node].frame];
+        /* Nearly always: a named frame, below a named one, in a stack that is deep enough. */
+        const bool changes_nothing = above.calls > MOST_SHALLOW_CALLS && !above.nameless_run &&
+                                     !(above.flaws & FLAW_ENDS_NAMELESS) &&
+                                     !(own & (TRAIT_NAMELESS | TRAIT_TRUNCATION));
+        stacks[node] = changes_nothing ? above : extend(above, nodes[node].frame, own);
+    }
 }
 
 struct stack_flaws *stack_flaws_find(const struct indexed_profile *indexed) {
