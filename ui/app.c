@@ -7,7 +7,7 @@
 #include "ui/input_bar.h"
 #include "ui/state/switching.h"
 #include "ui/widgets/list.h"
-#include "workspace/service/offers.h"
+#include "workspace/http/offers.h"
 #include "workspace/status.h"
 
 #include <sys/eventfd.h>

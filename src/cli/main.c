@@ -1,6 +1,6 @@
 #include "cli/help.h"
 #include "cli/inputs.h"
-#include "cli/pprof/translate.h"
+#include "cli/pprof_line.h"
 #include "cli/usage.h"
 #include "formats/io/output.h"
 

@@ -3,7 +3,7 @@
 
 #include "query/run_set.h"
 #include "workspace/collection.h"
-#include "workspace/service/address.h"
+#include "workspace/service.h"
 
 /* A comparison's side, if it was given by flags. */
 struct side_request {

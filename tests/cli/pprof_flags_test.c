@@ -1,7 +1,7 @@
 /* Command lines of `go tool pprof`. */
 #include "base/memory.h"
-#include "cli/pprof/translate.h"
 #include "cli/pprof/words.h"
+#include "cli/pprof_line.h"
 #include "tests/support/constructed.h"
 
 #define CPU " shop.cpu.pprof"

@@ -29,6 +29,7 @@ static const struct brief {
     {"view", "open a view"},
     {"previous-view", NULL},
     {"help", NULL},
+    {"previous-input next-input fetch-again", "inputs, refetch"},
     {"next-match previous-match", "next, previous"},
     {"search-selection", "find the selection"},
     {"focus ignore", "keep, drop stacks"},

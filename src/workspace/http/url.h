@@ -1,8 +1,8 @@
-/* Taking URLs apart and putting them together. */
+/* Taking URLs apart. */
 #pragma once
 
-#include "base/buffer.h"
 #include "base/error.h"
+#include "workspace/url_text.h"
 
 struct libcurl;
 
@@ -17,12 +17,3 @@ struct url {
 /* The error never quotes the text, which may hold a password. Release the URL in either case. */
 bool url_parse(struct url *url, const struct libcurl *curl, const char *text, struct error *error);
 void url_release(struct url *url);
-
-/* Whether `text` starts with `scheme` and "://", in any letter case. */
-bool url_has_scheme(const char *text, const char *scheme);
-/* What lies between '?' and any '#'. */
-struct span url_query(const char *text);
-
-/* Both append. A '%' that starts no escape, and '+', stand for themselves. */
-void url_decode(struct buffer *out, struct span text);
-void url_encode(struct buffer *out, struct span text);

@@ -1,7 +1,7 @@
 #include "workspace/live/shelf.h"
 
 #include "base/text.h"
-#include "workspace/service/offers.h"
+#include "workspace/http/offers.h"
 
 /* Until a service has said which it has. */
 static const char *const usual_profiles[] = {CPU_PROFILE, "heap",  "allocs",

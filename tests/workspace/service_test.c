@@ -3,7 +3,7 @@
 #include "tests/support/constructed.h"
 #include "tests/support/screen.h"
 #include "tests/support/servers.h"
-#include "workspace/service/address.h"
+#include "workspace/service.h"
 
 static int start_server(void) {
     static int port;

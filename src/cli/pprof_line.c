@@ -1,4 +1,4 @@
-#include "cli/pprof/translate.h"
+#include "cli/pprof_line.h"
 
 #include "cli/command_line.h"
 #include "cli/pprof/tags.h"

@@ -1,10 +1,10 @@
-#include "workspace/service/offers.h"
+#include "workspace/http/offers.h"
 
 #include "base/pool.h"
 #include "base/timestamp.h"
 #include "workspace/http/http_stream.h"
 #include "workspace/http/url.h"
-#include "workspace/service/address.h"
+#include "workspace/service.h"
 
 #include <sys/eventfd.h>
 

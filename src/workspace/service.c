@@ -1,7 +1,7 @@
-#include "workspace/service/address.h"
+#include "workspace/service.h"
 
 #include "base/memory.h"
-#include "workspace/http/url.h"
+#include "workspace/url_text.h"
 
 #include <sys/stat.h>
 
