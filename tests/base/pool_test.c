@@ -1,5 +1,6 @@
 /* The pool's places, waits and cancellation. Tasks meet through pipes, so nothing here is timed. */
 #include "base/pool.h"
+#include "base/sort.h"
 #include "tests/support/harness.h"
 
 #include <pthread.h>
@@ -127,12 +128,30 @@ TEST(cancelling_ends_the_waits_of_a_task_and_of_those_that_it_started) {
     }
 }
 
+TEST(a_sort_in_parts_is_stable_and_loses_nothing) {
+    enum { COUNT = 400003, SPREAD = 7919, KEYS = 100003 };
+    struct keyed_id *items = allocate(COUNT, sizeof *items);
+    for (size_t threads = 1; threads <= 3; threads++) {
+        pool_set_threads(threads);
+        for (uint32_t id = 0; id < COUNT; id++)
+            items[id] = (struct keyed_id){id * SPREAD % KEYS, id};
+        sort_by_key(items, COUNT);
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_int_equal(items[i].key, items[i].id * SPREAD % KEYS);
+            assert_true(i == 0 || items[i - 1].key < items[i].key ||
+                        (items[i - 1].key == items[i].key && items[i - 1].id < items[i].id));
+        }
+    }
+    free(items);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_as_many_threads_compute_as_were_asked_for),
         cmocka_unit_test(a_task_without_a_place_is_done_by_its_starter_or_withdrawn),
         cmocka_unit_test(a_wait_gives_its_place_up_and_a_timer_needs_none),
         cmocka_unit_test(cancelling_ends_the_waits_of_a_task_and_of_those_that_it_started),
+        cmocka_unit_test(a_sort_in_parts_is_stable_and_loses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

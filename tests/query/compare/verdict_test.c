@@ -104,6 +104,21 @@ TEST(one_cause_is_one_culprit) {
     }
 }
 
+TEST(a_changed_helper_is_charged_to_the_call_that_has_its_change) {
+    /* The helper is steady in sum, while the runs divide it unevenly between its callers. */
+    const char *sides = "";
+    for (int run = 1; run <= 3; run++)
+        for (int added = 0; added <= 250; added += 250) {
+            const char *stacks = keep(string_format(STEADY "main;f;h %d\nmain;g;h %d\n",
+                                                    100 * run + added, 1400 - 100 * run));
+            sides =
+                keep(string_format("%s --%s %s", sides, added ? "new" : "base", text_file(stacks)));
+        }
+    assert_string_equal(
+        shell("profview diff --unit samples %s --format json | jq -j '%s'", sides, CULPRITS).out,
+        "f 250");
+}
+
 TEST(the_collector_points_to_whoever_allocates_more) {
     const char *base = STEADY MARKING "runtime.scanobject 100\nmain;x;runtime.mallocgc 300\n";
     const char *new = keep(
@@ -243,6 +258,7 @@ int main(void) {
         cmocka_unit_test(the_smallest_visible_change_is_just_visible),
         cmocka_unit_test(a_gate_that_cannot_judge_never_passes),
         cmocka_unit_test(one_cause_is_one_culprit),
+        cmocka_unit_test(a_changed_helper_is_charged_to_the_call_that_has_its_change),
         cmocka_unit_test(the_collector_points_to_whoever_allocates_more),
         cmocka_unit_test(headline_culprits_table_colours_and_gate_agree),
     };
