@@ -2,7 +2,7 @@
  * such cells are told by one lookup. */
 #pragma once
 
-#include "formats/deepflow/cell.h"
+#include "formats/common/table/cell.h"
 #include "formats/deepflow/columns.h"
 #include "formats/deepflow/events.h"
 

@@ -2,7 +2,7 @@
  * on the pool, while the batch before it joins the call tree. */
 #pragma once
 
-#include "formats/deepflow/cell.h"
+#include "formats/common/table/cell.h"
 #include "formats/reader.h"
 
 struct queued_row {

@@ -1,7 +1,7 @@
 /* What a cell of profile_location_str holds: text or zstd, either as it is or in hex. */
 #pragma once
 
-#include "formats/deepflow/cell.h"
+#include "formats/common/table/cell.h"
 #include "model/profile.h"
 
 enum stack_status {

@@ -1,6 +1,6 @@
 #include "formats/deepflow/table.h"
 
-#include "formats/deepflow/delimited.h"
+#include "formats/common/table/delimited.h"
 #include "formats/deepflow/rows.h"
 
 #include <inttypes.h>

@@ -1,41 +1,77 @@
 /* What `memray transform csv` writes. A stack is "function;file;line|caller;file;line|...". */
 #include "formats/common/scan.h"
+#include "formats/common/table/delimited.h"
+
+#include <strings.h>
 
 #define HEADER "allocator,num_allocations,size,tid,thread_name,stack_trace"
 
-enum { ALLOCATOR, OBJECTS, BYTES, TID, THREAD, STACK, COLUMN_COUNT };
+enum column { ALLOCATOR, OBJECTS, BYTES, THREAD, STACK, COLUMN_COUNT };
+enum { MOST_COLUMNS = 64 };
 
 struct table {
     struct reader *reader;
-    struct buffer cells[COLUMN_COUNT];
+    struct delimited row;
+    size_t places[COLUMN_COUNT], width;
+    struct buffer storage;
     id_vector frames;
 };
 
+static bool find_columns(struct table *table) {
+    static const char *const names[COLUMN_COUNT] = {"allocator", "num_allocations", "size",
+                                                    "thread_name", "stack_trace"};
+    unsigned found = 0;
+    for (size_t place = 0; place < table->row.cells.count; place++) {
+        const struct span name = span_trim(table->row.cells.items[place].raw);
+        for (size_t column = 0; column < COLUMN_COUNT; column++)
+            if (name.length == strlen(names[column]) &&
+                strncasecmp(name.data, names[column], name.length) == 0) {
+                table->places[column] = place;
+                found |= 1U << column;
+            }
+    }
+    table->width = table->row.cells.count;
+    return found == (1U << COLUMN_COUNT) - 1;
+}
+
+static bool take_header(struct table *table, struct span line) {
+    for (const char *separator = ",;\t"; *separator; separator++) {
+        table->row.separator = *separator;
+        table->row.has_quoting = true;
+        delimited_split(&table->row, line, true, MOST_COLUMNS);
+        if (find_columns(table))
+            return true;
+    }
+    return false;
+}
+
 static bool is_header(struct span line) {
-    return span_is(line, HEADER);
+    struct table table = {0};
+    const bool is_found = take_header(&table, line);
+    VECTOR_RELEASE(table.row.cells);
+    return is_found;
 }
 
 static enum confidence sniff_memray(struct span head, bool is_whole) {
     return scan_has_header(head, is_whole, is_header) ? CONFIDENCE_CERTAIN : CONFIDENCE_NONE;
 }
 
-/* False unless the line has a cell for each column. */
-static bool split(struct table *table, struct span line) {
-    size_t column = 0;
-    bool is_quoted = false;
-    buffer_clear(&table->cells[0]);
-    for (size_t i = 0; i < line.length; i++) {
-        const bool is_doubled = is_quoted && span_starts_with(span_from(line, i), "\"\"");
-        if (line.data[i] == '"' && !is_doubled)
-            is_quoted = !is_quoted;
-        else if (line.data[i] != ',' || is_quoted)
-            buffer_add_byte(&table->cells[column], line.data[i += is_doubled]);
-        else if (++column < COLUMN_COUNT)
-            buffer_clear(&table->cells[column]);
-        else
-            return false;
-    }
-    return column == STACK && !is_quoted;
+/* It lasts until the next call. A backslash is only a byte here. */
+static struct span text_of(struct table *table, enum column column) {
+    struct cell cell = table->row.cells.items[table->places[column]];
+    cell.escapes &= CELL_DOUBLED_QUOTES;
+    return span_trim(cell_text(cell, &table->storage));
+}
+
+/* More cells than names mean a separator inside a cell, unless they are empty. */
+static bool split_row(struct table *table, struct span line) {
+    delimited_split(&table->row, line, true, MOST_COLUMNS);
+    bool fits = !table->row.is_unclosed;
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        fits &= table->places[column] < table->row.cells.count;
+    for (size_t place = table->width; place < table->row.cells.count; place++)
+        fits &= !table->row.cells.items[place].raw.length;
+    return fits;
 }
 
 static uint32_t add_frame(struct builder *builder, struct span text) {
@@ -48,27 +84,26 @@ static uint32_t add_frame(struct builder *builder, struct span text) {
     return builder_add_frame(builder, frame);
 }
 
-static bool parse_count(const struct buffer *cell, int64_t *count) {
-    struct span digits = buffer_span(cell);
-    uint64_t number = 0;
-    const bool ok =
-        span_take_unsigned(&digits, 10, &number) && !digits.length && number <= INT64_MAX;
-    *count = ok ? (int64_t)number : 0;
-    return ok;
+static bool parse_count(struct table *table, enum column column, int64_t *count) {
+    struct error ignored = {0};
+    bool is_rounded = false;
+    if (!cell_parse_integer(text_of(table, column), count, &is_rounded, &ignored))
+        return false;
+    return !is_rounded && *count >= 0;
 }
 
 static bool take_row(struct table *table, struct span line) {
     struct reader *reader = table->reader;
     int64_t values[2];
-    if (!split(table, line) || !parse_count(&table->cells[OBJECTS], &values[0]) ||
-        !parse_count(&table->cells[BYTES], &values[1]))
+    if (!split_row(table, line) || !parse_count(table, OBJECTS, &values[0]) ||
+        !parse_count(table, BYTES, &values[1]))
         return is_header(line) || scan_skip(reader, line, "row of allocations");
     table->frames.count = 0;
-    for (struct span stack = buffer_span(&table->cells[STACK]); stack.length;)
+    for (struct span stack = text_of(table, STACK); stack.length;)
         VECTOR_PUSH(table->frames, add_frame(reader->builder, span_take_until(&stack, '|')));
-    struct label labels[] = {
-        builder_text_label(reader->builder, "allocator", buffer_span(&table->cells[ALLOCATOR])),
-        builder_text_label(reader->builder, "thread", buffer_span(&table->cells[THREAD]))};
+    struct label labels[2];
+    labels[0] = builder_text_label(reader->builder, "allocator", text_of(table, ALLOCATOR));
+    labels[1] = builder_text_label(reader->builder, "thread", text_of(table, THREAD));
     uint32_t node = 0;
     return (scan_add_stack(reader, &table->frames, &node) &&
             builder_add_sample(reader->builder, node,
@@ -83,11 +118,11 @@ static bool read_memray(struct reader *reader) {
     builder_add_type(reader->builder, "inuse_objects", "count");
     builder_add_type(reader->builder, "inuse_space", "bytes");
     struct span line;
-    bool ok = scan_read_header(reader, is_header, HEADER, &line);
+    bool ok = scan_read_header(reader, is_header, HEADER, &line) && take_header(&table, line);
     while (ok && input_line(reader->input, &line))
-        ok = !span_trim(line).length || take_row(&table, span_trim(line));
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        buffer_release(&table.cells[i]);
+        ok = !span_trim(line).length || take_row(&table, line);
+    buffer_release(&table.storage);
+    VECTOR_RELEASE(table.row.cells);
     VECTOR_RELEASE(table.frames);
     return ok;
 }

@@ -25,8 +25,10 @@ struct perf_stacks {
     VECTOR(struct awaited_stack) awaited; /* for each copy */
     struct buffer copied_bytes;
 
-    /* The task's, while it runs. It is kept off the cache lines that the reader writes. */
-    _Alignas(128) struct task task;
+    char gap[128]; /* keeps the rest off the cache lines that the reader writes */
+
+    /* The task's, while it runs. */
+    struct task task;
     struct stack_batch sent;
     struct stack_tree tree;
 };

@@ -111,6 +111,12 @@ TEST(variants_are_one_function_within_a_profile_and_between_two) {
     }
 }
 
+TEST(the_files_of_a_routines_versions_do_not_divide_it) {
+    assert_string_equal(changes(frames_file("__strlen_avx2|strlen-avx2.S|7||libc.so.6|0x10 1\n"),
+                                frames_file("__strlen_evex|strlen-evex.S|9||libc.so.6|0x90 2\n")),
+                        "strlen 1>2");
+}
+
 TEST(a_lone_variant_keeps_its_name_and_lookalikes_stay_apart) {
     static const char text[] = "A$1.run 1, A.run 1, __memmove_avx_unaligned_erms 1, __read_chk 1, "
                                "a.cold.f 1, a.f.func1 1, a.f.func2 1, a.part 1, a.partial 1, "
@@ -289,6 +295,7 @@ int main(void) {
         cmocka_unit_test(names_add_just_enough),
         cmocka_unit_test(one_function_is_never_divided),
         cmocka_unit_test(variants_are_one_function_within_a_profile_and_between_two),
+        cmocka_unit_test(the_files_of_a_routines_versions_do_not_divide_it),
         cmocka_unit_test(a_lone_variant_keeps_its_name_and_lookalikes_stay_apart),
         cmocka_unit_test(numbered_closures_pair_in_order_between_two_profiles),
         cmocka_unit_test(ids_of_threads_pair_between_two_profiles),

@@ -108,7 +108,10 @@ static void find_group(struct gathering *gathering, struct sighting *seen) {
     struct span stem = gathering->naming == NAMING_RAW ? seen->written : seen->readable;
     if (gathering->naming == NAMING_USUAL && !is_called_cold(gathering, seen)) {
         stem = generated_parts_remove(&gathering->generated, GENERATED_VARIANT, stem, NULL);
-        stem = seen->kind == FRAME_KERNEL ? stem : c_routine_of(stem);
+        const struct span routine = seen->kind == FRAME_KERNEL ? stem : c_routine_of(stem);
+        /* Each processor's version has a file of its own. */
+        seen->is_in_own_file &= routine.length == stem.length;
+        stem = routine;
     }
     seen->group = seen->stem = add_stem(gathering, stem);
     if (!stem.length) {

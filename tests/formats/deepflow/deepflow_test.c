@@ -1,5 +1,5 @@
 /* The fixtures hold the rows that tests/producers/deepflow/record lists. */
-#include "formats/deepflow/cell.h"
+#include "formats/common/table/cell.h"
 #include "formats/registry.h"
 #include "tests/support/harness.h"
 #include "tests/support/mutants.h"

@@ -21,10 +21,24 @@ TEST(quoted_cells_keep_their_commas) {
                         "thread=a, \"b\";main a.py:9;f(int, int) a.c:3 64\n");
 }
 
+TEST(a_spreadsheet_may_have_saved_it) {
+    static const char *const texts[] = {
+        "Allocator;Num_Allocations;Size;Tid;Thread_Name;Stack_Trace;\n"
+        "MALLOC;2;1.640;1;t;\"f;a.c;3|main;a.py;9\";\n",
+        "stack_trace\tsize\tnote\tthread_name\tnum_allocations\tallocator\n"
+        "f;a.c;3|main;a.py;9\t1640\t\tt\t2\tMALLOC\n",
+        "\"allocator\", \"num_allocations\", \"size\", \"thread_name\", \"stack_trace\"\n"
+        "\"MALLOC\", \"2\", \"1,640\", \"t\", \"f;a.c;3|main;a.py;9\"\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_string_equal(stacks_of(text_file(texts[i]), ""), "main;f 1640\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_total_is_the_sum_of_the_sizes),
         cmocka_unit_test(quoted_cells_keep_their_commas),
+        cmocka_unit_test(a_spreadsheet_may_have_saved_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

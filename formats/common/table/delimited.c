@@ -1,4 +1,4 @@
-#include "formats/deepflow/delimited.h"
+#include "formats/common/table/delimited.h"
 
 static struct span without_cr(struct span text) {
     return span_head(text, text.length - (text.length && text.data[text.length - 1] == '\r'));

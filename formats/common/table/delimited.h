@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "formats/deepflow/cell.h"
+#include "formats/common/table/cell.h"
 
 struct delimited {
     char separator;

@@ -1,4 +1,4 @@
-#include "formats/deepflow/cell.h"
+#include "formats/common/table/cell.h"
 
 #include "base/memory.h"
 #include "base/timestamp.h"
