@@ -450,8 +450,7 @@ void builder_rewrite_frames(struct builder *builder,
     const uint32_t count = intern_count(&old.frames);
     struct keyed_id *order = order_by_address(&old);
     struct frame_range *ranges = allocate(count, sizeof *ranges);
-    id_vector frames = {0};
-    VECTOR_RESERVE(frames, count);
+    id_vector frames = {.items = allocate(count, sizeof *frames.items), .capacity = count};
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t id = order[i].id;
         const uint32_t first = (uint32_t)frames.count;

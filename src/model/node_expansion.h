@@ -8,12 +8,12 @@ struct frame_range {
     uint32_t first, count;
 };
 
-/* Start with all but the results. */
 /* 0 if the range is empty. */
 static inline uint32_t frame_range_outermost(struct frame_range range, const uint32_t *frames) {
     return range.count ? frames[range.first] : 0;
 }
 
+/* Start with all but the results. */
 struct node_expansion {
     const struct node *old;
     size_t old_count;

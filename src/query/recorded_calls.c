@@ -20,14 +20,18 @@ static void add_to(struct recorded_total *total, const struct filtered_run *filt
     total->is_known = true;
 }
 
-/* Namesakes that share a row may call each other, so their totals cannot be added. */
+/* Namesakes that share a row and make calls may reach each other, so their totals cannot be added.
+ */
 static void find_function_totals(const struct filtered_run *filtered, uint32_t row_count,
                                  struct recorded_total *totals) {
     const struct profile *profile = filtered->profile;
     uint32_t *frames = allocate_zeroed(row_count, sizeof *frames);
     bool *is_shared = allocate_zeroed(row_count, sizeof *is_shared);
+    bool *makes_calls = allocate_zeroed(row_count, sizeof *makes_calls);
     for (size_t i = 0; i < profile->calls.count; i++) {
         const struct recorded_call *call = &profile->calls.items[i];
+        if (call->site)
+            makes_calls[filtered->frame_rows[call->site]] = true;
         if (call->site || call->type != filtered->measure.type)
             continue;
         const uint32_t row = filtered->frame_rows[call->callee];
@@ -36,8 +40,9 @@ static void find_function_totals(const struct filtered_run *filtered, uint32_t r
         add_to(&totals[row], filtered, call);
     }
     for (uint32_t row = 0; row < row_count; row++)
-        if (is_shared[row])
+        if (is_shared[row] && makes_calls[row])
             totals[row] = (struct recorded_total){.is_estimate = true};
+    free(makes_calls);
     free(is_shared);
     free(frames);
 }

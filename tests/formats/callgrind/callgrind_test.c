@@ -117,6 +117,14 @@ TEST(names_positions_and_parts_are_read_as_specified) {
                         "0000000000000014 (below main) a.c:5;0000000000000081 f(int) b.c:10 4\n");
 }
 
+TEST(variants_that_share_a_row_are_exact_unless_they_make_calls) {
+    static const char text[] = "events: T\nfn=main\n1 1\ncfn=f\ncalls=1 3\n1 5\ncfn=f.part.1\n"
+                               "calls=1 3\n1 2\nfn=f.part.1\n3 %d\nfn=f\n3 %s";
+    assert_string_equal(row(text_file(keep(string_format(text, 2, "5\n"))), "f"), "7 7 false\n");
+    const char *calling = keep(string_format(text, 3, "4\ncfn=f.part.1\ncalls=1 3\n3 1\n"));
+    assert_string_equal(row(text_file(calling), "f"), "7 7 true\n");
+}
+
 TEST(a_callee_without_its_file_is_still_found) {
     assert_string_equal(
         stacks_of(text_file("events: T\nfl=a.py\nfn=main\n1 1\ncfn=f\ncalls=1 3\n1 5\n"
@@ -161,6 +169,7 @@ int main(void) {
         cmocka_unit_test(added_and_scaled_profiles_keep_their_calls),
         cmocka_unit_test(the_gate_is_exact_on_instructions),
         cmocka_unit_test(names_positions_and_parts_are_read_as_specified),
+        cmocka_unit_test(variants_that_share_a_row_are_exact_unless_they_make_calls),
         cmocka_unit_test(a_callee_without_its_file_is_still_found),
         cmocka_unit_test(the_tree_stays_small_and_selves_stay_exact),
         cmocka_unit_test(damage_is_placed),
