@@ -13,8 +13,9 @@ static const char *const first_profiles[] = {"heap", "goroutine", CPU_PROFILE};
 static struct shelf_item *add_item(struct shelf *shelf, char *name, char *input,
                                    struct load_options options) {
     struct shelf_item *item = allocate(1, sizeof *item);
-    *item = (struct shelf_item){
-        .name = name, .is_listed = true, .request = {.is_interactive = true, .load = options}};
+    *item = (struct shelf_item){.is_listed = true,
+                                .request = {.is_interactive = true, .load = options}};
+    item->name = name;
     if (input)
         VECTOR_PUSH(item->request.inputs, input);
     VECTOR_PUSH(shelf->items, item);
