@@ -1,4 +1,5 @@
 /* Callgrind's format, which cachegrind, Xdebug and others write too: its headers and its parts. */
+#include "base/units.h"
 #include "formats/callgrind/body.h"
 #include "formats/common/calls/finish.h"
 #include "formats/common/scan.h"
@@ -10,6 +11,7 @@ struct callgrind {
     struct callgrind_body body;
     bool has_callgrind_header, has_description, is_of_valgrind;
     bool awaits_totals;
+    bool awaits_summary;   /* Xdebug's, which is no sum of its costs */
     int64_t earlier_parts; /* their sum in the first type */
 };
 
@@ -41,6 +43,34 @@ static bool is_counted_exactly(struct span event) {
     return false;
 }
 
+/* One of an event, as Xdebug's "Time_(10ns)", pprof's "cpu(ms)" and pyprof2calltree's "ns" say. */
+static struct quantity quantity_of(struct span event) {
+    struct quantity one = {.value = {1, 0}, .unit = unit_lookup(SPAN("count"))};
+    const size_t opening = span_find_last(event, '(');
+    if (opening != SPAN_NOT_FOUND && span_ends_with(event, ")"))
+        event = span_from(span_head(event, event.length - 1), opening + 1);
+    else if (!span_is(event, "ns"))
+        return one;
+    struct quantity given;
+    if (quantity_parse(event, &given) && given.has_unit && given.value.digits > 0 &&
+        !given.value.places)
+        return given;
+    if (unit_lookup(event).name)
+        one.unit = unit_lookup(event);
+    return one;
+}
+
+static bool scale_events(const struct callgrind *file) {
+    struct builder *builder = file->reader->builder;
+    bool ok = true;
+    for (uint32_t type = 0; ok && type < file->body.graph.width; type++) {
+        const char *name = builder_text(builder, builder_type(builder, type)->name);
+        const int64_t factor = quantity_of(span_of(name)).value.digits;
+        ok = factor == 1 || builder_multiply_type(builder, type, factor, file->reader->error);
+    }
+    return ok;
+}
+
 /* A later part may list its events in another order, but no new ones. */
 static bool take_events(struct callgrind *file, struct span names) {
     struct builder *builder = file->reader->builder;
@@ -57,7 +87,7 @@ static bool take_events(struct callgrind *file, struct span names) {
             return error_set(file->reader->error, "the event %s is not in the file's first part",
                              text);
         if (is_first) {
-            type = builder_add_type(builder, text, "count");
+            type = builder_add_type(builder, text, quantity_of(name).unit.name);
             builder_set_exact(builder, type, is_counted_exactly(name));
             body->graph.width++;
         }
@@ -109,6 +139,8 @@ static bool take_header(struct callgrind *file, struct span line) {
         return check_totals(file, value);
     file->has_callgrind_header |=
         span_is(key, "version") || span_is(key, "creator") || span_is(key, "positions");
+    if (span_is(key, "creator") || span_is(key, "summary"))
+        file->awaits_summary = span_starts_with(span_trim(value), "xdebug");
     file->has_description |= span_is(key, "desc") || span_is(key, "cmd");
     file->is_of_valgrind |=
         span_is(key, "creator") && span_starts_with(span_trim(value), "callgrind");
@@ -125,7 +157,7 @@ static bool take_line(struct callgrind *file, struct span line) {
     if (!file->body.graph.width || !callgrind_is_body(line))
         return take_header(file, line);
     /* What is left of a cut line would pass for a smaller cost or another name. */
-    if (file->reader->input->lacks_line_end && file->awaits_totals)
+    if (file->reader->input->lacks_line_end && (file->awaits_totals || file->awaits_summary))
         return reader_check_line_end(file->reader);
     return callgrind_take_body(&file->body, line) ? reader_check_line_end(file->reader)
                                                   : reader_fail_at_line(file->reader);
@@ -136,13 +168,14 @@ static bool conclude(struct callgrind *file) {
     if (!file->body.graph.width)
         return error_set(reader->error, "there is no line like \"events: Ir\"; the input may have "
                                         "been cut short");
-    if ((file->awaits_totals || file->body.awaits_call_cost) &&
-        !reader_cut_short(reader, file->awaits_totals ? "the line of totals at its end is missing"
-                                                      : "the last call has no cost"))
+    const bool lacks_end = file->awaits_totals || file->awaits_summary;
+    if ((lacks_end || file->body.awaits_call_cost) &&
+        !reader_cut_short(reader, lacks_end ? "the line of totals at its end is missing"
+                                            : "the last call has no cost"))
         return false;
     callgrind_end_body(&file->body);
     builder_metadata(reader->builder)->has_borrowed_files = true;
-    return call_graph_finish(&file->body.graph);
+    return call_graph_finish(&file->body.graph) && scale_events(file);
 }
 
 static bool read_callgrind(struct reader *reader) {

@@ -170,6 +170,8 @@ static bool between_bare_events(struct cut cut) {
 }
 
 static bool in_totals(struct cut cut) {
+    if (span_starts_with(last_line(cut.kept), "summary:"))
+        return !has(cut.lost, "fn=");
     return !has(cut.lost, "totals:") && span_starts_with(last_line(cut.kept), "totals:");
 }
 

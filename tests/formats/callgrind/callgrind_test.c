@@ -125,6 +125,32 @@ TEST(variants_that_share_a_row_are_exact_unless_they_make_calls) {
     assert_string_equal(row(text_file(calling), "f"), "7 7 true\n");
 }
 
+TEST(xdebugs_times_are_tens_of_nanoseconds) {
+    /* A block is one call: its first cost is its self, and the others are those of its calls. */
+    const char *sums = shell_ok(
+        "awk '/^fn=/ { is_total = /^fn=\\(3\\)/; is_self = 1 } is_total && /^[0-9]/ { "
+        "self += is_self * $2; total += $2; is_self = 0 } END { print 10 * self, 10 * total, "
+        "\"false\" }' calls/books.xdebug");
+    assert_string_equal(row("calls/books.xdebug", "checksum"), sums);
+}
+
+TEST(an_event_has_the_unit_in_its_name) {
+    static const char *const cases[][2] = {
+        {"Time_(10ns)", "30 nanoseconds"},
+        {"Memory_(bytes)", "3 bytes"},
+        {"cpu(ms)", "3 milliseconds"},
+        {"ns", "3 nanoseconds"},
+        {"B", "3 count"},
+        {"x(0ns)", "3 count"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *path = text_file(keep(string_format("events: %s\nfn=f\n1 3\n", cases[i][0])));
+        assert_string_equal(
+            shell_ok("profview top --format json %s | jq -j '\"\\(.total) \\(.unit)\"'", path),
+            cases[i][1]);
+    }
+}
+
 TEST(a_callee_without_its_file_is_still_found) {
     assert_string_equal(
         stacks_of(text_file("events: T\nfl=a.py\nfn=main\n1 1\ncfn=f\ncalls=1 3\n1 5\n"
@@ -170,6 +196,8 @@ int main(void) {
         cmocka_unit_test(the_gate_is_exact_on_instructions),
         cmocka_unit_test(names_positions_and_parts_are_read_as_specified),
         cmocka_unit_test(variants_that_share_a_row_are_exact_unless_they_make_calls),
+        cmocka_unit_test(xdebugs_times_are_tens_of_nanoseconds),
+        cmocka_unit_test(an_event_has_the_unit_in_its_name),
         cmocka_unit_test(a_callee_without_its_file_is_still_found),
         cmocka_unit_test(the_tree_stays_small_and_selves_stay_exact),
         cmocka_unit_test(damage_is_placed),
