@@ -15,9 +15,6 @@
     "inferno-collapse-xctrace | profview -"
 #define V8_LOG "run: node --prof-process --preprocess FILE | profview -"
 #define NODE "record with: node --cpu-prof PROGRAM"
-#define XDEBUG                                                                                     \
-    "with Xdebug 3.3 or later, record with: php -d xdebug.mode=trace -d "                          \
-    "xdebug.start_with_request=yes -d xdebug.trace_format=3 PROGRAM"
 #define GHC                                                                                        \
     "record with: PROGRAM +RTS -p -l-au, then run: hs-speedscope PROGRAM.eventlog, and open the "  \
     "JSON that it writes"
@@ -109,7 +106,7 @@ const struct foreign_kind foreign_kinds[] = {
      "PID -file out.txt"},
 
     /* Valgrind, and the formats that follow it */
-    {"an Xdebug trace", "^TRACE START \\[", XDEBUG},
+    {"an Xdebug trace", "^TRACE START \\[", "record with: php -d xdebug.mode=profile PROGRAM"},
     {"the output of callgrind_annotate",
      "^Profile data file '.*' \\(creator: ", "open the callgrind.out file itself"},
     {"the output of cg_annotate", "^Events recorded: +\\w", "open the cachegrind.out file itself"},
@@ -179,7 +176,7 @@ const struct foreign_kind foreign_kinds[] = {
      "^ +Mode: \\w+\\(\\d*\\)\\s+Samples: |^ +TOTAL +\\(pct\\) +SAMPLES +\\(pct\\) +FRAME",
      STACKPROF},
     {"a report of ruby-prof", "^Measure Mode: \\w+|^ +%self +total +self +wait +child +calls",
-     "record with: rbspy record --format speedscope --file out.json -- ruby PROGRAM"},
+     "record with: ruby-prof -p call_tree PROGRAM"},
 
     /* JavaScript and browsers */
     {"V8's log, as node --prof writes", "\\Av8-version,\\d", V8_LOG},
