@@ -105,14 +105,15 @@ static bool take_coded(struct marshal *marshal, char code, struct marshal_value 
 
 bool marshal_take(struct marshal *marshal, struct marshal_value *value) {
     uint64_t code = 0;
-    *value = (struct marshal_value){MARSHAL_PENDING};
+    *value = (struct marshal_value){.kind = MARSHAL_PENDING};
     if (!take_unsigned(marshal, 1, &code) ||
         !take_coded(marshal, (char)(code & ~(uint64_t)REMEMBER), value))
         return false;
     if (!(code & REMEMBER))
         return true;
     const bool is_whole = value->kind == MARSHAL_NUMBER || value->kind == MARSHAL_TEXT;
-    VECTOR_PUSH(marshal->remembered, is_whole ? *value : (struct marshal_value){MARSHAL_PENDING});
+    VECTOR_PUSH(marshal->remembered,
+                is_whole ? *value : (struct marshal_value){.kind = MARSHAL_PENDING});
     value->place_plus_one = marshal->remembered.count;
     return true;
 }

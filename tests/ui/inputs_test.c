@@ -43,6 +43,28 @@ TEST(a_file_is_read_again_and_compared) {
     assert_contains(screen_keys("}"), "weight 40");
 }
 
+TEST(freezing_does_not_hold_back_a_fetch_that_has_nothing_to_show) {
+    const char *path = scratch_file("frozen.folded", SPAN("main;a 10\n"));
+    screen_open(100, 24, "%s", path);
+    screen_keys("E");
+    shell_ok("rm %s && mkfifo %s", path, path);
+    screen_rush_keys("Ep");
+    shell_ok("echo 'main;a 30' >%s", path);
+    assert_contains(screen_keys("j"), "Slower by 200%, because of a");
+}
+
+TEST(keys_do_not_change_an_input_that_is_hidden) {
+    const char *path = scratch_path("slow.folded");
+    shell_ok("mkfifo %s", path);
+    screen_open(100, 24, "shop.cpu.pprof");
+    screen_rush_keys(keep(string_format(":open %s<Enter>", path)));
+    screen_rush_keys(":focus regexp<Enter>");
+    screen_wait_for("this input is still loading");
+    shell_ok("echo 'main;a 30' >%s", path);
+    screen_wait_for("weight 30");
+    assert_lacks(screen_keys("{"), "focus regexp");
+}
+
 TEST(the_words_of_pprof_work_at_the_prompt) {
     screen_open(100, 24, "shop.cpu.pprof");
     assert_contains(screen_keys(":top10 -cum<Enter>"), "▾total");
@@ -72,6 +94,8 @@ int main(void) {
         cmocka_unit_test(a_comparison_starts_from_what_is_shown),
         cmocka_unit_test(what_cannot_be_shown_leaves_the_screen_as_it_was),
         cmocka_unit_test(a_file_is_read_again_and_compared),
+        cmocka_unit_test(freezing_does_not_hold_back_a_fetch_that_has_nothing_to_show),
+        cmocka_unit_test(keys_do_not_change_an_input_that_is_hidden),
         cmocka_unit_test(the_words_of_pprof_work_at_the_prompt),
         cmocka_unit_test(estimates_are_marked),
     };

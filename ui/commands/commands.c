@@ -1,6 +1,7 @@
 #include "ui/commands/commands.h"
 
 #include "ui/commands/handlers.h"
+#include "ui/state/switching.h"
 
 const struct command commands[] = {
     {"up", NULL, "Move up", "Move", .action = ACTION_UP},
@@ -26,16 +27,18 @@ const struct command commands[] = {
     {"previous-view", NULL, "Open the previous view", .run = show_previous_view,
      .needs_no_view = true},
     {"help", NULL, "Show or leave the help", .run = show_help, .needs_no_view = true},
-    {"open", "INPUT", "Open a file, a folder or a URL", .run = open_input, .needs_no_view = true},
+    {"open", "INPUT", "Open a file, a folder or a URL", .run = open_input, .needs_no_view = true,
+     .suits_loading = true},
     {"compare", "INPUT", "Compare this input, as the base, with another", .run = open_comparison,
      .needs_no_view = true},
     {"fetch-again", NULL, "Fetch or read this input again, and compare with the time before",
-     .run = open_again, .needs_no_view = true},
+     .run = open_again, .needs_no_view = true, .suits_loading = true},
     {"input", "NAME", "Go to an earlier input, or to another of a service's profiles",
-     .run = open_named, .needs_no_view = true},
-    {"next-input", NULL, "Go to the next input", .run = open_next, .needs_no_view = true},
+     .run = open_named, .needs_no_view = true, .suits_loading = true},
+    {"next-input", NULL, "Go to the next input", .run = open_next, .needs_no_view = true,
+     .suits_loading = true},
     {"previous-input", NULL, "Go to the previous input", .run = open_previous,
-     .needs_no_view = true},
+     .needs_no_view = true, .suits_loading = true},
 
     {"search", "REGEX", "Mark matching frames and give their share", "Search", .run = show_search,
      .needs_no_view = true},
@@ -95,7 +98,8 @@ const struct command commands[] = {
     {"save!", "FILE", "Save it over a file that exists", .run = export_overwrite},
     {"copy", NULL, "Show and copy the command line for this view", .run = export_command_line},
     {"edit", NULL, "Open $EDITOR at the selected line", .action = ACTION_EDIT},
-    {"prompt", "TEXT", "Type a command", .run = control_prompt, .needs_no_view = true},
+    {"prompt", "TEXT", "Type a command", .run = control_prompt, .needs_no_view = true,
+     .suits_loading = true},
     {"redraw", NULL, "Paint the screen afresh", .run = control_redraw, .needs_no_profile = true},
     {"suspend", NULL, "Go to the shell; fg comes back", .run = control_suspend,
      .needs_no_profile = true},
@@ -155,6 +159,13 @@ bool commands_need_view(const char *line) {
     return !command || !(command->needs_no_profile || command->needs_no_view);
 }
 
+static bool is_for_hidden_input(const struct session *session, const struct command *command,
+                                const struct setting *setting) {
+    return switching_is_waiting(session) &&
+           (setting ||
+            (command && command->run && !command->needs_no_profile && !command->suits_loading));
+}
+
 static enum action run_line(struct session *session, const char *line) {
     struct span name;
     const char *argument = split_line(line, &name);
@@ -165,7 +176,9 @@ static enum action run_line(struct session *session, const char *line) {
     if (!name.length ||
         (!session->answer && !(command && (command->needs_no_profile || command->action))))
         return ACTION_NONE;
-    if (setting)
+    if (is_for_hidden_input(session, command, setting))
+        ok = error_set(&error, "this input is still loading");
+    else if (setting)
         ok = ask_setting(session, setting, argument, &error);
     else if (!command)
         ok = error_set(&error, "no command \"%.*s\"; %s lists them", SPAN_QUOTE(name),

@@ -13,6 +13,7 @@ struct command {
     enum action action; /* for the view, if there is nothing to run */
     bool needs_no_profile;
     bool needs_no_view; /* it does not read the selection, so need not wait for a view */
+    bool suits_loading; /* it leaves alone the input that is hidden while another loads */
 };
 
 /* Ends with a NULL name. A row with neither action nor function stands for the query's settings. */

@@ -80,6 +80,8 @@ static void tell_of_background(struct session *session) {
 }
 
 bool switching_update(struct session *session, struct error *error) {
+    /* What is being fetched again has nothing to hold still. */
+    session->is_frozen = session->is_frozen && session->shown && session->shown->loaded.runs.count;
     shelf_update(&session->shelf, session->is_frozen ? session->shown : NULL);
     if (session->has_no_answer && session->left) { /* as when two sides have no type in common */
         session->shown->is_listed &= session->shown->is_of_service || session->shown->is_as_started;
