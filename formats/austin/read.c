@@ -1,5 +1,6 @@
 /* Austin's text: folded stacks below a process and a thread, between comments that give the mode
  * and the duration. */
+#include "base/timestamp.h"
 #include "formats/austin/measures.h"
 #include "formats/common/scan.h"
 #include "formats/common/text_stacks.h"
@@ -7,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { BATCH_LINES = 128, SNIFFED_LINES = 20, NANOSECONDS_PER_MICROSECOND = 1000 };
+enum { BATCH_LINES = 128, SNIFFED_LINES = 20 };
 
 struct recording {
     struct reader *reader;

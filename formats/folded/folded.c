@@ -8,7 +8,6 @@
 #include "formats/folded/titles.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
 enum { BATCH_LINES = 128, LONGEST_TOTAL_ROW = 64, MOST_TYPED_BYTES = 4095 };
 
@@ -110,7 +109,7 @@ static bool is_named_total(const struct folded_reading *reading, const struct fo
             ? folded_line_parse(line->stack, reading->separator).stack
             : line->stack;
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (name.length == strlen(names[i]) && strncasecmp(name.data, names[i], name.length) == 0)
+        if (span_is_in_any_case(name, names[i]))
             return true;
     return false;
 }

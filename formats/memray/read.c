@@ -2,8 +2,6 @@
 #include "formats/common/scan.h"
 #include "formats/common/table/delimited.h"
 
-#include <strings.h>
-
 #define HEADER "allocator,num_allocations,size,tid,thread_name,stack_trace"
 
 enum column { ALLOCATOR, OBJECTS, BYTES, THREAD, STACK, COLUMN_COUNT };
@@ -24,8 +22,7 @@ static bool find_columns(struct table *table) {
     for (size_t place = 0; place < table->row.cells.count; place++) {
         const struct span name = span_trim(table->row.cells.items[place].raw);
         for (size_t column = 0; column < COLUMN_COUNT; column++)
-            if (name.length == strlen(names[column]) &&
-                strncasecmp(name.data, names[column], name.length) == 0) {
+            if (span_is_in_any_case(name, names[column])) {
                 table->places[column] = place;
                 found |= 1U << column;
             }

@@ -54,17 +54,12 @@ uint32_t otlp_string(struct otlp_tables *tables, struct span message, uint32_t f
         otlp_row(tables, TABLE_STRINGS, message_number(tables->faults, message, field)));
 }
 
-static void add_hex(struct buffer *out, struct span bytes) {
-    for (size_t i = 0; i < bytes.length; i++)
-        buffer_printf(out, "%02x", (unsigned char)bytes.data[i]);
-}
-
 static void add_scalar(struct otlp_tables *tables, struct span value, struct buffer *out) {
     struct faults *faults = tables->faults;
     uint64_t number = 0;
     double real = 0;
     buffer_add(out, message_part(faults, value, VALUE_TEXT));
-    add_hex(out, message_part(faults, value, VALUE_BYTES));
+    buffer_add_hex(out, message_part(faults, value, VALUE_BYTES));
     if (message_find_number(faults, value, VALUE_STRING, &number))
         buffer_add(out, otlp_row(tables, TABLE_STRINGS, number));
     if (message_find_number(faults, value, VALUE_BOOL, &number))
@@ -121,7 +116,7 @@ void otlp_add_link_labels(struct otlp_tables *tables, uint64_t link, label_vecto
     const struct span row = otlp_row(tables, TABLE_LINKS, link);
     for (uint32_t field = LINK_TRACE; field <= LINK_SPAN; field++) {
         buffer_clear(&tables->text);
-        add_hex(&tables->text, message_part(tables->faults, row, field));
+        buffer_add_hex(&tables->text, message_part(tables->faults, row, field));
         buffer_add(&tables->text,
                    message_part(tables->faults, row, field - LINK_TRACE + LINK_TRACE_TEXT));
         if (strspn(buffer_text(&tables->text), "0") < tables->text.length)

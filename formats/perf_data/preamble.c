@@ -18,10 +18,9 @@ enum {
 uint32_t perf_preamble_spell_build_id(const struct perf_preamble *preamble, struct span bytes) {
     struct buffer text = {0};
     bool is_zero = true;
-    for (size_t i = 0; i < bytes.length; i++) {
-        buffer_printf(&text, "%02x", (unsigned char)bytes.data[i]);
+    buffer_add_hex(&text, bytes);
+    for (size_t i = 0; i < bytes.length; i++)
         is_zero &= !bytes.data[i];
-    }
     const uint32_t id = is_zero ? 0 : builder_add_string(preamble->builder, buffer_span(&text));
     buffer_release(&text);
     return id;

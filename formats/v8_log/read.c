@@ -3,11 +3,12 @@
  *     {"code": [{"name": "total /app/cart.js:12:7", "type": "JS"}],
  *      "ticks": [{"tm": 1502, "vm": 0, "s": [CODE, OFFSET, CODE, OFFSET]}]}
  */
+#include "base/timestamp.h"
 #include "formats/common/json/document.h"
 #include "formats/common/json/sniff.h"
 #include "formats/common/scan.h"
 
-enum { STATE_COLLECTING = 1, NANOSECONDS_PER_MICROSECOND = 1000 };
+enum { STATE_COLLECTING = 1 };
 
 struct tick_log {
     struct reader *reader;

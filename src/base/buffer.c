@@ -55,6 +55,11 @@ void buffer_printf(struct buffer *buffer, const char *format, ...) {
     }
 }
 
+void buffer_add_hex(struct buffer *buffer, struct span bytes) {
+    for (size_t i = 0; i < bytes.length; i++)
+        buffer_printf(buffer, "%02x", (unsigned char)bytes.data[i]);
+}
+
 void buffer_separate(struct buffer *buffer, const char *separator) {
     if (buffer->length)
         buffer_add_text(buffer, separator);

@@ -16,6 +16,8 @@ void buffer_clear(struct buffer *buffer);
 void buffer_add(struct buffer *buffer, struct span bytes);
 void buffer_add_text(struct buffer *buffer, const char *text);
 void buffer_add_byte(struct buffer *buffer, char byte);
+/* Two lower-case digits for each byte. */
+void buffer_add_hex(struct buffer *buffer, struct span bytes);
 __attribute__((format(printf, 2, 3))) void buffer_printf(struct buffer *buffer, const char *format,
                                                          ...);
 /* Adds `separator` unless the buffer is empty. */

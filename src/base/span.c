@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <strings.h>
+
 static size_t offset_of(struct span span, const char *found) {
     return found ? (size_t)(found - span.data) : SPAN_NOT_FOUND;
 }
@@ -73,4 +75,8 @@ char *span_copy(struct span span) {
         memcpy(copy, span.data, span.length);
     copy[span.length] = '\0';
     return copy;
+}
+
+bool span_is_in_any_case(struct span span, const char *text) {
+    return span.length == strlen(text) && strncasecmp(span.data, text, span.length) == 0;
 }

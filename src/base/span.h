@@ -59,6 +59,8 @@ static inline bool span_is(struct span span, const char *text) {
     return span_equals(span, span_of(text));
 }
 
+bool span_is_in_any_case(struct span span, const char *text);
+
 static inline bool span_starts_with(struct span span, const char *prefix) {
     /* In this form a literal prefix compiles to a compare or two. */
     return span.length >= strlen(prefix) &&

@@ -5,6 +5,7 @@
 
 #define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 #define NANOSECONDS_PER_MILLISECOND INT64_C(1000000)
+#define NANOSECONDS_PER_MICROSECOND INT64_C(1000)
 
 /* ISO 8601: a date, then optionally 'T' or a space, a time with any fraction, and a zone.
  * Without a zone it is UTC. */

@@ -13,8 +13,8 @@ enum { LONGEST_BUILD_ID_BYTES = 64 };
 
 char *build_id_format(const void *bytes, ssize_t length) {
     struct buffer text = {0};
-    for (ssize_t i = 0; i < MIN(length, LONGEST_BUILD_ID_BYTES); i++)
-        buffer_printf(&text, "%02x", ((const unsigned char *)bytes)[i]);
+    if (length > 0)
+        buffer_add_hex(&text, (struct span){bytes, (size_t)MIN(length, LONGEST_BUILD_ID_BYTES)});
     return buffer_detach(&text);
 }
 

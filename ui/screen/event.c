@@ -30,8 +30,7 @@ static const struct {
 
 uint32_t key_parse(struct span name) {
     for (size_t i = 0; i < COUNT_OF(key_names); i++)
-        if (strlen(key_names[i].name) == name.length &&
-            strncasecmp(key_names[i].name, name.data, name.length) == 0)
+        if (span_is_in_any_case(name, key_names[i].name))
             return key_names[i].key;
     if (name.length == strlen("Ctrl-x") && strncasecmp(name.data, "Ctrl-", 5) == 0 &&
         is_letter(name.data[5]))

@@ -48,8 +48,7 @@ char *host_kernel_build_id(void) {
         rest = span_from(body, padded(header.n_descsz));
     }
     struct buffer text = {0};
-    for (size_t i = 0; i < id.length; i++)
-        buffer_printf(&text, "%02x", (unsigned char)id.data[i]);
+    buffer_add_hex(&text, id);
     buffer_release(&notes);
     return buffer_detach(&text);
 }
