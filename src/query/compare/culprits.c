@@ -10,6 +10,8 @@ enum { MOST_CULPRITS = 8, MOST_ROUNDS = 24, MOST_REJECTED = 48 };
 /* Of the largest change in the same direction. */
 #define LEAST_PART 0.1
 #define LEAST_SCORE_OF_CALLER 1.5
+/* Once the collector is known to have changed, its cause needs less proof than a culprit. */
+#define LEAST_SCORE_OF_ALLOCATOR 3.0
 #define MOST_UNCHARGED 0.25
 #define MOST_OF_CALLEE 0.75
 
@@ -129,7 +131,8 @@ static uint32_t caller_of(const struct search *search, const struct account *acc
     return caller;
 }
 
-/* Whether its own code went the same way, and it calls little that is not yet charged. */
+/* Whether it calls little that is not yet charged. Any two causes lie below a function that is most
+ * of the program, so there its own code must have gone the same way. */
 static bool moved_with_callees(const struct search *search, uint32_t row, bool grew,
                                double charged) {
     const struct comparison *comparison = search->ledger.comparison;
@@ -138,6 +141,8 @@ static bool moved_with_callees(const struct search *search, uint32_t row, bool g
     const struct change total =
         comparison_scale(comparison, ledger_part(&search->ledger, PART_TOTAL, row)->raw);
     bool has_moved =
+        fmax(total.value[SIDE_BASE], total.value[SIDE_NEW]) + charged <
+            comparison->whole.value[grew ? SIDE_NEW : SIDE_BASE] / 2 ||
         noise_score(&comparison->noise, owned.value) * (grew ? 1 : -1) > LEAST_SCORE_OF_CALLER;
     for (size_t i = 0; i < search->accounts.count; i++)
         has_moved |=
@@ -155,7 +160,7 @@ static void charge_total(struct search *search, uint32_t row, bool grew) {
 }
 
 /* Helpers that changed by different ratios are still one cause, if they are all that their caller
- * calls and its own code changed with them. */
+ * calls. */
 static void merge_into_callers(struct search *search) {
     const size_t count = search->accounts.count;
     uint32_t *callers = allocate(count, sizeof *callers);
@@ -199,8 +204,10 @@ static double *find_allocation_scores(const struct ledger *ledger, bool *has_all
         if (!change.raw[SIDE_BASE] && !change.raw[SIDE_NEW])
             continue;
         *has_allocators = true;
-        if (noise_judge(&ledger->comparison->noise, &change, COST_SELF) != SIGNIFICANCE_NOISE)
-            scores[row] = noise_score(&ledger->comparison->noise, change.value);
+        const double score = noise_score(&ledger->comparison->noise, change.value);
+        if (fabs(score) > LEAST_SCORE_OF_ALLOCATOR ||
+            noise_judge(&ledger->comparison->noise, &change, COST_SELF) != SIGNIFICANCE_NOISE)
+            scores[row] = score;
     }
     return scores;
 }

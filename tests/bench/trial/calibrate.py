@@ -7,8 +7,8 @@ import sys
 from programs import KINDS
 
 SIZES = (5, 10, 50)
-TURNS_A_RUN = 90
-CORRECTIONS = 2
+TURNS_A_RUN = 120
+CORRECTIONS = 3
 
 
 def count_rounds(program, seconds):
@@ -49,20 +49,25 @@ def rough_cost(program, kind, rounds):
     sys.exit(f"trial: no rate gives the {kind} plant of {program.name} a steady cost")
 
 
-def calibrate_plant(program, kind, rounds):
-    cost = rough_cost(program, kind, rounds)
-    rates = [size / 100 / cost for size in SIZES]
-    spent, gained = [0, 0], [0, 0]  # of the small sizes together, and of the large one
+def settle(program, kind, size, rate, rounds, runs):
+    """Returns the rate that adds the size, by all that was measured on the way to it."""
+    spent = gained = 0
     for _ in range(CORRECTIONS):
-        *small, large = measure(program, kind, rates, rounds, 1.5)
-        spent = [spent[0] + sum(rates[:-1]), spent[1] + rates[-1]]
-        gained = [gained[0] + sum(small), gained[1] + large]
-        # The small sizes are close to the noise: they share one correction, which is bounded.
-        large_cost = max(gained[1] / spent[1], cost / 4)
-        small_cost = min(max(gained[0] / spent[0], large_cost * 0.7), large_cost * 1.4)
-        rates = [size / 100 / small_cost for size in SIZES[:-1]] + [SIZES[-1] / 100 / large_cost]
-    achieved = measure(program, kind, rates, rounds, 1.5)
-    return {str(size): {"rate": rate, "achieved": got} for size, rate, got in zip(SIZES, rates, achieved)}
+        [added] = measure(program, kind, [rate], rounds, runs)
+        spent, gained = spent + rate, gained + added
+        # Bounded, as one measurement of a small size can be mostly noise.
+        rate = min(max(size / 100 * spent / max(gained, 1e-9), rate / 2), rate * 2)
+    return rate
+
+
+def calibrate_plant(program, kind, rounds):
+    """A plant's cost is not quite linear, and the smallest size is too near the noise to measure well."""
+    small, middle, large = SIZES
+    rates = {large: settle(program, kind, large, large / 100 / rough_cost(program, kind, rounds), rounds, 0.4)}
+    rates[middle] = settle(program, kind, middle, rates[large] * middle / large, rounds, 1.2)
+    rates[small] = rates[middle] * small / middle
+    achieved = measure(program, kind, [rates[size] for size in SIZES], rounds, 1.5)
+    return {str(size): {"rate": rates[size], "achieved": got} for size, got in zip(SIZES, achieved)}
 
 
 def calibrate(program, length):

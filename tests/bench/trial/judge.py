@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from calibrate import SIZES
 from load import LOADS
 from programs import KINDS, Program, call
-from record import RERUN, plan_path, schedule
+from record import RERUN, length_for, plan_path, schedule
 
 RUNS_A_SIDE = (3, 1)
 RERUN_DRAWS = 30
@@ -93,16 +93,19 @@ def draw(work, program, load, seed):
         return
     plants = json.loads(plan_path(work, program).read_text())["plants"]
     chance = random.Random(f"{seed} {program.name} {load}")
-    reruns = [run for run in runs if run.kind == RERUN]
+
+    def bases(size, count):
+        reruns = [run for run in runs if (run.kind, run.length) == (RERUN, length_for(size))]
+        return list(itertools.combinations(reruns, count))
+
     for count in RUNS_A_SIDE:
-        bases = list(itertools.combinations(reruns, count))
-        pairs = [pair for pair in itertools.combinations(bases, 2) if not set(pair[0]) & set(pair[1])]
+        pairs = [pair for pair in itertools.combinations(bases(0, count), 2) if not set(pair[0]) & set(pair[1])]
         for pair in chance.sample(pairs, RERUN_DRAWS):
             yield Comparison(program, load, RERUN, 0, 0, *chance.sample(pair, 2))
         for kind, size in itertools.product(KINDS, SIZES):
             planted = [run for run in runs if (run.kind, run.size) == (kind, size)]
             news = itertools.cycle(itertools.combinations(planted, count))
-            for base, new in zip(chance.sample(bases, DRAWS_A_PLANT), news):
+            for base, new in zip(chance.sample(bases(size, count), DRAWS_A_PLANT), news):
                 yield Comparison(program, load, kind, size, plants[kind][str(size)]["achieved"], base, new)
 
 

@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 KINDS = ("leaf", "caller", "library", "allocation")
-SLOWLY_SAMPLED = 3.3  # seconds a run at 100 samples a second; with the largest plant, 5
 DRIVERS = Path(__file__).resolve().parents[2] / "producers/trial"
 
 
@@ -71,7 +70,7 @@ class Program:
 
 
 class Gofmt(Program):
-    name, held_out, seconds, suffix = "gofmt", False, SLOWLY_SAMPLED, ".pprof"
+    name, held_out, seconds, suffix = "gofmt", False, 4.5, ".pprof"
     module = "example.org/gofmt"
     loop = "for trial.Due[KIND] += trial.Rate[KIND]; trial.Due[KIND] >= 1; trial.Due[KIND]--"
     plants = {
@@ -132,7 +131,8 @@ class Gofmt(Program):
 
 
 class Acorn(Program):
-    name, held_out, seconds, suffix = "acorn", True, 1.6, ".cpuprofile"
+    name, held_out, seconds, suffix = "acorn", True, 4, ".cpuprofile"
+    flags = ("--no-turbo-inlining",)  # as docs/comparing.md advises
     loop = "for (trial.due[KIND] += trial.rate[KIND]; trial.due[KIND] >= 1; trial.due[KIND]--)"
     plants = {
         "leaf": Plant(
@@ -161,9 +161,13 @@ class Acorn(Program):
 
     def command(self, profile):
         if not profile:
-            return ["node", "main.js"]
-        return ["node", "--cpu-prof", f"--cpu-prof-dir={profile.parent}",
+            return ["node", *self.flags, "main.js"]
+        return ["node", *self.flags, "--cpu-prof", f"--cpu-prof-dir={profile.parent}",
                 f"--cpu-prof-name={profile.name}", "main.js"]
+
+
+class InlinedAcorn(Acorn):
+    name, flags = "acorn-inlined", ()
 
 
 class Stb(Program):
@@ -220,7 +224,7 @@ class Stb(Program):
 
 
 class Asm(Program):
-    name, held_out, seconds, suffix = "asm", True, SLOWLY_SAMPLED, ".jfr"
+    name, held_out, seconds, suffix = "asm", True, 3, ".jfr"
     loop = "for (Rewrite.due[KIND] += Rewrite.rate[KIND]; Rewrite.due[KIND] >= 1; Rewrite.due[KIND]--)"
     plants = {
         "leaf": Plant(
@@ -258,10 +262,12 @@ class Asm(Program):
         call(["javac", "-nowarn", "-d", "classes", *self.folder.glob("*.java")], self.folder)
 
     def command(self, profile):
-        recorder = [f"-XX:StartFlightRecording=settings=profile,filename={profile}"] if profile else []
+        recorder = [f"-XX:StartFlightRecording=settings=profile,jdk.ExecutionSample#period=2ms,"
+                    f"filename={profile}"] if profile else []
         # The optimizing compiler would take longer to settle than the run lasts.
         return ["java", "-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:+DebugNonSafepoints", *recorder, "-cp", "classes", "example.asm.Rewrite"]
 
 
 PROGRAMS = (Gofmt, Stb, Acorn, Asm)
+ONLY_WHEN_NAMED = (InlinedAcorn,)

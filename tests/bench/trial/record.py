@@ -12,13 +12,16 @@ from load import LOADS
 from programs import KINDS
 
 PASSES = 3
-RERUNS_A_PASS = 3
 RERUN = "rerun"
+# Runs with the largest plant do less work, to end as soon as the others, so they have their own reruns.
+BRIEF = (100 + SIZES[-2]) / (100 + SIZES[-1])
+RERUNS_A_PASS = {1: 3, BRIEF: 2}
 
 
 class Run(NamedTuple):
     kind: str
     size: int
+    length: float
     profile: Path
 
     @property
@@ -27,16 +30,21 @@ class Run(NamedTuple):
         return self.profile.with_name(self.profile.name + ".seconds")
 
 
+def length_for(size):
+    return BRIEF if size == SIZES[-1] else 1
+
+
 def schedule(work, program, load):
     """Each pass has every plant once and some reruns, shuffled, so that drift favours none."""
     order = random.Random(f"{program.name} {load}")
     runs = []
     for _ in range(PASSES):
-        batch = [(kind, size) for kind in KINDS for size in SIZES] + [(RERUN, 0)] * RERUNS_A_PASS
+        batch = [(kind, size, length_for(size)) for kind in KINDS for size in SIZES]
+        batch += [(RERUN, 0, length) for length, count in RERUNS_A_PASS.items() for _ in range(count)]
         order.shuffle(batch)
-        for kind, size in batch:
+        for kind, size, length in batch:
             name = f"{len(runs):02}-{kind}{size or ''}{program.suffix}"
-            runs.append(Run(kind, size, work / program.name / load / name))
+            runs.append(Run(kind, size, length, work / program.name / load / name))
     return runs
 
 
@@ -57,7 +65,8 @@ def record_run(program, plan, run):
         kind, rate = KINDS[0], 0
     else:
         kind, rate = run.kind, plan["plants"][run.kind][str(run.size)]["rate"]
-    write_whole(run.receipt, f"{sum(program.record(kind, [rate] * plan['rounds'], run.profile)):.4f}\n")
+    rates = [rate] * round(plan["rounds"] * run.length)
+    write_whole(run.receipt, f"{sum(program.record(kind, rates, run.profile)):.4f}\n")
 
 
 def record(work, programs, length):

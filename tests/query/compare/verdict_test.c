@@ -127,6 +127,13 @@ TEST(the_collector_points_to_whoever_allocates_more) {
     assert_contains(diff(base, new, "").out, "more is allocated by y\n");
     const char *tuned = keep(string_format("%s" MARKING "runtime.scanobject 900\n", base));
     assert_string_equal(ask(base, tuned, ".culprits[0].allocator"), "null");
+    /* 300 against 385 is 3.2 standard errors, and against 360 it is 2.3. */
+    assert_string_equal(ask(base, keep(string_format("%smain;x;runtime.mallocgc 85\n", tuned)),
+                            ".culprits | map(.allocator) | join(\",\")"),
+                        "x");
+    assert_string_equal(ask(base, keep(string_format("%smain;x;runtime.mallocgc 60\n", tuned)),
+                            ".culprits[0].allocator"),
+                        "null");
 }
 
 enum { STACKS = 24, DEPTH = 5, ROUNDS = 1500 };
