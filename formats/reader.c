@@ -67,8 +67,7 @@ bool reader_fail_at_line(struct reader *reader) {
 
 bool reader_check_depth(struct reader *reader, size_t depth) {
     return depth <= LIMIT_STACK_DEPTH ||
-           error_set(reader->error, "a stack is deeper than the limit of %d frames",
-                     LIMIT_STACK_DEPTH);
+           error_set(reader->error, PAST_DEPTH_LIMIT, LIMIT_STACK_DEPTH);
 }
 
 bool reader_parse_weight(struct reader *reader, struct span text, struct decimal *weight) {
@@ -95,7 +94,7 @@ bool sniff_line(struct span *head, bool is_whole, struct span *line) {
 bool sniff_is_text(struct span head) {
     head = span_head(head, 4096);
     size_t controls = 0;
-    for (size_t i = 0; i < head.length; i++) {
+    for (size_t i = 0; i < head.length && controls * 20 <= head.length; i++) {
         const unsigned char byte = (unsigned char)head.data[i];
         controls += byte < '\a' || (byte > '\r' && byte < ' ' && byte != 0x1b);
     }

@@ -57,6 +57,8 @@ struct format {
     bool (*read)(struct reader *reader);
     /* Whenever the reader asks for more input, the profile is fit to show. */
     bool is_incremental;
+    /* Once it is certain of a head that is no text, the many formats of text are not asked. */
+    bool is_binary;
     /* The reader tells a log's writers apart, so their prefixes are left on the lines. */
     bool reads_logs;
 };

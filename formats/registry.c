@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { HEAD_BYTES = 64 << 10, LIVE_QUIET_MS = 150 };
+enum { HEAD_BYTES = 64 << 10, LIVE_QUIET_MS = 150, LEAST_BYTES_TO_READ_AHEAD = 1 << 20 };
 
 /* An input and how it was reached. */
 struct opening {
@@ -18,20 +18,30 @@ struct opening {
     bool is_log;
 };
 
-static const struct format *best_format(const struct input *input, enum confidence *confidence) {
+static const struct format *best_among(const struct input *input, bool only_binary,
+                                       enum confidence *confidence) {
     const struct format *best = NULL;
     *confidence = CONFIDENCE_NONE;
-    for (const struct format *const *format = all_formats; *format; format++) {
+    for (const struct format *const *format = all_formats;
+         *format && *confidence < CONFIDENCE_CERTAIN; format++) {
+        if (!(*format)->sniff || (only_binary && !(*format)->is_binary))
+            continue;
         const enum confidence claim =
-            (*format)->sniff ? (*format)->sniff(span_head(input->unread, HEAD_BYTES),
-                                                input->ended && input->unread.length <= HEAD_BYTES)
-                             : CONFIDENCE_NONE;
+            (*format)->sniff(span_head(input->unread, HEAD_BYTES),
+                             input->ended && input->unread.length <= HEAD_BYTES);
         if (claim > *confidence) {
             best = *format;
             *confidence = claim;
         }
     }
     return best;
+}
+
+static const struct format *best_format(const struct input *input, enum confidence *confidence) {
+    const struct format *binary = best_among(input, true, confidence);
+    return *confidence == CONFIDENCE_CERTAIN && !sniff_is_text(input->unread)
+               ? binary
+               : best_among(input, false, confidence);
 }
 
 /* A live source may never send a whole head, so decide once it has gone quiet on something known.
@@ -151,12 +161,16 @@ static struct builder *run_reader(const struct format *format, const struct open
                             .error = error};
     char *description = string_format("%s%s", format->name, buffer_text(&opening->wrappings));
     builder_metadata(reader.builder)->format = builder_add_text(reader.builder, description);
-    if (opening->monitor->is_prompt && pool_threads() > 1)
+    if (opening->monitor->is_prompt &&
+        opening->monitor->bytes_expected >= LEAST_BYTES_TO_READ_AHEAD && pool_threads() > 1)
         input_read_ahead(opening->input);
     if (format->is_incremental && opening->monitor->is_live && opening->monitor->on_pause)
         builder_limit_timed_samples(reader.builder, LIMIT_LIVE_TIMED_SAMPLES);
     opening->monitor->growing = format->is_incremental ? builder_profile(reader.builder) : NULL;
+    if (format->is_incremental && opening->monitor->is_prompt && opening->monitor->on_progress)
+        opening->input->watcher = opening->monitor;
     const bool ok = format->read(&reader) && !opening->input->failed;
+    opening->input->watcher = NULL;
     opening->monitor->growing = NULL;
     note_skipped_lines(&reader);
     buffer_release(&reader.skipped);

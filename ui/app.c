@@ -66,6 +66,16 @@ static void take_news(struct app *app) {
         app->has_failed = app->has_failed || !switching_update(&app->session, &app->failure);
 }
 
+static void take_saves(struct session *session) {
+    for (struct save_outcome outcome; saves_take(&session->saves, &outcome); free(outcome.path))
+        if (outcome.is_saved)
+            session_say(session, ROLE_TEXT, "Saved %s", outcome.path);
+        else if (outcome.was_cancelled)
+            session_say(session, ROLE_WARNING, "Cancelled; %s was not saved.", outcome.path);
+        else
+            session_say(session, ROLE_ERROR, "%s", outcome.error.text);
+}
+
 /* Whether the input that is wanted has nothing to show yet. */
 static bool is_loading(const struct app *app) {
     const struct session *session = &app->session;
@@ -84,6 +94,7 @@ bool app_is_busy(const struct app *app) {
 
 bool app_is_settled(const struct app *app) {
     return !app_is_busy(app) && !preparer_has_aside(app->preparer) &&
+           !saves_current_path(&app->session.saves) &&
            (app->has_failed || !offers_are_awaited(app->session.shelf.offers));
 }
 
@@ -145,6 +156,10 @@ static void act(struct app *app, enum action action) {
     if (!session->answer) {
         session->wishes.quit |=
             action == ACTION_BACK; /* there is nothing to go back to, so it cancels */
+        return;
+    }
+    if (action == ACTION_BACK && saves_current_path(&session->saves)) {
+        saves_cancel(&session->saves);
         return;
     }
     if (is_loading(app)) {
@@ -274,6 +289,8 @@ static void catch_up(struct app *app) {
 void app_update(struct app *app) {
     eventfd_t count = 0;
     eventfd_read(app->wake_fd, &count);
+    if (!app->session.wishes.quit) /* else there is no screen to tell of a failure */
+        take_saves(&app->session);
     catch_up(app);
 }
 
@@ -371,6 +388,8 @@ static void draw_view(struct app *app, struct area area) {
 
 static struct short_text header_status(const struct app *app) {
     const struct session *session = &app->session;
+    if (saves_current_path(&session->saves))
+        return (struct short_text){"saving…"};
     if (is_loading(app))
         return (struct short_text){""};
     if (session->is_frozen)
@@ -378,6 +397,8 @@ static struct short_text header_status(const struct app *app) {
     const struct feed *feed = session->shown->feed;
     if (feed && feed_monitor(feed)->answer_due_ns > monotonic_ns())
         return status_of_load(feed_monitor(feed));
+    if (analysis_is_of_glimpse(session->answer->analysis))
+        return (struct short_text){"● partial"};
     return session->is_live && !app_is_blank(app) ? (struct short_text){"● live"}
            : app_is_busy(app)                     ? (struct short_text){"working…"}
                                                   : (struct short_text){""};

@@ -6,6 +6,8 @@
 #include "ui/screen/terminal.h"
 
 #include <poll.h>
+#include <stdio.h>
+#include <sys/eventfd.h>
 
 /* A quick load, or a quick answer, is waited for, so that nothing flickers past. */
 enum { FIRST_WAIT_MS = 150, ANSWER_WAIT_MS = 12, PROGRESS_MS = 100, BLANK_WAIT_MS = 100 };
@@ -114,6 +116,27 @@ static void run_loop(struct app *app) {
     canvas_release(&canvas);
 }
 
+/* The terminal is the shell's again, so Ctrl-C ends the program and leaves no file behind. */
+static bool finish_saves(struct app *app, struct error *error) {
+    struct saves *saves = &app->session.saves;
+    bool ok = true;
+    for (bool has_told = false; saves_current_path(saves);) {
+        struct save_outcome outcome;
+        if (saves_take(saves, &outcome)) {
+            if (!outcome.is_saved && !outcome.was_cancelled)
+                ok = error_set(error, "%s", outcome.error.text);
+            free(outcome.path);
+        } else if (poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1,
+                        has_told ? -1 : FIRST_WAIT_MS) > 0) {
+            eventfd_read(app->wake_fd, &(eventfd_t){0});
+        } else if (!has_told) {
+            fputs("profview: a file is still being saved; Ctrl-C abandons it\n", stderr);
+            has_told = true;
+        }
+    }
+    return ok;
+}
+
 bool viewer_run(const struct viewer_options *options, struct config *config,
                 const struct workspace_request *request, const struct feed_options *feed_options,
                 struct error *error) {
@@ -126,6 +149,7 @@ bool viewer_run(const struct viewer_options *options, struct config *config,
             config_load_theme(config, "monochrome", error);
         run_loop(app);
         terminal_close();
+        ok = finish_saves(app, error);
     }
     if (app->has_failed)
         *error = app->failure;

@@ -54,8 +54,8 @@ static bool take_name(struct callgrind_body *body, enum callgrind_table table, s
     }
     rest = span_trim(rest);
     uint32_t *known =
-        path_table_pair(&body->names[table], (uint32_t)(number >> 32), (uint32_t)number);
-    if (!rest.length && *known == PATH_TABLE_NEW)
+        key_table_pair(&body->names[table], (uint32_t)(number >> 32), (uint32_t)number);
+    if (!rest.length && *known == KEY_TABLE_NEW)
         return error_set(body->graph.reader->error, "the name (%" PRIu64 ") was never defined",
                          number);
     if (rest.length)
@@ -208,13 +208,13 @@ bool callgrind_take_body(struct callgrind_body *body, struct span line) {
 /* Some producers leave out a callee's binary or file. It is then the one function of its name in
  * that file, or else the one of its name. */
 static void find_callees(struct callgrind_body *body) {
-    struct path_table twins = {0};
+    struct key_table twins = {0};
     for (uint32_t id = 0; id < body->details.count; id++) {
         const struct callgrind_function *function = intern_get(&body->functions, id);
         const uint32_t files[] = {function->file, UINT32_MAX};
         for (size_t i = 0; body->details.items[id].is_defined && i < COUNT_OF(files); i++) {
-            uint32_t *twin_plus_one = path_table_pair(&twins, function->name, files[i]);
-            *twin_plus_one = *twin_plus_one == PATH_TABLE_NEW ? id + 1 : 0;
+            uint32_t *twin_plus_one = key_table_pair(&twins, function->name, files[i]);
+            *twin_plus_one = *twin_plus_one == KEY_TABLE_NEW ? id + 1 : 0;
         }
     }
     for (size_t at = 0; at < body->graph.arcs.count; at++) {
@@ -222,12 +222,12 @@ static void find_callees(struct callgrind_body *body) {
         const struct callgrind_function *function = intern_get(&body->functions, *callee);
         const uint32_t files[] = {function->file, UINT32_MAX};
         for (size_t i = 0; !body->details.items[*callee].is_defined && i < COUNT_OF(files); i++) {
-            uint32_t *twin_plus_one = path_table_pair(&twins, function->name, files[i]);
-            *twin_plus_one = *twin_plus_one == PATH_TABLE_NEW ? 0 : *twin_plus_one;
+            uint32_t *twin_plus_one = key_table_pair(&twins, function->name, files[i]);
+            *twin_plus_one = *twin_plus_one == KEY_TABLE_NEW ? 0 : *twin_plus_one;
             *callee = *twin_plus_one ? *twin_plus_one - 1 : *callee;
         }
     }
-    path_table_release(&twins);
+    key_table_release(&twins);
 }
 
 void callgrind_end_body(struct callgrind_body *body) {
@@ -252,7 +252,7 @@ void callgrind_release_body(struct callgrind_body *body) {
     call_graph_release(&body->graph);
     VECTOR_RELEASE(body->types);
     for (size_t i = 0; i < TABLE_COUNT; i++)
-        path_table_release(&body->names[i]);
+        key_table_release(&body->names[i]);
     intern_release(&body->functions);
     VECTOR_RELEASE(body->details);
 }

@@ -27,7 +27,7 @@ struct callgrind_body {
     id_vector types;    /* by column of costs */
     bool is_cachegrind; /* which does not say what file is a function's own */
 
-    struct path_table names[TABLE_COUNT]; /* from numbers to strings */
+    struct key_table names[TABLE_COUNT]; /* from numbers to strings */
     struct intern_table functions;
     VECTOR(struct callgrind_details) details;  /* by function */
     struct callgrind_function current, callee; /* the first has the file of the lines that follow */

@@ -1,9 +1,6 @@
 #include "formats/common/perf_frame.h"
 
-#include "base/hash.h"
 #include "formats/common/scan.h"
-
-enum { CACHE_SLOTS = 1 << 18 };
 
 #define FIRST_KERNEL_ADDRESS UINT64_C(0xffff000000000000)
 
@@ -95,26 +92,6 @@ struct frame perf_frame_describe(struct builder *builder, const struct perf_fram
                           .mapping = builder_add_mapping(builder, mapping),
                           .kind = (uint16_t)kind_of(parsed),
                           .inlined = parsed->is_inlined};
-}
-
-struct perf_cached_frame *perf_frame_cache_slot(struct perf_frame_cache *cache, struct span line) {
-    if (!cache->slots)
-        cache->slots = allocate_zeroed(CACHE_SLOTS, sizeof *cache->slots);
-    const XXH128_hash_t hash = XXH3_128bits(line.data, line.length);
-    const uint32_t check = (uint32_t)(hash.high64 >> 32);
-    struct perf_cached_frame *pair = &cache->slots[hash.high64 % (CACHE_SLOTS / 2) * 2];
-    for (int i = 0; i < 2; i++)
-        if (pair[i].key == hash.low64 && pair[i].check == check)
-            return &pair[i];
-    if (pair[0].frame)
-        pair[1] = pair[0];
-    pair[0] = (struct perf_cached_frame){.key = hash.low64, .check = check};
-    return pair;
-}
-
-void perf_frame_cache_release(struct perf_frame_cache *cache) {
-    free(cache->slots);
-    cache->slots = NULL;
 }
 
 void perf_frames_settle_inlining(struct builder *builder, id_vector *frames) {

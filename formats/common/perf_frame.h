@@ -17,23 +17,6 @@ bool perf_frame_parse(struct span text, struct perf_frame *parsed);
 struct perf_frame perf_frame_parse_names(struct span text);
 struct frame perf_frame_describe(struct builder *builder, const struct perf_frame *parsed);
 
-/* Remembers the frames of recent lines by a 96-bit hash of their bytes. Its size is fixed, since
- * leaf addresses may never repeat. A zeroed cache is empty. */
-struct perf_frame_cache {
-    struct perf_cached_frame *slots;
-};
-
-struct perf_cached_frame {
-    uint64_t key;
-    uint32_t check;
-    uint32_t frame : 31; /* 0 until the caller fills it in */
-    uint32_t is_inlined : 1;
-};
-
-/* Valid until the next call. */
-struct perf_cached_frame *perf_frame_cache_slot(struct perf_frame_cache *cache, struct span line);
-void perf_frame_cache_release(struct perf_frame_cache *cache);
-
 /* Perf marks a frame "(inlined)" in place of naming its binary, and also marks functions that
  * merely have an alias. Only a frame at its caller's address is inlined, and it is in the caller's
  * binary. `frames` are leaf first. */

@@ -101,11 +101,7 @@ void scan_keep_comment(struct builder *builder, struct span text) {
 bool scan_add_stack(struct reader *reader, id_vector *frames, uint32_t *node) {
     if (!reader_check_depth(reader, frames->count))
         return false;
-    for (size_t low = 0, high = frames->count; low + 1 < high; low++) {
-        const uint32_t leafward = frames->items[low];
-        frames->items[low] = frames->items[--high];
-        frames->items[high] = leafward;
-    }
+    id_vector_reverse(frames);
     *node = builder_add_stack(reader->builder, frames->items, frames->count);
     return true;
 }

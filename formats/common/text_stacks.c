@@ -35,27 +35,48 @@ static uint32_t make_frame(const struct text_stacks *stacks, struct span step) {
                                                                        stacks->builder, step)});
 }
 
-static uint32_t extend(void *context, uint32_t parent, struct span step) {
+static uint32_t learn_frame(void *context, struct span step) {
     struct text_stacks *stacks = context;
-    uint32_t *frame = path_table_text(&stacks->frames, step);
-    if (*frame == PATH_TABLE_NEW)
+    uint32_t *frame = key_table_text(&stacks->frames, step);
+    if (*frame == KEY_TABLE_NEW)
         *frame = make_frame(stacks, step);
-    return *frame ? builder_append_node(stacks->builder, parent, *frame) : parent;
+    return *frame;
 }
 
-static void foresee(void *context, const struct span *steps, size_t count) {
-    path_table_foresee_texts(&((struct text_stacks *)context)->frames, steps, count);
+static uint32_t extend(void *context, uint32_t parent, uint32_t frame) {
+    const struct text_stacks *stacks = context;
+    return frame ? builder_append_node(stacks->builder, parent, frame) : parent;
 }
+
+static void find_frames(const void *context, const struct span *steps, size_t count,
+                        uint32_t *frames) {
+    key_table_find_texts(&((const struct text_stacks *)context)->frames, steps, count, frames);
+}
+
+static bool begins_step(struct span rest) {
+    return rest.data[0] == ';' && !ends_array_type(span_from(rest, 1));
+}
+
+static const struct path_syntax semicolons = {last_step, find_frames, learn_frame, extend,
+                                              begins_step};
 
 void text_stacks_resolve(struct text_stacks *stacks, const struct span *texts, size_t count,
                          uint32_t *nodes) {
-    static const struct path_syntax semicolons = {last_step, extend, foresee};
     path_table_resolve(&stacks->paths, &semicolons, stacks, texts, count, nodes);
+}
+
+void text_stacks_plan(const struct text_stacks *stacks, const struct span *texts, size_t count,
+                      struct path_plan *plan) {
+    path_table_plan(&stacks->paths, &semicolons, stacks, texts, count, plan);
+}
+
+uint32_t text_stacks_follow(struct text_stacks *stacks, struct path_plan *plan) {
+    return path_table_follow(&stacks->paths, &semicolons, stacks, plan);
 }
 
 void text_stacks_release(struct text_stacks *stacks) {
     path_table_release(&stacks->paths);
-    path_table_release(&stacks->frames);
+    key_table_release(&stacks->frames);
 }
 
 size_t text_stack_depth_bound(struct span text) {

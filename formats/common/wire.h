@@ -16,6 +16,11 @@ struct wire_field {
 };
 
 static inline enum wire_status wire_take_varint(struct span *rest, uint64_t *value) {
+    if (rest->length && !(rest->data[0] & 0x80)) {
+        *value = (uint8_t)rest->data[0];
+        *rest = (struct span){rest->data + 1, rest->length - 1};
+        return WIRE_OK;
+    }
     uint64_t sum = 0;
     for (size_t i = 0; i < rest->length; i++) {
         if (i == WIRE_LONGEST_VARINT)

@@ -4,7 +4,7 @@
 
 #include "base/timestamp.h"
 #include "formats/common/json/reader.h"
-#include "formats/common/json/spool.h"
+#include "formats/common/spool.h"
 #include "formats/cpuprofile/call_frame.h"
 #include "formats/cpuprofile/ticks.h"
 #include "formats/reader.h"

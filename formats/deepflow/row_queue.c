@@ -41,7 +41,7 @@ struct batch {
 struct row_queue {
     struct reader *reader;
     struct text_stacks stacks;
-    struct path_table cells; /* each is a path of one step, so only its fingerprint is kept */
+    struct key_table cells;
     uint32_t cell_count;
     id_vector nodes; /* by cell id, as far as batches are complete */
     struct batch *filling, *decoding;
@@ -75,7 +75,7 @@ void row_queue_free(struct row_queue *queue) {
     free_batch(queue->filling);
     free_batch(queue->decoding);
     text_stacks_release(&queue->stacks);
-    path_table_release(&queue->cells);
+    key_table_release(&queue->cells);
     VECTOR_RELEASE(queue->nodes);
     free(queue);
 }
@@ -93,30 +93,26 @@ static void decode_some(void *argument) {
     }
 }
 
-static size_t whole_cell(struct span key) {
-    (void)key;
-    return 0;
-}
-
-static uint32_t note_new_cell(void *context, uint32_t root, struct span key) {
-    (void)root;
-    struct row_queue *queue = context;
+static uint32_t claim_cell(struct row_queue *queue, struct span key) {
+    uint32_t *id = key_table_text(&queue->cells, key);
+    if (*id != KEY_TABLE_NEW)
+        return *id;
     if (queue->cell_count == FIRST_NON_NODE)
         memory_exhausted();
     queue->filling->new_cells[queue->filling->new_count++].key = key;
-    return queue->cell_count++;
+    return *id = queue->cell_count++;
 }
 
 static void start_batch(struct row_queue *queue) {
-    static const struct path_syntax whole_cells = {.last_step = whole_cell,
-                                                   .extend = note_new_cell};
     struct batch *batch = queue->filling;
     for (size_t i = 0, start = 0; i < batch->count; start += batch->keys[i++].length)
         batch->keys[i].data = batch->key_bytes.data + start;
     if (queue->cells.used >= MOST_REMEMBERED_CELLS)
-        path_table_release(&queue->cells);
-    path_table_resolve(&queue->cells, &whole_cells, queue, batch->keys, batch->count,
-                       batch->cell_ids);
+        key_table_release(&queue->cells);
+    key_table_find_texts(&queue->cells, batch->keys, batch->count, batch->cell_ids);
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->cell_ids[i] == KEY_TABLE_NEW)
+            batch->cell_ids[i] = claim_cell(queue, batch->keys[i]);
     batch->task = (struct task){.run = decode_some, .context = batch};
     if (batch->new_count >= FEWEST_CELLS_FOR_A_TASK)
         task_start(&batch->task);

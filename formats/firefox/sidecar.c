@@ -109,7 +109,7 @@ bool samply_sidecar_apply(struct input *input, struct builder *builder, size_t *
     const struct json_value *root = json_document_read(&document, json);
     const bool ok = root && json_expect(json, JSON_END, NULL) && index_names(&sidecar, root, error);
     if (ok) {
-        builder_rewrite_frames(builder, name_frame, &sidecar);
+        builder_rewrite_frames(builder, (struct frame_rewriter){name_frame, .context = &sidecar});
         builder_forget_stacks(builder);
     }
     *named = sidecar.named;

@@ -4,7 +4,7 @@
 
 #include "base/decimal.h"
 #include "formats/common/json/reader.h"
-#include "formats/common/json/spool.h"
+#include "formats/common/spool.h"
 
 /* The columns that are read, of whichever table. */
 enum field {

@@ -1,8 +1,10 @@
 #include "formats/folded/folded.h"
 
 #include "formats/common/folded_line.h"
+#include "formats/common/line_pieces.h"
 #include "formats/common/scan.h"
 #include "formats/common/text_stacks.h"
+#include "formats/folded/piece.h"
 #include "formats/folded/survey.h"
 #include "formats/folded/thousands.h"
 #include "formats/folded/titles.h"
@@ -33,6 +35,8 @@ struct folded_reading {
     struct span texts[BATCH_LINES];
     struct decimal values[BATCH_LINES];
     uint64_t line_numbers[BATCH_LINES];
+
+    struct line_pieces pieces;
 };
 
 static enum frame_kind kind_from_marks(struct span name) {
@@ -101,17 +105,13 @@ static bool skip_line(struct reader *reader, struct span line, const struct fold
 }
 
 static bool is_named_total(const struct folded_reading *reading, const struct folded_line *line) {
-    static const char *const names[] = {"total", "total:", "totals", "grand total", "sum"};
     if (line->stack.length > LONGEST_TOTAL_ROW)
         return false;
     const struct span name =
         reading->may_be_pair && folded_line_has_two_values(line, reading->separator)
             ? folded_line_parse(line->stack, reading->separator).stack
             : line->stack;
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (span_is_in_any_case(name, names[i]))
-            return true;
-    return false;
+    return folded_names_total(name);
 }
 
 static bool is_sum_so_far(const struct profile *profile, struct decimal value) {
@@ -210,15 +210,52 @@ static bool take_line(struct folded_reading *reading, struct span text) {
     return take_stack(reading, &line);
 }
 
-static bool read_lines(struct folded_reading *reading) {
+static void parse_piece(const void *context, void *piece, struct span text) {
+    const struct folded_reading *reading = context;
+    folded_piece_parse(
+        piece, text,
+        (struct folded_state){&reading->stacks, &reading->thousands, reading->separator});
+}
+
+static bool take_plain_line(struct folded_reading *reading, struct path_plan *plan,
+                            struct decimal value) {
+    struct reader *reader = reading->reader;
+    return (!reading->count || flush(reading)) &&
+           (builder_add_value(reader->builder, text_stacks_follow(&reading->stacks, plan), 0,
+                              NO_TIME, 0, value, reader->error) ||
+            reader_fail_at_line(reader));
+}
+
+static bool take_piece(void *context, void *parsed) {
+    struct folded_reading *reading = context;
+    struct folded_piece *piece = parsed;
+    for (size_t i = 0; i < piece->lines.count; i++) {
+        const struct piece_line *line = &piece->lines.items[i];
+        reading->reader->input->line_number++;
+        if (!(line->text.data ? take_line(reading, line->text)
+                              : take_plain_line(reading, &piece->plan, line->value)))
+            return false;
+    }
+    return true;
+}
+
+static bool take_buffered_lines(struct folded_reading *reading) {
     struct input *input = reading->reader->input;
     struct span line;
-    while (input_line(input, &line)) {
-        do
-            if (!take_line(reading, line))
-                return false;
-        while (input_buffered_line(input, &line));
-        if (!flush(reading))
+    while (reading->may_be_pair || input->line_number < TITLE_LINES) {
+        if (!input_buffered_line(input, &line))
+            return true;
+        if (!take_line(reading, line))
+            return false;
+    }
+    return line_pieces_take_buffered(&reading->pieces, input);
+}
+
+static bool read_lines(struct folded_reading *reading) {
+    for (struct span line; input_line(reading->reader->input, &line);) {
+        const bool ok = take_line(reading, line) && take_buffered_lines(reading);
+        /* A line that still waits may have an earlier fault. */
+        if (!flush(reading) || !ok)
             return false;
     }
     return true;
@@ -268,6 +305,8 @@ bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
         .dialect = dialect,
         .separator = survey.separator,
         .stacks = {.builder = builder, .make_frame = dialect->make_frame, .context = reader},
+        .pieces = {sizeof(struct folded_piece), parse_piece, take_piece, folded_piece_release,
+                   .context = &reading},
         .may_be_pair = dialect->columns != 1,
         .looks_like_pair = survey.pairs > 1 && survey.pairs * 3 >= survey.stacks * 2,
     };
@@ -286,6 +325,7 @@ bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
     bool ok = read_lines(&reading);
     text_stacks_release(&reading.stacks);
     buffer_release(&reading.unquoted);
+    line_pieces_release(&reading.pieces);
     if (ok && reader_only_skipped(reader))
         ok = error_set(reader->error,
                        "no line is a stack and a weight, such as \"main;work 12\": %s",

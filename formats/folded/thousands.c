@@ -23,8 +23,15 @@ static void weigh_space(struct thousands *thousands, const struct folded_line *l
     }
 }
 
-void thousands_weigh(struct thousands *thousands, const struct folded_line *line,
+/* Each is learnt once. */
+static int count_facts(const struct thousands *thousands) {
+    return thousands->is_settled + thousands->has_whole_number + thousands->has_numbered_name +
+           (thousands->pointed.text[0] != 0) + (thousands->spaced_line != 0);
+}
+
+bool thousands_weigh(struct thousands *thousands, const struct folded_line *line,
                      uint64_t line_number) {
+    const int known = count_facts(thousands);
     struct span weight = line->weight;
     span_take_prefix(&weight, "-");
     const size_t point = weight.length < GROUP_DIGITS ? SPAN_NOT_FOUND : span_find(weight, '.');
@@ -38,6 +45,7 @@ void thousands_weigh(struct thousands *thousands, const struct folded_line *line
     } else if (!thousands->pointed.text[0]) {
         memcpy(thousands->pointed.text, weight.data, weight.length);
     }
+    return count_facts(thousands) > known;
 }
 
 void thousands_warn(const struct thousands *thousands, struct builder *builder,

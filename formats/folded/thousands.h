@@ -13,7 +13,8 @@ struct thousands {
     uint64_t spaced_line;
 };
 
-void thousands_weigh(struct thousands *thousands, const struct folded_line *line,
+/* For as long as it is not settled. Returns whether the line told anything new. */
+bool thousands_weigh(struct thousands *thousands, const struct folded_line *line,
                      uint64_t line_number);
 /* Leaves a warning if doubt remains. A space is in doubt only if `may_be_spaced`. */
 void thousands_warn(const struct thousands *thousands, struct builder *builder, bool may_be_spaced);

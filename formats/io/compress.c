@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/pool.h"
 
 #include <errno.h>
 #include <isa-l/igzip_lib.h>
@@ -101,6 +102,9 @@ static bool pack_lz4(struct compressor *self, struct span plain, bool is_last) {
 
 static bool pack_and_write(struct compressor *self, struct span plain, bool is_last) {
     buffer_clear(&self->packed);
+    pool_wait_for(-1, 0); /* with one place, this lets the viewer answer during a save */
+    if (task_is_cancelled())
+        self->failure = ECANCELED;
     if (!self->failure && !self->pack(self, plain, is_last))
         self->failure = EIO;
     for (struct span rest = buffer_span(&self->packed); rest.length && !self->failure;) {

@@ -18,7 +18,9 @@ struct file_stream {
     struct stream stream;
     struct load_monitor *monitor;
     int fd;
-    int change_fd; /* inotify, when following */
+    int change_fd;       /* inotify, when following */
+    char *followed_path; /* NULL for standard input */
+    bool is_inside_line;
     bool is_regular;
     off_t size_at_open;
 };
@@ -35,9 +37,37 @@ static bool check_not_shrunk(const struct file_stream *self, struct error *error
                      (intmax_t)self->size_at_open, (intmax_t)status.st_size);
 }
 
-static void wait_for_growth(struct file_stream *self, int timeout_ms) {
+static void watch_file(const struct file_stream *self) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", self->fd);
+    inotify_add_watch(self->change_fd, path, IN_MODIFY);
+}
+
+/* At the end of a followed file: whether it has been emptied, or another has taken its name.
+ * Reading then goes on from the start of that. */
+static bool starts_again(struct file_stream *self) {
+    struct stat held;
+    struct stat named;
+    if (fstat(self->fd, &held) != 0)
+        return false;
+    if (held.st_size < lseek(self->fd, 0, SEEK_CUR))
+        return lseek(self->fd, 0, SEEK_SET) == 0;
+    /* Until the new file has something, a writer may still be busy with the old. */
+    if (held.st_size > lseek(self->fd, 0, SEEK_CUR) || !self->followed_path ||
+        stat(self->followed_path, &named) != 0 || !S_ISREG(named.st_mode) || !named.st_size ||
+        (named.st_dev == held.st_dev && named.st_ino == held.st_ino))
+        return false;
+    const int fd = open(self->followed_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    dup3(fd, self->fd, O_CLOEXEC);
+    close(fd);
+    watch_file(self);
+    return true;
+}
+
+static void wait_for_change(const struct file_stream *self, int timeout_ms) {
     char events[4096];
-    self->size_at_open = lseek(self->fd, 0, SEEK_CUR);
     if (pool_wait_for(self->change_fd, timeout_ms < 0 ? FOLLOW_POLL_MS : timeout_ms))
         while (read(self->change_fd, events, sizeof events) > 0)
             continue;
@@ -53,6 +83,7 @@ static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, st
         const ssize_t count = read(self->fd, bytes, capacity);
         if (count > 0) {
             monitor->bytes_read += (uint64_t)count;
+            self->is_inside_line = bytes[count - 1] != '\n';
             return count;
         }
         if (count < 0 && (errno == EINTR || errno == EAGAIN))
@@ -61,11 +92,16 @@ static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, st
             error_format(error, "cannot read: %s", strerror(errno));
             break;
         }
-        if (self->is_regular && !check_not_shrunk(self, error))
-            break;
         if (!self->is_regular || !monitor->follow)
-            return 0;
-        wait_for_growth(self, timeout_ms);
+            return !self->is_regular || check_not_shrunk(self, error) ? 0 : -1;
+        if (!starts_again(self)) {
+            wait_for_change(self, timeout_ms);
+        } else if (self->is_inside_line) {
+            /* Else the unfinished line would become part of the next. */
+            self->is_inside_line = false;
+            bytes[0] = '\n';
+            return 1;
+        }
     }
     return -1;
 }
@@ -83,16 +119,8 @@ static void free_file(struct stream *stream) {
     if (self->change_fd >= 0)
         close(self->change_fd);
     close(self->fd);
+    free(self->followed_path);
     free(self);
-}
-
-static int watch_for_changes(int fd) {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    const int change_fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
-    if (change_fd >= 0)
-        inotify_add_watch(change_fd, path, IN_MODIFY);
-    return change_fd;
 }
 
 struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
@@ -103,10 +131,12 @@ struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
         .stream = {.read = read_file, .free = free_file},
         .monitor = monitor,
         .fd = fd,
-        .change_fd = is_regular && monitor->follow ? watch_for_changes(fd) : -1,
+        .change_fd = is_regular && monitor->follow ? inotify_init1(IN_CLOEXEC | IN_NONBLOCK) : -1,
         .is_regular = is_regular,
         .size_at_open = is_regular ? status.st_size : 0,
     };
+    if (self->change_fd >= 0)
+        watch_file(self);
     if (is_regular && lseek(fd, 0, SEEK_CUR) == 0)
         self->stream.read_at = read_file_at;
     if (!is_regular)
@@ -128,5 +158,8 @@ struct stream *file_stream_open(const char *path, struct load_monitor *monitor,
         error_format(error, "cannot open: %s", strerror(errno));
         return NULL;
     }
-    return file_stream_new(fd, monitor);
+    struct file_stream *self = (struct file_stream *)file_stream_new(fd, monitor);
+    if (monitor->follow && strcmp(path, "-") != 0)
+        self->followed_path = string_copy(path);
+    return &self->stream;
 }

@@ -29,6 +29,11 @@ void input_read_ahead(struct input *input) {
         input->ahead = read_ahead_start(input->stream);
 }
 
+void input_fill_ahead(struct input *input) {
+    if (input->ahead)
+        read_ahead_fill(input->ahead);
+}
+
 /* Puts the unread bytes at the start of the window. */
 static void gather(struct input *input) {
     if (!input->is_in_window) {
@@ -80,6 +85,8 @@ static void forget_passed_members(struct input *input) {
 bool input_more(struct input *input) {
     if (input->ended)
         return false;
+    if (input->watcher)
+        input->watcher->on_progress(input->watcher);
     const uint64_t end_offset = input->offset + input->unread.length;
     const struct read_block block = input->ahead ? take_block(input) : read_directly(input);
     input->failed = block.length < 0;

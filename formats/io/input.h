@@ -7,6 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/vector.h"
+#include "formats/io/load_monitor.h"
 #include "formats/io/stream.h"
 
 struct input {
@@ -17,6 +18,8 @@ struct input {
     bool ended;           /* nothing follows `unread` */
     bool failed;
     struct error failure;
+
+    struct load_monitor *watcher; /* if set, hears of progress before each read */
 
     struct stream *stream;
     struct read_ahead *ahead;
@@ -33,6 +36,9 @@ void input_free(struct input *input);
 
 /* From here on, the pool reads ahead. */
 void input_read_ahead(struct input *input);
+
+/* For a reader that is about to work alone, so that another core reads meanwhile. */
+void input_fill_ahead(struct input *input);
 
 /* Adds to `unread`; false at the end. */
 bool input_more(struct input *input);

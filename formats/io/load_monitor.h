@@ -23,5 +23,7 @@ struct load_monitor {
     /* If set, runs before each read from a pipe or followed file, when `growing` is consistent.
      * Returns the milliseconds after which to run again should nothing arrive, or -1. */
     int (*on_pause)(struct load_monitor *monitor);
+    /* The same for a file that is simply long. */
+    void (*on_progress)(struct load_monitor *monitor);
     void *context;
 };

@@ -9,8 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* In the same folder. The file's own name may leave no room for more. */
 static char *scratch_path_for(const char *path) {
-    return string_format("%s.%d.part", path, (int)getpid());
+    const size_t folder_length = strlen(path) - span_basename(span_of(path)).length;
+    return string_format("%.*s.profview.%d.part", (int)folder_length, path, (int)getpid());
 }
 
 /* A file without a name vanishes however the program ends. */

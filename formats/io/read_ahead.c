@@ -5,7 +5,8 @@
 
 #include <pthread.h>
 
-enum { BLOCKS = 8, BLOCKS_HELD = 2, BLOCK_BYTES = 448 << 10 };
+/* Readers share a block out among the threads, so it grows with them. */
+enum { BLOCKS = 6, BLOCKS_HELD = 2, BLOCK_BYTES_A_THREAD = 960 << 10, MOST_THREADS = 8 };
 
 struct read_ahead {
     struct stream *stream;
@@ -13,6 +14,7 @@ struct read_ahead {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     char *memory;
+    size_t block_bytes;
     struct read_block blocks[BLOCKS];
     size_t filled, taken; /* blocks since the start */
     bool is_filling;      /* the task has the stream */
@@ -23,7 +25,8 @@ struct read_ahead {
 /* Returns whether the task is to go on. */
 static bool fill_block(struct read_ahead *ahead) {
     struct read_block *block = &ahead->blocks[ahead->filled % BLOCKS];
-    block->length = ahead->stream->read(ahead->stream, block->bytes, BLOCK_BYTES, &ahead->error);
+    block->length =
+        ahead->stream->read(ahead->stream, block->bytes, ahead->block_bytes, &ahead->error);
     block->began_member = ahead->stream->began_member;
     pthread_mutex_lock(&ahead->lock);
     ahead->filled++;
@@ -42,19 +45,37 @@ static void fill_blocks(void *ahead) {
 
 struct read_ahead *read_ahead_start(struct stream *stream) {
     struct read_ahead *ahead = allocate(1, sizeof *ahead);
+    const size_t block_bytes = MIN(pool_threads(), MOST_THREADS) * BLOCK_BYTES_A_THREAD;
     *ahead = (struct read_ahead){
         .stream = stream,
         .task = {.run = fill_blocks, .context = ahead},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
-        .memory = allocate(BLOCKS, READ_AHEAD_MARGIN + BLOCK_BYTES),
+        .memory = allocate(BLOCKS, READ_AHEAD_MARGIN + block_bytes),
+        .block_bytes = block_bytes,
         .is_filling = true,
     };
     for (size_t i = 0; i < BLOCKS; i++)
         ahead->blocks[i].bytes =
-            ahead->memory + i * (READ_AHEAD_MARGIN + BLOCK_BYTES) + READ_AHEAD_MARGIN;
+            ahead->memory + i * (READ_AHEAD_MARGIN + block_bytes) + READ_AHEAD_MARGIN;
     task_start(&ahead->task);
     return ahead;
+}
+
+static void refill_from(struct read_ahead *ahead, size_t most_ready) {
+    pthread_mutex_lock(&ahead->lock);
+    const bool needs_more =
+        !ahead->is_filling && !ahead->has_ended && ahead->filled - ahead->taken <= most_ready;
+    ahead->is_filling |= needs_more;
+    pthread_mutex_unlock(&ahead->lock);
+    if (needs_more) {
+        task_finish(&ahead->task);
+        task_start(&ahead->task);
+    }
+}
+
+void read_ahead_fill(struct read_ahead *ahead) {
+    refill_from(ahead, BLOCKS - BLOCKS_HELD - 1);
 }
 
 struct read_block read_ahead_take(struct read_ahead *ahead, struct error *error) {
@@ -70,15 +91,9 @@ struct read_block read_ahead_take(struct read_ahead *ahead, struct error *error)
         pthread_mutex_lock(&ahead->lock);
     }
     const struct read_block block = ahead->blocks[ahead->taken++ % BLOCKS];
-    /* Waking a thread for several blocks at once costs fewer system calls. */
-    const bool needs_more =
-        !ahead->is_filling && !ahead->has_ended && ahead->filled - ahead->taken <= BLOCKS_HELD;
-    ahead->is_filling |= needs_more;
     pthread_mutex_unlock(&ahead->lock);
-    if (needs_more) {
-        task_finish(&ahead->task);
-        task_start(&ahead->task);
-    }
+    /* Waking a thread for several blocks at once costs fewer system calls. */
+    refill_from(ahead, 1);
     if (block.length < 0)
         *error = ahead->error;
     return block;

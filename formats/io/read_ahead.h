@@ -17,4 +17,6 @@ struct read_block {
 struct read_ahead *read_ahead_start(struct stream *stream);
 /* A block stays valid until the next but one is taken. */
 struct read_block read_ahead_take(struct read_ahead *ahead, struct error *error);
+/* Fills the free blocks now, and not only once they are nearly needed. */
+void read_ahead_fill(struct read_ahead *ahead);
 void read_ahead_stop(struct read_ahead *ahead);

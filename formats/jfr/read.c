@@ -69,4 +69,5 @@ const struct format format_jfr = {
     .summary = "Java Flight Recorder, from the JDK or async-profiler",
     .sniff = sniff_jfr,
     .read = read_jfr,
+    .is_binary = true,
 };

@@ -1,4 +1,4 @@
-/* Fields of protobuf messages that are held whole. A message that is not well formed reads as if it
+/* Fields of protobuf messages that are at hand. A message that is not well formed reads as if it
  * ended at the fault, and sets the flag. */
 #pragma once
 

@@ -67,66 +67,157 @@ static enum confidence sniff_otlp(struct span head, bool is_whole) {
     return find_prefix_length(head) == SIZE_MAX ? CONFIDENCE_NONE : CONFIDENCE_CERTAIN;
 }
 
-static bool hold(struct reader *reader, uint64_t length) {
-    if (length > LIMIT_OTLP_REQUEST_BYTES)
-        return error_set(reader->error, "a request is longer than the limit of %d MiB",
-                         LIMIT_OTLP_REQUEST_BYTES >> 20);
+/* The messages that lead to a sample. The field of each is the next one's. */
+enum level { IN_REQUEST, IN_RESOURCE, IN_SCOPE, IN_PROFILE, LEVEL_COUNT };
+static const uint32_t inner_fields[LEVEL_COUNT] = {REQUEST_RESOURCES, RESOURCE_SCOPES,
+                                                   SCOPE_PROFILES, PROFILE_SAMPLES};
+#define UNKNOWN_END UINT64_MAX
+
+struct descent {
+    struct reader *reader;
+    struct otlp_outline outline;
+    struct otlp_survey survey;
+    size_t level;
+    uint64_t ends[LEVEL_COUNT]; /* offsets in the input */
+    size_t starts[LEVEL_COUNT]; /* in the outline */
+    bool has_resources, has_dictionary;
+    bool has_closed; /* the last field was a dictionary after resources */
+};
+
+/* A field that need not be at hand beyond its tag and length. */
+struct field_head {
+    struct wire_field field;
+    size_t head_bytes;
+    uint64_t body_bytes;
+};
+
+static bool hold(struct reader *reader, size_t length) {
     return input_need(reader->input, length) ||
            error_set(reader->error, "it ends inside a request: the file is cut short");
 }
 
-/* Without a length, a request ends with the dictionary that follows its resources. */
-static bool hold_fields(struct reader *reader, size_t *length) {
-    bool has_resources = false;
-    bool has_dictionary = false;
-    for (*length = 0; input_need(reader->input, *length + 1);) {
-        struct span rest = span_from(reader->input->unread, *length);
-        struct wire_field field;
-        const enum wire_status status = wire_take_field(&rest, &field);
-        if (status == WIRE_INVALID)
-            return error_set(reader->error, "a message is not well formed: the file is corrupt");
-        if (status == WIRE_CUT) {
-            const uint64_t least = *length + MIN(field.value, LIMIT_OTLP_REQUEST_BYTES + 1);
-            if (!hold(reader, MAX(least, reader->input->unread.length + 1)))
-                return false;
-            continue;
-        }
-        if (field.number == REQUEST_DICTIONARY && has_dictionary && has_resources)
-            return true;
-        *length = reader->input->unread.length - rest.length;
-        if (field.number == REQUEST_DICTIONARY && has_resources &&
-            (!input_need(reader->input, *length + 1) ||
-             reader->input->unread.data[*length] == '\n'))
-            return true;
-        has_resources |= field.number == REQUEST_RESOURCES;
-        has_dictionary |= field.number == REQUEST_DICTIONARY;
+static bool peek_head(const struct descent *descent, struct field_head *head) {
+    struct input *input = descent->reader->input;
+    const uint64_t room = descent->ends[descent->level] - input->offset;
+    const size_t most = MIN(room, 2 * (size_t)WIRE_LONGEST_VARINT);
+    const bool is_at_hand = input_need(input, most);
+    struct span whole = span_head(input->unread, most);
+    struct span rest = whole;
+    uint64_t number = 0;
+    bool ok = wire_take_field(&whole, &head->field) != WIRE_INVALID &&
+              wire_take_varint(&rest, &number) == WIRE_OK;
+    if (ok && (head->field.type == WIRE_VARINT || head->field.type == WIRE_BYTES))
+        ok = wire_take_varint(&rest, &number) == WIRE_OK;
+    if (!ok && !is_at_hand)
+        return hold(descent->reader, most);
+    head->head_bytes = (size_t)(rest.data - input->unread.data);
+    head->body_bytes = head->field.type == WIRE_VARINT ? 0 : head->field.value;
+    return (ok && head->body_bytes <= room - head->head_bytes) ||
+           error_set(descent->reader->error, OTLP_MALFORMED);
+}
+
+static bool copy_field(struct descent *descent, const struct field_head *head) {
+    struct reader *reader = descent->reader;
+    if (!otlp_outline_check_room(&descent->outline, head->body_bytes, reader->error))
+        return false;
+    for (size_t left = head->head_bytes + head->body_bytes; left;) {
+        if (!hold(reader, 1))
+            return false;
+        const struct span part = span_head(reader->input->unread, left);
+        buffer_add(&descent->outline.bytes, part);
+        input_consume(reader->input, part.length);
+        left -= part.length;
     }
     return true;
 }
 
+static bool take_sample(struct descent *descent, uint64_t length) {
+    struct reader *reader = descent->reader;
+    if (length > LIMIT_RECORD_BYTES)
+        return error_set(reader->error, "a sample is longer than the limit of %d MiB",
+                         LIMIT_RECORD_BYTES >> 20);
+    if (!hold(reader, length))
+        return false;
+    const struct span sample = span_head(reader->input->unread, length);
+    otlp_survey_sample(&descent->survey, sample);
+    otlp_outline_add_sample(&descent->outline, sample);
+    input_consume(reader->input, length);
+    return true;
+}
+
+static bool take_field(struct descent *descent, const struct field_head *head) {
+    struct input *input = descent->reader->input;
+    if (head->field.number != inner_fields[descent->level] || head->field.type != WIRE_BYTES)
+        return copy_field(descent, head);
+    input_consume(input, head->head_bytes);
+    if (descent->level == IN_PROFILE)
+        return take_sample(descent, head->body_bytes);
+    const size_t level = ++descent->level;
+    descent->ends[level] = input->offset + head->body_bytes;
+    descent->starts[level] =
+        otlp_outline_open(&descent->outline, head->field.number, level == IN_PROFILE);
+    return otlp_outline_check_room(&descent->outline, 0, descent->reader->error);
+}
+
+/* Without a length, a request ends with the dictionary that follows its resources, or else before
+ * a second one. */
+static bool begins_another(struct descent *descent, uint32_t field) {
+    const bool is_dictionary = field == REQUEST_DICTIONARY;
+    if (is_dictionary ? descent->has_dictionary && descent->has_resources
+                      : descent->has_closed && field == REQUEST_RESOURCES)
+        return true;
+    descent->has_closed = is_dictionary && descent->has_resources;
+    descent->has_resources |= field == REQUEST_RESOURCES;
+    descent->has_dictionary |= is_dictionary;
+    return false;
+}
+
+static bool take_fields(struct descent *descent) {
+    struct input *input = descent->reader->input;
+    for (;;) {
+        for (; descent->level && input->offset == descent->ends[descent->level]; descent->level--)
+            otlp_outline_close(&descent->outline, descent->starts[descent->level]);
+        const bool has_no_end = !descent->level && descent->ends[IN_REQUEST] == UNKNOWN_END;
+        if (has_no_end ? !input_need(input, 1) : input->offset == descent->ends[descent->level])
+            return true;
+        struct field_head head;
+        if (!peek_head(descent, &head))
+            return false;
+        if (has_no_end && begins_another(descent, head.field.number))
+            return true;
+        if (!take_field(descent, &head))
+            return false;
+    }
+}
+
 static bool read_request(struct reader *reader, size_t prefix_length) {
     struct input *input = reader->input;
-    size_t length = 0;
+    uint64_t length = 0;
     if (!hold(reader, prefix_length))
         return false;
     for (size_t i = 0; i < prefix_length; i++)
         length = length << 8 | (uint8_t)input->unread.data[i];
     input_consume(input, prefix_length);
-    if (!(prefix_length ? hold(reader, length) : hold_fields(reader, &length)))
-        return false;
-    const struct span request = span_head(input->unread, length);
-    const struct otlp_schema *schema = length ? otlp_schema_find(request, reader->error) : NULL;
-    if (length && (!schema || !otlp_add_request(reader, request, schema)))
-        return false;
-    input_consume(input, length);
-    return true;
+    struct descent descent = {.reader = reader,
+                              .ends = {prefix_length ? input->offset + length : UNKNOWN_END}};
+    bool ok = take_fields(&descent);
+    if (ok && descent.outline.bytes.length) {
+        const struct otlp_schema *schema =
+            otlp_schema_find(&descent.survey, buffer_span(&descent.outline.bytes), reader->error);
+        ok = schema && otlp_add_request(reader, &descent.outline, schema);
+    }
+    VECTOR_RELEASE(descent.survey.numbers);
+    otlp_outline_release(&descent.outline);
+    return ok;
 }
 
 static bool read_otlp(struct reader *reader) {
     const size_t found = find_prefix_length(reader->input->unread);
-    while (input_need(reader->input, 1))
+    while (input_need(reader->input, 1)) {
+        const uint64_t start = reader->input->offset;
         if (!read_request(reader, found == SIZE_MAX ? 0 : found))
-            return error_wrap(reader->error, "the request at byte %" PRIu64, reader->input->offset);
+            return error_wrap(reader->error, "the request at byte %" PRIu64, start);
+    }
     return otlp_conclude(reader);
 }
 
@@ -135,4 +226,5 @@ const struct format format_otlp = {
     .summary = "OpenTelemetry's profiles, as protobuf",
     .sniff = sniff_otlp,
     .read = read_otlp,
+    .is_binary = true,
 };

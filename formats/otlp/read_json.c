@@ -1,5 +1,5 @@
-/* OpenTelemetry's profiles as JSON, one request or one to a line. Each is turned into protobuf,
- * which is many times smaller to hold. */
+/* OpenTelemetry's profiles as JSON, one request or one to a line. Each is turned into protobuf
+ * as it streams past. */
 #include "formats/common/json/reader.h"
 #include "formats/common/json/sniff.h"
 #include "formats/otlp/request.h"
@@ -115,18 +115,16 @@ static const struct member members[] = {
     {IN_ARRAY, "values", 1, IN_VALUE},
 };
 
-/* An open object or array. A message's length is written once it ends, in room left for it. */
+/* An open object or array. */
 struct level {
     const struct member *member;
     bool is_array;
     size_t start;
 };
 
-enum { LENGTH_BYTES = 5 };
-
 struct translation {
     struct json_reader *json;
-    struct buffer out;
+    struct otlp_outline outline;
     VECTOR(struct level) levels;
 };
 
@@ -157,14 +155,8 @@ static const struct member *find_member(enum shape within, struct span key) {
     return NULL;
 }
 
-static void add_varint(struct buffer *out, uint64_t value) {
-    for (; value >= 0x80; value >>= 7)
-        buffer_add_byte(out, (char)(value | 0x80));
-    buffer_add_byte(out, (char)value);
-}
-
-static void add_tag(struct buffer *out, const struct member *member, enum wire_type type) {
-    add_varint(out, member->field << 3 | type);
+static void add_tag(struct otlp_outline *out, const struct member *member, enum wire_type type) {
+    otlp_outline_add_varint(out, member->field << 3 | type);
 }
 
 /* Numbers of 64 bits are written as strings. */
@@ -182,12 +174,12 @@ static bool parse_integer(struct json_token token, uint64_t *number) {
 
 static void add_scalar(struct translation *translation, const struct member *member,
                        struct json_token token) {
-    struct buffer *out = &translation->out;
+    struct otlp_outline *out = &translation->outline;
     uint64_t number = 0;
     if (member->shape == SHAPE_TEXT && token.kind == JSON_STRING) {
         add_tag(out, member, WIRE_BYTES);
-        add_varint(out, token.text.length);
-        buffer_add(out, token.text);
+        otlp_outline_add_varint(out, token.text.length);
+        buffer_add(&out->bytes, token.text);
     } else if (member->shape == SHAPE_DOUBLE) {
         char *text = span_copy(token.text);
         const double real = strtod(text, NULL);
@@ -195,10 +187,10 @@ static void add_scalar(struct translation *translation, const struct member *mem
         memcpy(&number, &real, sizeof number);
         number = htole64(number);
         add_tag(out, member, WIRE_FIXED64);
-        buffer_add(out, (struct span){(const char *)&number, sizeof number});
+        buffer_add(&out->bytes, (struct span){(const char *)&number, sizeof number});
     } else if (member->shape == SHAPE_NUMBER && parse_integer(token, &number)) {
         add_tag(out, member, WIRE_VARINT);
-        add_varint(out, number);
+        otlp_outline_add_varint(out, number);
     } else {
         json_fail(translation->json, "\"%s\" cannot be %s like this", member->key,
                   json_kind_name(token.kind));
@@ -207,37 +199,36 @@ static void add_scalar(struct translation *translation, const struct member *mem
 
 static void take_value(struct translation *translation, const struct member *member) {
     const struct json_token token = json_next(translation->json);
-    struct buffer *out = &translation->out;
+    struct otlp_outline *out = &translation->outline;
     if (member->shape == SHAPE_OF_1_3 || member->shape == SHAPE_OF_1_6) {
         json_fail(translation->json, "%s",
                   member->shape == SHAPE_OF_1_3 ? OTLP_REFUSAL("1.3") : OTLP_REFUSAL("1.6"));
     } else if (token.kind == JSON_ARRAY) {
         VECTOR_PUSH(translation->levels, (struct level){member, true, 0});
     } else if (token.kind == JSON_OBJECT && member->shape >= IN_REQUEST) {
-        add_tag(out, member, WIRE_BYTES);
-        buffer_add(out, (struct span){"\x80\x80\x80\x80", LENGTH_BYTES});
-        VECTOR_PUSH(translation->levels, (struct level){member, false, out->length});
+        const size_t start = otlp_outline_open(out, member->field, member->shape == IN_PROFILE);
+        VECTOR_PUSH(translation->levels, (struct level){member, false, start});
     } else if (token.kind != JSON_NULL && token.kind != JSON_FAILED) {
         add_scalar(translation, member, token);
     }
-    if (out->length > LIMIT_OTLP_REQUEST_BYTES)
-        json_fail(translation->json, "a request is longer than the limit of %d MiB",
-                  LIMIT_OTLP_REQUEST_BYTES >> 20);
+    struct error too_long;
+    if (!otlp_outline_check_room(out, 0, &too_long))
+        json_fail(translation->json, "%s", too_long.text);
 }
 
 static void close_level(struct translation *translation) {
     const struct level level = translation->levels.items[--translation->levels.count];
-    size_t length = translation->out.length - level.start;
-    for (size_t i = LENGTH_BYTES; level.start && i; i--, length >>= 7) {
-        char *byte = &translation->out.data[level.start - i];
-        *byte = (char)((unsigned char)*byte | (length & 0x7f));
-    }
+    struct otlp_outline *outline = &translation->outline;
+    if (level.start && level.member->shape == IN_SAMPLE)
+        otlp_outline_add_sample(outline, otlp_outline_take_back(outline, level.start));
+    else if (level.start)
+        otlp_outline_close(outline, level.start);
 }
 
 static bool translate_request(struct translation *translation) {
     static const struct member request = {IN_REQUEST, "", 0, IN_REQUEST};
     struct json_reader *json = translation->json;
-    buffer_clear(&translation->out);
+    otlp_outline_release(&translation->outline);
     if (json_enter(json, JSON_OBJECT))
         VECTOR_PUSH(translation->levels, (struct level){&request, false, 0});
     while (translation->levels.count && json_ok(json)) {
@@ -265,11 +256,11 @@ static bool read_otlp_json(struct reader *reader) {
     bool ok = true;
     while (ok && json_peek(translation.json) != JSON_END)
         ok = translate_request(&translation) &&
-             (otlp_add_request(reader, buffer_span(&translation.out), &otlp_schema_of_json) ||
+             (otlp_add_request(reader, &translation.outline, &otlp_schema_of_json) ||
               error_wrap(reader->error, "the request that ends on line %" PRIu64,
                          json_line(translation.json)));
     json_reader_free(translation.json);
-    buffer_release(&translation.out);
+    otlp_outline_release(&translation.outline);
     VECTOR_RELEASE(translation.levels);
     return ok && otlp_conclude(reader);
 }

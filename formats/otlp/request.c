@@ -11,6 +11,8 @@ struct request {
     const struct otlp_schema *schema;
     struct faults faults;
     struct otlp_tables shared;
+    struct otlp_outline *outline;
+    size_t profiles_read;
 
     /* Of the profile being read. */
     struct otlp_tables *tables;
@@ -19,6 +21,7 @@ struct request {
     label_vector common_labels;
     int64_t time_ns;
 
+    struct buffer sample;
     label_vector labels;
     number_vector numbers, timestamps;
     id_vector frames;
@@ -160,6 +163,17 @@ static bool add_sample(struct request *request, struct span sample) {
     return true;
 }
 
+static bool add_samples(struct request *request, uint64_t count) {
+    struct spool *samples = &request->outline->samples;
+    for (uint64_t i = 0; i < count; i++) {
+        spool_take_bytes(samples, &request->sample);
+        if (!spool_check(samples, request->reader->error) ||
+            !add_sample(request, buffer_span(&request->sample)))
+            return false;
+    }
+    return true;
+}
+
 static bool read_profile(struct request *request, struct span resource, struct span profile) {
     struct faults *faults = &request->faults;
     request->types.count = request->common_labels.count = 0;
@@ -174,9 +188,10 @@ static bool read_profile(struct request *request, struct span resource, struct s
                       &request->common_labels);
     message_numbers(faults, profile, request->schema->location_indices, WIRE_VARINT,
                     &request->slices);
-    while (message_next(faults, &profile, PROFILE_SAMPLES, &part))
-        if (!add_sample(request, part))
-            return false;
+    /* Whatever is left in the samples' field is no message. */
+    message_part(faults, profile, PROFILE_SAMPLES);
+    if (!add_samples(request, request->outline->sample_counts.items[request->profiles_read++]))
+        return false;
     return !request->tables->lacking_table ||
            error_set(request->reader->error,
                      "there is no %s %" PRIu64 ": the request is corrupt, or in an unknown schema",
@@ -195,8 +210,10 @@ static bool visit_profile(void *context, struct span resource, struct span profi
     return ok;
 }
 
-bool otlp_add_request(struct reader *reader, struct span bytes, const struct otlp_schema *schema) {
-    struct request request = {reader, schema,
+bool otlp_add_request(struct reader *reader, struct otlp_outline *outline,
+                      const struct otlp_schema *schema) {
+    const struct span bytes = buffer_span(&outline->bytes);
+    struct request request = {reader, schema, .outline = outline,
                               .shared = {reader->builder, schema, .faults = &request.faults}};
     otlp_tables_add(&request.shared, message_part(&request.faults, bytes, REQUEST_DICTIONARY),
                     schema->dictionary);
@@ -213,6 +230,7 @@ bool otlp_add_request(struct reader *reader, struct span bytes, const struct otl
     VECTOR_RELEASE(request.types);
     VECTOR_RELEASE(request.slices);
     VECTOR_RELEASE(request.common_labels);
+    buffer_release(&request.sample);
     VECTOR_RELEASE(request.labels);
     VECTOR_RELEASE(request.numbers);
     VECTOR_RELEASE(request.timestamps);

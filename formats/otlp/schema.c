@@ -44,16 +44,7 @@ bool otlp_each_profile(struct faults *faults, struct span request,
     return true;
 }
 
-/* The fields that any profile or sample has, by their type on the wire. */
-struct survey {
-    struct faults faults;
-    uint32_t profile_bytes, profile_fixed, sample_bytes, sample_varints;
-    size_t attribute_rows;
-    bool second_is_values;
-    number_vector numbers;
-};
-
-static void survey_sample(struct survey *survey, struct span sample) {
+void otlp_survey_sample(struct otlp_survey *survey, struct span sample) {
     struct faults ignored = {0};
     const uint32_t bytes = message_fields(&survey->faults, sample, WIRE_BYTES);
     survey->sample_bytes |= bytes;
@@ -62,24 +53,22 @@ static void survey_sample(struct survey *survey, struct span sample) {
     survey->second_is_values |=
         survey->numbers.count &&
         !((bytes | message_fields(&ignored, sample, WIRE_FIXED64)) & FIELD(5));
-    for (size_t i = 0; i < survey->numbers.count; i++)
-        survey->second_is_values |=
-            !survey->numbers.items[i] || survey->numbers.items[i] >= survey->attribute_rows;
+    for (size_t i = 0; i < survey->numbers.count; i++) {
+        survey->second_is_values |= !survey->numbers.items[i];
+        survey->largest_second = MAX(survey->largest_second, survey->numbers.items[i]);
+    }
 }
 
 static bool survey_profile(void *context, struct span resource, struct span profile) {
-    struct survey *survey = context;
-    struct faults ignored = {0};
+    struct otlp_survey *survey = context;
     (void)resource;
     survey->profile_bytes |= message_fields(&survey->faults, profile, WIRE_BYTES);
     survey->profile_fixed |= message_fields(&survey->faults, profile, WIRE_FIXED64);
-    for (struct span sample; message_next(&ignored, &profile, PROFILE_SAMPLES, &sample);)
-        survey_sample(survey, sample);
     return true;
 }
 
 /* Real producers pack repeated numbers, so a lone varint is the link. */
-static const struct otlp_schema *with_stack_table(const struct survey *survey,
+static const struct otlp_schema *with_stack_table(const struct otlp_survey *survey,
                                                   struct error *error) {
     const bool is_older = survey->sample_bytes & FIELD(3) || survey->sample_varints & FIELD(4);
     const bool is_newer = survey->sample_bytes & FIELD(4) || survey->sample_varints & FIELD(3);
@@ -92,7 +81,7 @@ static const struct otlp_schema *with_stack_table(const struct survey *survey,
     return survey->profile_bytes & FIELD(12) ? &schema_1_8 : &schema_1_9;
 }
 
-static const struct otlp_schema *choose(const struct survey *survey, struct span request,
+static const struct otlp_schema *choose(const struct otlp_survey *survey, struct span request,
                                         struct error *error) {
     struct faults ignored = {0};
     const uint32_t top = message_fields(&ignored, request, WIRE_BYTES);
@@ -121,16 +110,17 @@ static const struct otlp_schema *choose(const struct survey *survey, struct span
                : with_stack_table(survey, error);
 }
 
-const struct otlp_schema *otlp_schema_find(struct span request, struct error *error) {
-    struct survey survey = {0};
+const struct otlp_schema *otlp_schema_find(struct otlp_survey *survey, struct span request,
+                                           struct error *error) {
     struct faults ignored = {0};
     struct span dictionary = message_part(&ignored, request, REQUEST_DICTIONARY);
+    uint64_t attribute_rows = 0;
     for (struct span row; message_next(&ignored, &dictionary, 6, &row);)
-        survey.attribute_rows++;
-    otlp_each_profile(&survey.faults, request, survey_profile, &survey);
-    VECTOR_RELEASE(survey.numbers);
-    if (!survey.faults.is_malformed)
-        return choose(&survey, request, error);
-    error_format(error, "a message is not well formed: the file is corrupt");
+        attribute_rows++;
+    survey->second_is_values |= survey->largest_second >= MAX(attribute_rows, 1);
+    otlp_each_profile(&survey->faults, request, survey_profile, survey);
+    if (!survey->faults.is_malformed)
+        return choose(survey, request, error);
+    error_format(error, OTLP_MALFORMED);
     return NULL;
 }

@@ -47,8 +47,23 @@ bool otlp_each_profile(struct faults *faults, struct span request,
                        bool (*visit)(void *context, struct span resource, struct span profile),
                        void *context);
 
-/* NULL, with an error that names the version, if it is none that can be read. */
-const struct otlp_schema *otlp_schema_find(struct span request, struct error *error);
+/* The fields that any profile or sample of a request has, by their type on the wire. */
+struct otlp_survey {
+    struct faults faults;
+    uint32_t profile_bytes, profile_fixed, sample_bytes, sample_varints;
+    uint64_t largest_second; /* of the numbers in a sample's second field */
+    bool second_is_values;
+    number_vector numbers;
+};
+
+void otlp_survey_sample(struct otlp_survey *survey, struct span sample);
+
+/* For a request whose samples have been surveyed. NULL, with an error that names the version, if it
+ * is none that can be read. */
+const struct otlp_schema *otlp_schema_find(struct otlp_survey *survey, struct span request,
+                                           struct error *error);
+
+#define OTLP_MALFORMED "a message is not well formed: the file is corrupt"
 
 #define OTLP_REFUSAL(version)                                                                      \
     "this is OpenTelemetry's profile schema " version "; profview reads 1.4, 1.5 and 1.7 to 1.11"

@@ -1,10 +1,15 @@
 /* The text of `perf script`, and of simpleperf's report_sample.py. */
+#include "formats/common/line_pieces.h"
 #include "formats/common/scan.h"
+#include "formats/perf/piece.h"
 #include "formats/perf/samples.h"
 #include "formats/perf/sniff.h"
 
 #define FIELDS_ADVICE                                                                              \
     "perf script prints frames only if its fields include ip: give -F +ip,+sym,+dso"
+
+/* The addresses of leaves may never repeat, and a pipe may never end. */
+enum { MOST_REMEMBERED_LINES = 1 << 20 };
 
 enum state {
     BETWEEN_SAMPLES,
@@ -18,7 +23,7 @@ enum state {
 struct script {
     struct reader *reader;
     struct perf_samples samples;
-    struct perf_frame_cache cache;
+    struct key_table frames_by_line;
     enum state state;
     struct perf_sample sample;
     id_vector frames; /* leaf first */
@@ -136,17 +141,17 @@ static bool parse_frame(struct script *script, struct span line, struct perf_fra
            !is_header(line, parsed);
 }
 
-/* NULL if the line is no frame. */
-static const struct perf_cached_frame *find_frame(struct script *script, struct span line) {
-    struct perf_cached_frame *cached = perf_frame_cache_slot(&script->cache, line);
+/* As perf_known_frame gives it; KEY_TABLE_NEW if the line is no frame. */
+static uint32_t find_frame(struct script *script, struct span line) {
+    uint32_t known = KEY_TABLE_NEW;
     struct perf_frame parsed;
-    if (cached->frame)
-        return cached;
-    if (!parse_frame(script, line, &parsed))
-        return NULL;
-    cached->frame = add_frame(script, &parsed) & INT32_MAX;
-    cached->is_inlined = parsed.is_inlined;
-    return cached;
+    key_table_find_texts(&script->frames_by_line, &line, 1, &known);
+    if (known != KEY_TABLE_NEW || !parse_frame(script, line, &parsed))
+        return known;
+    if (script->frames_by_line.used == MOST_REMEMBERED_LINES)
+        key_table_release(&script->frames_by_line);
+    known = perf_known_frame(add_frame(script, &parsed), parsed.is_inlined);
+    return *key_table_text(&script->frames_by_line, line) = known;
 }
 
 /* With -F +srcline, "  work.c:11" follows a frame; "  work[117a]" if its line is not known. */
@@ -193,9 +198,9 @@ static bool is_stray_frame(struct span line) {
            parsed.symbol.length;
 }
 
-static bool take_other_line(struct script *script, struct span line) {
-    const struct perf_header header = perf_header_parse(line);
-    const bool stands_alone = line.data[0] != '\t' && perf_header_stands_alone(&header);
+static bool take_other_line(struct script *script, struct span line,
+                            const struct perf_header *header) {
+    const bool stands_alone = line.data[0] != '\t' && perf_header_stands_alone(header);
     if (is_trailer(line) || (!stands_alone && take_source_line(script, line)))
         return true;
     if (!stands_alone && is_blank(line.data[0]) && script->state == IN_CALL_GRAPH)
@@ -209,7 +214,7 @@ static bool take_other_line(struct script *script, struct span line) {
         script->is_in_command_line) {
         if (!span_starts_with(line, "# ===="))
             scan_keep_comment(script->reader->builder, span_from(line, line.data[0] == '#'));
-    } else if (perf_header_is_sideband(&header)) {
+    } else if (perf_header_is_sideband(header)) {
         take_sideband(script, line);
     } else if (line.data[0] == '\t' || (!stands_alone && is_stray_frame(line))) {
         return scan_skip(script->reader, line, "part of a sample");
@@ -219,32 +224,41 @@ static bool take_other_line(struct script *script, struct span line) {
         script->state = AFTER_DOUBTFUL_HEADER;
     } else {
         script->has_headers = true;
-        if (!begin_sample(script, &header))
+        if (!begin_sample(script, header))
             return false;
-        if (header.has_frame) {
-            VECTOR_PUSH(script->frames, add_frame(script, &header.frame));
-            script->has_inlined = header.frame.is_inlined;
+        if (header->has_frame) {
+            VECTOR_PUSH(script->frames, add_frame(script, &header->frame));
+            script->has_inlined = header->frame.is_inlined;
             script->state = AFTER_HEADER_WITH_FRAME;
         }
     }
     return true;
 }
 
-static bool take_line(struct script *script, struct span line) {
-    const struct perf_cached_frame *cached =
-        line.length && may_be_frame(script, line) ? find_frame(script, line) : NULL;
-    if (cached) {
+/* `known` is what the table of frames had for the line, if it has been asked. */
+static bool take_known_line(struct script *script, struct span line, uint32_t known) {
+    if (!line.length || !may_be_frame(script, line))
+        known = KEY_TABLE_NEW;
+    else if (known == KEY_TABLE_NEW)
+        known = find_frame(script, line);
+    if (known != KEY_TABLE_NEW) {
         if (script->state != IN_CALL_GRAPH && !begin_call_graph(script))
             return false;
-        VECTOR_PUSH(script->frames, cached->frame);
-        script->has_inlined |= cached->is_inlined;
+        VECTOR_PUSH(script->frames, known >> 1);
+        script->has_inlined |= known & 1;
         return script->frames.count <= LIMIT_STACK_DEPTH || end_sample(script);
     }
-    if (span_trim(line).length)
-        return take_other_line(script, line);
+    if (span_trim(line).length) {
+        const struct perf_header header = perf_header_parse(line);
+        return take_other_line(script, line, &header);
+    }
     const bool ok = end_sample(script);
     script->state = AFTER_BLANK_LINE;
     return ok;
+}
+
+static bool take_line(struct script *script, struct span line) {
+    return take_known_line(script, line, KEY_TABLE_NEW);
 }
 
 /* Only a binary's closing bracket shows that a line with no end is all there. */
@@ -296,16 +310,76 @@ static bool end_last_sample(struct script *script) {
     return end_sample(script);
 }
 
-static bool read_lines(struct script *script) {
-    struct input *input = script->reader->input;
-    const size_t margin = perf_script_margin(input->unread);
-    script->is_headless = perf_script_is_headless(input->unread);
-    for (struct span line; input_line(input, &line);) {
-        line = span_from(line, scan_leading_spaces(span_head(line, margin)));
-        if (!(input->lacks_line_end ? take_unended_line(script, line) : take_line(script, line)))
+static bool take_lines(struct script *script, struct span text) {
+    while (text.length) {
+        script->reader->input->line_number++;
+        if (!take_line(script, line_pieces_next(&text)))
             return false;
     }
-    return end_last_sample(script);
+    return true;
+}
+
+/* With the empty line after them. */
+static bool take_frame_lines(struct script *script, const struct plain_sample *plain) {
+    for (size_t i = 0; i <= plain->depth; i++) {
+        script->reader->input->line_number++;
+        if (!take_known_line(script, plain->lines[i], plain->frames[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Comes to the same as taking its lines one by one. */
+static bool take_plain_sample(struct script *script, const struct plain_sample *plain,
+                              struct path_plan *plan) {
+    struct reader *reader = script->reader;
+    if (!take_lines(script, plain->before))
+        return false;
+    reader->input->line_number++;
+    if (!(may_be_frame(script, plain->first_line)
+              ? take_line(script, plain->first_line)
+              : take_other_line(script, plain->first_line, &plain->header)))
+        return false;
+    if (!plain->is_planned || script->state != AFTER_HEADER || script->is_in_command_line) {
+        if (plain->is_planned)
+            path_plan_skip(plan);
+        return take_frame_lines(script, plain);
+    }
+    reader->input->line_number += plain->depth + 1;
+    script->has_call_graphs = true;
+    script->state = AFTER_BLANK_LINE;
+    return perf_samples_add(&script->samples, &script->sample,
+                            builder_follow_stack(reader->builder, plan), reader->error) ||
+           reader_fail_at_line(reader);
+}
+
+static void parse_piece(const void *context, void *piece, struct span text) {
+    const struct script *script = context;
+    perf_piece_parse(piece, text, script->reader->builder, &script->frames_by_line);
+}
+
+static bool take_piece(void *script, void *parsed) {
+    struct perf_piece *piece = parsed;
+    for (size_t i = 0; i < piece->samples.count; i++)
+        if (!take_plain_sample(script, &piece->samples.items[i], &piece->plan))
+            return false;
+    return take_lines(script, piece->after);
+}
+
+static bool read_lines(struct script *script) {
+    struct input *input = script->reader->input;
+    struct line_pieces pieces = {sizeof(struct perf_piece), parse_piece, take_piece,
+                                 perf_piece_release, .context = script};
+    const size_t margin = perf_script_margin(input->unread);
+    script->is_headless = perf_script_is_headless(input->unread);
+    bool ok = true;
+    for (struct span line; ok && input_line(input, &line);) {
+        line = span_from(line, scan_leading_spaces(span_head(line, margin)));
+        ok = (input->lacks_line_end ? take_unended_line(script, line) : take_line(script, line)) &&
+             (margin || line_pieces_take_buffered(&pieces, input));
+    }
+    line_pieces_release(&pieces);
+    return ok && end_last_sample(script);
 }
 
 static bool conclude(const struct script *script) {
@@ -330,7 +404,7 @@ static bool read_perf_script(struct reader *reader) {
     struct script script = {.reader = reader, .samples = {.builder = reader->builder}};
     const bool ok = read_lines(&script) && conclude(&script);
     perf_samples_release(&script.samples);
-    perf_frame_cache_release(&script.cache);
+    key_table_release(&script.frames_by_line);
     VECTOR_RELEASE(script.frames);
     buffer_release(&script.doubtful);
     return ok;

@@ -77,13 +77,21 @@ static struct span skip_addresses(struct span chain, bool is_swapped) {
     return chain;
 }
 
+/* Most of a recording passes through here, so the last map is held in registers. */
 static struct span add_callers(struct walk *walk, struct span chain, bool is_swapped) {
     const char *at = chain.data;
     const char *end = chain.data + chain.length;
     uint64_t *next = walk->next;
-    for (uint64_t address; at < end && (address = perf_word_at(at, is_swapped)) < FIRST_MARKER;
-         at += sizeof address)
+    for (uint64_t address; at < end && (address = perf_word_at(at, is_swapped)) < FIRST_MARKER;) {
         *--next = place_of(walk, address, 1);
+        const uint64_t first = walk->start + 1;
+        const uint64_t length =
+            is_swapped || walk->start + walk->length >= FIRST_MARKER ? 0 : walk->length;
+        const uint64_t start_place = walk->start_place;
+        for (at += sizeof address; at < end && perf_word_at(at, false) - first < length;
+             at += sizeof address)
+            *--next = start_place + (perf_word_at(at, false) - first);
+    }
     walk->next = next;
     return (struct span){at, (size_t)(end - at)};
 }
@@ -134,7 +142,11 @@ static void walk_sample(struct walk *walk, const struct perf_fields *sample, boo
 
 static struct walk begin(struct perf_machine *machine, const struct perf_space *process,
                          size_t room, place_vector *places) {
-    VECTOR_RESERVE(*places, places->count + room + 1);
+    enum { FETCH_AHEAD = 256, PLACES_IN_A_LINE = 8 };
+    VECTOR_RESERVE(*places, places->count + room + FETCH_AHEAD);
+    /* Another core read this memory last. */
+    for (size_t i = 0; i < room; i += PLACES_IN_A_LINE)
+        __builtin_prefetch(places->items + places->count + FETCH_AHEAD + i, 1);
     places->count += room;
     return (struct walk){machine, process, MODE_USER, .next = places->items + places->count};
 }

@@ -113,13 +113,14 @@ static bool apply(struct perf_charges *charges, const struct perf_charge *charge
 
 static bool exchange(struct perf_charges *charges, struct error *error) {
     const uint32_t *nodes = NULL;
+    charge_vector *oldest = &charges->sent[charges->stacks.sent_count % PERF_BATCHES_OUT];
     if (!perf_stacks_exchange(&charges->stacks, &nodes, error))
         return false;
-    for (size_t i = 0; i < charges->sent.count; i++)
-        if (!apply(charges, &charges->sent.items[i], nodes, error))
+    for (size_t i = 0; i < oldest->count; i++)
+        if (!apply(charges, &oldest->items[i], nodes, error))
             return false;
-    const charge_vector done = charges->sent;
-    charges->sent = charges->filling;
+    const charge_vector done = *oldest;
+    *oldest = charges->filling;
     charges->filling = done;
     charges->filling.count = 0;
     return true;
@@ -132,7 +133,7 @@ bool perf_charges_proceed(struct perf_charges *charges, struct error *error) {
 }
 
 bool perf_charges_settle(struct perf_charges *charges, struct error *error) {
-    for (int batch = 0; batch < 2; batch++)
+    for (int batch = 0; batch <= PERF_BATCHES_OUT; batch++)
         if (!exchange(charges, error))
             return false;
     return true;
@@ -142,7 +143,8 @@ void perf_charges_release(struct perf_charges *charges) {
     perf_stacks_release(&charges->stacks);
     perf_samples_release(&charges->samples);
     VECTOR_RELEASE(charges->filling);
-    VECTOR_RELEASE(charges->sent);
+    for (size_t i = 0; i < PERF_BATCHES_OUT; i++)
+        VECTOR_RELEASE(charges->sent[i]);
     VECTOR_RELEASE(charges->kept_nodes);
     intern_release(&charges->origin_keys);
     VECTOR_RELEASE(charges->origins);

@@ -18,8 +18,8 @@ typedef VECTOR(struct perf_charge) charge_vector;
 struct perf_charges {
     struct perf_stacks stacks;
     struct perf_samples samples;
-    charge_vector filling, sent; /* as the batches of stacks */
-    id_vector kept_nodes;        /* by thread */
+    charge_vector filling, sent[PERF_BATCHES_OUT]; /* as the batches of stacks */
+    id_vector kept_nodes;                          /* by thread */
     struct intern_table origin_keys;
     VECTOR(struct perf_origin) origins;
 };

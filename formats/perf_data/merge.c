@@ -27,9 +27,11 @@ struct merge {
 /* Replays records up to that time, for as long as more than so many bytes wait. */
 static bool replay_queued(struct merge *merge, uint64_t latest, size_t kept_bytes) {
     for (struct span bytes;
-         merge->queue.held_bytes > kept_bytes && time_queue_take(&merge->queue, latest, &bytes);)
-        if (!perf_replay_apply(merge->replay, perf_record_at(bytes, merge->is_swapped)))
+         merge->queue.held_bytes > kept_bytes && time_queue_take(&merge->queue, latest, &bytes);) {
+        const struct perf_record record = perf_record_at(bytes, merge->is_swapped);
+        if (!perf_replay_apply(merge->replay, &record))
             return false;
+    }
     return true;
 }
 
@@ -43,16 +45,17 @@ static bool end_round(struct merge *merge) {
 }
 
 /* What perf makes up for things that were there before it has no time, and applies at once. */
-static bool take_record(struct merge *merge, struct perf_record record, uint64_t *source_time) {
-    if (record.type >= RECORD_ATTR)
-        return record.type == RECORD_FINISHED_ROUND ? end_round(merge)
-                                                    : perf_replay_describe(merge->replay, record);
-    const struct perf_attr *attr = perf_attrs_of_record(&merge->replay->preamble.attrs, &record);
-    const uint64_t time = attr ? perf_fields_time(attr, &record) : 0;
+static bool take_record(struct merge *merge, const struct perf_record *record,
+                        uint64_t *source_time) {
+    if (record->type >= RECORD_ATTR)
+        return record->type == RECORD_FINISHED_ROUND ? end_round(merge)
+                                                     : perf_replay_describe(merge->replay, *record);
+    const struct perf_attr *attr = perf_attrs_of_record(&merge->replay->preamble.attrs, record);
+    const uint64_t time = attr ? perf_fields_time(attr, record) : 0;
     if (!time || time == UINT64_MAX)
         return perf_replay_apply(merge->replay, record);
     time_queue_add(&merge->queue, time,
-                   (struct span){record.body.rest.data - RECORD_HEADER_BYTES, record.size});
+                   (struct span){record->body.rest.data - RECORD_HEADER_BYTES, record->size});
     *source_time = time;
     merge->latest = MAX(merge->latest, time);
     merge->is_between_rounds = false;
@@ -76,7 +79,7 @@ static bool advance(struct merge *merge, struct perf_source *source, uint64_t *s
     struct perf_record record;
     enum perf_source_step step = SOURCE_RECORD;
     while ((step = perf_source_next(source, &record)) == SOURCE_RECORD)
-        if (!take_record(merge, record, source_time) ||
+        if (!take_record(merge, &record, source_time) ||
             (merge->queue.held_bytes > 2 * merge->most_held_bytes &&
              !replay_queued(merge, UINT64_MAX, merge->most_held_bytes)))
             return false;

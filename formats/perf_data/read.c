@@ -199,5 +199,6 @@ const struct format format_perf_data = {
     .summary = "what perf record writes",
     .sniff = sniff_perf_data,
     .read = read_perf_data,
+    .is_binary = true,
     .is_incremental = true,
 };

@@ -134,16 +134,16 @@ static bool apply_other(struct perf_replay *replay, const struct perf_attr *attr
     }
 }
 
-bool perf_replay_apply(struct perf_replay *replay, struct perf_record record) {
+bool perf_replay_apply(struct perf_replay *replay, const struct perf_record *record) {
     if (!replay->is_prepared)
         prepare(replay);
     const struct perf_attrs *attrs = &replay->preamble.attrs;
-    const struct perf_attr *attr = perf_attrs_of_record(attrs, &record);
+    const struct perf_attr *attr = perf_attrs_of_record(attrs, record);
     struct perf_fields sample;
-    if (record.type != RECORD_SAMPLE)
+    if (record->type != RECORD_SAMPLE)
         replay->unreadable_records +=
-            !attrs->all.count || !apply_other(replay, attr ? attr : attrs->all.items, record);
-    else if (!attr || !perf_fields_of_sample(attr, &record, &sample))
+            !attrs->all.count || !apply_other(replay, attr ? attr : attrs->all.items, *record);
+    else if (!attr || !perf_fields_of_sample(attr, record, &sample))
         replay->unreadable_records++;
     else if (!add_sample(replay, &sample))
         return false;

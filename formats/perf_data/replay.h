@@ -26,7 +26,7 @@ bool perf_replay_check_decoding(const struct perf_replay *replay);
 /* Takes a record of perf's own, which applies at once. */
 bool perf_replay_describe(struct perf_replay *replay, struct perf_record record);
 /* Takes a record of the kernel's. */
-bool perf_replay_apply(struct perf_replay *replay, struct perf_record record);
+bool perf_replay_apply(struct perf_replay *replay, const struct perf_record *record);
 /* Leaves the profile fit to show. */
 bool perf_replay_settle(struct perf_replay *replay);
 /* The same at the end, with notes on what is missing. */

@@ -24,11 +24,11 @@ struct lookup {
     uint32_t branch; /* that one, plus one; 0 for no guess */
 };
 
-/* For any one place a bijection, and likewise for any one hash before it. */
+/* For any one place a bijection, and likewise for any one hash before it. Each step waits for the
+ * last, so the place is mixed apart from that chain. */
 static uint64_t hash_on(uint64_t hash, uint64_t place) {
     const uint64_t spread = place * 0x9e3779b97f4a7c15U;
-    hash = (hash + (spread ^ spread >> 32)) * 0xd6e8feb86659fd93U;
-    return hash ^ hash >> 32;
+    return (hash << 27 | hash >> 37) * 5 + (spread ^ spread >> 32) * 0xd6e8feb86659fd93U;
 }
 
 /* A slot holds a branch's index plus one within the mask, and more bits of its hash above that. */

@@ -2,7 +2,7 @@
  *
  * The part of a stack that is new becomes a branch: nodes in a row, each the child of the last.
  * Only the start of a branch is filed, under a hash of the stack down to there, so the table holds
- * an entry for each distinct stack at most and stays near the cache. That is what base/path_table
+ * an entry for each distinct stack at most and stays near the cache. That is what base/paths/table
  * cannot do for steps that it cannot compare. A zeroed tree has only the root, which is node 0. */
 #pragma once
 

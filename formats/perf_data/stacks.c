@@ -1,6 +1,7 @@
 #include "formats/perf_data/stacks.h"
 
-enum { BATCH_STACKS = 4096, BATCH_PLACES = 1 << 18, BATCH_COPIED_BYTES = 16 << 20 };
+enum { BATCH_STACKS = 2048, BATCH_PLACES = 1 << 17, BATCH_COPIED_BYTES = 16 << 20 };
+enum { FETCH_AHEAD = 64 };
 
 static uint32_t end_stack(struct stack_batch *batch, size_t first) {
     VECTOR_PUSH(batch->stacks, (struct place_range){first, batch->places.count - first});
@@ -107,35 +108,38 @@ static bool unwind_copies(struct perf_stacks *stacks, struct error *error) {
     return ok;
 }
 
-static void look_up(void *context) {
+static void look_up(void *context, size_t number) {
     struct perf_stacks *stacks = context;
-    stack_tree_resolve(&stacks->tree, &stacks->sent);
+    stack_tree_resolve(&stacks->tree, &stacks->sent[number % PERF_BATCHES_OUT]);
 }
 
 static void add_nodes(struct perf_stacks *stacks, const struct stack_batch *batch) {
     struct perf_code *code = &stacks->machine->code;
     for (size_t i = 0; i < batch->new_places.count; i++)
         VECTOR_PUSH(stacks->frames, perf_code_make_frame(code, batch->new_places.items[i]));
-    const uint32_t *place = batch->node_places.items;
-    for (size_t i = 0; i < batch->new_branches.count; i++) {
+    const id_vector places = batch->node_places;
+    for (size_t i = 0, at = 0; i < batch->new_branches.count; i++) {
         const struct new_branch branch = batch->new_branches.items[i];
-        for (uint32_t step = 0, node = branch.parent; step < branch.count; step++)
-            node = builder_append_node(code->builder, node, stacks->frames.items[*place++]);
+        for (uint32_t step = 0, node = branch.parent; step < branch.count; step++, at++) {
+            if (at + FETCH_AHEAD < places.count)
+                __builtin_prefetch(&stacks->frames.items[places.items[at + FETCH_AHEAD]]);
+            node = builder_append_node(code->builder, node, stacks->frames.items[places.items[at]]);
+        }
     }
 }
 
 bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, struct error *error) {
     if (!task_check(error) || (stacks->copies.count && !unwind_copies(stacks, error)))
         return false;
-    task_finish(&stacks->task);
-    const struct stack_batch done = stacks->sent;
-    stacks->sent = stacks->filling;
+    if (!stacks->sent_count)
+        relay_start(&stacks->relay, look_up, stacks);
+    struct stack_batch *oldest = &stacks->sent[stacks->sent_count++ % PERF_BATCHES_OUT];
+    if (stacks->sent_count > PERF_BATCHES_OUT)
+        relay_await(&stacks->relay, stacks->sent_count - PERF_BATCHES_OUT);
+    const struct stack_batch done = *oldest;
+    *oldest = stacks->filling;
     stacks->filling = done;
-    if (stacks->sent.stacks.count) {
-        stacks->task.run = look_up;
-        stacks->task.context = stacks;
-        task_start(&stacks->task);
-    }
+    relay_post(&stacks->relay);
     add_nodes(stacks, &done);
     stacks->filling.places.count = stacks->filling.stacks.count = 0;
     stacks->filling.new_branches.count = stacks->filling.new_places.count = 0;
@@ -144,10 +148,12 @@ bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, st
 }
 
 void perf_stacks_release(struct perf_stacks *stacks) {
-    task_finish(&stacks->task);
+    if (stacks->sent_count)
+        relay_stop(&stacks->relay);
     forget_copies(stacks);
     stack_batch_release(&stacks->filling);
-    stack_batch_release(&stacks->sent);
+    for (size_t i = 0; i < PERF_BATCHES_OUT; i++)
+        stack_batch_release(&stacks->sent[i]);
     VECTOR_RELEASE(stacks->frames);
     VECTOR_RELEASE(stacks->copies);
     VECTOR_RELEASE(stacks->awaited);

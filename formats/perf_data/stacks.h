@@ -1,8 +1,8 @@
 /* Finds the nodes of samples' stacks, a batch at a time. While the reader fills one batch, another
- * thread looks up the one before it, and touches nothing else. */
+ * thread looks up those before it, and touches nothing else. */
 #pragma once
 
-#include "base/pool.h"
+#include "base/relay.h"
 #include "formats/perf_data/chain.h"
 #include "model/unwinder.h"
 
@@ -12,6 +12,8 @@ struct awaited_stack {
     uint64_t leaf; /* the sampled address, if it is the user's; else 0 */
     struct perf_space *process;
 };
+
+enum { PERF_BATCHES_OUT = 6 };
 
 /* Start with {.machine, .unwinder}; the second may be NULL. It adds all the builder's nodes. */
 struct perf_stacks {
@@ -24,12 +26,13 @@ struct perf_stacks {
     VECTOR(struct stack_copy) copies;
     VECTOR(struct awaited_stack) awaited; /* for each copy */
     struct buffer copied_bytes;
+    struct relay relay;
+    size_t sent_count;
 
     char gap[128]; /* keeps the rest off the cache lines that the reader writes */
 
-    /* The task's, while it runs. */
-    struct task task;
-    struct stack_batch sent;
+    /* The relay's, while it is at work on them. */
+    struct stack_batch sent[PERF_BATCHES_OUT]; /* by their number, round and round */
     struct stack_tree tree;
 };
 
@@ -40,8 +43,8 @@ uint32_t perf_stacks_add_lone_frame(struct perf_stacks *stacks, struct frame fra
 
 bool perf_stacks_are_full(const struct perf_stacks *stacks);
 
-/* Sends the batch off, and gives the nodes of the one that was sent before it, by index. They last
- * until the next stack is added. It fails only if the task is cancelled. */
+/* Sends the batch off, and gives the nodes of the one that was sent PERF_BATCHES_OUT before it, by
+ * index. They last until the next stack is added. It fails only if the task is cancelled. */
 bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, struct error *error);
 
 void perf_stacks_release(struct perf_stacks *stacks);

@@ -69,41 +69,41 @@ void time_queue_add(struct time_queue *queue, uint64_t time, struct span record)
     queue->held_bytes += record.length;
 }
 
-/* Moves the heap's first run down to where it belongs. */
-static void sink(struct time_queue *queue) {
+/* Puts a run where it belongs, in place of the heap's first. */
+static void sink(struct time_queue *queue, struct time_run run) {
     struct time_run *heap = queue->heap.items;
-    for (size_t at = 0, child = 1; child < queue->heap.count; at = child, child = 2 * at + 1) {
+    size_t at = 0;
+    for (size_t child = 1; child < queue->heap.count; at = child, child = 2 * at + 1) {
         child += child + 1 < queue->heap.count && is_before(&heap[child + 1], &heap[child]);
-        if (!is_before(&heap[child], &heap[at]))
+        if (!is_before(&heap[child], &run))
             break;
-        const struct time_run run = heap[at];
         heap[at] = heap[child];
-        heap[child] = run;
     }
+    heap[at] = run;
 }
 
 bool time_queue_take(struct time_queue *queue, uint64_t latest, struct span *record) {
     close_run(queue);
-    struct time_run *run = queue->heap.items;
-    if (!queue->heap.count || run->time > latest)
+    if (!queue->heap.count || queue->heap.items[0].time > latest)
         return false;
-    const char *bytes = run->block->bytes + run->next;
-    const uint64_t length = entry_at(run->block, run->next).length;
+    struct time_run run = queue->heap.items[0];
+    const char *bytes = run.block->bytes + run.next;
+    const uint64_t length = entry_at(run.block, run.next).length;
     *record = (struct span){bytes + sizeof(struct entry), length};
     /* Records have left the nearest caches by the time they are taken. */
     for (size_t line = 0; line < MIN(length + sizeof(struct entry), FETCH_AHEAD);
          line += LINE_BYTES)
         __builtin_prefetch(bytes + FETCH_AHEAD + line);
-    run->next += (uint32_t)(sizeof(struct entry) + length);
-    queue->latest_taken = MAX(queue->latest_taken, run->time);
+    run.next += (uint32_t)(sizeof(struct entry) + length);
+    queue->latest_taken = MAX(queue->latest_taken, run.time);
     queue->held_bytes -= length;
-    if (run->next < run->end) {
-        run->time = entry_at(run->block, run->next).time;
+    if (run.next < run.end) {
+        run.time = entry_at(run.block, run.next).time;
     } else {
-        let_go(queue, run->block);
-        *run = queue->heap.items[--queue->heap.count];
+        let_go(queue, run.block);
+        run = queue->heap.items[--queue->heap.count];
     }
-    sink(queue);
+    sink(queue, run);
     return true;
 }
 

@@ -6,12 +6,25 @@
 struct raw_label {
     int64_t fields[LABEL_FIELD_END];
     bool is_written[LABEL_FIELD_END];
+    bool is_lifted;
 };
 
-static bool take_label(struct span *raw_set, struct raw_label *label) {
+struct raw_set {
+    struct span rest;
+    const char *lifted; /* no field's value starts here if no number was lifted */
+};
+
+static struct raw_set open_set(struct span bytes) {
+    struct pprof_set_head head;
+    memcpy(&head, bytes.data, sizeof head);
+    return (struct raw_set){span_from(bytes, sizeof head),
+                            bytes.data + sizeof head + head.lifted_at};
+}
+
+static bool take_label(struct raw_set *set, struct raw_label *label) {
     struct wire_field field;
     *label = (struct raw_label){0};
-    if (wire_take_field(raw_set, &field) != WIRE_OK)
+    if (wire_take_field(&set->rest, &field) != WIRE_OK)
         return false;
     for (struct span rest = field.bytes; rest.length;) {
         if (wire_take_field(&rest, &field) != WIRE_OK)
@@ -22,13 +35,15 @@ static bool take_label(struct span *raw_set, struct raw_label *label) {
             return false;
         label->fields[field.number] = (int64_t)field.value;
         label->is_written[field.number] = true;
+        label->is_lifted |= field.bytes.data == set->lifted;
     }
     return true;
 }
 
 bool pprof_check_labels(struct pprof_message *message, struct span raw_set) {
-    for (struct raw_label label; raw_set.length;) {
-        if (!take_label(&raw_set, &label))
+    struct raw_set set = open_set(raw_set);
+    for (struct raw_label label; set.rest.length;) {
+        if (!take_label(&set, &label))
             return false;
         pprof_string_index(message, label.fields[LABEL_KEY]);
         pprof_string_index(message, label.fields[LABEL_TEXT]);
@@ -55,7 +70,7 @@ static bool *find_numeric_keys(const struct pprof_message *message) {
     bool *is_numeric = allocate_zeroed(intern_count(&builder_profile(message->builder)->strings),
                                        sizeof *is_numeric);
     for (uint32_t i = 0; i < intern_count(&message->raw_labels); i++) {
-        struct span rest = intern_span(&message->raw_labels, i);
+        struct raw_set rest = open_set(intern_span(&message->raw_labels, i));
         for (struct raw_label raw; take_label(&rest, &raw);) {
             const struct label label = translate(message, &raw);
             is_numeric[label.key] |= label.is_number != 0;
@@ -79,40 +94,69 @@ static int64_t time_in(const struct profile *profile, const struct label *label)
                : NO_TIME;
 }
 
-typedef VECTOR(struct label) label_vector;
+/* What a raw set came to with the number that it last had. */
+struct resolved_set {
+    struct sample_tags tags;
+    int64_t number;
+    int64_t time_scale; /* if not 0, the number gives only the time, in so many nanoseconds */
+    bool is_known;
+};
 
-static struct sample_tags resolve_set(const struct pprof_message *message, struct span raw_set,
-                                      const bool *is_numeric, label_vector *labels) {
-    struct builder *builder = message->builder;
-    int64_t sample_time_ns = NO_TIME;
-    labels->count = 0;
-    for (struct raw_label raw; take_label(&raw_set, &raw);) {
-        struct label label = translate(message, &raw);
+struct resolving {
+    const struct pprof_message *message;
+    bool *is_numeric;
+    struct resolved_set *sets;
+    VECTOR(struct label) labels;
+};
+
+static struct resolved_set resolve_set(struct resolving *resolving, uint32_t id, int64_t number) {
+    struct builder *builder = resolving->message->builder;
+    struct raw_set set = open_set(intern_span(&resolving->message->raw_labels, id));
+    struct resolved_set resolved = {.tags.time_ns = NO_TIME, .number = number, .is_known = true};
+    resolving->labels.count = 0;
+    for (struct raw_label raw; take_label(&set, &raw);) {
+        if (raw.is_lifted)
+            raw.fields[LABEL_NUMBER] = number;
+        struct label label = translate(resolving->message, &raw);
         /* The number 0 and the empty string look alike in the file; the key's other values tell. */
         if (!label.is_number && !raw.fields[LABEL_TEXT]) {
-            if (!is_numeric[label.key])
+            if (!resolving->is_numeric[label.key])
                 continue;
             label.is_number = 1;
         }
         const int64_t time_ns = time_in(builder_profile(builder), &label);
-        if (time_ns != NO_TIME)
-            sample_time_ns = time_ns;
-        if (time_ns == NO_TIME || !span_is(builder_string(builder, label.key), PPROF_TIME_LABEL))
-            VECTOR_PUSH(*labels, label);
+        const bool is_only_time =
+            time_ns != NO_TIME && span_is(builder_string(builder, label.key), PPROF_TIME_LABEL);
+        if (time_ns != NO_TIME) {
+            resolved.tags.time_ns = time_ns;
+            resolved.time_scale = raw.is_lifted && is_only_time ? time_ns / number : 0;
+        }
+        if (!is_only_time)
+            VECTOR_PUSH(resolving->labels, label);
     }
-    return (struct sample_tags){builder_add_labels(builder, labels->items, labels->count),
-                                sample_time_ns};
+    resolved.tags.labels =
+        builder_add_labels(builder, resolving->labels.items, resolving->labels.count);
+    return resolved;
+}
+
+static struct sample_tags resolve_sample(void *context, struct sample_tags raw) {
+    struct resolving *resolving = context;
+    struct resolved_set *set = &resolving->sets[raw.labels];
+    int64_t time_ns = 0;
+    if (set->time_scale && !__builtin_mul_overflow(raw.time_ns, set->time_scale, &time_ns))
+        return (struct sample_tags){set->tags.labels, time_ns};
+    if (!set->is_known || set->number != raw.time_ns)
+        *set = resolve_set(resolving, raw.labels, raw.time_ns);
+    return set->tags;
 }
 
 void pprof_resolve_labels(struct pprof_message *message) {
-    const uint32_t count = intern_count(&message->raw_labels);
-    bool *is_numeric = find_numeric_keys(message);
-    struct sample_tags *tags = allocate(count, sizeof *tags);
-    label_vector labels = {0};
-    for (uint32_t i = 0; i < count; i++)
-        tags[i] = resolve_set(message, intern_span(&message->raw_labels, i), is_numeric, &labels);
-    builder_replace_labels(message->builder, tags, count);
-    VECTOR_RELEASE(labels);
-    free(tags);
-    free(is_numeric);
+    struct resolving resolving = {
+        .message = message,
+        .is_numeric = find_numeric_keys(message),
+        .sets = allocate_zeroed(intern_count(&message->raw_labels), sizeof *resolving.sets)};
+    builder_retag_samples(message->builder, resolve_sample, &resolving);
+    VECTOR_RELEASE(resolving.labels);
+    free(resolving.sets);
+    free(resolving.is_numeric);
 }

@@ -1,32 +1,12 @@
 /* One pprof Profile message as it is read. Its fields come in any order, so references stay as the
  * file has them until pprof_resolve. Meanwhile the builder holds keys:
- * a node's frame is a location key, and a sample's labels index `raw_labels`. */
+ * a node's frame is a location key, a sample's labels index `raw_labels`, and its time is the
+ * number that was lifted out of them. */
 #pragma once
 
-#include "base/path_table.h"
-#include "formats/common/wire.h"
+#include "formats/pprof/fields.h"
+#include "formats/pprof/sample_piece.h"
 #include "formats/reader.h"
-
-enum pprof_field {
-    PPROF_SAMPLE_TYPE = 1,
-    PPROF_SAMPLE,
-    PPROF_MAPPING,
-    PPROF_LOCATION,
-    PPROF_FUNCTION,
-    PPROF_STRING,
-    PPROF_DROP_FRAMES,
-    PPROF_KEEP_FRAMES,
-    PPROF_TIME,
-    PPROF_DURATION,
-    PPROF_PERIOD_TYPE,
-    PPROF_PERIOD,
-    PPROF_COMMENT,
-    PPROF_DEFAULT_TYPE,
-    PPROF_DOC_URL,
-    PPROF_FIELD_END,
-};
-
-enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_UNIT, LABEL_FIELD_END };
 
 /* The label in which a saved profile keeps each sample's time. */
 #define PPROF_TIME_LABEL "timestamp"
@@ -63,19 +43,6 @@ struct pprof_location {
     size_t first_line, line_count;
 };
 
-enum { PPROF_BATCH = 128 };
-
-/* Samples wait here so that their stacks can be looked up together. */
-struct pprof_batch {
-    size_t count;
-    struct buffer paths;  /* each sample's location ids with their bytes reversed: root first */
-    struct buffer labels; /* each sample's raw label set */
-    size_t path_ends[PPROF_BATCH], label_ends[PPROF_BATCH];
-    uint64_t offsets[PPROF_BATCH];
-    VECTOR(int64_t) values;
-    struct buffer joined_ids, joined_labels;
-};
-
 struct pprof_message {
     struct reader *reader;
     struct builder *builder;
@@ -94,35 +61,42 @@ struct pprof_message {
 
     bool has_samples;
     uint64_t first_sample_offset;
+    size_t longest_path; /* no stack has more locations */
     bool has_bad_location_id;
-    struct pprof_batch batch;
+    VECTOR(struct pprof_sample) waiting;
+    size_t round_samples; /* so many may wait */
+    VECTOR(struct pprof_piece *) pieces;
     struct path_table paths;
     struct intern_table raw_labels;
-    struct path_table raw_label_ids; /* finds them faster than interning */
+    struct key_table raw_label_ids; /* finds them faster than interning */
     struct intern_table large_location_ids;
 };
 
 /* Notes a reference to the string table, to be checked once the table is whole. */
 static inline uint32_t pprof_string_index(struct pprof_message *message, int64_t index) {
-    if ((uint64_t)index > message->largest_string_index) {
+    /* Samples are looked at late, and the first place is wanted however late. */
+    if ((uint64_t)index > message->largest_string_index ||
+        ((uint64_t)index == message->largest_string_index &&
+         message->offset < message->largest_string_offset)) {
         message->largest_string_index = (uint64_t)index;
         message->largest_string_offset = message->offset;
     }
     return (uint32_t)index;
 }
 
-/* tables.c: every field but a sample. */
+/* tables.c */
 bool pprof_field_has_right_type(const struct wire_field *field);
 bool pprof_take_table_field(struct pprof_message *message, const struct wire_field *field);
 
-/* samples.c */
+/* samples.c: a sample's bytes must last until the next flush. */
 bool pprof_take_sample(struct pprof_message *message, struct span bytes);
 bool pprof_flush_samples(struct pprof_message *message);
-/* A dense stand-in for a location id. Small ids stand for themselves. */
-enum { PPROF_SMALL_IDS = 1 << 22 };
+/* Frees what only taking samples needs. */
+void pprof_forget_samples(struct pprof_message *message);
+/* A dense stand-in for a location id: even for a small one, which needs no table, else odd. */
 uint32_t pprof_location_key(struct pprof_message *message, uint64_t id);
 
-/* labels.c: a raw label set is the label fields of one sample, as they stand in the file. */
+/* labels.c */
 bool pprof_check_labels(struct pprof_message *message, struct span raw_set);
 void pprof_resolve_labels(struct pprof_message *message);
 

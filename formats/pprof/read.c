@@ -42,17 +42,13 @@ static void message_release(struct pprof_message *message) {
     VECTOR_RELEASE(message->locations);
     VECTOR_RELEASE(message->lines);
     VECTOR_RELEASE(message->comments);
-    VECTOR_RELEASE(message->batch.values);
-    buffer_release(&message->batch.paths);
-    buffer_release(&message->batch.labels);
-    buffer_release(&message->batch.joined_ids);
-    buffer_release(&message->batch.joined_labels);
     intern_release(&message->raw_labels);
     intern_release(&message->large_location_ids);
 }
 
 /* Reads until the next field is whole, without consuming it, and gives its size. */
-static bool peek_field(struct reader *reader, struct wire_field *field, size_t *size) {
+static bool peek_field(struct pprof_message *message, struct wire_field *field, size_t *size) {
+    struct reader *reader = message->reader;
     struct input *input = reader->input;
     for (;;) {
         struct span rest = input->unread;
@@ -67,6 +63,8 @@ static bool peek_field(struct reader *reader, struct wire_field *field, size_t *
             return error_set(reader->error,
                              "a field claims %" PRIu64 " bytes, past the limit of %d MiB",
                              field->value, LIMIT_RECORD_BYTES >> 20);
+        if (!pprof_flush_samples(message))
+            return false;
         if (!input_more(input))
             return error_set(reader->error, "it ends inside a field: the file is cut short");
     }
@@ -79,12 +77,11 @@ struct opening {
     size_t length;
 };
 
-/* Protobuf has no mark between messages. Another has begun if this one lacks nothing, and a field
- * comes that only a beginning explains. */
-static bool begins_another(const struct pprof_message *message, const struct opening *opening,
-                           const struct wire_field *field) {
-    if (message->largest_string_index >= message->strings.count || !message->types.count ||
-        (message->has_samples && !message->locations.count))
+/* Protobuf has no mark between messages. Another has begun if a field comes that only a beginning
+ * explains, and this one lacks nothing. */
+static bool is_beginning(const struct pprof_message *message, const struct opening *opening,
+                         const struct wire_field *field) {
+    if (!message->types.count || (message->has_samples && !message->locations.count))
         return false;
     if (field->number == PPROF_TIME)
         return builder_metadata(message->builder)->start_ns != 0;
@@ -100,33 +97,39 @@ static bool begins_another(const struct pprof_message *message, const struct ope
 static bool read_fields(struct pprof_message *message) {
     struct input *input = message->reader->input;
     struct opening opening = {0};
-    while (input->unread.length || input_more(input)) {
+    for (;;) {
+        message->offset = input->offset;
+        if (!input->unread.length && !pprof_flush_samples(message))
+            return false;
+        if (!input->unread.length && !input_more(input))
+            return true;
         struct wire_field field;
         size_t size = 0;
-        message->offset = input->offset;
-        if (!peek_field(message->reader, &field, &size))
+        if (!peek_field(message, &field, &size))
             return false;
         if (!opening.number) {
             opening = (struct opening){.number = field.number,
                                        .length = MIN(field.bytes.length, OPENING_BYTES)};
             memcpy(opening.bytes, field.bytes.data, opening.length);
-        } else if (begins_another(message, &opening, &field)) {
-            break;
+        } else if (is_beginning(message, &opening, &field)) {
+            if (!pprof_flush_samples(message))
+                return false;
+            if (message->largest_string_index < message->strings.count)
+                return true;
         }
         if (!(field.number == PPROF_SAMPLE ? pprof_take_sample(message, field.bytes)
                                            : pprof_take_table_field(message, &field)))
             return false;
         input_consume(input, size);
     }
-    message->offset = input->offset;
-    return pprof_flush_samples(message);
 }
 
 static bool read_message(struct reader *reader, struct builder *builder) {
     struct pprof_message message = {.reader = reader, .builder = builder};
     bool ok = read_fields(&message);
-    path_table_release(&message.paths);
-    path_table_release(&message.raw_label_ids);
+    /* A sample that still waits may have an earlier fault. */
+    ok = pprof_flush_samples(&message) && ok;
+    pprof_forget_samples(&message);
     ok = ok && pprof_resolve(&message);
     message_release(&message);
     return ok || error_wrap(reader->error, "byte %" PRIu64 " of the pprof data", message.offset);
@@ -172,4 +175,5 @@ const struct format format_pprof = {
     .summary = "pprof protobuf, from any producer",
     .sniff = sniff_pprof,
     .read = read_pprof,
+    .is_binary = true,
 };

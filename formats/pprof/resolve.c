@@ -9,7 +9,8 @@
 /* Finds the entries of one table by the file's ids. */
 struct id_index {
     const char *entry_name;
-    struct intern_table ids;
+    size_t in_order; /* so many at its start are numbered 1, 2, 3..., as nearly all tables are */
+    struct intern_table ids; /* of the others */
     id_vector positions;
     size_t unnumbered, repeated, dangling;
 };
@@ -18,7 +19,9 @@ struct id_index {
 static uint64_t index_add(struct id_index *index, uint64_t id, size_t position) {
     index->unnumbered += !id;
     id = id ? id : position + 1;
-    if (intern(&index->ids, &id, sizeof id) < index->positions.count) {
+    if (position == index->in_order && id == position + 1)
+        return ++index->in_order;
+    if (id <= index->in_order || intern(&index->ids, &id, sizeof id) < index->positions.count) {
         index->repeated++;
         return 0;
     }
@@ -27,6 +30,8 @@ static uint64_t index_add(struct id_index *index, uint64_t id, size_t position) 
 }
 
 static uint32_t index_find(struct id_index *index, uint64_t id) {
+    if (id - 1 < index->in_order)
+        return (uint32_t)id - 1;
     const uint32_t found = intern_find(&index->ids, &id, sizeof id);
     index->dangling += found == INTERN_NONE;
     return found < index->positions.count ? index->positions.items[found] : INTERN_NONE;
@@ -56,24 +61,26 @@ struct resolver {
     struct pprof_message *message;
     struct id_index mappings, functions, locations;
     id_vector mapping_ids; /* the profile's, by position */
+    id_vector is_kernel;   /* by those */
+    uint32_t truncated_name;
     id_vector frames;
-    VECTOR(struct frame_run) runs;    /* the first is for a location that is missing */
-    id_vector small_runs, large_runs; /* by location key */
+    VECTOR(struct frame_run) runs; /* the first is for a location that is missing */
+    id_vector runs_by_key;
 };
 
-static enum frame_kind kind_of(const struct profile *profile, const struct frame *frame) {
-    const struct span path =
-        profile_string(profile, profile_mapping(profile, frame->mapping)->path);
-    if (span_is(profile_string(profile, frame->name), "[truncated]"))
-        return FRAME_TRUNCATED;
-    return span_starts_with(path, "[kernel") || span_starts_with(span_basename(path), "vmlinux")
-               ? FRAME_KERNEL
-               : FRAME_PLAIN;
+static bool is_kernel(const struct profile *profile, uint32_t mapping) {
+    const struct span path = profile_string(profile, profile_mapping(profile, mapping)->path);
+    return span_starts_with(path, "[kernel") || span_starts_with(span_basename(path), "vmlinux");
 }
 
+/* Locations with addresses are all but always distinct, and a twin does no harm. */
 static void add_frame(struct resolver *resolver, struct frame frame) {
-    frame.kind = (uint16_t)kind_of(builder_profile(resolver->message->builder), &frame);
-    VECTOR_PUSH(resolver->frames, builder_add_frame(resolver->message->builder, frame));
+    struct builder *builder = resolver->message->builder;
+    frame.kind = frame.name == resolver->truncated_name                 ? FRAME_TRUNCATED
+                 : *id_vector_slot(&resolver->is_kernel, frame.mapping) ? FRAME_KERNEL
+                                                                        : FRAME_PLAIN;
+    VECTOR_PUSH(resolver->frames, frame.address ? builder_append_frame(builder, frame)
+                                                : builder_add_frame(builder, frame));
 }
 
 static void add_location_frames(struct resolver *resolver, const struct pprof_location *location) {
@@ -115,6 +122,9 @@ static void index_tables(struct resolver *resolver) {
         mapping.build_id = message->strings.items[mapping.build_id];
         index_add(&resolver->mappings, message->mappings.items[i].id, i);
         VECTOR_PUSH(resolver->mapping_ids, builder_add_mapping(message->builder, mapping));
+        const uint32_t id = VECTOR_LAST(resolver->mapping_ids);
+        *id_vector_slot(&resolver->is_kernel, id) =
+            is_kernel(builder_profile(message->builder), id);
     }
     for (size_t i = 0; i < message->functions.count; i++)
         index_add(&resolver->functions, message->functions.items[i].id, i);
@@ -123,41 +133,70 @@ static void index_tables(struct resolver *resolver) {
         const uint64_t id = index_add(&resolver->locations, message->locations.items[i].id, i);
         if (!id)
             continue;
-        const uint32_t key = pprof_location_key(message, id);
-        *(key < PPROF_SMALL_IDS ? id_vector_slot(&resolver->small_runs, key)
-                                : id_vector_slot(&resolver->large_runs, key - PPROF_SMALL_IDS)) =
+        *id_vector_slot(&resolver->runs_by_key, pprof_location_key(message, id)) =
             (uint32_t)resolver->runs.count;
         add_location_frames(resolver, &message->locations.items[i]);
     }
 }
 
+static uint32_t run_of(const struct resolver *resolver, uint32_t key) {
+    return key < resolver->runs_by_key.count ? resolver->runs_by_key.items[key] : 0;
+}
+
 static struct frame_list frames_of_location(void *context, uint32_t key) {
     struct resolver *resolver = context;
-    const id_vector *runs = key < PPROF_SMALL_IDS ? &resolver->small_runs : &resolver->large_runs;
-    const uint32_t at = key < PPROF_SMALL_IDS ? key : key - PPROF_SMALL_IDS;
-    const uint32_t run = at < runs->count ? runs->items[at] : 0;
+    const uint32_t run = run_of(resolver, key);
     resolver->locations.dangling += !run;
     return (struct frame_list){resolver->frames.items + resolver->runs.items[run].first,
                                resolver->runs.items[run].count};
 }
 
-static void resolve_stacks(struct pprof_message *message) {
+/* The samples' own check could count only their locations. */
+static bool check_inlined_depth(struct resolver *resolver) {
+    const struct pprof_message *message = resolver->message;
+    const struct profile *profile = builder_profile(message->builder);
+    size_t longest_run = 0;
+    for (size_t i = 0; i < resolver->runs.count; i++)
+        longest_run = MAX(longest_run, resolver->runs.items[i].count);
+    if (longest_run * message->longest_path <= LIMIT_STACK_DEPTH)
+        return true;
+    uint32_t *depths = allocate_zeroed(profile->nodes.count, sizeof *depths);
+    bool ok = true;
+    for (size_t i = 1; ok && i < profile->nodes.count; i++) {
+        const struct node node = profile->nodes.items[i];
+        depths[i] = depths[node.parent] + resolver->runs.items[run_of(resolver, node.frame)].count;
+        ok = reader_check_depth(message->reader, depths[i]);
+    }
+    free(depths);
+    return ok;
+}
+
+static bool resolve_stacks(struct pprof_message *message) {
+    const struct span truncated = SPAN("[truncated]");
     struct resolver resolver = {.message = message,
+                                .truncated_name =
+                                    intern_find(&builder_profile(message->builder)->strings,
+                                                truncated.data, truncated.length),
                                 .mappings.entry_name = "mapping",
                                 .functions.entry_name = "function",
                                 .locations.entry_name = "location"};
     index_tables(&resolver);
-    builder_expand_frames(message->builder, frames_of_location, &resolver);
+    VECTOR_RELEASE(message->locations);
+    VECTOR_RELEASE(message->lines);
+    const bool ok = check_inlined_depth(&resolver);
+    if (ok)
+        builder_expand_frames(message->builder, frames_of_location, &resolver);
     builder_metadata(message->builder)->is_damaged |=
         resolver.locations.dangling || resolver.functions.dangling;
     index_finish(&resolver.mappings, message->builder);
     index_finish(&resolver.functions, message->builder);
     index_finish(&resolver.locations, message->builder);
     VECTOR_RELEASE(resolver.mapping_ids);
+    VECTOR_RELEASE(resolver.is_kernel);
     VECTOR_RELEASE(resolver.frames);
     VECTOR_RELEASE(resolver.runs);
-    VECTOR_RELEASE(resolver.small_runs);
-    VECTOR_RELEASE(resolver.large_runs);
+    VECTOR_RELEASE(resolver.runs_by_key);
+    return ok;
 }
 
 /* pprof has only integers, so decimal weights are saved in a unit such as "seconds/1000". */
@@ -254,7 +293,8 @@ bool pprof_resolve(struct pprof_message *message) {
     struct builder *builder = message->builder;
     const uint32_t *strings = message->strings.items;
     resolve_types(message);
-    resolve_stacks(message);
+    if (!resolve_stacks(message))
+        return false;
     pprof_resolve_labels(message);
     builder_metadata(builder)->period_type = strings[message->period_type.type];
     builder_metadata(builder)->period_unit = strings[message->period_type.unit];

@@ -1,14 +1,16 @@
-/* Samples, decoded in place. Their location ids are not even decoded unless the stack is new. */
+/* Samples wait in the input's window, are decoded in pieces, and are then added in order. */
 #include "formats/pprof/message.h"
 
-#include <inttypes.h>
+#include "base/pool.h"
 
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
+/* Each round plans with what the rounds before have filed, so the first are short. */
+enum { FIRST_ROUND_SAMPLES = 128, ROUND_SAMPLES_A_THREAD = 8 * PPROF_PIECE_SAMPLES };
+
+enum { SMALL_IDS = 1 << 20 };
 
 uint32_t pprof_location_key(struct pprof_message *message, uint64_t id) {
-    return id < PPROF_SMALL_IDS
-               ? (uint32_t)id
-               : PPROF_SMALL_IDS + intern(&message->large_location_ids, &id, sizeof id);
+    return id < SMALL_IDS ? 2 * (uint32_t)id
+                          : 2 * intern(&message->large_location_ids, &id, sizeof id) + 1;
 }
 
 /* Reversed, a varint starts with its one byte that has the top bit clear. */
@@ -19,168 +21,134 @@ static size_t last_location(struct span path) {
     return start;
 }
 
-static uint32_t append_location(void *context, uint32_t parent, struct span step) {
-    struct pprof_message *message = context;
+static uint64_t location_id(struct span step) {
     uint64_t id = 0;
     for (size_t i = 0; i < step.length; i++)
         id = id << 7 | (step.data[i] & 0x7f);
-    message->has_bad_location_id |= step.length > WIRE_LONGEST_VARINT;
-    return builder_append_node(message->builder, parent, pprof_location_key(message, id));
+    return id;
 }
 
-static void split_at(const struct buffer *bytes, const size_t *ends, size_t count,
-                     struct span *parts) {
-    for (size_t i = 0; i < count; i++)
-        parts[i] = span_from(span_head(buffer_span(bytes), ends[i]), i ? ends[i - 1] : 0);
-}
-
-static bool add_sample(struct pprof_message *message, size_t index, uint32_t node,
-                       struct span labels) {
-    uint32_t *set = path_table_text(&message->raw_label_ids, labels);
-    if (*set == PATH_TABLE_NEW) {
-        if (!pprof_check_labels(message, labels))
-            return error_set(message->reader->error, "a Label message is corrupt");
-        *set = intern(&message->raw_labels, labels.data, labels.length);
+static void find_small_ids(const void *context, const struct span *steps, size_t count,
+                           uint32_t *keys) {
+    (void)context;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t id = location_id(steps[i]);
+        keys[i] = id < SMALL_IDS && steps[i].length <= WIRE_LONGEST_VARINT ? 2 * (uint32_t)id
+                                                                           : PATH_STEP_UNKNOWN;
     }
-    return builder_add_sample(message->builder, node, *set, NO_TIME,
-                              message->batch.values.items +
-                                  index * builder_profile(message->builder)->types.count,
-                              message->reader->error);
+}
+
+static uint32_t learn_location(void *context, struct span step) {
+    struct pprof_message *message = context;
+    message->has_bad_location_id |= step.length > WIRE_LONGEST_VARINT;
+    return pprof_location_key(message, location_id(step));
+}
+
+static uint32_t append_location(void *context, uint32_t parent, uint32_t key) {
+    const struct pprof_message *message = context;
+    return builder_append_node(message->builder, parent, key);
+}
+
+static bool begins_location(struct span rest) {
+    return !(rest.data[0] & 0x80);
+}
+
+static const struct path_syntax reversed_varints = {last_location, find_small_ids, learn_location,
+                                                    append_location, begins_location};
+
+static bool claim_labels(struct pprof_message *message, struct span raw_set, uint32_t *id) {
+    uint32_t *known = key_table_text(&message->raw_label_ids, raw_set);
+    if (*known == KEY_TABLE_NEW) {
+        if (!pprof_check_labels(message, raw_set))
+            return error_set(message->reader->error, "a Label message is corrupt");
+        *known = intern_append(&message->raw_labels, raw_set.data, raw_set.length);
+    }
+    *id = *known;
+    return true;
+}
+
+static bool add_sample(struct pprof_message *message, struct pprof_piece *piece, size_t index,
+                       size_t value_count) {
+    struct error *error = message->reader->error;
+    if (index == piece->count)
+        return error_set(error, "%s", piece->fault.text);
+    const uint32_t node =
+        path_table_follow(&message->paths, &reversed_varints, message, &piece->plan);
+    if (message->has_bad_location_id)
+        return error_set(error, "a sample has a location id longer than a varint can be");
+    uint32_t set = piece->set_ids[index];
+    return (set != KEY_TABLE_NEW || claim_labels(message, piece->raw_sets[index], &set)) &&
+           builder_add_sample(message->builder, node, set, piece->lifted[index],
+                              piece->values.items + index * value_count, error);
+}
+
+static void decode_piece(void *context, size_t index) {
+    const struct pprof_message *message = context;
+    const size_t first = index * PPROF_PIECE_SAMPLES;
+    pprof_piece_decode(
+        message->pieces.items[index], message->waiting.items + first,
+        MIN(message->waiting.count - first, PPROF_PIECE_SAMPLES),
+        &(struct pprof_sample_tables){&message->paths, &reversed_varints, &message->raw_label_ids,
+                                      builder_profile(message->builder)->types.count});
 }
 
 bool pprof_flush_samples(struct pprof_message *message) {
-    static const struct path_syntax reversed_varints = {.last_step = last_location,
-                                                        .extend = append_location};
-    struct pprof_batch *batch = &message->batch;
-    struct error *error = message->reader->error;
-    struct span paths[PPROF_BATCH] = {0};
-    struct span labels[PPROF_BATCH] = {0};
-    uint32_t nodes[PPROF_BATCH];
-    split_at(&batch->paths, batch->path_ends, batch->count, paths);
-    split_at(&batch->labels, batch->label_ends, batch->count, labels);
-    path_table_resolve(&message->paths, &reversed_varints, message, paths, batch->count, nodes);
-    if (message->has_bad_location_id) {
-        message->offset = batch->offsets[0];
-        return error_set(
-            error, "this sample or one soon after has a location id longer than a varint can be");
-    }
-    path_table_foresee_texts(&message->raw_label_ids, labels, batch->count);
+    const size_t count = message->waiting.count;
+    const size_t piece_count = (count + PPROF_PIECE_SAMPLES - 1) / PPROF_PIECE_SAMPLES;
+    if (!count)
+        return true;
+    while (message->pieces.count < piece_count)
+        VECTOR_PUSH(message->pieces, allocate_zeroed(1, sizeof(struct pprof_piece)));
+    pool_for_each(piece_count, decode_piece, message);
+    input_fill_ahead(message->reader->input);
+    const size_t value_count = builder_profile(message->builder)->types.count;
     const uint64_t offset = message->offset;
-    for (size_t i = 0; i < batch->count; i++) {
-        message->offset = batch->offsets[i];
-        if (!add_sample(message, i, nodes[i], labels[i]))
+    message->waiting.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        message->offset = message->waiting.items[i].offset;
+        if (!add_sample(message, message->pieces.items[i / PPROF_PIECE_SAMPLES],
+                        i % PPROF_PIECE_SAMPLES, value_count))
             return false;
     }
     message->offset = offset;
-    batch->count = batch->values.count = 0;
-    buffer_clear(&batch->paths);
-    buffer_clear(&batch->labels);
-    return true;
-}
-
-static void add_reversed(struct buffer *out, struct span bytes) {
-    char *to = buffer_reserve(out, bytes.length);
-    size_t left = bytes.length;
-    for (uint64_t word = 0; left >= sizeof word; left -= sizeof word, to += sizeof word) {
-        memcpy(&word, bytes.data + left - sizeof word, sizeof word);
-        word = __builtin_bswap64(word);
-        memcpy(to, &word, sizeof word);
-    }
-    while (left)
-        *to++ = bytes.data[--left];
-    buffer_set_length(out, out->length + bytes.length);
-}
-
-/* Adds `more` to `*joined`, copying only if the two do not lie side by side. */
-static void join(struct span *joined, struct span more, struct buffer *storage) {
-    if (!joined->length) {
-        *joined = more;
-    } else if (joined->data + joined->length == more.data) {
-        joined->length += more.length;
-    } else {
-        if (joined->data != storage->data) {
-            buffer_clear(storage);
-            buffer_add(storage, *joined);
-        }
-        buffer_add(storage, more);
-        *joined = buffer_span(storage);
-    }
-}
-
-static bool take_values(struct pprof_batch *batch, struct span varints) {
-    for (uint64_t value = 0; varints.length;) {
-        if (wire_take_varint(&varints, &value) != WIRE_OK)
-            return false;
-        VECTOR_PUSH(batch->values, (int64_t)value);
-    }
-    return true;
-}
-
-static bool split_sample(struct pprof_batch *batch, struct span bytes, struct span *ids,
-                         struct span *labels) {
-    while (bytes.length) {
-        const char *start = bytes.data;
-        struct wire_field field;
-        if (wire_take_field(&bytes, &field) != WIRE_OK)
-            return false;
-        if (field.number > SAMPLE_LABEL)
-            continue;
-        if (field.type != WIRE_BYTES && (field.type != WIRE_VARINT || field.number == SAMPLE_LABEL))
-            return false;
-        if (field.number == SAMPLE_LABEL) {
-            join(labels, (struct span){start, (size_t)(bytes.data - start)}, &batch->joined_labels);
-        } else if (field.number == SAMPLE_VALUES) {
-            if (!take_values(batch, field.bytes))
-                return false;
-        } else if (field.bytes.length) {
-            if (field.bytes.data[field.bytes.length - 1] & 0x80)
-                return false;
-            join(ids, field.bytes, &batch->joined_ids);
-        }
-    }
+    message->round_samples =
+        MIN(message->round_samples + count / 2, pool_threads() * ROUND_SAMPLES_A_THREAD);
     return true;
 }
 
 /* The sample types may come last, so the first sample sets how many values there are. */
-static bool check_value_count(struct pprof_message *message, size_t count) {
+static bool take_first_sample(struct pprof_message *message, struct span bytes) {
     struct builder *builder = message->builder;
-    if (!message->has_samples) {
-        if (!count || count > LIMIT_SAMPLE_TYPES)
-            return error_set(message->reader->error,
-                             "a sample has %zu values; it must have from 1 to the limit of %d",
-                             count, LIMIT_SAMPLE_TYPES);
-        message->has_samples = true;
-        message->first_sample_offset = message->offset;
-        while (builder_profile(builder)->types.count < count)
-            builder_add_type(builder, "", "");
-    }
-    return count == builder_profile(builder)->types.count ||
-           error_set(message->reader->error, "a sample has %zu values, where the first had %zu",
-                     count, builder_profile(builder)->types.count);
-}
-
-static size_t count_varints(struct span varints) {
     size_t count = 0;
-    for (size_t i = 0; i < varints.length; i++)
-        count += !(varints.data[i] & 0x80);
-    return count;
+    if (!pprof_count_values(bytes, &count, message->reader->error))
+        return false;
+    if (!count || count > LIMIT_SAMPLE_TYPES)
+        return error_set(message->reader->error,
+                         "a sample has %zu values; it must have from 1 to the limit of %d", count,
+                         LIMIT_SAMPLE_TYPES);
+    message->has_samples = true;
+    message->first_sample_offset = message->offset;
+    message->round_samples = FIRST_ROUND_SAMPLES;
+    while (builder_profile(builder)->types.count < count)
+        builder_add_type(builder, "", "");
+    return true;
 }
 
 bool pprof_take_sample(struct pprof_message *message, struct span bytes) {
-    struct pprof_batch *batch = &message->batch;
-    struct span ids = SPAN("");
-    struct span labels = SPAN("");
-    const size_t earlier_values = batch->values.count;
-    if (!split_sample(batch, bytes, &ids, &labels))
-        return error_set(message->reader->error, "a Sample message is corrupt");
-    if (!check_value_count(message, batch->values.count - earlier_values))
+    if (!message->has_samples && !take_first_sample(message, bytes))
         return false;
-    if (ids.length > LIMIT_STACK_DEPTH && !reader_check_depth(message->reader, count_varints(ids)))
-        return false;
-    buffer_add(&batch->labels, labels);
-    batch->label_ends[batch->count] = batch->labels.length;
-    add_reversed(&batch->paths, ids);
-    batch->path_ends[batch->count] = batch->paths.length;
-    batch->offsets[batch->count++] = message->offset;
-    return batch->count < PPROF_BATCH || pprof_flush_samples(message);
+    message->longest_path = MAX(message->longest_path, bytes.length);
+    VECTOR_PUSH(message->waiting, (struct pprof_sample){bytes, message->offset});
+    return message->waiting.count < message->round_samples || pprof_flush_samples(message);
+}
+
+void pprof_forget_samples(struct pprof_message *message) {
+    for (size_t i = 0; i < message->pieces.count; i++) {
+        pprof_piece_release(message->pieces.items[i]);
+        free(message->pieces.items[i]);
+    }
+    VECTOR_RELEASE(message->pieces);
+    VECTOR_RELEASE(message->waiting);
+    path_table_release(&message->paths);
+    key_table_release(&message->raw_label_ids);
 }

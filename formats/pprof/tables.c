@@ -1,30 +1,8 @@
-/* The small messages, unpacked with protobuf-c, and the plain fields. */
+/* Every field but the samples. Locations and functions are decoded in place, as protobuf-c took a
+ * fifth of the time for a folder of small profiles; it unpacks the rare messages. */
 #include "formats/pprof/message.h"
 
 #include "pprof.pb-c.h"
-
-#include <stdalign.h>
-
-/* Serves protobuf-c's many small allocations from the stack. */
-struct scratch {
-    alignas(max_align_t) char bytes[2048];
-    size_t used;
-};
-
-static void *scratch_allocate(void *context, size_t size) {
-    struct scratch *scratch = context;
-    size = (size / alignof(max_align_t) + 1) * alignof(max_align_t);
-    if (size > sizeof scratch->bytes - scratch->used)
-        return allocate(size, 1);
-    scratch->used += size;
-    return scratch->bytes + scratch->used - size;
-}
-
-static void scratch_free(void *context, void *memory) {
-    const struct scratch *scratch = context;
-    if ((uintptr_t)memory - (uintptr_t)scratch->bytes >= sizeof scratch->bytes)
-        free(memory);
-}
 
 static struct pprof_value_type value_type_of(struct pprof_message *message,
                                              const Pprof__ValueType *type) {
@@ -48,24 +26,68 @@ static void keep_mapping(struct pprof_message *message, const void *unpacked) {
     VECTOR_PUSH(message->mappings, (struct pprof_mapping){from->id, mapping});
 }
 
-static void keep_location(struct pprof_message *message, const void *unpacked) {
-    const Pprof__Location *from = unpacked;
-    VECTOR_PUSH(message->locations,
-                (struct pprof_location){from->id, from->mapping_id, from->address,
-                                        message->lines.count, from->n_line});
-    for (size_t i = 0; i < from->n_line; i++)
-        VECTOR_PUSH(message->lines,
-                    (struct pprof_line){from->line[i]->function_id, (int32_t)from->line[i]->line,
-                                        (int32_t)from->line[i]->column});
+/* Takes fields off a message up to the next of the number `inner`, which holds a message. Those
+ * below `count` are numbers, and the last of each stands. False at a fault. */
+static bool take_numbers(struct span *rest, uint64_t *numbers, uint32_t count, uint32_t inner,
+                         struct span *inner_bytes) {
+    for (struct wire_field field; rest->length;) {
+        if (wire_take_field(rest, &field) != WIRE_OK)
+            return false;
+        if (field.number == inner) {
+            *inner_bytes = field.bytes;
+            return field.type == WIRE_BYTES;
+        }
+        if (field.number >= count)
+            continue;
+        if (field.type != WIRE_VARINT)
+            return false;
+        numbers[field.number] = field.value;
+    }
+    return true;
 }
 
-static void keep_function(struct pprof_message *message, const void *unpacked) {
-    const Pprof__Function *from = unpacked;
+static bool read_numbers(struct span message, uint64_t *numbers, uint32_t count) {
+    return take_numbers(&message, numbers, count, 0, &(struct span){0});
+}
+
+static bool take_line(struct pprof_message *message, struct span bytes) {
+    uint64_t line[LINE_FIELD_END] = {0};
+    if (!read_numbers(bytes, line, LINE_FIELD_END))
+        return false;
+    VECTOR_PUSH(message->lines, (struct pprof_line){line[LINE_FUNCTION], (int32_t)line[LINE_NUMBER],
+                                                    (int32_t)line[LINE_COLUMN]});
+    return true;
+}
+
+__attribute__((flatten)) static bool take_location(struct pprof_message *message,
+                                                   struct span bytes) {
+    const size_t first_line = message->lines.count;
+    uint64_t location[LOCATION_LINE] = {0};
+    while (bytes.length) {
+        struct span line = {0};
+        if (!take_numbers(&bytes, location, LOCATION_LINE, LOCATION_LINE, &line) ||
+            (line.data && !take_line(message, line)))
+            return error_set(message->reader->error, "a Location message is corrupt");
+    }
+    VECTOR_PUSH(message->locations,
+                (struct pprof_location){location[LOCATION_ID], location[LOCATION_MAPPING],
+                                        location[LOCATION_ADDRESS], first_line,
+                                        message->lines.count - first_line});
+    return true;
+}
+
+static bool take_function(struct pprof_message *message, struct span bytes) {
+    uint64_t function[FUNCTION_FIELD_END] = {0};
+    if (!read_numbers(bytes, function, FUNCTION_FIELD_END))
+        return error_set(message->reader->error, "a Function message is corrupt");
     VECTOR_PUSH(message->functions,
-                (struct pprof_function){from->id, pprof_string_index(message, from->name),
-                                        pprof_string_index(message, from->system_name),
-                                        pprof_string_index(message, from->filename),
-                                        (int32_t)from->start_line});
+                (struct pprof_function){
+                    function[FUNCTION_ID],
+                    pprof_string_index(message, (int64_t)function[FUNCTION_NAME]),
+                    pprof_string_index(message, (int64_t)function[FUNCTION_SYSTEM_NAME]),
+                    pprof_string_index(message, (int64_t)function[FUNCTION_FILE]),
+                    (int32_t)function[FUNCTION_START_LINE]});
+    return true;
 }
 
 static const struct small_message {
@@ -75,22 +97,17 @@ static const struct small_message {
     [PPROF_SAMPLE_TYPE] = {&pprof__value_type__descriptor, keep_sample_type},
     [PPROF_PERIOD_TYPE] = {&pprof__value_type__descriptor, keep_period_type},
     [PPROF_MAPPING] = {&pprof__mapping__descriptor, keep_mapping},
-    [PPROF_LOCATION] = {&pprof__location__descriptor, keep_location},
-    [PPROF_FUNCTION] = {&pprof__function__descriptor, keep_function},
 };
 
 static bool take_small_message(struct pprof_message *message, const struct small_message *kind,
                                struct span bytes) {
-    struct scratch scratch;
-    scratch.used = 0;
-    ProtobufCAllocator allocator = {scratch_allocate, scratch_free, &scratch};
-    ProtobufCMessage *unpacked = protobuf_c_message_unpack(
-        kind->descriptor, &allocator, bytes.length, (const uint8_t *)bytes.data);
+    ProtobufCMessage *unpacked = protobuf_c_message_unpack(kind->descriptor, NULL, bytes.length,
+                                                           (const uint8_t *)bytes.data);
     if (!unpacked)
         return error_set(message->reader->error, "a %s message is corrupt",
                          kind->descriptor->short_name);
     kind->keep(message, unpacked);
-    protobuf_c_message_free_unpacked(unpacked, &allocator);
+    protobuf_c_message_free_unpacked(unpacked, NULL);
     return true;
 }
 
@@ -119,6 +136,10 @@ bool pprof_take_table_field(struct pprof_message *message, const struct wire_fie
     if (field->number < PPROF_FIELD_END && small_messages[field->number].keep)
         return take_small_message(message, &small_messages[field->number], field->bytes);
     switch (field->number) {
+    case PPROF_LOCATION:
+        return take_location(message, field->bytes);
+    case PPROF_FUNCTION:
+        return take_function(message, field->bytes);
     case PPROF_STRING:
         if (!message->strings.count && field->bytes.length)
             return error_set(message->reader->error,

@@ -105,9 +105,10 @@ static bool shares_location(const struct profile *profile, uint32_t caller, uint
 static void find_locations(struct saving *saving, const struct walk *walk) {
     id_vector *frames = &saving->frames;
     frames->count = saving->location_ids.count = 0;
-    for (size_t i = 0; i < walk->path.count; i++)
-        if (walk->path.items[i].row)
-            VECTOR_PUSH(*frames, saving->filtered->tree.nodes[walk->path.items[i].node].frame);
+    for (uint32_t depth = walk_shown_depth(walk); depth;
+         depth = walk->path.items[depth - 1].caller_depth)
+        VECTOR_PUSH(*frames, saving->filtered->tree.nodes[walk->path.items[depth - 1].node].frame);
+    id_vector_reverse(frames);
     for (size_t end = frames->count, first = 0; end; end = first) {
         for (first = end - 1; first && shares_location(saving->profile, frames->items[first - 1],
                                                        frames->items[first]);)
@@ -317,11 +318,13 @@ static void write_analysis(const struct analysis *analysis, FILE *out) {
 
 static bool write_pprof(const struct write_request *request) {
     const struct analysis *shown = request->analysis;
-    if (!shown->type.is_gauge || !shown->filtered_runs.items[0].profile->snapshots.count) {
+    const struct profile *profile = shown->filtered_runs.items[0].profile;
+    if (!profile->snapshots.count || (!shown->type.is_gauge && !profile->fuller)) {
         write_analysis(shown, request->out);
         return true;
     }
-    /* A level shows one snapshot, but the other types need all that are in the range. */
+    /* A level shows one snapshot, but the other types need all that are in the range. An
+     * overview holds none of them. */
     const struct analysis *every_snapshot =
         analysis_new_over_time(&shown->run_set, &shown->query, shown->functions, request->error);
     if (!every_snapshot)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/common/json/reader.h"
-#include "formats/common/json/spool.h"
+#include "formats/common/spool.h"
 #include "formats/reader.h"
 
 #define SPEEDSCOPE_SCHEMA "https://www.speedscope.app/file-format-schema.json"

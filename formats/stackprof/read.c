@@ -1,7 +1,7 @@
 /* Ruby's stackprof, as JSON. With `raw: true` it has stacks, and otherwise only a call graph. */
 #include "base/timestamp.h"
 #include "formats/common/json/sniff.h"
-#include "formats/common/json/spool.h"
+#include "formats/common/spool.h"
 #include "formats/stackprof/frames.h"
 
 #include <inttypes.h>

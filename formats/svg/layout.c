@@ -1,5 +1,7 @@
 #include "formats/svg/layout.h"
 
+#include "base/pool.h"
+
 /* A quarter of a pixel, which zooming can still make readable. */
 #define LEAST_WIDTH (1.0 / 4800)
 /* Deeper pictures pass the size that renderers accept. */
@@ -15,8 +17,13 @@ box_vector layout_boxes(struct calltree *tree, const double factors[SIDE_COUNT])
     const struct call root = calltree_get(tree, CALL_ROOT);
     const double whole = weight_of(&root, factors);
     VECTOR_PUSH(boxes, (struct box){.call = CALL_ROOT, .width = 1});
-    for (size_t i = 0; whole > 0 && i < boxes.count; i++) {
+    uint32_t next_level = CALL_ROOT; /* its first call */
+    for (size_t i = 0; whole > 0 && i < boxes.count && !task_is_cancelled(); i++) {
         const struct box parent = boxes.items[i];
+        if (!i || parent.depth > boxes.items[i - 1].depth) {
+            calltree_leave_behind(tree, next_level);
+            next_level = (uint32_t)tree->calls.count;
+        }
         if (parent.merged)
             continue;
         const struct call call = calltree_open(tree, parent.call);

@@ -12,5 +12,5 @@ struct box {
 typedef VECTOR(struct box) box_vector;
 
 /* Callers come before their callees. A call is as wide as its sizes on the two sides, each times
- * its factor, together. */
+ * its factor, together. The tree must be new, and cannot be opened further afterwards. */
 box_vector layout_boxes(struct calltree *tree, const double factors[SIDE_COUNT]);

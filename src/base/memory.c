@@ -1,15 +1,16 @@
 #include "base/memory.h"
 
+#include "base/huge_pages.h"
+
 #include <malloc.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-enum { MIB = 1 << 20, CHECKED_BYTES = MIB, HUGE_PAGE_BYTES = 2 * MIB, PAGE_BYTES = 4096 };
+enum { MIB = 1 << 20, CHECKED_BYTES = MIB };
 
 static size_t limit_bytes = SIZE_MAX;
 static void (*_Atomic restore_hook)(void);
@@ -68,30 +69,27 @@ void memory_admit(size_t bytes) {
     admit(bytes, 1, 0);
 }
 
-/* Huge pages spare the big arrays most of their page faults and TLB misses. */
-static void *prepare(void *memory, size_t bytes) {
+static void *prepare(void *memory, size_t held_bytes, size_t bytes) {
     if (!memory)
         memory_exhausted();
-    if (bytes >= HUGE_PAGE_BYTES) {
-        const size_t lead = (uintptr_t)memory % PAGE_BYTES;
-        madvise((char *)memory - lead, malloc_usable_size(memory) + lead, MADV_HUGEPAGE);
-    }
+    huge_pages_offer(memory, held_bytes, bytes);
     return memory;
 }
 
 void *allocate(size_t count, size_t size) {
     const size_t bytes = admit(count, size, 0);
-    return prepare(malloc(bytes), bytes);
+    return prepare(malloc(bytes), 0, bytes);
 }
 
 void *allocate_zeroed(size_t count, size_t size) {
     const size_t bytes = admit(count, size, 0);
-    return prepare(calloc(bytes, 1), bytes);
+    return prepare(calloc(bytes, 1), 0, bytes);
 }
 
 void *reallocate(void *memory, size_t count, size_t size) {
-    const size_t bytes = admit(count, size, malloc_usable_size(memory));
-    return prepare(realloc(memory, bytes), bytes);
+    const size_t held_bytes = malloc_usable_size(memory);
+    const size_t bytes = admit(count, size, held_bytes);
+    return prepare(realloc(memory, bytes), held_bytes, bytes);
 }
 
 char *string_copy(const char *text) {

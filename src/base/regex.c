@@ -10,9 +10,9 @@
 /* Most subjects need few steps. Those that need more draw on an allowance, so that a pattern that
  * is merely slow on every one of many names is stopped too. */
 enum { USUAL_STEPS = 100000, MOST_STEPS = 20000000, STEP_ALLOWANCE = 400000000, STEP_GROWTH = 4 };
-/* Steps are counted afresh at each starting place, so a long subject is searched a part at a time
- * and also given a limit on processor time. */
-enum { LONG_SUBJECT_BYTES = 4096, FIRST_PART_BYTES = 16, LONG_SUBJECT_SECONDS = 1 };
+/* Steps are counted afresh at each starting place, and one step may scan the whole subject. So on a
+ * long one the places and the steps start few and double, until a limit on processor time. */
+enum { LONG_SUBJECT_BYTES = 4096, FIRST_SCANNED_BYTES = 1 << 24, LONG_SUBJECT_SECONDS = 1 };
 enum { FIRST_STACK_BYTES = 32 << 10, MOST_STACK_BYTES = 32 << 20 };
 
 struct regex {
@@ -113,29 +113,42 @@ static int match_up_to(const struct regex *regex, struct span subject, size_t la
                        regex->context);
 }
 
-static int match(const struct regex *regex, struct span subject) {
-    if (subject.length <= LONG_SUBJECT_BYTES || regex->is_anchored)
-        return match_up_to(regex, subject, PCRE2_UNSET);
+static int match_long(const struct regex *regex, struct span subject) {
     const double deadline = thread_seconds() + LONG_SUBJECT_SECONDS;
-    for (size_t last_start = FIRST_PART_BYTES; thread_seconds() < deadline; last_start *= 2) {
+    size_t last_start = regex->is_anchored ? subject.length : 1;
+    uint32_t steps = (uint32_t)(FIRST_SCANNED_BYTES / subject.length) + 1;
+    while (thread_seconds() < deadline && steps <= 2 * MOST_STEPS) {
+        pcre2_set_match_limit(regex->context, steps);
         const int result = match_up_to(regex, subject, MIN(last_start, subject.length));
-        if (result != PCRE2_ERROR_NOMATCH || last_start >= subject.length)
+        if (result == PCRE2_ERROR_MATCHLIMIT)
+            steps *= 2;
+        else if (result == PCRE2_ERROR_NOMATCH && last_start < subject.length)
+            last_start *= 2;
+        else
             return result;
     }
-    return PCRE2_ERROR_DEPTHLIMIT;
+    return PCRE2_ERROR_MATCHLIMIT;
+}
+
+static int match_short(struct regex *regex, struct span subject) {
+    for (uint32_t steps = USUAL_STEPS;; steps *= STEP_GROWTH) {
+        pcre2_set_match_limit(regex->context, steps);
+        const int result = match_up_to(regex, subject, PCRE2_UNSET);
+        if (result != PCRE2_ERROR_MATCHLIMIT)
+            return result;
+        regex->allowance -= (int64_t)steps * STEP_GROWTH;
+        if (steps > MOST_STEPS || regex->allowance < 0)
+            return result;
+    }
 }
 
 bool regex_matches(struct regex *regex, struct span subject) {
-    for (uint32_t steps = USUAL_STEPS; !regex->stopped; steps *= STEP_GROWTH) {
-        pcre2_set_match_limit(regex->context, steps);
-        const int result = match(regex, subject);
-        if (result >= PCRE2_ERROR_NOMATCH)
-            return result >= 0;
-        regex->allowance -= (int64_t)steps * STEP_GROWTH;
-        regex->stopped =
-            result != PCRE2_ERROR_MATCHLIMIT || steps > MOST_STEPS || regex->allowance < 0;
-    }
-    return false;
+    if (regex->stopped)
+        return false;
+    const int result = subject.length > LONG_SUBJECT_BYTES ? match_long(regex, subject)
+                                                           : match_short(regex, subject);
+    regex->stopped = result < PCRE2_ERROR_NOMATCH;
+    return result >= 0;
 }
 
 bool regex_find(struct regex *regex, struct span subject, size_t start, struct span *found) {

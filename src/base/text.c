@@ -38,12 +38,18 @@ void text_add_character(struct buffer *out, uint32_t character) {
         buffer_add_byte(out, (char)(0x80 | (character >> 6 * following & 0x3f)));
 }
 
+/* Unicode's Bidi_Control. */
+static bool steers_direction(uint32_t character) {
+    return character == 0x061c || character == 0x200e || character == 0x200f ||
+           (character >= 0x202a && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 bool text_is_safe(uint32_t character) {
     if (character < 0xa0)
         return character >= ' ' && character < 0x7f;
-    return character != TEXT_INVALID && !(character >= 0x2028 && character <= 0x202e) &&
-           !(character >= 0x2066 && character <= 0x2069) && character != 0xfffe &&
-           character != 0xffff;
+    return character != TEXT_INVALID && !steers_direction(character) && character != 0x2028 &&
+           character != 0x2029 && character != 0xfffe && character != 0xffff;
 }
 
 int text_character_width(uint32_t character) {

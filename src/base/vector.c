@@ -14,6 +14,14 @@ id_vector id_vector_sequence(size_t count) {
     return ids;
 }
 
+void id_vector_reverse(id_vector *ids) {
+    for (size_t low = 0, high = ids->count; low + 1 < high; low++) {
+        const uint32_t id = ids->items[low];
+        ids->items[low] = ids->items[--high];
+        ids->items[high] = id;
+    }
+}
+
 uint32_t *id_vector_slot(id_vector *table, size_t index) {
     if (index >= table->count) {
         VECTOR_RESERVE(*table, index + 1);

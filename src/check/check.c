@@ -111,9 +111,13 @@ bool check_match(const struct check_samples *samples, const struct check_weights
         const struct check_weight *stack = &weights->stacks.items[i];
         check_samples_stack_text(samples, stack->stack, &text);
         find_takers(&matching, buffer_span(&text), &takers);
+        struct check_shares shares = check_shares_of(samples, weights, stack);
+        if (takers.count > 1)
+            check_shares_index(&shares);
         for (size_t j = 0; j < takers.count; j++)
-            matched[takers.items[j]] += check_matcher_weigh(
-                &matching.matchers.items[takers.items[j]], samples, weights, stack);
+            matched[takers.items[j]] +=
+                check_matcher_weigh(&matching.matchers.items[takers.items[j]], &shares);
+        VECTOR_RELEASE(shares.by_label);
     }
     for (size_t i = 0; i < matching.matchers.count; i++) {
         ok = ok && check_matcher_finished(&matching.matchers.items[i], error);

@@ -62,8 +62,9 @@ static struct candidate assess(struct search *search, const struct check_weight 
         if (!check_matcher_takes_stack(matcher, text))
             continue;
         candidate.kind = EVIDENCE_OTHER_LABELS;
-        const int64_t weight =
-            check_matcher_weigh(matcher, search->samples, &search->weights, stack);
+        const struct check_shares shares =
+            check_shares_of(search->samples, &search->weights, stack);
+        const int64_t weight = check_matcher_weigh(matcher, &shares);
         if (__builtin_add_overflow(candidate.weight, weight, &candidate.weight) ||
             candidate.weight == INT64_MIN)
             candidate.weight = INT64_MAX;

@@ -71,19 +71,65 @@ static bool label_passes(const struct expected_label *expected, struct regex *re
     return found && (regex || found == expected->values.count);
 }
 
-int64_t check_matcher_weigh(const struct check_matcher *matcher,
-                            const struct check_samples *samples,
-                            const struct check_weights *weights, const struct check_weight *stack) {
-    int64_t weight = 0;
-    for (size_t i = 0; i < stack->share_count; i++) {
-        const struct check_share *share = &weights->shares.items[stack->first_share + i];
-        bool passes = true;
-        for (size_t j = 0; passes && j < matcher->label_regexes.count; j++)
-            passes =
-                label_passes(&matcher->expected->labels.items[j], matcher->label_regexes.items[j],
-                             check_samples_labels(samples, share->label_set));
-        weight += passes ? share->weight : 0;
+static int compare_labelled_shares(const void *left, const void *right) {
+    const struct labelled_share *a = left;
+    const struct labelled_share *b = right;
+    const int by_label = check_label_compare(&a->label, &b->label);
+    return by_label ? by_label : COMPARE(a->share, b->share);
+}
+
+void check_shares_index(struct check_shares *shares) {
+    for (const struct check_share *share = shares->all; share < shares->all + shares->count;
+         share++) {
+        const struct check_labels labels = check_samples_labels(shares->samples, share->label_set);
+        for (size_t i = 0; i < labels.count; i++)
+            if (!i || check_label_compare(&labels.items[i - 1], &labels.items[i]))
+                VECTOR_PUSH(shares->by_label, (struct labelled_share){labels.items[i], share});
     }
+    VECTOR_SORT(shares->by_label, compare_labelled_shares);
+}
+
+/* The first whose label is the same or later, or with a `bias` of 1 only later. */
+static size_t seek_label(const struct check_shares *shares, struct check_label label, int bias) {
+    size_t first = 0;
+    for (size_t end = shares->by_label.count; first < end;) {
+        const size_t middle = (first + end) / 2;
+        if (check_label_compare(&shares->by_label.items[middle].label, &label) < bias)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+static int64_t weigh_share(const struct check_matcher *matcher, const struct check_samples *samples,
+                           const struct check_share *share) {
+    for (size_t i = 0; i < matcher->label_regexes.count; i++)
+        if (!label_passes(&matcher->expected->labels.items[i], matcher->label_regexes.items[i],
+                          check_samples_labels(samples, share->label_set)))
+            return 0;
+    return share->weight;
+}
+
+int64_t check_matcher_weigh(const struct check_matcher *matcher,
+                            const struct check_shares *shares) {
+    /* Only those that have the rarest of the expected values can pass. */
+    const struct labelled_share *candidates = NULL;
+    size_t count = shares->count;
+    for (size_t i = 0; shares->by_label.count && i < matcher->label_regexes.count; i++) {
+        const struct expected_label *expected = &matcher->expected->labels.items[i];
+        if (matcher->label_regexes.items[i] || !expected->values.count)
+            continue;
+        const struct check_label label = {expected->key, expected->values.items[0]};
+        const size_t first = seek_label(shares, label, 0);
+        const size_t end = seek_label(shares, label, 1);
+        candidates = end - first < count ? shares->by_label.items + first : candidates;
+        count = MIN(count, end - first);
+    }
+    int64_t weight = 0;
+    for (size_t i = 0; i < count; i++)
+        weight += weigh_share(matcher, shares->samples,
+                              candidates ? candidates[i].share : shares->all + i);
     return weight;
 }
 

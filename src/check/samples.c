@@ -1,6 +1,6 @@
 #include "check/samples.h"
 
-#include "base/path_table.h"
+#include "base/key_table.h"
 #include "check/expectations.h"
 #include "query/filter/label_filter.h"
 #include "query/filter/time_range.h"
@@ -35,10 +35,11 @@ static struct span usual_key(struct span key) {
     return key;
 }
 
-static int compare_labels(const void *left, const void *right) {
+int check_label_compare(const void *left, const void *right) {
     const struct check_label *a = left;
     const struct check_label *b = right;
-    return a->key != b->key ? strcmp(a->key, b->key) : strcmp(a->value, b->value);
+    const int by_key = strcmp(a->key, b->key);
+    return by_key ? by_key : strcmp(a->value, b->value);
 }
 
 static uint32_t add_label_set(struct check_samples *samples, struct label_set set,
@@ -57,7 +58,7 @@ static uint32_t add_label_set(struct check_samples *samples, struct label_set se
         labels[count++] = (struct check_label){intern_get(&samples->texts, key),
                                                intern_get(&samples->texts, value)};
     }
-    qsort(labels, count, sizeof *labels, compare_labels);
+    qsort(labels, count, sizeof *labels, check_label_compare);
     const uint32_t id = intern(&samples->label_sets, labels, count * sizeof *labels);
     free(labels);
     return id;
@@ -79,16 +80,16 @@ static uint32_t *name_frames(struct check_samples *samples, struct buffer *scrat
 static void merge_stacks(struct check_samples *samples, const struct indexed_profile *indexed,
                          const uint32_t *names) {
     const size_t count = indexed->profile->samples.count;
-    struct path_table children = {0};
+    struct key_table children = {0};
     uint32_t *stack_of = allocate_zeroed(indexed->tree.count, sizeof *stack_of);
     VECTOR_PUSH(samples->stacks, (struct node){0});
     for (uint32_t node = 1; node < indexed->tree.count; node++) {
         const uint32_t parent = stack_of[indexed->tree.nodes[node].parent];
         const uint32_t name = names[indexed->tree.nodes[node].frame];
-        uint32_t *child = name == INTERN_NONE ? NULL : path_table_pair(&children, parent, name);
-        if (child && *child == PATH_TABLE_NEW) {
+        uint32_t *child = name == INTERN_NONE ? NULL : key_table_pair(&children, parent, name);
+        if (child && *child == KEY_TABLE_NEW) {
             *child = (uint32_t)samples->stacks.count;
-            VECTOR_PUSH(samples->stacks, (struct node){parent, name});
+            VECTOR_PUSH(samples->stacks, (struct node){parent, name, 0});
         }
         stack_of[node] = child ? *child : parent;
     }
@@ -97,7 +98,7 @@ static void merge_stacks(struct check_samples *samples, const struct indexed_pro
         samples->samples[i] =
             (struct keyed_id){stack_of[indexed->samples[i].key], indexed->samples[i].id};
     sort_by_key(samples->samples, count);
-    path_table_release(&children);
+    key_table_release(&children);
     free(stack_of);
 }
 

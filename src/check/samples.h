@@ -9,7 +9,10 @@ struct check_label {
     const char *key, *value;
 };
 
-/* Sorted by key, then value. */
+/* By key, then value, as qsort takes it. */
+int check_label_compare(const void *left, const void *right);
+
+/* In that order. */
 struct check_labels {
     const struct check_label *items;
     size_t count;

@@ -1,5 +1,6 @@
 #include "cli/help.h"
 #include "cli/inputs.h"
+#include "cli/memory_limit.h"
 #include "cli/pprof_line.h"
 #include "cli/usage.h"
 #include "formats/io/output.h"
@@ -9,11 +10,12 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Without a limit of the user's, stop a little before the machine would. */
+/* Without a limit of the user's, stop a little before the machine or the container would. */
 static void limit_memory(const struct arguments *arguments) {
-    memory_set_limit((size_t)(arguments->max_memory
-                                  ? arguments->max_memory
-                                  : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 10 * 9));
+    const uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t container = memory_limit_of_container("");
+    memory_set_limit(arguments->max_memory ? (size_t)arguments->max_memory
+                                           : MIN(machine, container) / 10 * 9);
 }
 
 static enum exit_status run_subcommand(struct arguments *arguments, struct error *error) {

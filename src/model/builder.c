@@ -1,7 +1,6 @@
 #include "model/builder.h"
 
-#include "base/path_table.h"
-#include "model/node_expansion.h"
+#include "model/builder_state.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -11,18 +10,7 @@ _Static_assert(sizeof(struct frame) == 40 && sizeof(struct mapping) == 56 &&
                    sizeof(struct label) == 24,
                "interned structs must have no padding");
 
-enum { FEWEST_TO_COMBINE = 1 << 16, MOST_NOTES_OF_A_KIND = 200, FETCH_AHEAD = 48 };
-
-struct builder {
-    struct profile *profile;
-    struct path_table stacks, children;
-    size_t most_timed_samples; /* 0 for no limit */
-};
-
-/* A profile's columns are constant to all but this file. */
-#define APPEND(vector, type, ...)                                                                  \
-    (VECTOR_RESERVE(vector, (vector).count + 1),                                                   \
-     (void)(((type *)(vector).items)[(vector).count++] = (__VA_ARGS__)))
+enum { FEWEST_TO_COMBINE = 1 << 16, MOST_NOTES_OF_A_KIND = 200 };
 
 static struct sample_type *type_at(struct builder *builder, uint32_t type) {
     return (struct sample_type *)&builder->profile->types.items[type];
@@ -41,7 +29,12 @@ struct builder *builder_new(void) {
 
 void builder_forget_stacks(struct builder *builder) {
     path_table_release(&builder->stacks);
-    path_table_release(&builder->children);
+    key_table_release(&builder->children);
+    join_tables_release(&builder->joined);
+}
+
+struct join_tables *builder_join_tables(struct builder *builder) {
+    return &builder->joined;
 }
 
 const struct profile *builder_finish(struct builder *builder) {
@@ -124,7 +117,7 @@ uint32_t builder_append_node(struct builder *builder, uint32_t parent, uint32_t 
     struct profile *profile = builder->profile;
     if (profile->nodes.count >= INT32_MAX)
         memory_exhausted();
-    APPEND(profile->nodes, struct node, (struct node){parent, frame});
+    APPEND(profile->nodes, struct node, (struct node){parent, frame, 0});
     return (uint32_t)profile->nodes.count - 1;
 }
 
@@ -132,14 +125,28 @@ static size_t last_frame(struct span path) {
     return path.length - sizeof(uint32_t);
 }
 
-static uint32_t append_frame(void *builder, uint32_t parent, struct span step) {
+static uint32_t read_frame(void *context, struct span step) {
+    (void)context;
     uint32_t frame = 0;
     memcpy(&frame, step.data, sizeof frame);
+    return frame;
+}
+
+static void read_frames(const void *context, const struct span *steps, size_t count,
+                        uint32_t *frames) {
+    (void)context;
+    for (size_t i = 0; i < count; i++)
+        frames[i] = read_frame(NULL, steps[i]);
+}
+
+static uint32_t append_frame(void *builder, uint32_t parent, uint32_t frame) {
     return builder_append_node(builder, parent, frame);
 }
 
+static const struct path_syntax frame_ids = {
+    .last_step = last_frame, .extend = append_frame, .recognise = read_frames, .learn = read_frame};
+
 uint32_t builder_add_stack(struct builder *builder, const uint32_t *frames, size_t depth) {
-    static const struct path_syntax frame_ids = {.last_step = last_frame, .extend = append_frame};
     const struct span path = {(const char *)frames, depth * sizeof *frames};
     uint32_t node = 0;
     if (depth)
@@ -147,9 +154,18 @@ uint32_t builder_add_stack(struct builder *builder, const uint32_t *frames, size
     return node;
 }
 
+void builder_plan_stacks(const struct builder *builder, const struct span *stacks, size_t count,
+                         struct path_plan *plan) {
+    path_table_plan(&builder->stacks, &frame_ids, builder, stacks, count, plan);
+}
+
+uint32_t builder_follow_stack(struct builder *builder, struct path_plan *plan) {
+    return path_table_follow(&builder->stacks, &frame_ids, builder, plan);
+}
+
 uint32_t builder_add_child(struct builder *builder, uint32_t parent, uint32_t frame) {
-    uint32_t *child = path_table_pair(&builder->children, parent, frame);
-    if (*child == PATH_TABLE_NEW)
+    uint32_t *child = key_table_pair(&builder->children, parent, frame);
+    if (*child == KEY_TABLE_NEW)
         *child = builder_append_node(builder, parent, frame);
     return *child;
 }
@@ -255,11 +271,15 @@ static size_t append_sample(struct builder *builder, uint32_t node, uint32_t lab
                             int64_t time_ns) {
     struct samples *samples = &builder->profile->samples;
     if (samples->count >= FEWEST_TO_COMBINE &&
-        samples->count >= 2 * MAX(builder->profile->nodes.count, samples->count_after_combining)) {
+        samples->count >= MAX(2 * builder->profile->nodes.count, builder->next_combining)) {
+        const size_t before = samples->count;
         samples_combine(samples);
         if (builder->most_timed_samples && can_coarsen(builder->profile))
             samples_coarsen(samples,
                             MAX(builder->most_timed_samples, 2 * builder->profile->nodes.count));
+        /* Samples with times of their own never combine. */
+        const bool was_futile = samples->count == before && !builder->most_timed_samples;
+        builder->next_combining = samples->count * (was_futile ? 16 : 2);
     }
     return samples_append(samples, node, labels, time_ns);
 }
@@ -347,153 +367,7 @@ void builder_count_last_sample(struct builder *builder, uint32_t counter) {
 
 void builder_clear_samples(struct builder *builder) {
     samples_release(&builder->profile->samples);
-    builder->profile->types.count = 0;
-}
-
-void builder_replace_frames(struct builder *builder,
-                            uint32_t (*replace)(void *context, uint32_t key), void *context) {
-    struct node *nodes = (struct node *)builder->profile->nodes.items;
-    builder_forget_stacks(builder); /* they are known by their keys */
-    for (size_t i = 1; i < builder->profile->nodes.count; i++)
-        nodes[i].frame = replace(context, nodes[i].frame);
-}
-
-void builder_move_samples(struct builder *builder, uint32_t (*move)(void *context, uint32_t node),
-                          void *context) {
-    struct samples *samples = &builder->profile->samples;
-    uint32_t *nodes = samples_nodes(samples);
-    for (size_t i = 0; i < samples->count; i++)
-        nodes[i] = move(context, nodes[i]);
-}
-
-void builder_relabel_samples(struct builder *builder,
-                             uint32_t (*relabel)(void *context, uint32_t node, uint32_t labels),
-                             void *context) {
-    struct samples *samples = &builder->profile->samples;
-    uint32_t *labels = samples_labels(samples);
-    for (size_t i = 0; i < samples->count; i++)
-        labels[i] = relabel(context, samples->node[i], labels[i]);
-}
-
-void builder_expand_frames(struct builder *builder,
-                           struct frame_list (*expand)(void *context, uint32_t key),
-                           void *context) {
-    struct profile *profile = builder->profile;
-    struct node *old = (struct node *)profile->nodes.items;
-    const size_t count = profile->nodes.count;
-    builder_forget_stacks(builder);
-    memset(&profile->nodes, 0, sizeof profile->nodes);
-    VECTOR_RESERVE(profile->nodes, count + count / 4);
-    /* A finished node's `frame` is reused for its place in the new tree. */
-    old[0].frame = builder_append_node(builder, 0, 0);
-    for (size_t i = 1; i < count; i++) {
-        if (i + FETCH_AHEAD < count)
-            __builtin_prefetch(&old[old[i + FETCH_AHEAD].parent]);
-        const struct frame_list list = expand(context, old[i].frame);
-        uint32_t node = old[old[i].parent].frame;
-        for (size_t j = 0; j < list.count; j++)
-            node = builder_append_node(builder, node, list.frames[j]);
-        old[i].frame = node;
-    }
-    uint32_t *nodes = samples_nodes(&profile->samples);
-    for (size_t i = 0; i < profile->samples.count; i++)
-        nodes[i] = old[nodes[i]].frame;
-    free(old);
-}
-
-/* Neighbours in a binary share their names and debug information, so work on them in this order
- * stays in the cache. The upper half of an address seldom differs within a mapping. */
-static struct keyed_id *order_by_address(const struct profile *profile) {
-    const uint32_t count = intern_count(&profile->frames);
-    struct keyed_id *order = allocate(count, sizeof *order);
-    uint32_t *mappings = allocate(count, sizeof *mappings);
-    for (uint32_t i = 0; i < count; i++) {
-        order[i] = (struct keyed_id){(uint32_t)profile_frame(profile, i)->address, i};
-        mappings[i] = profile_frame(profile, i)->mapping;
-    }
-    sort_by_key(order, count);
-    for (uint32_t i = 0; i < count; i++)
-        order[i].key = mappings[order[i].id];
-    sort_by_key(order, count);
-    free(mappings);
-    return order;
-}
-
-static void expand_nodes(struct builder *builder, const struct frame_range *ranges,
-                         const uint32_t *frames) {
-    struct profile *profile = builder->profile;
-    struct node_expansion expansion = {.old = profile->nodes.items,
-                                       .old_count = profile->nodes.count,
-                                       .ranges = ranges,
-                                       .frames = frames};
-    builder_forget_stacks(builder);
-    node_expansion_run(&expansion);
-    VECTOR_RELEASE(profile->nodes);
-    profile->nodes.items = expansion.nodes;
-    profile->nodes.count = profile->nodes.capacity = expansion.count;
-    uint32_t *nodes = samples_nodes(&profile->samples);
-    for (size_t i = 0; i < profile->samples.count; i++)
-        nodes[i] = expansion.new_ids[nodes[i]];
-    free(expansion.new_ids);
-}
-
-void builder_rewrite_frames(struct builder *builder,
-                            void (*rewrite)(void *context, struct builder *builder, uint32_t id,
-                                            struct frame frame, id_vector *frames),
-                            void *context) {
-    struct profile *profile = builder->profile;
-    struct profile old = *profile;
-    profile->frames = (struct intern_table){0};
-    memset(&profile->frame_inputs, 0, sizeof profile->frame_inputs);
-    profile->joined_inputs = 0;
-    builder_add_frame(builder, (struct frame){0});
-    const uint32_t count = intern_count(&old.frames);
-    struct keyed_id *order = order_by_address(&old);
-    struct frame_range *ranges = allocate(count, sizeof *ranges);
-    id_vector frames = {.items = allocate(count, sizeof *frames.items), .capacity = count};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t id = order[i].id;
-        const uint32_t first = (uint32_t)frames.count;
-        if (i + FETCH_AHEAD < count) {
-            __builtin_prefetch(&old.frames.entries.items[order[i + FETCH_AHEAD].id]);
-            __builtin_prefetch(profile_frame(&old, order[i + FETCH_AHEAD / 8].id));
-        }
-        rewrite(context, builder, id, *profile_frame(&old, id), &frames);
-        for (size_t at = first; old.joined_inputs && at < frames.count; at++)
-            builder_note_frame_inputs(builder, frames.items[at], profile_frame_inputs(&old, id));
-        ranges[id] = (struct frame_range){first, (uint32_t)frames.count - first};
-    }
-    profile->joined_inputs = old.joined_inputs;
-    intern_release(&old.frames);
-    VECTOR_RELEASE(old.frame_inputs);
-    free(order);
-    expand_nodes(builder, ranges, frames.items);
-    for (size_t i = 0; i < profile->calls.count; i++) {
-        struct recorded_call *call = &profile->calls.items[i];
-        call->site = frame_range_outermost(ranges[call->site], frames.items);
-        call->callee = frame_range_outermost(ranges[call->callee], frames.items);
-    }
-    free(ranges);
-    VECTOR_RELEASE(frames);
-}
-
-void builder_replace_labels(struct builder *builder, const struct sample_tags *tags, size_t count) {
-    struct samples *samples = &builder->profile->samples;
-    uint32_t *labels = samples_labels(samples);
-    int64_t *times_ns = NULL;
-    for (size_t i = 0; !times_ns && i < count; i++)
-        if (tags[i].time_ns != NO_TIME || samples->time_ns)
-            times_ns = samples_times(samples);
-    for (size_t i = 0; i < samples->count; i++) {
-        const struct sample_tags *tag = &tags[labels[i]];
-        labels[i] = tag->labels;
-        if (times_ns)
-            times_ns[i] = tag->time_ns;
-    }
-}
-
-void builder_reorder_samples(struct builder *builder, const struct keyed_id *order) {
-    samples_reorder(&builder->profile->samples, order);
+    builder->profile->types.count = builder->next_combining = 0;
 }
 
 void builder_add_call(struct builder *builder, struct recorded_call call) {

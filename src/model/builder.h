@@ -8,6 +8,7 @@
 #include "model/profile.h"
 
 struct builder;
+struct path_plan;
 
 struct builder *builder_new(void);
 void builder_free(struct builder *builder);
@@ -50,6 +51,11 @@ struct label builder_number_label(struct builder *builder, const char *key, int6
 
 /* The node for a stack of frames, root first. */
 uint32_t builder_add_stack(struct builder *builder, const uint32_t *frames, size_t depth);
+/* The same in the two parts that base/paths/table.h describes. A stack is the bytes of its frames.
+ */
+void builder_plan_stacks(const struct builder *builder, const struct span *stacks, size_t count,
+                         struct path_plan *plan);
+uint32_t builder_follow_stack(struct builder *builder, struct path_plan *plan);
 /* The node for `frame` below `parent`, for formats that hold a tree. */
 uint32_t builder_add_child(struct builder *builder, uint32_t parent, uint32_t frame);
 /* A new node, for callers that know they have not added it before. */
@@ -109,23 +115,36 @@ struct frame_list {
     const uint32_t *frames; /* root end first */
     size_t count;
 };
-/* The same where one key stands for several frames. Nodes get new ids. */
+/* The same where one key stands for several frames. It is asked once for each, and keys should be
+ * dense. Nodes get new ids. */
 void builder_expand_frames(struct builder *builder,
                            struct frame_list (*expand)(void *context, uint32_t key), void *context);
 
-/* Replaces each frame with those that `rewrite` adds to `frames`, root end first, and
- * keeps no other. Nodes get new ids. */
-void builder_rewrite_frames(struct builder *builder,
-                            void (*rewrite)(void *context, struct builder *builder, uint32_t id,
-                                            struct frame frame, id_vector *frames),
-                            void *context);
+struct frame_rewriter {
+    /* Adds what stands for a frame to `frames`, root end first. */
+    void (*rewrite)(void *context, struct builder *builder, uint32_t id, struct frame frame,
+                    id_vector *frames);
+    /* May be NULL. If it says how many that will be, the tree is laid out meanwhile, so `rewrite`
+     * must leave nodes and samples alone. */
+    uint32_t (*count)(const void *context, uint32_t id, const struct frame *frame);
+    void *context;
+};
+/* Replaces each frame, and keeps no other. Nodes get new ids. */
+void builder_rewrite_frames(struct builder *builder, struct frame_rewriter rewriter);
+
+/* Puts the nodes in preorder, as the two above leave them. */
+void builder_order_nodes(struct builder *builder);
+/* The same before there are samples, for nodes that the caller holds. */
+void builder_order_nodes_of(struct builder *builder, uint32_t *nodes, size_t count);
 
 struct sample_tags {
     uint32_t labels;
     int64_t time_ns;
 };
-/* Gives each sample the labels and the time that `tags` has for its key. */
-void builder_replace_labels(struct builder *builder, const struct sample_tags *tags, size_t count);
+/* Gives each sample the labels and the time that `retag` gives for its own. */
+void builder_retag_samples(struct builder *builder,
+                           struct sample_tags (*retag)(void *context, struct sample_tags tags),
+                           void *context);
 /* Moves each sample to the node that `move` gives for its own. */
 void builder_move_samples(struct builder *builder, uint32_t (*move)(void *context, uint32_t node),
                           void *context);
@@ -141,11 +160,26 @@ void builder_reorder_samples(struct builder *builder, const struct keyed_id *ord
 void builder_add_call(struct builder *builder, struct recorded_call call);
 void builder_clear_calls(struct builder *builder);
 
+/* For model/history.h, which keeps samples elsewhere. */
+
+/* A copy of all but the samples and calls, in which every id stays what it was. */
+struct builder *builder_with_tables_of(const struct profile *profile);
+/* Drops samples, notes, and the metadata that joining adds up. The types keep their totals, so that
+ * overflow is still caught. */
+void builder_keep_only_tables(struct builder *builder);
+/* Adds the start, the duration and the damage of another input. */
+void builder_add_up_metadata(struct builder *builder, const struct metadata *added);
+void builder_remove_snapshot(struct builder *builder, size_t index);
+/* The profile takes it over. */
+void builder_set_fuller(struct builder *builder, struct fuller_profile *fuller);
+
 /* The rest */
 
 /* A note that is already there is not repeated, and very many of one kind are cut short. */
 __attribute__((format(printf, 3, 4))) void
 builder_note(struct builder *builder, enum note_kind kind, const char *format, ...);
+/* For model/join.h. */
+struct join_tables *builder_join_tables(struct builder *builder);
 /* For joining: says that the inputs now being added, counted from 0, have this frame. */
 void builder_note_frame_inputs(struct builder *builder, uint32_t frame, struct input_range inputs);
 /* Ends the adding of that many inputs. */

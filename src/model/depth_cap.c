@@ -8,7 +8,7 @@ struct depth {
 };
 
 struct measuring {
-    const struct preorder_node *nodes;
+    const struct node *nodes;
     const struct depth *steps; /* by frame */
     struct depth *depths;
     pthread_mutex_t lock;
@@ -22,7 +22,7 @@ static struct depth deeper(struct depth a, struct depth b) {
 /* A depth that wraps round has been at UINT16_MAX, which rules any cap out. */
 static void measure_range(void *context, uint32_t first, uint32_t end) {
     struct measuring *measuring = context;
-    const struct preorder_node *nodes = measuring->nodes;
+    const struct node *nodes = measuring->nodes;
     struct depth *depths = measuring->depths;
     struct depth most = {0};
     for (uint32_t node = first; node < end; node++) {
@@ -78,7 +78,7 @@ struct beginnings {
 };
 
 static uint32_t beginning_of(struct beginnings *beginnings, uint32_t node) {
-    const struct preorder_node *nodes = beginnings->tree->nodes;
+    const struct node *nodes = beginnings->tree->nodes;
     if (node < beginnings->end)
         return beginnings->id;
     uint32_t at = beginnings->next_node;
@@ -92,7 +92,8 @@ static uint32_t beginning_of(struct beginnings *beginnings, uint32_t node) {
     return beginnings->id = intern(&beginnings->pairs, pair, sizeof pair);
 }
 
-static bool *mark_cut(struct beginnings *beginnings, const struct keyed_id *samples, uint32_t cap) {
+static uint64_t *mark_cut(struct beginnings *beginnings, const struct keyed_id *samples,
+                          uint32_t cap) {
     const size_t count = beginnings->profile->samples.count;
     id_vector begins_whole_stack = {0};
     VECTOR(struct keyed_id) suspects = {0};
@@ -106,21 +107,21 @@ static bool *mark_cut(struct beginnings *beginnings, const struct keyed_id *samp
         else
             VECTOR_PUSH(suspects, (struct keyed_id){beginning, samples[i].id});
     }
-    bool *is_cut = NULL;
+    uint64_t *cut = NULL;
     for (size_t i = 0; i < suspects.count; i++) {
         if (*id_vector_slot(&begins_whole_stack, suspects.items[i].key))
             continue;
-        if (!is_cut)
-            is_cut = allocate_zeroed(count, sizeof *is_cut);
-        is_cut[suspects.items[i].id] = true;
+        if (!cut)
+            cut = bit_set_new(count);
+        bit_set_add(cut, suspects.items[i].id);
     }
     VECTOR_RELEASE(begins_whole_stack);
     VECTOR_RELEASE(suspects);
-    return is_cut;
+    return cut;
 }
 
-bool *depth_cap_find(const struct profile *profile, const struct preorder_tree *tree,
-                     const struct keyed_id *samples, uint32_t *cap) {
+uint64_t *depth_cap_find(const struct profile *profile, const struct preorder_tree *tree,
+                         const struct keyed_id *samples, uint32_t *cap) {
     *cap = 0;
     if (profile->meta.has_estimated_stacks)
         return NULL;
@@ -128,10 +129,10 @@ bool *depth_cap_find(const struct profile *profile, const struct preorder_tree *
     struct depth *depths = measure_depths(profile, tree, &deepest);
     struct beginnings beginnings = {.profile = profile, .tree = tree, .depths = depths};
     *cap = likely_cap(profile, deepest);
-    bool *is_cut = *cap ? mark_cut(&beginnings, samples, *cap) : NULL;
-    if (!is_cut)
+    uint64_t *cut = *cap ? mark_cut(&beginnings, samples, *cap) : NULL;
+    if (!cut)
         *cap = 0;
     intern_release(&beginnings.pairs);
     free(depths);
-    return is_cut;
+    return cut;
 }

@@ -5,9 +5,10 @@
  * that deep. */
 #pragma once
 
+#include "base/bit_set.h"
 #include "base/sort.h"
 #include "model/preorder_tree.h"
 
-/* Returns whether each sample is cut, and sets `*cap`; NULL and 0 if none is. */
-bool *depth_cap_find(const struct profile *profile, const struct preorder_tree *tree,
-                     const struct keyed_id *samples, uint32_t *cap);
+/* Returns the set of samples that are cut, and sets `*cap`; NULL and 0 if none is. */
+uint64_t *depth_cap_find(const struct profile *profile, const struct preorder_tree *tree,
+                         const struct keyed_id *samples, uint32_t *cap);

@@ -1,5 +1,6 @@
 #include "model/indexed_profile.h"
 
+#include "base/key_table.h"
 #include "base/pool.h"
 #include "model/depth_cap.h"
 #include "model/series.h"
@@ -29,15 +30,41 @@ static void find_time_range(struct indexed_profile *indexed) {
     indexed->end_ns = last == NO_TIME || last == INT64_MAX ? last : last + 1;
 }
 
+static bool has_readings_by_stack(const struct profile *profile) {
+    for (size_t i = 0; i < profile->types.count; i++)
+        if (profile->types.items[i].is_gauge)
+            return profile->samples.time_ns && !profile->snapshots.count;
+    return false;
+}
+
+static uint32_t first_twin_of(void *first_twins, uint32_t node) {
+    return ((const uint32_t *)first_twins)[node];
+}
+
+/* A later reading of a stack replaces an earlier one, so each stack must have a single node. */
+static void merge_twins(struct builder *builder) {
+    const struct profile *profile = builder_profile(builder);
+    uint32_t *first_twins = allocate_zeroed(profile->nodes.count, sizeof *first_twins);
+    struct key_table children = {0};
+    for (uint32_t i = 1; i < profile->nodes.count; i++) {
+        const struct node node = profile->nodes.items[i];
+        uint32_t *first = key_table_pair(&children, first_twins[node.parent], node.frame);
+        first_twins[i] = *first = MIN(*first, i);
+    }
+    builder_move_samples(builder, first_twin_of, first_twins);
+    key_table_release(&children);
+    free(first_twins);
+}
+
 struct placing {
-    const uint32_t *nodes, *place;
+    const uint32_t *nodes;
     struct keyed_id *samples;
 };
 
 static void place_samples(void *context, size_t first, size_t end) {
     const struct placing placing = *(const struct placing *)context;
     for (size_t i = first; i < end; i++)
-        placing.samples[i] = (struct keyed_id){placing.place[placing.nodes[i]], (uint32_t)i};
+        placing.samples[i] = (struct keyed_id){placing.nodes[i], (uint32_t)i};
 }
 
 static void find_used_frames(struct indexed_profile *indexed) {
@@ -58,7 +85,7 @@ static void survey(void *context, size_t part) {
         find_used_frames(indexed);
         find_time_range(indexed);
     } else {
-        indexed->is_cut =
+        indexed->cut_samples =
             depth_cap_find(indexed->profile, &indexed->tree, indexed->samples, &indexed->depth_cap);
     }
 }
@@ -69,11 +96,12 @@ static struct indexed_profile *make_index(struct builder *builder, size_t fewest
     const size_t count = profile->samples.count;
     builder_forget_stacks(builder);
     series_difference(builder);
-    uint32_t *place =
-        preorder_tree_build(&indexed->tree, profile->nodes.items, profile->nodes.count);
+    if (has_readings_by_stack(profile))
+        merge_twins(builder);
+    builder_order_nodes(builder);
+    indexed->tree = (struct preorder_tree){profile->nodes.items, (uint32_t)profile->nodes.count};
     struct keyed_id *samples = allocate(count, sizeof *samples);
-    pool_for_ranges(count, place_samples, &(struct placing){profile->samples.node, place, samples});
-    free(place);
+    pool_for_ranges(count, place_samples, &(struct placing){profile->samples.node, samples});
     sort_by_key(samples, count);
     if (count >= fewest_to_order) {
         builder_reorder_samples(builder, samples);
@@ -83,6 +111,7 @@ static struct indexed_profile *make_index(struct builder *builder, size_t fewest
     indexed->profile = builder_finish(builder);
     indexed->samples = samples;
     indexed->references = 1;
+    pthread_mutex_init(&indexed->lock, NULL);
     pool_for_each(2, survey, indexed);
     return indexed;
 }
@@ -95,18 +124,33 @@ const struct indexed_profile *indexed_profile_new_ordered(struct builder *builde
     return make_index(builder, FEWEST_SAMPLES_TO_ORDER);
 }
 
+const struct indexed_profile *indexed_profile_in_full(const struct indexed_profile *indexed) {
+    struct indexed_profile *overview = (struct indexed_profile *)indexed;
+    const struct fuller_profile *fuller = indexed->profile->fuller;
+    if (!fuller)
+        return indexed;
+    pool_begin_wait(); /* whoever is making it may need the place */
+    pthread_mutex_lock(&overview->lock);
+    pool_end_wait();
+    if (!overview->in_full)
+        overview->in_full = indexed_profile_new_ordered(fuller->make(fuller, indexed->profile));
+    pthread_mutex_unlock(&overview->lock);
+    return overview->in_full;
+}
+
 const struct indexed_profile *indexed_profile_retain(const struct indexed_profile *indexed) {
     ((struct indexed_profile *)indexed)->references++;
     return indexed;
 }
 
 void indexed_profile_release(const struct indexed_profile *indexed) {
-    if (!indexed || --((struct indexed_profile *)indexed)->references)
-        return;
-    profile_free(indexed->profile);
-    free((void *)indexed->tree.nodes);
-    free((void *)indexed->samples);
-    free((void *)indexed->frame_is_used);
-    free((void *)indexed->is_cut);
-    free((void *)indexed);
+    while (indexed && !--((struct indexed_profile *)indexed)->references) {
+        const struct indexed_profile *in_full = indexed->in_full;
+        profile_free(indexed->profile);
+        free((void *)indexed->samples);
+        free((void *)indexed->frame_is_used);
+        free((void *)indexed->cut_samples);
+        free((void *)indexed);
+        indexed = in_full;
+    }
 }

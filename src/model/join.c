@@ -1,9 +1,12 @@
 #include "model/join.h"
 
 #include "base/buffer.h"
-#include "model/node_expansion.h"
+#include "model/join_nodes.h"
+#include "model/join_tables.h"
 #include "model/type_kind.h"
 #include "model/type_pairing.h"
+
+enum { FRAMES_AT_ONCE = 128 };
 
 /* Where a type of `into` gets its values. */
 struct type_source {
@@ -16,14 +19,18 @@ struct joining {
     const struct profile *from;
     const struct join_options *options;
     bool is_first;
-    uint32_t *strings; /* from's string ids as into's; 0 until first needed */
+    uint32_t *strings; /* from's string ids as into's; KEY_TABLE_NEW until first needed */
+    struct join_tables *tables;
     VECTOR(struct type_source) sources;
 };
 
 static uint32_t map_string(struct joining *joining, uint32_t string) {
-    if (string && !joining->strings[string])
-        joining->strings[string] =
-            builder_add_string(joining->into, profile_string(joining->from, string));
+    if (joining->strings[string] == KEY_TABLE_NEW) {
+        const struct span text = profile_string(joining->from, string);
+        joining->strings[string] = builder_add_string(joining->into, text);
+        if (!joining->is_first)
+            *key_table_text(&joining->tables->strings, text) = joining->strings[string];
+    }
     return joining->strings[string];
 }
 
@@ -207,47 +214,65 @@ static void join_calls(const struct joining *joining, const struct frame_range *
     }
 }
 
-/* Returns from's node ids as into's. */
-static uint32_t *join_nodes(struct joining *joining) {
+/* What each frame of `from` became. */
+struct joined_frames {
+    struct frame_range *ranges;
+    id_vector ids;
+};
+
+static void add_frame(struct joining *joining, struct frame frame, uint32_t known, id_vector *ids) {
+    const struct join_options *options = joining->options;
+    if (options->rewrite_frame) {
+        options->rewrite_frame(options->context, joining->into, frame, ids);
+        return;
+    }
+    const uint32_t id = known == KEY_TABLE_NEW ? builder_add_frame(joining->into, frame) : known;
+    if (known == KEY_TABLE_NEW && !joining->is_first)
+        *key_table_text(&joining->tables->frames,
+                        (struct span){(const char *)&frame, sizeof frame}) = id;
+    VECTOR_PUSH(*ids, id);
+}
+
+static void join_some_frames(struct joining *joining, const uint32_t *mappings, uint32_t first,
+                             uint32_t count, struct joined_frames *joined) {
+    struct frame frames[FRAMES_AT_ONCE];
+    struct span bytes[FRAMES_AT_ONCE];
+    uint32_t known[FRAMES_AT_ONCE];
+    for (uint32_t i = 0; i < count; i++) {
+        struct frame *frame = &frames[i];
+        *frame = *profile_frame(joining->from, first + i);
+        frame->name = map_string(joining, frame->name);
+        frame->system_name = map_string(joining, frame->system_name);
+        frame->file = map_string(joining, frame->file);
+        frame->mapping = mappings[frame->mapping];
+        bytes[i] = (struct span){(const char *)frame, sizeof *frame};
+    }
+    key_table_find_texts(&joining->tables->frames, bytes, count, known);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t start = (uint32_t)joined->ids.count;
+        add_frame(joining, frames[i], known[i], &joined->ids);
+        joined->ranges[first + i] =
+            (struct frame_range){start, (uint32_t)joined->ids.count - start};
+        for (size_t at = start; at < joined->ids.count; at++)
+            builder_note_frame_inputs(joining->into, joined->ids.items[at],
+                                      profile_frame_inputs(joining->from, first + i));
+    }
+}
+
+static struct joined_frames join_frames(struct joining *joining) {
     const struct profile *from = joining->from;
-    const uint32_t frame_count = intern_count(&from->frames);
+    const uint32_t count = intern_count(&from->frames);
     uint32_t *mappings = allocate(intern_count(&from->mappings), sizeof *mappings);
     for (uint32_t i = 0; i < intern_count(&from->mappings); i++)
         mappings[i] = map_mapping(joining, i); /* the first is the main binary */
-    id_vector frames = {0};
-    VECTOR_RESERVE(frames, (size_t)frame_count + 1);
-    struct frame_range *ranges = allocate(frame_count, sizeof *ranges);
-    for (uint32_t i = 0; i < frame_count; i++) {
-        struct frame frame = *profile_frame(from, i);
-        frame.name = map_string(joining, frame.name);
-        frame.system_name = map_string(joining, frame.system_name);
-        frame.file = map_string(joining, frame.file);
-        frame.mapping = mappings[frame.mapping];
-        const uint32_t first = (uint32_t)frames.count;
-        if (joining->options->rewrite_frame)
-            joining->options->rewrite_frame(joining->options->context, joining->into, frame,
-                                            &frames);
-        else
-            VECTOR_PUSH(frames, builder_add_frame(joining->into, frame));
-        ranges[i] = (struct frame_range){first, (uint32_t)frames.count - first};
-        for (size_t at = first; at < frames.count; at++)
-            builder_note_frame_inputs(joining->into, frames.items[at],
-                                      profile_frame_inputs(from, i));
-    }
-    builder_count_inputs(joining->into, profile_input_count(from));
-    join_calls(joining, ranges, frames.items);
-    uint32_t *nodes = allocate_zeroed(from->nodes.count, sizeof *nodes);
-    for (size_t i = 1; i < from->nodes.count; i++) {
-        const struct node node = from->nodes.items[i];
-        nodes[i] = nodes[node.parent];
-        const struct frame_range range = ranges[node.frame];
-        for (size_t at = range.first; at < range.first + range.count; at++)
-            nodes[i] = builder_add_child(joining->into, nodes[i], frames.items[at]);
-    }
-    free(ranges);
+    struct joined_frames joined = {.ranges = allocate(count, sizeof *joined.ranges)};
+    VECTOR_RESERVE(joined.ids, (size_t)count + 1);
+    for (uint32_t first = 0; first < count; first += FRAMES_AT_ONCE)
+        join_some_frames(joining, mappings, first, MIN(count - first, FRAMES_AT_ONCE), &joined);
     free(mappings);
-    VECTOR_RELEASE(frames);
-    return nodes;
+    builder_count_inputs(joining->into, profile_input_count(from));
+    join_calls(joining, joined.ranges, joined.ids.items);
+    return joined;
 }
 
 /* Returns from's label set ids as into's. */
@@ -282,7 +307,13 @@ static bool becomes_snapshot(const struct joining *joining) {
 static void join_samples(struct joining *joining) {
     const struct samples *samples = &joining->from->samples;
 
-    uint32_t *nodes = join_nodes(joining);
+    struct joined_frames frames = join_frames(joining);
+    struct key_entry *nodes =
+        join_nodes(joining->into, joining->from,
+                   &(struct frame_expansion){frames.ranges, intern_count(&joining->from->frames),
+                                             frames.ids.items, NULL});
+    free(frames.ranges);
+    VECTOR_RELEASE(frames.ids);
     uint32_t *labels = join_labels(joining);
     int64_t *values = allocate_zeroed(builder_profile(joining->into)->types.count, sizeof *values);
     struct error cannot_happen;
@@ -294,7 +325,7 @@ static void join_samples(struct joining *joining) {
         }
         const int64_t time_ns = becomes_snapshot(joining) ? joining->options->snapshot_time_ns
                                                           : samples_time(samples, i);
-        builder_add_sample(joining->into, nodes[samples->node[i]], labels[samples->labels[i]],
+        builder_add_sample(joining->into, nodes[samples->node[i]].value, labels[samples->labels[i]],
                            time_ns, values, &cannot_happen);
     }
     builder_note_time_step(joining->into, samples->time_step_ns);
@@ -328,16 +359,11 @@ static void join_metadata(struct joining *joining) {
         into->period_unit = map_string(joining, from->period_unit);
         into->period = from->period;
     }
-    if (from->start_ns && (!into->start_ns || from->start_ns < into->start_ns))
-        into->start_ns = from->start_ns;
-    if (__builtin_add_overflow(into->duration_ns, from->duration_ns, &into->duration_ns))
-        into->duration_ns = 0;
-    into->skipped_lines += from->skipped_lines;
+    builder_add_up_metadata(joining->into, from);
     into->has_call_graphs = from->has_call_graphs && (joining->is_first || into->has_call_graphs);
     into->has_sought_names |= from->has_sought_names;
     into->has_estimated_stacks |= from->has_estimated_stacks;
     into->has_borrowed_files |= from->has_borrowed_files;
-    into->is_damaged |= from->is_damaged;
 }
 
 static void join_notes(const struct joining *joining) {
@@ -375,7 +401,10 @@ bool builder_join(struct builder *into, const struct profile *from,
                               .from = from,
                               .options = options,
                               .is_first = !builder_profile(into)->types.count};
-    joining.strings = allocate_zeroed(intern_count(&from->strings), sizeof *joining.strings);
+    joining.tables = builder_join_tables(into);
+    joining.strings = allocate(intern_count(&from->strings), sizeof *joining.strings);
+    key_table_find_texts(&joining.tables->strings, from->strings.entries.items,
+                         intern_count(&from->strings), joining.strings);
     bool ok = true;
     if (joining.is_first)
         copy_types(&joining);

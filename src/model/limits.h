@@ -9,3 +9,5 @@ enum {
     /* Of a live input in the viewer, which goes on past it with coarser times. */
     LIMIT_LIVE_TIMED_SAMPLES = 1 << 21,
 };
+
+#define PAST_DEPTH_LIMIT "a stack is deeper than the limit of %d frames"

@@ -4,48 +4,192 @@
 
 enum { FETCH_AHEAD = 96, PART_NODES = 1 << 16 };
 
+/* Meanwhile, an old node's `end` is the number of new nodes below its row. */
 struct layout {
-    const struct node *nodes;
-    const uint32_t *place, *descendants;
-    struct preorder_node *ordered;
+    struct node *old;
+    const struct frame_range *ranges; /* NULL if every frame stands for itself */
+    const uint32_t *frames;
+    uint32_t *ends; /* by old node */
+    struct node *ordered;
 };
 
-static void lay_out_range(void *context, size_t first, size_t end) {
-    const struct layout layout = *(const struct layout *)context;
-    for (size_t i = first; i < end; i++) {
-        if (i + FETCH_AHEAD < end) {
-            __builtin_prefetch(&layout.place[layout.nodes[i + FETCH_AHEAD].parent]);
-            __builtin_prefetch(&layout.ordered[layout.place[i + FETCH_AHEAD]], 1);
-        }
-        layout.ordered[layout.place[i]] =
-            (struct preorder_node){layout.nodes[i].frame, layout.place[layout.nodes[i].parent],
-                                   layout.place[i] + layout.descendants[i] + 1};
+static uint32_t row_length(const struct layout *layout, size_t node) {
+    return layout->ranges ? layout->ranges[layout->old[node].frame].count : 1;
+}
+
+/* Going backwards, a node's size is final when it is reached. It takes the last free places of its
+ * parent, so its end is first counted back from the parent's. Returns the size of the tree. */
+static uint64_t measure_subtrees(struct layout layout, size_t count) {
+    uint64_t total = 1;
+    for (size_t i = count - 1; i > 0; i--) {
+        if (i > FETCH_AHEAD)
+            __builtin_prefetch(&layout.old[layout.old[i - FETCH_AHEAD].parent], 1);
+        if (i > FETCH_AHEAD && layout.ranges)
+            __builtin_prefetch(&layout.ranges[layout.old[i - FETCH_AHEAD].frame]);
+        struct node *parent = &layout.old[layout.old[i].parent];
+        const uint32_t length = row_length(&layout, i);
+        layout.ends[i] = parent->end;
+        parent->end += layout.old[i].end + length;
+        total += length;
+    }
+    return total;
+}
+
+static void place_subtrees(struct layout layout, size_t count) {
+    layout.ends[0] = layout.old[0].end + 1;
+    for (size_t i = 1; i < count; i++) {
+        if (i + FETCH_AHEAD < count)
+            __builtin_prefetch(&layout.ends[layout.old[i + FETCH_AHEAD].parent]);
+        layout.ends[i] = layout.ends[layout.old[i].parent] - layout.ends[i];
     }
 }
 
-uint32_t *preorder_tree_build(struct preorder_tree *tree, const struct node *nodes, size_t count) {
-    /* Going backwards, a node's size is final when it is reached. It takes the last free places
-     * of its parent, counted from the parent's end. */
-    uint32_t *descendants = allocate_zeroed(count, sizeof *descendants);
-    uint32_t *place = allocate(count, sizeof *place);
+static bool has_empty_range(const struct frame_expansion *expansion) {
+    for (size_t i = 0; expansion && i < expansion->range_count; i++)
+        if (!expansion->ranges[i].count)
+            return true;
+    return false;
+}
+
+static void skip_empty_parents(const struct layout *layout, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (layout->old[i].parent && !row_length(layout, layout->old[i].parent))
+            layout->old[i].parent = layout->old[layout->old[i].parent].parent;
+}
+
+static uint32_t last_of_row(const struct layout *layout, size_t node) {
+    return layout->ends[node] - layout->old[node].end - 1;
+}
+
+static void lay_out_range(void *context, size_t first, size_t end) {
+    const struct layout layout = *(const struct layout *)context;
+    for (size_t i = MAX(first, 1); i < end; i++) {
+        if (i + FETCH_AHEAD < end) {
+            const uint32_t parent = layout.old[i + FETCH_AHEAD].parent;
+            __builtin_prefetch(&layout.ends[parent]);
+            __builtin_prefetch(&layout.old[parent].end);
+            __builtin_prefetch(&layout.ordered[last_of_row(&layout, i + FETCH_AHEAD)], 1);
+        }
+        if (i + FETCH_AHEAD < end && layout.ranges) {
+            __builtin_prefetch(&layout.ranges[layout.old[i + FETCH_AHEAD].frame]);
+            __builtin_prefetch(
+                &layout.frames[layout.ranges[layout.old[i + FETCH_AHEAD / 2].frame].first]);
+        }
+        const uint32_t length = row_length(&layout, i);
+        const uint32_t *frames = layout.ranges
+                                     ? &layout.frames[layout.ranges[layout.old[i].frame].first]
+                                     : &layout.old[i].frame;
+        uint32_t parent = last_of_row(&layout, layout.old[i].parent);
+        for (uint32_t step = 0, id = last_of_row(&layout, i) + 1 - length; step < length;
+             step++, parent = id++)
+            layout.ordered[id] = (struct node){parent, frames[step], layout.ends[i]};
+        layout.old[i].frame = parent;
+    }
+}
+
+static void clear_ends(struct node *nodes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        nodes[i].end = 0;
+}
+
+struct preorder_tree preorder_tree_build(struct node *old, size_t count,
+                                         const struct frame_expansion *expansion) {
+    struct layout layout = {old, expansion ? expansion->ranges : NULL,
+                            expansion ? expansion->frames : NULL,
+                            .ends = allocate(count, sizeof *layout.ends)};
+    clear_ends(old, old[0].end);
+    const uint64_t total = measure_subtrees(layout, count);
+    if (total > INT32_MAX)
+        memory_exhausted();
+    place_subtrees(layout, count);
+    if (has_empty_range(expansion))
+        skip_empty_parents(&layout, count);
+    layout.ordered = allocate(total, sizeof *layout.ordered);
+    layout.ordered[0] = (struct node){.end = (uint32_t)total};
+    if (expansion && expansion->filling)
+        task_finish(expansion->filling);
+    pool_for_ranges(count, lay_out_range, &layout);
+    old[0].frame = 0;
+    free(layout.ends);
+    return (struct preorder_tree){layout.ordered, (uint32_t)total};
+}
+
+/* If the nodes are in preorder as they stand, gives them their ends. */
+static bool confirm_order(struct node *nodes, size_t count) {
+    for (uint32_t next = 1; next <= count; next++) {
+        const uint32_t parent = next < count ? nodes[next].parent : 0;
+        uint32_t open = next - 1;
+        for (; open > parent; open = nodes[open].parent)
+            nodes[open].end = next;
+        if (open != parent) {
+            clear_ends(nodes, MAX(next, nodes[0].end));
+            return false;
+        }
+    }
+    nodes[0].end = (uint32_t)count;
+    return true;
+}
+
+struct renumbering {
+    uint32_t *ids;
+    const uint32_t *new_ids;    /* by old node */
+    const struct node *used_up; /* or else the old nodes, which have them */
+};
+
+static void renumber(void *context, size_t first, size_t end) {
+    const struct renumbering by = *(const struct renumbering *)context;
+    for (size_t i = first; i < end; i++)
+        by.ids[i] = by.new_ids ? by.new_ids[by.ids[i]] : by.used_up[by.ids[i]].frame;
+}
+
+/* Returns the last node of each row, for the caller to free. No range may be empty. */
+static uint32_t *number_rows(const struct node *nodes, size_t count,
+                             const struct frame_range *ranges) {
+    uint32_t *lasts = allocate(count, sizeof *lasts);
+    uint64_t last = lasts[0] = 0;
+    for (size_t i = 1; i < count; i++)
+        lasts[i] = (uint32_t)(last += ranges[nodes[i].frame].count);
+    if (last >= INT32_MAX)
+        memory_exhausted();
+    return lasts;
+}
+
+/* Going backwards, no row reaches a node that has not been read. */
+static struct preorder_tree expand_in_place(struct node *nodes, size_t count,
+                                            struct frame_expansion expansion,
+                                            const uint32_t *lasts) {
+    const uint32_t total = lasts[count - 1] + 1;
+    nodes = reallocate(nodes, total, sizeof *nodes);
     for (size_t i = count - 1; i > 0; i--) {
-        if (i > FETCH_AHEAD)
-            __builtin_prefetch(&descendants[nodes[i - FETCH_AHEAD].parent], 1);
-        place[i] = descendants[nodes[i].parent] + 1;
-        descendants[nodes[i].parent] += descendants[i] + 1;
+        const struct node old = nodes[i];
+        const struct frame_range range = expansion.ranges[old.frame];
+        const uint32_t end = lasts[old.end - 1] + 1;
+        for (uint32_t step = range.count, id = lasts[i]; step--; id--)
+            nodes[id] = (struct node){step ? id - 1 : lasts[old.parent],
+                                      expansion.frames[range.first + step], end};
     }
-    struct preorder_node *ordered = allocate(count, sizeof *ordered);
-    *tree = (struct preorder_tree){ordered, (uint32_t)count};
-    place[0] = 0;
-    for (size_t i = 1; i < count; i++) {
-        if (i + FETCH_AHEAD < count)
-            __builtin_prefetch(&place[nodes[i + FETCH_AHEAD].parent]);
-        place[i] += place[nodes[i].parent];
+    nodes[0].end = total;
+    return (struct preorder_tree){nodes, total};
+}
+
+struct preorder_tree preorder_tree_adopt(struct node *old, size_t count,
+                                         const struct frame_expansion *expansion, uint32_t *ids,
+                                         size_t id_count) {
+    if (has_empty_range(expansion) || !confirm_order(old, count)) {
+        const struct preorder_tree tree = preorder_tree_build(old, count, expansion);
+        pool_for_ranges(id_count, renumber, &(struct renumbering){ids, .used_up = old});
+        free(old);
+        return tree;
     }
-    pool_for_ranges(count, lay_out_range, &(struct layout){nodes, place, descendants, ordered});
-    ordered[0].frame = 0;
-    free(descendants);
-    return place;
+    if (!expansion)
+        return (struct preorder_tree){old, (uint32_t)count};
+    uint32_t *lasts = number_rows(old, count, expansion->ranges);
+    pool_for_ranges(id_count, renumber, &(struct renumbering){ids, .new_ids = lasts});
+    if (expansion->filling)
+        task_finish(expansion->filling);
+    const struct preorder_tree tree = expand_in_place(old, count, *expansion, lasts);
+    free(lasts);
+    return tree;
 }
 
 struct descent {

@@ -4,19 +4,41 @@
 
 #include "model/profile.h"
 
-struct preorder_node {
-    uint32_t frame, parent;
-    uint32_t end; /* one past its last descendant, which is also its next sibling */
-};
-
 struct preorder_tree {
-    const struct preorder_node *nodes;
+    const struct node *nodes;
     uint32_t count;
 };
 
-/* `nodes` has parents before children. Returns each one's place in the tree, for the caller to
- * free. */
-uint32_t *preorder_tree_build(struct preorder_tree *tree, const struct node *nodes, size_t count);
+/* Where the frames that stand for one lie in a list, root end first. */
+struct frame_range {
+    uint32_t first, count;
+};
+
+/* 0 if the range is empty. */
+static inline uint32_t frame_range_outermost(struct frame_range range, const uint32_t *frames) {
+    return range.count ? frames[range.first] : 0;
+}
+
+struct frame_expansion {
+    const struct frame_range *ranges; /* by frame */
+    size_t range_count;
+    const uint32_t *frames;
+    struct task *filling; /* if not NULL, it is finished before the frames are read */
+};
+
+/* `old` has parents before children, and siblings keep their order. With an expansion, each old
+ * node becomes a row of nodes.
+ *
+ * The old nodes are used up: each is left with its new id as its `frame`. That is the last of its
+ * row, or else what its parent became. */
+struct preorder_tree preorder_tree_build(struct node *old, size_t count,
+                                         const struct frame_expansion *expansion);
+
+/* The same for nodes that it takes over, with ids of them that it brings up to date. Nodes that
+ * came in preorder stay where they are, which spares the memory of a second tree. */
+struct preorder_tree preorder_tree_adopt(struct node *old, size_t count,
+                                         const struct frame_expansion *expansion, uint32_t *ids,
+                                         size_t id_count);
 
 /* Calls `visit` with ranges of nodes, on several threads, until all but the root have been in one.
  * A node's parent is earlier in its range, or in a range whose visit has ended. */

@@ -86,6 +86,7 @@ struct label_set {
 
 struct node {
     uint32_t parent, frame;
+    uint32_t end; /* in a tree in preorder, one past its last descendant; else 0 */
 };
 
 #define NO_TYPE UINT32_MAX
@@ -163,11 +164,21 @@ struct metadata {
     bool has_monotonic_clock;
     bool is_perf_recording; /* read from perf.data itself, so symbols are chosen as perf does */
     bool is_damaged;        /* part of the input was lost, such as a cut last record */
+    bool is_glimpse;        /* only the start of a file that is still being read */
     bool has_call_graphs;   /* the profiler looked for callers, even if no stack shows one */
     bool has_sought_names;  /* the profiler looked for them in the files that the mappings name */
     bool has_estimated_stacks; /* the profiler recorded only calls; see model/calls.h */
     bool has_borrowed_files;   /* a frame without a start line may have the file of inlined code */
     bool is_pair;              /* its first two types are the two sides of a comparison */
+};
+
+struct profile;
+
+/* Stands for the series of which a profile is only the overview; see model/overview.h. */
+struct fuller_profile {
+    struct builder *(*make)(const struct fuller_profile *self, const struct profile *overview);
+    void (*free)(struct fuller_profile *self);
+    size_t sample_count;
 };
 
 struct profile {
@@ -180,6 +191,7 @@ struct profile {
     VECTOR(const struct snapshot) snapshots; /* in order of time; empty unless this is a series */
     VECTOR(const struct input_range) frame_inputs; /* see profile_frame_inputs */
     uint32_t joined_inputs;                        /* 0 if it was not made by joining */
+    struct fuller_profile *fuller;                 /* mostly NULL */
     struct metadata meta;
 };
 

@@ -99,7 +99,7 @@ void samples_combine(struct samples *samples) {
             samples_column(samples, i)[kept_plus_one[at] - 1] += samples->values.items[i][sample];
     }
     free(kept_plus_one);
-    samples->count = samples->count_after_combining = kept;
+    samples->count = kept;
 }
 
 static uint64_t time_covered_ns(const struct samples *samples) {

@@ -14,8 +14,7 @@ struct samples {
     const uint32_t *labels;
     const int64_t *time_ns;         /* NULL until a sample has a time; NO_TIME where one has none */
     VECTOR(const int64_t *) values; /* one column per sample type */
-    size_t count_after_combining;
-    int64_t time_step_ns; /* if not 0, times were rounded down to multiples of this */
+    int64_t time_step_ns;           /* if not 0, times were rounded down to multiples of this */
 };
 
 /* The columns, for writing. */

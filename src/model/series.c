@@ -1,59 +1,25 @@
 #include "model/series.h"
 
-#include "base/path_table.h"
+#include "base/key_table.h"
+#include "model/readings.h"
 #include "model/type_kind.h"
-
-/* A scaled estimate may dip, and a producer may leave out a small stack. Taking that for a restart
- * would count everything twice, so a fall must be clear: of the total, or of stacks that matter. */
-#define TOTAL_FALL 0.01
-#define STACK_FALL 0.1
-#define FALLEN_WEIGHT 0.02
-#define FALLEN_STACKS 0.05
-enum { FEWEST_FALLEN_STACKS = 3 };
-
-/* A sample's stack includes its labels, but for the size of its objects: where that is a mean, it
- * differs from one snapshot to the next. */
-struct reading {
-    uint32_t sample;
-    uint32_t stack, sized_stack;
-};
 
 struct snapshot_readings {
     size_t snapshot;
     const struct reading *first, *end;
-    bool starts_process;
 };
 
 struct series {
     VECTOR(struct snapshot_readings) snapshots;
+    bool *starts_process;     /* by place among them */
     struct reading *readings; /* in order of snapshot */
     uint32_t stack_count, sized_stack_count;
 };
 
-/* By label set, an id that those share which differ only in size. */
-static uint32_t *sizeless_label_sets(const struct profile *profile) {
-    const uint32_t size_key = intern_find(&profile->strings, "bytes", strlen("bytes"));
-    uint32_t *ids = allocate(intern_count(&profile->label_sets), sizeof *ids);
-    struct intern_table sets = {0};
-    VECTOR(struct label) kept = {0};
-    for (uint32_t id = 0; id < intern_count(&profile->label_sets); id++) {
-        const struct label_set set = profile_labels(profile, id);
-        kept.count = 0;
-        VECTOR_RESERVE(kept, set.count + 1);
-        for (size_t i = 0; i < set.count; i++)
-            if (set.items[i].key != size_key)
-                VECTOR_PUSH(kept, set.items[i]);
-        ids[id] = intern(&sets, kept.items, kept.count * sizeof *kept.items);
-    }
-    VECTOR_RELEASE(kept);
-    intern_release(&sets);
-    return ids;
-}
-
-static uint32_t number_pair(struct path_table *table, uint32_t node, uint32_t labels,
+static uint32_t number_pair(struct key_table *table, uint32_t node, uint32_t labels,
                             uint32_t *count) {
-    uint32_t *id = path_table_pair(table, node, labels);
-    if (*id == PATH_TABLE_NEW)
+    uint32_t *id = key_table_pair(table, node, labels);
+    if (*id == KEY_TABLE_NEW)
         *id = (*count)++;
     return *id;
 }
@@ -81,9 +47,13 @@ static void gather_readings(struct series *series, const struct profile *profile
     for (uint32_t i = 0; i < samples->count; i++)
         order[i] = (struct keyed_id){find_snapshot(series, profile, samples_time(samples, i)), i};
     sort_by_key(order, samples->count);
-    uint32_t *sizeless = sizeless_label_sets(profile);
-    struct path_table stacks = {0};
-    struct path_table sized_stacks = {0};
+    struct intern_table sets = {0};
+    uint32_t *sizeless = allocate(intern_count(&profile->label_sets), sizeof *sizeless);
+    for (uint32_t id = 0; id < intern_count(&profile->label_sets); id++)
+        sizeless[id] = readings_sizeless_labels(profile, id, &sets);
+    intern_release(&sets);
+    struct key_table stacks = {0};
+    struct key_table sized_stacks = {0};
     series->readings = allocate(samples->count + 1, sizeof *series->readings);
     for (size_t place = 0, i = 0; place < series->snapshots.count; place++) {
         series->snapshots.items[place].first = series->readings + i;
@@ -96,67 +66,24 @@ static void gather_readings(struct series *series, const struct profile *profile
         }
         series->snapshots.items[place].end = series->readings + i;
     }
-    path_table_release(&sized_stacks);
-    path_table_release(&stacks);
+    key_table_release(&sized_stacks);
+    key_table_release(&stacks);
     free(sizeless);
     free(order);
 }
 
-static int64_t counted(const int64_t *values, const struct reading *reading) {
-    return MAX(values[reading->sample], 0);
-}
-
-/* Sets the sums of the snapshot's stacks, and leaves the others. Returns its total. */
-static int64_t sum_stacks(const struct snapshot_readings *snapshot, const int64_t *values,
-                          int64_t *sums) {
-    int64_t total = 0;
-    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++)
-        sums[reading->stack] = 0;
-    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++) {
-        sums[reading->stack] += counted(values, reading);
-        total += counted(values, reading);
-    }
-    return total;
-}
-
-/* A new process may have passed the old one's total already, but seldom in every stack. `old` and
- * `new` are scratch, by stack. */
-static bool has_fallen(const struct snapshot_readings *snapshot, const int64_t *values,
-                       int64_t *old, int64_t *new) {
-    const struct snapshot_readings *before = snapshot - 1;
-    for (const struct reading *reading = before->first; reading < before->end; reading++)
-        new[reading->stack] = 0;
-    const double old_total = (double)sum_stacks(before, values, old);
-    const double new_total = (double)sum_stacks(snapshot, values, new);
-    double lost = 0;
-    double stacks = 0;
-    double fallen = 0;
-    for (const struct reading *reading = before->first; reading < before->end; reading++) {
-        const double was = (double)old[reading->stack];
-        const double fall = was - (double)new[reading->stack];
-        old[reading->stack] = 0; /* so that it counts once */
-        stacks += was > 0;
-        if (fall > STACK_FALL * was) {
-            lost += fall;
-            fallen++;
-        }
-    }
-    return old_total - new_total > TOTAL_FALL * old_total || lost > FALLEN_WEIGHT * old_total ||
-           fallen >= MAX(FALLEN_STACKS * stacks, FEWEST_FALLEN_STACKS);
-}
-
-/* Objects are estimated from their mean size, so one large one can halve a stack's count. */
-static bool can_show_restart(const struct profile *profile, uint32_t type) {
-    return type != profile_find_type(profile, "alloc_objects") ||
-           profile_find_type(profile, "alloc_space") == NO_TYPE;
+static struct readings readings_of(const struct snapshot_readings *snapshot,
+                                   const int64_t *values) {
+    return (struct readings){snapshot->first, snapshot->end, values};
 }
 
 static void find_restarts(struct series *series, const int64_t *values) {
     int64_t *old = allocate(series->stack_count, sizeof *old);
     int64_t *new = allocate(series->stack_count, sizeof *new);
     for (size_t i = 1; i < series->snapshots.count; i++)
-        series->snapshots.items[i].starts_process |=
-            has_fallen(&series->snapshots.items[i], values, old, new);
+        series->starts_process[i] |=
+            readings_have_fallen(readings_of(&series->snapshots.items[i - 1], values),
+                                 readings_of(&series->snapshots.items[i], values), old, new);
     free(new);
     free(old);
 }
@@ -172,9 +99,9 @@ static void level_dips(const struct snapshot_readings *snapshots, size_t count, 
         for (const struct reading *reading = snapshots[i].first; reading < snapshots[i].end;
              reading++) {
             values[reading->sample] = MIN(values[reading->sample], room[reading->stack]);
-            room[reading->stack] -= counted(values, reading);
+            room[reading->stack] -= reading_count(values, reading);
         }
-        sum_stacks(&snapshots[i], values, room);
+        readings_sum(readings_of(&snapshots[i], values), room);
     }
 }
 
@@ -197,13 +124,13 @@ static void subtract_earlier(const struct snapshot_readings *snapshot, int64_t *
         tallies->owed[reading->stack] = tallies->stacks[reading->stack];
         tallies->sized_owed[reading->sized_stack] = tallies->sized_stacks[reading->sized_stack];
     }
-    sum_stacks(snapshot, values, tallies->stacks);
+    readings_sum(readings_of(snapshot, values), tallies->stacks);
     for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++)
         tallies->sized_stacks[reading->sized_stack] = 0;
     for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++) {
         int64_t *owed = &tallies->owed[reading->stack];
         int64_t *sized_owed = &tallies->sized_owed[reading->sized_stack];
-        tallies->sized_stacks[reading->sized_stack] += counted(values, reading);
+        tallies->sized_stacks[reading->sized_stack] += reading_count(values, reading);
         const int64_t paid = pay(&values[reading->sample], MIN(*owed, *sized_owed));
         *owed -= paid;
         *sized_owed -= paid;
@@ -232,7 +159,7 @@ static void difference_values(void *context, int64_t *values) {
         .sized_stacks = allocate(series->sized_stack_count, sizeof(int64_t)),
         .sized_owed = allocate(series->sized_stack_count, sizeof(int64_t))};
     for (size_t first = 0, end = 1; first < series->snapshots.count; end++)
-        if (end == series->snapshots.count || series->snapshots.items[end].starts_process) {
+        if (end == series->snapshots.count || series->starts_process[end]) {
             difference_process(&series->snapshots.items[first], end - first, values, &tallies);
             first = end;
         }
@@ -242,29 +169,31 @@ static void difference_values(void *context, int64_t *values) {
     free(tallies.sized_owed);
 }
 
-static void describe_snapshots(const struct series *series, struct builder *builder) {
+void series_describe(struct builder *builder, const bool *starts_process) {
     const struct profile *profile = builder_profile(builder);
     int64_t before_ns = 0;
-    for (size_t i = 0; i < series->snapshots.count; i++) {
-        const struct snapshot_readings *readings = &series->snapshots.items[i];
-        struct snapshot snapshot = profile->snapshots.items[readings->snapshot];
-        snapshot.counting = !i                         ? COUNTING_FIRST
-                            : readings->starts_process ? COUNTING_RESTARTED
-                                                       : COUNTING_DIFFERENCE;
-        if (!i || __builtin_sub_overflow(snapshot.time_ns, before_ns, &snapshot.duration_ns))
+    size_t count = 0;
+    for (size_t i = 0; i < profile->snapshots.count; i++) {
+        struct snapshot snapshot = profile->snapshots.items[i];
+        if (snapshot.counting != COUNTING_RUNNING)
+            continue;
+        snapshot.counting = !count                  ? COUNTING_FIRST
+                            : starts_process[count] ? COUNTING_RESTARTED
+                                                    : COUNTING_DIFFERENCE;
+        if (!count++ || __builtin_sub_overflow(snapshot.time_ns, before_ns, &snapshot.duration_ns))
             snapshot.duration_ns = 0;
         before_ns = snapshot.time_ns;
-        builder_replace_snapshot(builder, readings->snapshot, snapshot);
+        builder_replace_snapshot(builder, i, snapshot);
         if (snapshot.counting == COUNTING_RESTARTED)
-            builder_note(builder, NOTE_INFO, "the counts start again at snapshot %zu, %s",
-                         readings->snapshot + 1, profile_text(profile, snapshot.name));
+            builder_note(builder, NOTE_INFO, "the counts start again at snapshot %zu, %s", i + 1,
+                         profile_text(profile, snapshot.name));
     }
     const size_t restarts = series_count_restarts(profile);
-    if (restarts > 1 && 3 * restarts >= series->snapshots.count)
+    if (restarts > 1 && 3 * restarts >= count)
         builder_note(builder, NOTE_WARNING,
                      "the counts start again %zu times in %zu snapshots; if these are not of one "
                      "process at a time, --merge adds them",
-                     restarts, series->snapshots.count);
+                     restarts, count);
 }
 
 void series_difference(struct builder *builder) {
@@ -275,14 +204,17 @@ void series_difference(struct builder *builder) {
             VECTOR_PUSH(series.snapshots, (struct snapshot_readings){.snapshot = i});
     if (!series.snapshots.count)
         return;
+    series.starts_process = allocate_zeroed(series.snapshots.count, sizeof(bool));
     gather_readings(&series, profile);
     for (uint32_t type = 0; type < profile->types.count; type++)
-        if (type_kind_of(profile, type) == TYPE_CUMULATIVE && can_show_restart(profile, type))
+        if (type_kind_of(profile, type) == TYPE_CUMULATIVE &&
+            readings_can_show_restart(profile, type))
             find_restarts(&series, profile_values(profile, type));
     for (uint32_t type = 0; type < profile->types.count; type++)
         if (type_kind_of(profile, type) == TYPE_CUMULATIVE)
             builder_lower_values(builder, type, difference_values, &series);
-    describe_snapshots(&series, builder);
+    series_describe(builder, series.starts_process);
+    free(series.starts_process);
     free(series.readings);
     VECTOR_RELEASE(series.snapshots);
 }

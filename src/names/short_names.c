@@ -18,6 +18,8 @@ static const struct shortening forms[] = {
 };
 
 enum { LEAST_HEAD = 2, LEAST_COLUMNS_TO_ELIDE = 8, SHOWN_OF_DIFFERENCE = 3 };
+/* Each qualifier that is dropped costs a pass over the rest. */
+enum { LONGEST_TO_TRIM = 2048 };
 
 struct short_name {
     struct span text;
@@ -195,6 +197,7 @@ void short_names_add_fitted(const struct short_names *names, size_t index, struc
     const size_t mark = text_width(span_of(fit.ellipsis));
     struct span text = name->text;
     struct span unique = text; /* the shortest end so far that no other name has */
+    fit.drops_qualifiers &= text.length <= LONGEST_TO_TRIM;
     while (fit.drops_qualifiers && text_width(text) > fit.columns && after_qualifier(text).length) {
         text = after_qualifier(text);
         unique = is_unique_tail(names, text) ? text : unique;

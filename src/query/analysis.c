@@ -88,6 +88,19 @@ static bool filter_runs(struct analysis *analysis, const struct measure *measure
     return ok;
 }
 
+/* An overview has no times but the last, and comparing reads the spread between snapshots. */
+static void take_series_in_full(struct analysis *analysis, bool every_reading) {
+    for (size_t i = 0; i < analysis->run_set.runs.count; i++) {
+        struct run *run = &analysis->run_set.runs.items[i];
+        const struct indexed_profile *given = run->indexed;
+        if (!every_reading && !analysis->is_comparison && !analysis->query.since &&
+            !analysis->query.until && !run->scope.since && !run->scope.until)
+            continue;
+        run->indexed = indexed_profile_retain(indexed_profile_in_full(given));
+        indexed_profile_release(given);
+    }
+}
+
 static struct analysis *analyse(const struct run_set *run_set, const struct query *query,
                                 const struct functions *earlier, bool every_reading,
                                 struct error *error) {
@@ -95,6 +108,7 @@ static struct analysis *analyse(const struct run_set *run_set, const struct quer
     analysis->run_set = run_set_copy(run_set);
     analysis->query = query_copy(query);
     analysis->is_comparison = run_set_is_comparison(run_set);
+    take_series_in_full(analysis, every_reading);
     analysis->functions = find_functions(analysis, earlier);
     rows_init(&analysis->rows);
     intern(&analysis->groups, "", 0);
@@ -163,6 +177,13 @@ void analysis_add_group_name(const struct analysis *analysis, uint32_t group, st
             buffer_add_byte(out, ',');
         buffer_add(out, rows_get(&analysis->rows, rows.rows[i])->name);
     }
+}
+
+bool analysis_is_of_glimpse(const struct analysis *analysis) {
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        if (analysis->filtered_runs.items[i].profile->meta.is_glimpse)
+            return true;
+    return false;
 }
 
 bool analysis_estimates_total(const struct analysis *analysis, uint32_t row) {

@@ -71,3 +71,6 @@ bool analysis_estimates_total(const struct analysis *analysis, uint32_t row);
 
 /* Appends why there is nothing to show, if that is so; else false. */
 bool analysis_explain_emptiness(const struct analysis *analysis, struct buffer *out);
+
+/* Whether some run is only the start of a file that is being read. */
+bool analysis_is_of_glimpse(const struct analysis *analysis);

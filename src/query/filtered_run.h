@@ -95,9 +95,16 @@ static inline int64_t filtered_run_call_value(const struct filtered_run *filtere
     return call_product(call->value, filtered->measure.factor);
 }
 
+/* The first segment of that group or a later one; else their number. */
+size_t filtered_run_first_segment(const struct filtered_run *filtered, uint32_t group);
+
 /* The first entry in a range of one segment whose node is at least `node`; else `end`. */
 uint32_t filtered_run_seek(const struct filtered_run *filtered, uint32_t first, uint32_t end,
                            uint32_t node);
 
 /* The sum of absolute values at and below each node, for the caller to free. */
 int64_t *filtered_run_node_weights(const struct filtered_run *filtered);
+
+/* By node: whether its stack has a row that is not 0 in `wanted`. NULL, which stands for all, where
+ * the entries are too few for that to pay. */
+bool *filtered_run_find_below(const struct filtered_run *filtered, const uint32_t *wanted);

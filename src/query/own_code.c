@@ -20,10 +20,10 @@ uint8_t *origins_new(const struct functions *functions, const char *pattern, str
 static void add_origin_roots(struct filtered_run *filtered) {
     const uint32_t count = filtered->tree.count;
     const uint32_t frame_count = intern_count(&filtered->profile->frames);
-    struct preorder_node *nodes = allocate((size_t)count + ORIGIN_COUNT, sizeof *nodes);
+    struct node *nodes = allocate((size_t)count + ORIGIN_COUNT, sizeof *nodes);
     memcpy(nodes, filtered->tree.nodes, count * sizeof *nodes);
     for (uint32_t origin = 0; origin < ORIGIN_COUNT; origin++)
-        nodes[count + origin] = (struct preorder_node){frame_count + origin, 0, count + origin + 1};
+        nodes[count + origin] = (struct node){0, frame_count + origin, count + origin + 1};
     nodes[0].end = count + ORIGIN_COUNT;
     uint8_t *states = allocate_zeroed(nodes[0].end, sizeof *states);
     if (filtered->states)
@@ -45,7 +45,7 @@ void own_code_keep(struct filtered_run *filtered, struct named_frames frames,
     uint8_t *stack_origins = allocate(count, sizeof *stack_origins);
     stack_origins[0] = ORIGIN_COUNT;
     for (uint32_t node = 1; node < count; node++) {
-        const struct preorder_node at = filtered->tree.nodes[node];
+        const struct node at = filtered->tree.nodes[node];
         const uint8_t above = stack_origins[at.parent];
         const bool counts = above != ORIGIN_OWN && !(filtered->states[node] & NODE_HIDDEN);
         stack_origins[node] = counts ? frame_origins[at.frame] : above;

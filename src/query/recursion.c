@@ -77,7 +77,7 @@ static struct position fold_step(struct folding *folding, uint32_t row, uint32_t
         folding->on_path[row] ? find_repeat(folding, from.node, row, &length) : 0;
     if (cycle_end)
         return complete_turn(folding, cycle_end, length);
-    VECTOR_PUSH(folding->nodes, (struct node){from.node, frame});
+    VECTOR_PUSH(folding->nodes, (struct node){from.node, frame, 0});
     VECTOR_PUSH(folding->details, (struct folded_node){row, 1});
     return (struct position){.node = (uint32_t)folding->nodes.count - 1,
                              .last_turn = from.last_turn};
@@ -110,18 +110,16 @@ void recursion_fold(struct filtered_run *filtered, uint32_t row_count) {
     VECTOR_PUSH(folding.nodes, (struct node){0});
     VECTOR_PUSH(folding.details, (struct folded_node){0, 1});
     fold_entries(&folding, filtered);
-    struct preorder_tree tree;
-    uint32_t *place = preorder_tree_build(&tree, folding.nodes.items, folding.nodes.count);
-    filtered_run_replace_tree(filtered, tree);
+    struct node *placed = folding.nodes.items;
+    filtered_run_replace_tree(filtered, preorder_tree_build(placed, folding.nodes.count, NULL));
     filtered->repeats = allocate(folding.nodes.count, sizeof *filtered->repeats);
     for (size_t i = 0; i < folding.nodes.count; i++)
-        filtered->repeats[place[i]] = folding.details.items[i].repeats;
+        filtered->repeats[placed[i].frame] = folding.details.items[i].repeats;
     for (uint32_t i = 0; i < filtered->count; i++)
-        filtered->entries[i].key = place[filtered->entries[i].key];
+        filtered->entries[i].key = placed[filtered->entries[i].key].frame;
     sort_by_key(filtered->entries, filtered->count);
     free(filtered->states);
     filtered->states = NULL;
-    free(place);
     free(folding.on_path);
     VECTOR_RELEASE(folding.nodes);
     VECTOR_RELEASE(folding.details);

@@ -1,6 +1,6 @@
 #include "query/renames.h"
 
-#include "base/path_table.h"
+#include "base/key_table.h"
 #include "names/shorten.h"
 
 #include <math.h>
@@ -46,7 +46,7 @@ struct lone_call {
 
 /* The calls to and from functions that only one side has. */
 struct calls {
-    struct path_table ids;
+    struct key_table ids;
     VECTOR(struct lone_call) all;
     double *costs; /* by row */
 };
@@ -67,8 +67,8 @@ static void gather_calls(const struct matcher *matcher, const struct filtered_ru
             calls->costs[callee] += weight;
             ends[callee] = filtered->tree.nodes[node].end;
         }
-        uint32_t *id = path_table_pair(&calls->ids, caller, callee);
-        if (*id == PATH_TABLE_NEW) {
+        uint32_t *id = key_table_pair(&calls->ids, caller, callee);
+        if (*id == KEY_TABLE_NEW) {
             *id = (uint32_t)calls->all.count;
             VECTOR_PUSH(calls->all, (struct lone_call){caller, callee, 0});
         }
@@ -274,7 +274,7 @@ void renames_find(struct alignment *alignment, const uint8_t *sides) {
             VECTOR_RELEASE(matcher.candidates.items[i].neighbours[direction]);
     VECTOR_RELEASE(matcher.candidates);
     free(matcher.partners);
-    path_table_release(&calls.ids);
+    key_table_release(&calls.ids);
     VECTOR_RELEASE(calls.all);
     free(calls.costs);
 }

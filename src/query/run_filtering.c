@@ -128,16 +128,7 @@ static bool select_samples(struct filtered_run *filtered, const struct run_filte
 /* A key that a sample has twice gives one value, as "a,b", so that groups never overlap. */
 static uint32_t group_row(const struct profile *profile, struct label_set set, struct span key,
                           struct rows *rows, struct buffer *value) {
-    size_t found = 0;
-    buffer_clear(value);
-    for (size_t i = 0; i < set.count; i++) {
-        struct short_text storage;
-        if (!span_equals(profile_string(profile, set.items[i].key), key))
-            continue;
-        if (found++)
-            buffer_add_byte(value, ',');
-        buffer_add(value, label_value(profile, &set.items[i], &storage));
-    }
+    const size_t found = label_values_join(profile, set, key, value);
     const struct span text = buffer_span(value);
     return rows_add_group(rows, key, found ? &text : NULL);
 }
@@ -162,20 +153,21 @@ static uint32_t *group_label_sets(const struct profile *profile,
 }
 
 /* Stacks that a filter starts lower down have lost nothing that is shown. */
-static const bool *cut_samples(const struct filtered_run *filtered, const struct query *query) {
+static const uint64_t *find_cut_samples(const struct filtered_run *filtered,
+                                        const struct query *query) {
     for (size_t i = 0; i < query->filters.count; i++)
         if (query->filters.items[i].kind == FILTER_SHOW_FROM)
             return NULL;
-    return filtered->run->indexed->is_cut;
+    return filtered->run->indexed->cut_samples;
 }
 
 /* Without groups there are two segments at most, and few entries are cut. */
-static void set_cut_entries_apart(struct filtered_run *filtered, const bool *is_cut) {
+static void set_cut_entries_apart(struct filtered_run *filtered, const uint64_t *cut_samples) {
     VECTOR(struct keyed_id) cut = {0};
     struct keyed_id *entries = filtered->entries;
-    uint32_t whole = is_cut ? 0 : filtered->count;
+    uint32_t whole = cut_samples ? 0 : filtered->count;
     for (uint32_t i = whole; i < filtered->count; i++)
-        if (is_cut[entries[i].id])
+        if (bit_set_has(cut_samples, entries[i].id))
             VECTOR_PUSH(cut, entries[i]);
         else
             entries[whole++] = entries[i];
@@ -190,17 +182,18 @@ static void set_cut_entries_apart(struct filtered_run *filtered, const bool *is_
 
 static void divide_into_segments(struct filtered_run *filtered,
                                  const struct run_filtering *filtering) {
-    const bool *is_cut = cut_samples(filtered, filtering->query);
+    const uint64_t *cut_samples = find_cut_samples(filtered, filtering->query);
     if (!filtering->query->group_by) {
-        set_cut_entries_apart(filtered, is_cut);
+        set_cut_entries_apart(filtered, cut_samples);
         return;
     }
     uint32_t *groups = group_label_sets(filtered->profile, filtering);
     struct keyed_id *order = allocate(filtered->count, sizeof *order);
     for (uint32_t i = 0; i < filtered->count; i++) {
         const uint32_t sample = filtered->entries[i].id;
-        order[i] = (struct keyed_id){
-            groups[filtered->profile->samples.labels[sample]] * 2 + (is_cut && is_cut[sample]), i};
+        order[i] = (struct keyed_id){groups[filtered->profile->samples.labels[sample]] * 2 +
+                                         bit_set_has(cut_samples, sample),
+                                     i};
     }
     sort_by_key(order, filtered->count);
     for (uint32_t i = 0, last_key = 0; i < filtered->count; i++) {

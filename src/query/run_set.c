@@ -42,7 +42,11 @@ size_t run_set_count(const struct run_set *run_set, enum side side) {
 }
 
 bool run_set_is_comparison(const struct run_set *run_set) {
-    return run_set_count(run_set, SIDE_NEW) > 0;
+    /* Each side's runs lie together, so this spares counting thousands of them. */
+    const size_t count = run_set->runs.count;
+    return count && (run_set->runs.items[0].side == SIDE_NEW ||
+                     run_set->runs.items[count - 1].side == SIDE_NEW ||
+                     run_set_count(run_set, SIDE_NEW) > 0);
 }
 
 static void add_scope(const struct query *scope, struct buffer *out) {

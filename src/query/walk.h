@@ -16,12 +16,14 @@
 struct walk_step {
     uint32_t node, end;
     uint32_t row;
-    uint32_t caller; /* the nearest row above, or 0 */
+    uint32_t caller;       /* the nearest row above, or 0 */
+    uint32_t caller_depth; /* the length of the path down to that */
 };
 
 struct walk {
     const struct filtered_run *filtered;
     VECTOR(struct walk_step) path; /* root end first */
+    bool *is_wanted;               /* by node, if the walker has no use for some stacks */
 };
 
 /* The node of an entry; WALK_END past the segment's last, or soon after the task is cancelled. */
@@ -31,6 +33,11 @@ static inline uint32_t walk_target(const struct walk *walk, const struct segment
     return entry == segment->end || (entry % ENTRIES_BETWEEN_CHECKS == 0 && task_is_cancelled())
                ? WALK_END
                : walk->filtered->entries[entry].key;
+}
+
+/* Whether a stack need not be entered, once what lies beside it has been left. */
+static inline bool walk_passes_by(const struct walk *walk, uint32_t node) {
+    return walk->is_wanted && !walk->is_wanted[node];
 }
 
 /* Takes the last step off the path unless `node` lies below it. */
@@ -49,23 +56,32 @@ static inline uint32_t walk_leaf(const struct walk *walk) {
                                        : VECTOR_LAST(walk->path).caller;
 }
 
+/* The length of the path down to that frame. */
+static inline uint32_t walk_shown_depth(const struct walk *walk) {
+    return !walk->path.count || VECTOR_LAST(walk->path).row ? (uint32_t)walk->path.count
+                                                            : VECTOR_LAST(walk->path).caller_depth;
+}
+
 /* Extends the path down to `node`, and returns where the new steps start. */
 static inline size_t walk_enter(struct walk *walk, uint32_t node) {
-    const struct preorder_node *nodes = walk->filtered->tree.nodes;
+    const struct node *nodes = walk->filtered->tree.nodes;
     const size_t first = walk->path.count;
     const uint32_t top = first ? VECTOR_LAST(walk->path).node : 0;
     uint32_t caller = walk_leaf(walk);
+    uint32_t caller_depth = walk_shown_depth(walk);
     size_t count = first;
     for (uint32_t at = node; at != top; at = nodes[at].parent)
         count++;
     VECTOR_RESERVE(walk->path, count);
     struct walk_step *steps = walk->path.items;
     for (size_t i = count; i > first; node = nodes[node].parent)
-        steps[--i] =
-            (struct walk_step){node, nodes[node].end, filtered_run_row(walk->filtered, node), 0};
+        steps[--i] = (struct walk_step){node, nodes[node].end,
+                                        .row = filtered_run_row(walk->filtered, node)};
     for (size_t i = first; i < count; i++) {
         steps[i].caller = caller;
+        steps[i].caller_depth = caller_depth;
         caller = steps[i].row ? steps[i].row : caller;
+        caller_depth = steps[i].row ? (uint32_t)i + 1 : caller_depth;
     }
     walk->path.count = count;
     return first;

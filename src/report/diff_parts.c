@@ -7,31 +7,30 @@
 
 #include <math.h>
 
-static void print_in_order(const struct diff_report *diff, const struct comparison *group,
-                           struct span name, diff_group_printer *print, void *context) {
-    id_vector order = comparison_order(group, diff->order, CHANGE_BY_AMOUNT);
-    print(diff, group, order.items, name, context);
+struct printing {
+    const struct diff_report *diff;
+    diff_group_printer *print;
+    void *context;
+};
+
+static bool print_in_order(void *context, const struct comparison *group) {
+    const struct printing *printing = context;
+    id_vector order = comparison_order(group, printing->diff->order, CHANGE_BY_AMOUNT);
+    struct buffer name = {0};
+    if (group->group != ALL_GROUPS)
+        analysis_add_group_name(group->analysis, group->group, &name);
+    printing->print(printing->diff, group, order.items, buffer_span(&name), printing->context);
+    buffer_release(&name);
     VECTOR_RELEASE(order);
+    return !ferror(printing->diff->report.out);
 }
 
 void diff_each_group(const struct diff_report *diff, diff_group_printer *print, void *context) {
-    const struct analysis *analysis = diff->report.analysis;
-    if (!analysis->query.group_by) {
-        print_in_order(diff, diff->comparison, SPAN(""), print, context);
-        return;
-    }
-    group_totals groups = group_totals_new(analysis);
-    struct buffer name = {0};
-    for (size_t i = 0; i < groups.count && !ferror(diff->report.out); i++) {
-        const struct comparison *group =
-            comparison_of_group(diff->comparison, groups.items[i].group);
-        buffer_clear(&name);
-        analysis_add_group_name(analysis, groups.items[i].group, &name);
-        print_in_order(diff, group, buffer_span(&name), print, context);
-        comparison_free(group);
-    }
-    buffer_release(&name);
-    VECTOR_RELEASE(groups);
+    struct printing printing = {diff, print, context};
+    if (diff->report.analysis->query.group_by)
+        comparison_visit_groups(diff->comparison, print_in_order, &printing);
+    else
+        print_in_order(&printing, diff->comparison);
 }
 
 void diff_print_wrapped(FILE *out, struct buffer *text, size_t cols) {

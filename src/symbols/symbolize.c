@@ -75,12 +75,23 @@ static uint32_t spell(struct binary *binary, uint32_t symbol, struct builder *bu
     return *name;
 }
 
+static const struct lookup_entry *entry_of(const struct binary_map *map, uint32_t id,
+                                           const struct frame *frame) {
+    return map->entries[id] == NO_ENTRY
+               ? NULL
+               : &map->regions[frame->mapping].binary->lookup.entries.items[map->entries[id]];
+}
+
+static uint32_t count_frames(const void *map, uint32_t id, const struct frame *frame) {
+    const struct lookup_entry *entry = entry_of(map, id, frame);
+    return entry && entry->frame_count ? entry->frame_count : 1;
+}
+
 static void rewrite_frame(void *context, struct builder *builder, uint32_t id, struct frame frame,
                           id_vector *frames) {
     const struct binary_map *map = context;
     struct binary *binary = map->regions[frame.mapping].binary;
-    const struct lookup_entry *entry =
-        map->entries[id] == NO_ENTRY ? NULL : &binary->lookup.entries.items[map->entries[id]];
+    const struct lookup_entry *entry = entry_of(map, id, &frame);
     if (!entry || !entry->frame_count)
         VECTOR_PUSH(*frames, builder_add_frame(builder, frame));
     for (uint32_t i = entry ? entry->frame_count : 0; i--;) {
@@ -128,7 +139,7 @@ struct builder *symbolize_profile(struct builder *builder, const string_vector *
         has_names |= map.binaries.items[i]->lookup.frames.count > 0;
     }
     if (has_names)
-        builder_rewrite_frames(builder, rewrite_frame, &map);
+        builder_rewrite_frames(builder, (struct frame_rewriter){rewrite_frame, count_frames, &map});
     binary_map_release(&map);
     if (!ok) {
         builder_free(builder);

@@ -5,6 +5,7 @@
 #include "base/timestamp.h"
 #include "model/join.h"
 #include "model/series.h"
+#include "workspace/load_queue.h"
 #include "workspace/sidecar.h"
 
 #include <dirent.h>
@@ -56,6 +57,8 @@ void collection_clear(struct collection *collection) {
     collection->sum = builder_new();
     collection->added = collection->misfits = 0;
     collection->last_time_ns = 0;
+    if (collection->history)
+        history_release(collection->history);
 }
 
 bool collection_add_profile(struct collection *collection, const struct profile *profile) {
@@ -74,9 +77,13 @@ bool collection_add_profile(struct collection *collection, const struct profile 
     return true;
 }
 
-static bool add_input(struct collection *collection, const char *input) {
-    struct builder *builder =
-        load_input(input, collection->options, collection->monitor, collection->error);
+static struct load_queue *queue_inputs(const struct collection *collection, char *const *inputs,
+                                       size_t count) {
+    return load_queue_new(inputs, count, collection->options, collection->monitor);
+}
+
+/* Takes over the builder, which is NULL if loading failed. */
+static bool add_loaded(struct collection *collection, struct builder *builder) {
     /* A file may hold a series of its own, whose counts have nothing to do with the others'. */
     if (builder && !collection->is_series)
         series_difference(builder);
@@ -86,35 +93,59 @@ static bool add_input(struct collection *collection, const char *input) {
     return ok;
 }
 
-bool collection_offer_file(struct collection *collection, const char *path) {
-    /* An empty file says nothing of its kind, and must not decide the sample types. */
+/* An empty file says nothing of its kind, and must not decide the sample types. */
+static bool check_not_empty(const char *path, struct error *error) {
     struct stat status;
-    if (stat(path, &status) == 0 && !status.st_size)
-        error_format(collection->error, "%s: the file is empty", path);
-    else if (add_input(collection, path))
-        return true;
-    if (collection->options->read.strict || task_is_cancelled())
+    return stat(path, &status) != 0 || status.st_size ||
+           error_set(error, "%s: the file is empty", path);
+}
+
+static bool end_offer(const struct collection *collection, const char *path, bool is_added) {
+    if (!is_added && (collection->options->read.strict || task_is_cancelled()))
         return false;
-    builder_note(collection->sum, NOTE_WARNING, "skipped %s", collection->error->text);
+    if (!is_added)
+        builder_note(collection->sum, NOTE_WARNING, "skipped %s", collection->error->text);
+    if (collection->history)
+        history_take(collection->history, collection->sum, path, collection->last_time_ns);
     return true;
+}
+
+bool collection_offer_file(struct collection *collection, const char *path) {
+    return end_offer(
+        collection, path,
+        check_not_empty(path, collection->error) &&
+            add_loaded(collection, load_input(path, collection->options, collection->monitor,
+                                              collection->error)));
+}
+
+/* Offers those from `first` to `end`, and counts them up to the first misfit. */
+static bool offer_range(struct collection *collection, const string_vector *paths, size_t first,
+                        size_t end, size_t *to_misfit) {
+    struct load_queue *queue = queue_inputs(collection, paths->items, end);
+    bool ok = true;
+    for (size_t i = first; ok && i < end; i++) {
+        *to_misfit += !collection->misfits;
+        ok = end_offer(collection, paths->items[i],
+                       check_not_empty(paths->items[i], collection->error) &&
+                           add_loaded(collection, load_queue_take(queue, i, collection->error)));
+    }
+    load_queue_free(queue);
+    return ok;
 }
 
 bool collection_offer_files(struct collection *collection, const string_vector *paths) {
     const bool may_start_again = !collection->added;
-    size_t first = 0;
-    for (;;) {
-        size_t first_misfit = first;
-        for (size_t i = first; i < first + paths->count; i++) {
-            first_misfit = collection->misfits ? first_misfit : i;
-            if (!collection_offer_file(collection, paths->items[i % paths->count]))
-                return false;
-        }
+    for (size_t first = 0;;) {
+        size_t to_misfit = 0;
+        if (!offer_range(collection, paths, first, paths->count, &to_misfit) ||
+            !offer_range(collection, paths, 0, first, &to_misfit))
+            return false;
         /* The first file added decides the sample types, so try the next kind first. */
+        first += MAX(to_misfit, 1) - 1;
         if (!may_start_again || collection->misfits <= collection->added ||
-            first_misfit >= MIN(paths->count, MOST_STRAY_FILES))
+            first >= MIN(paths->count, MOST_STRAY_FILES))
             return true;
         collection_clear(collection);
-        first = first_misfit;
     }
 }
 
@@ -141,10 +172,13 @@ struct builder *collection_load(char *const *inputs, size_t count, enum combinat
                                     .options = options,
                                     .monitor = monitor,
                                     .error = error};
+    struct load_queue *queue = queue_inputs(&collection, inputs, count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = collection_is_folder(inputs[i]) ? add_folder(&collection, inputs[i])
-                                             : add_input(&collection, inputs[i]);
+        ok = collection_is_folder(inputs[i])
+                 ? add_folder(&collection, inputs[i])
+                 : add_loaded(&collection, load_queue_take(queue, i, error));
+    load_queue_free(queue);
     struct builder *sum = collection.sum;
     if (!ok) {
         builder_free(sum);

@@ -1,6 +1,7 @@
 /* Several profiles as one: added up, or as a series in time. */
 #pragma once
 
+#include "model/history.h"
 #include "workspace/load.h"
 
 enum combination {
@@ -17,6 +18,7 @@ struct collection {
     const struct load_options *options;
     struct load_monitor *monitor;
     struct error *error;
+    struct history *history; /* if not NULL, it takes each file that is offered out of the sum */
     size_t added;
     size_t misfits;       /* profiles that could not be added to the sum */
     int64_t last_time_ns; /* of the snapshot last added */

@@ -24,5 +24,7 @@ struct option_uses {
 
 /* `reason` is NULL if an input took the option. `uses` may be NULL. */
 void option_uses_add(struct option_uses *uses, enum selective_option option, const char *reason);
+/* Adds what later inputs said. `uses` may be NULL. */
+void option_uses_join(struct option_uses *uses, const struct option_uses *later);
 /* False if inputs declined an option and none took it. */
 bool option_uses_check(const struct option_uses *uses, struct error *error);

@@ -66,6 +66,8 @@ bool save_analysis(const struct analysis *analysis, const struct save_request *r
     if (!save_check(request, error))
         return false;
     const struct writer *writer = save_find_writer(request, error);
+    if (analysis_is_of_glimpse(analysis))
+        return error_set(error, "only the start of the file has been read");
     if (analysis->is_comparison && !writer->writes_comparisons)
         return error_set(error, "%s cannot hold a comparison; save it as svg or folded",
                          writer->name);

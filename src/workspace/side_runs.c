@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "model/type_kind.h"
+#include "workspace/load_queue.h"
 #include "workspace/operations.h"
 
 #include <sys/stat.h>
@@ -46,13 +47,15 @@ static bool add_as_one_run(const struct side_loading *loading, char *const *inpu
 static int read_files(const struct side_loading *loading, const string_vector *paths,
                       folder_file_vector *files) {
     const struct workspace_request *request = loading->request;
+    struct load_queue *queue =
+        load_queue_new(paths->items, paths->count, &request->load, loading->monitor);
     int lead = 0;
     for (size_t i = 0; i < paths->count && lead < DECIDING_LEAD && !task_is_cancelled(); i++) {
         struct stat status;
         struct error fault;
         struct folder_file file = {.path = paths->items[i]};
         file.is_empty = stat(file.path, &status) == 0 && !status.st_size;
-        file.builder = load_input(file.path, &request->load, loading->monitor, &fault);
+        file.builder = load_queue_take(queue, i, &fault);
         if (!file.builder && !operations_are_in(file.path))
             file.fault = string_copy(fault.text);
         if (file.builder && !file.is_empty)
@@ -60,6 +63,7 @@ static int read_files(const struct side_loading *loading, const string_vector *p
                 !request->operations && profile_is_reading(builder_profile(file.builder)) ? 1 : -1;
         VECTOR_PUSH(*files, file);
     }
+    load_queue_free(queue);
     return lead;
 }
 

@@ -1,5 +1,5 @@
 /* The pool's places, waits and cancellation. Tasks meet through pipes, so nothing here is timed. */
-#include "base/pool.h"
+#include "base/relay.h"
 #include "base/sort.h"
 #include "tests/support/harness.h"
 
@@ -145,6 +145,29 @@ TEST(a_sort_in_parts_is_stable_and_loses_nothing) {
     free(items);
 }
 
+/* Each step depends on all before it. */
+static void chain_step(void *sums, size_t number) {
+    ((size_t *)sums)[number + 1] += ((size_t *)sums)[number];
+}
+
+TEST(a_relay_does_its_steps_in_order_on_any_number_of_threads) {
+    enum { STEPS = 3000, LEAD = 5 };
+    for (size_t threads = 1; threads <= 3; threads++) {
+        size_t sums[STEPS + 1] = {0};
+        struct relay relay;
+        pool_set_threads(threads);
+        relay_start(&relay, chain_step, sums);
+        for (size_t posted = 1; posted <= STEPS; posted++) {
+            const size_t awaited = posted - MIN(posted, LEAD);
+            sums[posted] = posted;
+            relay_post(&relay);
+            relay_await(&relay, awaited);
+            assert_int_equal(sums[awaited], awaited * (awaited + 1) / 2);
+        }
+        relay_stop(&relay);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_as_many_threads_compute_as_were_asked_for),
@@ -152,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_wait_gives_its_place_up_and_a_timer_needs_none),
         cmocka_unit_test(cancelling_ends_the_waits_of_a_task_and_of_those_that_it_started),
         cmocka_unit_test(a_sort_in_parts_is_stable_and_loses_nothing),
+        cmocka_unit_test(a_relay_does_its_steps_in_order_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

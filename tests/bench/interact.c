@@ -2,7 +2,11 @@
  *
  *   bench_interact [OPTION]... FILE      the steps
  *   bench_interact --time FILE           those of the views of time
- *   bench_interact --first-screen FILE   only draws the first screen, to be timed as a process */
+ *   bench_interact --first-screen FILE   only draws the first screen, to be timed as a process
+ *   bench_interact --keys KEYS FILE      the same, and a screen after each key
+ *
+ * The steps use the pattern BENCH_CODE and the label BENCH_LABEL; the defaults suit generated
+ * files. */
 #include "base/timestamp.h"
 #include "cli/viewing.h"
 
@@ -22,23 +26,27 @@ static const struct step {
     {"move among the hot spots", "gW", "jjjjjjjjjjjjjjjjjjkkkkkk", "\x1b", false},
     {"move in Callers", "g4", "jjllkkkkllhhjj", "1", false},
     {"zoom in and out", "gjjjjjjjjjjjjjj", "\rjjjl\rjjl\rjj\r\x7f\x7f\x7f\x7f", "", false},
-    {"focus", "g", ":focus pkg1.*e\r", "u", false},
-    {"ignore", "g", ":ignore pkg1.*e\r", "u", false},
-    {"hide", "g", ":hide pkg1.*e\r", "u", false},
-    {"filter by label", "g", ":where tenant=.*1\r", "u", false},
+    {"focus", "g", ":focus {code}\r", "u", false},
+    {"ignore", "g", ":ignore {code}\r", "u", false},
+    {"hide", "g", ":hide {code}\r", "u", false},
+    {"filter by label", "g", ":where {label}=.*1\r", "u", false},
+    {"range of time", "g", ":since +1s\r", "u", false},
     {"sample type", "g", "s", "u", false},
-    {"group by", "g", ":group-by tenant\r", "u", false},
-    {"focus, in Top", "2", ":focus pkg1.*e\r", "u1", false},
+    {"group by", "g", ":group-by {label}\r", "u", false},
+    {"focus, in Top", "2", ":focus {code}\r", "u1", false},
     {"sample type, in Top", "2", "s", "u1", false},
-    {"group by, in Top", "2", ":group-by tenant\r", "u1", false},
+    {"group by, in Top", "2", ":group-by {label}\r", "u1", false},
     {"invert", "g", "i", "u", false},
     {"fold recursion", "g", "R", "u", false},
     {"a key of a pattern being previewed", ":focus ", "pkg12345", "\x1b", true},
     {"a key of a search", "/", "pkg12345", "\x1b", true},
+    {"open Top", "gs", "2", "1u", false},
+    {"open Tree", "gs", "3", "1u", false},
+    {"open Labels", "gs", "5", "1u", false},
     {"open Callers", "g", "4", "1", false},
     {"the key that opens Callers", "g", "4", "1", true},
     {"open Source", "g", "7", "1", false},
-    {"search, to the first match", "g", ":search pkg1.*e\r", "r", false},
+    {"search, to the first match", "g", ":search {code}\r", "r", false},
 };
 
 static const struct step time_steps[] = {
@@ -70,11 +78,27 @@ static double play(struct app *app, struct canvas *canvas, struct span keys, boo
     return (double)(monotonic_ns() - start_ns) / NANOSECONDS_PER_MILLISECOND;
 }
 
+static void add_filled_in(struct buffer *out, struct span text) {
+    const char *code = getenv("BENCH_CODE");
+    const char *label = getenv("BENCH_LABEL");
+    while (text.length) {
+        if (span_take_prefix(&text, "{code}")) {
+            buffer_add_text(out, code ? code : "pkg1.*e");
+        } else if (span_take_prefix(&text, "{label}")) {
+            buffer_add_text(out, label ? label : "tenant");
+        } else {
+            buffer_add_byte(out, text.data[0]);
+            text = span_from(text, 1);
+        }
+    }
+}
+
 /* The line is put in the prompt whole, so that no preview has done part of the work. */
 static double run_command(struct app *app, struct canvas *canvas, struct span line) {
-    char *command = span_copy((struct span){line.data + 1, line.length - 2});
-    prompt_open(&app->prompt, &app->session, command);
-    free(command);
+    struct buffer command = {0};
+    add_filled_in(&command, (struct span){line.data + 1, line.length - 2});
+    prompt_open(&app->prompt, &app->session, buffer_text(&command));
+    buffer_release(&command);
     return play(app, canvas, SPAN("\r"), true);
 }
 
@@ -101,19 +125,21 @@ static bool time_step(struct app *app, struct canvas *canvas, const struct step 
                   times[count - 1]) > 0;
 }
 
-static bool run(struct viewing *viewing, const struct step *chosen, size_t count,
+static bool run(struct viewing *viewing, struct span keys, const struct step *chosen, size_t count,
                 struct error *error) {
     struct app *app =
         app_new(&viewing->options, &viewing->config, viewing->request, &viewing->feed);
     struct canvas canvas = {0};
     app_draw(app, &canvas, WIDTH, HEIGHT);
-    while (!app_is_settled(app) && !app->has_failed) {
+    while ((!app_is_settled(app) || app->session.is_live) && !app->has_failed) {
         poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1, -1);
         app_update(app);
     }
     app_draw(app, &canvas, WIDTH, HEIGHT);
     bool ok = !app->has_failed;
     *error = app->failure;
+    for (size_t i = 0; ok && i < keys.length; i++)
+        play(app, &canvas, (struct span){keys.data + i, 1}, true);
     for (size_t i = 0; ok && i < count; i++)
         ok = time_step(app, &canvas, &chosen[i]);
     canvas_release(&canvas);
@@ -125,16 +151,18 @@ int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
     const bool only_first_screen = argc > 1 && strcmp(argv[1], "--first-screen") == 0;
     const bool is_of_time = argc > 1 && strcmp(argv[1], "--time") == 0;
-    const int skipped = only_first_screen || is_of_time;
-    const size_t count = only_first_screen ? 0
-                         : is_of_time      ? COUNT_OF(time_steps)
-                                           : COUNT_OF(steps);
+    const bool has_keys = argc > 2 && strcmp(argv[1], "--keys") == 0;
+    const int skipped = has_keys ? 2 : only_first_screen || is_of_time;
+    const size_t count = only_first_screen || has_keys ? 0
+                         : is_of_time                  ? COUNT_OF(time_steps)
+                                                       : COUNT_OF(steps);
     struct arguments arguments;
     struct viewing viewing = {0};
     struct error error = {""};
     const bool ok = arguments_parse(&arguments, argc - skipped, argv + skipped, &error) &&
                     viewing_prepare(&viewing, &arguments, &error) &&
-                    run(&viewing, is_of_time ? time_steps : steps, count, &error);
+                    run(&viewing, span_of(has_keys ? argv[2] : ""), is_of_time ? time_steps : steps,
+                        count, &error);
     if (!ok)
         fprintf(stderr, "bench_interact: %s\n", error.text);
     viewing_release(&viewing);

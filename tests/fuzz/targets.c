@@ -5,6 +5,7 @@
 #include "formats/expectations/parse.h"
 #include "formats/io/decompress.h"
 #include "formats/registry.h"
+#include "tests/fuzz/viewer.h"
 #include "tests/support/exercise.h"
 #include "ui/config/config.h"
 
@@ -70,11 +71,10 @@ static void run_config(struct span bytes) {
 static const struct {
     const char *name;
     void (*run)(struct span bytes);
-} others[] = {{"detect", run_detect},
-              {"abc", run_abc},
-              {"zip", run_zip},
-              {"expectations", run_expectations},
-              {"config", run_config}};
+} others[] = {{"detect", run_detect}, {"abc", run_abc},
+              {"zip", run_zip},       {"expectations", run_expectations},
+              {"config", run_config}, {"keys", fuzz_keys},
+              {"prompt", fuzz_prompt}};
 
 const char *fuzz_target_name(size_t index) {
     for (const struct format *const *format = all_formats; *format; format++, index--)

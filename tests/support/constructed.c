@@ -129,6 +129,15 @@ const char *frames_file(const char *stacks) {
     return proto_file("%s", (const char *)keep(buffer_detach(&notation)));
 }
 
+const char *comb_file(int depth) {
+    return text_file(shell_ok(
+        "jq -nc --argjson n %d '{nodes: [range($n + 1) | {id: (. + 1), children: [. + 2 | "
+        "select(. <= $n + 1)], callFrame: {functionName: (if . > 0 then \"walk\" else \"(root)\" "
+        "end)}}], startTime: 0, endTime: ($n + 1), samples: [range($n) + 2], timeDeltas: "
+        "[range($n) | 1]}'",
+        depth));
+}
+
 const char *txtpb_file(const char *name, const char *edit, const char *scratch_name) {
     const char *path = scratch_path(scratch_name);
     shell_ok("sed '%s' %s.txtpb | protoc-c --encode=pprof.Profile "

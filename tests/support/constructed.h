@@ -16,6 +16,9 @@ const char *text_file(const char *text);
  * of which may be empty or left off the end. */
 const char *frames_file(const char *stacks);
 
+/* A .cpuprofile of one chain of calls, with a sample at each of its levels. */
+const char *comb_file(int depth);
+
 /* For producers that cannot be run in a test: encodes the fixture NAME.txtpb, after the sed script
  * `edit`, as gzipped pprof. Returns the path of `scratch_name`, where it is put. */
 const char *txtpb_file(const char *name, const char *edit, const char *scratch_name);

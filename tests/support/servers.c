@@ -16,7 +16,7 @@ enum { START_TRIES = 3000, START_PAUSE_MS = 20 };
 
 /* What starts a reply's file. */
 struct behaviour {
-    int delay_ms, stays_open;
+    int delay_ms, drips, stays_open;
 };
 
 static VECTOR(pid_t) servers;
@@ -109,6 +109,8 @@ static void send_reply(int client, FILE *reply) {
         if (send(client, bytes, count, MSG_NOSIGNAL) < 0)
             return;
     }
+    while (behaviour.drips && send(client, "x", 1, MSG_NOSIGNAL) > 0)
+        poll(NULL, 0, 20);
     while (behaviour.stays_open && read(client, bytes, sizeof bytes) > 0)
         continue;
 }
@@ -153,7 +155,7 @@ int mock_start(void) {
 }
 
 void mock_set(const char *name, struct mock_reply reply) {
-    const struct behaviour behaviour = {reply.delay_ms, reply.stays_open};
+    const struct behaviour behaviour = {reply.delay_ms, reply.drips, reply.stays_open};
     struct buffer file = {0};
     buffer_add(&file, (struct span){(const char *)&behaviour, sizeof behaviour});
     if (reply.head)

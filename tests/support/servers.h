@@ -21,6 +21,7 @@ struct mock_reply {
     const char *head; /* the status line and headers, with their line ends; NULL to send nothing */
     struct span body;
     int delay_ms;
+    bool drips;      /* a byte now and then, for ever */
     bool stays_open; /* until the client gives up */
 };
 

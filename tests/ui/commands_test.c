@@ -233,6 +233,54 @@ TEST(faults_in_configuration_name_their_line) {
     assert_contains(screen_keys(":theme bad<Enter>"), "bad.theme:2:");
 }
 
+TEST(a_pipe_is_not_saved_to) {
+    shell_ok("mkfifo $SCRATCH/pipe.folded");
+    screen_open(200, 24, "shop.cpu.pprof");
+    assert_contains(
+        screen_keys(keep(string_format(":save! %s<Enter>", scratch_path("pipe.folded")))),
+        "is a pipe");
+}
+
+TEST(keys_work_during_a_save_and_one_cancels_it) {
+    screen_open(200, 24, "%s", comb_file(40000));
+    const char *first = scratch_path("long/first.json");
+    shell_ok("mkdir $SCRATCH/long");
+    assert_contains(screen_rush_keys(keep(string_format(":save %s<Enter>", first))), "saving…");
+    screen_rush_keys(keep(string_format(":save %s.svg<Enter>2", first)));
+    assert_contains(screen_wait_for("o sort"), "saving…");
+    screen_rush_keys("<Esc>");
+    assert_contains(screen_text(), "first.json was not saved");
+    assert_lacks(screen_text(), "saving…");
+    assert_string_equal(shell_ok("ls -A $SCRATCH/long"), "");
+}
+
+static uint32_t selected_depth(void) {
+    const struct session *session = &screen_app()->session;
+    return calltree_get(session->answer->tree, session->selection.place.call).depth;
+}
+
+TEST(a_deep_selection_is_not_sought_in_the_inverted_tree_but_comes_back) {
+    enum { DEPTH = 600 };
+    shell_ok("awk 'BEGIN { for (i = 0; i < %d; i++) print (stack = stack (i ? \";\" : \"\") "
+             "\"walk\"), 1 }' >$SCRATCH/comb",
+             DEPTH);
+    screen_open(80, 24, "$SCRATCH/comb --select $(tail -1 $SCRATCH/comb | cut -d' ' -f1)");
+    screen_keys("i");
+    assert_string_equal(screen_selected(), "walk");
+    assert_int_equal(selected_depth(), 1);
+    screen_keys("i");
+    assert_int_equal(selected_depth(), DEPTH);
+}
+
+TEST(no_key_opens_all_of_a_deep_inverted_tree) {
+    enum { DEPTH = 6000 };
+    screen_open(80, 24, "%s --view tree", comb_file(DEPTH));
+    screen_keys("*i*JgG/none<Enter>N");
+    const struct calltree *tree = screen_app()->session.answer->tree;
+    assert_true(tree->is_inverted);
+    assert_in_range(tree->members.count, 64 * DEPTH, DEPTH * DEPTH / 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(filters_stack_and_can_be_undone_redone_and_removed),
@@ -250,6 +298,10 @@ int main(void) {
         cmocka_unit_test(configuration_reads_the_same_however_it_was_saved),
         cmocka_unit_test(themes_set_the_styles),
         cmocka_unit_test(faults_in_configuration_name_their_line),
+        cmocka_unit_test(a_pipe_is_not_saved_to),
+        cmocka_unit_test(keys_work_during_a_save_and_one_cancels_it),
+        cmocka_unit_test(no_key_opens_all_of_a_deep_inverted_tree),
+        cmocka_unit_test(a_deep_selection_is_not_sought_in_the_inverted_tree_but_comes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

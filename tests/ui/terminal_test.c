@@ -1,5 +1,5 @@
 /* The real program in a real terminal: a tmux of the suite's own. */
-#include "tests/support/harness.h"
+#include "tests/support/constructed.h"
 #include "tests/support/servers.h"
 
 #include <signal.h>
@@ -233,6 +233,22 @@ TEST(plain_terminals_get_plain_output) {
     wait_for("cannot draw");
 }
 
+TEST(quitting_waits_for_a_save_unless_it_is_interrupted) {
+    run(SMALL);
+    wait_for("render 500");
+    press("\":save $SCRATCH/kept.folded\" Enter q");
+    assert_restored(0);
+    shell_ok("diff <(sort $SCRATCH/kept.folded) <(sort viewer/before.folded)");
+
+    run(keep(string_format("profview %s", comb_file(40000))));
+    wait_for("walk");
+    press("\":save $SCRATCH/long.json.zst\" Enter q");
+    wait_for("still being saved");
+    press("C-c");
+    assert_restored(128 + SIGINT);
+    assert_lacks(shell_ok("ls -A $SCRATCH"), "long");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_draws_takes_keys_resizes_and_quits),
@@ -242,6 +258,7 @@ int main(void) {
         cmocka_unit_test(pastes_are_bracketed_only_while_the_viewer_has_the_terminal),
         cmocka_unit_test(keys_work_while_data_comes_from_a_pipe),
         cmocka_unit_test(a_load_can_be_cancelled),
+        cmocka_unit_test(quitting_waits_for_a_save_unless_it_is_interrupted),
         cmocka_unit_test(it_suspends_and_resumes),
         cmocka_unit_test(an_editor_borrows_the_terminal),
         cmocka_unit_test(signals_restore_the_terminal),

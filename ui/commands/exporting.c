@@ -3,7 +3,17 @@
 #include "base/text.h"
 #include "workspace/save.h"
 
-#include <unistd.h>
+#include <sys/stat.h>
+
+/* A pipe could keep the viewer waiting for its reader. */
+static bool check_target(const char *path, bool overwrite, struct error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return true;
+    if (S_ISFIFO(status.st_mode))
+        return error_set(error, "%s is a pipe; profview convert writes to one", path);
+    return overwrite || error_set(error, "%s exists; :save! replaces it", path);
+}
 
 static bool save(struct session *session, const char *argument, bool overwrite,
                  struct error *error) {
@@ -16,11 +26,12 @@ static bool save(struct session *session, const char *argument, bool overwrite,
                                          .overwrite = overwrite,
                                          .is_inverted = session->answer->question.is_inverted,
                                          .scale = session->answer->question.scale};
-    bool ok = overwrite || access(path, F_OK) != 0 ||
-              error_set(error, "%s exists; :save! replaces it", path);
-    ok = ok && save_analysis(session->answer->analysis, &request, error);
-    if (ok)
-        session_say(session, ROLE_TEXT, "Saved %s", path);
+    const bool ok = check_target(path, overwrite, error) && save_check(&request, error);
+    if (ok) {
+        saves_add(&session->saves, session->answer->analysis, &request);
+        session_say(session, ROLE_TEXT, "Saving %s; %s cancels.", path,
+                    session_key(session, "back").text);
+    }
     free(path);
     return ok;
 }

@@ -269,6 +269,7 @@ static void take_trails(struct selection *selection, const struct answer *answer
         VECTOR_PUSH(selection->trail.steps, step_of(answer, selection->row));
     string_replace(&selection->function,
                    rows_get(&answer->analysis->rows, selection->row)->identity.data);
+    selection->has_inverted_trails = answer->question.is_inverted;
     selection->has_moved = false;
 }
 
@@ -278,7 +279,11 @@ void selection_carry(struct selection *selection, const struct answer *from,
         take_trails(selection, from);
     selection->earlier_zooms.count = 0;
     const bool has_turned = from && from->question.is_inverted != to->question.is_inverted;
-    if (!follow_trail(&selection->zoom_trail, to, &selection->zoom) || has_turned)
+    if (!from)
+        selection->has_inverted_trails = to->question.is_inverted;
+    /* A trail means nothing in the opposite tree, where following a long one opens very much. */
+    const bool trails_apply = selection->has_inverted_trails == to->question.is_inverted;
+    if (has_turned || !trails_apply || !follow_trail(&selection->zoom_trail, to, &selection->zoom))
         selection->zoom = (struct place){0};
     for (size_t i = 0;
          selection->zoom.call != CALL_ROOT && i < selection->earlier_zoom_trails.count; i++) {
@@ -286,7 +291,9 @@ void selection_carry(struct selection *selection, const struct answer *from,
         if (follow_trail(&selection->earlier_zoom_trails.items[i], to, &earlier))
             VECTOR_PUSH(selection->earlier_zooms, earlier);
     }
-    const bool is_found = follow_trail(&selection->trail, to, &selection->place);
+    selection->place = (struct place){CALL_ROOT, false};
+    const bool is_found = trails_apply ? follow_trail(&selection->trail, to, &selection->place)
+                                       : !selection->trail.steps.count;
     selection->nearest_call = selection->place.call;
     uint32_t row =
         selection->place.is_rest ? ROW_ALL : calltree_get(to->tree, selection->place.call).row;

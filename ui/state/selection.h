@@ -31,6 +31,7 @@ struct selection {
     char *label_key, *label_filter;
     bool label_is_absent;
 
+    bool has_inverted_trails;
     bool has_moved; /* since the trails were taken */
     struct trail trail, zoom_trail;
     VECTOR(struct trail) earlier_zoom_trails;

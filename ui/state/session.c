@@ -17,6 +17,7 @@ void session_init(struct session *session, const struct viewer_options *options,
                                 .config = config,
                                 .display = options->display,
                                 .earlier_view = &view_flame,
+                                .saves.job.wake_fd = wake_fd,
                                 .solver = solver_new(&options->source_folders, wake_fd)};
     /* Filters from the command line can be undone like any others. */
     struct question bare = question_copy(&options->question);
@@ -45,6 +46,7 @@ static void cut_history(struct session *session, size_t count) {
 }
 
 void session_release(struct session *session) {
+    saves_release(&session->saves);
     free(session->thread);
     matches_free(session->matches);
     free(session->search_pattern);

@@ -3,6 +3,7 @@
 
 #include "ui/config/config.h"
 #include "ui/state/matches.h"
+#include "ui/state/saves.h"
 #include "ui/state/selection.h"
 #include "ui/state/solver.h"
 #include "ui/state/view_table.h"
@@ -144,6 +145,8 @@ struct session {
 
     bool has_mark; /* the base side of a comparison has been chosen */
     struct query mark;
+
+    struct saves saves;
 
     char *message;
     enum role message_role;

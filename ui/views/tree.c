@@ -32,8 +32,9 @@ static bool is_expanded(const struct tree *tree, const struct calltree *calls, u
     const uint32_t known = intern_find(&tree->paths, &path, sizeof path);
     if (known != INTERN_NONE)
         return tree->choices.items[known] == CHOICE_EXPANDED;
-    return call_size(&calls->calls.items[id]) >=
-           call_size(&calls->calls.items[CALL_ROOT]) / EXPANDED_PART;
+    return !calltree_is_too_deep(calls, id) &&
+           call_size(&calls->calls.items[id]) >=
+               call_size(&calls->calls.items[CALL_ROOT]) / EXPANDED_PART;
 }
 
 /* Lists the lines, expanding whatever lies above the selected call, and puts the cursor on it. */
@@ -42,7 +43,7 @@ static void list_lines(struct session *session, struct tree *tree) {
     const uint32_t selected = selection_place(&session->selection, session->answer).call;
     id_vector ancestors = {0}; /* by depth */
     VECTOR(uint64_t) paths = {0};
-    VECTOR_PUSH(paths, 0);
+    VECTOR_PUSH(paths, calls->is_inverted); /* the same names are another path in the other tree */
     for (uint32_t id = selected; id != CALL_ROOT;) {
         id = calltree_get(calls, id).parent;
         *id_vector_slot(&ancestors, calltree_get(calls, id).depth) = id;

@@ -52,9 +52,9 @@ static bool is_own(const struct calltree *tree, uint32_t id) {
 
 /* Down the largest callees, while they hold more than their caller does itself. */
 static uint32_t heaviest_end(struct calltree *tree, uint32_t id) {
-    for (;;) {
+    for (const uint32_t start = id;;) {
         const struct call call = calltree_open(tree, id);
-        if (!call.child_count ||
+        if (!call.child_count || (id != start && calltree_is_too_deep(tree, id)) ||
             call_size(&tree->calls.items[call.first_child]) <
                 magnitude(call.self[SIDE_BASE]) + magnitude(call.self[SIDE_NEW]))
             return id;
@@ -102,7 +102,7 @@ static uint32_t hottest_from(const struct answer *answer, uint32_t start) {
 static uint32_t next_branch(struct calltree *tree, uint32_t id) {
     for (const uint32_t start = id;;) {
         const struct call call = calltree_open(tree, id);
-        if (!call.child_count)
+        if (!call.child_count || (id != start && calltree_is_too_deep(tree, id)))
             return id;
         if (id != start && call.child_count > 1 &&
             call_size(&tree->calls.items[call.first_child + 1]) >= call_size(&call) / 20)
@@ -129,7 +129,11 @@ static uint32_t step_match(struct session *session, bool forwards) {
     if (matching_calls_get(calls, index) == NO_CALL)
         index = 0;
     const uint32_t call = matching_calls_get(calls, index);
-    if (call == NO_CALL)
+    if (call == NO_CALL && calls->has_left_some_out)
+        session_say(session, ROLE_WARNING,
+                    "The matches lie too far from the leaves; %s turns back.",
+                    session_key(session, "invert").text);
+    else if (call == NO_CALL)
         session_say(session, ROLE_WARNING, "Nothing matches.");
     else if (session->match_index != SIZE_MAX)
         session_say(session, ROLE_TEXT,

@@ -26,8 +26,8 @@ bool call_graph_add_self(struct call_graph *graph, struct graph_self self, const
     for (uint32_t i = 0; i < graph->width; i++)
         if (__builtin_add_overflow(graph->sums.items[i], costs[i], &graph->sums.items[i]))
             return error_set(graph->reader->error, TOTAL_OVERFLOWS);
-    uint32_t *id = path_table_pair(&graph->self_ids, self.function, self.frame);
-    if (*id == PATH_TABLE_NEW) {
+    uint32_t *id = key_table_pair(&graph->self_ids, self.function, self.frame);
+    if (*id == KEY_TABLE_NEW) {
         *id = (uint32_t)graph->selves.count;
         VECTOR_PUSH(graph->selves, self);
         add_row(&graph->self_costs, graph->width);
@@ -63,6 +63,6 @@ void call_graph_release(struct call_graph *graph) {
     VECTOR_RELEASE(graph->arc_costs);
     VECTOR_RELEASE(graph->arc_counts);
     VECTOR_RELEASE(graph->sums);
-    path_table_release(&graph->self_ids);
+    key_table_release(&graph->self_ids);
     intern_release(&graph->arc_ids);
 }

@@ -2,7 +2,7 @@
  * has no stacks. finish.h turns them into a profile. */
 #pragma once
 
-#include "base/path_table.h"
+#include "base/key_table.h"
 #include "formats/reader.h"
 
 typedef VECTOR(int64_t) cost_vector;
@@ -37,7 +37,7 @@ struct call_graph {
     cost_vector totals, self_costs, arc_costs; /* `width` for each of those */
     cost_vector arc_counts;
     cost_vector sums; /* of the self costs, by type */
-    struct path_table self_ids;
+    struct key_table self_ids;
     struct intern_table arc_ids;
 };
 

@@ -122,17 +122,17 @@ static bool divide(struct estimate *estimate, uint32_t function) {
 /* Sorts them by size, after joining those of one node. */
 static void tidy_contexts(const struct estimate *estimate, context_vector *contexts) {
     const struct call_graph *graph = estimate->graph;
-    struct path_table places = {0};
+    struct key_table places = {0};
     size_t kept = 0;
     for (size_t i = 0; contexts->count > 1 && i < contexts->count; i++) {
-        uint32_t *place = path_table_pair(&places, contexts->items[i].node, 0);
-        if (*place == PATH_TABLE_NEW)
+        uint32_t *place = key_table_pair(&places, contexts->items[i].node, 0);
+        if (*place == KEY_TABLE_NEW)
             contexts->items[ *place = (uint32_t)kept++] = contexts->items[i];
         else
             contexts->items[*place].amount += contexts->items[i].amount;
     }
     contexts->count = contexts->count > 1 ? kept : contexts->count;
-    path_table_release(&places);
+    key_table_release(&places);
     VECTOR_SORT(*contexts, compare_contexts);
     const size_t budget =
         LEAST_NODE_BUDGET + NODES_PER_RECORD * (graph->selves.count + graph->arcs.count);

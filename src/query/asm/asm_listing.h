@@ -8,7 +8,7 @@
 /* Self is of the samples that were taken here, whichever inlined function they count for. */
 struct asm_cost {
     int64_t self[SIDE_COUNT], total[SIDE_COUNT];
-    size_t last_stack; /* that was counted, as each counts once however often it recurs */
+    size_t self_until, total_until; /* the entries counted so far, so that none is counted twice */
 };
 
 struct asm_callee {

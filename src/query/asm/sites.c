@@ -2,14 +2,25 @@
 
 #include "query/walk.h"
 
+#define STILL_OPEN SIZE_MAX
+
+/* The machine's frame, with what is inlined in it, that holds the last visible step of a path. What
+ * it calls is known only at the next visible step past it. */
+struct last_frame {
+    size_t first, end; /* steps; the end is STILL_OPEN until another machine frame has begun */
+    size_t latest;     /* where the last machine frame begins, visible or not */
+};
+
 /* One pass over the stacks, which finds the sites or charges them. */
 struct pass {
     struct sites *sites;
     struct asm_listing *listings; /* NULL while they are found */
     struct walk walk;
+    VECTOR(struct last_frame) frames; /* after 0, 1, 2... steps */
     uint32_t *site_plus_one;
-    size_t stack; /* counts from 1 */
-    int64_t value;
+    size_t earlier_entries; /* of other runs */
+    /* The entries being charged. Two such ranges are apart, or the earlier holds the later. */
+    uint32_t first, end;
 };
 
 /* What lies below a step of a stack. */
@@ -44,14 +55,21 @@ static const struct site *find_site(struct pass *pass, size_t step, enum site_ro
     return &pass->sites->all.items[*known - 1];
 }
 
-/* A stack is read from its leaf, so the step that has the self comes first. */
-static void add_cost(const struct pass *pass, struct asm_cost *cost, bool is_self) {
-    const enum side side = pass->walk.filtered->run->side;
-    if (cost->last_stack == pass->stack)
+static int64_t charged_value(const struct pass *pass) {
+    return pass->walk.filtered->sums[pass->end] - pass->walk.filtered->sums[pass->first];
+}
+
+static void add_once(const struct pass *pass, int64_t sums[SIDE_COUNT], size_t *counted_until) {
+    if (pass->earlier_entries + pass->first < *counted_until)
         return;
-    cost->last_stack = pass->stack;
-    cost->self[side] += is_self ? pass->value : 0;
-    cost->total[side] += pass->value;
+    *counted_until = pass->earlier_entries + pass->end;
+    sums[pass->walk.filtered->run->side] += charged_value(pass);
+}
+
+static void add_cost(const struct pass *pass, struct asm_cost *cost, bool is_self) {
+    add_once(pass, cost->total, &cost->total_until);
+    if (is_self)
+        add_once(pass, cost->self, &cost->self_until);
 }
 
 static struct asm_callee *find_callee(struct asm_instruction *instruction, uint32_t row) {
@@ -66,7 +84,7 @@ static void charge(const struct pass *pass, const struct site *site, struct belo
     struct asm_listing *listing = &pass->listings[site->listing];
     add_cost(pass, &listing->cost, !below.callee);
     if (!below.callee && !below.inlined)
-        listing->own_self[pass->walk.filtered->run->side] += pass->value;
+        listing->own_self[pass->walk.filtered->run->side] += charged_value(pass);
     if (!site->is_placed) {
         add_cost(pass, &listing->unplaced.items[site->unplaced].cost, !below.callee);
         return;
@@ -79,43 +97,58 @@ static void charge(const struct pass *pass, const struct site *site, struct belo
         add_cost(pass, &find_callee(instruction, below.callee)->cost, false);
 }
 
-static bool has_wanted_row(const struct pass *pass) {
-    for (size_t step = 0; step < pass->walk.path.count; step++)
-        if (pass->sites->listing_plus_one[pass->walk.path.items[step].row])
-            return true;
-    return false;
-}
-
-static void read_stack(struct pass *pass) {
-    struct below below = {SITE_ENDS_STACK, 0, 0};
-    pass->stack++;
-    for (size_t step = pass->walk.path.count; step--;) {
-        const uint32_t row = pass->walk.path.items[step].row;
+/* `callee` is 0 if the entries end there. */
+static void read_frame(struct pass *pass, struct last_frame frame, uint32_t callee) {
+    const struct walk *walk = &pass->walk;
+    struct below below = {frame.end == STILL_OPEN                           ? SITE_ENDS_STACK
+                          : frame_at(walk, frame.end)->kind == FRAME_KERNEL ? SITE_ENTERS_KERNEL
+                                                                            : SITE_CALLS,
+                          callee, 0};
+    for (size_t step = MIN(frame.end, walk->path.count); step-- > frame.first;) {
+        const uint32_t row = walk->path.items[step].row;
         if (pass->sites->listing_plus_one[row]) {
             const struct site *site = find_site(pass, step, below.role);
             if (pass->listings)
                 charge(pass, site, below);
         }
         below.inlined = row ? row : below.inlined;
-        const struct frame *frame = frame_at(&pass->walk, step);
-        if (!frame->inlined)
-            below = (struct below){frame->kind == FRAME_KERNEL ? SITE_ENTERS_KERNEL : SITE_CALLS,
-                                   below.inlined ? below.inlined : below.callee, 0};
     }
 }
 
+/* A call is charged once for all the stacks below it, so depth costs nothing. */
+static void enter_step(struct pass *pass, const struct segment *segment, size_t step) {
+    const struct walk_step entered = pass->walk.path.items[step];
+    struct last_frame frame = pass->frames.items[step];
+    if (!frame_at(&pass->walk, step)->inlined) {
+        frame.latest = step;
+        frame.end = MIN(frame.end, step);
+    }
+    if (entered.row && frame.end != STILL_OPEN) {
+        pass->end = filtered_run_seek(pass->walk.filtered, pass->first, segment->end, entered.end);
+        read_frame(pass, frame, entered.row);
+        frame = (struct last_frame){frame.latest, STILL_OPEN, frame.latest};
+    }
+    pass->frames.count = step + 1;
+    VECTOR_PUSH(pass->frames, frame);
+}
+
 static void read_segment(struct pass *pass, const struct segment *segment) {
-    const struct filtered_run *filtered = pass->walk.filtered;
-    pass->walk.path.count = 0;
-    for (uint32_t first = segment->first, end = first; first < segment->end; first = end) {
-        while (end < segment->end && filtered->entries[end].key == filtered->entries[first].key)
-            end++;
-        pass->value = filtered->sums[end] - filtered->sums[first];
-        if (!pass->value)
+    struct walk *walk = &pass->walk;
+    const struct filtered_run *filtered = walk->filtered;
+    walk->path.count = pass->frames.count = 0;
+    VECTOR_PUSH(pass->frames, (struct last_frame){.end = STILL_OPEN});
+    for (uint32_t first = segment->first, end = 0; first < segment->end; first = end) {
+        const uint32_t node = filtered->entries[first].key;
+        end = filtered_run_seek(filtered, first, segment->end, node + 1);
+        if (filtered->sums[end] == filtered->sums[first])
             continue;
-        walk_to(&pass->walk, filtered->entries[first].key);
-        if (has_wanted_row(pass))
-            read_stack(pass);
+        pass->first = first;
+        for (struct walk_step left; walk_leave(walk, node, &left);)
+            continue;
+        for (size_t step = walk_enter(walk, node); step < walk->path.count; step++)
+            enter_step(pass, segment, step);
+        pass->end = end;
+        read_frame(pass, pass->frames.items[walk->path.count], 0);
     }
 }
 
@@ -128,7 +161,9 @@ static void read_runs(struct sites *sites, struct asm_listing *listings) {
         for (size_t i = 0; i < filtered->segments.count; i++)
             if (sites->group == ALL_GROUPS || filtered->segments.items[i].group == sites->group)
                 read_segment(&pass, &filtered->segments.items[i]);
+        pass.earlier_entries += filtered->count;
     }
+    VECTOR_RELEASE(pass.frames);
     VECTOR_RELEASE(pass.walk.path);
 }
 

@@ -1,19 +1,19 @@
 #include "query/chart/paths.h"
 
-#include "base/path_table.h"
+#include "base/key_table.h"
 #include "query/walk.h"
 
 struct merging {
     VECTOR(struct node) nodes; /* `frame` holds a row */
-    struct path_table children;
+    struct key_table children;
     id_vector open; /* the merged node after 0, 1, 2... steps of the walk */
 };
 
 static uint32_t child_of(struct merging *merging, uint32_t parent, uint32_t row) {
-    uint32_t *child = path_table_pair(&merging->children, parent, row);
-    if (*child == PATH_TABLE_NEW) {
+    uint32_t *child = key_table_pair(&merging->children, parent, row);
+    if (*child == KEY_TABLE_NEW) {
         *child = (uint32_t)merging->nodes.count;
-        VECTOR_PUSH(merging->nodes, (struct node){parent, row});
+        VECTOR_PUSH(merging->nodes, (struct node){parent, row, 0});
     }
     return *child;
 }
@@ -58,20 +58,19 @@ struct chart_path *chart_paths_new(const struct analysis *source,
     VECTOR_PUSH(merging.nodes, (struct node){0});
     for (size_t i = 0; i < filtered->segments.count; i++)
         merge_segment(&merging, filtered, &filtered->segments.items[i], of_entry);
-    path_table_release(&merging.children);
+    key_table_release(&merging.children);
     VECTOR_RELEASE(merging.open);
 
-    struct preorder_tree tree;
-    uint32_t *place = preorder_tree_build(&tree, merging.nodes.items, merging.nodes.count);
-    VECTOR_RELEASE(merging.nodes);
+    const struct preorder_tree tree =
+        preorder_tree_build(merging.nodes.items, merging.nodes.count, NULL);
     for (uint32_t i = 0; i < filtered->count; i++)
-        of_entry[i] = place[of_entry[i]];
-    free(place);
+        of_entry[i] = merging.nodes.items[of_entry[i]].frame;
+    VECTOR_RELEASE(merging.nodes);
     uint32_t *row_ids = translate_rows(&source->rows, rows);
     struct chart_path *paths = allocate(tree.count, sizeof *paths);
     paths[0] = (struct chart_path){.end = tree.count};
     for (uint32_t i = 1; i < tree.count; i++) {
-        const struct preorder_node node = tree.nodes[i];
+        const struct node node = tree.nodes[i];
         paths[i] = (struct chart_path){row_ids[node.frame], node.parent, node.end,
                                        paths[node.parent].depth + 1};
     }

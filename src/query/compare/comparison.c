@@ -7,13 +7,13 @@
 #include <stdio.h>
 
 static int64_t group_sum(const struct filtered_run *filtered, uint32_t group) {
-    int64_t sum = 0;
-    for (size_t i = 0; i < filtered->segments.count; i++) {
-        const struct segment *segment = &filtered->segments.items[i];
-        if (group == ALL_GROUPS || segment->group == group)
-            sum += filtered->sums[segment->end] - filtered->sums[segment->first];
-    }
-    return sum;
+    if (group == ALL_GROUPS)
+        return filtered->sums[filtered->count];
+    const size_t first = filtered_run_first_segment(filtered, group);
+    const size_t end = filtered_run_first_segment(filtered, group + 1);
+    return first == end ? 0
+                        : filtered->sums[filtered->segments.items[end - 1].end] -
+                              filtered->sums[filtered->segments.items[first].first];
 }
 
 static void add_filtered_run(struct comparison *comparison, const struct filtered_run *filtered,
@@ -36,29 +36,47 @@ static void add_filtered_run(struct comparison *comparison, const struct filtere
     }
 }
 
-static struct comparison *measure(const struct analysis *analysis, enum scale scale,
-                                  uint32_t group) {
+static struct comparison *new_empty(const struct analysis *analysis, enum scale scale) {
     struct comparison *comparison = allocate(1, sizeof *comparison);
     *comparison = (struct comparison){
         .analysis = analysis,
         .scale = scale,
-        .group = group,
         .index_plus_one = allocate_zeroed(rows_count(&analysis->rows), sizeof(uint32_t))};
+    return comparison;
+}
+
+/* Replaces what it had, at a cost that follows the group and not the table of rows. */
+static void measure_again(struct comparison *comparison, uint32_t group, struct totals *totals) {
+    const struct analysis *analysis = comparison->analysis;
+    const enum scale scale = comparison->scale;
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        comparison->index_plus_one[comparison->rows.items[i].row] = 0;
+    VECTOR_RELEASE(comparison->rows);
+    *comparison = (struct comparison){.analysis = analysis,
+                                      .scale = scale,
+                                      .group = group,
+                                      .index_plus_one = comparison->index_plus_one};
     size_t runs[SIDE_COUNT];
     for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++) {
         comparison->factors[side] = scale_factor(scale, analysis, side);
         runs[side] = run_set_count(&analysis->run_set, side);
     }
-    struct totals totals = {.analysis = analysis};
     for (size_t i = 0; i < analysis->filtered_runs.count; i++)
-        add_filtered_run(comparison, &analysis->filtered_runs.items[i], &totals);
-    totals_release(&totals);
+        add_filtered_run(comparison, &analysis->filtered_runs.items[i], totals);
     change_finish(&comparison->whole, comparison->scale, comparison->factors, runs);
     change_finish(&comparison->kept, comparison->scale, comparison->factors, runs);
     for (size_t i = 0; i < comparison->rows.count; i++)
         for (size_t cost = 0; cost < COST_COUNT; cost++)
             change_finish(&comparison->rows.items[i].costs[cost], comparison->scale,
                           comparison->factors, runs);
+}
+
+static struct comparison *measure(const struct analysis *analysis, enum scale scale,
+                                  uint32_t group) {
+    struct comparison *comparison = new_empty(analysis, scale);
+    struct totals totals = {.analysis = analysis};
+    measure_again(comparison, group, &totals);
+    totals_release(&totals);
     return comparison;
 }
 
@@ -148,6 +166,22 @@ struct comparison *comparison_new(const struct analysis *analysis, enum scale sc
 
 const struct comparison *comparison_of_group(const struct comparison *all, uint32_t group) {
     return judge(measure(all->analysis, all->scale, group), all->noise);
+}
+
+void comparison_visit_groups(const struct comparison *all,
+                             bool (*visit)(void *context, const struct comparison *group),
+                             void *context) {
+    group_totals groups = group_totals_new(all->analysis);
+    struct comparison *group = new_empty(all->analysis, all->scale);
+    struct totals totals = {.analysis = all->analysis};
+    bool goes_on = true;
+    for (size_t i = 0; goes_on && i < groups.count; i++) {
+        measure_again(group, groups.items[i].group, &totals);
+        goes_on = visit(context, judge(group, all->noise));
+    }
+    totals_release(&totals);
+    comparison_free(group);
+    VECTOR_RELEASE(groups);
 }
 
 void comparison_free(const struct comparison *made) {

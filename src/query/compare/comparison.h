@@ -28,6 +28,10 @@ void comparison_conclude(struct comparison *comparison, bool has_net_change, boo
 
 /* One group of a comparison, held to the same noise. */
 const struct comparison *comparison_of_group(const struct comparison *all, uint32_t group);
+/* Those of all groups in turn, largest first, for as long as `visit` is true. */
+void comparison_visit_groups(const struct comparison *all,
+                             bool (*visit)(void *context, const struct comparison *group),
+                             void *context);
 void comparison_free(const struct comparison *comparison);
 
 /* Scales and judges any pair of raw totals, such as a call's, an edge's or a label's. `row` says

@@ -50,8 +50,8 @@ bool ledger_is_collector(const struct ledger *ledger, uint32_t row) {
 static uint32_t part_of_pair(struct pass *pass, enum part_kind kind, uint32_t row,
                              uint32_t callee) {
     struct ledger *ledger = pass->ledger;
-    uint32_t *id = path_table_pair(&ledger->pairs, row, callee);
-    if (*id == PATH_TABLE_NEW) {
+    uint32_t *id = key_table_pair(&ledger->pairs, row, callee);
+    if (*id == KEY_TABLE_NEW) {
         *id = (uint32_t)ledger->parts.count;
         const uint32_t depth = ledger_part(ledger, PART_TOTAL, row)->depth;
         VECTOR_PUSH(ledger->parts, (struct part){kind, row, callee, .depth = depth});
@@ -211,7 +211,7 @@ void ledger_close(struct ledger *ledger) {
         free(ledger->is_taken.items[i]);
     VECTOR_RELEASE(ledger->is_taken);
     VECTOR_RELEASE(ledger->parts);
-    path_table_release(&ledger->pairs);
+    key_table_release(&ledger->pairs);
     free(ledger->roles);
 }
 

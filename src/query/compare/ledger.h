@@ -2,7 +2,7 @@
  * its owner: its innermost frame of the user's own code, or its innermost frame if it has none. */
 #pragma once
 
-#include "base/path_table.h"
+#include "base/key_table.h"
 #include "query/compare/comparison.h"
 
 enum part_kind {
@@ -29,7 +29,7 @@ void entry_lists_release(entry_lists *lists);
 struct ledger {
     const struct comparison *comparison;
     VECTOR(struct part) parts; /* the collector, three for each row, then those of two rows */
-    struct path_table pairs;
+    struct key_table pairs;
     uint8_t *roles;          /* by row */
     VECTOR(bool *) is_taken; /* by filtered run and entry */
 };

@@ -37,6 +37,7 @@ bool label_filter_parse(struct label_filter *filter, const char *text, struct er
     if (!strchr(text, '='))
         return error_set(error, "\"%s\" has no '='; write KEY=REGEX or KEY=LOW..HIGH", text);
     *filter = (struct label_filter){.key = span_take_until(&value, '=')};
+    filter->has_comma = span_find(value, ',') != SPAN_NOT_FOUND;
     if (parse_range(filter, value))
         return !is_backwards(filter) ||
                error_set(error, "the range %.*s is empty; put the lower bound first",
@@ -152,6 +153,32 @@ static bool match_any_key(const struct label_filter *filter, const struct profil
     return !filter->regex || regex_check(filter->regex, error);
 }
 
+size_t label_values_join(const struct profile *profile, struct label_set set, struct span key,
+                         struct buffer *out) {
+    size_t count = 0;
+    buffer_clear(out);
+    for (size_t i = 0; i < set.count; i++) {
+        struct short_text storage;
+        if (!span_equals(profile_string(profile, set.items[i].key), key))
+            continue;
+        if (count++)
+            buffer_add_byte(out, ',');
+        buffer_add(out, label_value(profile, &set.items[i], &storage));
+    }
+    return count;
+}
+
+/* A key that a set has twice is grouped as "a,b", so that must find it too. */
+static void match_joined_values(const struct label_filter *filter, const struct profile *profile,
+                                bool *matches) {
+    struct buffer joined = {0};
+    for (uint32_t i = 0; i < intern_count(&profile->label_sets); i++)
+        matches[i] = matches[i] || (label_values_join(profile, profile_labels(profile, i),
+                                                      filter->key, &joined) > 1 &&
+                                    regex_matches(filter->regex, buffer_span(&joined)));
+    buffer_release(&joined);
+}
+
 bool label_filter_match(const struct label_filter *filter, const struct profile *profile,
                         bool *matches, struct error *error) {
     enum { UNTESTED, FAILS, MATCHES };
@@ -183,5 +210,7 @@ bool label_filter_match(const struct label_filter *filter, const struct profile 
         }
     }
     free(outcomes);
+    if (filter->regex && filter->has_comma)
+        match_joined_values(filter, profile, matches);
     return !filter->regex || regex_check(filter->regex, error);
 }

@@ -13,6 +13,7 @@ struct label_filter {
     struct regex *regex; /* NULL for a range */
     struct quantity bounds[2];
     bool has_bound[2];
+    bool has_comma;
 };
 
 bool label_filter_parse(struct label_filter *filter, const char *text, struct error *error);
@@ -25,6 +26,9 @@ bool label_filter_match(const struct label_filter *filter, const struct profile 
 /* A label's value; a number is written into `storage`. */
 struct span label_value(const struct profile *profile, const struct label *label,
                         struct short_text *storage);
+/* Replaces `out` with all the values of a key, between commas, and returns their number. */
+size_t label_values_join(const struct profile *profile, struct label_set set, struct span key,
+                         struct buffer *out);
 /* The unit of a numeric key: the first that one of its labels gives, else what its name implies. */
 const char *label_key_unit(const struct profile *profile, uint32_t key);
 /* Adds the profile's keys to a table of strings. */

@@ -4,7 +4,7 @@
 enum { NODE_MARKED = 1 << 2 };
 
 struct filtering {
-    const struct preorder_node *nodes;
+    const struct node *nodes;
     uint32_t count;
     struct named_frames frames;
     uint8_t *states;
@@ -21,7 +21,7 @@ static void add_state(const struct filtering *filtering, uint32_t first, uint32_
 /* Gives `inside` to the subtrees of the outermost visible matches, and `outside` to all else. */
 static void divide_at_matches(const struct filtering *filtering, const bool *matches,
                               uint8_t inside, uint8_t outside) {
-    const struct preorder_node *nodes = filtering->nodes;
+    const struct node *nodes = filtering->nodes;
     uint32_t outside_from = 0;
     for (uint32_t node = 1; node < filtering->count;) {
         if (!matches[nodes[node].frame] || filtering->states[node] & NODE_HIDDEN) {
@@ -36,7 +36,7 @@ static void divide_at_matches(const struct filtering *filtering, const bool *mat
 }
 
 static void hide_frames(const struct filtering *filtering, const bool *matches, bool hide_if) {
-    const struct preorder_node *nodes = filtering->nodes;
+    const struct node *nodes = filtering->nodes;
     uint8_t *states = filtering->states;
     for (uint32_t node = 1, count = filtering->count; node < count; node++)
         states[node] |= matches[nodes[node].frame] == hide_if ? NODE_HIDDEN : 0;
@@ -74,7 +74,7 @@ static void prune(struct filtering *filtering, const bool *matches) {
 static void drop_frames(const struct filtering *filtering, const bool *matches) {
     uint8_t *states = filtering->states;
     for (uint32_t node = 1; node < filtering->count;) {
-        const struct preorder_node *at = &filtering->nodes[node];
+        const struct node *at = &filtering->nodes[node];
         if (matches[at->frame] && states[at->parent] & NODE_MARKED) {
             add_state(filtering, node, at->end, NODE_HIDDEN);
             node = at->end;
@@ -108,7 +108,7 @@ static void hide_inlined(const struct filtering *filtering) {
     const struct profile *profile = named_frames_profile(filtering->frames);
     uint8_t *states = filtering->states;
     for (uint32_t node = 1; node < filtering->count; node++) {
-        const struct preorder_node *at = &filtering->nodes[node];
+        const struct node *at = &filtering->nodes[node];
         const bool has_host =
             profile_frame(profile, at->frame)->inlined && states[at->parent] & NODE_MARKED;
         const bool is_host = !(states[node] & NODE_HIDDEN);

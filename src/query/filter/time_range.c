@@ -1,6 +1,6 @@
 #include "query/filter/time_range.h"
 
-#include "base/path_table.h"
+#include "base/key_table.h"
 #include "base/timestamp.h"
 #include "base/units.h"
 #include "model/type_kind.h"
@@ -85,23 +85,23 @@ bool time_range_reaches_back(struct time_range range, const struct profile *prof
 static void keep_last_readings(const struct profile *profile, uint32_t type, bool *selected) {
     const struct samples *samples = &profile->samples;
     const int64_t *values = profile_values(profile, type);
-    struct path_table latest = {0};
+    struct key_table latest = {0};
     for (uint32_t i = 0; i < samples->count; i++) {
         /* A row of another type reads 0 here, and is no reading of this one. */
         for (uint32_t other = 0; selected[i] && !values[i] && other < profile->types.count; other++)
             selected[i] = !profile_values(profile, other)[i];
         if (!selected[i])
             continue;
-        uint32_t *last = path_table_pair(&latest, samples->node[i], samples->labels[i]);
-        if (*last == PATH_TABLE_NEW || samples->time_ns[i] > samples->time_ns[*last])
+        uint32_t *last = key_table_pair(&latest, samples->node[i], samples->labels[i]);
+        if (*last == KEY_TABLE_NEW || samples->time_ns[i] > samples->time_ns[*last])
             *last = i;
     }
     for (uint32_t i = 0; i < samples->count; i++)
         selected[i] =
             selected[i] &&
             samples->time_ns[i] ==
-                samples->time_ns[*path_table_pair(&latest, samples->node[i], samples->labels[i])];
-    path_table_release(&latest);
+                samples->time_ns[*key_table_pair(&latest, samples->node[i], samples->labels[i])];
+    key_table_release(&latest);
 }
 
 bool *time_range_select(struct time_range range, const struct profile *profile, uint32_t type,

@@ -1,6 +1,6 @@
 #include "query/results/callers.h"
 
-#include "base/path_table.h"
+#include "base/key_table.h"
 #include "base/pool.h"
 #include "base/units.h"
 #include "query/results/totals.h"
@@ -19,13 +19,13 @@ struct finder {
     uint32_t group;
     struct callers *results;
     uint32_t *result_plus_one; /* by row */
-    struct path_table flow_ids;
+    struct key_table flow_ids;
     VECTOR(struct flow) flows;
 };
 
 static struct flow *flow_between(struct finder *finder, uint32_t caller, uint32_t callee) {
-    uint32_t *id = path_table_pair(&finder->flow_ids, caller, callee);
-    if (*id == PATH_TABLE_NEW) {
+    uint32_t *id = key_table_pair(&finder->flow_ids, caller, callee);
+    if (*id == KEY_TABLE_NEW) {
         *id = (uint32_t)finder->flows.count;
         VECTOR_PUSH(finder->flows, (struct flow){.caller = caller, .callee = callee});
     }
@@ -57,6 +57,8 @@ static void walk_segment(struct finder *finder, struct walk *walk, const struct 
             visit(finder, &step, false, side, filtered->sums[entry]);
         if (node == WALK_END)
             break;
+        if (walk_passes_by(walk, node))
+            continue;
         for (size_t i = walk_enter(walk, node); i < walk->path.count; i++)
             visit(finder, &walk->path.items[i], true, side, filtered->sums[entry]);
         const uint32_t leaf = finder->result_plus_one[walk_leaf(walk)];
@@ -149,11 +151,14 @@ static void walk_side(void *finders, size_t side) {
             add_recorded(&finder, walk.filtered);
             continue;
         }
+        if (finder.group == ALL_GROUPS)
+            walk.is_wanted = filtered_run_find_below(walk.filtered, finder.result_plus_one);
         for (size_t j = 0; j < walk.filtered->segments.count; j++)
             if (finder.group == ALL_GROUPS ||
                 walk.filtered->segments.items[j].group == finder.group)
                 walk_segment(&finder, &walk, &walk.filtered->segments.items[j]);
         VECTOR_RELEASE(walk.path);
+        free(walk.is_wanted);
     }
     ((struct finder *)finders)[side] = finder;
 }
@@ -189,7 +194,7 @@ void callers_find(const struct analysis *analysis, uint32_t group, const uint32_
         sort_edges(analysis, &results[i].callees);
     }
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        path_table_release(&finders[side].flow_ids);
+        key_table_release(&finders[side].flow_ids);
         VECTOR_RELEASE(finders[side].flows);
     }
     free(result_plus_one);

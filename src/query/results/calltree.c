@@ -37,17 +37,28 @@ static void ends_here(struct opening *opening, struct call_member member, bool h
             filtered->sums[member.end] - filtered->sums[member.first];
 }
 
+/* Among `child` and its later siblings, the one that `node` is at or below. There may be very many
+ * to pass or very far to climb, so both are tried at once. */
+static uint32_t child_towards(const struct node *nodes, uint32_t child, uint32_t node) {
+    const uint32_t parent = nodes[child].parent;
+    for (uint32_t above = node; node >= nodes[child].end; above = nodes[above].parent) {
+        if (nodes[above].parent == parent)
+            return above;
+        child = nodes[child].end;
+    }
+    return child;
+}
+
 static void find_callees(struct opening *opening, struct call_member start) {
     const struct filtered_run *filtered = run_of(opening->tree, &start);
-    const struct preorder_node *nodes = filtered->tree.nodes;
+    const struct node *nodes = filtered->tree.nodes;
     VECTOR_PUSH(opening->hidden, start);
     while (opening->hidden.count) {
         const struct call_member member = opening->hidden.items[--opening->hidden.count];
         uint32_t first = filtered_run_seek(filtered, member.first, member.end, member.node + 1);
         ends_here(opening, narrowed(member, member.node, member.first, first), start.node == 0);
         for (uint32_t child = member.node + 1; first < member.end; child = nodes[child].end) {
-            if (filtered->entries[first].key >= nodes[child].end)
-                continue;
+            child = child_towards(nodes, child, filtered->entries[first].key);
             const uint32_t end = filtered_run_seek(filtered, first, member.end, nodes[child].end);
             const uint32_t row = filtered_run_row(filtered, child);
             if (row)
@@ -226,6 +237,19 @@ void calltree_free(struct calltree *tree) {
     VECTOR_RELEASE(tree->calls);
     VECTOR_RELEASE(tree->members);
     free(tree);
+}
+
+void calltree_leave_behind(struct calltree *tree, uint32_t call) {
+    uint32_t unneeded = (uint32_t)tree->members.count;
+    for (size_t i = call; i < tree->calls.count; i++)
+        unneeded = MIN(unneeded, tree->calls.items[i].first_member);
+    if (!unneeded)
+        return;
+    for (size_t i = call; i < tree->calls.count; i++)
+        tree->calls.items[i].first_member -= unneeded;
+    tree->members.count -= unneeded;
+    memmove(tree->members.items, tree->members.items + unneeded,
+            tree->members.count * sizeof *tree->members.items);
 }
 
 uint32_t calltree_child(struct calltree *tree, uint32_t id, uint32_t row) {

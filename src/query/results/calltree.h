@@ -56,8 +56,21 @@ static inline struct call calltree_get(const struct calltree *tree, uint32_t cal
 }
 struct call calltree_open(struct calltree *tree, uint32_t call);
 
+/* Frees what only the calls before this one need, which can then no longer be opened. An inverted
+ * tree holds every stack again at each level, so a walk through many levels must let them go. */
+void calltree_leave_behind(struct calltree *tree, uint32_t call);
+
 static inline int64_t call_size(const struct call *call) {
     return call->size[SIDE_BASE] + call->size[SIDE_NEW];
+}
+
+/* Opening each level of an inverted tree costs all the stacks that reach it, so nothing but the
+ * user's own keys should open such a call. */
+static inline bool calltree_is_too_deep(const struct calltree *tree, uint32_t call) {
+    enum { FREE_DEPTH = 64, MOST_MEMBERS_ON_THE_WAY = 1 << 20 };
+    const struct call *deep = &tree->calls.items[call];
+    return tree->is_inverted && deep->depth > FREE_DEPTH &&
+           (uint64_t)deep->depth * deep->member_count > MOST_MEMBERS_ON_THE_WAY;
 }
 
 /* NO_CALL if it has no such callee. */

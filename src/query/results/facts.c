@@ -113,16 +113,21 @@ static void add_recording(fact_vector *facts, const struct indexed_profile *inde
     if (profile->samples.time_step_ns)
         ADD_FACT(facts, "Times", "rounded to %s to save memory",
                  quantity_format((double)profile->samples.time_step_ns, "ns").text);
-    ADD_FACT(facts, "Size", "%s records, %s frames, %s call tree nodes",
-             quantity_format((double)profile->samples.count, "").text,
-             quantity_format(intern_count(&profile->frames) - 1, "").text,
-             quantity_format((double)profile->nodes.count - 1, "").text);
+    ADD_FACT(
+        facts, "Size", "%s records, %s frames, %s call tree nodes",
+        quantity_format(
+            (double)(profile->fuller ? profile->fuller->sample_count : profile->samples.count), "")
+            .text,
+        quantity_format(intern_count(&profile->frames) - 1, "").text,
+        quantity_format((double)profile->nodes.count - 1, "").text);
 }
 
 static const char *kind_remark(const struct profile *profile, uint32_t type) {
     const enum type_kind kind = type_kind_of(profile, type);
     if (!profile->samples.time_ns || kind == TYPE_DELTA)
         return "";
+    if (kind == TYPE_LEVEL && profile->fuller)
+        return ", a level: this is its latest reading";
     return kind == TYPE_LEVEL ? ", a level: this adds all its readings"
                               : ", cumulative: each snapshot counts for what it adds";
 }

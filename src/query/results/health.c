@@ -66,7 +66,7 @@ static uint8_t *find_dropped(const struct filtered_run *filtered) {
 }
 
 static bool has_caller(const struct indexed_profile *indexed, uint32_t node) {
-    const struct preorder_node *nodes = indexed->tree.nodes;
+    const struct node *nodes = indexed->tree.nodes;
     while (node && profile_frame(indexed->profile, nodes[node].frame)->inlined)
         node = nodes[node].parent;
     const uint32_t caller = nodes[node].parent;
@@ -83,21 +83,23 @@ struct health health_new(const struct filtered_run *filtered) {
                                      .depth_cap = indexed->depth_cap},
                           .has_callers = profile->meta.has_call_graphs};
     struct health *health = &tally.health;
-    struct stack_flaws *stacks = stack_flaws_find(indexed);
+    struct flaw_finder *stacks = flaw_finder_new(indexed);
     uint8_t *dropped = stacks ? find_dropped(filtered) : NULL;
     for (size_t i = 0; i < profile->samples.count; i++) {
         const struct keyed_id sample = indexed->samples[i];
-        if (sample.key && !stacks && !indexed->is_cut)
+        if (sample.key && !stacks && !indexed->cut_samples)
             break; /* empty stacks come first */
-        const unsigned flaws = stacks ? stacks[sample.key].flaws : 0;
+        struct stack_flaws stack =
+            stacks ? flaw_finder_at(stacks, sample.key) : (struct stack_flaws){0};
+        const unsigned flaws = stack.flaws;
         /* Most samples are sound, and reading a value is a cache miss. */
-        if (sample.key && stacks && tally.has_callers && !flaws &&
-            !stacks[sample.key].nameless_frame && !(indexed->is_cut && indexed->is_cut[sample.id]))
+        if (sample.key && stacks && tally.has_callers && !flaws && !stack.nameless_frame &&
+            !bit_set_has(indexed->cut_samples, sample.id))
             continue;
         const int64_t weight = magnitude(values[sample.id]);
         if (!sample.key || flaws & FLAW_FILLER)
             health->empty += weight;
-        if (flaws & FLAW_TRUNCATED || (indexed->is_cut && indexed->is_cut[sample.id]))
+        if (flaws & FLAW_TRUNCATED || bit_set_has(indexed->cut_samples, sample.id))
             health->cut += weight;
         if (!stacks || !weight)
             continue;
@@ -106,8 +108,9 @@ struct health health_new(const struct filtered_run *filtered) {
         uint32_t charged = sample.key;
         while (dropped && dropped[charged] & NODE_HIDDEN)
             charged = indexed->tree.nodes[charged].parent;
-        if (stacks[charged].nameless_frame)
-            add_nameless(&tally, stacks[charged], weight);
+        stack = flaw_finder_at(stacks, charged);
+        if (stack.nameless_frame)
+            add_nameless(&tally, stack, weight);
     }
     if (!tally.has_callers)
         health->shallow = 0; /* it was recorded without stacks */
@@ -115,7 +118,7 @@ struct health health_new(const struct filtered_run *filtered) {
     VECTOR_RELEASE(tally.binary_plus_one);
     intern_release(&tally.paths);
     free(dropped);
-    free(stacks);
+    flaw_finder_free(stacks);
     return tally.health;
 }
 

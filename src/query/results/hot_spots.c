@@ -1,20 +1,10 @@
 #include "query/results/hot_spots.h"
 
-/* Of some entries of one run, and which of them is the heaviest. */
-struct cost {
-    int64_t total, size, heaviest;
-    uint32_t segment, entry;
-};
+#include "query/results/charges.h"
 
 struct tally {
     struct hot_spot spot;
     int64_t heaviest; /* of its entries */
-};
-
-/* What one function spent in one callee, over a stretch of entries. */
-struct exit {
-    uint32_t row, callee;
-    int64_t size;
 };
 
 struct finder {
@@ -23,53 +13,8 @@ struct finder {
     uint8_t *origins;         /* by row; ORIGIN_COUNT for what is no function */
     uint32_t *tally_plus_one; /* by row */
     VECTOR(struct tally) tallies;
-    VECTOR(struct exit) exits;
-
-    const struct filtered_run *filtered;
-    /* By node that is hidden or not the user's: one more than its visible row and its anchor, once
-     * they are known. So the work follows the samples that are kept, and no stack is climbed twice.
-     */
-    uint32_t *known_visible, *known_anchors;
-    id_vector climbed;
+    exit_vector exits;
 };
-
-static uint32_t parent_of(const struct finder *finder, uint32_t node) {
-    return finder->filtered->tree.nodes[node].parent;
-}
-
-static bool is_own(const struct finder *finder, uint32_t node) {
-    return finder->origins[filtered_run_row(finder->filtered, node)] == ORIGIN_OWN;
-}
-
-static uint32_t visible_row(const struct finder *finder, uint32_t start) {
-    uint32_t node = start;
-    while (node && !filtered_run_row(finder->filtered, node) && !finder->known_visible[node])
-        node = parent_of(finder, node);
-    const uint32_t row = node && !filtered_run_row(finder->filtered, node)
-                             ? finder->known_visible[node] - 1
-                             : filtered_run_row(finder->filtered, node);
-    for (; start != node; start = parent_of(finder, start))
-        finder->known_visible[start] = row + 1;
-    return row;
-}
-
-/* For a stack that ends outside the user's code, the callee through which it last left; 0 if it
- * never was in it. */
-static uint32_t anchor_of(struct finder *finder, uint32_t node) {
-    for (; node && !is_own(finder, node) && !finder->known_anchors[node];
-         node = parent_of(finder, node))
-        VECTOR_PUSH(finder->climbed, node);
-    uint32_t anchor = !node || is_own(finder, node) ? node : finder->known_anchors[node] - 1;
-    for (bool is_inside = finder->climbed.count && is_own(finder, anchor); finder->climbed.count;) {
-        node = finder->climbed.items[--finder->climbed.count];
-        if (is_inside && filtered_run_row(finder->filtered, node)) {
-            anchor = node;
-            is_inside = false;
-        }
-        finder->known_anchors[node] = anchor + 1;
-    }
-    return anchor;
-}
 
 static struct tally *tally_of(struct finder *finder, uint32_t row) {
     if (!finder->tally_plus_one[row]) {
@@ -79,82 +24,35 @@ static struct tally *tally_of(struct finder *finder, uint32_t row) {
     return &finder->tallies.items[finder->tally_plus_one[row] - 1];
 }
 
-static void charge(struct finder *finder, uint32_t row, struct cost cost, enum origin origin) {
-    struct tally *tally = tally_of(finder, row);
-    tally->spot.total[finder->filtered->run->side] += cost.total;
-    tally->spot.size += cost.size;
-    tally->spot.by_origin[origin] += cost.size;
-    if (cost.heaviest > tally->heaviest) {
-        tally->heaviest = cost.heaviest;
-        tally->spot.filtered = (uint32_t)(finder->filtered - finder->analysis->filtered_runs.items);
-        tally->spot.segment = cost.segment;
-        tally->spot.entry = cost.entry;
+static void add_to_tally(struct tally *tally, struct charge charge, uint32_t run, enum side side) {
+    tally->spot.total[side] += charge.total;
+    tally->spot.size += charge.size;
+    if (charge.heaviest > tally->heaviest) {
+        tally->heaviest = charge.heaviest;
+        tally->spot.filtered = run;
+        tally->spot.segment = charge.segment;
+        tally->spot.entry = charge.entry;
     }
 }
 
-/* Of an entry that ends outside the user's code. */
-static void charge_owner(struct finder *finder, struct cost cost, enum origin origin) {
-    const uint32_t anchor = anchor_of(finder, finder->filtered->entries[cost.entry].key);
-    if (!anchor)
-        return;
-    const struct exit exit = {visible_row(finder, parent_of(finder, anchor)),
-                              filtered_run_row(finder->filtered, anchor), cost.size};
-    charge(finder, exit.row, cost, origin);
-    if (finder->exits.count && VECTOR_LAST(finder->exits).row == exit.row &&
-        VECTOR_LAST(finder->exits).callee == exit.callee)
-        VECTOR_LAST(finder->exits).size += exit.size;
-    else
-        VECTOR_PUSH(finder->exits, exit);
-}
-
-/* The rows of a block are found first, so that their misses of the cache overlap. */
-static void add_segment(struct finder *finder, uint32_t index, struct cost *selves) {
-    enum { BLOCK = 256 };
-    const struct filtered_run *filtered = finder->filtered;
-    const struct segment segment = filtered->segments.items[index];
-    for (uint32_t first = segment.first, count = 0; first < segment.end; first += count) {
-        uint32_t rows[BLOCK];
-        count = MIN(segment.end - first, BLOCK);
-        for (uint32_t i = 0; i < count; i++)
-            rows[i] = filtered_run_row(filtered, filtered->entries[first + i].key);
-        for (uint32_t i = 0; i < count; i++)
-            __builtin_prefetch(&selves[rows[i]]);
-        for (uint32_t entry = first; entry < first + count; entry++) {
-            const uint32_t row = rows[entry - first]
-                                     ? rows[entry - first]
-                                     : visible_row(finder, filtered->entries[entry].key);
-            const int64_t size = filtered->sizes[entry + 1] - filtered->sizes[entry];
-            const struct cost cost = {filtered_run_value(filtered, entry), size, size, index,
-                                      entry};
-            struct cost *self = &selves[row];
-            self->total += cost.total;
-            self->size += size;
-            if (size > self->heaviest)
-                *self = (struct cost){self->total, self->size, size, index, entry};
-            if (finder->origins[row] != ORIGIN_OWN && finder->origins[row] != ORIGIN_COUNT)
-                charge_owner(finder, cost, finder->origins[row]);
-        }
-    }
-}
-
-static void add_run(struct finder *finder, const struct filtered_run *filtered) {
+static void add_run(struct finder *finder, uint32_t run) {
+    const struct filtered_run *filtered = &finder->analysis->filtered_runs.items[run];
     const uint32_t count = rows_count(&finder->analysis->rows);
-    struct cost *selves = allocate_zeroed(count, sizeof *selves);
-    finder->filtered = filtered;
-    finder->known_visible = allocate_zeroed(filtered->tree.count, sizeof(uint32_t));
-    finder->known_anchors = allocate_zeroed(filtered->tree.count, sizeof(uint32_t));
-    for (uint32_t segment = 0; segment < filtered->segments.count; segment++)
-        add_segment(finder, segment, selves);
+    struct row_charges *rows = charges_new(filtered, finder->origins, count, &finder->exits);
     for (uint32_t row = 0; row < count; row++) {
-        if (!selves[row].size || finder->origins[row] == ORIGIN_COUNT)
+        const struct row_charges *charges = &rows[row];
+        if (!(charges->self.size | charges->outside.size) || finder->origins[row] == ORIGIN_COUNT)
             continue;
-        finder->spots.self_sizes[row] += selves[row].size;
-        finder->spots.by_origin[finder->origins[row]] += selves[row].size;
-        charge(finder, row, selves[row], finder->origins[row]);
+        struct tally *tally = tally_of(finder, row);
+        add_to_tally(tally, charges->outside, run, filtered->run->side);
+        add_to_tally(tally, charges->self, run, filtered->run->side);
+        for (size_t origin = 0; origin < ORIGIN_COUNT; origin++)
+            tally->spot.by_origin[origin] += charges->outside_by_origin[origin];
+        tally->spot.by_origin[finder->origins[row]] += charges->self.size;
+        finder->spots.self_sizes[row] += charges->self.size;
+        finder->spots.by_origin[finder->origins[row]] += charges->self.size;
     }
-    free(finder->known_anchors);
-    free(finder->known_visible);
-    free(selves);
+    free(rows);
 }
 
 static int compare_tallies(const void *left, const void *right, void *rows) {
@@ -222,8 +120,8 @@ struct hot_spots hot_spots_find(const struct analysis *analysis) {
         const struct row *row = rows_get(&analysis->rows, id);
         finder.origins[id] = (uint8_t)(row->role == ROW_FRAME ? row->origin : ORIGIN_COUNT);
     }
-    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
-        add_run(&finder, &analysis->filtered_runs.items[i]);
+    for (uint32_t i = 0; i < analysis->filtered_runs.count; i++)
+        add_run(&finder, i);
     keep_largest(&finder, true);
     finder.spots.own_count = finder.spots.all.count;
     keep_largest(&finder, false);
@@ -234,7 +132,6 @@ struct hot_spots hot_spots_find(const struct analysis *analysis) {
     free(finder.tally_plus_one);
     VECTOR_RELEASE(finder.tallies);
     VECTOR_RELEASE(finder.exits);
-    VECTOR_RELEASE(finder.climbed);
     return finder.spots;
 }
 

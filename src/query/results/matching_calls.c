@@ -1,9 +1,22 @@
 #include "query/results/matching_calls.h"
 
+/* An inverted tree can be as large as the square of its profile. */
+enum { FREE_MEMBERS = 1 << 20, MEMBERS_PER_ENTRY = 64 };
+
+static size_t most_members(const struct calltree *tree) {
+    size_t most = FREE_MEMBERS;
+    for (size_t i = 0; i < tree->analysis->filtered_runs.count; i++)
+        most += (size_t)MEMBERS_PER_ENTRY * tree->analysis->filtered_runs.items[i].count;
+    return tree->is_inverted ? most : SIZE_MAX;
+}
+
+/* Of equals the deeper is first, so that one is followed to its match before the next is opened. */
 static bool comes_before(const struct calltree *tree, uint32_t a, uint32_t b) {
     const int64_t a_size = call_size(&tree->calls.items[a]);
     const int64_t b_size = call_size(&tree->calls.items[b]);
-    return a_size != b_size ? a_size > b_size : a < b;
+    const uint32_t a_depth = tree->calls.items[a].depth;
+    const uint32_t b_depth = tree->calls.items[b].depth;
+    return a_size != b_size ? a_size > b_size : a_depth != b_depth ? a_depth > b_depth : a < b;
 }
 
 static void heap_push(struct matching_calls *calls, uint32_t call) {
@@ -34,10 +47,15 @@ static uint32_t heap_pop(struct matching_calls *calls) {
 uint32_t matching_calls_get(struct matching_calls *calls, size_t index) {
     if (!calls->frontier.items)
         heap_push(calls, CALL_ROOT);
+    const size_t most = most_members(calls->tree);
     while (index >= calls->found.count && calls->frontier.count) {
         const uint32_t id = heap_pop(calls);
         if (calls->search->is_match[calltree_get(calls->tree, id).row]) {
             VECTOR_PUSH(calls->found, id);
+            continue;
+        }
+        if (!calls->tree->calls.items[id].is_open && calls->tree->members.count > most) {
+            calls->has_left_some_out = true;
             continue;
         }
         const struct call call = calltree_open(calls->tree, id);

@@ -9,7 +9,8 @@ struct matching_calls {
     const struct row_search *search;
     struct calltree *tree;
     id_vector found;
-    id_vector frontier; /* a heap of calls yet to be looked at */
+    id_vector frontier;     /* a heap of calls yet to be looked at */
+    bool has_left_some_out; /* that lie too deep in an inverted tree */
 };
 
 /* NO_CALL if there are not that many. */

@@ -17,7 +17,7 @@ static bool group_matches(const struct row_search *search, uint32_t group) {
 
 static uint8_t *mark_run(struct row_search *search, const struct filtered_run *filtered,
                          bool *occurs) {
-    const struct preorder_node *nodes = filtered->tree.nodes;
+    const struct node *nodes = filtered->tree.nodes;
     uint8_t *marks = allocate(filtered->tree.count, 1);
     marks[0] = 0;
     for (uint32_t node = 1; node < filtered->tree.count; node++)

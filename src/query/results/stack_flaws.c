@@ -129,53 +129,85 @@ static struct stack_flaws extend(struct stack_flaws stack, uint32_t frame, uint8
     return stack;
 }
 
-struct search {
+/* A node that differs from its parent. Few do, so only these are kept. */
+struct change {
+    uint32_t node, end;
+    struct stack_flaws stack;
+};
+
+struct flaw_finder {
     const struct indexed_profile *indexed;
     uint8_t *traits; /* by frame */
     atomic_bool may_have_flaws;
-    struct stack_flaws *stacks;
+    uint32_t next_node;
+    VECTOR(struct change) path; /* to the node before that */
 };
 
 static void find_traits(void *context, size_t part) {
-    struct search *search = context;
-    const struct profile *profile = search->indexed->profile;
+    struct flaw_finder *finder = context;
+    const struct profile *profile = finder->indexed->profile;
     const uint32_t first = (uint32_t)part * PART_FRAMES;
     bool may_have_flaws = false;
     for (uint32_t i = first; i < MIN(first + PART_FRAMES, intern_count(&profile->frames)); i++) {
-        if (!search->indexed->frame_is_used[i])
+        if (!finder->indexed->frame_is_used[i])
             continue;
-        const uint8_t traits = search->traits[i] = traits_of(profile, profile_frame(profile, i));
+        const uint8_t traits = finder->traits[i] = traits_of(profile, profile_frame(profile, i));
         may_have_flaws |= !traits || traits & (TRAIT_TRUNCATION | TRAIT_NAMELESS | TRAIT_NATIVE);
     }
     if (may_have_flaws)
-        search->may_have_flaws = true;
+        finder->may_have_flaws = true;
 }
 
-static void extend_stacks(void *context, uint32_t first, uint32_t end) {
-    const struct search *search = context;
-    const struct preorder_node *nodes = search->indexed->tree.nodes;
-    const uint8_t *traits = search->traits;
-    struct stack_flaws *stacks = search->stacks;
-    for (uint32_t node = first; node < end; node++) {
-        const struct stack_flaws above = stacks[nodes[node].parent];
-        const uint8_t own = traits[nodes[node].frame];
-        /* Nearly always: a named frame, below a named one, in a stack that is deep enough. */
-        const bool changes_nothing = above.calls > MOST_SHALLOW_CALLS && !above.nameless_run &&
-                                     !(above.flaws & FLAW_ENDS_NAMELESS) &&
-                                     !(own & (TRAIT_NAMELESS | TRAIT_TRUNCATION));
-        stacks[node] = changes_nothing ? above : extend(above, nodes[node].frame, own);
-    }
-}
-
-struct stack_flaws *stack_flaws_find(const struct indexed_profile *indexed) {
+struct flaw_finder *flaw_finder_new(const struct indexed_profile *indexed) {
     const uint32_t frame_count = intern_count(&indexed->profile->frames);
-    struct search search = {.indexed = indexed,
-                            .traits = allocate_zeroed(frame_count, sizeof *search.traits)};
-    pool_for_each((frame_count + PART_FRAMES - 1) / PART_FRAMES, find_traits, &search);
-    if (search.may_have_flaws) {
-        search.stacks = allocate_zeroed(indexed->tree.count, sizeof *search.stacks);
-        preorder_tree_descend(&indexed->tree, extend_stacks, &search);
+    struct flaw_finder *finder = allocate_zeroed(1, sizeof *finder);
+    finder->indexed = indexed;
+    finder->traits = allocate_zeroed(frame_count, sizeof *finder->traits);
+    finder->next_node = 1;
+    VECTOR_PUSH(finder->path, (struct change){.end = UINT32_MAX});
+    pool_for_each((frame_count + PART_FRAMES - 1) / PART_FRAMES, find_traits, finder);
+    if (finder->may_have_flaws)
+        return finder;
+    flaw_finder_free(finder);
+    return NULL;
+}
+
+void flaw_finder_free(struct flaw_finder *finder) {
+    if (!finder)
+        return;
+    free(finder->traits);
+    VECTOR_RELEASE(finder->path);
+    free(finder);
+}
+
+/* Takes at least one node, and more while they change nothing. */
+static void advance(struct flaw_finder *finder, uint32_t last_wanted) {
+    const struct node *nodes = finder->indexed->tree.nodes;
+    const uint8_t *traits = finder->traits;
+    uint32_t node = finder->next_node;
+    while (node >= VECTOR_LAST(finder->path).end)
+        finder->path.count--;
+    const struct change above = VECTOR_LAST(finder->path);
+    /* Nearly always: named frames, below a named one, in a stack that is deep enough. */
+    if (above.stack.calls > MOST_SHALLOW_CALLS && !above.stack.nameless_run &&
+        !(above.stack.flaws & FLAW_ENDS_NAMELESS))
+        while (node < above.end &&
+               !(traits[nodes[node].frame] & (TRAIT_NAMELESS | TRAIT_TRUNCATION)))
+            if (node++ == last_wanted)
+                break;
+    if (node == finder->next_node) {
+        const struct node at = nodes[node];
+        VECTOR_PUSH(finder->path, (struct change){node++, at.end,
+                                                  extend(above.stack, at.frame, traits[at.frame])});
     }
-    free(search.traits);
-    return search.stacks;
+    finder->next_node = node;
+}
+
+struct stack_flaws flaw_finder_at(struct flaw_finder *finder, uint32_t node) {
+    while (finder->next_node <= node)
+        advance(finder, node);
+    const struct change *change = &VECTOR_LAST(finder->path);
+    while (change->node > node)
+        change--;
+    return change->stack;
 }

@@ -18,8 +18,13 @@ struct stack_flaws {
     uint8_t nameless_run, calls, traits;
 };
 
-/* By node; NULL if no stack can have a flaw. */
-struct stack_flaws *stack_flaws_find(const struct indexed_profile *indexed);
+struct flaw_finder;
+
+/* NULL if no stack can have a flaw. */
+struct flaw_finder *flaw_finder_new(const struct indexed_profile *indexed);
+void flaw_finder_free(struct flaw_finder *finder);
+/* Nodes must be asked about in order, but for the ancestors of the last one. */
+struct stack_flaws flaw_finder_at(struct flaw_finder *finder, uint32_t node);
 
 /* The path of a nameless frame's binary; empty if it is not known. */
 struct span stack_flaws_binary(const struct profile *profile, const struct frame *frame);

@@ -1,11 +1,11 @@
 #include "query/results/stacks.h"
 
-#include "base/path_table.h"
+#include "base/key_table.h"
 #include "query/walk.h"
 
 struct finder {
     struct whole_stacks found;
-    struct path_table step_ids, stack_ids;
+    struct key_table step_ids, stack_ids;
     struct walk walk;
     id_vector steps; /* after 0, 1, 2... nodes of the walk */
 };
@@ -13,8 +13,8 @@ struct finder {
 static uint32_t step_below(struct finder *finder, uint32_t caller, uint32_t row) {
     if (!row)
         return caller;
-    uint32_t *id = path_table_pair(&finder->step_ids, caller, row);
-    if (*id == PATH_TABLE_NEW) {
+    uint32_t *id = key_table_pair(&finder->step_ids, caller, row);
+    if (*id == KEY_TABLE_NEW) {
         *id = (uint32_t)finder->found.steps.count;
         VECTOR_PUSH(finder->found.steps, (struct stack_step){row, caller});
     }
@@ -51,8 +51,8 @@ static void add_segment(struct finder *finder, const struct segment *segment) {
         const struct whole_stack stack = {
             VECTOR_LAST(finder->steps),
             filtered->base ? without_base_label(filtered->profile, labels) : labels, 0};
-        uint32_t *id = path_table_pair(&finder->stack_ids, stack.leaf, stack.labels);
-        if (*id == PATH_TABLE_NEW) {
+        uint32_t *id = key_table_pair(&finder->stack_ids, stack.leaf, stack.labels);
+        if (*id == KEY_TABLE_NEW) {
             *id = (uint32_t)finder->found.all.count;
             VECTOR_PUSH(finder->found.all, stack);
         }
@@ -76,8 +76,8 @@ struct whole_stacks whole_stacks_find(const struct analysis *analysis) {
     VECTOR_SORT(finder.found.all, compare_stacks);
     while (finder.found.all.count && !VECTOR_LAST(finder.found.all).value)
         finder.found.all.count--;
-    path_table_release(&finder.step_ids);
-    path_table_release(&finder.stack_ids);
+    key_table_release(&finder.step_ids);
+    key_table_release(&finder.stack_ids);
     VECTOR_RELEASE(finder.walk.path);
     VECTOR_RELEASE(finder.steps);
     return finder.found;

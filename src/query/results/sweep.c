@@ -46,7 +46,7 @@ static void find_first_entries(void *context, size_t part) {
 static void sweep_part(void *context, size_t part) {
     struct sweep *sweep = context;
     const struct filtered_run *filtered = sweep->filtered;
-    const struct preorder_node *nodes = filtered->tree.nodes;
+    const struct node *nodes = filtered->tree.nodes;
     const uint32_t *firsts = sweep->firsts;
     const uint32_t start = MAX((uint32_t)part * sweep->part_nodes, 1);
     const uint32_t stop = part_end(sweep, part);
@@ -55,7 +55,7 @@ static void sweep_part(void *context, size_t part) {
     for (uint32_t node = start < stop ? nodes[start].parent : 0; node; node = nodes[node].parent)
         tallies[filtered_run_row(filtered, node)].outermost_end = nodes[node].end;
     for (uint32_t node = start; node < stop; node++) {
-        const struct preorder_node at = nodes[node];
+        const struct node at = nodes[node];
         const uint32_t first = firsts[node];
         const uint32_t end = firsts[at.end];
         struct sweep_tally *tally = &tallies[filtered_run_row(filtered, node)];

@@ -36,7 +36,7 @@ static void add_segment(struct totals *totals, struct walk *walk, const struct s
     for (uint32_t entry = segment->first; entry < segment->end; entry++) {
         /* The entries of a group lie far apart in the tree. */
         if (entry + FETCH_AHEAD < segment->end) {
-            const struct preorder_node *ahead =
+            const struct node *ahead =
                 &filtered->tree.nodes[filtered->entries[entry + FETCH_AHEAD].key];
             __builtin_prefetch(ahead);
             __builtin_prefetch((const char *)ahead -
@@ -78,22 +78,10 @@ static void sweep_segment(struct totals *totals, const struct filtered_run *filt
     free(tallies);
 }
 
-static size_t first_segment_of(const struct filtered_run *filtered, uint32_t group) {
-    size_t first = 0;
-    for (size_t end = filtered->segments.count; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        if (filtered->segments.items[middle].group < group)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
-}
-
 static void add_stacks(struct totals *totals, const struct filtered_run *filtered, uint32_t group,
                        const int64_t *values) {
     struct walk walk = {.filtered = filtered};
-    for (size_t i = group == ALL_GROUPS ? 0 : first_segment_of(filtered, group);
+    for (size_t i = group == ALL_GROUPS ? 0 : filtered_run_first_segment(filtered, group);
          i < filtered->segments.count; i++) {
         if (group != ALL_GROUPS && filtered->segments.items[i].group != group)
             break;
@@ -171,9 +159,9 @@ struct type_cost *type_costs_new(const struct analysis *analysis, uint32_t group
     /* The same run with other running sums, of which only the group's are filled in. */
     struct filtered_run other = analysis->filtered_runs.items[0];
     const int64_t *values = profile_values(other.profile, type);
-    const size_t first = group == ALL_GROUPS ? 0 : first_segment_of(&other, group);
+    const size_t first = group == ALL_GROUPS ? 0 : filtered_run_first_segment(&other, group);
     const size_t end =
-        group == ALL_GROUPS ? other.segments.count : first_segment_of(&other, group + 1);
+        group == ALL_GROUPS ? other.segments.count : filtered_run_first_segment(&other, group + 1);
     struct type_cost *costs = allocate_zeroed(rows_count(&analysis->rows), sizeof *costs);
     if (first == end)
         return costs;

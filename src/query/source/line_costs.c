@@ -136,6 +136,8 @@ static void walk_segment(struct counter *counter, const struct segment *segment)
         }
         if (node == WALK_END)
             break;
+        if (walk_passes_by(walk, node))
+            continue;
         for (size_t i = walk_enter(walk, node); i < walk->path.count; i++) {
             const uint32_t line =
                 visit(counter, &walk->path.items[i], innermost->items[i], true, sum);
@@ -194,11 +196,14 @@ static void walk_run(struct counter *counter, const struct filtered_run *filtere
     counter->walk.filtered = filtered;
     counter->line_plus_one =
         allocate_zeroed(filtered_run_frame_count(filtered), sizeof *counter->line_plus_one);
+    counter->walk.is_wanted =
+        group == ALL_GROUPS ? filtered_run_find_below(filtered, counter->listing_plus_one) : NULL;
     if (filtered->uses_recorded_calls)
         add_recorded(counter);
     for (size_t i = 0; !filtered->uses_recorded_calls && i < filtered->segments.count; i++)
         if (group == ALL_GROUPS || filtered->segments.items[i].group == group)
             walk_segment(counter, &filtered->segments.items[i]);
+    free(counter->walk.is_wanted);
     free(counter->line_plus_one);
 }
 

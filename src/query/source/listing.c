@@ -21,16 +21,25 @@ bool source_path_is_portable(struct span path) {
            !(path.length > 1 && path.data[1] == ':');
 }
 
-static void add_callee(struct listing_line *line, const struct line_callee *callee) {
+static int compare_identities(const void *left, const void *right) {
+    const struct line_callee *a = left;
+    const struct line_callee *b = right;
+    return a->row != b->row ? COMPARE(a->row, b->row) : COMPARE(a->is_inlined, b->is_inlined);
+}
+
+static void merge_callees(struct listing_line *line) {
+    VECTOR_SORT(line->callees, compare_identities);
+    struct line_callee *callees = line->callees.items;
+    size_t kept = 0;
     for (size_t i = 0; i < line->callees.count; i++) {
-        struct line_callee *known = &line->callees.items[i];
-        if (known->row == callee->row && known->is_inlined == callee->is_inlined) {
-            known->total[SIDE_BASE] += callee->total[SIDE_BASE];
-            known->total[SIDE_NEW] += callee->total[SIDE_NEW];
-            return;
+        if (!kept || compare_identities(&callees[kept - 1], &callees[i])) {
+            callees[kept++] = callees[i];
+            continue;
         }
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            callees[kept - 1].total[side] += callees[i].total[side];
     }
-    VECTOR_PUSH(line->callees, *callee);
+    line->callees.count = kept;
 }
 
 static void absorb_line(struct listing_line *into, struct listing_line *from) {
@@ -39,7 +48,7 @@ static void absorb_line(struct listing_line *into, struct listing_line *from) {
         into->total[side] += from->total[side];
     }
     for (size_t i = 0; i < from->callees.count; i++)
-        add_callee(into, &from->callees.items[i]);
+        VECTOR_PUSH(into->callees, from->callees.items[i]);
     VECTOR_RELEASE(from->callees);
 }
 
@@ -72,8 +81,10 @@ void listing_tidy_lines(struct listing_part *part) {
             lines[kept++] = lines[i];
     }
     part->lines.count = kept;
-    for (size_t i = 0; i < kept; i++)
+    for (size_t i = 0; i < kept; i++) {
+        merge_callees(&lines[i]);
         VECTOR_SORT(lines[i].callees, compare_callees);
+    }
 }
 
 int64_t listing_call_total(const struct listing_line *line, uint32_t row, enum side side) {

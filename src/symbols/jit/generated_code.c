@@ -191,7 +191,7 @@ void generated_code_name(struct builder *builder, const string_vector *folders,
     if (naming.has_history)
         move_samples(&naming);
     if (naming.versions.count > 1)
-        builder_rewrite_frames(builder, rewrite_frame, &naming);
+        builder_rewrite_frames(builder, (struct frame_rewriter){rewrite_frame, .context = &naming});
     VECTOR_RELEASE(naming.versions);
     free(naming.latest);
 }

@@ -89,6 +89,11 @@ static bool apply_parameter(struct criteria *criteria, struct span name, struct 
         return add_labels(criteria, value, error);
     if (span_is(name, "step"))
         return set_step(criteria, value, error);
+    if (span_is(name, "partial")) {
+        criteria->allows_partial = span_is(value, "1");
+        return criteria->allows_partial || span_is(value, "0") ||
+               error_set(error, "partial takes 1 or 0, not \"%.*s\"", SPAN_QUOTE(value));
+    }
     char *field = field_named(name, error);
     if (field)
         VECTOR_PUSH(criteria->conditions, (struct condition){field, span_copy(value)});

@@ -20,6 +20,7 @@ struct criteria {
     VECTOR(struct condition) conditions;
     string_vector labels; /* fields, each once */
     int64_t step_s;       /* 0 to fit the range */
+    bool allows_partial;  /* an answer without the shards that are down */
 };
 
 bool criteria_is_url(const char *input);

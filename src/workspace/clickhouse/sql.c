@@ -96,18 +96,20 @@ static bool add_bound(struct buffer *sql, const char *source, const char *compar
     return true;
 }
 
-/* The start of a row's step of time. Steps begin at the first row, so none begins out of range. */
+/* The start of a row's step of time. Steps begin at the first row, so none begins out of range.
+ * Without aliases for the subqueries, shards name the result's column differently from their asker.
+ */
 static char *step_start(const struct criteria *criteria, const char *source) {
     if (criteria->step_s == 1)
         return string_copy("toUInt32(time)");
-    char *step =
-        criteria->step_s
-            ? string_format("%" PRId64, criteria->step_s)
-            : string_format(
-                  "(SELECT toUInt32(intDiv(toUInt32(max(time)) - toUInt32(min(time)), %d) + 1) %s)",
-                  TIME_STEPS, source);
+    char *step = criteria->step_s ? string_format("%" PRId64, criteria->step_s)
+                                  : string_format("((SELECT toUInt32(intDiv(toUInt32(max(time)) - "
+                                                  "toUInt32(min(time)), %d) + 1) %s) "
+                                                  "AS step_seconds)",
+                                                  TIME_STEPS, source);
     char *start = string_format(
-        "toUInt32(toUInt32(time) - (toUInt32(time) - (SELECT toUInt32(min(time)) %s)) %% %s)",
+        "toUInt32(toUInt32(time) - (toUInt32(time) - ((SELECT toUInt32(min(time)) %s) AS "
+        "first_second)) %% %s)",
         source, step);
     free(step);
     return start;

@@ -1,6 +1,7 @@
 #include "workspace/http/http_stream.h"
 
 #include "base/pool.h"
+#include "base/timestamp.h"
 #include "workspace/http/transfer.h"
 
 #include <strings.h>
@@ -40,8 +41,9 @@ static void free_stream(struct stream *stream) {
 /* The body of a reply that is no profile is of use however much of it arrives. */
 static void receive_the_rest(struct transfer *transfer) {
     struct error ignored;
+    const int64_t start_ns = monotonic_ns();
     while (!transfer->has_ended && transfer->body.length < MOST_IGNORED_BYTES &&
-           transfer_receive(transfer, &ignored))
+           monotonic_ns() - start_ns < transfer->timeout_ns && transfer_receive(transfer, &ignored))
         continue;
 }
 

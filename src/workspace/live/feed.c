@@ -4,7 +4,7 @@
 #include "base/timestamp.h"
 #include "model/join.h"
 #include "workspace/collection.h"
-#include "workspace/live/snapshots.h"
+#include "workspace/live/folder.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -12,6 +12,9 @@
 
 /* Copying what has arrived so far takes at most a tenth of the time. */
 enum { LEAST_INTERVAL_MS = 200, INTERVAL_PER_COST = 10 };
+/* A file that will take the longer time is glimpsed after the shorter, while a copy costs little.
+ */
+enum { GLIMPSE_AFTER_MS = 60, LONG_LOAD_MS = 200 };
 
 struct feed {
     const struct workspace_request *request;
@@ -29,6 +32,8 @@ struct feed {
     struct builder *unnamed;
     atomic_bool is_naming;
 
+    int64_t start_ns;
+    bool has_glimpsed;
     _Atomic int64_t next_copy_ns;
     uint64_t shown_bytes;
     uint64_t copied_state; /* tells whether the growing profile has changed */
@@ -105,9 +110,9 @@ static void name_copy(void *argument) {
     feed->is_naming = false;
 }
 
-static void announce_copy(struct feed *feed, const struct profile *growing) {
+/* Takes over the copy. */
+static void announce_copy(struct feed *feed, struct builder *copy) {
     const struct load_options *options = &feed->request->load;
-    struct builder *copy = builder_copy(growing);
     char *name = load_input_name(feed->request->inputs.items[0]);
     struct error error;
     builder_metadata(copy)->name = builder_add_text(copy, name);
@@ -115,7 +120,7 @@ static void announce_copy(struct feed *feed, const struct profile *growing) {
         builder_note(copy, NOTE_WARNING, "lines skipped so far: %" PRIu64,
                      builder_metadata(copy)->skipped_lines);
     const bool ok = load_declare_weights(copy, options, &error);
-    if (ok && growing->meta.is_perf_recording) {
+    if (ok && (builder_metadata(copy)->is_perf_recording || builder_metadata(copy)->is_glimpse)) {
         task_finish(&feed->namer);
         feed->unnamed = copy;
         feed->is_naming = true;
@@ -153,7 +158,7 @@ static int on_pause(struct load_monitor *monitor) {
     feed->shown_bytes = monitor->bytes_read;
     if (has_grown) {
         feed->copied_state = state_of(growing);
-        announce_copy(feed, growing);
+        announce_copy(feed, builder_copy(growing));
     } else {
         announce_progress(feed);
     }
@@ -162,6 +167,23 @@ static int on_pause(struct load_monitor *monitor) {
                                       LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND);
     pool_wait_for(-1, 0); /* with one place, this lets what was announced be shown */
     return -1;
+}
+
+static void on_progress(struct load_monitor *monitor) {
+    struct feed *feed = monitor->context;
+    if (feed->has_glimpsed) {
+        pool_wait_for(-1, 0); /* with one place, this lets the glimpse be shown */
+        return;
+    }
+    const double share = (double)monitor->bytes_read / (double)MAX(monitor->bytes_expected, 1);
+    const double spent_ms = (double)(monotonic_ns() - feed->start_ns) / NANOSECONDS_PER_MILLISECOND;
+    if (spent_ms < GLIMPSE_AFTER_MS || spent_ms < LONG_LOAD_MS * share || share > 0.5 ||
+        !monitor->growing->samples.count)
+        return;
+    struct builder *copy = builder_copy(monitor->growing);
+    builder_metadata(copy)->is_glimpse = feed->has_glimpsed = true;
+    builder_note(copy, NOTE_WARNING, "this is only the start of the file, not its totals");
+    announce_copy(feed, copy);
 }
 
 static void run_feed(void *argument) {
@@ -177,10 +199,12 @@ static void run_feed(void *argument) {
     if (feed->options.every_ns) {
         snapshots_poll(&source, feed->options.every_ns, feed->options.history);
     } else if (feed->options.follow && is_folder) {
-        ok = snapshots_follow_folder(&source, request->combination != COMBINE_MERGE, &error);
+        ok = folder_follow(&source, request->combination != COMBINE_MERGE, &error);
     } else {
         feed->monitor.follow = feed->options.follow;
         feed->monitor.on_pause = input && !is_folder ? on_pause : NULL;
+        feed->monitor.on_progress =
+            input && !is_folder && !request->subtracted.count ? on_progress : NULL;
         feed->monitor.context = feed;
         feed->next_copy_ns = monotonic_ns() + LEAST_INTERVAL_MS * NANOSECONDS_PER_MILLISECOND;
         ok = workspace_load(request, &feed->monitor, &run_set, &error);
@@ -200,6 +224,7 @@ struct feed *feed_start(const struct workspace_request *request, const struct fe
                           .task = {.run = run_feed, .context = feed, .kind = TASK_BACKGROUND},
                           .namer = {.run = name_copy, .context = feed, .kind = TASK_BACKGROUND},
                           .is_working = true,
+                          .start_ns = monotonic_ns(),
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     task_start(&feed->task);
     return feed;

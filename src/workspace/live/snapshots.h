@@ -17,7 +17,3 @@ struct snapshot_source {
 /* Loads the input again and again, keeping the last `history` results. A file is loaded only once
  * it has changed; a source that filters by time gives its whole range, which replaces the last. */
 void snapshots_poll(const struct snapshot_source *source, int64_t every_ns, size_t history);
-
-/* Loads the files of a folder, and keeps up as files are closed after writing, moved or removed. */
-bool snapshots_follow_folder(const struct snapshot_source *source, bool is_series,
-                             struct error *error);

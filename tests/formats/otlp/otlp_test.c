@@ -68,6 +68,16 @@ TEST(requests_follow_one_another_with_or_without_lengths) {
     assert_string_equal(stacks_of("$SCRATCH/lines", ""), "main;spin 4\nmain;spin;[libm.so.6] 14\n");
 }
 
+TEST(samples_wait_for_their_tables_in_a_temporary_file) {
+    struct buffer samples = {0};
+    for (int i = 0; i < 320000; i++)
+        buffer_add_text(&samples, "2{1:2 4[1 2]} 2{1:1 4[1000]} ");
+    const char *path = proto_file(PROFILE("%s") PROFILE("2{1:2 4[5]}") DICTIONARY, samples.data);
+    buffer_release(&samples);
+    assert_string_equal(stacks_of(path, ""), "main 960005\nmain;spin 320000000\n");
+    assert_refused(shell("head -c 5000000 %s | profview top -", path), "cut short");
+}
+
 TEST(json_has_times_links_and_inlining) {
     assert_string_equal(stacks_of(SHOP, "--since +3s --group-by thread.id,span_id"),
                         "thread.id=18;span_id=eee19b7ec3c1b174;main;spin 1\n");
@@ -92,6 +102,7 @@ int main(void) {
         cmocka_unit_test(a_second_field_is_attributes_only_if_it_can_be),
         cmocka_unit_test(other_schemas_are_refused_by_name),
         cmocka_unit_test(requests_follow_one_another_with_or_without_lengths),
+        cmocka_unit_test(samples_wait_for_their_tables_in_a_temporary_file),
         cmocka_unit_test(json_has_times_links_and_inlining),
         cmocka_unit_test(a_real_request_is_the_same_in_both_encodings),
     };

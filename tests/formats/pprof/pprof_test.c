@@ -125,6 +125,31 @@ TEST(labels_are_strings_or_numbers) {
     assert_refused(shell("profview top --where wait=1kB.. %s", path), "wait is in ns");
 }
 
+/* Samples that differ only in a large number share a raw set, whatever the number turns out to be.
+ */
+TEST(large_numbers_are_times_only_under_the_key_for_time) {
+    const char *path = proto_file(
+        TYPE "2{1[1] 2[1] 3{1:8 3:5000000000} 3{1:9 3:7000000000 4:4}} "
+             "2{1[1] 2[2] 3{1:8 3:5000000000} 3{1:9 3:9000000000 4:4}} "
+             "2{1[1] 2[4] 3{1:9 3:8000000000 4:4} 3{1:8 3:5000000000}} "
+             "2{1[1] 2[8] 3{1:9 3:8000000000 4:4} 3{1:8 3:6000000000}} "
+             "2{1[1] 2[16] 3{1:9 3:9500000000 4:10}} 2{1[1] 2[32] 3{1:9 3:9600000000 4:10}} " TABLES
+             "6'span' 6'timestamp' 6'bytes'");
+    assert_string_equal(json("labels", path, ".keys[] | [.key, (.values[] | [.value, .total])]"),
+                        "[\"span\",[6000000000,8],[5000000000,7],[null,48]]\n"
+                        "[\"timestamp\",[9600000000,32],[9500000000,16],[null,15]]\n");
+    assert_string_equal(stacks_of(path, "--since +0.5s --until +1.5s"), "main 12\n");
+    assert_string_equal(stacks_of(path, "--since +1.5s"), "main 2\n");
+}
+
+/* Locations 2 and 4 are the same place. */
+TEST(a_later_reading_replaces_an_earlier_one_of_the_same_stack) {
+    assert_string_equal(stacks("1{1:8 2:9} 2{1[2 1] 2[100] 3{1:10 3:1 4:4}} "
+                               "2{1[4 1] 2[30] 3{1:10 3:2 4:4}} 4{1:4 4{1:2}} " TABLES
+                               "6'inuse_space' 6'bytes' 6'timestamp'"),
+                        "main;f 30\n");
+}
+
 TEST(a_label_that_is_always_zero_survives_saving) {
     const char *path =
         proto_file(TYPE "2{1[1] 2[1] 3{1:8}} 2{1[1] 2[2] 3{1:8 3:1}} " TABLES "6'thread'");
@@ -244,6 +269,8 @@ int main(void) {
         cmocka_unit_test(frames_without_names_are_named_by_their_binary),
         cmocka_unit_test(the_total_sums_absolute_values_before_samples_combine),
         cmocka_unit_test(labels_are_strings_or_numbers),
+        cmocka_unit_test(large_numbers_are_times_only_under_the_key_for_time),
+        cmocka_unit_test(a_later_reading_replaces_an_earlier_one_of_the_same_stack),
         cmocka_unit_test(a_label_that_is_always_zero_survives_saving),
         cmocka_unit_test(drop_frames_cuts_a_match_and_its_callees),
         cmocka_unit_test(slips_with_an_obvious_reading_load_with_a_warning),

@@ -1,10 +1,21 @@
 <!-- A ClickHouse for tests: on loopback only, with its data in the current folder.
-     Replace HTTP_PORT and HTTPS_PORT, and put cert.pem and key.pem beside it. -->
+     Replace each NAME_PORT, and put cert.pem and key.pem beside it. Nothing is to listen on DEAD_PORT. -->
 <yandex>
     <logger><level>warning</level><console>1</console></logger>
     <listen_host>127.0.0.1</listen_host>
     <http_port>HTTP_PORT</http_port>
     <https_port>HTTPS_PORT</https_port>
+    <tcp_port>OWN_PORT</tcp_port>
+    <remote_servers>
+        <whole>
+            <shard><replica><host>127.0.0.1</host><port>OWN_PORT</port></replica></shard>
+            <shard><replica><host>127.0.0.1</host><port>OTHER_PORT</port></replica></shard>
+        </whole>
+        <broken>
+            <shard><replica><host>127.0.0.1</host><port>OWN_PORT</port></replica></shard>
+            <shard><replica><host>127.0.0.1</host><port>DEAD_PORT</port></replica></shard>
+        </broken>
+    </remote_servers>
     <openSSL>
         <server>
             <certificateFile>cert.pem</certificateFile>
@@ -17,8 +28,10 @@
     <timezone>Asia/Shanghai</timezone>
     <users_config>config.xml</users_config>
     <profiles>
-        <default/>
+        <!-- As in DeepFlow's deployments. -->
+        <default><skip_unavailable_shards>1</skip_unavailable_shards></default>
         <reader><readonly>1</readonly></reader>
+        <careful><skip_unavailable_shards>0</skip_unavailable_shards><readonly>1</readonly></careful>
         <!-- Grouping on disk yields the result in pieces, so the limit strikes in mid-reply. -->
         <limited>
             <max_result_rows>150000</max_result_rows>
@@ -36,6 +49,10 @@
             <password>open: sesame</password><profile>reader</profile>
             <quota>default</quota><networks><ip>127.0.0.1</ip></networks>
         </reader>
+        <careful>
+            <password/><profile>careful</profile>
+            <quota>default</quota><networks><ip>127.0.0.1</ip></networks>
+        </careful>
         <limited>
             <password/><profile>limited</profile>
             <quota>default</quota><networks><ip>127.0.0.1</ip></networks>

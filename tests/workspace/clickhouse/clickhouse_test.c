@@ -1,5 +1,5 @@
 /* Against a real ClickHouse, whose own sums are the expected values. */
-#include "tests/support/harness.h"
+#include "tests/support/screen.h"
 #include "tests/support/servers.h"
 
 #include <stdio.h>
@@ -11,21 +11,34 @@
     "toUnixTimestamp(time), app_service, agent_id, process_id, profile_event_type, "               \
     "profile_location_str, profile_value"
 
-static int port, secure_port;
+struct server {
+    int http, https, native;
+};
+
+static int port, secure_port; /* the first server's */
+static int other_port, dead_port;
 
 /* The line of bash that prints the result of `query`. */
-static const char *client(const char *query) {
+static const char *client_of(int server_port, const char *query) {
     return keep(
         string_format("{ exec 3<>/dev/tcp/127.0.0.1/%d; printf 'POST / "
                       "HTTP/1.0\\r\\nContent-Length: %zu\\r\\n\\r\\n' >&3; cat %s >&3; "
                       "while read -r line <&3 && [[ $line != $'\\r' ]]; do :; done; cat <&3; }",
-                      port, strlen(query), scratch_file("query.sql", span_of(query))));
+                      server_port, strlen(query), scratch_file("query.sql", span_of(query))));
+}
+
+static const char *client(const char *query) {
+    return client_of(port, query);
+}
+
+static const char *sql_at(int server_port, const char *query) {
+    const char *result = shell_ok("%s", client_of(server_port, query));
+    assert_lacks(result, "DB::Exception");
+    return result;
 }
 
 static const char *sql(const char *query) {
-    const char *result = shell_ok("%s", client(query));
-    assert_lacks(result, "DB::Exception");
-    return result;
+    return sql_at(port, query);
 }
 
 /* `count` rows over 1,000 seconds, in which every field varies independently. */
@@ -46,19 +59,54 @@ static void make_table(const char *name, int count) {
         name, count / 1000, packed, count)));
 }
 
+static int another_port(void) {
+    static bool is_given[UINT16_MAX + 1];
+    int found = free_port();
+    while (is_given[found])
+        found = free_port();
+    is_given[found] = true;
+    return found;
+}
+
+static void start_server(const char *folder, struct server own, struct server other) {
+    shell_ok("to=$SCRATCH/%s; mkdir $to && cp $SCRATCH/*.pem $to && sed 's/>HTTP_PORT</>%d</; "
+             "s/>HTTPS_PORT</>%d</; s/>OWN_PORT</>%d</; s/>OTHER_PORT</>%d</; "
+             "s/>DEAD_PORT</>%d</' ../producers/deepflow/config.xml >$to/config.xml",
+             folder, own.http, own.https, own.native, other.native, dead_port);
+    server_start("env -C %s PATH=\"$PATH:/usr/sbin\" clickhouse-server --config-file=config.xml",
+                 folder);
+    server_wait_for_port(own.http);
+    server_wait_for_port(own.native);
+    sql_at(own.http, "CREATE DATABASE profile");
+}
+
+/* The shards have different first and last times, and share stacks and seconds. */
+static void make_shards(struct server first) {
+    static const char here[] = "time < toDateTime(1700000900) AND (profile_value % 2 = 0 OR time < "
+                               "toDateTime(1700000050))";
+    static const char shard[] = "CREATE TABLE profile.shard ENGINE = MergeTree ORDER BY time AS "
+                                "SELECT * FROM";
+    sql(keep(string_format("%s profile.in_process WHERE %s", shard, here)));
+    sql_at(other_port,
+           keep(string_format("%s remote('127.0.0.1:%d', profile.in_process) WHERE NOT (%s)", shard,
+                              first.native, here)));
+    sql("CREATE TABLE profile.whole AS profile.shard ENGINE = Distributed(whole, profile, shard)");
+    sql("CREATE TABLE profile.broken AS profile.shard ENGINE = Distributed(broken, profile, "
+        "shard)");
+}
+
 static int start_clickhouse(__attribute__((unused)) void **state) {
-    port = free_port();
-    do
-        secure_port = free_port();
-    while (secure_port == port);
+    const struct server first = {another_port(), another_port(), another_port()};
+    const struct server second = {another_port(), another_port(), another_port()};
+    port = first.http;
+    secure_port = first.https;
+    other_port = second.http;
+    dead_port = another_port();
     server_make_certificate();
-    shell_ok("sed 's/>HTTP_PORT</>%d</; s/>HTTPS_PORT</>%d</' ../producers/deepflow/config.xml "
-             ">$SCRATCH/config.xml",
-             port, secure_port);
-    server_start(WITH_SBIN "clickhouse-server --config-file=config.xml");
-    server_wait_for_port(port);
-    sql("CREATE DATABASE profile");
+    start_server("first", first, second);
+    start_server("second", second, first);
     make_table("in_process", 300000);
+    make_shards(first);
     shell_ok("%s >$SCRATCH/export.tsv",
              client("SELECT " EXPORTED " FROM profile.in_process FORMAT TabSeparatedWithNames"));
     return 0;
@@ -175,6 +223,54 @@ TEST(the_servers_errors_are_passed_on) {
     assert_string_equal(outcome.out, "");
 }
 
+static struct outcome top_as(const char *user, const char *table, const char *options) {
+    return shell("CLICKHOUSE_USER=%s profview top 'clickhouse://127.0.0.1:%d/profile.%s' %s", user,
+                 port, table, options);
+}
+
+TEST(two_shards_give_what_one_table_does) {
+    static const char *const options[] = {
+        "--group-by app_service" ROWS,
+        "--since +20s --until -30s --type off-cpu" ROWS,
+        "--since -150s" ROWS,
+        "--until -90s --type mem-inuse" ROWS,
+    };
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const struct outcome whole = top_as("default", "whole?partial=1", options[i]);
+        assert_lacks(whole.err, "Code: ");
+        assert_contains(whole.out, "plain");
+        assert_string_equal(whole.out, top("", options[i]));
+        assert_string_not_equal(whole.out, top_as("default", "shard", options[i]).out);
+        assert_lacks(whole.err, "partial");
+    }
+}
+
+TEST(a_shard_that_is_down_is_named) {
+    const char *down = keep(string_format("the shard at 127.0.0.1:%d is down", dead_port));
+    assert_refused(top_as("default", "broken", ""), down);
+    assert_refused(top_as("default", "broken", "--since -1m"), down);
+    assert_refused(top_as("careful", "broken", ""), down);
+    assert_refused(top_as("default", "broken?partial=yes", ""), "partial takes 1 or 0");
+
+    const struct outcome partial = top_as("default", "broken?partial=1&service=shop", TOTAL);
+    assert_string_equal(partial.out, sql("SELECT sum(profile_value) FROM profile.shard WHERE "
+                                         "app_service = 'shop' AND profile_event_type = 'on-cpu'"));
+    assert_contains(partial.err, down);
+    screen_open(120, 24, "'clickhouse://127.0.0.1:%d/profile.broken?partial=1'", port);
+    assert_contains(screen_row("partial answer"), down);
+    screen_close();
+}
+
+TEST(a_user_who_cannot_stop_the_skipping_is_warned) {
+    const struct outcome reader =
+        top_as("reader CLICKHOUSE_PASSWORD='open: sesame'", "broken", TOTAL);
+    assert_int_equal(reader.status, 0);
+    assert_contains(reader.err, "may be partial");
+    const struct outcome careful = top_as("careful", "whole", TOTAL);
+    assert_string_equal(careful.out, top("", TOTAL));
+    assert_lacks(careful.err, "partial");
+}
+
 int main(void) {
     if (shell(WITH_SBIN "bash -c 'command -v clickhouse-server'").status)
         return suite_lacks("clickhouse-server");
@@ -187,6 +283,9 @@ int main(void) {
         cmocka_unit_test(columns_and_tags_filter_and_label),
         cmocka_unit_test(tls_and_credentials),
         cmocka_unit_test(the_servers_errors_are_passed_on),
+        cmocka_unit_test(two_shards_give_what_one_table_does),
+        cmocka_unit_test(a_shard_that_is_down_is_named),
+        cmocka_unit_test(a_user_who_cannot_stop_the_skipping_is_warned),
         cmocka_unit_test(ten_million_rows_give_the_same_by_url_as_by_export),
     };
     return cmocka_run_group_tests(tests, start_clickhouse, NULL);

@@ -72,6 +72,11 @@ TEST(silence_times_out_but_seconds_are_allowed_for) {
     assert_refused(fetch("stacks", "--timeout soon"), "--timeout takes a duration");
 }
 
+TEST(an_error_reply_that_never_ends_is_not_waited_for) {
+    mock_set("drips", (struct mock_reply){.head = "HTTP/1.1 500 Broken\r\n", .drips = true});
+    assert_refused(fetch("drips", "--timeout 1s"), "500 Broken: x");
+}
+
 TEST(headers_are_sent_and_checked) {
     mock_take_requests(home);
     assert_int_equal(fetch("stacks", "-H 'X-One: 1' --header 'X-Two: b c'").status, 0);
@@ -199,6 +204,7 @@ int main(void) {
         cmocka_unit_test(an_error_reply_gives_its_status_and_body),
         cmocka_unit_test(a_reply_cut_short_is_an_error),
         cmocka_unit_test(silence_times_out_but_seconds_are_allowed_for),
+        cmocka_unit_test(an_error_reply_that_never_ends_is_not_waited_for),
         cmocka_unit_test(headers_are_sent_and_checked),
         cmocka_unit_test(credentials_stay_with_their_origin),
         cmocka_unit_test(credentials_are_never_shown),

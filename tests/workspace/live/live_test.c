@@ -119,8 +119,26 @@ TEST(a_growing_file_is_followed) {
     screen_wait_for("all 3");
     shell_ok("tail -n +2 nix/example.profile | head -2 >>$SCRATCH/growing");
     screen_wait_for("all 6");
-    shell_ok(": >$SCRATCH/growing");
-    assert_contains(screen_wait_for("reading stopped"), "all 6");
+}
+
+TEST(following_goes_on_through_truncation_rotation_and_removal) {
+    shell_ok("printf 'main;early 10\\nmain;also 20\\n' >$SCRATCH/log");
+    screen_start("$SCRATCH/log --follow");
+    screen_wait_for("all 30");
+    shell_ok("echo 'main;cut 4' >$SCRATCH/log");
+    screen_wait_for("all 34");
+    shell_ok("cd $SCRATCH; mv log log.1; printf 'main;late 5' >>log.1; echo 'main;new 6' >log");
+    screen_wait_for("all 45");
+    shell_ok("cd $SCRATCH; rm log; echo 'main;last 7' >log");
+    screen_wait_for("all 52");
+}
+
+TEST(a_followed_folder_says_when_it_has_nothing_to_read) {
+    shell_ok("mkdir $SCRATCH/inbox; head -c 90 shop.cpu.pprof >$SCRATCH/inbox/cut");
+    screen_start("$SCRATCH/inbox --follow");
+    screen_wait_for("no file in the folder is a profile yet");
+    shell_ok("echo 'main;work 8' >$SCRATCH/inbox/whole");
+    screen_wait_for("all 8");
 }
 
 TEST(following_what_cannot_grow_says_so) {
@@ -148,6 +166,20 @@ TEST(a_folder_is_followed) {
     screen_wait_for("+400B");
     shell_ok("rm $SCRATCH/gaining/2");
     screen_wait_for("inuse_space 100B");
+}
+
+TEST(a_folder_is_still_followed_when_its_units_change_or_a_value_is_negative) {
+    static const char *const odd[] = {"main;b 0.5", "main;b -2"};
+    for (size_t i = 0; i < COUNT_OF(odd); i++) {
+        shell_ok(
+            "cd $SCRATCH; rm -rf odd; mkdir odd; echo 'main;a 5' >odd/1; echo 'main;a 7' >odd/2");
+        screen_open(100, 24, "$SCRATCH/odd --follow");
+        shell_ok("echo '%s' >$SCRATCH/odd/3", odd[i]);
+        screen_wait_for("3 snapshots");
+        assert_int_equal(screen_app()->session.answer->analysis->whole[SIDE_BASE], i ? 14 : 125);
+        shell_ok("cd $SCRATCH; rm odd/2 odd/3");
+        screen_wait_for("all 5 ");
+    }
 }
 
 TEST(a_polled_file_counts_once_each_time_it_is_written) {
@@ -273,8 +305,11 @@ int main(void) {
         cmocka_unit_test(selection_zoom_and_filters_hold_still),
         cmocka_unit_test(a_frozen_screen_catches_up_later),
         cmocka_unit_test(a_growing_file_is_followed),
+        cmocka_unit_test(following_goes_on_through_truncation_rotation_and_removal),
+        cmocka_unit_test(a_followed_folder_says_when_it_has_nothing_to_read),
         cmocka_unit_test(following_what_cannot_grow_says_so),
         cmocka_unit_test(a_folder_is_followed),
+        cmocka_unit_test(a_folder_is_still_followed_when_its_units_change_or_a_value_is_negative),
         cmocka_unit_test(a_polled_file_counts_once_each_time_it_is_written),
         cmocka_unit_test(polling_a_database_replaces_what_it_gave),
         cmocka_unit_test(the_copied_command_line_holds_no_secrets),

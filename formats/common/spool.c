@@ -1,4 +1,4 @@
-#include "formats/common/json/spool.h"
+#include "formats/common/spool.h"
 
 #include "base/memory.h"
 
@@ -67,6 +67,20 @@ int64_t spool_take(struct spool *spool) {
         bits |= (uint64_t)(byte & 0x7f) << shift;
     }
     return (int64_t)(bits >> 1 ^ (bits & 1 ? UINT64_MAX : 0));
+}
+
+void spool_put_bytes(struct spool *spool, struct span bytes) {
+    spool_put(spool, (int64_t)bytes.length);
+    buffer_add(&spool->packed, bytes);
+}
+
+void spool_take_bytes(struct spool *spool, struct buffer *bytes) {
+    const size_t length = (size_t)spool_take(spool);
+    buffer_clear(bytes);
+    char *to = buffer_reserve(bytes, length);
+    for (size_t i = 0; i < length; i++)
+        to[i] = (char)take_byte(spool);
+    buffer_set_length(bytes, length);
 }
 
 bool spool_check(const struct spool *spool, struct error *error) {

@@ -1,8 +1,7 @@
-/* Numbers put aside to be read back once, in order.
+/* Numbers and bytes put aside to be read back once, in order.
  *
- * JSON profiles keep their samples in parallel arrays, one after the other, so the first array has
- * to wait for the second. It waits packed, and past a few megabytes in an unnamed temporary file.
- * A zeroed spool is empty. */
+ * Some formats give samples before what explains them, or as arrays one after the other. They wait
+ * packed, and past a few megabytes in an unnamed temporary file. A zeroed spool is empty. */
 #pragma once
 
 #include "base/buffer.h"
@@ -22,6 +21,9 @@ struct spool {
 void spool_put(struct spool *spool, int64_t number);
 /* Only once all are put, and at most `count` times. Gives 0 after a failure. */
 int64_t spool_take(struct spool *spool);
+void spool_put_bytes(struct spool *spool, struct span bytes);
+/* Replaces what `bytes` holds. */
+void spool_take_bytes(struct spool *spool, struct buffer *bytes);
 /* False, with an error, if the temporary file failed. */
 bool spool_check(const struct spool *spool, struct error *error);
 /* Leaves it empty. */

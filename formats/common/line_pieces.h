@@ -1,0 +1,30 @@
+/* Reads lines on every core. The lines at hand are cut into pieces, which are parsed at once and
+ * then taken in order. Where the cuts fall must not change the result. */
+#pragma once
+
+#include "formats/io/input.h"
+
+/* Start with the first five. */
+struct line_pieces {
+    size_t piece_size; /* of the reader's own struct, which starts zeroed and is used many times */
+    /* Changes nothing but the piece. Every line of `text` has its line end. */
+    void (*parse)(const void *context, void *piece, struct span text);
+    /* Counts its lines in the input's `line_number`. */
+    bool (*take)(void *context, void *piece);
+    void (*release)(void *piece);
+    void *context;
+
+    struct span round;
+    VECTOR(void *) pieces;
+};
+
+/* Consumes the whole lines that the input has at hand. False as soon as taking a piece is. */
+bool line_pieces_take_buffered(struct line_pieces *pieces, struct input *input);
+void line_pieces_release(struct line_pieces *pieces);
+
+/* Takes a line off a piece's text, and gives it without its LF or CRLF. */
+static inline struct span line_pieces_next(struct span *text) {
+    struct span line = span_take_until(text, '\n');
+    line.length -= span_ends_with(line, "\r");
+    return line;
+}

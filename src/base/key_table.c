@@ -1,0 +1,139 @@
+#include "base/key_table.h"
+
+#include "base/hash.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { FIRST_SLOTS = 256, SLOTS_TO_DOUBLE = 1 << 20, REFILE_AHEAD = 24, TEXTS_AT_ONCE = 128 };
+
+#ifdef __SSE2__
+/* A bit for each of four slots that is free or has the tag. */
+static unsigned candidates_among(const uint32_t *slots, uint32_t tag, uint32_t mask) {
+    const __m128i four = _mm_loadu_si128((const void *)slots);
+    const __m128i has_tag = _mm_cmpeq_epi32(_mm_andnot_si128(_mm_set1_epi32((int)mask), four),
+                                            _mm_set1_epi32((int)tag));
+    return (unsigned)_mm_movemask_ps(
+        _mm_castsi128_ps(_mm_or_si128(has_tag, _mm_cmpeq_epi32(four, _mm_setzero_si128()))));
+}
+#endif
+
+/* The next slot from `at` that is free, or may be the key's. */
+static inline uint32_t next_candidate(const struct key_table *table, uint32_t at, uint64_t key) {
+    const uint32_t mask = table->mask;
+#ifdef __SSE2__
+    /* Slot by slot, the end of the search is a branch that cannot be predicted. */
+    for (const uint32_t tag = (uint32_t)key & ~mask; at + 8 <= mask; at += 8) {
+        const unsigned found = candidates_among(&table->slots[at], tag, mask) |
+                               candidates_among(&table->slots[at + 4], tag, mask) << 4;
+        if (found)
+            return at + (uint32_t)__builtin_ctz(found);
+    }
+#endif
+    while (table->slots[at] && (table->slots[at] ^ (uint32_t)key) & ~mask)
+        at = (at + 1) & mask;
+    return at;
+}
+
+static struct key_entry *entry_in(const struct key_table *table, uint32_t at) {
+    return &table->entries[(table->slots[at] & table->mask) - 1];
+}
+
+/* The key's slot, or the free one where it belongs. `at` is its first candidate. */
+static inline uint32_t probe(const struct key_table *table, uint32_t at, struct key_entry key) {
+    while (table->slots[at] &&
+           (entry_in(table, at)->key != key.key || entry_in(table, at)->check != key.check))
+        at = next_candidate(table, (at + 1) & table->mask, key.key);
+    return at;
+}
+
+static void file_entry(const struct key_table *table, uint32_t at, uint32_t index) {
+    table->slots[at] = ((uint32_t)table->entries[index].key & ~table->mask) | (index + 1);
+}
+
+static void grow(struct key_table *table) {
+    const size_t old_count = (size_t)table->mask + 1;
+    const size_t count =
+        table->slots ? old_count * (old_count < SLOTS_TO_DOUBLE ? 4 : 2) : FIRST_SLOTS;
+    if (count > (size_t)INT32_MAX + 1)
+        memory_exhausted();
+    free(table->slots);
+    table->slots = allocate_zeroed(count, sizeof *table->slots);
+    table->mask = (uint32_t)count - 1;
+    table->capacity = table->mask / 4 * 3;
+    table->entries = reallocate(table->entries, table->capacity, sizeof *table->entries);
+    const struct key_table grown = *table;
+    for (uint32_t i = 0; i < grown.used; i++) {
+        if (i + REFILE_AHEAD < grown.used)
+            __builtin_prefetch(
+                &grown.slots[key_table_home(&grown, grown.entries[i + REFILE_AHEAD].key)], 1);
+        uint32_t at = key_table_home(&grown, grown.entries[i].key);
+        while (grown.slots[at])
+            at = (at + 1) & grown.mask;
+        file_entry(&grown, at, i);
+    }
+}
+
+uint32_t *key_table_claim(struct key_table *table, struct key_entry key) {
+    if (table->used == table->capacity)
+        grow(table);
+    const uint32_t at =
+        probe(table, next_candidate(table, key_table_home(table, key.key), key.key), key);
+    if (table->slots[at])
+        return &entry_in(table, at)->value;
+    table->entries[table->used] = (struct key_entry){key.key, key.check, KEY_TABLE_NEW};
+    file_entry(table, at, table->used);
+    return &table->entries[table->used++].value;
+}
+
+uint32_t *key_table_pair(struct key_table *table, uint32_t first, uint32_t second) {
+    return key_table_claim(table,
+                           (struct key_entry){.key = key_mix((uint64_t)first << 32 | second)});
+}
+
+static inline struct key_entry key_of_text(struct span text) {
+    const XXH128_hash_t hash = XXH3_128bits(text.data, text.length);
+    return (struct key_entry){.key = hash.high64, .check = (uint32_t)hash.low64};
+}
+
+__attribute__((flatten)) uint32_t *key_table_text(struct key_table *table, struct span text) {
+    return key_table_claim(table, key_of_text(text));
+}
+
+void key_table_find(const struct key_table *table, struct key_entry *keys, size_t count) {
+    const struct key_table fixed = *table;
+    /* A key's value is first the slot of its first candidate. */
+    for (size_t i = 0; fixed.slots && i < count; i++) {
+        const uint32_t at = keys[i].value =
+            next_candidate(&fixed, key_table_home(&fixed, keys[i].key), keys[i].key);
+        __builtin_prefetch(&fixed.entries[MAX(fixed.slots[at] & fixed.mask, 1) - 1]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t at = fixed.slots ? probe(&fixed, keys[i].value, keys[i]) : 0;
+        keys[i].value =
+            fixed.slots && fixed.slots[at] ? entry_in(&fixed, at)->value : KEY_TABLE_NEW;
+    }
+}
+
+__attribute__((flatten)) void key_table_find_texts(const struct key_table *table,
+                                                   const struct span *texts, size_t count,
+                                                   uint32_t *values) {
+    struct key_entry keys[TEXTS_AT_ONCE];
+    for (size_t first = 0; first < count; first += TEXTS_AT_ONCE) {
+        const size_t length = MIN(count - first, TEXTS_AT_ONCE);
+        for (size_t i = 0; i < length; i++) {
+            keys[i] = key_of_text(texts[first + i]);
+            key_table_foresee(table, keys[i].key);
+        }
+        key_table_find(table, keys, length);
+        for (size_t i = 0; i < length; i++)
+            values[first + i] = keys[i].value;
+    }
+}
+
+void key_table_release(struct key_table *table) {
+    free(table->slots);
+    free(table->entries);
+    *table = (struct key_table){0};
+}

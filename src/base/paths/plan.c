@@ -1,0 +1,244 @@
+#include "base/paths/plan.h"
+
+#include "base/hash.h"
+
+enum {
+    CHUNK_BYTES = 128,
+    BATCH_PATHS = 64,
+    /* With few lookups left, each tries several prefixes at once, to keep misses overlapping. */
+    FEW_LOOKUPS = 8,
+    PREFIXES_OF_FEW = 4,
+};
+
+struct absent_prefix {
+    struct key_entry key; /* its value is the path's place in the batch */
+    uint32_t start, end;  /* of its last step */
+};
+
+struct lookup {
+    struct span path;
+    struct span before; /* the path before it */
+    size_t shared;      /* how far the two are the same */
+    size_t first_chunk; /* in the plan's chunks, which are of its first 0, 1, 2... whole ones */
+    size_t length;      /* of the longest prefix that is still to be tried */
+    struct path_route *route;
+};
+
+struct batch {
+    const struct key_table *table;
+    const struct path_syntax *syntax;
+    struct path_plan *plan;
+    struct lookup lookups[BATCH_PATHS];
+    uint8_t open[BATCH_PATHS]; /* the lookups that have not ended */
+    size_t open_count;
+};
+
+static inline struct fingerprint append(struct fingerprint before, const char *bytes,
+                                        size_t length) {
+    const XXH128_hash_t piece = XXH3_128bits(bytes, MIN(length, CHUNK_BYTES));
+    return (struct fingerprint){key_mix(before.low) ^ piece.low64,
+                                key_mix(before.high) ^ piece.high64};
+}
+
+static size_t shared_length(struct span a, struct span b) {
+    const size_t most = MIN(a.length, b.length);
+    size_t length = 0;
+    while (length + CHUNK_BYTES <= most &&
+           memcmp(a.data + length, b.data + length, CHUNK_BYTES) == 0)
+        length += CHUNK_BYTES;
+    while (length + 8 <= most && memcmp(a.data + length, b.data + length, 8) == 0)
+        length += 8;
+    while (length < most && a.data[length] == b.data[length])
+        length++;
+    return length;
+}
+
+/* `earlier` is the lookup of the path before, if that is in the batch. */
+__attribute__((flatten)) static void hash_chunks(struct path_plan *plan, struct lookup *lookup,
+                                                 const struct lookup *earlier) {
+    const size_t whole = lookup->path.length / CHUNK_BYTES;
+    const size_t known = earlier ? lookup->shared / CHUNK_BYTES : 0;
+    lookup->first_chunk = plan->chunks.count;
+    VECTOR_RESERVE(plan->chunks, plan->chunks.count + whole + 1);
+    plan->chunks.count += whole + 1;
+    struct fingerprint *chunks = &plan->chunks.items[lookup->first_chunk];
+    chunks[0] = (struct fingerprint){1, 2};
+    if (known)
+        memcpy(chunks + 1, &plan->chunks.items[earlier->first_chunk + 1], known * sizeof *chunks);
+    for (size_t i = known; i < whole; i++)
+        chunks[i + 1] = append(chunks[i], lookup->path.data + i * CHUNK_BYTES, CHUNK_BYTES);
+}
+
+static inline struct key_entry key_of_prefix(const struct path_plan *plan,
+                                             const struct lookup *lookup, size_t length) {
+    const size_t rest = length % CHUNK_BYTES;
+    const struct fingerprint fingerprint =
+        append(plan->chunks.items[lookup->first_chunk + length / CHUNK_BYTES],
+               lookup->path.data + length - rest, rest);
+    return (struct key_entry){.key = fingerprint.high, .check = (uint32_t)fingerprint.low};
+}
+
+/* Whether the prefix that is being tried is one of the path before. */
+static bool is_shared(const struct batch *batch, const struct lookup *lookup) {
+    return lookup->length <= lookup->shared &&
+           (lookup->length == lookup->before.length ||
+            batch->syntax->begins_step(span_from(lookup->before, lookup->length)));
+}
+
+static void note_absent(struct batch *batch, uint8_t place, struct key_entry key) {
+    struct lookup *lookup = &batch->lookups[place];
+    const size_t start = batch->syntax->last_step((struct span){lookup->path.data, lookup->length});
+    key.value = place;
+    VECTOR_PUSH(batch->plan->absent,
+                (struct absent_prefix){key, (uint32_t)start, (uint32_t)lookup->length});
+    lookup->route->step_count++;
+    lookup->length = start;
+}
+
+/* Takes the answer for the prefix being tried. False once the lookup has ended. */
+static bool step_back(struct batch *batch, uint8_t place, struct key_entry answer) {
+    struct lookup *lookup = &batch->lookups[place];
+    if (answer.value != KEY_TABLE_NEW) {
+        lookup->route->known_node = answer.value;
+        return false;
+    }
+    /* Following the path before will have filed it. */
+    const bool is_last = is_shared(batch, lookup);
+    note_absent(batch, place, answer);
+    return !is_last && lookup->length;
+}
+
+/* Tries the next prefixes of every open lookup. */
+__attribute__((flatten)) static void look_further(struct batch *batch) {
+    struct key_entry keys[BATCH_PATHS];
+    uint8_t tries[BATCH_PATHS];
+    const size_t open_count = batch->open_count;
+    const uint8_t most_tries = open_count <= FEW_LOOKUPS ? PREFIXES_OF_FEW : 1;
+    size_t count = 0;
+    for (size_t i = 0; i < open_count; i++) {
+        const struct lookup *lookup = &batch->lookups[batch->open[i]];
+        size_t length = lookup->length;
+        for (tries[i] = 0; length;) {
+            keys[count] = key_of_prefix(batch->plan, lookup, length);
+            key_table_foresee(batch->table, keys[count++].key);
+            length = ++tries[i] < most_tries
+                         ? batch->syntax->last_step(span_head(lookup->path, length))
+                         : 0;
+        }
+    }
+    key_table_find(batch->table, keys, count);
+    batch->open_count = 0;
+    for (size_t i = 0, first = 0; i < open_count; first += tries[i++]) {
+        bool goes_on = true;
+        for (size_t j = 0; goes_on && j < tries[i]; j++)
+            goes_on = step_back(batch, batch->open[i], keys[first + j]);
+        batch->open[batch->open_count] = batch->open[i];
+        batch->open_count += goes_on;
+    }
+}
+
+static void step_back_to_trail(struct batch *batch) {
+    for (; batch->open_count; batch->open_count--) {
+        const uint8_t place = batch->open[batch->open_count - 1];
+        while (batch->lookups[place].length && !is_shared(batch, &batch->lookups[place]))
+            note_absent(batch, place, (struct key_entry){0});
+    }
+}
+
+static void number_steps(const struct batch *batch, size_t first, const void *context) {
+    struct path_plan *plan = batch->plan;
+    uint32_t numbers[2 * BATCH_PATHS];
+    for (size_t at = 0; at < plan->absent.count; at += COUNT_OF(numbers)) {
+        const size_t length = MIN(plan->absent.count - at, COUNT_OF(numbers));
+        batch->syntax->recognise(context, &plan->texts.items[at], length, numbers);
+        for (size_t i = 0; i < length; i++)
+            plan->steps.items[first + at + i].number = numbers[i];
+    }
+}
+
+/* Absent prefixes were found leaf first, a few of each path at a time. */
+static void list_steps(const struct batch *batch, size_t count, const void *context) {
+    struct path_plan *plan = batch->plan;
+    const size_t first = plan->steps.count;
+    size_t ends[BATCH_PATHS];
+    for (size_t i = 0, end = 0; i < count; i++) {
+        ends[i] = end += batch->lookups[i].route->step_count;
+        batch->lookups[i].route->start = (uint32_t)batch->lookups[i].length;
+    }
+    plan->steps.count += plan->absent.count;
+    plan->prefixes.count = batch->table ? plan->steps.count : 0;
+    VECTOR_RESERVE(plan->steps, plan->steps.count + 1);
+    VECTOR_RESERVE(plan->prefixes, plan->prefixes.count);
+    VECTOR_RESERVE(plan->texts, plan->absent.count);
+    for (size_t i = 0; i < plan->absent.count; i++) {
+        const struct absent_prefix absent = plan->absent.items[i];
+        const size_t at = --ends[absent.key.value];
+        if (batch->table)
+            plan->prefixes.items[first + at] = absent.key;
+        plan->steps.items[first + at].end = absent.end;
+        plan->texts.items[at] = (struct span){
+            batch->lookups[absent.key.value].path.data + absent.start, absent.end - absent.start};
+    }
+    number_steps(batch, first, context);
+}
+
+static void begin_lookups(struct batch *batch, size_t first, size_t count) {
+    struct path_plan *plan = batch->plan;
+    plan->chunks.count = plan->absent.count = batch->open_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct lookup *lookup = &batch->lookups[i];
+        *lookup = (struct lookup){.path = plan->paths[first + i],
+                                  .length = plan->paths[first + i].length,
+                                  .route = &plan->routes.items[first + i]};
+        *lookup->route = (struct path_route){0};
+        if (batch->syntax->begins_step && first + i) {
+            lookup->before = plan->paths[first + i - 1];
+            lookup->shared = shared_length(lookup->before, lookup->path);
+        }
+        if (batch->table)
+            hash_chunks(plan, lookup, i ? lookup - 1 : NULL);
+        batch->open[batch->open_count] = (uint8_t)i;
+        batch->open_count += lookup->length > 0;
+    }
+}
+
+void path_plan_make(struct path_plan *plan, const struct key_table *prefixes,
+                    const struct path_syntax *syntax, const void *context, const struct span *paths,
+                    size_t count) {
+    struct batch batch; /* too large to clear for a single path */
+    batch.table = prefixes;
+    batch.syntax = syntax;
+    batch.plan = plan;
+    plan->paths = paths;
+    plan->is_for_trail = !prefixes;
+    plan->prefixes.count = plan->steps.count = plan->routes_followed = plan->steps_followed = 0;
+    VECTOR_RESERVE(plan->routes, count);
+    plan->routes.count = count;
+    for (size_t first = 0; first < count; first += BATCH_PATHS) {
+        const size_t length = MIN(count - first, BATCH_PATHS);
+        begin_lookups(&batch, first, length);
+        if (!prefixes)
+            step_back_to_trail(&batch);
+        while (batch.open_count)
+            look_further(&batch);
+        list_steps(&batch, length, context);
+    }
+}
+
+void path_plan_key_prefixes(struct path_plan *plan, struct span path, const struct path_step *steps,
+                            size_t count) {
+    struct lookup lookup = {.path = path};
+    plan->chunks.count = plan->prefixes.count = 0;
+    hash_chunks(plan, &lookup, NULL);
+    for (size_t i = 0; i < count; i++)
+        VECTOR_PUSH(plan->prefixes, key_of_prefix(plan, &lookup, steps[i].end));
+}
+
+void path_plan_release(struct path_plan *plan) {
+    VECTOR_RELEASE(plan->routes);
+    VECTOR_RELEASE(plan->steps);
+    VECTOR_RELEASE(plan->prefixes);
+    VECTOR_RELEASE(plan->chunks);
+    VECTOR_RELEASE(plan->absent);
+    VECTOR_RELEASE(plan->texts);
+}

@@ -1,0 +1,178 @@
+#include "model/history.h"
+
+#include "model/readings.h"
+#include "model/type_kind.h"
+
+void history_page_release(struct history_page *page) {
+    if (--page->references)
+        return;
+    free(page->name);
+    free(page->rows);
+    free(page->values);
+    VECTOR_RELEASE(page->notes);
+    free(page);
+}
+
+void history_release(struct history *history) {
+    for (size_t i = 0; i < history->entries.count; i++)
+        history_page_release(history->entries.items[i].page);
+    VECTOR_RELEASE(history->entries);
+    VECTOR_RELEASE(history->rows);
+    key_table_release(&history->row_ids);
+    key_table_release(&history->stack_ids);
+    intern_release(&history->sizeless_sets);
+    VECTOR_RELEASE(history->sizeless);
+    VECTOR_RELEASE(history->types);
+    *history = (struct history){0};
+}
+
+static uint32_t find_row(struct history *history, uint32_t node, uint32_t labels) {
+    uint32_t *row = key_table_pair(&history->row_ids, node, labels);
+    if (*row != KEY_TABLE_NEW)
+        return *row;
+    uint32_t *stack = key_table_pair(&history->stack_ids, node, history->sizeless.items[labels]);
+    if (*stack == KEY_TABLE_NEW)
+        *stack = history->stack_count++;
+    VECTOR_PUSH(history->rows, (struct history_row){node, labels, *stack});
+    return *row = (uint32_t)history->rows.count - 1;
+}
+
+static bool keeps_types(struct history *history, const struct profile *sum) {
+    const bool is_first = !history->types.count;
+    bool is_same = is_first || history->types.count == sum->types.count;
+    for (size_t i = 0; is_same && i < sum->types.count; i++) {
+        const struct sample_type type = sum->types.items[i];
+        if (is_first)
+            VECTOR_PUSH(history->types, type);
+        is_same = type.unit == history->types.items[i].unit &&
+                  type.places == history->types.items[i].places;
+    }
+    return is_same;
+}
+
+static void fill_page(struct history *history, const struct profile *sum,
+                      struct history_page *page) {
+    const struct samples *samples = &sum->samples;
+    for (size_t set = history->sizeless.count; set < intern_count(&sum->label_sets); set++)
+        VECTOR_PUSH(history->sizeless,
+                    readings_sizeless_labels(sum, (uint32_t)set, &history->sizeless_sets));
+    page->count = (uint32_t)samples->count;
+    page->type_count = (uint32_t)sum->types.count;
+    page->rows = allocate(page->count, sizeof *page->rows);
+    page->values = allocate((size_t)page->count * page->type_count, sizeof *page->values);
+    int64_t signs = 0;
+    for (uint32_t i = 0; i < page->count; i++) {
+        page->rows[i] = find_row(history, samples->node[i], samples->labels[i]);
+        for (uint32_t type = 0; type < page->type_count; type++)
+            signs |= page->values[(size_t)type * page->count + i] = profile_values(sum, type)[i];
+    }
+    history->is_spoilt |= signs < 0;
+    for (size_t i = 0; i < sum->notes.count; i++)
+        VECTOR_PUSH(page->notes, sum->notes.items[i]);
+}
+
+static struct reading *list_readings(const struct history *history,
+                                     const struct history_page *page) {
+    struct reading *readings = allocate(page->count, sizeof *readings);
+    for (uint32_t i = 0; i < page->count; i++)
+        readings[i] = (struct reading){i, history->rows.items[page->rows[i]].stack, page->rows[i]};
+    return readings;
+}
+
+static bool has_restarted(const struct history *history, const struct profile *sum,
+                          const struct history_page *before, const struct history_page *after) {
+    struct reading *earlier = list_readings(history, before);
+    struct reading *later = list_readings(history, after);
+    int64_t *old = allocate(history->stack_count, sizeof *old);
+    int64_t *new = allocate(history->stack_count, sizeof *new);
+    bool has_fallen = false;
+    for (uint32_t type = 0; !has_fallen && type < sum->types.count; type++)
+        has_fallen = type_kind_of(sum, type) == TYPE_CUMULATIVE &&
+                     readings_can_show_restart(sum, type) &&
+                     readings_have_fallen((struct readings){earlier, earlier + before->count,
+                                                            history_page_values(before, type)},
+                                          (struct readings){later, later + after->count,
+                                                            history_page_values(after, type)},
+                                          old, new);
+    free(new);
+    free(old);
+    free(later);
+    free(earlier);
+    return has_fallen;
+}
+
+/* For the first running page from `place` on, as the one before it may be another now. */
+static void look_for_restart(struct history *history, const struct profile *sum, size_t place) {
+    struct history_entry *entries = history->entries.items;
+    while (place < history->entries.count && !entries[place].page->is_running)
+        place++;
+    if (place >= history->entries.count)
+        return;
+    size_t before = place;
+    while (before && !entries[before - 1].page->is_running)
+        before--;
+    entries[place].starts_process =
+        before && has_restarted(history, sum, entries[before - 1].page, entries[place].page);
+}
+
+static size_t find_snapshot(const struct profile *sum, int64_t time_ns) {
+    size_t index = 0;
+    while (index < sum->snapshots.count && sum->snapshots.items[index].time_ns != time_ns)
+        index++;
+    return index;
+}
+
+void history_take(struct history *history, struct builder *sum, const char *name, int64_t time_ns) {
+    const struct profile *profile = builder_profile(sum);
+    const size_t snapshot = find_snapshot(profile, time_ns);
+    const bool has_snapshot = profile->snapshots.count > history->snapshot_count;
+    history->is_spoilt |= profile->calls.count || !keeps_types(history, profile) ||
+                          profile->snapshots.count > history->snapshot_count + 1 ||
+                          (has_snapshot && (snapshot == profile->snapshots.count ||
+                                            profile->snapshots.items[snapshot].is_peak));
+    if (history->is_spoilt)
+        return;
+    struct history_page *page = allocate(1, sizeof *page);
+    *page = (struct history_page){.name = string_copy(name),
+                                  .time_ns = has_snapshot ? time_ns : NO_TIME,
+                                  .is_running =
+                                      has_snapshot && profile->snapshots.items[snapshot].counting ==
+                                                          COUNTING_RUNNING,
+                                  .meta = profile->meta,
+                                  .references = 1};
+    fill_page(history, profile, page);
+    builder_keep_only_tables(sum);
+    history->snapshot_count = profile->snapshots.count;
+
+    size_t place = history->entries.count;
+    VECTOR_PUSH(history->entries, (struct history_entry){0});
+    for (; place && history->entries.items[place - 1].page->time_ns > page->time_ns; place--)
+        history->entries.items[place] = history->entries.items[place - 1];
+    history->entries.items[place] = (struct history_entry){page, false};
+    if (!page->is_running)
+        return;
+    look_for_restart(history, profile, place);
+    look_for_restart(history, profile, place + 1);
+}
+
+const struct history_page *history_find(const struct history *history, const char *name) {
+    for (size_t i = 0; i < history->entries.count; i++)
+        if (strcmp(history->entries.items[i].page->name, name) == 0)
+            return history->entries.items[i].page;
+    return NULL;
+}
+
+void history_remove(struct history *history, struct builder *sum, const struct history_page *page) {
+    struct history_entry *entries = history->entries.items;
+    size_t place = 0;
+    while (entries[place].page != page)
+        place++;
+    if (page->time_ns != NO_TIME) {
+        builder_remove_snapshot(sum, find_snapshot(builder_profile(sum), page->time_ns));
+        history->snapshot_count--;
+    }
+    history_page_release(entries[place].page);
+    memmove(entries + place, entries + place + 1,
+            (--history->entries.count - place) * sizeof *entries);
+    look_for_restart(history, builder_profile(sum), place);
+}

@@ -1,0 +1,160 @@
+#include "model/overview.h"
+
+#include "model/series.h"
+#include "model/type_kind.h"
+
+/* The history as it was when the overview was made. */
+struct edition {
+    struct fuller_profile fuller;
+    VECTOR(struct history_page *) pages;
+    struct history_row *rows;   /* with the overview's nodes */
+    struct snapshot *snapshots; /* before differencing */
+};
+
+static struct builder *make_series(const struct fuller_profile *fuller,
+                                   const struct profile *overview) {
+    const struct edition *edition = (const struct edition *)fuller;
+    struct builder *series = builder_with_tables_of(overview);
+    int64_t *values = allocate(overview->types.count, sizeof *values);
+    struct error cannot_happen; /* the sum of all the pages was checked as they were joined */
+    for (size_t i = 0; i < overview->snapshots.count; i++)
+        builder_replace_snapshot(series, i, edition->snapshots[i]);
+    for (size_t i = 0; i < edition->pages.count; i++) {
+        const struct history_page *page = edition->pages.items[i];
+        for (uint32_t sample = 0; sample < page->count; sample++) {
+            const struct history_row *row = &edition->rows[page->rows[sample]];
+            for (uint32_t type = 0; type < page->type_count; type++)
+                values[type] = history_page_values(page, type)[sample];
+            builder_add_sample(series, row->node, row->labels, page->time_ns, values,
+                               &cannot_happen);
+        }
+    }
+    free(values);
+    return series;
+}
+
+static void free_edition(struct fuller_profile *fuller) {
+    struct edition *edition = (struct edition *)fuller;
+    for (size_t i = 0; i < edition->pages.count; i++)
+        history_page_release(edition->pages.items[i]);
+    VECTOR_RELEASE(edition->pages);
+    free(edition->rows);
+    free(edition->snapshots);
+    free(edition);
+}
+
+struct summing {
+    const struct history *history;
+    const struct profile *sum;
+    int64_t *values;         /* by row, then by type */
+    uint32_t *read_at;       /* by stack: the place of the last page that has it, plus one */
+    bool *is_used;           /* by row */
+    id_vector added, latest; /* the types that a page adds, and those that it only reads */
+};
+
+/* A process's running counts end at the last reading of each stack. `process_end` is the place
+ * after its last page. */
+static void sum_page(const struct summing *summing, uint32_t place, uint32_t process_end) {
+    const struct history_page *page = summing->history->entries.items[place].page;
+    const struct history_row *rows = summing->history->rows.items;
+    const size_t stride = page->type_count;
+    for (uint32_t i = 0; i < page->count; i++) {
+        const uint32_t row = page->rows[i];
+        uint32_t *read_at = &summing->read_at[rows[row].stack];
+        summing->is_used[row] = true;
+        if (!summing->latest.count || (*read_at > place + 1 && *read_at <= process_end))
+            continue;
+        *read_at = place + 1;
+        for (size_t j = 0; j < summing->latest.count; j++)
+            summing->values[row * stride + summing->latest.items[j]] +=
+                history_page_values(page, summing->latest.items[j])[i];
+    }
+    for (size_t j = 0; j < summing->added.count; j++) {
+        const int64_t *values = history_page_values(page, summing->added.items[j]);
+        int64_t *sums = summing->values + summing->added.items[j];
+        for (uint32_t i = 0; i < page->count; i++)
+            sums[page->rows[i] * stride] += values[i];
+    }
+}
+
+static void sum_pages(struct summing *summing) {
+    const struct history *history = summing->history;
+    enum type_kind *kinds = allocate(summing->sum->types.count, sizeof *kinds);
+    for (uint32_t type = 0; type < summing->sum->types.count; type++)
+        kinds[type] = type_kind_of(summing->sum, type);
+    const uint32_t count = (uint32_t)history->entries.count;
+    for (uint32_t place = count, process_end = count; place--;) {
+        const struct history_entry *entry = &history->entries.items[place];
+        summing->added.count = summing->latest.count = 0;
+        for (uint32_t type = 0; type < entry->page->type_count; type++)
+            if (kinds[type] == TYPE_CUMULATIVE && entry->page->is_running)
+                VECTOR_PUSH(summing->latest, type);
+            else if (kinds[type] != TYPE_LEVEL || place + 1 == count)
+                VECTOR_PUSH(summing->added, type);
+        sum_page(summing, place, process_end);
+        process_end = entry->starts_process ? place : process_end;
+    }
+    VECTOR_RELEASE(summing->added);
+    VECTOR_RELEASE(summing->latest);
+    free(kinds);
+}
+
+/* Also gives the edition its rows. */
+static void add_samples(struct builder *overview, const struct history *history,
+                        const struct profile *sum, struct edition *edition) {
+    const size_t count = history->rows.count;
+    struct summing summing = {history, sum,
+                              allocate_zeroed(count * sum->types.count, sizeof(int64_t)),
+                              allocate_zeroed(history->stack_count, sizeof(uint32_t)),
+                              .is_used = allocate_zeroed(count, sizeof(bool))};
+    sum_pages(&summing);
+    uint32_t *nodes = allocate(count, sizeof *nodes);
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = history->rows.items[i].node;
+    builder_order_nodes_of(overview, nodes, count);
+    edition->rows = allocate(count, sizeof *edition->rows);
+    struct error cannot_happen;
+    for (size_t i = 0; i < count; i++) {
+        edition->rows[i] = (struct history_row){nodes[i], history->rows.items[i].labels, 0};
+        if (summing.is_used[i])
+            builder_add_sample(overview, nodes[i], edition->rows[i].labels,
+                               VECTOR_LAST(sum->snapshots).time_ns,
+                               summing.values + i * sum->types.count, &cannot_happen);
+    }
+    free(nodes);
+    free(summing.values);
+    free(summing.read_at);
+    free(summing.is_used);
+}
+
+static void add_remarks(struct builder *overview, const struct history_page *page) {
+    builder_add_up_metadata(overview, &page->meta);
+    for (size_t i = 0; i < page->notes.count; i++)
+        builder_note(overview, page->notes.items[i].kind, "%s",
+                     builder_text(overview, page->notes.items[i].text));
+}
+
+struct builder *overview_new(const struct history *history, const struct profile *sum) {
+    struct builder *overview = builder_with_tables_of(sum);
+    struct edition *edition = allocate(1, sizeof *edition);
+    *edition =
+        (struct edition){{.make = make_series, .free = free_edition},
+                         .snapshots = allocate(sum->snapshots.count, sizeof(struct snapshot))};
+    VECTOR(bool) restarts = {0};
+    for (size_t i = 0; i < sum->snapshots.count; i++)
+        edition->snapshots[i] = sum->snapshots.items[i];
+    for (size_t i = 0; i < history->entries.count; i++) {
+        const struct history_entry entry = history->entries.items[i];
+        entry.page->references++;
+        VECTOR_PUSH(edition->pages, entry.page);
+        edition->fuller.sample_count += entry.page->count;
+        if (entry.page->is_running)
+            VECTOR_PUSH(restarts, entry.starts_process);
+        add_remarks(overview, entry.page);
+    }
+    add_samples(overview, history, sum, edition);
+    series_describe(overview, restarts.items);
+    builder_set_fuller(overview, &edition->fuller);
+    VECTOR_RELEASE(restarts);
+    return overview;
+}

@@ -1,0 +1,63 @@
+#include "model/readings.h"
+
+/* A scaled estimate may dip, and a producer may leave out a small stack. Taking that for a restart
+ * would count everything twice, so a fall must be clear: of the total, or of stacks that matter. */
+#define TOTAL_FALL 0.01
+#define STACK_FALL 0.1
+#define FALLEN_WEIGHT 0.02
+#define FALLEN_STACKS 0.05
+enum { FEWEST_FALLEN_STACKS = 3 };
+
+uint32_t readings_sizeless_labels(const struct profile *profile, uint32_t labels,
+                                  struct intern_table *sets) {
+    const struct label_set set = profile_labels(profile, labels);
+    struct label *kept = allocate(set.count + 1, sizeof *kept);
+    size_t count = 0;
+    for (size_t i = 0; i < set.count; i++)
+        if (!span_is(profile_string(profile, set.items[i].key), "bytes"))
+            kept[count++] = set.items[i];
+    const uint32_t id = intern(sets, kept, count * sizeof *kept);
+    free(kept);
+    return id;
+}
+
+int64_t readings_sum(struct readings readings, int64_t *sums) {
+    int64_t total = 0;
+    for (const struct reading *reading = readings.first; reading < readings.end; reading++)
+        sums[reading->stack] = 0;
+    for (const struct reading *reading = readings.first; reading < readings.end; reading++) {
+        sums[reading->stack] += reading_count(readings.values, reading);
+        total += reading_count(readings.values, reading);
+    }
+    return total;
+}
+
+/* Objects are estimated from their mean size, so one large one can halve a stack's count. */
+bool readings_can_show_restart(const struct profile *profile, uint32_t type) {
+    return type != profile_find_type(profile, "alloc_objects") ||
+           profile_find_type(profile, "alloc_space") == NO_TYPE;
+}
+
+/* A new process may have passed the old one's total already, but seldom in every stack. */
+bool readings_have_fallen(struct readings before, struct readings after, int64_t *old,
+                          int64_t *new) {
+    for (const struct reading *reading = before.first; reading < before.end; reading++)
+        new[reading->stack] = 0;
+    const double old_total = (double)readings_sum(before, old);
+    const double new_total = (double)readings_sum(after, new);
+    double lost = 0;
+    double stacks = 0;
+    double fallen = 0;
+    for (const struct reading *reading = before.first; reading < before.end; reading++) {
+        const double was = (double)old[reading->stack];
+        const double fall = was - (double)new[reading->stack];
+        old[reading->stack] = 0; /* so that it counts once */
+        stacks += was > 0;
+        if (fall > STACK_FALL * was) {
+            lost += fall;
+            fallen++;
+        }
+    }
+    return old_total - new_total > TOTAL_FALL * old_total || lost > FALLEN_WEIGHT * old_total ||
+           fallen >= MAX(FALLEN_STACKS * stacks, FEWEST_FALLEN_STACKS);
+}

@@ -1,0 +1,107 @@
+#include "workspace/load_queue.h"
+
+#include "base/pool.h"
+
+#include <sys/stat.h>
+
+enum { LOADS_A_THREAD = 4, LARGEST_SMALL_FILE = 2 << 20 };
+
+struct early_load {
+    struct task task;
+    const char *input; /* NULL if it is not loaded ahead */
+    struct load_options options;
+    struct option_uses uses; /* its own, so that they are told in order */
+    struct builder *builder;
+    struct error error;
+    atomic_bool is_done;
+};
+
+struct load_queue {
+    char *const *inputs;
+    size_t count;
+    const struct load_options *options;
+    struct load_monitor *monitor;
+    size_t first, end; /* the inputs that have a place in `loads` */
+    size_t room;
+    struct early_load *loads;
+};
+
+struct load_queue *load_queue_new(char *const *inputs, size_t count,
+                                  const struct load_options *options,
+                                  struct load_monitor *monitor) {
+    struct load_queue *queue = allocate(1, sizeof *queue);
+    const size_t room = pool_threads() * LOADS_A_THREAD;
+    *queue =
+        (struct load_queue){inputs,  count,        options,
+                            monitor, .room = room, .loads = allocate(room, sizeof *queue->loads)};
+    return queue;
+}
+
+static struct early_load *load_at(const struct load_queue *queue, size_t index) {
+    return &queue->loads[index % queue->room];
+}
+
+static void run_load(void *context) {
+    struct early_load *load = context;
+    struct load_monitor unseen = {0};
+    load->builder = load_input(load->input, &load->options, &unseen, &load->error);
+    load->is_done = true;
+}
+
+static bool suits_loading_ahead(const struct load_queue *queue, const char *input) {
+    struct stat status;
+    return queue->count > 1 && queue->room > LOADS_A_THREAD && !queue->monitor->follow &&
+           strcmp(input, "-") != 0 && stat(input, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size <= LARGEST_SMALL_FILE && !load_is_remote(input);
+}
+
+static void start_next(struct load_queue *queue) {
+    struct early_load *load = load_at(queue, queue->end);
+    const char *input = queue->inputs[queue->end++];
+    *load = (struct early_load){.task = {.run = run_load, .context = load},
+                                .input = suits_loading_ahead(queue, input) ? input : NULL,
+                                .options = *queue->options};
+    load->options.uses = &load->uses;
+    if (load->input)
+        task_start(&load->task);
+}
+
+static void drop_first(struct load_queue *queue) {
+    struct early_load *load = load_at(queue, queue->first++);
+    task_stop(&load->task);
+    builder_free(load->builder);
+}
+
+/* Does later loads rather than wait. */
+static void finish_first(const struct load_queue *queue) {
+    struct early_load *first = load_at(queue, queue->first);
+    for (size_t i = queue->first; i < queue->end && !first->is_done; i++)
+        if (task_withdraw(&load_at(queue, i)->task))
+            run_load(load_at(queue, i));
+    task_finish(&first->task);
+}
+
+struct builder *load_queue_take(struct load_queue *queue, size_t index, struct error *error) {
+    while (queue->first < MIN(index, queue->end))
+        drop_first(queue);
+    queue->first = index;
+    queue->end = MAX(queue->end, index);
+    while (queue->end < MIN(index + queue->room, queue->count))
+        start_next(queue);
+    struct early_load *load = load_at(queue, index);
+    if (!load->input)
+        return load_input(queue->inputs[index], queue->options, queue->monitor, error);
+    finish_first(queue);
+    queue->first++;
+    option_uses_join(queue->options->uses, &load->uses);
+    if (!load->builder)
+        *error = load->error;
+    return load->builder;
+}
+
+void load_queue_free(struct load_queue *queue) {
+    while (queue->first < queue->end)
+        drop_first(queue);
+    free(queue->loads);
+    free(queue);
+}

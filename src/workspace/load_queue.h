@@ -1,0 +1,14 @@
+/* Loads inputs that are wanted one after another. Small files are loaded ahead, on every core. A
+ * large one uses them all by itself, and shows its progress. */
+#pragma once
+
+#include "workspace/load.h"
+
+struct load_queue;
+
+/* Borrows all it is given. */
+struct load_queue *load_queue_new(char *const *inputs, size_t count,
+                                  const struct load_options *options, struct load_monitor *monitor);
+/* As load_input. Indexes must rise, and may leave some out. */
+struct builder *load_queue_take(struct load_queue *queue, size_t index, struct error *error);
+void load_queue_free(struct load_queue *queue);

@@ -1,0 +1,106 @@
+/* A series that is kept file by file must equal the same folder read afresh. */
+#include "model/overview.h"
+#include "model/series.h"
+#include "tests/support/constructed.h"
+#include "workspace/collection.h"
+#include "workspace/save.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { FILES = 12, STACKS = 9, STEPS = 30 };
+
+static const char *const types[] = {"alloc_space", "inuse_space", "events"};
+
+/* Counts mostly grow with the minute. Some dip, some are left out, and the process restarts at
+ * random. One file in eight is a window, and one in eight no profile. */
+static struct span snapshot_bytes(int minute, uint64_t *seed) {
+    struct buffer text = {0};
+    const uint64_t kind = random_next(seed) % 8;
+    const uint64_t age = random_next(seed) % 3 ? (uint64_t)minute + 10 : 1;
+    if (!kind)
+        return SPAN("\x1f\x8b\x08 cut");
+    buffer_printf(&text,
+                  "1{1:1 2:4} 1{1:2 2:4} 1{1:3 2:4} 9:%d000000000 10:%d 6'' 6'%s' 6'%s' 6'%s' "
+                  "6'bytes' 6'tag' ",
+                  1700000000 + 60 * minute, kind == 1, types[0], types[1], types[2]);
+    for (int i = 1; i <= STACKS; i++) {
+        buffer_printf(&text, "6'f%d' 5{1:%d 2:%d} 4{1:%d 4{1:%d}} ", i, i, 5 + i, i, i);
+        for (int size = 1; size <= 2 && random_next(seed) % 30; size++)
+            buffer_printf(&text, "2{1[%d %d] 2[%" PRIu64 " %d %d] 3{1:4 3:%d} 3{1:5 2:%d}} ", i,
+                          1 + i / 3, (i < 3 ? 1000 : 1) * age + random_next(seed) % 2,
+                          (int)(random_next(seed) % 99), (int)(random_next(seed) % 9), size,
+                          6 + i % 2);
+    }
+    return proto_bytes(keep(buffer_detach(&text)));
+}
+
+static void assert_as_read_afresh(const struct run_set *run_set, const char *type,
+                                  const char *until) {
+    struct query query = {.type = string_copy(type), .group_by = string_copy("tag")};
+    struct error error;
+    string_replace(&query.until, until);
+    const struct analysis *analysis = analysis_new(run_set, &query, &error);
+    const char *path = scratch_path("kept.folded");
+    assert_non_null(analysis);
+    assert_int_equal(analysis->filtered_runs.items[0].profile->fuller == NULL, until != NULL);
+    assert_true(save_analysis(analysis, &(struct save_request){path, .overwrite = true}, &error));
+    assert_string_equal(read_whole_file(path).data,
+                        shell_ok("profview convert $SCRATCH/series --to folded --group-by tag "
+                                 "--type %s %s %s",
+                                 type, until ? "--until" : "", until ? until : ""));
+    analysis_free(analysis);
+    query_release(&query);
+}
+
+static void change_file(struct collection *collection, int minute, uint64_t *seed) {
+    const char *name = keep(string_format("series/%d", minute));
+    const struct history_page *page = history_find(collection->history, scratch_path(name));
+    if (page)
+        history_remove(collection->history, collection->sum, page);
+    if (page && random_next(seed) % 3 == 0)
+        assert_int_equal(unlink(scratch_path(name)), 0);
+    else
+        assert_true(
+            collection_offer_file(collection, scratch_file(name, snapshot_bytes(minute, seed))));
+    assert_false(collection->history->is_spoilt);
+}
+
+TEST(files_come_change_and_go_in_any_order) {
+    struct history history = {0};
+    struct collection collection = {.sum = builder_new(),
+                                    .is_series = true,
+                                    .options = &(struct load_options){0},
+                                    .monitor = &(struct load_monitor){0},
+                                    .error = &(struct error){""},
+                                    .history = &history};
+    uint64_t seed = 5;
+    size_t restarts = 0;
+    shell_ok("mkdir $SCRATCH/series");
+    for (int minute = 0; minute < FILES; minute++)
+        change_file(&collection, minute, &seed);
+    for (int step = 0; step < STEPS; step++) {
+        change_file(&collection, (int)(random_next(&seed) % FILES), &seed);
+        const struct indexed_profile *indexed =
+            indexed_profile_new(overview_new(&history, builder_profile(collection.sum)));
+        struct run_set run_set = {0};
+        run_set_add(&run_set, indexed, SIDE_BASE, NULL);
+        for (size_t i = 0; i < COUNT_OF(types); i++)
+            assert_as_read_afresh(&run_set, types[i], NULL);
+        assert_as_read_afresh(&run_set, types[step % 3], "+5m");
+        assert_true(indexed->profile->samples.count <= 2 * (size_t)STACKS);
+        restarts += series_count_restarts(indexed->profile);
+        run_set_release(&run_set);
+        indexed_profile_release(indexed);
+    }
+    assert_in_range(restarts, STEPS / 2, STEPS * FILES / 2);
+    history_release(&history);
+    builder_free(collection.sum);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(files_come_change_and_go_in_any_order),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
