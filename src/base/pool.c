@@ -271,8 +271,8 @@ static void run_loop(void *context) {
 
 void pool_for_each(size_t count, void (*work)(void *context, size_t index), void *context) {
     struct loop loop = {work, context, count, 0};
-    const size_t helper_count = count ? MIN(count, pool_threads()) - 1 : 0;
-    struct task *helpers = allocate(helper_count, sizeof *helpers);
+    const size_t helper_count = count > 1 ? MIN(count, pool_threads()) - 1 : 0;
+    struct task *helpers = helper_count ? allocate(helper_count, sizeof *helpers) : NULL;
     for (size_t i = 0; i < helper_count; i++) {
         helpers[i] = (struct task){.run = run_loop, .context = &loop};
         task_start(&helpers[i]);

@@ -1,6 +1,6 @@
 #include "model/depth_cap.h"
 
-#include <pthread.h>
+#include "model/tree_slices.h"
 
 /* Go counts inlined frames towards its limit and perf does not, so both depths are kept. */
 struct depth {
@@ -8,11 +8,12 @@ struct depth {
 };
 
 struct measuring {
+    const struct profile *profile;
     const struct node *nodes;
-    const struct depth *steps; /* by frame */
-    struct depth *depths;
-    pthread_mutex_t lock;
-    struct depth deepest;
+    const struct keyed_id *samples;
+    struct depth *steps;    /* by frame */
+    uint16_t *frame_counts; /* in the order of `samples` */
+    struct depth *deepest;  /* by worker */
 };
 
 static struct depth deeper(struct depth a, struct depth b) {
@@ -20,39 +21,48 @@ static struct depth deeper(struct depth a, struct depth b) {
 }
 
 /* A depth that wraps round has been at UINT16_MAX, which rules any cap out. */
-static void measure_range(void *context, uint32_t first, uint32_t end) {
-    struct measuring *measuring = context;
-    const struct node *nodes = measuring->nodes;
-    struct depth *depths = measuring->depths;
-    struct depth most = {0};
-    for (uint32_t node = first; node < end; node++) {
-        const struct depth above = depths[nodes[node].parent];
-        const struct depth step = measuring->steps[nodes[node].frame];
-        depths[node] = (struct depth){(uint16_t)(above.frames + step.frames),
-                                      (uint16_t)(above.calls + step.calls)};
-        most = deeper(most, depths[node]);
-    }
-    pthread_mutex_lock(&measuring->lock);
-    measuring->deepest = deeper(measuring->deepest, most);
-    pthread_mutex_unlock(&measuring->lock);
+static inline void step_down(const void *context, void *items, uint32_t slot, uint32_t parent_slot,
+                             uint32_t node) {
+    const struct measuring *measuring = context;
+    struct depth *depths = items;
+    const struct depth step = measuring->steps[measuring->nodes[node].frame];
+    depths[slot] = (struct depth){(uint16_t)(depths[parent_slot].frames + step.frames),
+                                  (uint16_t)(depths[parent_slot].calls + step.calls)};
 }
 
-static struct depth *measure_depths(const struct profile *profile, const struct preorder_tree *tree,
-                                    struct depth *deepest) {
-    const uint32_t frame_count = intern_count(&profile->frames);
-    struct depth *steps = allocate(frame_count, sizeof *steps);
-    for (uint32_t i = 0; i < frame_count; i++) {
-        const struct frame *frame = profile_frame(profile, i);
-        const bool counts = frame->kind != FRAME_THREAD && !frame_is_filler(frame);
-        steps[i] = (struct depth){counts, counts && !frame->inlined};
-    }
-    struct depth *depths = allocate(tree->count, sizeof *depths);
-    struct measuring measuring = {tree->nodes, steps, depths, PTHREAD_MUTEX_INITIALIZER, {0}};
+static void measure_slice(void *context, struct tree_slice *slice) {
+    const struct measuring measuring = *(const struct measuring *)context;
+    const uint32_t count = (uint32_t)measuring.profile->samples.count;
+    struct depth *depths = tree_slice_scratch(slice, sizeof *depths);
+    struct depth most = measuring.deepest[slice->worker];
     depths[0] = (struct depth){0};
-    preorder_tree_descend(tree, measure_range, &measuring);
-    free(steps);
-    *deepest = measuring.deepest;
-    return depths;
+    tree_slice_carry_down(slice, depths, &measuring, step_down);
+    depths += slice->ancestors.count;
+    for (uint32_t i = 0; i < slice->end - slice->first; i++)
+        most = deeper(most, depths[i]);
+    measuring.deepest[slice->worker] = most;
+    for (uint32_t i = sorted_seek(measuring.samples, 0, count, slice->first);
+         i < count && measuring.samples[i].key < slice->end; i++)
+        measuring.frame_counts[i] = depths[measuring.samples[i].key - slice->first].frames;
+}
+
+static struct depth measure_depths(struct measuring *measuring, const struct preorder_tree *tree) {
+    const uint32_t frame_count = intern_count(&measuring->profile->frames);
+    const size_t workers = tree_pass_workers(tree, 0);
+    measuring->steps = allocate(frame_count, sizeof *measuring->steps);
+    for (uint32_t i = 0; i < frame_count; i++) {
+        const struct frame *frame = profile_frame(measuring->profile, i);
+        const bool counts = frame->kind != FRAME_THREAD && !frame_is_filler(frame);
+        measuring->steps[i] = (struct depth){counts, counts && !frame->inlined};
+    }
+    measuring->frame_counts = allocate(measuring->profile->samples.count, sizeof(uint16_t));
+    measuring->deepest = allocate_zeroed(workers, sizeof *measuring->deepest);
+    tree_pass_run(tree, (struct tree_pass){measure_slice, measuring, .workers = workers});
+    struct depth deepest = {0};
+    for (size_t i = 0; i < workers; i++)
+        deepest = deeper(deepest, measuring->deepest[i]);
+    free(measuring->deepest);
+    return deepest;
 }
 
 static uint32_t likely_cap(const struct profile *profile, struct depth deepest) {
@@ -67,56 +77,65 @@ static uint32_t likely_cap(const struct profile *profile, struct depth deepest) 
     return deepest.frames >= cap && deepest.frames < UINT16_MAX ? cap : 0;
 }
 
-/* Numbers the first two functions of stacks, for nodes visited in order. */
-struct beginnings {
-    const struct profile *profile;
-    const struct preorder_tree *tree;
-    const struct depth *depths;
-    struct intern_table pairs;
-    uint32_t next_node; /* the search for the second frame goes on from here */
-    uint32_t end, id;   /* of the last second frame found */
+/* The samples below a node that is the second frame of their stacks. */
+struct beginning {
+    uint32_t functions; /* an id for those two */
+    uint32_t first, end;
 };
+typedef VECTOR(struct beginning) beginning_vector;
 
-static uint32_t beginning_of(struct beginnings *beginnings, uint32_t node) {
-    const struct node *nodes = beginnings->tree->nodes;
-    if (node < beginnings->end)
-        return beginnings->id;
-    uint32_t at = beginnings->next_node;
-    while (beginnings->depths[at].frames < 2 || nodes[at].end <= node)
-        at = nodes[at].end <= node ? nodes[at].end : at + 1;
-    const struct frame *first = profile_frame(beginnings->profile, nodes[nodes[at].parent].frame);
-    const struct frame *second = profile_frame(beginnings->profile, nodes[at].frame);
+static uint32_t number_functions(const struct measuring *measuring, uint32_t node,
+                                 struct intern_table *pairs) {
+    const struct node *nodes = measuring->nodes;
+    const struct frame *first = profile_frame(measuring->profile, nodes[nodes[node].parent].frame);
+    const struct frame *second = profile_frame(measuring->profile, nodes[node].frame);
     const uint64_t pair[] = {first->name, first->name ? 0 : first->address, second->name,
                              second->name ? 0 : second->address};
-    beginnings->next_node = beginnings->end = nodes[at].end;
-    return beginnings->id = intern(&beginnings->pairs, pair, sizeof pair);
+    return intern(pairs, pair, sizeof pair);
 }
 
-static uint64_t *mark_cut(struct beginnings *beginnings, const struct keyed_id *samples,
-                          uint32_t cap) {
-    const size_t count = beginnings->profile->samples.count;
-    id_vector begins_whole_stack = {0};
-    VECTOR(struct keyed_id) suspects = {0};
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t frames = beginnings->depths[samples[i].key].frames;
-        if (frames < 2)
+static beginning_vector find_beginnings(const struct measuring *measuring) {
+    const struct node *nodes = measuring->nodes;
+    const uint32_t count = (uint32_t)measuring->profile->samples.count;
+    beginning_vector beginnings = {0};
+    struct intern_table pairs = {0};
+    for (uint32_t node = 1, first_frame_end = 0, end = 0; node < nodes[0].end;) {
+        const bool counts = measuring->steps[nodes[node].frame].frames;
+        if (!counts || node >= first_frame_end) {
+            first_frame_end = counts ? nodes[node].end : first_frame_end;
+            node++;
             continue;
-        const uint32_t beginning = beginning_of(beginnings, samples[i].key);
-        if (frames < cap)
-            *id_vector_slot(&begins_whole_stack, beginning) = 1;
-        else
-            VECTOR_PUSH(suspects, (struct keyed_id){beginning, samples[i].id});
+        }
+        const uint32_t first = sorted_seek(measuring->samples, end, count, node);
+        end = sorted_seek(measuring->samples, first, count, nodes[node].end);
+        VECTOR_PUSH(beginnings,
+                    (struct beginning){number_functions(measuring, node, &pairs), first, end});
+        node = nodes[node].end;
+    }
+    intern_release(&pairs);
+    return beginnings;
+}
+
+static uint64_t *mark_cut(const struct measuring *measuring, uint32_t cap) {
+    beginning_vector beginnings = find_beginnings(measuring);
+    bool *begins_whole_stack = allocate_zeroed(beginnings.count, sizeof *begins_whole_stack);
+    for (size_t i = 0; i < beginnings.count; i++) {
+        const struct beginning beginning = beginnings.items[i];
+        bool *is_whole = &begins_whole_stack[beginning.functions];
+        for (uint32_t at = beginning.first; !*is_whole && at < beginning.end; at++)
+            *is_whole = measuring->frame_counts[at] < cap;
     }
     uint64_t *cut = NULL;
-    for (size_t i = 0; i < suspects.count; i++) {
-        if (*id_vector_slot(&begins_whole_stack, suspects.items[i].key))
-            continue;
-        if (!cut)
-            cut = bit_set_new(count);
-        bit_set_add(cut, suspects.items[i].id);
+    for (size_t i = 0; i < beginnings.count; i++) {
+        const struct beginning beginning = beginnings.items[i];
+        for (uint32_t at = beginning.first;
+             !begins_whole_stack[beginning.functions] && at < beginning.end; at++) {
+            cut = cut ? cut : bit_set_new(measuring->profile->samples.count);
+            bit_set_add(cut, measuring->samples[at].id);
+        }
     }
-    VECTOR_RELEASE(begins_whole_stack);
-    VECTOR_RELEASE(suspects);
+    free(begins_whole_stack);
+    VECTOR_RELEASE(beginnings);
     return cut;
 }
 
@@ -125,14 +144,12 @@ uint64_t *depth_cap_find(const struct profile *profile, const struct preorder_tr
     *cap = 0;
     if (profile->meta.has_estimated_stacks)
         return NULL;
-    struct depth deepest;
-    struct depth *depths = measure_depths(profile, tree, &deepest);
-    struct beginnings beginnings = {.profile = profile, .tree = tree, .depths = depths};
-    *cap = likely_cap(profile, deepest);
-    uint64_t *cut = *cap ? mark_cut(&beginnings, samples, *cap) : NULL;
+    struct measuring measuring = {.profile = profile, .nodes = tree->nodes, .samples = samples};
+    *cap = likely_cap(profile, measure_depths(&measuring, tree));
+    uint64_t *cut = *cap ? mark_cut(&measuring, *cap) : NULL;
     if (!cut)
         *cap = 0;
-    intern_release(&beginnings.pairs);
-    free(depths);
+    free(measuring.steps);
+    free(measuring.frame_counts);
     return cut;
 }

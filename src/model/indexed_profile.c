@@ -56,17 +56,6 @@ static void merge_twins(struct builder *builder) {
     free(first_twins);
 }
 
-struct placing {
-    const uint32_t *nodes;
-    struct keyed_id *samples;
-};
-
-static void place_samples(void *context, size_t first, size_t end) {
-    const struct placing placing = *(const struct placing *)context;
-    for (size_t i = first; i < end; i++)
-        placing.samples[i] = (struct keyed_id){placing.nodes[i], (uint32_t)i};
-}
-
 static void find_used_frames(struct indexed_profile *indexed) {
     const struct profile *profile = indexed->profile;
     bool *is_used = allocate_zeroed(intern_count(&profile->frames), sizeof *is_used);
@@ -100,9 +89,7 @@ static struct indexed_profile *make_index(struct builder *builder, size_t fewest
         merge_twins(builder);
     builder_order_nodes(builder);
     indexed->tree = (struct preorder_tree){profile->nodes.items, (uint32_t)profile->nodes.count};
-    struct keyed_id *samples = allocate(count, sizeof *samples);
-    pool_for_ranges(count, place_samples, &(struct placing){profile->samples.node, samples});
-    sort_by_key(samples, count);
+    struct keyed_id *samples = sort_indexes(profile->samples.node, count);
     if (count >= fewest_to_order) {
         builder_reorder_samples(builder, samples);
         for (uint32_t i = 0; i < count; i++)

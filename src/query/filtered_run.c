@@ -8,6 +8,20 @@ void filtered_run_replace_tree(struct filtered_run *filtered, struct preorder_tr
     filtered->tree = tree;
 }
 
+void filtered_run_replace_entries(struct filtered_run *filtered, const struct keyed_id *entries) {
+    if (filtered->run && filtered->entries != filtered->run->indexed->samples)
+        free((void *)filtered->entries);
+    filtered->entries = entries;
+}
+
+struct keyed_id *filtered_run_own_entries(struct filtered_run *filtered) {
+    const size_t size = sizeof *filtered->entries;
+    if (filtered->entries == filtered->run->indexed->samples)
+        filtered->entries =
+            memcpy(allocate(filtered->count, size), filtered->entries, filtered->count * size);
+    return (struct keyed_id *)filtered->entries;
+}
+
 void filtered_run_release(struct filtered_run *filtered) {
     filtered_run_replace_tree(filtered, (struct preorder_tree){0});
     if (filtered->sizes != filtered->sums)
@@ -17,28 +31,9 @@ void filtered_run_release(struct filtered_run *filtered) {
     free(filtered->frame_rows);
     free(filtered->frame_is_inlined);
     free(filtered->states);
-    free(filtered->entries);
+    filtered_run_replace_entries(filtered, NULL);
     free(filtered->sums);
     VECTOR_RELEASE(filtered->segments);
-}
-
-uint32_t filtered_run_seek(const struct filtered_run *filtered, uint32_t first, uint32_t end,
-                           uint32_t node) {
-    /* The answer is usually near the start, so the search widens from there. */
-    for (uint32_t step = 1; step < end - first; step *= 2) {
-        if (filtered->entries[first + step - 1].key >= node)
-            end = first + step;
-        else
-            first += step;
-    }
-    while (first < end) {
-        const uint32_t middle = first + (end - first) / 2;
-        if (filtered->entries[middle].key < node)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
 }
 
 int64_t *filtered_run_node_weights(const struct filtered_run *filtered) {

@@ -4,6 +4,7 @@
  * a range, and its weight is a difference of two running sums. Tables and trees build on that. */
 #pragma once
 
+#include "model/tree_slices.h"
 #include "query/filter/stack_filter.h"
 #include "query/filter/time_range.h"
 #include "query/rows.h"
@@ -46,7 +47,7 @@ struct filtered_run {
     bool *frame_is_inlined;
     uint8_t *states; /* enum node_state by node, or NULL */
 
-    struct keyed_id *entries; /* key: node, id: sample */
+    const struct keyed_id *entries; /* key: node, id: sample; may be the indexed profile's */
     uint32_t count;
     int64_t *sums;  /* of the values of the first 0, 1, 2... entries */
     int64_t *sizes; /* the same of absolute values; `sums` itself if none is negative */
@@ -61,6 +62,11 @@ typedef VECTOR(struct filtered_run) filtered_run_vector;
 void filtered_run_release(struct filtered_run *filtered);
 /* Takes over a tree of its own. */
 void filtered_run_replace_tree(struct filtered_run *filtered, struct preorder_tree tree);
+
+/* Likewise for entries. */
+void filtered_run_replace_entries(struct filtered_run *filtered, const struct keyed_id *entries);
+/* The entries, for changing. */
+struct keyed_id *filtered_run_own_entries(struct filtered_run *filtered);
 
 /* The size of a table by frame of the tree. */
 static inline size_t filtered_run_frame_count(const struct filtered_run *filtered) {
@@ -99,8 +105,27 @@ static inline int64_t filtered_run_call_value(const struct filtered_run *filtere
 size_t filtered_run_first_segment(const struct filtered_run *filtered, uint32_t group);
 
 /* The first entry in a range of one segment whose node is at least `node`; else `end`. */
-uint32_t filtered_run_seek(const struct filtered_run *filtered, uint32_t first, uint32_t end,
-                           uint32_t node);
+static inline uint32_t filtered_run_seek(const struct filtered_run *filtered, uint32_t first,
+                                         uint32_t end, uint32_t node) {
+    return sorted_seek(filtered->entries, first, end, node);
+}
+
+/* The part of a segment that lies in a slice of the tree. */
+static inline struct segment filtered_run_slice(const struct filtered_run *filtered,
+                                                struct segment segment,
+                                                const struct tree_slice *slice) {
+    segment.first = filtered_run_seek(filtered, segment.first, segment.end, slice->first);
+    segment.end = filtered_run_seek(filtered, segment.first, segment.end, slice->end);
+    return segment;
+}
+
+/* A pass with tallies by row, that looks for so many segments in each slice. */
+static inline struct tree_pass filtered_run_pass(const struct filtered_run *filtered,
+                                                 size_t segment_count, size_t row_count) {
+    enum { NODES_TO_REPAY_A_SEARCH = 128 };
+    return (struct tree_pass){.workers = tree_pass_workers(&filtered->tree, row_count),
+                              .least_nodes = segment_count * NODES_TO_REPAY_A_SEARCH};
+}
 
 /* The sum of absolute values at and below each node, for the caller to free. */
 int64_t *filtered_run_node_weights(const struct filtered_run *filtered);

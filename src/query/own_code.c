@@ -51,12 +51,13 @@ void own_code_keep(struct filtered_run *filtered, struct named_frames frames,
         stack_origins[node] = counts ? frame_origins[at.frame] : above;
         filtered->states[node] |= frame_origins[at.frame] == ORIGIN_OWN ? 0 : NODE_HIDDEN;
     }
+    struct keyed_id *entries = filtered_run_own_entries(filtered);
     for (uint32_t i = 0; i < filtered->count; i++) {
-        const uint8_t origin = stack_origins[filtered->entries[i].key];
+        const uint8_t origin = stack_origins[entries[i].key];
         if (origin != ORIGIN_OWN && origin != ORIGIN_COUNT)
-            filtered->entries[i].key = count + origin;
+            entries[i].key = count + origin;
     }
-    sort_by_key(filtered->entries, filtered->count);
+    sort_by_key(entries, filtered->count);
     free(stack_origins);
     free(frame_origins);
 }

@@ -84,10 +84,11 @@ static struct position fold_step(struct folding *folding, uint32_t row, uint32_t
 }
 
 static void fold_entries(struct folding *folding, struct filtered_run *filtered) {
+    struct keyed_id *entries = filtered_run_own_entries(filtered);
     struct walk walk = {.filtered = filtered};
     VECTOR_PUSH(folding->positions, (struct position){0});
     for (uint32_t entry = 0; entry < filtered->count; entry++) {
-        const uint32_t node = filtered->entries[entry].key;
+        const uint32_t node = entries[entry].key;
         for (struct walk_step step; walk_leave(&walk, node, &step);)
             folding->on_path[step.row]--;
         const size_t first = walk_enter(&walk, node);
@@ -99,7 +100,7 @@ static void fold_entries(struct folding *folding, struct filtered_run *filtered)
             VECTOR_PUSH(folding->positions, next);
             folding->on_path[step->row]++;
         }
-        filtered->entries[entry].key = VECTOR_LAST(folding->positions).node;
+        entries[entry].key = VECTOR_LAST(folding->positions).node;
     }
     VECTOR_RELEASE(folding->positions);
     VECTOR_RELEASE(walk.path);
@@ -110,14 +111,15 @@ void recursion_fold(struct filtered_run *filtered, uint32_t row_count) {
     VECTOR_PUSH(folding.nodes, (struct node){0});
     VECTOR_PUSH(folding.details, (struct folded_node){0, 1});
     fold_entries(&folding, filtered);
+    struct keyed_id *entries = filtered_run_own_entries(filtered);
     struct node *placed = folding.nodes.items;
     filtered_run_replace_tree(filtered, preorder_tree_build(placed, folding.nodes.count, NULL));
     filtered->repeats = allocate(folding.nodes.count, sizeof *filtered->repeats);
     for (size_t i = 0; i < folding.nodes.count; i++)
         filtered->repeats[placed[i].frame] = folding.details.items[i].repeats;
     for (uint32_t i = 0; i < filtered->count; i++)
-        filtered->entries[i].key = placed[filtered->entries[i].key].frame;
-    sort_by_key(filtered->entries, filtered->count);
+        entries[i].key = placed[entries[i].key].frame;
+    sort_by_key(entries, filtered->count);
     free(filtered->states);
     filtered->states = NULL;
     free(folding.on_path);

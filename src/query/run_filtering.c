@@ -1,6 +1,7 @@
 #include "query/run_filtering.h"
 
 #include "base/pool.h"
+#include "query/entries.h"
 #include "query/filter/label_filter.h"
 #include "query/frame_rows.h"
 #include "query/own_code.h"
@@ -53,7 +54,12 @@ static void sum_selected(struct filtered_run *filtered, const bool *set_passes,
     int64_t whole = 0;
     int64_t net = 0;
     int64_t base = 0;
-    for (size_t i = 0; i < samples->count; i++) {
+    const bool takes_all = !set_passes && !in_time && !is_base;
+    if (takes_all)
+        whole = filtered->profile->types.items[filtered->measure.type].total;
+    for (size_t i = 0; takes_all && i < samples->count; i++)
+        net += values[i];
+    for (size_t i = 0; !takes_all && i < samples->count; i++) {
         if ((set_passes && !set_passes[samples->labels[i]]) || (in_time && !in_time[i]))
             continue;
         whole += magnitude(values[i]);
@@ -66,28 +72,13 @@ static void sum_selected(struct filtered_run *filtered, const bool *set_passes,
     free(is_base);
 }
 
-static void gather_entries(struct filtered_run *filtered, const bool *set_passes,
-                           const bool *in_time, const uint32_t *new_end) {
-    const struct samples *samples = &filtered->profile->samples;
-    const uint8_t *states = filtered->states;
-    const struct keyed_id *all = filtered->run->indexed->samples;
-    struct keyed_id *entries = allocate(samples->count, sizeof *entries);
-    uint32_t count = 0;
-    for (size_t i = 0; i < samples->count; i++) {
-        const struct keyed_id entry = all[i];
-        entries[count] = (struct keyed_id){new_end ? new_end[entry.key] : entry.key, entry.id};
-        count += (!states || !(states[entry.key] & NODE_REJECTED)) &&
-                 (!set_passes || set_passes[samples->labels[entry.id]]) &&
-                 (!in_time || in_time[entry.id]);
-    }
-    if (new_end)
-        sort_by_key(entries, count);
-    filtered->entries = entries;
-    filtered->count = count;
-}
+/* Which samples pass the filters that look at no stack. Each is NULL if all do. */
+struct selection {
+    bool *set_passes, *in_time;
+};
 
 static bool select_samples(struct filtered_run *filtered, const struct run_filtering *filtering,
-                           const uint32_t *new_end) {
+                           struct selection *selection) {
     const struct profile *profile = filtered->profile;
     const struct query *scope = &filtered->run->scope;
     const struct query *query = filtering->query;
@@ -116,12 +107,12 @@ static bool select_samples(struct filtered_run *filtered, const struct run_filte
                                                          filtered->measure.type, true);
     sum_selected(filtered, scope->filters.count ? set_passes : NULL, is_gauge ? in_time : in_scope);
     ok = ok && apply_label_filters(profile, query, set_passes, filtering->error);
-    if (ok)
-        gather_entries(filtered, memchr(set_passes, false, set_count) ? set_passes : NULL, in_time,
-                       new_end);
+    *selection = (struct selection){set_passes, in_time};
+    if (!memchr(set_passes, false, set_count)) {
+        free(set_passes);
+        selection->set_passes = NULL;
+    }
     free(in_scope);
-    free(in_time);
-    free(set_passes);
     return ok;
 }
 
@@ -161,80 +152,46 @@ static const uint64_t *find_cut_samples(const struct filtered_run *filtered,
     return filtered->run->indexed->cut_samples;
 }
 
-/* Without groups there are two segments at most, and few entries are cut. */
-static void set_cut_entries_apart(struct filtered_run *filtered, const uint64_t *cut_samples) {
-    VECTOR(struct keyed_id) cut = {0};
-    struct keyed_id *entries = filtered->entries;
-    uint32_t whole = cut_samples ? 0 : filtered->count;
-    for (uint32_t i = whole; i < filtered->count; i++)
-        if (bit_set_has(cut_samples, entries[i].id))
-            VECTOR_PUSH(cut, entries[i]);
-        else
-            entries[whole++] = entries[i];
-    if (whole)
-        VECTOR_PUSH(filtered->segments, (struct segment){.end = whole});
-    if (cut.count) {
-        memcpy(entries + whole, cut.items, cut.count * sizeof *entries);
-        VECTOR_PUSH(filtered->segments, (struct segment){whole, filtered->count, .is_cut = true});
-    }
-    VECTOR_RELEASE(cut);
+static void move_entries(struct filtered_run *filtered, const uint32_t *new_end) {
+    struct keyed_id *entries = filtered_run_own_entries(filtered);
+    for (uint32_t i = 0; i < filtered->count; i++)
+        entries[i].key = new_end[entries[i].key];
+    sort_by_key(entries, filtered->count);
 }
 
-static void divide_into_segments(struct filtered_run *filtered,
-                                 const struct run_filtering *filtering) {
-    const uint64_t *cut_samples = find_cut_samples(filtered, filtering->query);
-    if (!filtering->query->group_by) {
-        set_cut_entries_apart(filtered, cut_samples);
-        return;
+/* Entries are chosen and divided in one pass, unless they must be moved in between. */
+static void make_entries(struct filtered_run *filtered, const struct run_filtering *filtering,
+                         struct selection selection, const uint32_t *new_end) {
+    const struct query *query = filtering->query;
+    struct entry_tests tests = {filtered->states, selection.set_passes,
+                                .in_time = selection.in_time};
+    if (new_end || query->own_only || query->fold_recursion) {
+        entries_arrange(filtered, tests);
+        tests = (struct entry_tests){0};
     }
-    uint32_t *groups = group_label_sets(filtered->profile, filtering);
-    struct keyed_id *order = allocate(filtered->count, sizeof *order);
-    for (uint32_t i = 0; i < filtered->count; i++) {
-        const uint32_t sample = filtered->entries[i].id;
-        order[i] = (struct keyed_id){groups[filtered->profile->samples.labels[sample]] * 2 +
-                                         bit_set_has(cut_samples, sample),
-                                     i};
-    }
-    sort_by_key(order, filtered->count);
-    for (uint32_t i = 0, last_key = 0; i < filtered->count; i++) {
-        if (!i || order[i].key != last_key)
-            VECTOR_PUSH(filtered->segments,
-                        (struct segment){i, i, order[i].key / 2, order[i].key % 2});
-        VECTOR_LAST(filtered->segments).end++;
-        last_key = order[i].key;
-        order[i] = filtered->entries[order[i].id];
-    }
-    free(filtered->entries);
-    filtered->entries = order;
+    if (new_end)
+        move_entries(filtered, new_end);
+    if (query->own_only)
+        own_code_keep(filtered, filtered->frames, filtering->origins);
+    if (query->fold_recursion)
+        recursion_fold(filtered, rows_count(filtering->rows));
+    uint32_t *groups = query->group_by ? group_label_sets(filtered->profile, filtering) : NULL;
+    tests.groups = groups;
+    tests.group_count = intern_count(filtering->groups);
+    tests.cut_samples = find_cut_samples(filtered, query);
+    entries_arrange(filtered, tests);
+    entries_sum(filtered);
     free(groups);
 }
 
-/* Into the places of the sums. Each is a cache miss. */
-static void fetch_values(void *context, size_t first, size_t end) {
-    const struct filtered_run *filtered = context;
-    const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
-    const struct keyed_id *entries = filtered->entries;
-    int64_t *sums = filtered->sums;
-    for (size_t i = first; i < end; i++)
-        sums[i + 1] = values[entries[i].id];
-}
-
-static void sum_entries(struct filtered_run *filtered) {
-    int64_t *sums = filtered->sums = allocate((size_t)filtered->count + 1, sizeof *sums);
-    const int64_t factor = filtered->measure.factor;
-    int64_t sum = sums[0] = 0;
-    int64_t signs = 0;
-    pool_for_ranges(filtered->count, fetch_values, filtered);
-    for (uint32_t i = 1; i <= filtered->count; i++) {
-        signs |= sums[i];
-        sums[i] = sum += sums[i] * factor;
-    }
-    filtered->sizes = sums;
-    if (signs >= 0)
-        return;
-    filtered->sizes = allocate_zeroed((size_t)filtered->count + 1, sizeof *filtered->sizes);
-    for (uint32_t i = 0; i < filtered->count; i++)
-        filtered->sizes[i + 1] = filtered->sizes[i] + magnitude(filtered_run_value(filtered, i));
+static void name_frames(struct filtered_run *filtered, const struct run_filtering *filtering) {
+    const struct query *query = filtering->query;
+    const uint32_t frame_count = intern_count(&filtered->profile->frames);
+    filtered->frame_rows =
+        frame_rows_new(filtering->rows, filtered->frames, filtering->origins, query);
+    filtered->frame_is_inlined = allocate_zeroed(filtered_run_frame_count(filtered), sizeof(bool));
+    for (uint32_t i = 0; !query->no_inlines && i < frame_count; i++)
+        filtered->frame_is_inlined[i] = profile_frame(filtered->profile, i)->inlined;
 }
 
 bool run_filtering_apply(struct filtered_run *filtered, const struct run *run, size_t index,
@@ -247,25 +204,21 @@ bool run_filtering_apply(struct filtered_run *filtered, const struct run *run, s
                                       .profile = profile,
                                       .frames = frames,
                                       .measure = measure,
-                                      .tree = run->indexed->tree};
+                                      .tree = run->indexed->tree,
+                                      .entries = run->indexed->samples,
+                                      .count = (uint32_t)profile->samples.count};
     struct stack_filter_result stacks;
     bool ok = stack_filter_apply(&filtered->tree, frames, &query->filters, query->no_inlines,
                                  &stacks, filtering->error);
     filtered->states = stacks.states;
-    ok = ok && select_samples(filtered, filtering, stacks.new_end) && task_check(filtering->error);
+    struct selection selection = {0};
+    ok = ok && select_samples(filtered, filtering, &selection) && task_check(filtering->error);
+    if (ok) {
+        name_frames(filtered, filtering);
+        make_entries(filtered, filtering, selection, stacks.new_end);
+    }
+    free(selection.set_passes);
+    free(selection.in_time);
     free(stacks.new_end);
-    if (!ok)
-        return false;
-    const uint32_t frame_count = intern_count(&profile->frames);
-    filtered->frame_rows = frame_rows_new(filtering->rows, frames, filtering->origins, query);
-    filtered->frame_is_inlined = allocate_zeroed(filtered_run_frame_count(filtered), sizeof(bool));
-    for (uint32_t i = 0; !query->no_inlines && i < frame_count; i++)
-        filtered->frame_is_inlined[i] = profile_frame(profile, i)->inlined;
-    if (query->own_only)
-        own_code_keep(filtered, frames, filtering->origins);
-    if (query->fold_recursion)
-        recursion_fold(filtered, rows_count(filtering->rows));
-    divide_into_segments(filtered, filtering);
-    sum_entries(filtered);
-    return true;
+    return ok;
 }

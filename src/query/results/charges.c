@@ -1,103 +1,82 @@
 #include "query/results/charges.h"
 
-#include "base/pool.h"
-
-/* Each part has charges of its own, so there are few. */
-enum { MOST_PARTS = 8, LEAST_PART_ENTRIES = 1 << 15, FETCH_AHEAD = 16 };
-#define IS_INSIDE (UINT32_C(1) << 31)
-
-struct part {
-    struct row_charges *rows;
-    exit_vector exits;
+/* How a stack ends. */
+struct ending {
+    uint32_t row;    /* the last that is shown */
+    uint32_t own;    /* the last of the user's, or 0 */
+    uint32_t callee; /* the one after that, or 0 */
 };
 
 struct charging {
-    const struct filtered_run *filtered;
+    struct filtered_run filtered;
     const uint8_t *origins;
-    uint32_t row_count;
-    /* By node. For a stack that ends outside the user's code, the callee through which it last
-     * left, or 0 if it never was in it. Else IS_INSIDE. */
-    uint32_t *anchors;
-    uint32_t *visible_rows; /* by node; NULL if none is hidden */
-    size_t part_count;
-    struct part parts[MOST_PARTS];
+    struct row_charges **rows; /* by worker */
+    exit_vector *exits;        /* by slice */
 };
 
-static void find_anchors(void *context, uint32_t first, uint32_t end) {
+static inline void end_below(const void *context, void *items, uint32_t slot, uint32_t parent_slot,
+                             uint32_t node) {
     const struct charging *charging = context;
-    const struct filtered_run filtered = *charging->filtered;
-    const uint8_t *origins = charging->origins;
-    uint32_t *anchors = charging->anchors;
-    uint32_t *visible_rows = charging->visible_rows;
-    for (uint32_t node = first; node < end; node++) {
-        const uint32_t row = filtered_run_row(&filtered, node);
-        const uint32_t parent = filtered.tree.nodes[node].parent;
-        const uint32_t outside = anchors[parent] == IS_INSIDE && row ? node : anchors[parent];
-        anchors[node] = origins[row] == ORIGIN_OWN ? IS_INSIDE : outside;
-        if (visible_rows)
-            visible_rows[node] = row ? row : visible_rows[parent];
-    }
+    struct ending *endings = items;
+    const struct ending above = endings[parent_slot];
+    const uint32_t row = filtered_run_row(&charging->filtered, node);
+    /* Masks, as branches here cannot be predicted. */
+    const uint32_t if_own = -(uint32_t)(charging->origins[row] == ORIGIN_OWN);
+    endings[slot] =
+        (struct ending){row | (above.row & -(uint32_t)!row), (row & if_own) | (above.own & ~if_own),
+                        (above.callee | (row & -(uint32_t)!above.callee)) & ~if_own};
 }
 
-static uint32_t visible_row(const struct charging *charging, uint32_t node) {
-    return charging->visible_rows ? charging->visible_rows[node]
-                                  : filtered_run_row(charging->filtered, node);
+static inline void add_charge(struct charge *sum, struct charge more) {
+    sum->total += more.total;
+    sum->size += more.size;
+    if (more.heaviest > sum->heaviest ||
+        (more.heaviest == sum->heaviest && more.entry < sum->entry))
+        *sum = (struct charge){sum->total, sum->size, more.heaviest, more.segment, more.entry};
 }
 
-static void add_charge(struct charge *sum, struct charge more) {
-    const struct charge heavier = more.heaviest > sum->heaviest ? more : *sum;
-    *sum = (struct charge){sum->total + more.total, sum->size + more.size, heavier.heaviest,
-                           heavier.segment, heavier.entry};
-}
-
-static void charge_node(const struct charging *charging, struct part *part, uint32_t node,
-                        struct charge charge) {
-    const uint32_t row = visible_row(charging, node);
-    const uint8_t origin = charging->origins[row];
-    add_charge(&part->rows[row].self, charge);
-    if (origin == ORIGIN_OWN || origin == ORIGIN_COUNT || !charging->anchors[node])
+static inline void charge_entry(const uint8_t *origins, struct ending ending, struct charge charge,
+                                struct row_charges *rows, exit_vector *exits) {
+    const uint8_t origin = origins[ending.row];
+    add_charge(&rows[ending.row].self, charge);
+    if (!ending.own || !ending.callee || origin == ORIGIN_COUNT)
         return;
-    const uint32_t anchor = charging->anchors[node];
-    const struct exit exit = {visible_row(charging, charging->filtered->tree.nodes[anchor].parent),
-                              filtered_run_row(charging->filtered, anchor), charge.size};
-    add_charge(&part->rows[exit.row].outside, charge);
-    part->rows[exit.row].outside_by_origin[origin] += charge.size;
-    if (part->exits.count && VECTOR_LAST(part->exits).row == exit.row &&
-        VECTOR_LAST(part->exits).callee == exit.callee)
-        VECTOR_LAST(part->exits).size += exit.size;
+    add_charge(&rows[ending.own].outside, charge);
+    rows[ending.own].outside_by_origin[origin] += charge.size;
+    if (exits->count && VECTOR_LAST(*exits).row == ending.own &&
+        VECTOR_LAST(*exits).callee == ending.callee)
+        VECTOR_LAST(*exits).size += charge.size;
     else
-        VECTOR_PUSH(part->exits, exit);
+        VECTOR_PUSH(*exits, (struct exit){ending.own, ending.callee, charge.size});
 }
 
-static void charge_range(const struct charging *charging, struct part *part, uint32_t segment,
-                         uint32_t first, uint32_t end) {
-    const struct filtered_run *filtered = charging->filtered;
-    for (uint32_t entry = first; entry < end;) {
-        const uint32_t node = filtered->entries[entry].key;
-        /* The entries of a group lie far apart in the tree. */
-        const uint32_t later = filtered->entries[MIN(entry + FETCH_AHEAD, end - 1)].key;
-        __builtin_prefetch(&filtered->tree.nodes[later]);
-        __builtin_prefetch(&charging->anchors[later]);
-        struct charge charge = {0};
-        for (; entry < end && filtered->entries[entry].key == node; entry++) {
+static const struct ending *find_endings(const struct charging *charging,
+                                         struct tree_slice *slice) {
+    struct ending *endings = tree_slice_scratch(slice, sizeof *endings);
+    endings[0] = (struct ending){0};
+    tree_slice_carry_down(slice, endings, charging, end_below);
+    return endings + slice->ancestors.count;
+}
+
+static void charge_slice(void *context, struct tree_slice *slice) {
+    const struct charging charging = *(const struct charging *)context;
+    const struct filtered_run *filtered = &charging.filtered;
+    struct row_charges *rows = charging.rows[slice->worker];
+    const struct ending *endings = NULL;
+    exit_vector exits = {0};
+    for (uint32_t i = 0; i < filtered->segments.count; i++) {
+        const struct segment part =
+            filtered_run_slice(filtered, filtered->segments.items[i], slice);
+        if (part.first < part.end && !endings)
+            endings = find_endings(&charging, slice);
+        for (uint32_t entry = part.first; entry < part.end; entry++) {
             const int64_t size = filtered->sizes[entry + 1] - filtered->sizes[entry];
-            add_charge(&charge, (struct charge){filtered_run_value(filtered, entry), size, size,
-                                                segment, entry});
+            charge_entry(charging.origins, endings[filtered->entries[entry].key - slice->first],
+                         (struct charge){filtered_run_value(filtered, entry), size, size, i, entry},
+                         rows, &exits);
         }
-        charge_node(charging, part, node, charge);
     }
-}
-
-static void charge_part(void *context, size_t index) {
-    struct charging *charging = context;
-    const struct filtered_run *filtered = charging->filtered;
-    const uint32_t first = (uint32_t)(filtered->count * index / charging->part_count);
-    const uint32_t end = (uint32_t)(filtered->count * (index + 1) / charging->part_count);
-    struct part part = {.rows = allocate_zeroed(charging->row_count, sizeof *part.rows)};
-    for (uint32_t i = 0; i < filtered->segments.count; i++)
-        charge_range(charging, &part, i, MAX(first, filtered->segments.items[i].first),
-                     MIN(end, filtered->segments.items[i].end));
-    charging->parts[index] = part;
+    charging.exits[slice->index] = exits;
 }
 
 static void add_rows(struct row_charges *sums, const struct row_charges *more, uint32_t count) {
@@ -111,30 +90,27 @@ static void add_rows(struct row_charges *sums, const struct row_charges *more, u
 
 struct row_charges *charges_new(const struct filtered_run *filtered, const uint8_t *origins,
                                 uint32_t row_count, exit_vector *exits) {
-    const uint32_t node_count = filtered->tree.count;
-    const size_t worth = filtered->count / MAX(LEAST_PART_ENTRIES, row_count);
-    struct charging charging = {filtered,
-                                origins,
-                                row_count,
-                                allocate(node_count, sizeof(uint32_t)),
-                                filtered->states ? allocate(node_count, sizeof(uint32_t)) : NULL,
-                                .part_count = MAX(MIN(MIN(pool_threads(), MOST_PARTS), worth), 1)};
-    charging.anchors[0] = 0;
-    if (charging.visible_rows)
-        charging.visible_rows[0] = 0;
-    preorder_tree_descend(&filtered->tree, find_anchors, &charging);
-    pool_for_each(charging.part_count, charge_part, &charging);
-    for (size_t i = 0; i < charging.part_count; i++) {
-        struct part *part = &charging.parts[i];
-        for (size_t j = 0; j < part->exits.count; j++)
-            VECTOR_PUSH(*exits, part->exits.items[j]);
-        VECTOR_RELEASE(part->exits);
-        if (!i)
-            continue;
-        add_rows(charging.parts[0].rows, part->rows, row_count);
-        free(part->rows);
+    struct tree_pass pass = filtered_run_pass(filtered, filtered->segments.count, row_count);
+    const size_t slice_count = tree_most_slices(&filtered->tree);
+    struct charging charging = {*filtered, origins,
+                                allocate(pass.workers, sizeof(struct row_charges *)),
+                                allocate_zeroed(slice_count, sizeof(exit_vector))};
+    for (size_t worker = 0; worker < pass.workers; worker++)
+        charging.rows[worker] = allocate_zeroed(row_count, sizeof(struct row_charges));
+    pass.visit = charge_slice;
+    pass.context = &charging;
+    tree_pass_run(&filtered->tree, pass);
+    for (size_t i = 0; i < slice_count; i++) {
+        for (size_t j = 0; j < charging.exits[i].count; j++)
+            VECTOR_PUSH(*exits, charging.exits[i].items[j]);
+        VECTOR_RELEASE(charging.exits[i]);
     }
-    free(charging.anchors);
-    free(charging.visible_rows);
-    return charging.parts[0].rows;
+    struct row_charges *rows = charging.rows[0];
+    for (size_t worker = 1; worker < pass.workers; worker++) {
+        add_rows(rows, charging.rows[worker], row_count);
+        free(charging.rows[worker]);
+    }
+    free(charging.rows);
+    free(charging.exits);
+    return rows;
 }

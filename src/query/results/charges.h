@@ -1,5 +1,5 @@
 /* What each function of a filtered run spent itself, and what the user's own spent in other code.
- * The entries are charged in parts, on all threads. */
+ * The entries are charged in slices, on all threads. */
 #pragma once
 
 #include "query/filtered_run.h"

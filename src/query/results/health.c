@@ -26,7 +26,6 @@ struct tally {
     struct health health;
     struct intern_table paths; /* in the order of health.missing */
     id_vector binary_plus_one; /* by frame */
-    bool has_callers;
 };
 
 static struct missing_binary *binary_of(struct tally *tally, uint32_t frame_id) {
@@ -45,12 +44,12 @@ static struct missing_binary *binary_of(struct tally *tally, uint32_t frame_id) 
     return &tally->health.missing.items[*known - 1];
 }
 
-static void add_nameless(struct tally *tally, struct stack_flaws stack, int64_t weight) {
+static void add_nameless(struct tally *tally, struct flawed_sample stack, int64_t weight) {
     struct missing_binary *binary = binary_of(tally, stack.nameless_frame - 1);
-    const int64_t self = stack.flaws & FLAW_ENDS_NAMELESS ? weight : 0;
+    const int64_t self = stack.kept_flaws & FLAW_ENDS_NAMELESS ? weight : 0;
     binary->self += self;
     binary->weight += weight;
-    binary->stretches += stack.flaws & FLAW_NAMELESS_STRETCH ? weight : 0;
+    binary->stretches += stack.kept_flaws & FLAW_NAMELESS_STRETCH ? weight : 0;
     tally->health.nameless += self;
     tally->health.unsymbolized += weight;
 }
@@ -62,6 +61,8 @@ static uint8_t *find_dropped(const struct filtered_run *filtered) {
     stack_filter_apply(&filtered->run->indexed->tree, filtered->frames, &(filter_vector){0}, false,
                        &result, &cannot_happen);
     free(result.new_end);
+    for (uint32_t node = 0; result.states && node < filtered->run->indexed->tree.count; node++)
+        result.states[node] &= NODE_HIDDEN;
     return result.states;
 }
 
@@ -74,51 +75,53 @@ static bool has_caller(const struct indexed_profile *indexed, uint32_t node) {
            profile_frame(indexed->profile, nodes[caller].frame)->kind != FRAME_THREAD;
 }
 
+static bool was_recorded_with_callers(const struct indexed_profile *indexed,
+                                      const int64_t *values) {
+    bool found = indexed->profile->meta.has_call_graphs;
+    for (size_t i = 0; !found && i < indexed->profile->samples.count; i++)
+        found = values[indexed->samples[i].id] && has_caller(indexed, indexed->samples[i].key);
+    return found;
+}
+
+static int64_t weigh_capped(const struct indexed_profile *indexed, const int64_t *values) {
+    int64_t weight = 0;
+    for (size_t first = 0; indexed->cut_samples && first < indexed->profile->samples.count;
+         first += BITS_IN_A_WORD)
+        for (uint64_t bits = indexed->cut_samples[first / BITS_IN_A_WORD]; bits; bits &= bits - 1)
+            weight += magnitude(values[first + (size_t)__builtin_ctzll(bits)]);
+    return weight;
+}
+
 struct health health_new(const struct filtered_run *filtered) {
     const struct indexed_profile *indexed = filtered->run->indexed;
     const struct profile *profile = filtered->profile;
     const int64_t *values = profile_values(profile, filtered->measure.type);
     struct tally tally = {.profile = profile,
                           .health = {.total = profile->types.items[filtered->measure.type].total,
-                                     .depth_cap = indexed->depth_cap},
-                          .has_callers = profile->meta.has_call_graphs};
+                                     .cut = weigh_capped(indexed, values),
+                                     .depth_cap = indexed->depth_cap}};
     struct health *health = &tally.health;
-    struct flaw_finder *stacks = flaw_finder_new(indexed);
-    uint8_t *dropped = stacks ? find_dropped(filtered) : NULL;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const struct keyed_id sample = indexed->samples[i];
-        if (sample.key && !stacks && !indexed->cut_samples)
-            break; /* empty stacks come first */
-        struct stack_flaws stack =
-            stacks ? flaw_finder_at(stacks, sample.key) : (struct stack_flaws){0};
-        const unsigned flaws = stack.flaws;
-        /* Most samples are sound, and reading a value is a cache miss. */
-        if (sample.key && stacks && tally.has_callers && !flaws && !stack.nameless_frame &&
-            !bit_set_has(indexed->cut_samples, sample.id))
-            continue;
-        const int64_t weight = magnitude(values[sample.id]);
-        if (!sample.key || flaws & FLAW_FILLER)
-            health->empty += weight;
-        if (flaws & FLAW_TRUNCATED || bit_set_has(indexed->cut_samples, sample.id))
+    for (size_t i = 0; i < profile->samples.count && !indexed->samples[i].key; i++)
+        health->empty += magnitude(values[indexed->samples[i].id]);
+    uint8_t *dropped = find_dropped(filtered);
+    flawed_samples flawed = stack_flaws_find(indexed, dropped);
+    for (size_t i = 0; i < flawed.count; i++) {
+        const struct flawed_sample stack = flawed.items[i];
+        const int64_t weight = magnitude(values[stack.sample.id]);
+        health->empty += stack.flaws & FLAW_FILLER ? weight : 0;
+        health->shallow += stack.flaws & FLAW_SHALLOW ? weight : 0;
+        if (stack.flaws & FLAW_TRUNCATED && !bit_set_has(indexed->cut_samples, stack.sample.id))
             health->cut += weight;
-        if (!stacks || !weight)
-            continue;
-        health->shallow += flaws & FLAW_SHALLOW ? weight : 0;
-        tally.has_callers = tally.has_callers || has_caller(indexed, sample.key);
-        uint32_t charged = sample.key;
-        while (dropped && dropped[charged] & NODE_HIDDEN)
-            charged = indexed->tree.nodes[charged].parent;
-        stack = flaw_finder_at(stacks, charged);
-        if (stack.nameless_frame)
+        if (weight && stack.nameless_frame)
             add_nameless(&tally, stack, weight);
     }
-    if (!tally.has_callers)
-        health->shallow = 0; /* it was recorded without stacks */
+    if (health->shallow && !was_recorded_with_callers(indexed, values))
+        health->shallow = 0;
     VECTOR_SORT(health->missing, compare_missing);
     VECTOR_RELEASE(tally.binary_plus_one);
     intern_release(&tally.paths);
     free(dropped);
-    flaw_finder_free(stacks);
+    VECTOR_RELEASE(flawed);
     return tally.health;
 }
 

@@ -1,8 +1,13 @@
 #include "query/results/stack_flaws.h"
 
-#include "base/pool.h"
+#include "model/tree_slices.h"
 
-enum { MOST_SHALLOW_CALLS = 2, LEAST_NAMELESS_STRETCH = 3, PART_FRAMES = 1 << 13 };
+enum { MOST_SHALLOW_CALLS = 2, LEAST_NAMELESS_STRETCH = 3 };
+
+struct stack_flaws {
+    uint32_t nameless_frame;
+    uint8_t flaws, nameless_run, calls, traits;
+};
 
 /* Of a frame; a stack has those of all its frames. */
 enum trait {
@@ -78,26 +83,63 @@ static bool may_lack_frame_pointers(struct span file) {
     return false;
 }
 
-static uint8_t traits_of(const struct profile *profile, const struct frame *frame) {
+/* What a text says, as a name, a binary's path or a file's. Far fewer texts than frames differ. */
+enum verdict {
+    IS_JUDGED = 1 << 0,
+    IS_PLACEHOLDER = 1 << 1,
+    IS_ENTRY = 1 << 2,
+    HAS_BINARY = 1 << 3,
+    IS_LIBC = 1 << 4,
+    MAY_BE_NATIVE = 1 << 5,
+};
+
+struct verdicts {
+    uint8_t as_name, as_binary, as_file;
+};
+
+static uint8_t judge_binary(struct span path) {
+    const struct span name = span_basename(path);
+    const bool is_libc = span_starts_with(name, "libc.so") || span_starts_with(name, "libc-") ||
+                         span_starts_with(name, "ld-musl");
+    return IS_JUDGED | (name.length ? HAS_BINARY : 0) | (is_libc ? IS_LIBC : 0);
+}
+
+static uint8_t judge_name(struct span name) {
+    return (uint8_t)(judge_binary(library_in_name(name)) |
+                     (is_placeholder(name) ? IS_PLACEHOLDER : 0) | (is_entry(name) ? IS_ENTRY : 0));
+}
+
+static uint8_t judge_file(struct span path) {
+    return IS_JUDGED | (may_lack_frame_pointers(path) ? MAY_BE_NATIVE : 0);
+}
+
+static inline uint8_t judged(const struct profile *profile, uint32_t string, uint8_t *known,
+                             uint8_t (*judge)(struct span text)) {
+    return *known ? *known : (*known = judge(profile_string(profile, string)));
+}
+
+/* `known` is by string. */
+static uint8_t traits_of(const struct profile *profile, const struct frame *frame,
+                         struct verdicts *known) {
     if (frame_is_filler(frame))
         return 0;
     if (frame->kind == FRAME_TRUNCATED)
         return TRAIT_CONTENT | TRAIT_TRUNCATION;
-    const struct span name =
-        profile_string(profile, frame->name ? frame->name : frame->system_name);
-    const struct span binary = span_basename(stack_flaws_binary(profile, frame));
-    unsigned traits = TRAIT_CONTENT | (is_placeholder(name) ? TRAIT_NAMELESS : 0);
+    const uint32_t text = frame->name ? frame->name : frame->system_name;
+    const uint8_t name = judged(profile, text, &known[text].as_name, judge_name);
+    unsigned traits = TRAIT_CONTENT | (name & IS_PLACEHOLDER ? TRAIT_NAMELESS : 0);
     if (frame->kind == FRAME_KERNEL || frame->kind == FRAME_THREAD)
         return (uint8_t)traits;
-    traits |= (frame->inlined ? 0 : TRAIT_CALL) | (is_entry(name) ? TRAIT_ENTRY : 0);
-    if (traits & TRAIT_NAMELESS && !binary.length)
+    const uint32_t path = profile_mapping(profile, frame->mapping)->path;
+    const uint8_t binary =
+        path || !frame->name ? judged(profile, path, &known[path].as_binary, judge_binary) : name;
+    traits |= (frame->inlined ? 0 : TRAIT_CALL) | (name & IS_ENTRY ? TRAIT_ENTRY : 0) |
+              (binary & IS_LIBC ? TRAIT_LIBC : 0);
+    if (traits & TRAIT_NAMELESS && !(binary & HAS_BINARY))
         traits |= TRAIT_NOWHERE;
-    if (frame->address && (binary.length || traits & TRAIT_NOWHERE) &&
-        may_lack_frame_pointers(profile_string(profile, frame->file)))
+    if (frame->address && (binary & HAS_BINARY || traits & TRAIT_NOWHERE) &&
+        judged(profile, frame->file, &known[frame->file].as_file, judge_file) & MAY_BE_NATIVE)
         traits |= TRAIT_NATIVE;
-    if (span_starts_with(binary, "libc.so") || span_starts_with(binary, "libc-") ||
-        span_starts_with(binary, "ld-musl"))
-        traits |= TRAIT_LIBC;
     return (uint8_t)traits;
 }
 
@@ -129,85 +171,85 @@ static struct stack_flaws extend(struct stack_flaws stack, uint32_t frame, uint8
     return stack;
 }
 
-/* A node that differs from its parent. Few do, so only these are kept. */
-struct change {
-    uint32_t node, end;
-    struct stack_flaws stack;
-};
-
-struct flaw_finder {
-    const struct indexed_profile *indexed;
-    uint8_t *traits; /* by frame */
-    atomic_bool may_have_flaws;
-    uint32_t next_node;
-    VECTOR(struct change) path; /* to the node before that */
-};
-
-static void find_traits(void *context, size_t part) {
-    struct flaw_finder *finder = context;
-    const struct profile *profile = finder->indexed->profile;
-    const uint32_t first = (uint32_t)part * PART_FRAMES;
+/* By frame; NULL if no stack can have a flaw. */
+static uint8_t *find_traits(const struct indexed_profile *indexed) {
+    const struct profile *profile = indexed->profile;
+    struct verdicts *known = allocate_zeroed(intern_count(&profile->strings), sizeof *known);
+    uint8_t *traits = allocate_zeroed(intern_count(&profile->frames), sizeof *traits);
     bool may_have_flaws = false;
-    for (uint32_t i = first; i < MIN(first + PART_FRAMES, intern_count(&profile->frames)); i++) {
-        if (!finder->indexed->frame_is_used[i])
+    for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
+        if (!indexed->frame_is_used[i])
             continue;
-        const uint8_t traits = finder->traits[i] = traits_of(profile, profile_frame(profile, i));
-        may_have_flaws |= !traits || traits & (TRAIT_TRUNCATION | TRAIT_NAMELESS | TRAIT_NATIVE);
+        traits[i] = traits_of(profile, profile_frame(profile, i), known);
+        may_have_flaws |=
+            !traits[i] || traits[i] & (TRAIT_TRUNCATION | TRAIT_NAMELESS | TRAIT_NATIVE);
     }
+    free(known);
     if (may_have_flaws)
-        finder->may_have_flaws = true;
-}
-
-struct flaw_finder *flaw_finder_new(const struct indexed_profile *indexed) {
-    const uint32_t frame_count = intern_count(&indexed->profile->frames);
-    struct flaw_finder *finder = allocate_zeroed(1, sizeof *finder);
-    finder->indexed = indexed;
-    finder->traits = allocate_zeroed(frame_count, sizeof *finder->traits);
-    finder->next_node = 1;
-    VECTOR_PUSH(finder->path, (struct change){.end = UINT32_MAX});
-    pool_for_each((frame_count + PART_FRAMES - 1) / PART_FRAMES, find_traits, finder);
-    if (finder->may_have_flaws)
-        return finder;
-    flaw_finder_free(finder);
+        return traits;
+    free(traits);
     return NULL;
 }
 
-void flaw_finder_free(struct flaw_finder *finder) {
-    if (!finder)
-        return;
-    free(finder->traits);
-    VECTOR_RELEASE(finder->path);
-    free(finder);
+struct finder {
+    const struct indexed_profile *indexed;
+    const struct node *nodes;
+    const uint8_t *traits, *dropped;
+    flawed_samples *found; /* by slice */
+};
+
+static inline void step_down(const void *context, void *items, uint32_t slot, uint32_t parent_slot,
+                             uint32_t node) {
+    const struct finder *finder = context;
+    struct stack_flaws *stacks = items;
+    const uint32_t frame = finder->nodes[node].frame;
+    const uint8_t traits = finder->traits[frame];
+    stacks[slot] = stacks[parent_slot];
+    /* Nearly all are named frames, below a named one, in a stack that is deep enough. */
+    if ((stacks[slot].calls <= MOST_SHALLOW_CALLS) | (stacks[slot].flaws & FLAW_ENDS_NAMELESS) |
+        (traits & (TRAIT_NAMELESS | TRAIT_TRUNCATION)))
+        stacks[slot] = extend(stacks[slot], frame, traits);
 }
 
-/* Takes at least one node, and more while they change nothing. */
-static void advance(struct flaw_finder *finder, uint32_t last_wanted) {
-    const struct node *nodes = finder->indexed->tree.nodes;
-    const uint8_t *traits = finder->traits;
-    uint32_t node = finder->next_node;
-    while (node >= VECTOR_LAST(finder->path).end)
-        finder->path.count--;
-    const struct change above = VECTOR_LAST(finder->path);
-    /* Nearly always: named frames, below a named one, in a stack that is deep enough. */
-    if (above.stack.calls > MOST_SHALLOW_CALLS && !above.stack.nameless_run &&
-        !(above.stack.flaws & FLAW_ENDS_NAMELESS))
-        while (node < above.end &&
-               !(traits[nodes[node].frame] & (TRAIT_NAMELESS | TRAIT_TRUNCATION)))
-            if (node++ == last_wanted)
-                break;
-    if (node == finder->next_node) {
-        const struct node at = nodes[node];
-        VECTOR_PUSH(finder->path, (struct change){node++, at.end,
-                                                  extend(above.stack, at.frame, traits[at.frame])});
+static void find_in_slice(void *context, struct tree_slice *slice) {
+    const struct finder finder = *(const struct finder *)context;
+    const struct keyed_id *samples = finder.indexed->samples;
+    const uint32_t count = (uint32_t)finder.indexed->profile->samples.count;
+    struct stack_flaws *stacks = tree_slice_scratch(slice, sizeof *stacks);
+    stacks[0] = (struct stack_flaws){0};
+    tree_slice_carry_down(slice, stacks, &finder, step_down);
+    for (uint32_t i = sorted_seek(samples, 0, count, slice->first);
+         i < count && samples[i].key < slice->end; i++) {
+        uint32_t node = samples[i].key;
+        const struct stack_flaws whole = stacks[tree_slice_slot(slice, node)];
+        if (!whole.flaws && !whole.nameless_frame)
+            continue;
+        while (finder.dropped && finder.dropped[node])
+            node = finder.nodes[node].parent;
+        const struct stack_flaws kept = stacks[tree_slice_slot(slice, node)];
+        VECTOR_PUSH(
+            finder.found[slice->index],
+            (struct flawed_sample){samples[i], whole.flaws, kept.flaws, kept.nameless_frame});
     }
-    finder->next_node = node;
 }
 
-struct stack_flaws flaw_finder_at(struct flaw_finder *finder, uint32_t node) {
-    while (finder->next_node <= node)
-        advance(finder, node);
-    const struct change *change = &VECTOR_LAST(finder->path);
-    while (change->node > node)
-        change--;
-    return change->stack;
+flawed_samples stack_flaws_find(const struct indexed_profile *indexed, const uint8_t *dropped) {
+    flawed_samples all = {0};
+    uint8_t *traits = find_traits(indexed);
+    if (!traits)
+        return all;
+    const size_t slice_count = tree_most_slices(&indexed->tree);
+    struct finder finder = {indexed, indexed->tree.nodes, traits, dropped,
+                            allocate_zeroed(slice_count, sizeof all)};
+    tree_pass_run(&indexed->tree,
+                  (struct tree_pass){find_in_slice, &finder,
+                                     .workers = tree_pass_workers(&indexed->tree, 0)});
+    for (size_t i = 0; i < slice_count; i++) {
+        for (size_t j = 0; j < finder.found[i].count; j++)
+            VECTOR_PUSH(all, finder.found[i].items[j]);
+        VECTOR_RELEASE(finder.found[i]);
+    }
+    free(finder.found);
+    free(traits);
+    return all;
 }

@@ -11,20 +11,18 @@ enum stack_flaw {
     FLAW_SHALLOW = 1 << 4,          /* native code whose callers were not found */
 };
 
-struct stack_flaws {
+struct flawed_sample {
+    struct keyed_id sample;
+    uint8_t flaws; /* enum stack_flaw */
+    /* The rest is of the stack without its dropped frames. */
+    uint8_t kept_flaws;
     uint32_t nameless_frame; /* the innermost, plus one; 0 if all have names */
-    uint8_t flaws;           /* enum stack_flaw */
-    /* What the pass carries down. */
-    uint8_t nameless_run, calls, traits;
 };
+typedef VECTOR(struct flawed_sample) flawed_samples;
 
-struct flaw_finder;
-
-/* NULL if no stack can have a flaw. */
-struct flaw_finder *flaw_finder_new(const struct indexed_profile *indexed);
-void flaw_finder_free(struct flaw_finder *finder);
-/* Nodes must be asked about in order, but for the ancestors of the last one. */
-struct stack_flaws flaw_finder_at(struct flaw_finder *finder, uint32_t node);
+/* Those with a flaw or a nameless frame, in order of node. `dropped` is by node: not 0 where frames
+ * are left off the ends of stacks. It may be NULL. */
+flawed_samples stack_flaws_find(const struct indexed_profile *indexed, const uint8_t *dropped);
 
 /* The path of a nameless frame's binary; empty if it is not known. */
 struct span stack_flaws_binary(const struct profile *profile, const struct frame *frame);

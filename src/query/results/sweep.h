@@ -1,4 +1,4 @@
-/* Sums a segment by row, visiting every node of the tree without branching, on all threads. */
+/* Sums segments by row, visiting every node that they reach without branching, on all threads. */
 #pragma once
 
 #include "query/filtered_run.h"
@@ -6,9 +6,9 @@
 struct sweep_tally {
     int64_t self, total;
     uint32_t outermost_end; /* of the last call that was not within another of its row */
-    uint32_t inlining;      /* as in totals.h; 0 if the segment does not reach the row */
+    uint32_t inlining;      /* as in totals.h; 0 if no segment reaches the row */
 };
 
 /* By row, for the caller to free. */
-struct sweep_tally *sweep_new(const struct filtered_run *filtered, const struct segment *segment,
-                              uint32_t row_count);
+struct sweep_tally *sweep_new(const struct filtered_run *filtered, const struct segment *segments,
+                              size_t segment_count, uint32_t row_count);

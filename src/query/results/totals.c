@@ -62,11 +62,11 @@ static void add_segment(struct totals *totals, struct walk *walk, const struct s
     leave_until(totals, walk, WALK_END, sum);
 }
 
-/* The same as add_segment, and several times faster for a segment that reaches most of the tree. */
-static void sweep_segment(struct totals *totals, const struct filtered_run *filtered,
-                          const struct segment *segment) {
+/* The same as add_segment, and several times faster for segments that reach much of the tree. */
+static void sweep_segments(struct totals *totals, const struct filtered_run *filtered,
+                           const struct segment *segments, size_t count) {
     const uint32_t row_count = rows_count(&totals->analysis->rows);
-    struct sweep_tally *tallies = sweep_new(filtered, segment, row_count);
+    struct sweep_tally *tallies = sweep_new(filtered, segments, count, row_count);
     for (uint32_t row = 0; row < row_count; row++) {
         if (!tallies[row].inlining)
             continue;
@@ -80,19 +80,20 @@ static void sweep_segment(struct totals *totals, const struct filtered_run *filt
 
 static void add_stacks(struct totals *totals, const struct filtered_run *filtered, uint32_t group,
                        const int64_t *values) {
-    struct walk walk = {.filtered = filtered};
-    for (size_t i = group == ALL_GROUPS ? 0 : filtered_run_first_segment(filtered, group);
-         i < filtered->segments.count; i++) {
-        if (group != ALL_GROUPS && filtered->segments.items[i].group != group)
-            break;
-        const struct segment *segment = &filtered->segments.items[i];
-        if (!values && segment->end - segment->first >=
-                           (filtered->tree.count + rows_count(&totals->analysis->rows)) /
-                               NODES_PER_ENTRY_TO_SWEEP)
-            sweep_segment(totals, filtered, segment);
-        else
-            add_segment(totals, &walk, segment, values);
+    const struct segment *segments = filtered->segments.items;
+    const size_t first = group == ALL_GROUPS ? 0 : filtered_run_first_segment(filtered, group);
+    const size_t end = group == ALL_GROUPS ? filtered->segments.count
+                                           : filtered_run_first_segment(filtered, group + 1);
+    if (first < end && !values &&
+        segments[end - 1].end - segments[first].first >=
+            (filtered->tree.count + rows_count(&totals->analysis->rows)) /
+                NODES_PER_ENTRY_TO_SWEEP) {
+        sweep_segments(totals, filtered, segments + first, end - first);
+        return;
     }
+    struct walk walk = {.filtered = filtered};
+    for (size_t i = first; i < end; i++)
+        add_segment(totals, &walk, &segments[i], values);
     VECTOR_RELEASE(walk.path);
 }
 
@@ -100,7 +101,7 @@ static void add_recorded(struct totals *totals, const struct filtered_run *filte
     const enum side side = filtered->run->side;
     const uint32_t row_count = rows_count(&totals->analysis->rows);
     struct sweep_tally *tallies =
-        sweep_new(filtered, &(struct segment){.end = filtered->count}, row_count);
+        sweep_new(filtered, &(struct segment){.end = filtered->count}, 1, row_count);
     for (uint32_t row = 0; row < row_count; row++) {
         const struct recorded_total *recorded = &filtered->recorded_totals[row];
         if (!tallies[row].inlining && !recorded->is_known)
