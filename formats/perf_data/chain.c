@@ -7,9 +7,11 @@ struct walk {
     struct perf_machine *machine;
     const struct perf_space *process;
     enum perf_mode mode;
-    /* The last map met, as callers are mostly in the same one: a range, and its start's place. */
-    uint64_t start, length, start_place;
-    uint64_t *next; /* the last place written; they go downwards from the leaf */
+    /* The last window met, as callers are mostly in the same one: addresses, and the first's place.
+     */
+    uint64_t start;
+    uint32_t length, start_place;
+    uint32_t *next; /* the last place written; they go downwards from the leaf */
 };
 
 static void enter(struct walk *walk, enum perf_mode mode) {
@@ -17,7 +19,7 @@ static void enter(struct walk *walk, enum perf_mode mode) {
     walk->length = 0;
 }
 
-__attribute__((noinline)) static uint64_t look_up(struct walk *walk, uint64_t address,
+__attribute__((noinline)) static uint32_t look_up(struct walk *walk, uint64_t address,
                                                   uint64_t step_back) {
     const struct perf_space *space = walk->mode == MODE_KERNEL ? walk->machine->kernel
                                      : walk->mode == MODE_USER ? walk->process
@@ -27,23 +29,28 @@ __attribute__((noinline)) static uint64_t look_up(struct walk *walk, uint64_t ad
     if (!map)
         return perf_machine_stray_place(walk->machine, walk->mode,
                                         walk->mode == MODE_KERNEL && address ? inside : address);
-    if (!map->fits_places)
-        return perf_code_any_place(&walk->machine->code, map->segment, inside - map->base);
-    walk->start = map->start;
-    walk->length = map->limit - map->start;
-    walk->start_place = perf_code_place(map->segment, map->start - map->base);
-    return walk->start_place + (inside - map->start);
+    const uint64_t offset = inside - map->base;
+    const struct perf_window *window = perf_code_window(&walk->machine->code, map->segment, offset);
+    if (!window)
+        return perf_code_any_place(&walk->machine->code, map->segment, offset);
+    const uint32_t into_window = (uint32_t)(offset - window->offset);
+    const uint32_t before = (uint32_t)MIN(into_window, inside - map->start);
+    walk->start = inside - before;
+    walk->length = before + (uint32_t)MIN(window->length - into_window, map->limit - inside);
+    walk->start_place = window->first_place + into_window - before;
+    return walk->start_place + before;
 }
 
 /* A return address is already in the next line, or even the next function, so it is stepped back.
  */
-static inline uint64_t place_of(struct walk *walk, uint64_t address, uint64_t step_back) {
+static inline uint32_t place_of(struct walk *walk, uint64_t address, uint64_t step_back) {
     const uint64_t offset = address - step_back - walk->start;
-    return offset < walk->length ? walk->start_place + offset : look_up(walk, address, step_back);
+    return offset < walk->length ? walk->start_place + (uint32_t)offset
+                                 : look_up(walk, address, step_back);
 }
 
 static void add(struct walk *walk, uint64_t address) {
-    const uint64_t place = place_of(walk, address, 0);
+    const uint32_t place = place_of(walk, address, 0);
     *--walk->next = place;
 }
 
@@ -81,16 +88,16 @@ static struct span skip_addresses(struct span chain, bool is_swapped) {
 static struct span add_callers(struct walk *walk, struct span chain, bool is_swapped) {
     const char *at = chain.data;
     const char *end = chain.data + chain.length;
-    uint64_t *next = walk->next;
+    uint32_t *next = walk->next;
     for (uint64_t address; at < end && (address = perf_word_at(at, is_swapped)) < FIRST_MARKER;) {
         *--next = place_of(walk, address, 1);
         const uint64_t first = walk->start + 1;
         const uint64_t length =
             is_swapped || walk->start + walk->length >= FIRST_MARKER ? 0 : walk->length;
-        const uint64_t start_place = walk->start_place;
+        const uint32_t start_place = walk->start_place;
         for (at += sizeof address; at < end && perf_word_at(at, false) - first < length;
              at += sizeof address)
-            *--next = start_place + (perf_word_at(at, false) - first);
+            *--next = start_place + (uint32_t)(perf_word_at(at, false) - first);
     }
     walk->next = next;
     return (struct span){at, (size_t)(end - at)};
@@ -141,18 +148,18 @@ static void walk_sample(struct walk *walk, const struct perf_fields *sample, boo
 }
 
 static struct walk begin(struct perf_machine *machine, const struct perf_space *process,
-                         size_t room, place_vector *places) {
-    enum { FETCH_AHEAD = 256, PLACES_IN_A_LINE = 8 };
+                         size_t room, id_vector *places) {
+    enum { FETCH_AHEAD = 256, PLACES_IN_A_LINE = 16 };
     VECTOR_RESERVE(*places, places->count + room + FETCH_AHEAD);
     /* Another core read this memory last. */
-    for (size_t i = 0; i < room; i += PLACES_IN_A_LINE)
-        __builtin_prefetch(places->items + places->count + FETCH_AHEAD + i, 1);
+    __builtin_prefetch(places->items + places->count + FETCH_AHEAD, 1);
+    __builtin_prefetch(places->items + places->count + FETCH_AHEAD - PLACES_IN_A_LINE, 1);
     places->count += room;
     return (struct walk){machine, process, MODE_USER, .next = places->items + places->count};
 }
 
 size_t perf_chain_add(struct perf_machine *machine, const struct perf_space *process,
-                      const struct perf_fields *sample, bool omits_user, place_vector *places) {
+                      const struct perf_fields *sample, bool omits_user, id_vector *places) {
     const size_t room = 1 + (sample->chain.length + sample->calls.length) / sizeof(uint64_t);
     struct walk walk = begin(machine, process, room, places);
     walk_sample(&walk, sample, omits_user);
@@ -160,7 +167,7 @@ size_t perf_chain_add(struct perf_machine *machine, const struct perf_space *pro
 }
 
 void perf_chain_add_unwound(struct perf_machine *machine, const struct perf_space *process,
-                            const uint64_t *addresses, size_t count, place_vector *places) {
+                            const uint64_t *addresses, size_t count, id_vector *places) {
     struct walk walk = begin(machine, process, count, places);
     for (size_t i = 0; i < count; i++)
         add(&walk, addresses[i]);

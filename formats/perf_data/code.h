@@ -3,10 +3,15 @@
  */
 #pragma once
 
+#include "formats/perf_data/word_map.h"
 #include "model/builder.h"
 
-/* A place is a segment and an offset in it. One that fits no segment is its frame's id. */
-enum { PLACE_OFFSET_BITS = 47 };
+/* A stretch of one segment, whose offsets have places in a row. */
+struct perf_window {
+    uint64_t offset;
+    uint32_t segment;
+    uint32_t first_place, length;
+};
 
 /* A piece of a binary, or all the generated code of a process, at the address where it was first
  * seen. */
@@ -21,7 +26,9 @@ struct perf_code {
     struct builder *builder;
     struct intern_table identities;
     VECTOR(struct perf_segment) segments;
-    id_vector mappings; /* by segment; 0 until it has a frame */
+    id_vector mappings;                 /* by segment; 0 until it has a frame */
+    VECTOR(struct perf_window) windows; /* in order of place */
+    struct word_map window_ids;
 };
 
 /* The segment that differs at most in its load address and its process. `device` tells files apart.
@@ -29,21 +36,15 @@ struct perf_code {
 uint32_t perf_code_add_segment(struct perf_code *code, struct perf_segment segment,
                                uint64_t device);
 
-/* Whether a place can be made of the segment and any offset below `limit`. */
-static inline bool perf_code_fits(uint32_t segment, uint64_t limit) {
-    return segment < UINT64_MAX >> PLACE_OFFSET_BITS && limit <= UINT64_C(1) << PLACE_OFFSET_BITS;
-}
-
-static inline uint64_t perf_code_place(uint32_t segment, uint64_t offset) {
-    return ((uint64_t)segment + 1) << PLACE_OFFSET_BITS | offset;
-}
-
-/* The slower way, for any segment and offset. */
-uint64_t perf_code_any_place(struct perf_code *code, uint32_t segment, uint64_t offset);
+/* The window that has this offset, until the next call. NULL once places have run out. */
+const struct perf_window *perf_code_window(struct perf_code *code, uint32_t segment,
+                                           uint64_t offset);
+/* The slower way, which needs no window. */
+uint32_t perf_code_any_place(struct perf_code *code, uint32_t segment, uint64_t offset);
 /* A place that stands for this frame. */
-uint64_t perf_code_place_of_frame(struct perf_code *code, struct frame frame);
+uint32_t perf_code_place_of_frame(struct perf_code *code, struct frame frame);
 
 /* Call it once for each place. */
-uint32_t perf_code_make_frame(struct perf_code *code, uint64_t place);
+uint32_t perf_code_make_frame(struct perf_code *code, uint32_t place);
 
 void perf_code_release(struct perf_code *code);

@@ -32,7 +32,9 @@ static struct perf_thread *find_thread(struct perf_machine *machine, uint32_t pi
 }
 
 struct perf_thread *perf_machine_thread(struct perf_machine *machine, uint32_t pid, uint32_t tid) {
-    struct perf_thread *thread = find_thread(machine, pid, tid);
+    struct perf_thread *thread = machine->last_thread;
+    if (!thread || thread->tid != tid || tid == PERF_NO_ID)
+        thread = machine->last_thread = find_thread(machine, pid, tid);
     if (thread->pid != pid && pid != PERF_NO_ID) {
         thread->pid = pid;
         thread->leader = find_thread(machine, pid, pid);
@@ -80,7 +82,6 @@ static void add_map(struct perf_machine *machine, struct perf_space **space, str
                     struct perf_segment segment, uint64_t device) {
     map.base = segment.mapping.start;
     map.segment = perf_code_add_segment(&machine->code, segment, device);
-    map.fits_places = perf_code_fits(map.segment, map.limit - map.base);
     perf_space_add(space, map);
 }
 
@@ -214,7 +215,7 @@ bool perf_machine_add_kernel_symbol(struct perf_machine *machine, struct perf_re
     return true;
 }
 
-uint64_t perf_machine_stray_place(struct perf_machine *machine, enum perf_mode mode,
+uint32_t perf_machine_stray_place(struct perf_machine *machine, enum perf_mode mode,
                                   uint64_t address) {
     struct builder *builder = machine->code.builder;
     struct mapping mapping = {0};

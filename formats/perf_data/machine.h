@@ -30,7 +30,8 @@ struct perf_machine {
     bool knows_kernel; /* where its own code is */
     VECTOR(struct perf_thread *) threads;
     struct word_map thread_of_tid;
-    struct intern_table loaded; /* mappings */
+    struct perf_thread *last_thread; /* that was asked for */
+    struct intern_table loaded;      /* mappings */
 };
 
 /* Makes one that is not known yet. */
@@ -46,7 +47,7 @@ bool perf_machine_fork(struct perf_machine *machine, struct perf_record record);
 void perf_machine_learn_build_ids(struct perf_machine *machine);
 
 /* The place of an address that no map holds. */
-uint64_t perf_machine_stray_place(struct perf_machine *machine, enum perf_mode mode,
+uint32_t perf_machine_stray_place(struct perf_machine *machine, enum perf_mode mode,
                                   uint64_t address);
 
 void perf_machine_release(struct perf_machine *machine);

@@ -16,7 +16,12 @@ enum {
 
 struct merge {
     struct perf_replay *replay;
-    struct time_queue queue;
+    /* Loose samples keep their place among the other records, but not among themselves. Staying
+     * with one CPU keeps its thread, its maps and its stacks at hand. */
+    struct time_queue ordered, loose;
+    uint64_t arrivals;
+    uint64_t latest_replayed;
+    uint64_t latecomers; /* records that came after a later one had been replayed */
     bool is_swapped, has_rounds;
     size_t most_held_bytes;
     uint64_t latest;      /* of all the times so far */
@@ -24,15 +29,32 @@ struct merge {
     bool is_between_rounds;
 };
 
+static size_t held_bytes(const struct merge *merge) {
+    return merge->ordered.held_bytes + merge->loose.held_bytes;
+}
+
+static bool replay_record(void *context, uint64_t time, struct span bytes) {
+    struct merge *merge = context;
+    const struct perf_record record = perf_record_at(bytes, merge->is_swapped);
+    merge->latest_replayed = MAX(merge->latest_replayed, time);
+    return perf_replay_apply(merge->replay, &record);
+}
+
 /* Replays records up to that time, for as long as more than so many bytes wait. */
 static bool replay_queued(struct merge *merge, uint64_t latest, size_t kept_bytes) {
-    for (struct span bytes;
-         merge->queue.held_bytes > kept_bytes && time_queue_take(&merge->queue, latest, &bytes);) {
-        const struct perf_record record = perf_record_at(bytes, merge->is_swapped);
-        if (!perf_replay_apply(merge->replay, &record))
-            return false;
+    const struct time_stamp end = {latest, UINT64_MAX};
+    bool ok = true;
+    while (ok && held_bytes(merge) > kept_bytes) {
+        const struct time_stamp next = time_queue_first(&merge->ordered);
+        const bool is_due = stamp_is_before(next, end);
+        if (stamp_is_before(time_queue_first(&merge->loose), is_due ? next : end))
+            ok = time_queue_take(&merge->loose, is_due ? next : end, replay_record, merge);
+        else if (is_due)
+            ok = time_queue_take(&merge->ordered, next, replay_record, merge);
+        else
+            break;
     }
-    return true;
+    return ok;
 }
 
 /* A round is one pass over the CPUs' buffers. The next may bring records from before its end, but
@@ -54,7 +76,11 @@ static bool take_record(struct merge *merge, const struct perf_record *record,
     const uint64_t time = attr ? perf_fields_time(attr, record) : 0;
     if (!time || time == UINT64_MAX)
         return perf_replay_apply(merge->replay, record);
-    time_queue_add(&merge->queue, time,
+    const bool is_loose = record->type == RECORD_SAMPLE && merge->has_rounds &&
+                          merge->replay->are_samples_independent;
+    merge->latecomers += time < merge->latest_replayed;
+    time_queue_add(is_loose ? &merge->loose : &merge->ordered,
+                   (struct time_stamp){time, merge->arrivals++},
                    (struct span){record->body.rest.data - RECORD_HEADER_BYTES, record->size});
     *source_time = time;
     merge->latest = MAX(merge->latest, time);
@@ -68,7 +94,7 @@ static bool prepare_to_pause(struct merge *merge) {
     const struct load_monitor *monitor = merge->replay->reader->monitor;
     if (!monitor->on_pause || !monitor->is_live)
         return true;
-    const bool is_quiet = merge->is_between_rounds && merge->queue.held_bytes && !monitor->follow &&
+    const bool is_quiet = merge->is_between_rounds && held_bytes(merge) && !monitor->follow &&
                           !pool_wait_for(monitor->source_fd, QUIET_MS);
     return (!is_quiet || replay_queued(merge, UINT64_MAX, 0)) && perf_replay_settle(merge->replay);
 }
@@ -80,7 +106,7 @@ static bool advance(struct merge *merge, struct perf_source *source, uint64_t *s
     enum perf_source_step step = SOURCE_RECORD;
     while ((step = perf_source_next(source, &record)) == SOURCE_RECORD)
         if (!take_record(merge, &record, source_time) ||
-            (merge->queue.held_bytes > 2 * merge->most_held_bytes &&
+            (held_bytes(merge) > 2 * merge->most_held_bytes &&
              !replay_queued(merge, UINT64_MAX, merge->most_held_bytes)))
             return false;
     if (step == SOURCE_ENDED) {
@@ -113,12 +139,13 @@ bool perf_merge(struct perf_replay *replay, struct perf_source *sources, size_t 
         ok = advance(&merge, &sources[furthest_behind], &times[furthest_behind]);
     }
     ok = ok && replay_queued(&merge, UINT64_MAX, 0);
-    if (merge.queue.latecomers)
+    if (merge.latecomers)
         builder_note(replay->reader->builder, NOTE_INFO,
                      "%" PRIu64 " records came too late to be put in order of time, so they may "
                      "have met later mappings and names",
-                     merge.queue.latecomers);
-    time_queue_release(&merge.queue);
+                     merge.latecomers);
+    time_queue_release(&merge.ordered);
+    time_queue_release(&merge.loose);
     free(times);
     return ok;
 }

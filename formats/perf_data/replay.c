@@ -33,7 +33,7 @@ bool perf_replay_check_decoding(const struct perf_replay *replay) {
 
 bool perf_replay_describe(struct perf_replay *replay, struct perf_record record) {
     replay->unreadable_records += !perf_preamble_add_record(&replay->preamble, record);
-    replay->is_prepared = false;
+    replay->is_prepared = replay->are_samples_independent = false;
     if (record.type == RECORD_BUILD_ID)
         perf_machine_learn_build_ids(&replay->machine);
     return perf_replay_check_decoding(replay);
@@ -41,13 +41,19 @@ bool perf_replay_describe(struct perf_replay *replay, struct perf_record record)
 
 static void prepare(struct perf_replay *replay) {
     struct metadata *meta = builder_metadata(replay->reader->builder);
+    size_t event_count = 0; /* their types are in the order of their first samples */
+    bool has_counters = false;
     for (size_t i = 0; i < replay->preamble.attrs.all.count; i++) {
         const struct perf_attr *attr = &replay->preamble.attrs.all.items[i];
         meta->has_call_graphs |= attr->role != ROLE_DUMMY && attr->fields & FIELD_CALLCHAIN;
+        event_count += attr->role != ROLE_DUMMY;
+        has_counters |= (attr->fields & FIELD_READ) != 0;
         if (!(attr->fields & FIELD_STACK_USER))
             meta->depth_cap = MAX(meta->depth_cap, attr->most_frames);
     }
     perf_waits_prepare(&replay->waits, &replay->preamble);
+    replay->are_samples_independent =
+        event_count == 1 && !has_counters && replay->waits.source == WAITS_UNKNOWN;
     replay->is_prepared = true;
 }
 

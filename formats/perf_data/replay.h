@@ -10,7 +10,8 @@ struct perf_replay {
     struct perf_machine machine;
     struct perf_charges charges;
     struct perf_waits waits;
-    bool is_prepared; /* for the events as they are */
+    bool is_prepared;             /* for the events as they are */
+    bool are_samples_independent; /* none depends on which others came before it */
 
     struct intern_table counter_keys;
     VECTOR(uint64_t) counter_values; /* as last read */

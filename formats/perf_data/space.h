@@ -8,7 +8,6 @@ struct perf_map {
     uint64_t start, limit;
     uint64_t base; /* the address of its segment's start */
     uint32_t segment;
-    bool fits_places;
     const struct mapping *loaded; /* as the process mapped it; NULL unless it is executable */
 };
 

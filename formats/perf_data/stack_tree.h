@@ -6,13 +6,11 @@
  * cannot do for steps that it cannot compare. A zeroed tree has only the root, which is node 0. */
 #pragma once
 
+#include "base/sort.h"
 #include "base/vector.h"
-#include "formats/perf_data/word_map.h"
-
-typedef VECTOR(uint64_t) place_vector;
 
 struct place_range {
-    size_t first, count;
+    uint32_t first, count;
 };
 
 struct new_branch {
@@ -21,23 +19,25 @@ struct new_branch {
 };
 
 struct stack_batch {
-    place_vector places;
+    id_vector places;
     VECTOR(struct place_range) stacks; /* root first */
 
     /* The results. New nodes are numbered on from the last, in the order of their branches. */
     id_vector nodes;
     VECTOR(struct new_branch) new_branches;
-    id_vector node_places;   /* of those nodes; places are numbered as they first come */
-    place_vector new_places; /* that have come in this batch */
+    id_vector node_places; /* of those nodes; places are numbered as they first come */
+    id_vector new_places;  /* that have come in this batch */
 };
 
 struct stack_tree {
-    place_vector places; /* by node, less one */
+    id_vector places; /* by node, less one */
     VECTOR(struct branch) branches;
-    uint32_t *slots;
+    uint32_t *slots; /* in buckets */
+    void *slot_memory;
     uint32_t slot_mask;
-    struct word_map place_numbers;
-    place_vector hashes; /* of the prefixes of the stacks in hand */
+    struct keyed_id *numbers; /* a table: the key is a place, and the id its number plus one */
+    uint32_t number_mask, place_count;
+    VECTOR(uint64_t) hashes; /* of the prefixes of the stacks in hand */
 };
 
 void stack_tree_resolve(struct stack_tree *tree, struct stack_batch *batch);

@@ -3,8 +3,12 @@
 enum { BATCH_STACKS = 2048, BATCH_PLACES = 1 << 17, BATCH_COPIED_BYTES = 16 << 20 };
 enum { FETCH_AHEAD = 64 };
 
+static struct place_range range_from(const id_vector *places, size_t first) {
+    return (struct place_range){(uint32_t)first, (uint32_t)(places->count - first)};
+}
+
 static uint32_t end_stack(struct stack_batch *batch, size_t first) {
-    VECTOR_PUSH(batch->stacks, (struct place_range){first, batch->places.count - first});
+    VECTOR_PUSH(batch->stacks, range_from(&batch->places, first));
     return (uint32_t)batch->stacks.count - 1;
 }
 
@@ -61,7 +65,7 @@ static const struct mapping *find_mapping(const void *context, const struct stac
 static void complete(struct perf_stacks *stacks, const struct stack_copy *copy,
                      const struct awaited_stack *awaited) {
     struct perf_machine *machine = stacks->machine;
-    place_vector *places = &stacks->filling.places;
+    id_vector *places = &stacks->filling.places;
     struct place_range *range = &stacks->filling.stacks.items[awaited->stack];
     const size_t first = places->count;
     if (copy->is_cut) {
@@ -75,10 +79,10 @@ static void complete(struct perf_stacks *stacks, const struct stack_copy *copy,
                                copy->depth - replaced, places);
     perf_chain_add_unwound(machine, awaited->process, &awaited->leaf, awaited->leaf != 0, places);
     for (size_t i = 0; i < range->count; i++) {
-        const uint64_t place = places->items[range->first + i];
+        const uint32_t place = places->items[range->first + i];
         VECTOR_PUSH(*places, place);
     }
-    *range = (struct place_range){first, places->count - first};
+    *range = range_from(places, first);
 }
 
 static void forget_copies(struct perf_stacks *stacks) {

@@ -1,6 +1,6 @@
 #include "formats/perf_data/time_queue.h"
 
-enum { BLOCK_BYTES = 256 << 10, FETCH_AHEAD = 1024, LINE_BYTES = 64 };
+enum { BLOCK_BYTES = 256 << 10, FETCH_AHEAD = 1024, LINE_BYTES = 64, LINES_FETCHED = 3 };
 
 struct time_block {
     size_t holders; /* its runs, and the queue while it is being filled */
@@ -10,8 +10,11 @@ struct time_block {
 
 /* Precedes each record in a block. */
 struct entry {
-    uint64_t time, length;
+    uint64_t time;
+    uint64_t arrival_and_length;
 };
+
+enum { LENGTH_BITS = 16 };
 
 static struct entry entry_at(const struct time_block *block, uint32_t offset) {
     struct entry entry;
@@ -19,8 +22,12 @@ static struct entry entry_at(const struct time_block *block, uint32_t offset) {
     return entry;
 }
 
+static struct time_stamp stamp_of(struct entry entry) {
+    return (struct time_stamp){entry.time, entry.arrival_and_length >> LENGTH_BITS};
+}
+
 static bool is_before(const struct time_run *a, const struct time_run *b) {
-    return a->time != b->time ? a->time < b->time : a->serial < b->serial;
+    return stamp_is_before(a->stamp, b->stamp);
 }
 
 static void let_go(struct time_queue *queue, struct time_block *block) {
@@ -50,22 +57,21 @@ static void start_block(struct time_queue *queue) {
     queue->filling->used = 0;
 }
 
-void time_queue_add(struct time_queue *queue, uint64_t time, struct span record) {
-    const struct entry entry = {time, record.length};
+void time_queue_add(struct time_queue *queue, struct time_stamp stamp, struct span record) {
+    const struct entry entry = {stamp.time, stamp.arrival << LENGTH_BITS | record.length};
     const uint32_t size = (uint32_t)(sizeof entry + record.length);
     if (!queue->filling || queue->filling->used + size > BLOCK_BYTES)
         start_block(queue);
     struct time_block *block = queue->filling;
-    if (!queue->open.block || time < queue->last_time) {
+    if (!queue->open.block || stamp.time < queue->last_time) {
         close_run(queue);
-        queue->open = (struct time_run){time, queue->open.serial + 1, block, block->used, 0};
+        queue->open = (struct time_run){stamp, block, block->used, 0};
         block->holders++;
     }
     memcpy(block->bytes + block->used, &entry, sizeof entry);
     memcpy(block->bytes + block->used + sizeof entry, record.data, record.length);
     queue->open.end = block->used += size;
-    queue->last_time = time;
-    queue->latecomers += time < queue->latest_taken;
+    queue->last_time = stamp.time;
     queue->held_bytes += record.length;
 }
 
@@ -82,29 +88,34 @@ static void sink(struct time_queue *queue, struct time_run run) {
     heap[at] = run;
 }
 
-bool time_queue_take(struct time_queue *queue, uint64_t latest, struct span *record) {
+struct time_stamp time_queue_first(struct time_queue *queue) {
     close_run(queue);
-    if (!queue->heap.count || queue->heap.items[0].time > latest)
-        return false;
+    return queue->heap.count ? queue->heap.items[0].stamp : STAMP_NEVER;
+}
+
+bool time_queue_take(struct time_queue *queue, struct time_stamp limit,
+                     bool (*take)(void *context, uint64_t time, struct span record),
+                     void *context) {
+    close_run(queue);
     struct time_run run = queue->heap.items[0];
-    const char *bytes = run.block->bytes + run.next;
-    const uint64_t length = entry_at(run.block, run.next).length;
-    *record = (struct span){bytes + sizeof(struct entry), length};
-    /* Records have left the nearest caches by the time they are taken. */
-    for (size_t line = 0; line < MIN(length + sizeof(struct entry), FETCH_AHEAD);
-         line += LINE_BYTES)
-        __builtin_prefetch(bytes + FETCH_AHEAD + line);
-    run.next += (uint32_t)(sizeof(struct entry) + length);
-    queue->latest_taken = MAX(queue->latest_taken, run.time);
-    queue->held_bytes -= length;
-    if (run.next < run.end) {
-        run.time = entry_at(run.block, run.next).time;
-    } else {
+    bool ok = true;
+    do {
+        const char *bytes = run.block->bytes + run.next;
+        const uint16_t length = (uint16_t)entry_at(run.block, run.next).arrival_and_length;
+        /* Records have left the nearest caches by the time they are taken. */
+        for (size_t line = 0; line < LINES_FETCHED; line++)
+            __builtin_prefetch(bytes + FETCH_AHEAD + line * LINE_BYTES);
+        ok = take(context, run.stamp.time, (struct span){bytes + sizeof(struct entry), length});
+        run.next += (uint32_t)sizeof(struct entry) + length;
+        queue->held_bytes -= length;
+        run.stamp = run.next < run.end ? stamp_of(entry_at(run.block, run.next)) : STAMP_NEVER;
+    } while (ok && stamp_is_before(run.stamp, limit));
+    if (run.next == run.end) {
         let_go(queue, run.block);
         run = queue->heap.items[--queue->heap.count];
     }
     sink(queue, run);
-    return true;
+    return ok;
 }
 
 void time_queue_release(struct time_queue *queue) {

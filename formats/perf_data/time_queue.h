@@ -1,4 +1,4 @@
-/* Puts records in the order of their times, and keeps the order of those with the same time.
+/* Puts records in the order of their times.
  *
  * perf copies each CPU's buffer out in turn, so records come in long rising runs. These are kept as
  * they came, and merged as they are taken. A zeroed queue is empty. */
@@ -7,9 +7,20 @@
 #include "base/span.h"
 #include "base/vector.h"
 
+struct time_stamp {
+    uint64_t time;
+    uint64_t arrival; /* orders records of the same time */
+};
+
+/* After that of any record. */
+#define STAMP_NEVER ((struct time_stamp){UINT64_MAX, UINT64_MAX})
+
+static inline bool stamp_is_before(struct time_stamp a, struct time_stamp b) {
+    return a.time != b.time ? a.time < b.time : a.arrival < b.arrival;
+}
+
 struct time_run {
-    uint64_t time;   /* of its next record */
-    uint64_t serial; /* runs that came earlier have lower ones */
+    struct time_stamp stamp; /* of its next record */
     struct time_block *block;
     uint32_t next, end; /* offsets in the block */
 };
@@ -21,12 +32,17 @@ struct time_queue {
     struct time_block *filling;
     VECTOR(struct time_block *) spare_blocks;
     size_t held_bytes;
-    uint64_t latest_taken;
-    uint64_t latecomers; /* records that were added after a later one had been taken */
 };
 
-/* Copies the record, which has at most 64 KiB. */
-void time_queue_add(struct time_queue *queue, uint64_t time, struct span record);
-/* Takes the earliest record, unless it is later than `latest`. It lasts until another is added. */
-bool time_queue_take(struct time_queue *queue, uint64_t latest, struct span *record);
+/* Copies the record, which has less than 64 KiB. Arrivals must rise. */
+void time_queue_add(struct time_queue *queue, struct time_stamp stamp, struct span record);
+
+/* Of the earliest record, or STAMP_NEVER. */
+struct time_stamp time_queue_first(struct time_queue *queue);
+
+/* Gives `take` the earliest record, which must exist, and those after it in its run that are before
+ * `limit`. It stops as soon as `take` fails, which must leave the queue alone. */
+bool time_queue_take(struct time_queue *queue, struct time_stamp limit,
+                     bool (*take)(void *context, uint64_t time, struct span record), void *context);
+
 void time_queue_release(struct time_queue *queue);

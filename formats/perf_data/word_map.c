@@ -15,7 +15,7 @@ static uint32_t *put(const struct word_map *map, struct word_slot slot) {
 static void grow(struct word_map *map) {
     const struct word_map old = *map;
     map->mask = old.slots ? old.mask * 2 + 1 : FIRST_SLOTS - 1;
-    map->slots = allocate_zeroed(map->mask + 1, sizeof *map->slots);
+    map->slots = allocate_table(map->mask + 1, sizeof *map->slots);
     for (size_t i = 0; old.slots && i <= old.mask; i++)
         if (old.slots[i].is_used)
             put(map, old.slots[i]);

@@ -21,7 +21,7 @@ static struct intern_slot *probe(const struct intern_table *table, struct span k
 
 static void grow(struct intern_table *table) {
     const size_t count = table->slot_count ? table->slot_count * 2 : FIRST_SLOTS;
-    struct intern_slot *slots = allocate_zeroed(count, sizeof *slots);
+    struct intern_slot *slots = allocate_table(count, sizeof *slots);
     for (size_t i = 0; i < table->slot_count; i++) {
         if (!table->slots[i].id_plus_one)
             continue;

@@ -59,7 +59,7 @@ static void grow(struct key_table *table) {
     if (count > (size_t)INT32_MAX + 1)
         memory_exhausted();
     free(table->slots);
-    table->slots = allocate_zeroed(count, sizeof *table->slots);
+    table->slots = allocate_table(count, sizeof *table->slots);
     table->mask = (uint32_t)count - 1;
     table->capacity = table->mask / 4 * 3;
     table->entries = reallocate(table->entries, table->capacity, sizeof *table->entries);

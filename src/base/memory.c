@@ -1,6 +1,6 @@
 #include "base/memory.h"
 
-#include "base/huge_pages.h"
+#include "base/pages.h"
 
 #include <malloc.h>
 #include <stdarg.h>
@@ -72,7 +72,7 @@ void memory_admit(size_t bytes) {
 static void *prepare(void *memory, size_t held_bytes, size_t bytes) {
     if (!memory)
         memory_exhausted();
-    huge_pages_offer(memory, held_bytes, bytes);
+    pages_offer_huge(memory, held_bytes, bytes);
     return memory;
 }
 
@@ -84,6 +84,12 @@ void *allocate(size_t count, size_t size) {
 void *allocate_zeroed(size_t count, size_t size) {
     const size_t bytes = admit(count, size, 0);
     return prepare(calloc(bytes, 1), 0, bytes);
+}
+
+void *allocate_table(size_t count, size_t size) {
+    void *table = allocate_zeroed(count, size);
+    pages_provide(table, count * size);
+    return table;
 }
 
 void *reallocate(void *memory, size_t count, size_t size) {

@@ -9,6 +9,13 @@ struct preorder_tree {
     uint32_t count;
 };
 
+/* For a pass in order. The processor's own fetching ahead stops at the end of each page. */
+__attribute__((always_inline)) static inline void tree_foresee(const struct node *nodes,
+                                                               size_t node) {
+    enum { NODES_AHEAD = 256 };
+    __builtin_prefetch(nodes + node + NODES_AHEAD, 0, 0);
+}
+
 /* Where the frames that stand for one lie in a list, root end first. */
 struct frame_range {
     uint32_t first, count;

@@ -82,7 +82,7 @@ void samples_combine(struct samples *samples) {
     size_t slot_count = 16;
     while (slot_count < samples->count * 2)
         slot_count *= 2;
-    uint32_t *kept_plus_one = allocate_zeroed(slot_count, sizeof *kept_plus_one);
+    uint32_t *kept_plus_one = allocate_table(slot_count, sizeof *kept_plus_one);
     uint32_t kept = 0;
     for (size_t sample = 0; sample < samples->count; sample++) {
         const uint64_t key[] = {(uint64_t)samples->node[sample] << 32 | samples->labels[sample],

@@ -58,6 +58,7 @@ tree_slice_carry_down(const struct tree_slice *slice, void *items, const void *c
         below(context, items, slot, slot - 1, slice->ancestors.items[slot]);
     for (uint32_t node = MAX(first, 1), end = slice->end; node < end; node++) {
         const uint32_t parent = nodes[node].parent;
+        tree_foresee(nodes, node);
         below(context, items, depth + (node - first),
               parent >= first ? depth + (parent - first) : tree_slice_ancestor_slot(slice, parent),
               node);

@@ -50,6 +50,7 @@ static void add_calls(const struct filtered_run *run, const struct tree_slice *s
     }
     for (uint32_t node = MAX(first, 1); node < stop; node++) {
         const uint32_t end = MIN(filtered.tree.nodes[node].end, stop);
+        tree_foresee(filtered.tree.nodes, node);
         if (__builtin_expect(sizes[end - first] == sizes[node - first], false)) {
             node = end - 1;
             continue;

@@ -1,4 +1,4 @@
-#include "base/huge_pages.h"
+#include "base/pages.h"
 
 #include <malloc.h>
 #include <stdatomic.h>
@@ -12,6 +12,7 @@ enum {
     HUGE_PAGE_BYTES = 2 << 20,
     /* Clearing one takes a tenth of this, and faulting in as many small ones about half. */
     DEAR_NS = 1500000,
+    LEAST_PROVIDED_BYTES = 64 << 10,
 };
 
 static atomic_bool are_dear;
@@ -28,7 +29,7 @@ static bool is_dear_to_touch(char *page) {
     return thread_time_ns() - start_ns > DEAR_NS;
 }
 
-void huge_pages_offer(void *block, size_t held_bytes, size_t bytes) {
+void pages_offer_huge(void *block, size_t held_bytes, size_t bytes) {
     if (bytes < HUGE_PAGE_BYTES)
         return;
     char *start = (char *)block - (uintptr_t)block % PAGE_BYTES;
@@ -41,4 +42,10 @@ void huge_pages_offer(void *block, size_t held_bytes, size_t bytes) {
     }
     if (are_dear)
         madvise(start, length, MADV_NOHUGEPAGE);
+}
+
+void pages_provide(void *start, size_t bytes) {
+    const size_t offset = (uintptr_t)start % PAGE_BYTES;
+    if (bytes >= LEAST_PROVIDED_BYTES)
+        madvise((char *)start - offset, offset + bytes, MADV_POPULATE_WRITE);
 }

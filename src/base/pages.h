@@ -1,0 +1,15 @@
+/* Advice to the kernel, which takes some twenty times as long to provide a new page as we take to
+ * fill it. None of it changes what memory holds, so a refusal does no harm. */
+#pragma once
+
+#include <stddef.h>
+
+/* For a block from malloc that has just grown from `held_bytes`, or is new.
+ *
+ * Huge pages spare the big arrays most of their page faults and TLB misses. But a virtual machine
+ * may hand its free ones back to its host, and a new one then costs several times as much as the
+ * small pages that it stands for. So they are used for as long as they prove cheap. */
+void pages_offer_huge(void *block, size_t held_bytes, size_t bytes);
+
+/* Asks at once for pages that are about to be written, which is cheaper than a fault for each. */
+void pages_provide(void *start, size_t bytes);
