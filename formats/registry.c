@@ -8,7 +8,8 @@
 
 #include <inttypes.h>
 
-enum { HEAD_BYTES = 64 << 10, LIVE_QUIET_MS = 150, LEAST_BYTES_TO_READ_AHEAD = 1 << 20 };
+enum { HEAD_BYTES = 64 << 10, LIVE_QUIET_MS = 150 };
+enum { LEAST_BYTES_TO_READ_AHEAD = 1 << 20, LEAST_BYTES_TO_UNWRAP_AHEAD = 128 << 10 };
 
 /* An input and how it was reached. */
 struct opening {
@@ -161,9 +162,11 @@ static struct builder *run_reader(const struct format *format, const struct open
                             .error = error};
     char *description = string_format("%s%s", format->name, buffer_text(&opening->wrappings));
     builder_metadata(reader.builder)->format = builder_add_text(reader.builder, description);
-    if (opening->monitor->is_prompt &&
-        opening->monitor->bytes_expected >= LEAST_BYTES_TO_READ_AHEAD && pool_threads() > 1)
-        input_read_ahead(opening->input);
+    const uint64_t least_bytes =
+        opening->wrappings.length ? LEAST_BYTES_TO_UNWRAP_AHEAD : LEAST_BYTES_TO_READ_AHEAD;
+    if (opening->monitor->is_prompt && opening->monitor->bytes_expected >= least_bytes &&
+        pool_threads() > 1)
+        input_read_ahead(opening->input, opening->monitor->bytes_expected);
     if (format->is_incremental && opening->monitor->is_live && opening->monitor->on_pause)
         builder_limit_timed_samples(reader.builder, LIMIT_LIVE_TIMED_SAMPLES);
     opening->monitor->growing = format->is_incremental ? builder_profile(reader.builder) : NULL;

@@ -24,9 +24,10 @@ void input_free(struct input *input) {
     free(input);
 }
 
-void input_read_ahead(struct input *input) {
+void input_read_ahead(struct input *input, uint64_t file_bytes) {
+    enum { FEWEST_BLOCKS = 8 }; /* larger ones would only be more memory to wait for */
     if (!input->ended && !input->ahead)
-        input->ahead = read_ahead_start(input->stream);
+        input->ahead = read_ahead_start(input->stream, MAX(file_bytes / FEWEST_BLOCKS, READ_BYTES));
 }
 
 void input_fill_ahead(struct input *input) {

@@ -35,7 +35,7 @@ struct input *input_new(struct stream *stream);
 void input_free(struct input *input);
 
 /* From here on, the pool reads ahead. */
-void input_read_ahead(struct input *input);
+void input_read_ahead(struct input *input, uint64_t file_bytes);
 
 /* For a reader that is about to work alone, so that another core reads meanwhile. */
 void input_fill_ahead(struct input *input);

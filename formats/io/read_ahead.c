@@ -43,9 +43,10 @@ static void fill_blocks(void *ahead) {
         continue;
 }
 
-struct read_ahead *read_ahead_start(struct stream *stream) {
+struct read_ahead *read_ahead_start(struct stream *stream, size_t most_block_bytes) {
     struct read_ahead *ahead = allocate(1, sizeof *ahead);
-    const size_t block_bytes = MIN(pool_threads(), MOST_THREADS) * BLOCK_BYTES_A_THREAD;
+    const size_t block_bytes =
+        MIN(MIN(pool_threads(), MOST_THREADS) * BLOCK_BYTES_A_THREAD, most_block_bytes);
     *ahead = (struct read_ahead){
         .stream = stream,
         .task = {.run = fill_blocks, .context = ahead},

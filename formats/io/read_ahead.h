@@ -14,7 +14,7 @@ struct read_block {
 };
 
 /* The stream is borrowed, and must never wait for long. */
-struct read_ahead *read_ahead_start(struct stream *stream);
+struct read_ahead *read_ahead_start(struct stream *stream, size_t most_block_bytes);
 /* A block stays valid until the next but one is taken. */
 struct read_block read_ahead_take(struct read_ahead *ahead, struct error *error);
 /* Fills the free blocks now, and not only once they are nearly needed. */

@@ -21,7 +21,7 @@ struct perf_thread {
     struct perf_origin last_origin;
 };
 
-/* Start with {.preamble, .code.builder, .kallsyms}. */
+/* Start with {.preamble, .code.builder, .kallsyms, .has_avx2}. */
 struct perf_machine {
     const struct perf_preamble *preamble;
     struct perf_code code;
@@ -31,7 +31,8 @@ struct perf_machine {
     VECTOR(struct perf_thread *) threads;
     struct word_map thread_of_tid;
     struct perf_thread *last_thread; /* that was asked for */
-    struct intern_table loaded;      /* mappings */
+    bool has_avx2;
+    struct intern_table loaded; /* mappings */
 };
 
 /* Makes one that is not known yet. */

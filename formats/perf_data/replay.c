@@ -1,5 +1,7 @@
 #include "formats/perf_data/replay.h"
 
+#include "base/processor.h"
+
 #include <inttypes.h>
 
 enum {
@@ -17,6 +19,7 @@ void perf_replay_start(struct perf_replay *replay, struct reader *reader) {
         .preamble = {.builder = builder},
         .machine = {.preamble = &replay->preamble,
                     .code.builder = builder,
+                    .has_avx2 = processor_has_avx2(),
                     .kallsyms = surroundings->kallsyms
                                     ? builder_add_text(builder, surroundings->kallsyms)
                                     : 0},

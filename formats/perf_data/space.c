@@ -41,6 +41,7 @@ void perf_space_add(struct perf_space **space, struct perf_map map) {
     if (map.start >= map.limit)
         return;
     struct perf_space *own = *space = unshared(*space);
+    own->recent = (struct perf_stretch){0};
     VECTOR_RESERVE(own->maps, own->maps.count + 2);
     struct perf_map *maps = own->maps.items;
     const size_t first = first_ending_after(own, map.start);

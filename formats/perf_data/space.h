@@ -11,9 +11,16 @@ struct perf_map {
     const struct mapping *loaded; /* as the process mapped it; NULL unless it is executable */
 };
 
+/* Addresses whose places are in a row. */
+struct perf_stretch {
+    uint64_t start;
+    uint32_t length, first_place;
+};
+
 struct perf_space {
     size_t holders;
     VECTOR(struct perf_map) maps; /* in order, and apart */
+    struct perf_stretch recent;   /* where the last address was, as the next is likely to be */
 };
 
 struct perf_space *perf_space_hold(struct perf_space *space);

@@ -61,15 +61,12 @@ struct pprof_message {
 
     bool has_samples;
     uint64_t first_sample_offset;
-    size_t longest_path; /* no stack has more locations */
-    bool has_bad_location_id;
     VECTOR(struct pprof_sample) waiting;
     size_t round_samples; /* so many may wait */
     VECTOR(struct pprof_piece *) pieces;
-    struct path_table paths;
+    struct pprof_stacks stacks;
     struct intern_table raw_labels;
     struct key_table raw_label_ids; /* finds them faster than interning */
-    struct intern_table large_location_ids;
 };
 
 /* Notes a reference to the string table, to be checked once the table is whole. */
@@ -93,8 +90,7 @@ bool pprof_take_sample(struct pprof_message *message, struct span bytes);
 bool pprof_flush_samples(struct pprof_message *message);
 /* Frees what only taking samples needs. */
 void pprof_forget_samples(struct pprof_message *message);
-/* A dense stand-in for a location id: even for a small one, which needs no table, else odd. */
-uint32_t pprof_location_key(struct pprof_message *message, uint64_t id);
+bool pprof_check_location_ids(struct pprof_message *message);
 
 /* labels.c */
 bool pprof_check_labels(struct pprof_message *message, struct span raw_set);

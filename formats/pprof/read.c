@@ -43,7 +43,7 @@ static void message_release(struct pprof_message *message) {
     VECTOR_RELEASE(message->lines);
     VECTOR_RELEASE(message->comments);
     intern_release(&message->raw_labels);
-    intern_release(&message->large_location_ids);
+    pprof_stacks_release(&message->stacks);
 }
 
 /* Reads until the next field is whole, without consuming it, and gives its size. */
@@ -126,6 +126,7 @@ static bool read_fields(struct pprof_message *message) {
 
 static bool read_message(struct reader *reader, struct builder *builder) {
     struct pprof_message message = {.reader = reader, .builder = builder};
+    pprof_stacks_start(&message.stacks, builder, reader->monitor->bytes_expected);
     bool ok = read_fields(&message);
     /* A sample that still waits may have an earlier fault. */
     ok = pprof_flush_samples(&message) && ok;

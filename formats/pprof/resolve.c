@@ -133,7 +133,7 @@ static void index_tables(struct resolver *resolver) {
         const uint64_t id = index_add(&resolver->locations, message->locations.items[i].id, i);
         if (!id)
             continue;
-        *id_vector_slot(&resolver->runs_by_key, pprof_location_key(message, id)) =
+        *id_vector_slot(&resolver->runs_by_key, pprof_location_key(&message->stacks, id)) =
             (uint32_t)resolver->runs.count;
         add_location_frames(resolver, &message->locations.items[i]);
     }
@@ -158,7 +158,7 @@ static bool check_inlined_depth(struct resolver *resolver) {
     size_t longest_run = 0;
     for (size_t i = 0; i < resolver->runs.count; i++)
         longest_run = MAX(longest_run, resolver->runs.items[i].count);
-    if (longest_run * message->longest_path <= LIMIT_STACK_DEPTH)
+    if (longest_run * message->stacks.longest_path <= LIMIT_STACK_DEPTH)
         return true;
     uint32_t *depths = allocate_zeroed(profile->nodes.count, sizeof *depths);
     bool ok = true;
@@ -180,10 +180,12 @@ static bool resolve_stacks(struct pprof_message *message) {
                                 .mappings.entry_name = "mapping",
                                 .functions.entry_name = "function",
                                 .locations.entry_name = "location"};
+    pprof_stacks_end(&message->stacks);
     index_tables(&resolver);
     VECTOR_RELEASE(message->locations);
     VECTOR_RELEASE(message->lines);
-    const bool ok = check_inlined_depth(&resolver);
+    pprof_stacks_settle(&message->stacks);
+    const bool ok = pprof_check_location_ids(message) && check_inlined_depth(&resolver);
     if (ok)
         builder_expand_frames(message->builder, frames_of_location, &resolver);
     builder_metadata(message->builder)->is_damaged |=
@@ -251,7 +253,7 @@ static bool check_references(struct pprof_message *message) {
                          ", but the table has only %zu: the file is cut short or corrupt",
                          (int64_t)message->largest_string_index, message->strings.count);
     }
-    if (builder_profile(message->builder)->nodes.count > 1 && !message->locations.count)
+    if (message->stacks.longest_path && !message->locations.count)
         return error_set(
             error,
             "it ends without the locations that its samples refer to: the file is cut short");

@@ -153,7 +153,7 @@ void pprof_piece_decode(struct pprof_piece *piece, const struct pprof_sample *sa
     for (piece->count = 0;
          piece->count < count && decode_sample(piece, &parts, samples[piece->count].bytes);)
         continue;
-    path_table_plan(tables->paths, tables->syntax, NULL, piece->paths, piece->count, &piece->plan);
+    pprof_stacks_plan(tables->stacks, piece->paths, piece->count, &piece->plan);
     key_table_find_texts(tables->raw_label_ids, piece->raw_sets, piece->count, piece->set_ids);
 }
 

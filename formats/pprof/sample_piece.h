@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/paths/table.h"
+#include "formats/pprof/stacks.h"
 
 enum { PPROF_PIECE_SAMPLES = 512 };
 
@@ -23,8 +23,7 @@ struct pprof_set_head {
 
 /* What all pieces read, and none changes. */
 struct pprof_sample_tables {
-    const struct path_table *paths;
-    const struct path_syntax *syntax;
+    const struct pprof_stacks *stacks;
     const struct key_table *raw_label_ids;
     size_t value_count;
 };

@@ -6,55 +6,13 @@
 /* Each round plans with what the rounds before have filed, so the first are short. */
 enum { FIRST_ROUND_SAMPLES = 128, ROUND_SAMPLES_A_THREAD = 8 * PPROF_PIECE_SAMPLES };
 
-enum { SMALL_IDS = 1 << 20 };
-
-uint32_t pprof_location_key(struct pprof_message *message, uint64_t id) {
-    return id < SMALL_IDS ? 2 * (uint32_t)id
-                          : 2 * intern(&message->large_location_ids, &id, sizeof id) + 1;
+bool pprof_check_location_ids(struct pprof_message *message) {
+    if (!message->stacks.has_bad_id)
+        return true;
+    message->offset = message->stacks.bad_offset;
+    return error_set(message->reader->error,
+                     "a sample has a location id longer than a varint can be");
 }
-
-/* Reversed, a varint starts with its one byte that has the top bit clear. */
-static size_t last_location(struct span path) {
-    size_t start = path.length - 1;
-    while (start && path.data[start] & 0x80)
-        start--;
-    return start;
-}
-
-static uint64_t location_id(struct span step) {
-    uint64_t id = 0;
-    for (size_t i = 0; i < step.length; i++)
-        id = id << 7 | (step.data[i] & 0x7f);
-    return id;
-}
-
-static void find_small_ids(const void *context, const struct span *steps, size_t count,
-                           uint32_t *keys) {
-    (void)context;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t id = location_id(steps[i]);
-        keys[i] = id < SMALL_IDS && steps[i].length <= WIRE_LONGEST_VARINT ? 2 * (uint32_t)id
-                                                                           : PATH_STEP_UNKNOWN;
-    }
-}
-
-static uint32_t learn_location(void *context, struct span step) {
-    struct pprof_message *message = context;
-    message->has_bad_location_id |= step.length > WIRE_LONGEST_VARINT;
-    return pprof_location_key(message, location_id(step));
-}
-
-static uint32_t append_location(void *context, uint32_t parent, uint32_t key) {
-    const struct pprof_message *message = context;
-    return builder_append_node(message->builder, parent, key);
-}
-
-static bool begins_location(struct span rest) {
-    return !(rest.data[0] & 0x80);
-}
-
-static const struct path_syntax reversed_varints = {last_location, find_small_ids, learn_location,
-                                                    append_location, begins_location};
 
 static bool claim_labels(struct pprof_message *message, struct span raw_set, uint32_t *id) {
     uint32_t *known = key_table_text(&message->raw_label_ids, raw_set);
@@ -72,10 +30,9 @@ static bool add_sample(struct pprof_message *message, struct pprof_piece *piece,
     struct error *error = message->reader->error;
     if (index == piece->count)
         return error_set(error, "%s", piece->fault.text);
-    const uint32_t node =
-        path_table_follow(&message->paths, &reversed_varints, message, &piece->plan);
-    if (message->has_bad_location_id)
-        return error_set(error, "a sample has a location id longer than a varint can be");
+    const uint32_t node = pprof_stacks_follow(&message->stacks, &piece->plan, message->offset);
+    if (!pprof_check_location_ids(message))
+        return false;
     uint32_t set = piece->set_ids[index];
     return (set != KEY_TABLE_NEW || claim_labels(message, piece->raw_sets[index], &set)) &&
            builder_add_sample(message->builder, node, set, piece->lifted[index],
@@ -88,7 +45,7 @@ static void decode_piece(void *context, size_t index) {
     pprof_piece_decode(
         message->pieces.items[index], message->waiting.items + first,
         MIN(message->waiting.count - first, PPROF_PIECE_SAMPLES),
-        &(struct pprof_sample_tables){&message->paths, &reversed_varints, &message->raw_label_ids,
+        &(struct pprof_sample_tables){&message->stacks, &message->raw_label_ids,
                                       builder_profile(message->builder)->types.count});
 }
 
@@ -99,6 +56,9 @@ bool pprof_flush_samples(struct pprof_message *message) {
         return true;
     while (message->pieces.count < piece_count)
         VECTOR_PUSH(message->pieces, allocate_zeroed(1, sizeof(struct pprof_piece)));
+    const struct pprof_sample last = VECTOR_LAST(message->waiting);
+    pprof_stacks_expect(&message->stacks, count,
+                        last.offset + last.bytes.length - message->waiting.items[0].offset);
     pool_for_each(piece_count, decode_piece, message);
     input_fill_ahead(message->reader->input);
     const size_t value_count = builder_profile(message->builder)->types.count;
@@ -137,7 +97,6 @@ static bool take_first_sample(struct pprof_message *message, struct span bytes) 
 bool pprof_take_sample(struct pprof_message *message, struct span bytes) {
     if (!message->has_samples && !take_first_sample(message, bytes))
         return false;
-    message->longest_path = MAX(message->longest_path, bytes.length);
     VECTOR_PUSH(message->waiting, (struct pprof_sample){bytes, message->offset});
     return message->waiting.count < message->round_samples || pprof_flush_samples(message);
 }
@@ -149,6 +108,5 @@ void pprof_forget_samples(struct pprof_message *message) {
     }
     VECTOR_RELEASE(message->pieces);
     VECTOR_RELEASE(message->waiting);
-    path_table_release(&message->paths);
     key_table_release(&message->raw_label_ids);
 }

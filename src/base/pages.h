@@ -4,6 +4,12 @@
 
 #include <stddef.h>
 
+/* Sets malloc up so that all but the largest blocks share pages, which are then used again. */
+void pages_start(void);
+/* The same for large blocks too, at the cost of a higher peak. It suits a program that is asked
+ * many questions of one profile. */
+void pages_favour_reuse(void);
+
 /* For a block from malloc that has just grown from `held_bytes`, or is new.
  *
  * Huge pages spare the big arrays most of their page faults and TLB misses. But a virtual machine

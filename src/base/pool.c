@@ -283,7 +283,7 @@ void pool_for_each(size_t count, void (*work)(void *context, size_t index), void
     free(helpers);
 }
 
-enum { RANGE_LENGTH = 1 << 16 };
+enum { RANGE_LENGTH = 1 << 15 };
 
 struct ranges {
     size_t count;

@@ -87,7 +87,9 @@ void sort_by_key(struct keyed_id *items, size_t count) {
     const unsigned bits = bits_to_sort(&pass);
     if (!bits)
         return;
-    const unsigned passes = (bits + MOST_DIGIT_BITS - 1) / MOST_DIGIT_BITS;
+    /* Each digit has a count to clear and add up, so there are about as many as items. */
+    const unsigned most_bits = MIN(64 - (unsigned)__builtin_clzll(count), MOST_DIGIT_BITS);
+    const unsigned passes = (bits + most_bits - 1) / most_bits;
     const unsigned digit_bits = (bits + passes - 1) / passes;
     struct keyed_id *scratch = pass.to = allocate(count, sizeof *scratch);
     pass.digits = 1U << digit_bits;

@@ -1,3 +1,4 @@
+#include "base/pages.h"
 #include "cli/help.h"
 #include "cli/inputs.h"
 #include "cli/memory_limit.h"
@@ -45,6 +46,7 @@ static enum exit_status run(struct arguments *arguments, struct error *error) {
 }
 
 int main(int argc, char **argv) {
+    pages_start();
     setlocale(LC_CTYPE, "");
     signal(SIGXFSZ, SIG_IGN); /* a write past the limit on file size fails as on a full disk */
     struct arguments arguments = {0};

@@ -365,6 +365,10 @@ void builder_count_last_sample(struct builder *builder, uint32_t counter) {
     type_at(builder, counter)->total++;
 }
 
+void builder_postpone_combining(struct builder *builder, size_t count) {
+    builder->next_combining = MAX(builder->next_combining, count);
+}
+
 void builder_clear_samples(struct builder *builder) {
     samples_release(&builder->profile->samples);
     builder->profile->types.count = builder->next_combining = 0;

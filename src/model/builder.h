@@ -102,6 +102,8 @@ bool builder_weigh_samples(struct builder *builder, uint32_t type, const double 
                            struct error *error);
 /* Gives the sample that was just added the value 1 in a type that counts samples. */
 void builder_count_last_sample(struct builder *builder, uint32_t counter);
+/* Spares the attempt to combine until there are more samples than this. */
+void builder_postpone_combining(struct builder *builder, size_t count);
 /* Drops every sample and every type. */
 void builder_clear_samples(struct builder *builder);
 

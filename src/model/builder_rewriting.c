@@ -55,26 +55,41 @@ void builder_order_nodes(struct builder *builder) {
         rebuild_nodes(builder, NULL);
 }
 
+struct keying {
+    struct node *nodes;
+    const uint32_t *range_of_key;
+};
+
+static void replace_keys(void *context, size_t first, size_t end) {
+    const struct keying keying = *(const struct keying *)context;
+    for (size_t i = MAX(first, 1); i < end; i++)
+        keying.nodes[i].frame = keying.range_of_key[keying.nodes[i].frame];
+}
+
+/* Keys are asked for in order, as the reader's own tables mostly are. */
 void builder_expand_frames(struct builder *builder,
                            struct frame_list (*expand)(void *context, uint32_t key),
                            void *context) {
     struct node *nodes = (struct node *)builder->profile->nodes.items;
-    id_vector range_plus_one = {0}; /* by key */
+    const size_t count = builder->profile->nodes.count;
+    id_vector range_of_key = {0}; /* at first, 1 for those that are used */
     VECTOR(struct frame_range) ranges = {0};
     id_vector frames = {0};
     VECTOR_RESERVE(frames, 1);
-    for (size_t i = 1, count = builder->profile->nodes.count; i < count; i++) {
-        const uint32_t key = nodes[i].frame;
-        if (key >= range_plus_one.count || !range_plus_one.items[key]) {
-            const struct frame_list list = expand(context, key);
-            VECTOR_PUSH(ranges, (struct frame_range){(uint32_t)frames.count, (uint32_t)list.count});
-            for (size_t j = 0; j < list.count; j++)
-                VECTOR_PUSH(frames, list.frames[j]);
-            *id_vector_slot(&range_plus_one, key) = (uint32_t)ranges.count;
-        }
-        nodes[i].frame = range_plus_one.items[key] - 1;
+    for (size_t i = 1; i < count; i++)
+        *(nodes[i].frame < range_of_key.count ? &range_of_key.items[nodes[i].frame]
+                                              : id_vector_slot(&range_of_key, nodes[i].frame)) = 1;
+    for (uint32_t key = 0; key < range_of_key.count; key++) {
+        if (!range_of_key.items[key])
+            continue;
+        const struct frame_list list = expand(context, key);
+        range_of_key.items[key] = (uint32_t)ranges.count;
+        VECTOR_PUSH(ranges, (struct frame_range){(uint32_t)frames.count, (uint32_t)list.count});
+        for (size_t i = 0; i < list.count; i++)
+            VECTOR_PUSH(frames, list.frames[i]);
     }
-    VECTOR_RELEASE(range_plus_one);
+    pool_for_ranges(count, replace_keys, &(struct keying){nodes, range_of_key.items});
+    VECTOR_RELEASE(range_of_key);
     rebuild_nodes(builder,
                   &(struct frame_expansion){ranges.items, ranges.count, frames.items, NULL});
     VECTOR_RELEASE(ranges);

@@ -4,14 +4,16 @@
 
 /* Go counts inlined frames towards its limit and perf does not, so both depths are kept. */
 struct depth {
-    uint16_t frames, calls;
+    uint32_t frames, calls;
 };
+
+enum step { STEP_FRAME = 1, STEP_CALL = 2 };
 
 struct measuring {
     const struct profile *profile;
     const struct node *nodes;
     const struct keyed_id *samples;
-    struct depth *steps;    /* by frame */
+    uint8_t *steps;         /* by frame */
     uint16_t *frame_counts; /* in the order of `samples` */
     struct depth *deepest;  /* by worker */
 };
@@ -20,40 +22,40 @@ static struct depth deeper(struct depth a, struct depth b) {
     return (struct depth){MAX(a.frames, b.frames), MAX(a.calls, b.calls)};
 }
 
-/* A depth that wraps round has been at UINT16_MAX, which rules any cap out. */
+/* The two depths are the halves of one word, as each node waits for its parent's sum. */
 static inline void step_down(const void *context, void *items, uint32_t slot, uint32_t parent_slot,
                              uint32_t node) {
+    static const uint64_t gains[] = {[STEP_FRAME] = 1, [STEP_FRAME | STEP_CALL] = 0x100000001};
     const struct measuring *measuring = context;
-    struct depth *depths = items;
-    const struct depth step = measuring->steps[measuring->nodes[node].frame];
-    depths[slot] = (struct depth){(uint16_t)(depths[parent_slot].frames + step.frames),
-                                  (uint16_t)(depths[parent_slot].calls + step.calls)};
+    uint64_t *depths = items;
+    depths[slot] = depths[parent_slot] + gains[measuring->steps[measuring->nodes[node].frame]];
 }
 
 static void measure_slice(void *context, struct tree_slice *slice) {
     const struct measuring measuring = *(const struct measuring *)context;
     const uint32_t count = (uint32_t)measuring.profile->samples.count;
-    struct depth *depths = tree_slice_scratch(slice, sizeof *depths);
+    uint64_t *depths = tree_slice_scratch(slice, sizeof *depths);
     struct depth most = measuring.deepest[slice->worker];
-    depths[0] = (struct depth){0};
+    depths[0] = 0;
     tree_slice_carry_down(slice, depths, &measuring, step_down);
     depths += slice->ancestors.count;
-    for (uint32_t i = 0; i < slice->end - slice->first; i++)
-        most = deeper(most, depths[i]);
-    measuring.deepest[slice->worker] = most;
     for (uint32_t i = sorted_seek(measuring.samples, 0, count, slice->first);
-         i < count && measuring.samples[i].key < slice->end; i++)
-        measuring.frame_counts[i] = depths[measuring.samples[i].key - slice->first].frames;
+         i < count && measuring.samples[i].key < slice->end; i++) {
+        const uint64_t both = depths[measuring.samples[i].key - slice->first];
+        most = deeper(most, (struct depth){(uint32_t)both, (uint32_t)(both >> 32)});
+        measuring.frame_counts[i] = (uint16_t)both;
+    }
+    measuring.deepest[slice->worker] = most;
 }
 
 static struct depth measure_depths(struct measuring *measuring, const struct preorder_tree *tree) {
     const uint32_t frame_count = intern_count(&measuring->profile->frames);
     const size_t workers = tree_pass_workers(tree, 0);
-    measuring->steps = allocate(frame_count, sizeof *measuring->steps);
+    measuring->steps = allocate_zeroed(frame_count, sizeof *measuring->steps);
     for (uint32_t i = 0; i < frame_count; i++) {
         const struct frame *frame = profile_frame(measuring->profile, i);
-        const bool counts = frame->kind != FRAME_THREAD && !frame_is_filler(frame);
-        measuring->steps[i] = (struct depth){counts, counts && !frame->inlined};
+        if (frame->kind != FRAME_THREAD && !frame_is_filler(frame))
+            measuring->steps[i] = STEP_FRAME | (frame->inlined ? 0 : STEP_CALL);
     }
     measuring->frame_counts = allocate(measuring->profile->samples.count, sizeof(uint16_t));
     measuring->deepest = allocate_zeroed(workers, sizeof *measuring->deepest);
@@ -100,7 +102,7 @@ static beginning_vector find_beginnings(const struct measuring *measuring) {
     beginning_vector beginnings = {0};
     struct intern_table pairs = {0};
     for (uint32_t node = 1, first_frame_end = 0, end = 0; node < nodes[0].end;) {
-        const bool counts = measuring->steps[nodes[node].frame].frames;
+        const bool counts = measuring->steps[nodes[node].frame] != 0;
         if (!counts || node >= first_frame_end) {
             first_frame_end = counts ? nodes[node].end : first_frame_end;
             node++;

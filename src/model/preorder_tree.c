@@ -1,5 +1,6 @@
 #include "model/preorder_tree.h"
 
+#include "base/pages.h"
 #include "base/pool.h"
 
 enum { FETCH_AHEAD = 96, PART_NODES = 1 << 16 };
@@ -61,6 +62,11 @@ static uint32_t last_of_row(const struct layout *layout, size_t node) {
     return layout->ends[node] - layout->old[node].end - 1;
 }
 
+/* Rows are written all over, and fetching ahead does nothing for a page that is not there yet. */
+static void provide_nodes(void *nodes, size_t first, size_t end) {
+    pages_provide((struct node *)nodes + first, (end - first) * sizeof(struct node));
+}
+
 static void lay_out_range(void *context, size_t first, size_t end) {
     const struct layout layout = *(const struct layout *)context;
     for (size_t i = MAX(first, 1); i < end; i++) {
@@ -108,6 +114,7 @@ struct preorder_tree preorder_tree_build(struct node *old, size_t count,
     layout.ordered[0] = (struct node){.end = (uint32_t)total};
     if (expansion && expansion->filling)
         task_finish(expansion->filling);
+    pool_for_ranges(total, provide_nodes, layout.ordered);
     pool_for_ranges(count, lay_out_range, &layout);
     old[0].frame = 0;
     free(layout.ends);
@@ -142,34 +149,64 @@ static void renumber(void *context, size_t first, size_t end) {
         by.ids[i] = by.new_ids ? by.new_ids[by.ids[i]] : by.used_up[by.ids[i]].frame;
 }
 
-/* Returns the last node of each row, for the caller to free. No range may be empty. */
-static uint32_t *number_rows(const struct node *nodes, size_t count,
-                             const struct frame_range *ranges) {
-    uint32_t *lasts = allocate(count, sizeof *lasts);
+/* Of nodes that are in order, and have no empty range. */
+struct widening {
+    struct node *nodes;
+    struct frame_expansion expansion;
+    uint32_t *lasts; /* by old node: the last of its row */
+    size_t first;    /* of the nodes that are being moved */
+};
+
+static void measure_rows(void *context, size_t first, size_t end) {
+    const struct widening widening = *(const struct widening *)context;
+    for (size_t i = MAX(first, 1); i < end; i++)
+        widening.lasts[i] = widening.expansion.ranges[widening.nodes[i].frame].count;
+}
+
+static void number_rows(struct widening *widening, size_t count) {
+    uint32_t *lasts = widening->lasts = allocate(count, sizeof *lasts);
+    pool_for_ranges(count, measure_rows, widening);
     uint64_t last = lasts[0] = 0;
     for (size_t i = 1; i < count; i++)
-        lasts[i] = (uint32_t)(last += ranges[nodes[i].frame].count);
+        lasts[i] = (uint32_t)(last += lasts[i]);
     if (last >= INT32_MAX)
         memory_exhausted();
-    return lasts;
 }
 
 /* Going backwards, no row reaches a node that has not been read. */
-static struct preorder_tree expand_in_place(struct node *nodes, size_t count,
-                                            struct frame_expansion expansion,
-                                            const uint32_t *lasts) {
-    const uint32_t total = lasts[count - 1] + 1;
-    nodes = reallocate(nodes, total, sizeof *nodes);
-    for (size_t i = count - 1; i > 0; i--) {
-        const struct node old = nodes[i];
-        const struct frame_range range = expansion.ranges[old.frame];
-        const uint32_t end = lasts[old.end - 1] + 1;
+static void move_rows(void *context, size_t first, size_t end) {
+    const struct widening widening = *(const struct widening *)context;
+    const uint32_t *lasts = widening.lasts;
+    for (size_t i = widening.first + end; i-- > widening.first + first;) {
+        const struct node old = widening.nodes[i];
+        const struct frame_range range = widening.expansion.ranges[old.frame];
+        const uint32_t row_end = lasts[old.end - 1] + 1;
         for (uint32_t step = range.count, id = lasts[i]; step--; id--)
-            nodes[id] = (struct node){step ? id - 1 : lasts[old.parent],
-                                      expansion.frames[range.first + step], end};
+            widening.nodes[id] =
+                (struct node){step ? id - 1 : lasts[old.parent],
+                              widening.expansion.frames[range.first + step], row_end};
     }
-    nodes[0].end = total;
-    return (struct preorder_tree){nodes, total};
+}
+
+/* Rows that lie wholly past the nodes still to be read can be moved in any order. Each wave of them
+ * makes room for the next. */
+static struct preorder_tree expand_in_place(struct widening *widening, size_t count) {
+    const uint32_t total = widening->lasts[count - 1] + 1;
+    widening->nodes = reallocate(widening->nodes, total, sizeof *widening->nodes);
+    for (;; count = widening->first) {
+        widening->first = count;
+        for (size_t step = count / 2; step >= PART_NODES; step /= 2)
+            while (widening->first > step &&
+                   widening->lasts[widening->first - step - 1] + 1 >= count)
+                widening->first -= step;
+        if (widening->first == count)
+            break;
+        pool_for_ranges(count - widening->first, move_rows, widening);
+    }
+    widening->first = 0;
+    move_rows(widening, 1, count);
+    widening->nodes[0].end = total;
+    return (struct preorder_tree){widening->nodes, total};
 }
 
 struct preorder_tree preorder_tree_adopt(struct node *old, size_t count,
@@ -183,12 +220,13 @@ struct preorder_tree preorder_tree_adopt(struct node *old, size_t count,
     }
     if (!expansion)
         return (struct preorder_tree){old, (uint32_t)count};
-    uint32_t *lasts = number_rows(old, count, expansion->ranges);
-    pool_for_ranges(id_count, renumber, &(struct renumbering){ids, .new_ids = lasts});
+    struct widening widening = {old, .expansion = *expansion};
+    number_rows(&widening, count);
+    pool_for_ranges(id_count, renumber, &(struct renumbering){ids, .new_ids = widening.lasts});
     if (expansion->filling)
         task_finish(expansion->filling);
-    const struct preorder_tree tree = expand_in_place(old, count, *expansion, lasts);
-    free(lasts);
+    const struct preorder_tree tree = expand_in_place(&widening, count);
+    free(widening.lasts);
     return tree;
 }
 

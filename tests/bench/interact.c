@@ -7,6 +7,7 @@
  *
  * The steps use the pattern BENCH_CODE and the label BENCH_LABEL; the defaults suit generated
  * files. */
+#include "base/pages.h"
 #include "base/timestamp.h"
 #include "cli/viewing.h"
 
@@ -148,6 +149,7 @@ static bool run(struct viewing *viewing, struct span keys, const struct step *ch
 }
 
 int main(int argc, char **argv) {
+    pages_start();
     setlocale(LC_CTYPE, "");
     const bool only_first_screen = argc > 1 && strcmp(argv[1], "--first-screen") == 0;
     const bool is_of_time = argc > 1 && strcmp(argv[1], "--time") == 0;

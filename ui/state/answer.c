@@ -1,5 +1,6 @@
 #include "ui/state/answer.h"
 
+#include "base/pages.h"
 #include "base/pool.h"
 #include "query/results/health.h"
 
@@ -84,6 +85,8 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
         answer_free(answer);
         return NULL;
     }
+    if (!analysis_is_of_glimpse(analysis))
+        pages_favour_reuse();
     pool_for_each(2, add_part, &(struct parts){answer, memory});
     functions_release(memory->functions);
     memory->functions = functions_retain(analysis->functions);

@@ -1,6 +1,7 @@
 #include "base/paths/plan.h"
 
 #include "base/hash.h"
+#include "base/paths/order.h"
 
 enum {
     CHUNK_BYTES = 128,
@@ -38,19 +39,6 @@ static inline struct fingerprint append(struct fingerprint before, const char *b
     const XXH128_hash_t piece = XXH3_128bits(bytes, MIN(length, CHUNK_BYTES));
     return (struct fingerprint){key_mix(before.low) ^ piece.low64,
                                 key_mix(before.high) ^ piece.high64};
-}
-
-static size_t shared_length(struct span a, struct span b) {
-    const size_t most = MIN(a.length, b.length);
-    size_t length = 0;
-    while (length + CHUNK_BYTES <= most &&
-           memcmp(a.data + length, b.data + length, CHUNK_BYTES) == 0)
-        length += CHUNK_BYTES;
-    while (length + 8 <= most && memcmp(a.data + length, b.data + length, 8) == 0)
-        length += 8;
-    while (length < most && a.data[length] == b.data[length])
-        length++;
-    return length;
 }
 
 /* `earlier` is the lookup of the path before, if that is in the batch. */
@@ -193,7 +181,7 @@ static void begin_lookups(struct batch *batch, size_t first, size_t count) {
         *lookup->route = (struct path_route){0};
         if (batch->syntax->begins_step && first + i) {
             lookup->before = plan->paths[first + i - 1];
-            lookup->shared = shared_length(lookup->before, lookup->path);
+            lookup->shared = paths_shared_length(lookup->before, lookup->path);
         }
         if (batch->table)
             hash_chunks(plan, lookup, i ? lookup - 1 : NULL);

@@ -1,5 +1,6 @@
 #include "names/identity/functions.h"
 
+#include "base/pool.h"
 #include "names/identity/namesakes.h"
 #include "names/packed.h"
 
@@ -129,16 +130,31 @@ struct code functions_code(const struct functions *functions, const struct funct
     };
 }
 
+enum { PART_FUNCTIONS = 512 };
+
+struct judging {
+    struct functions *functions;
+    struct program_traits program;
+};
+
+static void judge_part(void *context, size_t part) {
+    const struct judging *judging = context;
+    const struct functions *functions = judging->functions;
+    const size_t end = MIN((part + 1) * PART_FUNCTIONS, functions->all.count);
+    for (size_t i = part * PART_FUNCTIONS; i < end; i++) {
+        const struct code code = functions_code(functions, &functions->all.items[i]);
+        functions->all.items[i].origin = origin_of(&code, &judging->program);
+    }
+}
+
 static void find_origins(struct functions *functions) {
-    struct program_traits program = {0};
+    struct judging judging = {.functions = functions};
     for (size_t i = 1; i < functions->all.count; i++) {
         const struct code code = functions_code(functions, &functions->all.items[i]);
-        program_learn(&program, &code);
+        program_learn(&judging.program, &code);
     }
-    for (size_t i = 0; i < functions->all.count; i++) {
-        const struct code code = functions_code(functions, &functions->all.items[i]);
-        functions->all.items[i].origin = origin_of(&code, &program);
-    }
+    pool_for_each((functions->all.count + PART_FUNCTIONS - 1) / PART_FUNCTIONS, judge_part,
+                  &judging);
 }
 
 static bool is_of(const struct functions *functions, const struct named_run *runs, size_t run_count,

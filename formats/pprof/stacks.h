@@ -1,0 +1,54 @@
+/* Finds the nodes of a pprof's stacks. A stack is a path: its location ids with their bytes
+ * reversed, so that the root comes first. A node's frame is a location's key.
+ *
+ * The stacks of a small profile are held until it ends, and then sorted. Until then, their samples
+ * have their indexes for nodes. Those of a large one go through a table as they come. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/paths/table.h"
+#include "base/pool.h"
+#include "model/builder.h"
+
+struct held_stack {
+    uint64_t offset; /* of its sample */
+    size_t end;      /* in the held bytes */
+};
+
+struct pprof_stacks {
+    struct builder *builder;
+    struct intern_table large_ids;
+    size_t longest_path; /* no stack has more locations */
+    bool has_bad_id;
+    uint64_t bad_offset; /* of the sample with that */
+
+    struct path_table table;
+
+    bool is_holding;
+    struct buffer held_bytes;
+    VECTOR(struct held_stack) held;
+    struct span *held_paths;
+    struct keyed_id *order;
+    struct task sorting;
+};
+
+/* `expected_bytes` is the size of the file, or 0. It stays where it is from here on. */
+void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
+                        uint64_t expected_bytes);
+
+/* Call it before each round of so many paths, in at most so many bytes. */
+void pprof_stacks_expect(struct pprof_stacks *stacks, size_t count, size_t bytes);
+/* It changes nothing but the plan. */
+void pprof_stacks_plan(const struct pprof_stacks *stacks, const struct span *paths, size_t count,
+                       struct path_plan *plan);
+/* The node of the plan's next path, which is that of the sample at `offset`. */
+uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan, uint64_t offset);
+
+/* Once all have come. Other work can be done between these two. */
+void pprof_stacks_end(struct pprof_stacks *stacks);
+void pprof_stacks_settle(struct pprof_stacks *stacks);
+
+/* A dense stand-in for a location id: even for a small one, which needs no table, else odd. */
+uint32_t pprof_location_key(struct pprof_stacks *stacks, uint64_t id);
+
+void pprof_stacks_release(struct pprof_stacks *stacks);
