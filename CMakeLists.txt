@@ -29,6 +29,18 @@ if(PROFVIEW_SANITIZE)
   add_link_options(-fsanitize=${PROFVIEW_SANITIZE})
 endif()
 add_link_options(LINKER:--as-needed)
+
+# A sample passes through many small modules, and inlining across them saves a tenth of loading.
+# Objects hold plain code too, which the many test programs link without that wait.
+option(PROFVIEW_LTO "Optimise across files, in a release build with gcc" ON)
+if(NOT (CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID STREQUAL GNU))
+  set(PROFVIEW_LTO OFF)
+endif()
+if(PROFVIEW_LTO)
+  add_compile_options(-flto -ffat-lto-objects)
+  add_link_options($<IF:$<BOOL:$<TARGET_PROPERTY:IS_OPTIMISED_WHOLE>>,-flto=auto,-fno-lto>)
+endif()
+
 include_directories(src .)
 
 find_package(PkgConfig REQUIRED)
@@ -84,6 +96,7 @@ list_parts(cli subcommand src/cli/subcommands "([a-z])([a-z0-9_]*)")
 
 add_executable(profview src/cli/main.c)
 target_link_libraries(profview PRIVATE cli)
+set_property(TARGET profview PROPERTY IS_OPTIMISED_WHOLE ON)
 
 include(src/manual/manual.cmake)
 include(src/packaging/package.cmake)

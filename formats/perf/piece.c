@@ -14,40 +14,23 @@ static size_t count_indented_after(const struct perf_piece *piece, size_t first)
     return end - first - 1;
 }
 
-/* False if a frame is inlined, or unknown, which reads the same. */
-static bool add_stack(struct perf_piece *piece, const uint32_t *frames, size_t depth) {
-    uint32_t *stack = piece->stack_frames.items + piece->stack_frames.count;
-    uint32_t flags = 0;
-    for (size_t i = 0; i < depth; i++) {
-        flags |= frames[i];
-        stack[depth - 1 - i] = frames[i] >> 1;
-    }
-    if (flags & 1)
-        return false;
-    piece->stack_frames.count += depth;
-    VECTOR_PUSH(piece->stacks, (struct span){(const char *)stack, depth * sizeof *stack});
-    return true;
-}
-
 static void add_sample(struct perf_piece *piece, size_t first, size_t depth) {
     const struct span *lines = &piece->lines.items[first];
     const uint32_t *frames = &piece->frames.items[first + 1];
     const char *end = lines[depth + 1].data + (lines[depth + 1].data[0] == '\r') + 1;
-    VECTOR_PUSH(piece->samples,
-                (struct plain_sample){text_between(piece->after.data, lines->data), *lines,
-                                      perf_header_parse(*lines), lines + 1, frames, (uint32_t)depth,
-                                      add_stack(piece, frames, depth)});
+    VECTOR_PUSH(piece->samples, (struct plain_sample){text_between(piece->after.data, lines->data),
+                                                      *lines, perf_header_parse(*lines), lines + 1,
+                                                      frames, (uint32_t)depth});
     piece->after = span_from(piece->after, (size_t)(end - piece->after.data));
 }
 
-void perf_piece_parse(struct perf_piece *piece, struct span text, const struct builder *builder,
+void perf_piece_parse(struct perf_piece *piece, struct span text,
                       const struct key_table *frames_by_line) {
     piece->after = text;
-    piece->samples.count = piece->lines.count = piece->stacks.count = piece->stack_frames.count = 0;
+    piece->samples.count = piece->lines.count = 0;
     while (text.length)
         VECTOR_PUSH(piece->lines, line_pieces_next(&text));
     VECTOR_RESERVE(piece->frames, piece->lines.count);
-    VECTOR_RESERVE(piece->stack_frames, piece->lines.count);
     key_table_find_texts(frames_by_line, piece->lines.items, piece->lines.count,
                          piece->frames.items);
     const struct span *lines = piece->lines.items;
@@ -58,15 +41,11 @@ void perf_piece_parse(struct perf_piece *piece, struct span text, const struct b
             !lines[first + depth + 1].length)
             add_sample(piece, first, depth);
     }
-    builder_plan_stacks(builder, piece->stacks.items, piece->stacks.count, &piece->plan);
 }
 
 void perf_piece_release(void *piece) {
     struct perf_piece *self = piece;
     VECTOR_RELEASE(self->samples);
     VECTOR_RELEASE(self->lines);
-    VECTOR_RELEASE(self->stacks);
     VECTOR_RELEASE(self->frames);
-    VECTOR_RELEASE(self->stack_frames);
-    path_plan_release(&self->plan);
 }

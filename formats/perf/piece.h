@@ -2,9 +2,8 @@
  * before. A plain sample is a line, then lines that start with a tab, then an empty line. */
 #pragma once
 
-#include "base/paths/table.h"
+#include "base/key_table.h"
 #include "formats/perf/header.h"
-#include "model/builder.h"
 
 /* The value that a line has in a table of frames. */
 static inline uint32_t perf_known_frame(uint32_t frame, bool is_inlined) {
@@ -18,19 +17,17 @@ struct plain_sample {
     const struct span *lines;  /* of its frames */
     const uint32_t *frames;    /* for each, a known frame or KEY_TABLE_NEW */
     uint32_t depth;
-    bool is_planned; /* all are known and none is inlined, so the plan has its stack */
 };
 
 /* A zeroed one is ready for use. */
 struct perf_piece {
     VECTOR(struct plain_sample) samples;
     struct span after; /* other lines */
-    struct path_plan plan;
 
-    VECTOR(struct span) lines, stacks;
-    id_vector frames, stack_frames;
+    VECTOR(struct span) lines;
+    id_vector frames;
 };
 
-void perf_piece_parse(struct perf_piece *piece, struct span text, const struct builder *builder,
+void perf_piece_parse(struct perf_piece *piece, struct span text,
                       const struct key_table *frames_by_line);
 void perf_piece_release(void *piece);

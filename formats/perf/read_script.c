@@ -1,8 +1,8 @@
 /* The text of `perf script`, and of simpleperf's report_sample.py. */
 #include "formats/common/line_pieces.h"
 #include "formats/common/scan.h"
+#include "formats/perf/pending.h"
 #include "formats/perf/piece.h"
-#include "formats/perf/samples.h"
 #include "formats/perf/sniff.h"
 
 #define FIELDS_ADVICE                                                                              \
@@ -23,6 +23,7 @@ enum state {
 struct script {
     struct reader *reader;
     struct perf_samples samples;
+    struct perf_pending pending;
     struct key_table frames_by_line;
     enum state state;
     struct perf_sample sample;
@@ -55,10 +56,13 @@ static bool end_sample(struct script *script) {
     if (script->has_inlined)
         perf_frames_settle_inlining(reader->builder, &script->frames);
     script->has_empty_stacks |= !script->frames.count;
-    uint32_t node = 0;
-    return (scan_add_stack(reader, &script->frames, &node) &&
-            perf_samples_add(&script->samples, &script->sample, node, reader->error)) ||
-           reader_fail_at_line(reader);
+    const size_t depth = script->frames.count;
+    if (!reader_check_depth(reader, depth))
+        return reader_fail_at_line(reader);
+    uint32_t *stack = perf_pending_add(&script->pending, script->sample, depth);
+    for (size_t i = 0; i < depth; i++)
+        stack[i] = script->frames.items[depth - 1 - i];
+    return true;
 }
 
 static bool begin_sample(struct script *script, const struct perf_header *header) {
@@ -235,19 +239,22 @@ static bool take_other_line(struct script *script, struct span line,
     return true;
 }
 
+static inline bool take_frame(struct script *script, uint32_t known) {
+    if (script->state != IN_CALL_GRAPH && !begin_call_graph(script))
+        return false;
+    VECTOR_PUSH(script->frames, known >> 1);
+    script->has_inlined |= known & 1;
+    return script->frames.count <= LIMIT_STACK_DEPTH || end_sample(script);
+}
+
 /* `known` is what the table of frames had for the line, if it has been asked. */
 static bool take_known_line(struct script *script, struct span line, uint32_t known) {
     if (!line.length || !may_be_frame(script, line))
         known = KEY_TABLE_NEW;
     else if (known == KEY_TABLE_NEW)
         known = find_frame(script, line);
-    if (known != KEY_TABLE_NEW) {
-        if (script->state != IN_CALL_GRAPH && !begin_call_graph(script))
-            return false;
-        VECTOR_PUSH(script->frames, known >> 1);
-        script->has_inlined |= known & 1;
-        return script->frames.count <= LIMIT_STACK_DEPTH || end_sample(script);
-    }
+    if (known != KEY_TABLE_NEW)
+        return take_frame(script, known);
     if (span_trim(line).length) {
         const struct perf_header header = perf_header_parse(line);
         return take_other_line(script, line, &header);
@@ -319,49 +326,41 @@ static bool take_lines(struct script *script, struct span text) {
     return true;
 }
 
-/* With the empty line after them. */
+/* With the empty line after them. A known frame needs no second look at its line. */
 static bool take_frame_lines(struct script *script, const struct plain_sample *plain) {
+    const bool is_graph = script->state == AFTER_HEADER && !script->is_in_command_line;
     for (size_t i = 0; i <= plain->depth; i++) {
+        const uint32_t known = plain->frames[i];
         script->reader->input->line_number++;
-        if (!take_known_line(script, plain->lines[i], plain->frames[i]))
+        if (!(is_graph && known != KEY_TABLE_NEW && i < plain->depth &&
+                      (!i || script->state == IN_CALL_GRAPH)
+                  ? take_frame(script, known)
+                  : take_known_line(script, plain->lines[i], known)))
             return false;
     }
     return true;
 }
 
 /* Comes to the same as taking its lines one by one. */
-static bool take_plain_sample(struct script *script, const struct plain_sample *plain,
-                              struct path_plan *plan) {
-    struct reader *reader = script->reader;
+static bool take_plain_sample(struct script *script, const struct plain_sample *plain) {
     if (!take_lines(script, plain->before))
         return false;
-    reader->input->line_number++;
-    if (!(may_be_frame(script, plain->first_line)
-              ? take_line(script, plain->first_line)
-              : take_other_line(script, plain->first_line, &plain->header)))
-        return false;
-    if (!plain->is_planned || script->state != AFTER_HEADER || script->is_in_command_line) {
-        if (plain->is_planned)
-            path_plan_skip(plan);
-        return take_frame_lines(script, plain);
-    }
-    reader->input->line_number += plain->depth + 1;
-    script->has_call_graphs = true;
-    script->state = AFTER_BLANK_LINE;
-    return perf_samples_add(&script->samples, &script->sample,
-                            builder_follow_stack(reader->builder, plan), reader->error) ||
-           reader_fail_at_line(reader);
+    script->reader->input->line_number++;
+    return (may_be_frame(script, plain->first_line)
+                ? take_line(script, plain->first_line)
+                : take_other_line(script, plain->first_line, &plain->header)) &&
+           take_frame_lines(script, plain);
 }
 
 static void parse_piece(const void *context, void *piece, struct span text) {
     const struct script *script = context;
-    perf_piece_parse(piece, text, script->reader->builder, &script->frames_by_line);
+    perf_piece_parse(piece, text, &script->frames_by_line);
 }
 
 static bool take_piece(void *script, void *parsed) {
     struct perf_piece *piece = parsed;
     for (size_t i = 0; i < piece->samples.count; i++)
-        if (!take_plain_sample(script, &piece->samples.items[i], &piece->plan))
+        if (!take_plain_sample(script, &piece->samples.items[i]))
             return false;
     return take_lines(script, piece->after);
 }
@@ -377,9 +376,11 @@ static bool read_lines(struct script *script) {
         line = span_from(line, scan_leading_spaces(span_head(line, margin)));
         ok = (input->lacks_line_end ? take_unended_line(script, line) : take_line(script, line)) &&
              (margin || line_pieces_take_buffered(&pieces, input));
+        /* A sample that still waits may have an earlier fault. */
+        ok = perf_pending_flush(&script->pending) && ok;
     }
     line_pieces_release(&pieces);
-    return ok && end_last_sample(script);
+    return ok && end_last_sample(script) && perf_pending_flush(&script->pending);
 }
 
 static bool conclude(const struct script *script) {
@@ -402,7 +403,9 @@ static bool conclude(const struct script *script) {
 
 static bool read_perf_script(struct reader *reader) {
     struct script script = {.reader = reader, .samples = {.builder = reader->builder}};
+    script.pending = (struct perf_pending){.reader = reader, .samples = &script.samples};
     const bool ok = read_lines(&script) && conclude(&script);
+    perf_pending_release(&script.pending);
     perf_samples_release(&script.samples);
     key_table_release(&script.frames_by_line);
     VECTOR_RELEASE(script.frames);

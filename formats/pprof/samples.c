@@ -56,9 +56,6 @@ bool pprof_flush_samples(struct pprof_message *message) {
         return true;
     while (message->pieces.count < piece_count)
         VECTOR_PUSH(message->pieces, allocate_zeroed(1, sizeof(struct pprof_piece)));
-    const struct pprof_sample last = VECTOR_LAST(message->waiting);
-    pprof_stacks_expect(&message->stacks, count,
-                        last.offset + last.bytes.length - message->waiting.items[0].offset);
     pool_for_each(piece_count, decode_piece, message);
     input_fill_ahead(message->reader->input);
     const size_t value_count = builder_profile(message->builder)->types.count;

@@ -108,12 +108,10 @@ static uint32_t follow(struct pprof_stacks *stacks, struct path_plan *plan, uint
     return path_table_follow(&stacks->table, &reversed_varints, stacks, plan);
 }
 
-void pprof_stacks_expect(struct pprof_stacks *stacks, size_t count, size_t bytes) {
+/* As if they had never been held. */
+static void file_held(struct pprof_stacks *stacks) {
     enum { PATHS_AT_ONCE = 256 };
     const size_t held = stacks->held.count;
-    if (!stacks->is_holding ||
-        (held + count <= MOST_HELD_STACKS && stacks->held_bytes.length + bytes <= MOST_HELD_BYTES))
-        return;
     uint32_t *nodes = allocate(held, sizeof *nodes);
     struct path_plan plan = {0};
     list_held(stacks);
@@ -136,9 +134,16 @@ void pprof_stacks_plan(const struct pprof_stacks *stacks, const struct span *pat
 uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan, uint64_t offset) {
     const struct span path = plan->paths[plan->routes_followed];
     stacks->longest_path = MAX(stacks->longest_path, path.length);
-    if (!stacks->is_holding)
+    if (plan->routes.count)
         return follow(stacks, plan, offset);
     plan->routes_followed++;
+    if (stacks->is_holding && (stacks->held.count == MOST_HELD_STACKS ||
+                               stacks->held_bytes.length + path.length > MOST_HELD_BYTES))
+        file_held(stacks);
+    if (!stacks->is_holding) {
+        pprof_stacks_plan(stacks, &path, 1, &stacks->table.plan);
+        return follow(stacks, &stacks->table.plan, offset);
+    }
     buffer_add(&stacks->held_bytes, path);
     VECTOR_PUSH(stacks->held, (struct held_stack){offset, stacks->held_bytes.length});
     return (uint32_t)stacks->held.count - 1;

@@ -36,9 +36,7 @@ struct pprof_stacks {
 void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
                         uint64_t expected_bytes);
 
-/* Call it before each round of so many paths, in at most so many bytes. */
-void pprof_stacks_expect(struct pprof_stacks *stacks, size_t count, size_t bytes);
-/* It changes nothing but the plan. */
+/* It changes nothing but the plan, which has no routes while stacks are held. */
 void pprof_stacks_plan(const struct pprof_stacks *stacks, const struct span *paths, size_t count,
                        struct path_plan *plan);
 /* The node of the plan's next path, which is that of the sample at `offset`. */

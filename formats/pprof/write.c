@@ -326,7 +326,7 @@ static bool write_pprof(const struct write_request *request) {
     /* A level shows one snapshot, but the other types need all that are in the range. An
      * overview holds none of them. */
     const struct analysis *every_snapshot =
-        analysis_new_over_time(&shown->run_set, &shown->query, shown->functions, request->error);
+        analysis_new_over_time(&shown->run_set, &shown->query, shown->names, request->error);
     if (!every_snapshot)
         return false;
     write_analysis(every_snapshot, request->out);

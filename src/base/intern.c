@@ -78,6 +78,15 @@ uint32_t intern_find(const struct intern_table *table, const void *bytes, size_t
     return probe(table, (struct span){bytes, length}, hash)->id_plus_one - 1;
 }
 
+struct intern_table intern_fork(const struct intern_table *table) {
+    struct intern_table fork = {
+        .slots = memory_copy(table->slots, table->slot_count, sizeof *table->slots),
+        .slot_count = table->slot_count,
+        .used_slots = table->used_slots};
+    VECTOR_COPY(fork.entries, table->entries);
+    return fork;
+}
+
 void intern_release(struct intern_table *table) {
     for (size_t i = 0; i < table->blocks.count; i++)
         free(table->blocks.items[i]);

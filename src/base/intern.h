@@ -21,6 +21,9 @@ uint32_t intern(struct intern_table *table, const void *bytes, size_t length);
 uint32_t intern_append(struct intern_table *table, const void *bytes, size_t length);
 /* The id, or INTERN_NONE. */
 uint32_t intern_find(const struct intern_table *table, const void *bytes, size_t length);
+/* A table that starts with the same entries. It borrows their bytes, so it must not outlive them.
+ */
+struct intern_table intern_fork(const struct intern_table *table);
 void intern_release(struct intern_table *table);
 
 static inline uint32_t intern_count(const struct intern_table *table) {

@@ -98,6 +98,11 @@ void *reallocate(void *memory, size_t count, size_t size) {
     return prepare(realloc(memory, bytes), held_bytes, bytes);
 }
 
+void *memory_copy(const void *memory, size_t count, size_t size) {
+    void *copy = allocate(count, size);
+    return count ? memcpy(copy, memory, count * size) : copy;
+}
+
 char *string_copy(const char *text) {
     const size_t size = strlen(text) + 1;
     return memcpy(allocate(size, 1), text, size);

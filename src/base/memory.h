@@ -17,6 +17,7 @@ __attribute__((returns_nonnull)) void *allocate_zeroed(size_t count, size_t size
  * that is read first faults twice, and the second time interrupts every other thread. */
 __attribute__((returns_nonnull)) void *allocate_table(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *memory, size_t count, size_t size);
+__attribute__((returns_nonnull)) void *memory_copy(const void *memory, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *string_copy(const char *text);
 __attribute__((returns_nonnull, format(printf, 1, 2))) char *string_format(const char *format, ...);
 

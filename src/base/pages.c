@@ -21,7 +21,7 @@ enum {
     KEPT_FREE_BYTES = 128 << 20,
 };
 
-static atomic_bool are_dear;
+static atomic_bool are_dear, favours_reuse;
 /* Each thread has a heap of its own. Its next huge page is tried once blocks have reached this. */
 static _Thread_local uintptr_t heap_mark;
 
@@ -32,6 +32,8 @@ void pages_start(void) {
 }
 
 void pages_favour_reuse(void) {
+    if (atomic_exchange(&favours_reuse, true))
+        return;
     mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
 }
@@ -42,41 +44,51 @@ static int64_t thread_time_ns(void) {
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-static bool is_dear_to_touch(char *page) {
-    const int64_t start_ns = thread_time_ns();
-    madvise(page, PAGE_BYTES, MADV_POPULATE_WRITE);
-    return thread_time_ns() - start_ns > DEAR_NS;
+static char *next_huge_page(char *address) {
+    return address + -(uintptr_t)address % HUGE_PAGE_BYTES;
 }
 
-/* A small profile never comes as far as the first huge page. */
-static bool follow_heap(char *end) {
+/* Takes the huge pages that start in a range, until one proves dear. */
+static void try_huge_pages(char *from, const char *end) {
+    for (char *page = next_huge_page(from); page < end && !are_dear; page += HUGE_PAGE_BYTES) {
+        const int64_t start_ns = thread_time_ns();
+        madvise(page, PAGE_BYTES, MADV_POPULATE_WRITE);
+        if (thread_time_ns() - start_ns > DEAR_NS)
+            are_dear = true;
+    }
+}
+
+/* False unless the block is past the mark. A small profile never comes as far as the first. */
+static bool follow_heap(char *block, size_t bytes) {
+    char *end = block + bytes;
     if (!heap_mark)
         heap_mark = (uintptr_t)end + HUGE_PAGE_BYTES / 2;
-    if ((uintptr_t)end - heap_mark > LARGEST_REUSED_BYTES || are_dear)
+    if ((uintptr_t)end - heap_mark > LARGEST_REUSED_BYTES)
         return false;
-    char *next = end + -(uintptr_t)end % HUGE_PAGE_BYTES;
+    char *next = next_huge_page(end);
     heap_mark = (uintptr_t)next;
-    madvise(next, HEAP_STEP_BYTES, MADV_HUGEPAGE);
-    if (is_dear_to_touch(next)) {
-        are_dear = true;
-        madvise(next, HEAP_STEP_BYTES, MADV_NOHUGEPAGE);
-    }
+    if (!are_dear)
+        madvise(next, HEAP_STEP_BYTES, MADV_HUGEPAGE);
+    try_huge_pages(block, next + 1);
+    if (are_dear)
+        madvise(next_huge_page(block), bytes + HEAP_STEP_BYTES, MADV_NOHUGEPAGE);
     return true;
 }
 
 void pages_offer_huge(void *block, size_t held_bytes, size_t bytes) {
-    if (follow_heap((char *)block + bytes) || bytes < HUGE_PAGE_BYTES)
+    if (follow_heap(block, bytes) || bytes < HUGE_PAGE_BYTES)
         return;
-    if (bytes > LARGEST_REUSED_BYTES)
-        malloc_trim(0); /* what is free there cannot serve for this, and would add to the peak */
+    /* What is free in the heap cannot serve for this, and would add to the peak. */
+    if (bytes > LARGEST_REUSED_BYTES && !favours_reuse)
+        malloc_trim(0);
     char *start = (char *)block - (uintptr_t)block % PAGE_BYTES;
     const size_t length = malloc_usable_size(block) + (uintptr_t)block % PAGE_BYTES;
-    if (!are_dear) {
+    if (!are_dear)
         madvise(start, length, MADV_HUGEPAGE);
-        const size_t first_new = held_bytes + -((uintptr_t)block + held_bytes) % HUGE_PAGE_BYTES;
-        if (first_new + HUGE_PAGE_BYTES <= bytes && is_dear_to_touch((char *)block + first_new))
-            are_dear = true;
-    }
+    /* A block that grows may never use all its room, so only its first new page is tried. */
+    const size_t tried =
+        held_bytes && held_bytes + HUGE_PAGE_BYTES < bytes ? held_bytes + HUGE_PAGE_BYTES : bytes;
+    try_huge_pages((char *)block + held_bytes, (char *)block + tried);
     if (are_dear)
         madvise(start, length, MADV_NOHUGEPAGE);
 }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <string.h>
 
 #define VECTOR(type)                                                                               \
     struct {                                                                                       \
@@ -23,6 +24,19 @@
      (void)((vector).items[(vector).count++] = (__VA_ARGS__)))
 
 #define VECTOR_LAST(vector) ((vector).items[(vector).count - 1])
+
+/* Into one that holds nothing. */
+#define VECTOR_COPY(to, from)                                                                      \
+    ((to).items = memory_copy((from).items, (from).count, sizeof(__typeof__(*(from).items))),      \
+     (void)((to).count = (to).capacity = (from).count))
+
+/* Appends the items of another, and releases that. */
+#define VECTOR_TAKE_OVER(to, from)                                                                 \
+    (VECTOR_RESERVE(to, (to).count + (from).count),                                                \
+     (from).count ? (void)memcpy((to).items + (to).count, (from).items,                            \
+                                 (from).count * sizeof(__typeof__(*(from).items)))                 \
+                  : (void)0,                                                                       \
+     (to).count += (from).count, VECTOR_RELEASE(from))
 
 #define VECTOR_SORT(vector, compare)                                                               \
     ((vector).count > 1                                                                            \

@@ -229,39 +229,3 @@ struct preorder_tree preorder_tree_adopt(struct node *old, size_t count,
     free(widening.lasts);
     return tree;
 }
-
-struct descent {
-    void (*visit)(void *context, uint32_t first, uint32_t end);
-    void *context;
-    id_vector bounds; /* nodes that have been visited, in order; then the tree's end */
-};
-
-static void visit_gap(void *context, size_t gap) {
-    const struct descent *descent = context;
-    const uint32_t *bounds = &descent->bounds.items[gap];
-    if (bounds[0] + 1 < bounds[1])
-        descent->visit(descent->context, bounds[0] + 1, bounds[1]);
-}
-
-/* First come the nodes at which parts begin, with their ancestors. Any other node has its parent
- * among those, or else in the same gap between them. */
-void preorder_tree_descend(const struct preorder_tree *tree,
-                           void (*visit)(void *context, uint32_t first, uint32_t end),
-                           void *context) {
-    struct descent descent = {visit, context, {0}};
-    id_vector ancestors = {0};
-    VECTOR_PUSH(descent.bounds, 0);
-    for (uint32_t start = PART_NODES; start < tree->count; start += PART_NODES) {
-        for (uint32_t node = start; node > start - PART_NODES; node = tree->nodes[node].parent)
-            VECTOR_PUSH(ancestors, node);
-        while (ancestors.count) {
-            const uint32_t node = ancestors.items[--ancestors.count];
-            visit(context, node, node + 1);
-            VECTOR_PUSH(descent.bounds, node);
-        }
-    }
-    VECTOR_PUSH(descent.bounds, tree->count);
-    pool_for_each(descent.bounds.count - 1, visit_gap, &descent);
-    VECTOR_RELEASE(descent.bounds);
-    VECTOR_RELEASE(ancestors);
-}

@@ -46,9 +46,3 @@ struct preorder_tree preorder_tree_build(struct node *old, size_t count,
 struct preorder_tree preorder_tree_adopt(struct node *old, size_t count,
                                          const struct frame_expansion *expansion, uint32_t *ids,
                                          size_t id_count);
-
-/* Calls `visit` with ranges of nodes, on several threads, until all but the root have been in one.
- * A node's parent is earlier in its range, or in a range whose visit has ended. */
-void preorder_tree_descend(const struct preorder_tree *tree,
-                           void (*visit)(void *context, uint32_t first, uint32_t end),
-                           void *context);

@@ -5,7 +5,7 @@
 
 #include "model/preorder_tree.h"
 
-enum { LEAST_SLICE_NODES = 1 << 12 };
+enum { LEAST_SLICE_NODES = 1 << 14 };
 
 /* Its slots number the ancestors of its first node, root first, and then its own nodes. */
 struct tree_slice {
@@ -33,6 +33,11 @@ void tree_pass_run(const struct preorder_tree *tree, struct tree_pass pass);
 static inline size_t tree_most_slices(const struct preorder_tree *tree) {
     return tree->count / LEAST_SLICE_NODES + 1;
 }
+
+/* The nodes, in order, whose frames match and that are below no other such. Where `states` is not
+ * NULL, a node that has one of the `passed_over` bits there does not count. */
+id_vector tree_find_outermost(const struct preorder_tree *tree, const bool *frame_matches,
+                              const uint8_t *states, uint8_t passed_over);
 
 /* Room for an item in each slot and for one more, which lasts for the visit. */
 void *tree_slice_scratch(struct tree_slice *slice, size_t item_size);

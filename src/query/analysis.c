@@ -3,7 +3,6 @@
 #include "base/pool.h"
 #include "query/alignment.h"
 #include "query/filter/label_filter.h"
-#include "query/own_code.h"
 #include "query/run_filtering.h"
 
 static bool check_key(const struct intern_table *keys, struct span key, struct error *error) {
@@ -50,28 +49,26 @@ static bool check_query_keys(const struct run_set *run_set, const struct query *
     return ok;
 }
 
-static const struct functions *find_functions(const struct analysis *analysis,
-                                              const struct functions *earlier) {
-    const size_t count = analysis->run_set.runs.count;
-    struct named_run *runs = allocate(count, sizeof *runs);
-    for (size_t i = 0; i < count; i++)
-        runs[i] = (struct named_run){analysis->run_set.runs.items[i].indexed,
-                                     analysis->run_set.runs.items[i].side};
-    const enum naming naming = analysis->query.raw_names     ? NAMING_RAW
-                               : analysis->query.exact_names ? NAMING_EXACT
-                                                             : NAMING_USUAL;
-    const struct functions *functions = functions_new(runs, count, naming, earlier);
-    free(runs);
-    return functions;
+static bool adds_rows(const struct analysis *analysis) {
+    return analysis->query.group_by || analysis->is_comparison;
+}
+
+static bool name_rows(struct analysis *analysis, const struct row_names *earlier,
+                      struct error *error) {
+    const struct row_names *names = analysis->names =
+        row_names_new(&analysis->run_set, &analysis->query, earlier, error);
+    if (!names)
+        return false;
+    analysis->functions = names->functions;
+    analysis->rows = adds_rows(analysis) ? rows_fork(&names->rows) : names->rows;
+    return true;
 }
 
 static bool filter_runs(struct analysis *analysis, const struct measure *measures,
                         bool every_reading, struct error *error) {
-    uint8_t *origins = origins_new(analysis->functions, analysis->query.own, error);
-    const struct run_filtering filtering = {
-        &analysis->query,  analysis->functions, origins, &analysis->rows,
-        &analysis->groups, every_reading,       error};
-    bool ok = origins != NULL;
+    const struct run_filtering filtering = {&analysis->query,  analysis->names, &analysis->rows,
+                                            &analysis->groups, every_reading,   error};
+    bool ok = true;
     for (size_t i = 0; ok && i < analysis->run_set.runs.count; i++) {
         const struct run *run = &analysis->run_set.runs.items[i];
         VECTOR_PUSH(analysis->filtered_runs, (struct filtered_run){0});
@@ -84,7 +81,6 @@ static bool filter_runs(struct analysis *analysis, const struct measure *measure
             analysis->kept[run->side] += filtered->sizes[filtered->count];
         }
     }
-    free(origins);
     return ok;
 }
 
@@ -102,19 +98,18 @@ static void take_series_in_full(struct analysis *analysis, bool every_reading) {
 }
 
 static struct analysis *analyse(const struct run_set *run_set, const struct query *query,
-                                const struct functions *earlier, bool every_reading,
+                                const struct row_names *earlier, bool every_reading,
                                 struct error *error) {
     struct analysis *analysis = allocate_zeroed(1, sizeof *analysis);
     analysis->run_set = run_set_copy(run_set);
     analysis->query = query_copy(query);
     analysis->is_comparison = run_set_is_comparison(run_set);
     take_series_in_full(analysis, every_reading);
-    analysis->functions = find_functions(analysis, earlier);
-    rows_init(&analysis->rows);
     intern(&analysis->groups, "", 0);
     struct measure *measures = allocate_zeroed(run_set->runs.count, sizeof *measures);
     const bool ok = measures_choose(run_set, query->type, measures, &analysis->type, error) &&
                     check_query_keys(run_set, query, error) &&
+                    name_rows(analysis, earlier, error) &&
                     filter_runs(analysis, measures, every_reading, error);
     free(measures);
     if (ok && analysis->is_comparison && !query->exact_names) {
@@ -138,13 +133,13 @@ const struct analysis *analysis_new(const struct run_set *run_set, const struct 
 
 const struct analysis *analysis_new_reusing(const struct run_set *run_set,
                                             const struct query *query,
-                                            const struct functions *earlier, struct error *error) {
+                                            const struct row_names *earlier, struct error *error) {
     return analyse(run_set, query, earlier, false, error);
 }
 
 const struct analysis *analysis_new_over_time(const struct run_set *run_set,
                                               const struct query *query,
-                                              const struct functions *earlier,
+                                              const struct row_names *earlier,
                                               struct error *error) {
     return analyse(run_set, query, earlier, true, error);
 }
@@ -158,8 +153,9 @@ void analysis_free(const struct analysis *made) {
     VECTOR_RELEASE(analysis->filtered_runs);
     VECTOR_RELEASE(analysis->aliases);
     intern_release(&analysis->groups);
-    rows_release(&analysis->rows);
-    functions_release(analysis->functions);
+    if (adds_rows(analysis))
+        rows_release(&analysis->rows);
+    row_names_release(analysis->names);
     query_release(&analysis->query);
     run_set_release(&analysis->run_set);
     free(analysis);

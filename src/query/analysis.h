@@ -8,6 +8,7 @@
 #include "query/aliases.h"
 #include "query/measures.h"
 #include "query/recorded_calls.h"
+#include "query/row_names.h"
 
 #define ALL_GROUPS UINT32_MAX
 
@@ -16,8 +17,9 @@ struct analysis {
     struct query query;
     bool is_comparison;
     struct common_type type;
-    const struct functions *functions;
-    struct rows rows;
+    const struct row_names *names;
+    const struct functions *functions; /* of those */
+    struct rows rows;                  /* likewise, and those that groups and comparing add */
     struct intern_table groups; /* each an array of rows; without grouping, only the empty one */
     filtered_run_vector filtered_runs; /* one per run */
     alias_vector aliases;
@@ -32,11 +34,11 @@ const struct analysis *analysis_new(const struct run_set *run_set, const struct 
 /* The same, but faster if `earlier` is of the same runs. It may be NULL. */
 const struct analysis *analysis_new_reusing(const struct run_set *run_set,
                                             const struct query *query,
-                                            const struct functions *earlier, struct error *error);
+                                            const struct row_names *earlier, struct error *error);
 /* The same again, but a gauge keeps all its readings. Its totals mean nothing. */
 const struct analysis *analysis_new_over_time(const struct run_set *run_set,
                                               const struct query *query,
-                                              const struct functions *earlier, struct error *error);
+                                              const struct row_names *earlier, struct error *error);
 void analysis_free(const struct analysis *analysis);
 
 static inline struct decimal analysis_decimal(const struct analysis *analysis, int64_t value) {

@@ -4,8 +4,8 @@
 
 enum { LEAST_PART_ENTRIES = 1 << 16, COUNTS_IN_A_LINE = 16 };
 
-/* A counting sort, in which each part of the entries has places of its own. Class 0 is rejected,
- * and the others are the segments that there may be. */
+/* A counting sort, in which each part of the entries has places of its own. Its classes are the
+ * segments that there may be. */
 struct arranging {
     struct entry_tests tests;
     const uint32_t *labels;
@@ -16,38 +16,55 @@ struct arranging {
     uint32_t *places; /* by part, then class */
 };
 
-static inline uint32_t class_of(const struct arranging *arranging, struct keyed_id entry) {
+static inline bool does_pass(const struct arranging *arranging, struct keyed_id entry) {
     const struct entry_tests *tests = &arranging->tests;
-    uint32_t passes = !tests->states || !(tests->states[entry.key] & NODE_REJECTED);
+    bool passes = !tests->states || !(tests->states[entry.key] & NODE_REJECTED);
     passes &= !tests->set_passes || tests->set_passes[arranging->labels[entry.id]];
     passes &= !tests->in_time || tests->in_time[entry.id];
+    return passes;
+}
+
+static inline uint32_t class_of(const struct arranging *arranging, struct keyed_id entry) {
+    const struct entry_tests *tests = &arranging->tests;
     const uint32_t group = tests->groups ? tests->groups[arranging->labels[entry.id]] : 0;
-    return (1 + 2 * group + bit_set_has(tests->cut_samples, entry.id)) & -passes;
+    return 2 * group + bit_set_has(tests->cut_samples, entry.id);
 }
 
-static void count_part(void *context, size_t part) {
-    const struct arranging arranging = *(const struct arranging *)context;
-    uint32_t *counts = arranging.places + part * arranging.stride;
-    const size_t end = arranging.count * (part + 1) / arranging.parts;
-    for (size_t i = arranging.count * part / arranging.parts; i < end; i++)
-        counts[class_of(&arranging, arranging.from[i])]++;
-}
-
-/* Rejected entries all go to one spare place, which saves a branch. */
-static void move_part(void *context, size_t part) {
-    const struct arranging arranging = *(const struct arranging *)context;
+/* The class at hand is counted in a register for as long as it lasts, which is mostly long. */
+static inline void pass_part(const struct arranging *shared, size_t part, bool moves) {
+    const struct arranging arranging = *shared;
     uint32_t *places = arranging.places + part * arranging.stride;
     const size_t end = arranging.count * (part + 1) / arranging.parts;
-    for (size_t i = arranging.count * part / arranging.parts; i < end; i++) {
-        const uint32_t class = class_of(&arranging, arranging.from[i]);
-        arranging.to[places[class]] = arranging.from[i];
-        places[class] += class != 0;
+    const size_t first = arranging.count * part / arranging.parts;
+    uint32_t class = 0;
+    uint32_t place = places[class];
+    struct keyed_id spare;
+    for (size_t i = first; i < end; i++) {
+        const struct keyed_id entry = arranging.from[i];
+        const uint32_t next = class_of(&arranging, entry);
+        if (next != class) {
+            places[class] = place;
+            place = places[class = next];
+        }
+        const bool passes = does_pass(&arranging, entry);
+        if (moves)
+            *(passes ? &arranging.to[place] : &spare) = entry;
+        place += passes;
     }
+    places[class] = place;
+}
+
+__attribute__((flatten)) static void count_part(void *arranging, size_t part) {
+    pass_part(arranging, part, false);
+}
+
+__attribute__((flatten)) static void move_part(void *arranging, size_t part) {
+    pass_part(arranging, part, true);
 }
 
 static void place_segments(const struct arranging *arranging, struct filtered_run *filtered) {
     uint32_t place = 0;
-    for (uint32_t class = 1; class < arranging->classes; class ++) {
+    for (uint32_t class = 0; class < arranging->classes; class ++) {
         const uint32_t first = place;
         for (size_t part = 0; part < arranging->parts; part++) {
             uint32_t *count = &arranging->places[part * arranging->stride + class];
@@ -55,12 +72,9 @@ static void place_segments(const struct arranging *arranging, struct filtered_ru
             *count = place - *count;
         }
         if (place > first)
-            VECTOR_PUSH(filtered->segments,
-                        (struct segment){first, place, (class - 1) / 2, (class - 1) % 2});
+            VECTOR_PUSH(filtered->segments, (struct segment){first, place, class / 2, class % 2});
     }
     filtered->count = place;
-    for (size_t part = 0; part < arranging->parts; part++)
-        arranging->places[part * arranging->stride] = place + (uint32_t)part * COUNTS_IN_A_LINE;
 }
 
 void entries_arrange(struct filtered_run *filtered, struct entry_tests tests) {
@@ -71,7 +85,7 @@ void entries_arrange(struct filtered_run *filtered, struct entry_tests tests) {
             VECTOR_PUSH(filtered->segments, (struct segment){.end = filtered->count});
         return;
     }
-    const size_t classes = 1 + 2 * (size_t)MAX(tests.group_count, 1);
+    const size_t classes = 2 * (size_t)MAX(tests.group_count, 1);
     const size_t worth = filtered->count / MAX(LEAST_PART_ENTRIES, classes);
     struct arranging arranging = {tests,
                                   filtered->profile->samples.labels,
@@ -83,8 +97,7 @@ void entries_arrange(struct filtered_run *filtered, struct entry_tests tests) {
     arranging.places = allocate_zeroed(arranging.parts * arranging.stride, sizeof(uint32_t));
     pool_for_each(arranging.parts, count_part, &arranging);
     place_segments(&arranging, filtered);
-    arranging.to =
-        allocate(filtered->count + arranging.parts * COUNTS_IN_A_LINE, sizeof *arranging.to);
+    arranging.to = allocate(filtered->count, sizeof *arranging.to);
     pool_for_each(arranging.parts, move_part, &arranging);
     filtered_run_replace_entries(filtered, arranging.to);
     free(arranging.places);

@@ -15,10 +15,9 @@ void filtered_run_replace_entries(struct filtered_run *filtered, const struct ke
 }
 
 struct keyed_id *filtered_run_own_entries(struct filtered_run *filtered) {
-    const size_t size = sizeof *filtered->entries;
     if (filtered->entries == filtered->run->indexed->samples)
         filtered->entries =
-            memcpy(allocate(filtered->count, size), filtered->entries, filtered->count * size);
+            memory_copy(filtered->entries, filtered->count, sizeof *filtered->entries);
     return (struct keyed_id *)filtered->entries;
 }
 
@@ -29,7 +28,6 @@ void filtered_run_release(struct filtered_run *filtered) {
     free(filtered->recorded_totals);
     free(filtered->repeats);
     free(filtered->frame_rows);
-    free(filtered->frame_is_inlined);
     free(filtered->states);
     filtered_run_replace_entries(filtered, NULL);
     free(filtered->sums);
@@ -57,25 +55,42 @@ size_t filtered_run_first_segment(const struct filtered_run *filtered, uint32_t 
     return first;
 }
 
-struct marking {
-    const struct filtered_run *filtered;
-    const uint32_t *wanted;
-    bool *is_below;
-};
-
-static void mark_below(void *context, uint32_t first, uint32_t end) {
-    const struct marking marking = *(const struct marking *)context;
-    const struct filtered_run filtered = *marking.filtered;
-    for (uint32_t node = first; node < end; node++)
-        marking.is_below[node] = (marking.wanted[filtered_run_row(&filtered, node)] != 0) |
-                                 marking.is_below[filtered.tree.nodes[node].parent];
+id_vector filtered_run_find_outermost(const struct filtered_run *filtered, const uint32_t *wanted) {
+    const size_t count = filtered_run_frame_count(filtered);
+    bool *matches = allocate(count, sizeof *matches);
+    for (size_t frame = 0; frame < count; frame++)
+        matches[frame] = wanted[filtered->frame_rows[frame]] != 0;
+    const id_vector found =
+        tree_find_outermost(&filtered->tree, matches, filtered->states, NODE_HIDDEN);
+    free(matches);
+    return found;
 }
 
 bool *filtered_run_find_below(const struct filtered_run *filtered, const uint32_t *wanted) {
     if (filtered->count < filtered->tree.count / NODES_PER_ENTRY_TO_MARK)
         return NULL;
-    struct marking marking = {filtered, wanted, allocate(filtered->tree.count, sizeof(bool))};
-    marking.is_below[0] = wanted[0];
-    preorder_tree_descend(&filtered->tree, mark_below, &marking);
-    return marking.is_below;
+    bool *is_below = allocate_table(filtered->tree.count, sizeof *is_below);
+    id_vector found = filtered_run_find_outermost(filtered, wanted);
+    for (size_t i = 0; i < found.count; i++)
+        memset(is_below + found.items[i], true,
+               filtered->tree.nodes[found.items[i]].end - found.items[i]);
+    VECTOR_RELEASE(found);
+    return is_below;
+}
+
+void filtered_run_sum_slice(const struct filtered_run *filtered, const struct segment *segments,
+                            size_t segment_count, const struct tree_slice *slice,
+                            const int64_t *entry_sums, int64_t *before) {
+    const struct keyed_id *entries = filtered->entries;
+    const uint32_t first = slice->first;
+    const uint32_t length = slice->end - first;
+    memset(before, 0, (length + 1) * sizeof *before);
+    for (size_t i = 0; i < segment_count; i++) {
+        const struct segment part = filtered_run_slice(filtered, segments[i], slice);
+        for (uint32_t entry = part.first; entry < part.end; entry++)
+            before[entries[entry].key - first + 1] += entry_sums[entry + 1] - entry_sums[entry];
+    }
+    int64_t sum = 0;
+    for (uint32_t i = 1; i <= length; i++)
+        before[i] = sum += before[i];
 }

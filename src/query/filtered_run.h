@@ -44,7 +44,7 @@ struct filtered_run {
     struct preorder_tree tree; /* the indexed profile's, unless the query reshaped it */
     uint32_t *repeats;         /* by node of a folded tree: the most times that it stands for */
     uint32_t *frame_rows;
-    bool *frame_is_inlined;
+    const bool *frame_is_inlined;
     uint8_t *states; /* enum node_state by node, or NULL */
 
     const struct keyed_id *entries; /* key: node, id: sample; may be the indexed profile's */
@@ -119,6 +119,12 @@ static inline struct segment filtered_run_slice(const struct filtered_run *filte
     return segment;
 }
 
+/* Gives `before` the sums of the slice's first 0, 1, 2... nodes, over some segments. `entry_sums`
+ * are the run's sums or its sizes. */
+void filtered_run_sum_slice(const struct filtered_run *filtered, const struct segment *segments,
+                            size_t segment_count, const struct tree_slice *slice,
+                            const int64_t *entry_sums, int64_t *before);
+
 /* A pass with tallies by row, that looks for so many segments in each slice. */
 static inline struct tree_pass filtered_run_pass(const struct filtered_run *filtered,
                                                  size_t segment_count, size_t row_count) {
@@ -130,6 +136,8 @@ static inline struct tree_pass filtered_run_pass(const struct filtered_run *filt
 /* The sum of absolute values at and below each node, for the caller to free. */
 int64_t *filtered_run_node_weights(const struct filtered_run *filtered);
 
+/* The nodes, in order, whose rows are not 0 in `wanted` and that are below no other such. */
+id_vector filtered_run_find_outermost(const struct filtered_run *filtered, const uint32_t *wanted);
 /* By node: whether its stack has a row that is not 0 in `wanted`. NULL, which stands for all, where
  * the entries are too few for that to pay. */
 bool *filtered_run_find_below(const struct filtered_run *filtered, const uint32_t *wanted);

@@ -38,6 +38,13 @@ void rows_init(struct rows *rows) {
         rows_add(rows, span_of(names[i]), (struct row){.role = i == ROW_ALL ? ROW_ROOT : ROW_MARK});
 }
 
+struct rows rows_fork(const struct rows *rows) {
+    struct rows fork = {.keys = intern_fork(&rows->keys)};
+    VECTOR_COPY(fork.all, rows->all);
+    VECTOR_COPY(fork.recorded_names, rows->recorded_names);
+    return fork;
+}
+
 void rows_release(struct rows *rows) {
     intern_release(&rows->keys);
     intern_release(&rows->texts);

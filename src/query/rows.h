@@ -45,6 +45,8 @@ struct rows {
 };
 
 void rows_init(struct rows *rows);
+/* Rows that start as those, and can be added to. They must not outlive them. */
+struct rows rows_fork(const struct rows *rows);
 void rows_release(struct rows *rows);
 
 /* The row of that name, which is described like `model` if it is new. Only the name is copied. */

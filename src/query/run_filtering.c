@@ -3,7 +3,6 @@
 #include "base/pool.h"
 #include "query/entries.h"
 #include "query/filter/label_filter.h"
-#include "query/frame_rows.h"
 #include "query/own_code.h"
 #include "query/recursion.h"
 
@@ -172,7 +171,7 @@ static void make_entries(struct filtered_run *filtered, const struct run_filteri
     if (new_end)
         move_entries(filtered, new_end);
     if (query->own_only)
-        own_code_keep(filtered, filtered->frames, filtering->origins);
+        own_code_keep(filtered, filtered->frames, filtering->names->origins);
     if (query->fold_recursion)
         recursion_fold(filtered, rows_count(filtering->rows));
     uint32_t *groups = query->group_by ? group_label_sets(filtered->profile, filtering) : NULL;
@@ -184,21 +183,11 @@ static void make_entries(struct filtered_run *filtered, const struct run_filteri
     free(groups);
 }
 
-static void name_frames(struct filtered_run *filtered, const struct run_filtering *filtering) {
-    const struct query *query = filtering->query;
-    const uint32_t frame_count = intern_count(&filtered->profile->frames);
-    filtered->frame_rows =
-        frame_rows_new(filtering->rows, filtered->frames, filtering->origins, query);
-    filtered->frame_is_inlined = allocate_zeroed(filtered_run_frame_count(filtered), sizeof(bool));
-    for (uint32_t i = 0; !query->no_inlines && i < frame_count; i++)
-        filtered->frame_is_inlined[i] = profile_frame(filtered->profile, i)->inlined;
-}
-
 bool run_filtering_apply(struct filtered_run *filtered, const struct run *run, size_t index,
                          struct measure measure, const struct run_filtering *filtering) {
     const struct profile *profile = run->indexed->profile;
     const struct query *query = filtering->query;
-    const struct named_frames frames = {filtering->functions, index,
+    const struct named_frames frames = {filtering->names->functions, index,
                                         query->granularity == BY_PACKAGE};
     *filtered = (struct filtered_run){.run = run,
                                       .profile = profile,
@@ -214,7 +203,10 @@ bool run_filtering_apply(struct filtered_run *filtered, const struct run *run, s
     struct selection selection = {0};
     ok = ok && select_samples(filtered, filtering, &selection) && task_check(filtering->error);
     if (ok) {
-        name_frames(filtered, filtering);
+        const struct run_names *names = &filtering->names->runs[index];
+        filtered->frame_rows =
+            memory_copy(names->rows, filtered_run_frame_count(filtered), sizeof *names->rows);
+        filtered->frame_is_inlined = names->is_inlined;
         make_entries(filtered, filtering, selection, stacks.new_end);
     }
     free(selection.set_passes);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "query/filtered_run.h"
+#include "query/row_names.h"
 
 /* What the filtered runs of one analysis share. */
 struct run_filtering {
     const struct query *query;
-    const struct functions *functions;
-    const uint8_t *origins; /* by function */
+    const struct row_names *names;
     struct rows *rows;
     struct intern_table *groups; /* each an array of rows, one for each key */
     bool every_reading;          /* keep all readings of a gauge, to chart them */

@@ -77,7 +77,7 @@ bool save_analysis(const struct analysis *analysis, const struct save_request *r
     struct query query = analysis->query;
     query.keeps_recorded_names = true;
     const struct analysis *as_recorded =
-        analysis_new_reusing(&analysis->run_set, &query, analysis->functions, error);
+        analysis_new_reusing(&analysis->run_set, &query, analysis->names, error);
     const bool ok = as_recorded && write_whole(as_recorded, writer, request, error);
     analysis_free(as_recorded);
     return ok;

@@ -1,4 +1,5 @@
 /* The pool's places, waits and cancellation. Tasks meet through pipes, so nothing here is timed. */
+#include "base/paths/order.h"
 #include "base/relay.h"
 #include "base/sort.h"
 #include "tests/support/harness.h"
@@ -141,8 +142,40 @@ TEST(a_sort_in_parts_is_stable_and_loses_nothing) {
             assert_true(i == 0 || items[i - 1].key < items[i].key ||
                         (items[i - 1].key == items[i].key && items[i - 1].id < items[i].id));
         }
+        uint32_t *keys = allocate(COUNT, sizeof *keys);
+        for (uint32_t id = 0; id < COUNT; id++)
+            keys[id] = id * SPREAD % KEYS;
+        assert_memory_equal(keep(sort_indexes(keys, COUNT)), items, COUNT * sizeof *items);
+        free(keys);
     }
     free(items);
+}
+
+TEST(paths_are_put_in_order_and_know_what_they_share) {
+    enum { COUNT = 30000, LONGEST = 23 };
+    char *bytes = keep(allocate(COUNT, LONGEST));
+    struct span *paths = keep(allocate(COUNT, sizeof *paths));
+    uint64_t seed = 5;
+    for (size_t i = 0; i < (size_t)COUNT * LONGEST; i++)
+        bytes[i] = (char)(random_next(&seed) % 4 ? 0x81 : 1 + random_next(&seed) % 2);
+    for (size_t i = 0; i < COUNT; i++)
+        paths[i] = (struct span){bytes + i * LONGEST, random_next(&seed) % (LONGEST + 1)};
+    pool_set_threads(3);
+    const struct keyed_id *order = keep(paths_order(paths, COUNT));
+    bool *is_listed = keep(allocate_zeroed(COUNT, sizeof *is_listed));
+    is_listed[order->id] = true;
+    for (size_t i = 1; i < COUNT; i++) {
+        const struct span before = paths[order[i - 1].id];
+        const struct span path = paths[order[i].id];
+        size_t shared = 0;
+        while (shared < before.length && shared < path.length &&
+               before.data[shared] == path.data[shared])
+            shared++;
+        assert_true(span_compare(before, path) <= 0 && !is_listed[order[i].id]);
+        assert_int_equal(MIN(order[i].key, path.length), shared);
+        assert_int_equal(paths_shared_length(before, path), shared);
+        is_listed[order[i].id] = true;
+    }
 }
 
 /* Each step depends on all before it. */
@@ -176,6 +209,7 @@ int main(void) {
         cmocka_unit_test(cancelling_ends_the_waits_of_a_task_and_of_those_that_it_started),
         cmocka_unit_test(a_sort_in_parts_is_stable_and_loses_nothing),
         cmocka_unit_test(a_relay_does_its_steps_in_order_on_any_number_of_threads),
+        cmocka_unit_test(paths_are_put_in_order_and_know_what_they_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,6 @@
 
 #include "base/pages.h"
 #include "base/pool.h"
-#include "query/results/health.h"
 
 /* Smaller flaws are left to the Info view. */
 #define LEAST_SHARE_OF_CONCERN 0.001
@@ -23,27 +22,25 @@ static bool add_comparison(struct answer *answer, const struct source_folders *f
 }
 
 void answer_memory_release(struct answer_memory *memory) {
-    functions_release(memory->functions);
+    row_names_release(memory->names);
     short_names_release(memory->short_names);
-    string_vector_release(&memory->flaws);
-    VECTOR_RELEASE(memory->types);
+    endings_release(&memory->endings);
+    health_memory_release(&memory->health);
 }
 
-/* Flaws depend on the profiles and their sample types, and not on the filters. */
+static void keep_what_holds(struct answer_memory *memory, const struct row_names *names) {
+    if (memory->names != names)
+        endings_release(&memory->endings);
+    if (memory->names && memory->names->functions != names->functions)
+        health_memory_release(&memory->health);
+    row_names_release(memory->names);
+    memory->names = row_names_retain(names);
+}
+
 static void add_flaws(struct answer *answer, struct answer_memory *memory) {
-    const filtered_run_vector *runs = &answer->analysis->filtered_runs;
-    bool is_known = memory->functions == answer->analysis->functions;
-    for (size_t i = 0; i < runs->count; i++) {
-        uint32_t *type = id_vector_slot(&memory->types, i);
-        is_known &= *type == runs->items[i].measure.type;
-        *type = runs->items[i].measure.type;
-    }
-    if (!is_known) {
-        string_vector_release(&memory->flaws);
-        memory->flaws = health_concerns(answer->analysis, LEAST_SHARE_OF_CONCERN);
-    }
-    for (size_t i = 0; i < memory->flaws.count; i++)
-        VECTOR_PUSH(answer->concerns, string_copy(memory->flaws.items[i]));
+    string_vector flaws =
+        health_concerns_again(answer->analysis, LEAST_SHARE_OF_CONCERN, &memory->health);
+    VECTOR_TAKE_OVER(answer->concerns, flaws);
 }
 
 static void add_short_names(struct answer *answer, struct answer_memory *memory) {
@@ -62,7 +59,7 @@ static void add_part(void *context, size_t index) {
     const struct parts *parts = context;
     struct answer *answer = parts->answer;
     if (index) {
-        answer->hot_spots = hot_spots_find(answer->analysis);
+        answer->hot_spots = hot_spots_find(answer->analysis, &parts->memory->endings);
         return;
     }
     add_short_names(answer, parts->memory);
@@ -77,7 +74,7 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
                                 struct error *error) {
     struct run_set run_set = question_run_set(question, loaded);
     const struct analysis *analysis =
-        analysis_new_reusing(&run_set, &question->query, memory->functions, error);
+        analysis_new_reusing(&run_set, &question->query, memory->names, error);
     run_set_release(&run_set);
     struct answer *answer = allocate(1, sizeof *answer);
     *answer = (struct answer){.question = question_copy(question), .analysis = analysis};
@@ -87,9 +84,8 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
     }
     if (!analysis_is_of_glimpse(analysis))
         pages_favour_reuse();
+    keep_what_holds(memory, analysis->names);
     pool_for_each(2, add_part, &(struct parts){answer, memory});
-    functions_release(memory->functions);
-    memory->functions = functions_retain(analysis->functions);
     return answer;
 }
 

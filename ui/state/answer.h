@@ -3,6 +3,7 @@
 #pragma once
 
 #include "query/compare/verdict.h"
+#include "query/results/health.h"
 #include "query/results/hot_spots.h"
 #include "query/results/type_totals.h"
 #include "ui/state/question.h"
@@ -24,10 +25,10 @@ struct answer {
 
 /* What one answer leaves for the next, which is mostly about the same functions. Start zeroed. */
 struct answer_memory {
-    const struct functions *functions;
+    const struct row_names *names;
     const struct short_names *short_names;
-    string_vector flaws;
-    id_vector types; /* by run: those that the flaws are of */
+    struct endings endings;
+    health_memory health;
 };
 
 void answer_memory_release(struct answer_memory *memory);

@@ -50,11 +50,6 @@ struct path_plan {
 void path_plan_make(struct path_plan *plan, const struct key_table *prefixes,
                     const struct path_syntax *syntax, const void *context, const struct span *paths,
                     size_t count);
-/* Leaves the next path out. Not for a syntax in which paths may come in order. */
-static inline void path_plan_skip(struct path_plan *plan) {
-    plan->steps_followed += plan->routes.items[plan->routes_followed++].step_count;
-}
-
 void path_plan_release(struct path_plan *plan);
 
 /* Replaces only the plan's prefixes, with those that end with these steps. */

@@ -18,7 +18,7 @@ static inline struct journey next_journey(const struct path_syntax *syntax, void
     const struct journey journey = {syntax, context, &plan->paths[plan->routes_followed],
                                     &plan->routes.items[plan->routes_followed],
                                     plan->steps.items + plan->steps_followed};
-    path_plan_skip(plan);
+    plan->steps_followed += plan->routes.items[plan->routes_followed++].step_count;
     return journey;
 }
 

@@ -173,7 +173,7 @@ static const struct analysis *unfold(const struct analysis *analysis) {
     struct error cancelled;
     query.fold_recursion = false;
     return analysis->query.fold_recursion
-               ? analysis_new_reusing(&analysis->run_set, &query, analysis->functions, &cancelled)
+               ? analysis_new_reusing(&analysis->run_set, &query, analysis->names, &cancelled)
                : NULL;
 }
 

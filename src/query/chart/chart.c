@@ -260,7 +260,7 @@ static const struct analysis *analyse_from_start(const struct analysis *analysis
     struct query query = query_copy(&analysis->query);
     string_replace(&query.since, NULL);
     const struct analysis *wider =
-        analysis_new_reusing(&analysis->run_set, &query, analysis->functions, error);
+        analysis_new_reusing(&analysis->run_set, &query, analysis->names, error);
     query_release(&query);
     return wider;
 }

@@ -1,5 +1,8 @@
 #include "query/filter/stack_filter.h"
 
+#include "base/pool.h"
+#include "model/tree_slices.h"
+
 /* A bit of the state that each pass uses for what it learnt on the way down. */
 enum { NODE_MARKED = 1 << 2 };
 
@@ -13,33 +16,51 @@ struct filtering {
 
 static void add_state(const struct filtering *filtering, uint32_t first, uint32_t end,
                       uint8_t state) {
+    const uint64_t eight = state * UINT64_C(0x0101010101010101);
     uint8_t *states = filtering->states;
-    for (uint32_t node = first; node < end; node++)
+    uint32_t node = state ? first : end;
+    for (uint64_t word = 0; end - node >= sizeof word; node += sizeof word) {
+        memcpy(&word, states + node, sizeof word);
+        word |= eight;
+        memcpy(states + node, &word, sizeof word);
+    }
+    for (; node < end; node++)
         states[node] |= state;
 }
 
 /* Gives `inside` to the subtrees of the outermost visible matches, and `outside` to all else. */
 static void divide_at_matches(const struct filtering *filtering, const bool *matches,
                               uint8_t inside, uint8_t outside) {
+    enum { FETCH_AHEAD = 16 };
     const struct node *nodes = filtering->nodes;
+    id_vector found = tree_find_outermost(&(struct preorder_tree){nodes, filtering->count}, matches,
+                                          filtering->states, NODE_HIDDEN);
     uint32_t outside_from = 0;
-    for (uint32_t node = 1; node < filtering->count;) {
-        if (!matches[nodes[node].frame] || filtering->states[node] & NODE_HIDDEN) {
-            node++;
-            continue;
-        }
+    for (size_t i = 0; i < found.count; i++) {
+        const uint32_t node = found.items[i];
+        __builtin_prefetch(&nodes[found.items[MIN(i + FETCH_AHEAD, found.count - 1)]]);
         add_state(filtering, outside_from, node, outside);
         add_state(filtering, node, nodes[node].end, inside);
-        outside_from = node = nodes[node].end;
+        outside_from = nodes[node].end;
     }
     add_state(filtering, outside_from, filtering->count, outside);
+    VECTOR_RELEASE(found);
 }
 
-static void hide_frames(const struct filtering *filtering, const bool *matches, bool hide_if) {
-    const struct node *nodes = filtering->nodes;
-    uint8_t *states = filtering->states;
-    for (uint32_t node = 1, count = filtering->count; node < count; node++)
-        states[node] |= matches[nodes[node].frame] == hide_if ? NODE_HIDDEN : 0;
+struct hiding {
+    const struct node *nodes;
+    uint8_t *states;
+    const bool *matches;
+    bool hide_if;
+};
+
+static void hide_frames(void *context, size_t first, size_t end) {
+    const struct hiding hiding = *(const struct hiding *)context;
+    for (size_t node = MAX(first, 1); node < end; node++) {
+        tree_foresee(hiding.nodes, node);
+        hiding.states[node] |=
+            hiding.matches[hiding.nodes[node].frame] == hiding.hide_if ? NODE_HIDDEN : 0;
+    }
 }
 
 /* Rejects the stacks that have no visible frame. */
@@ -139,7 +160,9 @@ static bool apply_filter(struct filtering *filtering, const struct filter *filte
         prune(filtering, matches);
         break;
     default:
-        hide_frames(filtering, matches, filter->kind == FILTER_HIDE);
+        pool_for_ranges(filtering->count, hide_frames,
+                        &(struct hiding){filtering->nodes, filtering->states, matches,
+                                         filter->kind == FILTER_HIDE});
         break;
     }
     if (filter->kind != FILTER_PRUNE_FROM)
@@ -157,7 +180,7 @@ bool stack_filter_apply(const struct preorder_tree *tree, struct named_frames fr
         is_needed |= filters->items[i].kind < FILTER_WHERE;
     if (!is_needed)
         return true;
-    struct filtering filtering = {tree->nodes, tree->count, frames, allocate_zeroed(tree->count, 1),
+    struct filtering filtering = {tree->nodes, tree->count, frames, allocate_table(tree->count, 1),
                                   NULL};
     if (named_frames_profile(frames)->meta.drop_frames)
         apply_drop_frames(&filtering);

@@ -1,6 +1,7 @@
 #include "query/filter/time_range.h"
 
 #include "base/key_table.h"
+#include "base/pool.h"
 #include "base/timestamp.h"
 #include "base/units.h"
 #include "model/type_kind.h"
@@ -104,6 +105,22 @@ static void keep_last_readings(const struct profile *profile, uint32_t type, boo
     key_table_release(&latest);
 }
 
+struct selecting {
+    struct time_range range, gap;
+    const int64_t *times_ns;
+    bool *selected;
+};
+
+static void select_range(void *context, size_t first, size_t end) {
+    const struct selecting by = *(const struct selecting *)context;
+    for (size_t i = first; i < end; i++) {
+        const int64_t time_ns = by.times_ns[i];
+        const bool is_in_range = time_range_holds(by.range, time_ns);
+        const bool is_in_gap = time_range_holds(by.gap, time_ns);
+        by.selected[i] = is_in_range && !is_in_gap;
+    }
+}
+
 bool *time_range_select(struct time_range range, const struct profile *profile, uint32_t type,
                         bool every_reading) {
     return time_range_select_around(range, NO_GAP, profile, type, every_reading);
@@ -126,9 +143,8 @@ bool *time_range_select_around(struct time_range range, struct time_range gap,
             range.until_ns = last->time_ns + 1;
     }
     bool *selected = allocate(samples->count, sizeof *selected);
-    for (size_t i = 0; i < samples->count; i++)
-        selected[i] = time_range_holds(range, samples->time_ns[i]) &&
-                      !time_range_holds(gap, samples->time_ns[i]);
+    pool_for_ranges(samples->count, select_range,
+                    &(struct selecting){range, gap, samples->time_ns, selected});
     if (is_gauge && !profile->snapshots.count)
         keep_last_readings(profile, type, selected);
     return selected;

@@ -41,7 +41,23 @@ struct calltree {
     bool is_inverted; /* leaves first, then their callers */
     VECTOR(struct call) calls;
     VECTOR(struct call_member) members;
+    id_vector spare_ids; /* for opening a call; all 0 in between */
 };
+
+/* Counts a member into a call that is being made. */
+static inline void call_weigh(const struct calltree *tree, struct call *call,
+                              struct call_member member) {
+    const struct filtered_run *filtered = &tree->analysis->filtered_runs.items[member.filtered];
+    const bool is_frame = member.node && member.node != NO_NODE;
+    call->total[filtered->run->side] += filtered->sums[member.end] - filtered->sums[member.first];
+    call->size[filtered->run->side] += filtered->sizes[member.end] - filtered->sizes[member.first];
+    call->is_inlined =
+        (call->is_inlined | !call->member_count) &
+        (is_frame && filtered->frame_is_inlined[filtered->tree.nodes[member.node].frame]);
+    if (is_frame && filtered->repeats)
+        call->repeats = MAX(call->repeats, filtered->repeats[member.node]);
+    call->member_count++;
+}
 
 struct calltree *calltree_new(const struct analysis *analysis, bool is_inverted);
 /* The tree of one function, which is its root: all its callees, or if inverted its callers. Of

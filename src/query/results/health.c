@@ -2,7 +2,6 @@
 
 #include "base/units.h"
 #include "query/filter/stack_filter.h"
-#include "query/results/stack_flaws.h"
 
 #include <assert.h>
 
@@ -92,7 +91,14 @@ static int64_t weigh_capped(const struct indexed_profile *indexed, const int64_t
     return weight;
 }
 
-struct health health_new(const struct filtered_run *filtered) {
+static flawed_samples find_flawed(const struct filtered_run *filtered) {
+    uint8_t *dropped = find_dropped(filtered);
+    const flawed_samples flawed = stack_flaws_find(filtered->run->indexed, dropped);
+    free(dropped);
+    return flawed;
+}
+
+static struct health weigh_flaws(const struct filtered_run *filtered, flawed_samples flawed) {
     const struct indexed_profile *indexed = filtered->run->indexed;
     const struct profile *profile = filtered->profile;
     const int64_t *values = profile_values(profile, filtered->measure.type);
@@ -103,8 +109,6 @@ struct health health_new(const struct filtered_run *filtered) {
     struct health *health = &tally.health;
     for (size_t i = 0; i < profile->samples.count && !indexed->samples[i].key; i++)
         health->empty += magnitude(values[indexed->samples[i].id]);
-    uint8_t *dropped = find_dropped(filtered);
-    flawed_samples flawed = stack_flaws_find(indexed, dropped);
     for (size_t i = 0; i < flawed.count; i++) {
         const struct flawed_sample stack = flawed.items[i];
         const int64_t weight = magnitude(values[stack.sample.id]);
@@ -120,9 +124,14 @@ struct health health_new(const struct filtered_run *filtered) {
     VECTOR_SORT(health->missing, compare_missing);
     VECTOR_RELEASE(tally.binary_plus_one);
     intern_release(&tally.paths);
-    free(dropped);
-    VECTOR_RELEASE(flawed);
     return tally.health;
+}
+
+struct health health_new(const struct filtered_run *filtered) {
+    flawed_samples flawed = find_flawed(filtered);
+    const struct health health = weigh_flaws(filtered, flawed);
+    VECTOR_RELEASE(flawed);
+    return health;
 }
 
 void health_release(struct health *health) {
@@ -192,10 +201,10 @@ static void describe_nameless_callers(const struct profile *profile, const struc
     }
 }
 
-static void add_flaws(const struct filtered_run *filtered, double least_share, const char *prefix,
-                      string_vector *concerns) {
+static void add_flaws(const struct filtered_run *filtered, flawed_samples flawed,
+                      double least_share, const char *prefix, string_vector *concerns) {
     const struct profile *profile = filtered->profile;
-    struct health health = health_new(filtered);
+    struct health health = weigh_flaws(filtered, flawed);
     const double least = least_share * (double)health.total;
     const char *cure = cure_for_cuts(profile, health.depth_cap);
     if ((double)health.cut > least && health.depth_cap)
@@ -222,18 +231,17 @@ static void add_flaws(const struct filtered_run *filtered, double least_share, c
     health_release(&health);
 }
 
-static void add_concerns(const struct filtered_run *filtered, double least_share,
-                         const char *prefix, string_vector *concerns) {
-    const struct profile *profile = filtered->profile;
+static void add_warnings(const struct profile *profile, const char *prefix,
+                         string_vector *concerns) {
     for (size_t i = 0; i < profile->notes.count; i++)
         if (profile->notes.items[i].kind == NOTE_WARNING)
             VECTOR_PUSH(
                 *concerns,
                 string_format("%s%s", prefix, profile_text(profile, profile->notes.items[i].text)));
-    add_flaws(filtered, least_share, prefix, concerns);
 }
 
-string_vector health_concerns(const struct analysis *analysis, double least_share) {
+string_vector health_concerns_again(const struct analysis *analysis, double least_share,
+                                    health_memory *memory) {
     const struct filtered_run *filtered_runs = analysis->filtered_runs.items;
     const bool has_one_profile = analysis->filtered_runs.count == 1 ||
                                  (analysis->filtered_runs.count == 2 &&
@@ -242,8 +250,25 @@ string_vector health_concerns(const struct analysis *analysis, double least_shar
     for (size_t i = 0; i < (has_one_profile ? 1 : analysis->filtered_runs.count); i++) {
         char *prefix = string_format(
             "%s: ", profile_text(filtered_runs[i].profile, filtered_runs[i].profile->meta.name));
-        add_concerns(&filtered_runs[i], least_share, has_one_profile ? "" : prefix, &concerns);
+        if (i == memory->count)
+            VECTOR_PUSH(*memory, find_flawed(&filtered_runs[i]));
+        add_warnings(filtered_runs[i].profile, has_one_profile ? "" : prefix, &concerns);
+        add_flaws(&filtered_runs[i], memory->items[i], least_share, has_one_profile ? "" : prefix,
+                  &concerns);
         free(prefix);
     }
+    return concerns;
+}
+
+void health_memory_release(health_memory *memory) {
+    for (size_t i = 0; i < memory->count; i++)
+        VECTOR_RELEASE(memory->items[i]);
+    VECTOR_RELEASE(*memory);
+}
+
+string_vector health_concerns(const struct analysis *analysis, double least_share) {
+    health_memory memory = {0};
+    const string_vector concerns = health_concerns_again(analysis, least_share, &memory);
+    health_memory_release(&memory);
     return concerns;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/analysis.h"
+#include "query/results/stack_flaws.h"
 
 /* A binary with frames that have no name. */
 struct missing_binary {
@@ -34,3 +35,10 @@ bool health_is_shallow(const struct health *health);
 /* One sentence for each thing worth knowing about the analysis' runs, their warnings included.
  * A share below `least_share` of the weight is not worth a sentence. */
 string_vector health_concerns(const struct analysis *analysis, double least_share);
+
+/* The flawed samples of each run, which no query changes. Start zeroed. */
+typedef VECTOR(flawed_samples) health_memory;
+/* The same, but faster if the memory has served for the same runs. It may serve for no others. */
+string_vector health_concerns_again(const struct analysis *analysis, double least_share,
+                                    health_memory *memory);
+void health_memory_release(health_memory *memory);

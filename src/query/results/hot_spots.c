@@ -1,6 +1,10 @@
 #include "query/results/hot_spots.h"
 
-#include "query/results/charges.h"
+/* What one function spent in one callee. */
+struct spending {
+    uint32_t row, callee;
+    int64_t size;
+};
 
 struct tally {
     struct hot_spot spot;
@@ -13,7 +17,7 @@ struct finder {
     uint8_t *origins;         /* by row; ORIGIN_COUNT for what is no function */
     uint32_t *tally_plus_one; /* by row */
     VECTOR(struct tally) tallies;
-    exit_vector exits;
+    VECTOR(struct spending) exits;
 };
 
 static struct tally *tally_of(struct finder *finder, uint32_t row) {
@@ -24,35 +28,68 @@ static struct tally *tally_of(struct finder *finder, uint32_t row) {
     return &finder->tallies.items[finder->tally_plus_one[row] - 1];
 }
 
-static void add_to_tally(struct tally *tally, struct charge charge, uint32_t run, enum side side) {
-    tally->spot.total[side] += charge.total;
+static void add_to_tally(struct finder *finder, uint32_t row, struct charge charge, uint32_t run,
+                         enum origin running) {
+    struct tally *tally = tally_of(finder, row);
+    tally->spot.total[finder->analysis->filtered_runs.items[run].run->side] += charge.total;
     tally->spot.size += charge.size;
-    if (charge.heaviest > tally->heaviest) {
+    tally->spot.by_origin[running] += charge.size;
+    if (charge.heaviest > tally->heaviest ||
+        (charge.heaviest == tally->heaviest && run == tally->spot.filtered &&
+         charge.entry < tally->spot.entry)) {
         tally->heaviest = charge.heaviest;
         tally->spot.filtered = run;
-        tally->spot.segment = charge.segment;
         tally->spot.entry = charge.entry;
     }
 }
 
-static void add_run(struct finder *finder, uint32_t run) {
-    const struct filtered_run *filtered = &finder->analysis->filtered_runs.items[run];
+static void add_run(struct finder *finder, uint32_t run, const struct endings *endings) {
     const uint32_t count = rows_count(&finder->analysis->rows);
-    struct row_charges *rows = charges_new(filtered, finder->origins, count, &finder->exits);
+    struct charge *charges =
+        endings_charge(endings, &finder->analysis->filtered_runs.items[run], count);
     for (uint32_t row = 0; row < count; row++) {
-        const struct row_charges *charges = &rows[row];
-        if (!(charges->self.size | charges->outside.size) || finder->origins[row] == ORIGIN_COUNT)
+        if (!charges[row].size || finder->origins[row] == ORIGIN_COUNT)
             continue;
-        struct tally *tally = tally_of(finder, row);
-        add_to_tally(tally, charges->outside, run, filtered->run->side);
-        add_to_tally(tally, charges->self, run, filtered->run->side);
-        for (size_t origin = 0; origin < ORIGIN_COUNT; origin++)
-            tally->spot.by_origin[origin] += charges->outside_by_origin[origin];
-        tally->spot.by_origin[finder->origins[row]] += charges->self.size;
-        finder->spots.self_sizes[row] += charges->self.size;
-        finder->spots.by_origin[finder->origins[row]] += charges->self.size;
+        add_to_tally(finder, row, charges[row], run, finder->origins[row]);
+        finder->spots.self_sizes[row] += charges[row].size;
+        finder->spots.by_origin[finder->origins[row]] += charges[row].size;
     }
-    free(rows);
+    for (size_t i = 1; i < endings->exits.count; i++) {
+        const struct exit exit = endings->exits.items[i];
+        const struct charge charge = charges[count + i];
+        if (!charge.size)
+            continue;
+        add_to_tally(finder, exit.own, charge, run, exit.origin);
+        VECTOR_PUSH(finder->exits, (struct spending){exit.own, exit.callee, charge.size});
+    }
+    free(charges);
+}
+
+/* Folding recursion leaves the ends of stacks as they were. */
+static bool ends_stacks_as_recorded(const struct analysis *analysis) {
+    for (size_t i = 0; i < analysis->query.filters.count; i++)
+        if (analysis->query.filters.items[i].kind > FILTER_IGNORE &&
+            analysis->query.filters.items[i].kind < FILTER_WHERE)
+            return false;
+    return analysis->filtered_runs.count == 1;
+}
+
+static void add_runs(struct finder *finder, struct endings *kept) {
+    const struct analysis *analysis = finder->analysis;
+    const bool is_usual = ends_stacks_as_recorded(analysis);
+    if (is_usual && kept->of_sample) {
+        add_run(finder, 0, kept);
+        return;
+    }
+    for (uint32_t run = 0; run < analysis->filtered_runs.count; run++) {
+        const struct filtered_run *filtered = &analysis->filtered_runs.items[run];
+        struct endings endings = endings_find(filtered, finder->origins);
+        add_run(finder, run, &endings);
+        if (is_usual && filtered->count == filtered->profile->samples.count)
+            *kept = endings;
+        else
+            endings_release(&endings);
+    }
 }
 
 static int compare_tallies(const void *left, const void *right, void *rows) {
@@ -91,7 +128,7 @@ static void find_callees(struct finder *finder) {
     for (uint32_t i = 0; i < spots->own_count; i++)
         spot_plus_one[spots->all.items[i].row] = i + 1;
     for (size_t i = 0; i < finder->exits.count; i++) {
-        const struct exit exit = finder->exits.items[i];
+        const struct spending exit = finder->exits.items[i];
         if (!spot_plus_one[exit.row])
             continue;
         struct hot_spot *spot = &spots->all.items[spot_plus_one[exit.row] - 1];
@@ -100,7 +137,8 @@ static void find_callees(struct finder *finder) {
         while (pair >= sizes.count)
             VECTOR_PUSH(sizes, 0);
         sizes.items[pair] += exit.size;
-        if (sizes.items[pair] > MAX(spot->callee_size, spots->self_sizes[exit.row])) {
+        const bool wins_tie = sizes.items[pair] == spot->callee_size && exit.callee < spot->callee;
+        if (wins_tie || sizes.items[pair] > MAX(spot->callee_size, spots->self_sizes[exit.row])) {
             spot->callee = exit.callee;
             spot->callee_size = sizes.items[pair];
         }
@@ -110,7 +148,7 @@ static void find_callees(struct finder *finder) {
     free(spot_plus_one);
 }
 
-struct hot_spots hot_spots_find(const struct analysis *analysis) {
+struct hot_spots hot_spots_find(const struct analysis *analysis, struct endings *kept) {
     const uint32_t count = rows_count(&analysis->rows);
     struct finder finder = {.analysis = analysis,
                             .spots = {.self_sizes = allocate_zeroed(count, sizeof(int64_t))},
@@ -120,8 +158,7 @@ struct hot_spots hot_spots_find(const struct analysis *analysis) {
         const struct row *row = rows_get(&analysis->rows, id);
         finder.origins[id] = (uint8_t)(row->role == ROW_FRAME ? row->origin : ORIGIN_COUNT);
     }
-    for (uint32_t i = 0; i < analysis->filtered_runs.count; i++)
-        add_run(&finder, i);
+    add_runs(&finder, kept);
     keep_largest(&finder, true);
     finder.spots.own_count = finder.spots.all.count;
     keep_largest(&finder, false);
@@ -144,7 +181,9 @@ void hot_spots_release(struct hot_spots *spots) {
 /* The rows that lead from the tree's root through the spot's heaviest stack. */
 static id_vector path_of(const struct hot_spot *spot, const struct calltree *tree) {
     const struct filtered_run *filtered = &tree->analysis->filtered_runs.items[spot->filtered];
-    const struct segment *segment = &filtered->segments.items[spot->segment];
+    const struct segment *segment = filtered->segments.items;
+    while (segment->end <= spot->entry)
+        segment++;
     const struct group_rows group = analysis_group(tree->analysis, segment->group);
     id_vector path = {0};
     for (size_t i = 0; i < group.count; i++)

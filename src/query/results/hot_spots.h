@@ -4,6 +4,7 @@
 #pragma once
 
 #include "query/results/calltree.h"
+#include "query/results/endings.h"
 
 enum { MOST_HOT_SPOTS = 100 }; /* of the user's own, and as many of the others */
 
@@ -14,7 +15,7 @@ struct hot_spot {
     int64_t by_origin[ORIGIN_COUNT]; /* of the function that was running */
     uint32_t callee;                 /* that costs most; ROW_ALL if its own code costs more */
     int64_t callee_size;
-    uint32_t filtered, segment, entry; /* one of its heaviest stacks */
+    uint32_t filtered, entry; /* one of its heaviest stacks */
 };
 
 struct hot_spots {
@@ -26,7 +27,9 @@ struct hot_spots {
     int64_t largest_self;
 };
 
-struct hot_spots hot_spots_find(const struct analysis *analysis);
+/* `kept` holds what one search leaves for the next. Start it zeroed, and release it whenever the
+ * analysis' names are others. */
+struct hot_spots hot_spots_find(const struct analysis *analysis, struct endings *kept);
 void hot_spots_release(struct hot_spots *spots);
 
 /* A large call of the spot's function, found without a pass over the profile. The tree is of the

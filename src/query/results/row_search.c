@@ -1,10 +1,19 @@
 #include "query/results/row_search.h"
 
-enum mark {
-    MARK_MATCH = 1 << 0,
-    MARK_ABOVE = 1 << 1,  /* a match is here or nearer the root */
-    MARK_BELOW = 1 << 2,  /* a match with weight is here or nearer a leaf */
-    MARK_WEIGHT = 1 << 3, /* a kept sample is here or nearer a leaf */
+typedef VECTOR(struct keyed_id) node_list;
+
+struct findings {
+    bool *occurs; /* by row */
+    int64_t matched;
+};
+
+struct marking {
+    const struct filtered_run *filtered;
+    const bool *frame_matches;
+    const bool *segment_matches; /* by its group, so that all its entries count */
+    bool *is_held;
+    node_list *nodes;          /* by slice */
+    struct findings *findings; /* by worker */
 };
 
 static bool group_matches(const struct row_search *search, uint32_t group) {
@@ -15,34 +24,119 @@ static bool group_matches(const struct row_search *search, uint32_t group) {
     return false;
 }
 
-static uint8_t *mark_run(struct row_search *search, const struct filtered_run *filtered,
-                         bool *occurs) {
-    const struct node *nodes = filtered->tree.nodes;
-    uint8_t *marks = allocate(filtered->tree.count, 1);
-    marks[0] = 0;
-    for (uint32_t node = 1; node < filtered->tree.count; node++)
-        marks[node] = search->is_match[filtered_run_row(filtered, node)]
-                          ? MARK_MATCH | MARK_ABOVE
-                          : marks[nodes[node].parent] & MARK_ABOVE;
+static inline bool is_match(const struct marking *marking, const struct filtered_run *filtered,
+                            uint32_t node) {
+    return marking->frame_matches[filtered->tree.nodes[node].frame] &&
+           filtered_run_row(filtered, node);
+}
+
+static int64_t weigh_held(const struct marking *marking, const struct tree_slice *slice) {
+    const struct filtered_run *filtered = marking->filtered;
+    int64_t weight = 0;
     for (size_t i = 0; i < filtered->segments.count; i++) {
-        const struct segment *segment = &filtered->segments.items[i];
-        const bool all_match = group_matches(search, segment->group);
-        for (uint32_t entry = segment->first; entry < segment->end; entry++) {
-            uint8_t *mark = &marks[filtered->entries[entry].key];
-            *mark |= filtered_run_value(filtered, entry) ? MARK_WEIGHT : 0;
-            search->matched[filtered->run->side] +=
-                all_match || *mark & MARK_ABOVE ? magnitude(filtered_run_value(filtered, entry))
-                                                : 0;
+        const struct segment part =
+            filtered_run_slice(filtered, filtered->segments.items[i], slice);
+        for (uint32_t entry = part.first; !marking->segment_matches[i] && entry < part.end; entry++)
+            weight += (filtered->sizes[entry + 1] - filtered->sizes[entry]) &
+                      -(int64_t)marking->is_held[filtered->entries[entry].key];
+    }
+    return weight;
+}
+
+/* Marks what matches hold, and lists them all. Returns how many are ancestors of the slice. */
+static size_t list_matches(const struct marking *marking, const struct tree_slice *slice,
+                           node_list *list) {
+    const struct filtered_run filtered = *marking->filtered;
+    const struct node *nodes = filtered.tree.nodes;
+    uint32_t held_until = slice->first;
+    for (size_t i = 0; i < slice->ancestors.count; i++) {
+        const uint32_t node = slice->ancestors.items[i];
+        if (is_match(marking, &filtered, node)) {
+            VECTOR_PUSH(*list, (struct keyed_id){node, MIN(nodes[node].end, slice->end)});
+            held_until = MAX(held_until, VECTOR_LAST(*list).id);
         }
     }
-    for (uint32_t node = filtered->tree.count - 1; node > 0; node--) {
-        if (marks[node] & MARK_MATCH && marks[node] & MARK_WEIGHT) {
-            marks[node] |= MARK_BELOW;
-            occurs[filtered_run_row(filtered, node)] = true;
-        }
-        marks[nodes[node].parent] |= marks[node] & (MARK_BELOW | MARK_WEIGHT);
+    const size_t above = list->count;
+    VECTOR_RESERVE(*list, above + (slice->end - slice->first) + 1);
+    struct keyed_id *next = list->items + above;
+    bool *is_held = marking->is_held;
+    for (uint32_t node = slice->first, stop = slice->end; node < stop; node++) {
+        const bool matches = is_match(marking, &filtered, node);
+        tree_foresee(nodes, node);
+        *next = (struct keyed_id){node, MIN(nodes[node].end, stop)};
+        held_until = MAX(held_until, next->id & -(uint32_t)matches);
+        is_held[node] = node < held_until;
+        next += matches;
     }
-    return marks;
+    list->count = (size_t)(next - list->items);
+    return above;
+}
+
+static void mark_slice(void *context, struct tree_slice *slice) {
+    const struct marking marking = *(const struct marking *)context;
+    const struct filtered_run *filtered = marking.filtered;
+    struct findings *findings = &marking.findings[slice->worker];
+    node_list all = {0}; /* the ids are their ends */
+    const size_t above = list_matches(&marking, slice, &all);
+    int64_t *before = tree_slice_scratch(slice, sizeof *before);
+    if (all.count) {
+        filtered_run_sum_slice(filtered, filtered->segments.items, filtered->segments.count, slice,
+                               filtered->sizes, before);
+        findings->matched += weigh_held(&marking, slice);
+    }
+    node_list kept = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        const struct keyed_id match = all.items[i];
+        const bool has_weight =
+            before[match.id - slice->first] != before[MAX(match.key, slice->first) - slice->first];
+        findings->occurs[filtered_run_row(filtered, match.key)] |= has_weight;
+        if (i >= above && (has_weight || filtered->tree.nodes[match.key].end > slice->end))
+            VECTOR_PUSH(kept, match);
+    }
+    marking.nodes[slice->index] = kept;
+    VECTOR_RELEASE(all);
+}
+
+static struct run_matches mark_run(struct row_search *search, const struct filtered_run *filtered,
+                                   bool *occurs) {
+    const uint32_t row_count = rows_count(&search->analysis->rows);
+    int64_t *matched = &search->matched[filtered->run->side];
+    bool *frame_matches = allocate(filtered_run_frame_count(filtered), sizeof *frame_matches);
+    for (size_t i = 0; i < filtered_run_frame_count(filtered); i++)
+        frame_matches[i] = search->is_match[filtered->frame_rows[i]];
+    bool *segment_matches = allocate(filtered->segments.count, sizeof *segment_matches);
+    for (size_t i = 0; i < filtered->segments.count; i++) {
+        const struct segment segment = filtered->segments.items[i];
+        segment_matches[i] = group_matches(search, segment.group);
+        if (segment_matches[i])
+            *matched += filtered->sizes[segment.end] - filtered->sizes[segment.first];
+    }
+    struct tree_pass pass = filtered_run_pass(filtered, filtered->segments.count, 0);
+    struct marking marking = {filtered,
+                              frame_matches,
+                              segment_matches,
+                              allocate(filtered->tree.count, sizeof(bool)),
+                              allocate_zeroed(tree_most_slices(&filtered->tree), sizeof(node_list)),
+                              allocate(pass.workers, sizeof(struct findings))};
+    for (size_t i = 0; i < pass.workers; i++)
+        marking.findings[i] = (struct findings){.occurs = allocate_zeroed(row_count, sizeof(bool))};
+    pass.visit = mark_slice;
+    pass.context = &marking;
+    tree_pass_run(&filtered->tree, pass);
+    for (size_t i = 0; i < pass.workers; i++) {
+        *matched += marking.findings[i].matched;
+        for (uint32_t row = 0; row < row_count; row++)
+            occurs[row] |= marking.findings[i].occurs[row];
+        free(marking.findings[i].occurs);
+    }
+    node_list nodes = {0};
+    for (size_t i = 0; i < tree_most_slices(&filtered->tree); i++)
+        VECTOR_TAKE_OVER(nodes, marking.nodes[i]);
+    free(marking.findings);
+    free(marking.nodes);
+    free(segment_matches);
+    free(frame_matches);
+    return (struct run_matches){marking.is_held, nodes.items, (uint32_t)nodes.count};
 }
 
 static struct row_search *search_rows(const struct analysis *analysis, bool *is_match) {
@@ -51,9 +145,9 @@ static struct row_search *search_rows(const struct analysis *analysis, bool *is_
     is_match[ROW_ALL] = false;
     search->analysis = analysis;
     search->is_match = is_match;
-    search->marks = allocate(analysis->filtered_runs.count, sizeof *search->marks);
+    search->runs = allocate(analysis->filtered_runs.count, sizeof *search->runs);
     for (size_t i = 0; i < analysis->filtered_runs.count; i++)
-        search->marks[i] = mark_run(search, &analysis->filtered_runs.items[i], occurs);
+        search->runs[i] = mark_run(search, &analysis->filtered_runs.items[i], occurs);
     for (uint32_t row = 0; row < rows_count(&analysis->rows); row++)
         search->match_count +=
             occurs[row] || (is_match[row] && rows_get(&analysis->rows, row)->role == ROW_GROUP);
@@ -85,16 +179,25 @@ void row_search_free(const struct row_search *made) {
     struct row_search *search = (struct row_search *)made;
     if (!search)
         return;
-    for (size_t i = 0; i < search->analysis->filtered_runs.count; i++)
-        free(search->marks[i]);
-    free(search->marks);
+    for (size_t i = 0; i < search->analysis->filtered_runs.count; i++) {
+        free(search->runs[i].is_held);
+        free(search->runs[i].nodes);
+    }
+    free(search->runs);
     free(search->is_match);
-
     free(search);
 }
 
 bool row_search_holds(const struct row_search *search, size_t run, uint32_t node) {
-    return search->marks[run][node] & MARK_ABOVE;
+    return search->runs[run].is_held[node];
+}
+
+static bool has_match_below(const struct row_search *search, size_t run, uint32_t node) {
+    const struct run_matches *matches = &search->runs[run];
+    const uint32_t next = sorted_seek(matches->nodes, 0, matches->count, node);
+    return next < matches->count &&
+           matches->nodes[next].key <
+               search->analysis->filtered_runs.items[run].tree.nodes[node].end;
 }
 
 bool row_search_reaches(const struct row_search *search, const struct calltree *tree, uint32_t id) {
@@ -105,8 +208,8 @@ bool row_search_reaches(const struct row_search *search, const struct calltree *
         if (member->node == NO_NODE)
             continue;
         /* Headings stand above the root of the tree, and any of them may be the match. */
-        reaches = !member->node || search->marks[member->filtered][member->node] &
-                                       (tree->is_inverted ? MARK_ABOVE : MARK_BELOW);
+        reaches = !member->node || (tree->is_inverted ? row_search_holds : has_match_below)(
+                                       search, member->filtered, member->node);
     }
     return reaches;
 }

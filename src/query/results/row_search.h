@@ -4,12 +4,18 @@
 #include "base/regex.h"
 #include "query/results/calltree.h"
 
+struct run_matches {
+    bool *is_held;          /* by node: whether a match is there or nearer the root */
+    struct keyed_id *nodes; /* in order: those that match and may have weight, as keys */
+    uint32_t count;
+};
+
 struct row_search {
     const struct analysis *analysis;
     bool *is_match;     /* by row */
     size_t match_count; /* rows that occur in a stack */
     int64_t matched[SIDE_COUNT];
-    uint8_t **marks; /* by filtered run and node */
+    struct run_matches *runs;
 };
 
 /* A pattern that has no capitals and does not start with ^ ignores case. */

@@ -211,7 +211,7 @@ static inline void step_down(const void *context, void *items, uint32_t slot, ui
         stacks[slot] = extend(stacks[slot], frame, traits);
 }
 
-static void find_in_slice(void *context, struct tree_slice *slice) {
+static void find_flaws_in(void *context, struct tree_slice *slice) {
     const struct finder finder = *(const struct finder *)context;
     const struct keyed_id *samples = finder.indexed->samples;
     const uint32_t count = (uint32_t)finder.indexed->profile->samples.count;
@@ -242,13 +242,10 @@ flawed_samples stack_flaws_find(const struct indexed_profile *indexed, const uin
     struct finder finder = {indexed, indexed->tree.nodes, traits, dropped,
                             allocate_zeroed(slice_count, sizeof all)};
     tree_pass_run(&indexed->tree,
-                  (struct tree_pass){find_in_slice, &finder,
+                  (struct tree_pass){find_flaws_in, &finder,
                                      .workers = tree_pass_workers(&indexed->tree, 0)});
-    for (size_t i = 0; i < slice_count; i++) {
-        for (size_t j = 0; j < finder.found[i].count; j++)
-            VECTOR_PUSH(all, finder.found[i].items[j]);
-        VECTOR_RELEASE(finder.found[i]);
-    }
+    for (size_t i = 0; i < slice_count; i++)
+        VECTOR_TAKE_OVER(all, finder.found[i]);
     free(finder.found);
     free(traits);
     return all;

@@ -9,23 +9,6 @@ struct sweep {
     struct sweep_tally **tallies; /* by worker */
 };
 
-/* Gives `before` the running sums that the slice's 0, 1, 2... first nodes have. */
-static void sum_nodes(const struct sweep *sweep, const struct tree_slice *slice,
-                      const int64_t *entry_sums, int64_t *before) {
-    const struct keyed_id *entries = sweep->filtered->entries;
-    const uint32_t first = slice->first;
-    const uint32_t length = slice->end - first;
-    memset(before, 0, (length + 1) * sizeof *before);
-    for (size_t i = 0; i < sweep->segment_count; i++) {
-        const struct segment part = filtered_run_slice(sweep->filtered, sweep->segments[i], slice);
-        for (uint32_t entry = part.first; entry < part.end; entry++)
-            before[entries[entry].key - first + 1] += entry_sums[entry + 1] - entry_sums[entry];
-    }
-    int64_t sum = 0;
-    for (uint32_t i = 1; i <= length; i++)
-        before[i] = sum += before[i];
-}
-
 /* `first` and `end` are of the call's nodes in the slice. */
 static inline struct sweep_tally *add_call(const struct filtered_run *filtered,
                                            struct sweep_tally *tallies, uint32_t node,
@@ -88,11 +71,13 @@ static void sweep_slice(void *context, struct tree_slice *slice) {
     const size_t length = slice->end - slice->first;
     int64_t *sums = tree_slice_scratch(slice, 2 * sizeof(int64_t) + sizeof(uint32_t));
     int64_t *sizes = filtered->sizes == filtered->sums ? sums : sums + length + 1;
-    sum_nodes(sweep, slice, filtered->sizes, sizes);
+    filtered_run_sum_slice(filtered, sweep->segments, sweep->segment_count, slice, filtered->sizes,
+                           sizes);
     if (!sizes[length])
         return;
     if (sizes != sums)
-        sum_nodes(sweep, slice, filtered->sums, sums);
+        filtered_run_sum_slice(filtered, sweep->segments, sweep->segment_count, slice,
+                               filtered->sums, sums);
     /* Hidden nodes have row 0. */
     tallies[0] = (struct sweep_tally){0};
     add_calls(filtered, slice, sums, sizes, tallies);

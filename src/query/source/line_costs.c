@@ -270,7 +270,7 @@ static const struct analysis *unfold(const struct analysis *analysis) {
     struct query query = analysis->query;
     struct error cannot_happen; /* the query held once already */
     query.fold_recursion = false;
-    return analysis_new_reusing(&analysis->run_set, &query, analysis->functions, &cannot_happen);
+    return analysis_new_reusing(&analysis->run_set, &query, analysis->names, &cannot_happen);
 }
 
 void line_costs_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,

@@ -199,7 +199,7 @@ const struct analysis *timeline_analyse(const struct analysis *analysis, struct 
                     &scope);
     }
     const struct analysis *over_time =
-        analysis_new_over_time(&run_set, &timeless, analysis->functions, error);
+        analysis_new_over_time(&run_set, &timeless, analysis->names, error);
     run_set_release(&run_set);
     return over_time;
 }

@@ -354,9 +354,8 @@ TEST(the_made_up_times_of_off_cpu_are_no_duration) {
 }
 
 /* Enough to fill many batches and blocks. Each stack's period is a checksum of it. */
-TEST(random_stacks_from_several_cpus_keep_their_frames_and_order) {
+static void check_random_stacks(struct recording r, bool keeps_order) {
     enum { ROUNDS = 40, CPUS = 3, EACH = 200, DEEPEST = 9 };
-    struct recording r = {.events = {CLOCK}};
     uint64_t seed = 16;
     begin(&r);
     for (uint64_t i = 0; i < (uint64_t)ROUNDS * CPUS * EACH; i++) {
@@ -376,18 +375,90 @@ TEST(random_stacks_from_several_cpus_keep_their_frames_and_order) {
     const struct profile *profile = load(recording_as_file(&r, "a"));
     const struct node *nodes = profile->nodes.items;
     assert_int_equal(profile->samples.count, ROUNDS * CPUS * EACH);
+    bool *is_seen = keep(allocate_zeroed(profile->samples.count, sizeof *is_seen));
     for (size_t i = 0; i < profile->samples.count; i++) {
         uint64_t checksum = 1;
         for (uint32_t node = profile->samples.node[i]; node; node = nodes[node].parent)
             checksum = checksum * 3 + profile_frame(profile, nodes[node].frame)->address - 0x1000;
         assert_int_equal(profile_values(profile, 1)[i], checksum);
-        assert_int_equal(profile->samples.time_ns[i], 100 + i);
+        const size_t place = (size_t)profile->samples.time_ns[i] - 100;
+        assert_true(keeps_order ? place == i : place < profile->samples.count && !is_seen[place]);
+        is_seen[place] = true;
     }
     struct intern_table distinct = {0};
     for (size_t i = 0; i < profile->nodes.count; i++)
         assert_int_equal(intern(&distinct, &nodes[i], sizeof *nodes), i);
     intern_release(&distinct);
     profile_free(profile);
+}
+
+/* The samples of a lone event depend on nothing but the other records. */
+TEST(random_stacks_from_several_cpus_keep_their_frames_and_order) {
+    check_random_stacks((struct recording){.events = {CLOCK}}, false);
+    check_random_stacks((struct recording){.events = {CLOCK, {"faults", .type = 1, .config = 2}}},
+                        true);
+}
+
+/* Two CPUs sample one address in turn, and a third maps another file there again and again. Where
+ * times are equal, what was written first came first. */
+TEST(samples_keep_their_place_among_the_maps_of_other_cpus) {
+    enum { TICKS = 60, MAP_EVERY = 7 };
+    struct recording r = {.events = {CLOCK}};
+    struct buffer expected = {0};
+    begin(&r);
+    for (int cpu = 0; cpu < 3; cpu++) {
+        for (int tick = 1; tick < TICKS; tick++) {
+            r.time = 100 + (uint64_t)tick;
+            if (cpu != 1)
+                recording_sample(&r, (uint64_t)(100 * cpu + tick), WORDS(0x1001));
+            else if (tick % MAP_EVERY == 0)
+                recording_map(&r, 0x1000, 0x1000, 0, keep(string_format("/%d", tick / MAP_EVERY)));
+        }
+    }
+    for (int cpu = 0; cpu < 3; cpu += 2)
+        for (int tick = 1; tick < TICKS; tick++) {
+            const int map = (tick - (cpu == 0)) / MAP_EVERY;
+            buffer_printf(&expected, "%d /%s+1\n", 100 * cpu + tick,
+                          map ? (char *)keep(string_format("%d", map)) : "shop");
+        }
+    const char *found = samples_of(recording_as_file(&r, "a"), "cpu-clock");
+    assert_string_equal(shell_ok("sort -n %s", scratch_file("found", span_of(found))),
+                        buffer_text(&expected));
+    buffer_release(&expected);
+}
+
+/* Chains go in and out of a few maps, of which some are too large for one window and the last come
+ * after places have run out. Each frame is then its own binary and offset. */
+TEST(addresses_keep_their_places_with_vector_instructions_and_without) {
+    enum { MAPS = 24, SAMPLES = 600, DEEPEST = 40, SPAN_BITS = 32 };
+    struct recording r = {.events = {CLOCK}};
+    struct buffer expected = {0};
+    uint64_t seed = 3;
+    begin(&r);
+    for (uint64_t map = 1; map <= MAPS; map++)
+        recording_map(&r, map << SPAN_BITS, UINT64_C(1) << (map % 6 ? 27 : 31), 0,
+                      keep(string_format("/%" PRIu64, map)));
+    for (uint64_t i = 0; i < SAMPLES; i++) {
+        uint64_t addresses[DEEPEST];
+        uint64_t map = 1;
+        const size_t depth = 1 + random_next(&seed) % DEEPEST;
+        buffer_printf(&expected, "%" PRIu64, i + 1);
+        for (size_t level = 0; level < depth; level++) {
+            map = random_next(&seed) % 7 ? map : 1 + random_next(&seed) % (1 + i * MAPS / SAMPLES);
+            const uint64_t offset =
+                ((random_next(&seed) % 3 << 20) + random_next(&seed) % 4 - 2) % (UINT64_C(1) << 27);
+            addresses[level] = (map << SPAN_BITS) + offset + (level > 0);
+            buffer_printf(&expected, " /%" PRIu64 "+%" PRIx64, map, offset);
+        }
+        buffer_add_byte(&expected, '\n');
+        recording_sample(&r, i + 1, (struct words){addresses, depth});
+    }
+    const char *path = recording_as_file(&r, "a");
+    assert_string_equal(samples_of(path, "cpu-clock"), buffer_text(&expected));
+    shell_ok("save() { profview convert %s --no-symbolize --to pprof; }; "
+             "cmp <(save) <(GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2 save) && [ -n \"$(save | od)\" ]",
+             path);
+    buffer_release(&expected);
 }
 
 TEST(damage_leaves_what_is_whole) {
@@ -450,6 +521,8 @@ int main(void) {
         cmocka_unit_test(sched_switch_says_who_comes_back),
         cmocka_unit_test(the_made_up_times_of_off_cpu_are_no_duration),
         cmocka_unit_test(random_stacks_from_several_cpus_keep_their_frames_and_order),
+        cmocka_unit_test(samples_keep_their_place_among_the_maps_of_other_cpus),
+        cmocka_unit_test(addresses_keep_their_places_with_vector_instructions_and_without),
         cmocka_unit_test(damage_leaves_what_is_whole),
         cmocka_unit_test(a_hardware_trace_is_left_to_perf),
     };

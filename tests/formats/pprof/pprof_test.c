@@ -203,6 +203,9 @@ TEST(faults_are_refused_with_their_place) {
          "byte 15 of the pprof data: a Sample message is corrupt"},
         {TYPE SAMPLE "2{2[xffffffffffffffffffffff01 ]} " TABLES,
          "byte 15 of the pprof data: a Sample"},
+        {TYPE SAMPLE
+         "2{1[xffffffffffffffffffff01 2] 2[1]} 2{1[xffffffffffffffffffff01 1] 2[1]} " TABLES,
+         "byte 15 of the pprof data: a sample has a location id longer"},
         {TYPE SAMPLE "2{2[1] 3{1'x'}} " TABLES, "a Label message is corrupt"},
         {TYPE SAMPLE "4{1'x'} " TABLES, "a Location message is corrupt"},
         {TYPE SAMPLE "x1205", "byte 15 of the pprof data: it ends inside a field"},
@@ -257,6 +260,31 @@ TEST(added_inputs_keep_shared_types_in_the_finer_unit) {
                    "shop.heap.pprof: cannot be added");
 }
 
+/* Reversed, id 1 is the beginning of 129, and that of 16513. */
+TEST(sorted_stacks_share_whole_locations_only) {
+    const char *path = proto_file(
+        TYPE "2{1[129 1] 2[1]} 2{1[1 1] 2[2]} 2{1[16513 1] 2[4]} 2{1[1 129 1] 2[8]} 2{2[16]} "
+             "2{1[1] 2[32]} 2{1[129 1] 2[64]} 2{1[129] 2[128]} 4{1:1 4{1:1}} 4{1:129 4{1:2}} "
+             "4{1:16513 4{1:3}} " FUNCTIONS STRINGS);
+    assert_string_equal(shell_ok("profview convert %s --to folded | LC_ALL=C sort", path),
+                        "[no stack] 16\nf 128\nmain 32\nmain;f 65\nmain;f;main 8\nmain;g 4\n"
+                        "main;main 2\n");
+    assert_contains(shell_ok("profview info %s", path), " 6 call tree nodes");
+}
+
+TEST(stacks_past_those_that_can_be_held_are_found_all_the_same) {
+    const char *samples = proto_file("2{1[2 1] 2[1]} 2{1[3 1] 2[2]} 2{1[3 2 1] 2[4]} ");
+    shell_ok("cd $SCRATCH; cp %s some; for i in $(seq 16); do cat some some >more; mv more some; "
+             "done",
+             samples);
+    shell_ok("cd $SCRATCH; cat some %s >many.pb", proto_file(TYPE TABLES));
+    for (int threads = 1; threads <= 3; threads += 2)
+        assert_string_equal(
+            shell_ok("profview convert $SCRATCH/many.pb --threads %d --to folded | sort", threads),
+            "main;f 65536\nmain;f;g 262144\nmain;g 131072\n");
+    assert_contains(shell_ok("profview info $SCRATCH/many.pb"), " 4 call tree nodes");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fields_come_in_any_order),
@@ -279,6 +307,8 @@ int main(void) {
         cmocka_unit_test(appended_profiles_are_snapshots),
         cmocka_unit_test(names_come_from_the_system_name_only_if_there_is_no_other),
         cmocka_unit_test(added_inputs_keep_shared_types_in_the_finer_unit),
+        cmocka_unit_test(sorted_stacks_share_whole_locations_only),
+        cmocka_unit_test(stacks_past_those_that_can_be_held_are_found_all_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

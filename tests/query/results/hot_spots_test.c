@@ -1,10 +1,11 @@
 /* Hot spots and the trees of one function, on seeded stacks, against sums over the stacks
  * themselves. */
 #include "query/results/hot_spots.h"
+#include "query/results/row_search.h"
 #include "tests/support/constructed.h"
 #include "tests/support/screen.h"
 
-enum { FUNCTIONS = 7, OWN = 4, STACKS = 60, DEEPEST = 7, ROUNDS = 25 };
+enum { FUNCTIONS = 7, OWN = 4, STACKS = 60, MANY_STACKS = 70000, DEEPEST = 9, ROUNDS = 25 };
 static const char *const names[FUNCTIONS] = {
     "main.a", "main.b", "main.c", "main.d", "sort.Slice", "runtime.memmove", "runtime.mallocgc"};
 static const enum origin origins[FUNCTIONS] = {[4] = ORIGIN_LIBRARY, ORIGIN_RUNTIME, ORIGIN_MEMORY};
@@ -15,11 +16,13 @@ struct stack {
     int64_t weight;
 };
 
+static size_t stack_count = STACKS;
+
 /* Odd seeds hide one function, and the stacks are then given back without it. */
-static const struct answer *open_stacks(uint64_t seed, struct stack stacks[STACKS]) {
+static const struct answer *open_stacks(uint64_t seed, struct stack *stacks) {
     const size_t hidden = seed % 2 ? seed % FUNCTIONS : FUNCTIONS;
     struct buffer text = {0};
-    for (struct stack *stack = stacks; stack < stacks + STACKS; stack++) {
+    for (struct stack *stack = stacks; stack < stacks + stack_count; stack++) {
         *stack = (struct stack){.weight = 1 + (int64_t)(random_next(&seed) % 1000)};
         for (uint64_t left = 1 + random_next(&seed) % DEEPEST; left--;) {
             const size_t function = random_next(&seed) % FUNCTIONS;
@@ -40,11 +43,11 @@ static uint32_t row_of(const struct answer *answer, size_t function) {
 }
 
 static void check_spot(const struct answer *answer, const struct hot_spot *spot,
-                       const struct stack stacks[STACKS]) {
+                       const struct stack *stacks) {
     int64_t by_origin[ORIGIN_COUNT] = {0};
     int64_t by_callee[FUNCTIONS + 1] = {0}; /* the last is its own code */
     int64_t total = 0;
-    for (const struct stack *stack = stacks; stack < stacks + STACKS; stack++) {
+    for (const struct stack *stack = stacks; stack < stacks + stack_count; stack++) {
         size_t end = stack->depth;
         while (end && stack->frames[end - 1] >= OWN)
             end--;
@@ -81,10 +84,10 @@ TEST(each_stack_is_charged_to_its_innermost_own_function) {
 }
 
 /* The weight of the stacks in which `next` stands beside the outermost call of `function`. */
-static int64_t weight_beside(const struct stack stacks[STACKS], size_t function, size_t next,
+static int64_t weight_beside(const struct stack *stacks, size_t function, size_t next,
                              bool is_caller) {
     int64_t weight = 0;
-    for (const struct stack *stack = stacks; stack < stacks + STACKS; stack++) {
+    for (const struct stack *stack = stacks; stack < stacks + stack_count; stack++) {
         size_t at = 0;
         while (at < stack->depth && stack->frames[at] != function)
             at++;
@@ -123,11 +126,58 @@ TEST(only_the_largest_are_kept) {
         assert_int_equal(spots->all.items[i].size, 1000 - i);
 }
 
+static bool holds(const struct stack *stack, size_t function) {
+    for (size_t i = 0; i < stack->depth; i++)
+        if (stack->frames[i] == function)
+            return true;
+    return false;
+}
+
+static void check_answer(const struct stack *stacks) {
+    const struct answer *answer = screen_app()->session.answer;
+    assert_in_range(answer->hot_spots.own_count, OWN - 1, OWN);
+    for (size_t i = 0; i < answer->hot_spots.own_count; i++)
+        check_spot(answer, &answer->hot_spots.all.items[i], stacks);
+    int64_t held = 0;
+    for (size_t i = 0; i < stack_count; i++)
+        held += holds(&stacks[i], 0) ? stacks[i].weight : 0;
+    const struct row_search *search = row_search_new_for_row(answer->analysis, row_of(answer, 0));
+    assert_int_equal(search->matched[SIDE_BASE], held);
+    assert_int_equal(search->match_count, 1);
+    row_search_free(search);
+}
+
+/* The tree has many slices, and each answer starts from what the one before has left. */
+TEST(what_an_answer_keeps_serves_only_where_it_holds) {
+    struct stack *stacks = keep(allocate(MANY_STACKS, sizeof *stacks));
+    stack_count = MANY_STACKS;
+    open_stacks(2, stacks);
+    screen_keys(":clear<Enter>");
+    check_answer(stacks);
+    screen_keys("R");
+    check_answer(stacks);
+    screen_keys("R:ignore main.d<Enter>");
+    for (size_t i = 0; i < stack_count; i++)
+        stacks[i].weight = holds(&stacks[i], 3) ? 0 : stacks[i].weight;
+    check_answer(stacks);
+    screen_keys(":hide Slice<Enter>");
+    for (struct stack *stack = stacks; stack < stacks + stack_count; stack++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < stack->depth; i++)
+            if (stack->frames[i] != 4)
+                stack->frames[kept++] = stack->frames[i];
+        stack->depth = kept;
+    }
+    check_answer(stacks);
+    stack_count = STACKS;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_stack_is_charged_to_its_innermost_own_function),
         cmocka_unit_test(the_trees_of_a_function_count_each_stack_once),
         cmocka_unit_test(only_the_largest_are_kept),
+        cmocka_unit_test(what_an_answer_keeps_serves_only_where_it_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

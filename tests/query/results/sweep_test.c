@@ -1,4 +1,4 @@
-/* Trees large enough to be summed in parts, against awk. */
+/* Trees large enough to be gone through in slices, against awk. */
 #include "tests/support/harness.h"
 
 #include <inttypes.h>
@@ -43,10 +43,68 @@ TEST(hidden_frames_charge_their_callers_across_parts) {
     check_hiding("^f2");
 }
 
+/* Each path of `tree`, with its total and its repeats. */
+static const char *paths_of(const char *options, int threads) {
+    return shell_ok(
+        "profview tree --format tsv --threads %d %s $SCRATCH/loops.folded | awk -F'\\t' "
+        "'NR > 1 { path[$1] = path[$1 - 1] \";\" $2; print path[$1], $4, $6 }' | sort",
+        threads, options);
+}
+
+static void write_loops(void) {
+    shell_ok(
+        "awk 'BEGIN { seed = 3; for (i = 0; i < 9000; i++) { text = \"a\"; for (d = 0; d < 14; "
+        "d++) { seed = seed * 16807 %% 2147483647; text = text \";\" substr(\"abcd\", 1 + "
+        "seed %% 4, 1) } print text, 1 + i %% 7 } }' >$SCRATCH/loops.folded");
+}
+
+#define ADD_PATHS(first, test, step)                                                               \
+    "path = \"\"; for (i = " first "; " test "; " step ") sum[path = path \";\" f[i]] += $2 } "    \
+    "END { for (path in sum) print path, sum[path] }' $SCRATCH/loops.folded | sort"
+
+static void check_paths(const char *options, const char *expected) {
+    assert_contains(expected, ";a;b;c ");
+    const char *alone = paths_of(options, 1);
+    assert_string_equal(paths_of(options, 4), alone);
+    assert_string_equal(
+        shell_ok("cut -d' ' -f1,2 %s | sort", scratch_file("paths", span_of(alone))), expected);
+}
+
+TEST(a_tree_is_inverted_in_parts) {
+    write_loops();
+    check_paths("--invert",
+                shell_ok("awk '{ n = split($1, f, \";\"); " ADD_PATHS("n", "i", "i--")));
+}
+
+TEST(recursion_is_folded_in_slices) {
+    write_loops();
+    check_paths(
+        "--fold-recursion",
+        shell_ok("awk '{ count = split($1, g, \";\"); n = 0; for (j = 1; j <= count; j++) { "
+                 "f[++n] = g[j]; for (size = 1; 2 * size <= n; size++) { for (k = 0; k < "
+                 "size && f[n - k] == f[n - size - k];) k++; if (k == size) { n -= size; "
+                 "break } } } " ADD_PATHS("1", "i <= n", "i++")));
+}
+
+/* Sorted, so its nodes stay where they are, and enough of them for several waves. */
+TEST(inlined_frames_are_made_room_for_in_waves) {
+    shell_ok(
+        "cd $SCRATCH; awk '{ n = split($1, f, \";\"); printf \"app 7 1.%%06d: %%d cpu-clock:\\n\", "
+        "NR, $2; text = \"\"; for (i = n; i; i--) { at = 4096 + substr(f[i], 2); if (at %% 3) { "
+        "printf \"\\t%%x in_%%s (inlined)\\n\", at, f[i]; text = \";in_\" f[i] text } "
+        "printf \"\\t%%x %%s+0x4 (/bin/app)\\n\", at, f[i]; text = \";\" f[i] text } print \"\"; "
+        "sum[substr(text, 2)] += $2 } END { for (text in sum) print text, sum[text] >\"sums\" }' "
+        "large.folded | profview convert --force -o inlined.pb; "
+        "profview convert inlined.pb --threads 3 --to folded | sort | cmp - <(sort sums)");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_add_up_to_the_whole),
         cmocka_unit_test(hidden_frames_charge_their_callers_across_parts),
+        cmocka_unit_test(a_tree_is_inverted_in_parts),
+        cmocka_unit_test(recursion_is_folded_in_slices),
+        cmocka_unit_test(inlined_frames_are_made_room_for_in_waves),
     };
     return cmocka_run_group_tests(tests, write_stacks, NULL);
 }
