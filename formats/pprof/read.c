@@ -94,6 +94,28 @@ static bool is_beginning(const struct pprof_message *message, const struct openi
            span_equals(field->bytes, (struct span){opening->bytes, opening->length});
 }
 
+/* Most of a file is samples in a row, of which only the lengths are needed here. It stops at
+ * anything else, and at what may begin another message. */
+static bool take_samples(struct pprof_message *message, const struct opening *opening) {
+    enum { SAMPLE_TAG = PPROF_SAMPLE << 3 | WIRE_BYTES, FETCH_AHEAD = 1024, LINE_BYTES = 64 };
+    struct input *input = message->reader->input;
+    while (opening->number != PPROF_SAMPLE || !message->types.count || !message->locations.count) {
+        struct span rest = span_from(input->unread, 1);
+        uint64_t length = 0;
+        if (!rest.length || input->unread.data[0] != SAMPLE_TAG ||
+            wire_take_varint(&rest, &length) != WIRE_OK || length > rest.length)
+            break;
+        /* Another core wrote these. */
+        __builtin_prefetch(rest.data + FETCH_AHEAD);
+        __builtin_prefetch(rest.data + FETCH_AHEAD + LINE_BYTES);
+        message->offset = input->offset;
+        if (!pprof_take_sample(message, (struct span){rest.data, length}))
+            return false;
+        input_consume(input, input->unread.length - rest.length + length);
+    }
+    return true;
+}
+
 static bool read_fields(struct pprof_message *message) {
     struct input *input = message->reader->input;
     struct opening opening = {0};
@@ -121,6 +143,8 @@ static bool read_fields(struct pprof_message *message) {
                                            : pprof_take_table_field(message, &field)))
             return false;
         input_consume(input, size);
+        if (field.number == PPROF_SAMPLE && !take_samples(message, &opening))
+            return false;
     }
 }
 

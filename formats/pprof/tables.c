@@ -76,7 +76,8 @@ __attribute__((flatten)) static bool take_location(struct pprof_message *message
     return true;
 }
 
-static bool take_function(struct pprof_message *message, struct span bytes) {
+__attribute__((flatten)) static bool take_function(struct pprof_message *message,
+                                                   struct span bytes) {
     uint64_t function[FUNCTION_FIELD_END] = {0};
     if (!read_numbers(bytes, function, FUNCTION_FIELD_END))
         return error_set(message->reader->error, "a Function message is corrupt");

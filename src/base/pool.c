@@ -1,10 +1,12 @@
 #include "base/pool.h"
 
 #include "base/memory.h"
+#include "base/timestamp.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -17,6 +19,8 @@ static struct {
     size_t idle;      /* workers without a task */
     /* A thread that wants its place back queues too, as a task with nothing to run. */
     struct task *queued, *running;
+    size_t watching_work, watching_changes; /* threads that are not asleep yet */
+    atomic_uint calls, changes;             /* what they watch */
 } pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER,
           .computing = 1};
 
@@ -55,6 +59,29 @@ static size_t free_places(void) {
     return places() - MIN(pool.computing, places());
 }
 
+/* Waking a processor takes as long as a round of reading, in a virtual machine above all. So a
+ * thread first watches for a moment, while it has a free place's processor to do so on. */
+static void await(pthread_cond_t *condition, atomic_uint *count, size_t *watching) {
+    enum { WATCH_NS = 200000 };
+    const unsigned seen = *count;
+    if (pool.watching_work + pool.watching_changes < free_places()) {
+        ++*watching;
+        pthread_mutex_unlock(&pool.lock);
+        for (const int64_t end_ns = monotonic_ns() + WATCH_NS;
+             *count == seen && monotonic_ns() < end_ns;)
+            sched_yield();
+        pthread_mutex_lock(&pool.lock);
+        --*watching;
+    }
+    if (*count == seen)
+        pthread_cond_wait(condition, &pool.lock);
+}
+
+static void announce_change(void) {
+    pool.changes++;
+    pthread_cond_broadcast(&pool.has_changed);
+}
+
 static void dispatch(void);
 static void *serve(void *unused);
 
@@ -73,7 +100,7 @@ static void run_here(struct task *task) {
         close(task->cancel_fd);
     remove_from(&pool.running, task);
     task->state = TASK_IDLE;
-    pthread_cond_broadcast(&pool.has_changed);
+    announce_change();
 }
 
 static bool add_worker(void) {
@@ -104,10 +131,11 @@ static void dispatch(void) {
             remove_from(&pool.queued, task);
             task->state = TASK_IDLE;
             pool.computing++;
-            pthread_cond_broadcast(&pool.has_changed);
+            announce_change();
         } else if (called < pool.idle || add_worker()) {
-            called++;
-            pthread_cond_signal(&pool.has_work);
+            pool.calls++;
+            if (++called > pool.watching_work)
+                pthread_cond_signal(&pool.has_work);
         } else if (task->kind == TASK_BACKGROUND) {
             memory_exhausted();
         } else {
@@ -124,7 +152,7 @@ static void *serve(void *unused) {
         while (task && (!task->run || (task->kind != TASK_TIMER && !free_places())))
             task = task->next;
         if (!task) {
-            pthread_cond_wait(&pool.has_work, &pool.lock);
+            await(&pool.has_work, &pool.calls, &pool.watching_work);
             continue;
         }
         const bool needs_place = task->kind != TASK_TIMER;
@@ -141,7 +169,7 @@ static void *serve(void *unused) {
 
 static void wait_until_idle(const struct task *task) {
     while (task->state != TASK_IDLE)
-        pthread_cond_wait(&pool.has_changed, &pool.lock);
+        await(&pool.has_changed, &pool.changes, &pool.watching_changes);
 }
 
 static void give_place_up(void) {
