@@ -20,6 +20,8 @@ static struct span lines_starting_in(struct span lines, size_t first, size_t end
 
 static void parse_piece(void *context, size_t index) {
     const struct line_pieces *pieces = context;
+    if (!index)
+        builder_provide_pages(pieces->builder);
     pieces->parse(pieces->context, pieces->pieces.items[index],
                   lines_starting_in(pieces->round, index * PIECE_BYTES, (index + 1) * PIECE_BYTES));
 }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "formats/io/input.h"
+#include "model/builder.h"
 
-/* Start with the first five. */
+/* Start with the first six. */
 struct line_pieces {
     size_t piece_size; /* of the reader's own struct, which starts zeroed and is used many times */
     /* Changes nothing but the piece. Every line of `text` has its line end. */
@@ -13,6 +14,7 @@ struct line_pieces {
     bool (*take)(void *context, void *piece);
     void (*release)(void *piece);
     void *context;
+    const struct builder *builder; /* that they are taken into */
 
     struct span round;
     VECTOR(void *) pieces;

@@ -367,8 +367,9 @@ static bool take_piece(void *script, void *parsed) {
 
 static bool read_lines(struct script *script) {
     struct input *input = script->reader->input;
-    struct line_pieces pieces = {sizeof(struct perf_piece), parse_piece, take_piece,
-                                 perf_piece_release, .context = script};
+    struct line_pieces pieces = {
+        sizeof(struct perf_piece), parse_piece,       take_piece,
+        perf_piece_release,        .context = script, .builder = script->reader->builder};
     const size_t margin = perf_script_margin(input->unread);
     script->is_headless = perf_script_is_headless(input->unread);
     bool ok = true;

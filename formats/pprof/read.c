@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { FIELDS_TO_BE_SURE = 4, OPENING_BYTES = 16 };
+enum { FIELDS_TO_BE_SURE = 4, MOST_SNIFFED = 100, OPENING_BYTES = 16 };
 
 static bool is_well_formed(struct span message) {
     for (struct wire_field field; message.length;)
@@ -20,8 +20,9 @@ static enum confidence sniff_pprof(struct span head, bool is_whole) {
     size_t messages = 0;
     size_t known = 0;
     bool has_empty_string = false;
-    for (struct wire_field field; known < 100 && wire_take_field(&head, &field) == WIRE_OK &&
-                                  pprof_field_has_right_type(&field);) {
+    for (struct wire_field field;
+         (known < FIELDS_TO_BE_SURE || !messages) && known < MOST_SNIFFED &&
+         wire_take_field(&head, &field) == WIRE_OK && pprof_field_has_right_type(&field);) {
         const bool is_message = field.number < PPROF_STRING || field.number == PPROF_PERIOD_TYPE;
         if (is_message && !is_well_formed(field.bytes))
             break;

@@ -2,6 +2,7 @@
 
 #include "base/paths/order.h"
 #include "formats/common/wire.h"
+#include "model/limits.h"
 
 enum { SMALL_IDS = 1 << 20 };
 
@@ -60,16 +61,20 @@ static bool begins_location(struct span rest) {
 static const struct path_syntax reversed_varints = {last_location, find_small_ids, learn_location,
                                                     append_location, begins_location};
 
-static void sort_held(void *context) {
+/* Only nodes and samples are touched, so frames can be made meanwhile. */
+static void put_in_order(void *context) {
     struct pprof_stacks *stacks = context;
-    stacks->order = paths_order(stacks->held_paths, stacks->held.count);
+    if (!stacks->is_holding)
+        builder_order_nodes(stacks->builder);
+    else
+        stacks->order = paths_order(stacks->held_paths, stacks->held.count);
 }
 
 void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
                         uint64_t expected_bytes) {
     *stacks = (struct pprof_stacks){.builder = builder,
                                     .is_holding = expected_bytes <= LARGEST_HELD_FILE,
-                                    .sorting = {.run = sort_held, .context = stacks}};
+                                    .sorting = {.run = put_in_order, .context = stacks}};
     if (stacks->is_holding)
         builder_postpone_combining(builder, MOST_HELD_STACKS);
 }
@@ -150,52 +155,66 @@ uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan
 }
 
 void pprof_stacks_end(struct pprof_stacks *stacks) {
+    const bool came_in_order = !stacks->is_holding && !stacks->table.is_out_of_order;
     path_table_release(&stacks->table);
     list_held(stacks);
-    if (stacks->held.count >= FEWEST_TO_SORT_APART)
+    if (came_in_order || stacks->held.count >= FEWEST_TO_SORT_APART)
         task_start(&stacks->sorting);
-    else
-        sort_held(stacks);
+    else if (stacks->is_holding)
+        put_in_order(stacks);
 }
 
-/* Where a step of the last path ends, and its node. */
-typedef VECTOR(struct keyed_id) step_vector;
+void pprof_stacks_await_order(struct pprof_stacks *stacks) {
+    task_finish(&stacks->sorting);
+}
 
-static uint32_t add_sorted(struct pprof_stacks *stacks, struct span path, size_t shared,
-                           step_vector *steps) {
+/* A location of the last path. */
+struct step {
+    size_t end;
+    uint32_t node, depth; /* of its last frame */
+};
+typedef VECTOR(struct step) step_vector;
+
+static bool add_sorted(struct pprof_stacks *stacks, struct location_frames frames, struct span path,
+                       size_t shared, step_vector *steps) {
     shared = MIN(shared, path.length);
     while (shared && shared < path.length && !begins_location(span_from(path, shared)))
         shared--;
-    while (VECTOR_LAST(*steps).key > shared)
+    while (VECTOR_LAST(*steps).end > shared)
         steps->count--;
-    uint32_t node = VECTOR_LAST(*steps).id;
-    for (size_t start = VECTOR_LAST(*steps).key, end = start; start < path.length; start = end) {
-        while (++end < path.length && path.data[end] & 0x80)
+    for (struct step step = VECTOR_LAST(*steps); step.end < path.length;) {
+        const size_t start = step.end;
+        while (++step.end < path.length && path.data[step.end] & 0x80)
             continue;
-        node = append_location(
-            stacks, node, learn_location(stacks, (struct span){path.data + start, end - start}));
-        VECTOR_PUSH(*steps, (struct keyed_id){(uint32_t)end, node});
+        const struct frame_list list = frames.of_key(
+            frames.context,
+            learn_location(stacks, (struct span){path.data + start, step.end - start}));
+        if (list.count > LIMIT_STACK_DEPTH - step.depth)
+            return false;
+        step.depth += (uint32_t)list.count;
+        for (size_t i = 0; i < list.count; i++)
+            step.node = builder_append_node(stacks->builder, step.node, list.frames[i]);
+        VECTOR_PUSH(*steps, step);
     }
-    return node;
+    return true;
 }
 
-__attribute__((flatten)) void pprof_stacks_settle(struct pprof_stacks *stacks) {
-    task_finish(&stacks->sorting);
-    if (!stacks->is_holding)
-        return;
-    uint32_t *nodes = allocate(stacks->held.count, sizeof *nodes);
+bool pprof_stacks_settle(struct pprof_stacks *stacks, struct location_frames frames) {
+    uint32_t *nodes = allocate_zeroed(stacks->held.count, sizeof *nodes);
     step_vector steps = {0};
+    bool ok = true;
+    VECTOR_PUSH(steps, (struct step){0});
     stacks->bad_offset = UINT64_MAX;
-    VECTOR_PUSH(steps, (struct keyed_id){0});
-    for (size_t i = 0; i < stacks->held.count; i++) {
+    for (size_t i = 0; ok && i < stacks->held.count; i++) {
         const struct keyed_id next = stacks->order[i];
-        if (i + 2 * FETCH_AHEAD < stacks->held.count) {
+        if (i + (size_t)2 * FETCH_AHEAD < stacks->held.count) {
             const struct keyed_id soon = stacks->order[i + FETCH_AHEAD];
-            __builtin_prefetch(&stacks->held_paths[stacks->order[i + 2 * FETCH_AHEAD].id]);
+            __builtin_prefetch(&stacks->held_paths[stacks->order[i + (size_t)2 * FETCH_AHEAD].id]);
             __builtin_prefetch(stacks->held_paths[soon.id].data + soon.key);
             __builtin_prefetch(&nodes[soon.id], 1);
         }
-        nodes[next.id] = add_sorted(stacks, stacks->held_paths[next.id], next.key, &steps);
+        ok = add_sorted(stacks, frames, stacks->held_paths[next.id], next.key, &steps);
+        nodes[next.id] = VECTOR_LAST(steps).node;
         if (stacks->has_bad_id)
             stacks->bad_offset = MIN(stacks->bad_offset, stacks->held.items[next.id].offset);
         stacks->has_bad_id = false;
@@ -203,6 +222,7 @@ __attribute__((flatten)) void pprof_stacks_settle(struct pprof_stacks *stacks) {
     stacks->has_bad_id = stacks->bad_offset != UINT64_MAX;
     VECTOR_RELEASE(steps);
     stop_holding(stacks, nodes);
+    return ok;
 }
 
 void pprof_stacks_release(struct pprof_stacks *stacks) {

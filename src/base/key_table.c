@@ -1,12 +1,15 @@
 #include "base/key_table.h"
 
 #include "base/hash.h"
+#include "base/pages.h"
+#include "base/pool.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
-enum { FIRST_SLOTS = 256, SLOTS_TO_DOUBLE = 1 << 20, REFILE_AHEAD = 24, TEXTS_AT_ONCE = 128 };
+enum { FIRST_SLOTS = 256, SLOTS_TO_DOUBLE = 1 << 20, TEXTS_AT_ONCE = 128 };
+enum { MOST_PARTS = 8, LEAST_PART_ENTRIES = 1 << 16, REFILED_AT_ONCE = 128 };
 
 #ifdef __SSE2__
 /* A bit for each of four slots that is free or has the tag. */
@@ -52,6 +55,56 @@ static void file_entry(const struct key_table *table, uint32_t at, uint32_t inde
     table->slots[at] = ((uint32_t)table->entries[index].key & ~table->mask) | (index + 1);
 }
 
+/* Each part files the entries whose home is among its own slots, unless they run past those. */
+struct refiling {
+    struct key_table table;
+    size_t part_count;
+    id_vector left_over[MOST_PARTS];
+};
+
+static void refile_part(void *context, size_t part) {
+    struct refiling *refiling = context;
+    const struct key_table table = refiling->table;
+    const size_t first = ((size_t)table.mask + 1) * part / refiling->part_count;
+    const size_t end = ((size_t)table.mask + 1) * (part + 1) / refiling->part_count;
+    pages_provide(table.slots + first, (end - first) * sizeof *table.slots);
+    for (uint32_t next = 0; next < table.used;) {
+        uint32_t own[REFILED_AT_ONCE];
+        size_t count = 0;
+        for (; next < table.used && count < REFILED_AT_ONCE; next++) {
+            own[count] = next;
+            count += key_table_home(&table, table.entries[next].key) - first < end - first;
+        }
+        for (size_t i = 0; i < count; i++)
+            __builtin_prefetch(&table.slots[key_table_home(&table, table.entries[own[i]].key)], 1);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t at = key_table_home(&table, table.entries[own[i]].key);
+            while (at < end && table.slots[at])
+                at++;
+            if (at < end)
+                file_entry(&table, at, own[i]);
+            else
+                VECTOR_PUSH(refiling->left_over[part], own[i]);
+        }
+    }
+}
+
+static void refile(const struct key_table *table) {
+    const size_t worth = MIN(table->used / LEAST_PART_ENTRIES, MOST_PARTS);
+    struct refiling refiling = {*table, .part_count = worth > 1 ? MIN(worth, pool_threads()) : 1};
+    pool_for_each(refiling.part_count, refile_part, &refiling);
+    for (size_t part = 0; part < refiling.part_count; part++) {
+        for (size_t i = 0; i < refiling.left_over[part].count; i++) {
+            const uint32_t index = refiling.left_over[part].items[i];
+            uint32_t at = key_table_home(table, table->entries[index].key);
+            while (table->slots[at])
+                at = (at + 1) & table->mask;
+            file_entry(table, at, index);
+        }
+        VECTOR_RELEASE(refiling.left_over[part]);
+    }
+}
+
 static void grow(struct key_table *table) {
     const size_t old_count = (size_t)table->mask + 1;
     const size_t count =
@@ -59,20 +112,11 @@ static void grow(struct key_table *table) {
     if (count > (size_t)INT32_MAX + 1)
         memory_exhausted();
     free(table->slots);
-    table->slots = allocate_table(count, sizeof *table->slots);
+    table->slots = allocate_zeroed(count, sizeof *table->slots);
     table->mask = (uint32_t)count - 1;
     table->capacity = table->mask / 4 * 3;
     table->entries = reallocate(table->entries, table->capacity, sizeof *table->entries);
-    const struct key_table grown = *table;
-    for (uint32_t i = 0; i < grown.used; i++) {
-        if (i + REFILE_AHEAD < grown.used)
-            __builtin_prefetch(
-                &grown.slots[key_table_home(&grown, grown.entries[i + REFILE_AHEAD].key)], 1);
-        uint32_t at = key_table_home(&grown, grown.entries[i].key);
-        while (grown.slots[at])
-            at = (at + 1) & grown.mask;
-        file_entry(&grown, at, i);
-    }
+    refile(table);
 }
 
 uint32_t *key_table_claim(struct key_table *table, struct key_entry key) {

@@ -13,6 +13,8 @@ enum {
     /* Clearing one takes a tenth of this, and faulting in as many small ones about half. */
     DEAR_NS = 1500000,
     LEAST_PROVIDED_BYTES = 64 << 10,
+    LEAST_FILLED_BYTES = 1 << 20,
+    NEXT_BYTES = 192 << 10,
 };
 
 enum {
@@ -48,6 +50,12 @@ static char *next_huge_page(char *address) {
     return address + -(uintptr_t)address % HUGE_PAGE_BYTES;
 }
 
+/* The whole of it, since a mapping that is split can no longer be moved as it grows. */
+static void advise_block(void *block, int advice) {
+    const size_t offset = (uintptr_t)block % PAGE_BYTES;
+    madvise((char *)block - offset, offset + malloc_usable_size(block), advice);
+}
+
 /* Takes the huge pages that start in a range, until one proves dear. */
 static void try_huge_pages(char *from, const char *end) {
     for (char *page = next_huge_page(from); page < end && !are_dear; page += HUGE_PAGE_BYTES) {
@@ -81,20 +89,33 @@ void pages_offer_huge(void *block, size_t held_bytes, size_t bytes) {
     /* What is free in the heap cannot serve for this, and would add to the peak. */
     if (bytes > LARGEST_REUSED_BYTES && !favours_reuse)
         malloc_trim(0);
-    char *start = (char *)block - (uintptr_t)block % PAGE_BYTES;
-    const size_t length = malloc_usable_size(block) + (uintptr_t)block % PAGE_BYTES;
     if (!are_dear)
-        madvise(start, length, MADV_HUGEPAGE);
+        advise_block(block, MADV_HUGEPAGE);
     /* A block that grows may never use all its room, so only its first new page is tried. */
     const size_t tried =
         held_bytes && held_bytes + HUGE_PAGE_BYTES < bytes ? held_bytes + HUGE_PAGE_BYTES : bytes;
     try_huge_pages((char *)block + held_bytes, (char *)block + tried);
     if (are_dear)
-        madvise(start, length, MADV_NOHUGEPAGE);
+        advise_block(block, MADV_NOHUGEPAGE);
 }
 
 void pages_provide(void *start, size_t bytes) {
     const size_t offset = (uintptr_t)start % PAGE_BYTES;
     if (bytes >= LEAST_PROVIDED_BYTES)
         madvise((char *)start - offset, offset + bytes, MADV_POPULATE_WRITE);
+}
+
+/* This is also where the later huge pages of an array that grows are tried. */
+void pages_provide_next(const void *items, size_t used_bytes, size_t bytes) {
+    if (used_bytes < LEAST_FILLED_BYTES)
+        return;
+    char *next = (char *)items + used_bytes;
+    const size_t left = bytes - used_bytes;
+    const size_t length = left < NEXT_BYTES ? left : NEXT_BYTES;
+    if (next_huge_page(next) < next + length) {
+        try_huge_pages(next, next + length);
+        if (are_dear)
+            advise_block((void *)items, MADV_NOHUGEPAGE);
+    }
+    pages_provide(next, length);
 }

@@ -58,12 +58,13 @@ bool inputs_request(struct arguments *arguments, size_t first_operand, struct er
     return true;
 }
 
-static void print_warnings(const struct analysis *analysis, enum basis basis) {
+static void print_warnings(const struct analysis *analysis, enum basis basis,
+                           health_memory *health) {
     struct buffer text = {0};
     run_set_add_side_name(&analysis->run_set, SIDE_BASE, &text);
     buffer_add_text(&text, ": ");
     const size_t name_length = analysis->is_comparison ? 0 : text.length;
-    string_vector concerns = health_concerns(analysis, LEAST_SHARE_WARNED);
+    string_vector concerns = health_concerns_again(analysis, LEAST_SHARE_WARNED, health);
     if (analysis_caveat(analysis, basis))
         VECTOR_PUSH(concerns, string_copy(analysis_caveat(analysis, basis)));
     for (size_t i = 0; i < concerns.count; i++) {
@@ -103,13 +104,29 @@ static const struct analysis *analyse_loaded(const struct arguments *arguments,
     return NULL;
 }
 
+/* Much of analysing is for one thread, so health is looked into meanwhile. */
+struct checkup {
+    const struct run_set *loaded;
+    health_memory health;
+};
+
+static void check_up(void *context) {
+    struct checkup *checkup = context;
+    health_foresee(&checkup->health, checkup->loaded);
+}
+
 const struct analysis *inputs_analyse(struct arguments *arguments, size_t first_operand,
                                       bool needs_comparison, struct error *error) {
     if (!inputs_request(arguments, first_operand, error))
         return NULL;
     arguments->request.prefers_comparison = arguments->request.needs_comparison = needs_comparison;
-    const struct analysis *analysis =
-        inputs_load(arguments, error) ? analyse_loaded(arguments, error) : NULL;
+    if (!inputs_load(arguments, error))
+        return NULL;
+    struct checkup checkup = {.loaded = &arguments->loaded};
+    struct task task = {.run = check_up, .context = &checkup};
+    task_start(&task);
+    const struct analysis *analysis = analyse_loaded(arguments, error);
+    task_finish(&task);
     if (analysis && needs_comparison && !analysis->is_comparison) {
         error_format(error,
                      "%s needs two sides: two files or folders, --base and --new for each run, a "
@@ -117,10 +134,11 @@ const struct analysis *inputs_analyse(struct arguments *arguments, size_t first_
                      "with two columns, or --base-where and --new-where",
                      arguments->diff ? "--diff" : "diff");
         analysis_free(analysis);
-        return NULL;
+        analysis = NULL;
     }
     if (analysis)
-        print_warnings(analysis, arguments->subcommand->basis);
+        print_warnings(analysis, arguments->subcommand->basis, &checkup.health);
+    health_memory_release(&checkup.health);
     return analysis;
 }
 

@@ -1,5 +1,6 @@
 #include "model/builder.h"
 
+#include "base/pages.h"
 #include "model/builder_state.h"
 
 #include <math.h>
@@ -363,6 +364,18 @@ void builder_count_last_sample(struct builder *builder, uint32_t counter) {
     struct samples *samples = &builder->profile->samples;
     samples_column(samples, counter)[samples->count - 1] = 1;
     type_at(builder, counter)->total++;
+}
+
+void builder_provide_pages(const struct builder *builder) {
+    const struct profile *profile = builder->profile;
+    const struct samples *samples = &profile->samples;
+    PAGES_PROVIDE_NEXT(profile->nodes.items, profile->nodes.count, profile->nodes.capacity);
+    PAGES_PROVIDE_NEXT(samples->node, samples->count, samples->capacity);
+    PAGES_PROVIDE_NEXT(samples->labels, samples->count, samples->capacity);
+    if (samples->time_ns)
+        PAGES_PROVIDE_NEXT(samples->time_ns, samples->count, samples->capacity);
+    for (size_t i = 0; i < samples->values.count; i++)
+        PAGES_PROVIDE_NEXT(samples->values.items[i], samples->count, samples->capacity);
 }
 
 void builder_postpone_combining(struct builder *builder, size_t count) {

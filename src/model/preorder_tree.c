@@ -212,7 +212,7 @@ static struct preorder_tree expand_in_place(struct widening *widening, size_t co
 struct preorder_tree preorder_tree_adopt(struct node *old, size_t count,
                                          const struct frame_expansion *expansion, uint32_t *ids,
                                          size_t id_count) {
-    if (has_empty_range(expansion) || !confirm_order(old, count)) {
+    if (has_empty_range(expansion) || (old->end != count && !confirm_order(old, count))) {
         const struct preorder_tree tree = preorder_tree_build(old, count, expansion);
         pool_for_ranges(id_count, renumber, &(struct renumbering){ids, .used_up = old});
         free(old);

@@ -86,7 +86,7 @@ static void find_outermost_in(void *context, struct tree_slice *slice) {
     const struct finding finding = *(const struct finding *)context;
     const struct node *nodes = slice->nodes;
     id_vector found = {0};
-    uint32_t node = slice->first;
+    uint32_t node = task_is_cancelled() ? slice->end : slice->first;
     for (size_t i = 0; i < slice->ancestors.count; i++)
         if (is_match(&finding, nodes, slice->ancestors.items[i]))
             node = MAX(node, nodes[slice->ancestors.items[i]].end);

@@ -35,7 +35,8 @@ static inline size_t tree_most_slices(const struct preorder_tree *tree) {
 }
 
 /* The nodes, in order, whose frames match and that are below no other such. Where `states` is not
- * NULL, a node that has one of the `passed_over` bits there does not count. */
+ * NULL, a node that has one of the `passed_over` bits there does not count. A cancelled task gets
+ * only some of them. */
 id_vector tree_find_outermost(const struct preorder_tree *tree, const bool *frame_matches,
                               const uint8_t *states, uint8_t passed_over);
 

@@ -59,6 +59,17 @@ const struct row_names *row_names_new(const struct run_set *run_set, const struc
     return names;
 }
 
+const uint32_t *row_names_ranks(const struct row_names *names) {
+    uint32_t *known = names->ranks;
+    if (known)
+        return known;
+    uint32_t *ranks = rows_rank(&names->rows);
+    if (atomic_compare_exchange_strong(&((struct row_names *)names)->ranks, &known, ranks))
+        return ranks;
+    free(ranks); /* another thread was first */
+    return known;
+}
+
 const struct row_names *row_names_retain(const struct row_names *names) {
     ((struct row_names *)names)->references++;
     return names;
@@ -72,6 +83,7 @@ void row_names_release(const struct row_names *made) {
         free(names->runs[i].rows);
         free(names->runs[i].is_inlined);
     }
+    free(names->ranks);
     free(names->runs);
     rows_release(&names->rows);
     free(names->origins);

@@ -17,11 +17,14 @@ struct row_names {
     struct rows rows;
     struct run_names *runs;
     struct query query; /* that it was made for */
+    uint32_t *_Atomic ranks;
     atomic_uint references;
 };
 
 /* It is `earlier` if that suits, which may be NULL. NULL on failure. */
 const struct row_names *row_names_new(const struct run_set *run_set, const struct query *query,
                                       const struct row_names *earlier, struct error *error);
+/* As rows_rank gives them. They are found on first use. */
+const uint32_t *row_names_ranks(const struct row_names *names);
 const struct row_names *row_names_retain(const struct row_names *names);
 void row_names_release(const struct row_names *names);

@@ -96,6 +96,21 @@ bool *rows_match(const struct rows *rows, struct regex *regex) {
     return matches;
 }
 
+static int compare_names(const void *left, const void *right, void *rows) {
+    return span_compare(rows_get(rows, *(const uint32_t *)left)->name,
+                        rows_get(rows, *(const uint32_t *)right)->name);
+}
+
+uint32_t *rows_rank(const struct rows *rows) {
+    id_vector order = id_vector_sequence(rows_count(rows));
+    uint32_t *ranks = allocate(order.count, sizeof *ranks);
+    qsort_r(order.items, order.count, sizeof *order.items, compare_names, (void *)rows);
+    for (uint32_t i = 0; i < order.count; i++)
+        ranks[order.items[i]] = i;
+    VECTOR_RELEASE(order);
+    return ranks;
+}
+
 uint64_t row_family(const struct row *row) {
     struct buffer package = {0};
     package_add(&package, &(struct code){row->function, row->file, row->binary,

@@ -64,6 +64,9 @@ void rows_find_recorded(const struct rows *rows, struct span name, id_vector *fo
 /* Whether each row's name or a recorded one matches, for the caller to free. */
 bool *rows_match(const struct rows *rows, struct regex *regex);
 
+/* Each row's place in the order of their names, for the caller to free. */
+uint32_t *rows_rank(const struct rows *rows);
+
 /* A number that the rows of one package share, to choose their colour by. */
 uint64_t row_family(const struct row *row);
 

@@ -19,8 +19,10 @@ const struct opener *load_find_opener(const char *input) {
 }
 
 bool load_is_remote(const char *input) {
-    const struct opener *opener = load_find_opener(input);
-    return opener && !opener->is_local;
+    for (const struct opener *const *opener = all_openers; *opener; opener++)
+        if (!(*opener)->is_local && (*opener)->claims(input))
+            return true;
+    return false;
 }
 
 static bool names_a_secret(struct span parameter) {
@@ -127,8 +129,11 @@ static bool lacks_names(const struct profile *profile) {
 
 struct builder *load_names(struct builder *builder, const char *input,
                            const struct load_options *options, struct error *error) {
-    const bool keeps_binaries = options->shows_code && !lacks_names(builder_profile(builder));
-    return options->no_symbolize
+    const bool is_named = !lacks_names(builder_profile(builder));
+    const bool keeps_binaries = options->shows_code && is_named;
+    const bool has_no_work =
+        is_named && !options->binaries.count && !builder_metadata(builder)->is_perf_recording;
+    return options->no_symbolize || has_no_work
                ? builder
                : symbolize_profile(builder, &options->read.symbol_folders,
                                    keeps_binaries ? &(string_vector){0} : &options->binaries,

@@ -32,7 +32,10 @@ static char *find_sidecar(const char *input) {
 }
 
 static bool wants_names(const struct profile *profile) {
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
+    bool has_debug_ids = false;
+    for (uint32_t i = 0; i < intern_count(&profile->mappings); i++)
+        has_debug_ids |= profile_mapping(profile, i)->debug_id != 0;
+    for (uint32_t i = 0; has_debug_ids && i < intern_count(&profile->frames); i++) {
         const struct frame *frame = profile_frame(profile, i);
         if (!frame->name && !frame->system_name &&
             profile_mapping(profile, frame->mapping)->debug_id)
@@ -58,7 +61,7 @@ static bool apply_file(struct builder *builder, const char *path, size_t *named,
 }
 
 void sidecar_add_names(struct builder *builder, const char *input) {
-    char *path = regular_file_exists(input) && wants_names(builder_profile(builder))
+    char *path = wants_names(builder_profile(builder)) && regular_file_exists(input)
                      ? find_sidecar(input)
                      : NULL;
     struct error error;

@@ -2,6 +2,7 @@
 
 #include "names/demangle.h"
 #include "names/generated_names.h"
+#include "names/identity/plain_names.h"
 #include "names/packed.h"
 
 enum { MARK_LENGTH = 2 };
@@ -27,7 +28,10 @@ struct gathering {
 
     const struct profile *profile; /* the rest is of this one */
     uint32_t *files;               /* by string */
-    uint32_t *last_sightings;      /* by name: frames of one function mostly say the same */
+    uint32_t *binaries_plus_one;   /* by mapping */
+    struct plain_names plain_names;
+    /* By name, and whether it is inlined: such frames mostly say the same. */
+    uint32_t (*last_sightings)[2];
     VECTOR(struct sighting_key) keys;
     struct intern_table rare_keys; /* those of names that have several */
     id_vector rare_sightings;
@@ -71,6 +75,15 @@ static uint32_t add_binary(struct gathering *gathering, struct span path) {
     return id;
 }
 
+static uint32_t binary_of(struct gathering *gathering, uint32_t mapping) {
+    const struct profile *profile = gathering->profile;
+    uint32_t *known = &gathering->binaries_plus_one[mapping];
+    if (!*known)
+        *known = 1 + add_binary(gathering,
+                                profile_string(profile, profile_mapping(profile, mapping)->path));
+    return *known - 1;
+}
+
 static uint32_t file_of(struct gathering *gathering, uint32_t string) {
     if (string && !gathering->files[string])
         gathering->files[string] =
@@ -104,9 +117,9 @@ static bool is_called_cold(const struct gathering *gathering, const struct sight
                                       strlen("main.main")) != INTERN_NONE));
 }
 
-static void find_group(struct gathering *gathering, struct sighting *seen) {
+static void find_group(struct gathering *gathering, struct sighting *seen, bool is_plain) {
     struct span stem = gathering->naming == NAMING_RAW ? seen->written : seen->readable;
-    if (gathering->naming == NAMING_USUAL && !is_called_cold(gathering, seen)) {
+    if (gathering->naming == NAMING_USUAL && !is_plain && !is_called_cold(gathering, seen)) {
         stem = generated_parts_remove(&gathering->generated, GENERATED_VARIANT, stem, NULL);
         const struct span routine = seen->kind == FRAME_KERNEL ? stem : c_routine_of(stem);
         /* Each processor's version has a file of its own. */
@@ -183,8 +196,7 @@ static uint32_t add_sighting(struct gathering *gathering, const struct frame *fr
         .readable = name,
         .symbol = frame->system_name ? profile_string(profile, frame->system_name) : name,
         .file = file_of(gathering, frame->file),
-        .binary = add_binary(
-            gathering, profile_string(profile, profile_mapping(profile, frame->mapping)->path)),
+        .binary = binary_of(gathering, frame->mapping),
         .line = frame->line,
         .start_line = key->start_line,
         .kind = frame->kind,
@@ -194,9 +206,11 @@ static uint32_t add_sighting(struct gathering *gathering, const struct frame *fr
     if (span_starts_with(name, "_") && name_demangle(name, &gathering->text))
         seen.readable = sightings_keep(sightings, buffer_span(&gathering->text));
     seen.written = gathering->naming == NAMING_RAW ? name : seen.readable;
-    unpack(gathering, &seen);
+    const bool is_plain = plain_names_have(&gathering->plain_names, key->name);
+    if (!is_plain)
+        unpack(gathering, &seen);
     seen.is_in_own_file = is_in_own_file(gathering, &seen, key);
-    find_group(gathering, &seen);
+    find_group(gathering, &seen, is_plain);
     VECTOR_PUSH(sightings->all, seen);
     VECTOR_PUSH(gathering->keys, *key);
     return (uint32_t)sightings->all.count - 1;
@@ -220,7 +234,7 @@ static uint32_t find_sighting(struct gathering *gathering, const struct frame *f
         key.address =
             file->is_placeholder || file->language == LANGUAGE_HEADER ? frame->address : 0;
     }
-    uint32_t *last = &gathering->last_sightings[key.name];
+    uint32_t *last = &gathering->last_sightings[key.name][key.is_inlined];
     if (!*last)
         return *last = add_sighting(gathering, frame, &key);
     const struct sighting_key *last_key = &gathering->keys.items[*last - gathering->first_sighting];
@@ -266,7 +280,11 @@ static uint32_t *gather_profile(struct gathering *gathering, struct named_run ru
     const uint32_t frame_count = intern_count(&profile->frames);
     gathering->profile = profile;
     gathering->files = allocate_zeroed(intern_count(&profile->strings), sizeof(uint32_t));
-    gathering->last_sightings = allocate_zeroed(intern_count(&profile->strings), sizeof(uint32_t));
+    plain_names_start(&gathering->plain_names, profile);
+    gathering->binaries_plus_one =
+        allocate_zeroed(intern_count(&profile->mappings), sizeof(uint32_t));
+    gathering->last_sightings =
+        allocate_zeroed(intern_count(&profile->strings), sizeof *gathering->last_sightings);
     gathering->first_sighting = (uint32_t)sightings->all.count;
     gathering->keys.count = gathering->rare_sightings.count = 0;
     survey_frames(gathering);
@@ -280,6 +298,8 @@ static uint32_t *gather_profile(struct gathering *gathering, struct named_run ru
     }
     gathering->input_count += profile_input_count(profile);
     intern_release(&gathering->rare_keys);
+    plain_names_stop(&gathering->plain_names);
+    free(gathering->binaries_plus_one);
     free(gathering->last_sightings);
     free(gathering->files);
     return by_frame;

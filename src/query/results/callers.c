@@ -6,11 +6,14 @@
 #include "query/results/totals.h"
 #include "query/walk.h"
 
+enum { MOST_PARTS = 8, LEAST_PART_ENTRIES = 1 << 15 };
+
 /* What passes from a caller to a callee; with caller 0, all that passes through the callee. */
 struct flow {
     uint32_t caller, callee;
     uint32_t open_calls;
     int64_t total[SIDE_COUNT], count[SIDE_COUNT];
+    int64_t self[SIDE_COUNT]; /* only with caller 0 */
     bool is_estimate;
 };
 
@@ -61,9 +64,9 @@ static void walk_segment(struct finder *finder, struct walk *walk, const struct 
             continue;
         for (size_t i = walk_enter(walk, node); i < walk->path.count; i++)
             visit(finder, &walk->path.items[i], true, side, filtered->sums[entry]);
-        const uint32_t leaf = finder->result_plus_one[walk_leaf(walk)];
-        if (leaf)
-            finder->results[leaf - 1].self[side] += filtered_run_value(filtered, entry);
+        if (finder->result_plus_one[walk_leaf(walk)])
+            flow_between(finder, 0, walk_leaf(walk))->self[side] +=
+                filtered_run_value(filtered, entry);
     }
 }
 
@@ -76,7 +79,7 @@ static void add_recorded(struct finder *finder, const struct filtered_run *filte
         const struct row_costs *costs = &totals.rows.items[i];
         if (!finder->result_plus_one[costs->row])
             continue;
-        finder->results[finder->result_plus_one[costs->row] - 1].self[side] += costs->self[side];
+        flow_between(finder, 0, costs->row)->self[side] += costs->self[side];
         flow_between(finder, 0, costs->row)->total[side] += costs->total[side];
     }
     totals_release(&totals);
@@ -112,6 +115,8 @@ static void add_edge(const struct callers *function, edge_vector *edges, const s
 static void hand_out(const struct finder *finder, const struct flow *flow) {
     const uint32_t of_callee = finder->result_plus_one[flow->callee];
     const uint32_t of_caller = finder->result_plus_one[flow->caller];
+    if (!flow->caller)
+        memcpy(finder->results[of_callee - 1].self, flow->self, sizeof flow->self);
     if (!larger_side(flow->total) && !larger_side(flow->count))
         return;
     if (!flow->caller)
@@ -140,27 +145,57 @@ static void sort_edges(const struct analysis *analysis, const edge_vector *edges
                 (void *)&analysis->rows);
 }
 
-/* Each side has a finder of its own. */
-static void walk_side(void *finders, size_t side) {
-    struct finder finder = ((struct finder *)finders)[side];
-    for (size_t i = 0; i < finder.analysis->filtered_runs.count; i++) {
-        struct walk walk = {.filtered = &finder.analysis->filtered_runs.items[i]};
-        if (walk.filtered->run->side != side)
-            continue;
-        if (walk.filtered->uses_recorded_calls) {
-            add_recorded(&finder, walk.filtered);
-            continue;
-        }
-        if (finder.group == ALL_GROUPS)
-            walk.is_wanted = filtered_run_find_below(walk.filtered, finder.result_plus_one);
-        for (size_t j = 0; j < walk.filtered->segments.count; j++)
-            if (finder.group == ALL_GROUPS ||
-                walk.filtered->segments.items[j].group == finder.group)
-                walk_segment(&finder, &walk, &walk.filtered->segments.items[j]);
-        VECTOR_RELEASE(walk.path);
-        free(walk.is_wanted);
+/* Each part of a run's entries has a finder of its own. */
+struct walking {
+    const struct filtered_run *filtered;
+    bool *is_wanted;
+    struct finder *finders;
+    size_t part_count;
+};
+
+static void walk_part(void *context, size_t part) {
+    const struct walking *walking = context;
+    const struct filtered_run *filtered = walking->filtered;
+    const uint32_t first = (uint32_t)(filtered->count * part / walking->part_count);
+    const uint32_t end = (uint32_t)(filtered->count * (part + 1) / walking->part_count);
+    struct finder finder = walking->finders[part];
+    struct walk walk = {.filtered = filtered, .is_wanted = walking->is_wanted};
+    for (size_t i = 0; i < filtered->segments.count; i++) {
+        struct segment segment = filtered->segments.items[i];
+        segment.first = MAX(segment.first, first);
+        segment.end = MIN(segment.end, end);
+        if (segment.first < segment.end &&
+            (finder.group == ALL_GROUPS || segment.group == finder.group))
+            walk_segment(&finder, &walk, &segment);
     }
-    ((struct finder *)finders)[side] = finder;
+    VECTOR_RELEASE(walk.path);
+    walking->finders[part] = finder;
+}
+
+static void add_run(struct finder finders[static MOST_PARTS], const struct filtered_run *filtered) {
+    if (filtered->uses_recorded_calls) {
+        add_recorded(finders, filtered);
+        return;
+    }
+    const size_t worth = MIN(filtered->count / LEAST_PART_ENTRIES, MOST_PARTS);
+    struct walking walking = {filtered,
+                              finders->group == ALL_GROUPS
+                                  ? filtered_run_find_below(filtered, finders->result_plus_one)
+                                  : NULL,
+                              finders, worth > 1 ? MIN(worth, pool_threads()) : 1};
+    pool_for_each(walking.part_count, walk_part, &walking);
+    free(walking.is_wanted);
+}
+
+static void add_flows(struct finder *finder, const struct finder *other) {
+    for (size_t i = 0; i < other->flows.count; i++) {
+        const struct flow *flow = &other->flows.items[i];
+        struct flow *both = flow_between(finder, flow->caller, flow->callee);
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            both->total[side] = call_sum(both->total[side], flow->total[side]);
+            both->self[side] += flow->self[side];
+        }
+    }
 }
 
 void callers_find(const struct analysis *analysis, uint32_t group, const uint32_t *rows,
@@ -171,31 +206,25 @@ void callers_find(const struct analysis *analysis, uint32_t group, const uint32_
         if (rows[i] != ROW_ALL)
             result_plus_one[rows[i]] = i + 1;
     }
-    struct finder finders[SIDE_COUNT];
-    finders[SIDE_BASE] = finders[SIDE_NEW] =
-        (struct finder){analysis, group, results, .result_plus_one = result_plus_one};
-    if (analysis->is_comparison)
-        pool_for_each(SIDE_COUNT, walk_side, finders);
-    else
-        walk_side(finders, SIDE_BASE);
-    for (size_t i = 0; i < finders[SIDE_NEW].flows.count; i++) {
-        const struct flow *flow = &finders[SIDE_NEW].flows.items[i];
-        struct flow *both = flow_between(&finders[SIDE_BASE], flow->caller, flow->callee);
-        both->total[SIDE_NEW] = flow->total[SIDE_NEW];
-        both->count[SIDE_NEW] = flow->count[SIDE_NEW];
-        both->is_estimate |= flow->is_estimate;
-    }
+    struct finder finders[MOST_PARTS];
+    for (size_t part = 0; part < MOST_PARTS; part++)
+        finders[part] =
+            (struct finder){analysis, group, results, .result_plus_one = result_plus_one};
+    for (size_t i = 0; i < analysis->filtered_runs.count; i++)
+        add_run(finders, &analysis->filtered_runs.items[i]);
+    for (size_t part = 1; part < MOST_PARTS; part++)
+        add_flows(finders, &finders[part]);
     for (int takes_edges = 0; takes_edges < 2; takes_edges++)
-        for (size_t i = 0; i < finders[SIDE_BASE].flows.count; i++)
-            if ((finders[SIDE_BASE].flows.items[i].caller != 0) == takes_edges)
-                hand_out(&finders[SIDE_BASE], &finders[SIDE_BASE].flows.items[i]);
+        for (size_t i = 0; i < finders->flows.count; i++)
+            if ((finders->flows.items[i].caller != 0) == takes_edges)
+                hand_out(finders, &finders->flows.items[i]);
     for (size_t i = 0; i < count; i++) {
         sort_edges(analysis, &results[i].callers);
         sort_edges(analysis, &results[i].callees);
     }
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        key_table_release(&finders[side].flow_ids);
-        VECTOR_RELEASE(finders[side].flows);
+    for (size_t part = 0; part < MOST_PARTS; part++) {
+        key_table_release(&finders[part].flow_ids);
+        VECTOR_RELEASE(finders[part].flows);
     }
     free(result_plus_one);
 }

@@ -240,6 +240,22 @@ static void add_warnings(const struct profile *profile, const char *prefix,
                 string_format("%s%s", prefix, profile_text(profile, profile->notes.items[i].text)));
 }
 
+static const flawed_samples *recall(const health_memory *memory,
+                                    const struct indexed_profile *indexed) {
+    for (size_t i = 0; i < memory->count; i++)
+        if (memory->items[i].indexed == indexed)
+            return &memory->items[i].flawed;
+    return NULL;
+}
+
+void health_foresee(health_memory *memory, const struct run_set *run_set) {
+    for (size_t i = 0; i < run_set->runs.count; i++) {
+        const struct indexed_profile *indexed = run_set->runs.items[i].indexed;
+        if (!indexed->profile->meta.drop_frames && !recall(memory, indexed))
+            VECTOR_PUSH(*memory, (struct known_flaws){indexed, stack_flaws_find(indexed, NULL)});
+    }
+}
+
 string_vector health_concerns_again(const struct analysis *analysis, double least_share,
                                     health_memory *memory) {
     const struct filtered_run *filtered_runs = analysis->filtered_runs.items;
@@ -250,11 +266,12 @@ string_vector health_concerns_again(const struct analysis *analysis, double leas
     for (size_t i = 0; i < (has_one_profile ? 1 : analysis->filtered_runs.count); i++) {
         char *prefix = string_format(
             "%s: ", profile_text(filtered_runs[i].profile, filtered_runs[i].profile->meta.name));
-        if (i == memory->count)
-            VECTOR_PUSH(*memory, find_flawed(&filtered_runs[i]));
+        const struct indexed_profile *indexed = filtered_runs[i].run->indexed;
+        if (!recall(memory, indexed))
+            VECTOR_PUSH(*memory, (struct known_flaws){indexed, find_flawed(&filtered_runs[i])});
         add_warnings(filtered_runs[i].profile, has_one_profile ? "" : prefix, &concerns);
-        add_flaws(&filtered_runs[i], memory->items[i], least_share, has_one_profile ? "" : prefix,
-                  &concerns);
+        add_flaws(&filtered_runs[i], *recall(memory, indexed), least_share,
+                  has_one_profile ? "" : prefix, &concerns);
         free(prefix);
     }
     return concerns;
@@ -262,7 +279,7 @@ string_vector health_concerns_again(const struct analysis *analysis, double leas
 
 void health_memory_release(health_memory *memory) {
     for (size_t i = 0; i < memory->count; i++)
-        VECTOR_RELEASE(memory->items[i]);
+        VECTOR_RELEASE(memory->items[i].flawed);
     VECTOR_RELEASE(*memory);
 }
 

@@ -36,9 +36,17 @@ bool health_is_shallow(const struct health *health);
  * A share below `least_share` of the weight is not worth a sentence. */
 string_vector health_concerns(const struct analysis *analysis, double least_share);
 
-/* The flawed samples of each run, which no query changes. Start zeroed. */
-typedef VECTOR(flawed_samples) health_memory;
-/* The same, but faster if the memory has served for the same runs. It may serve for no others. */
+/* The flawed samples of profiles, which no query changes. Start zeroed, and release it before any
+ * of them is. */
+struct known_flaws {
+    const struct indexed_profile *indexed;
+    flawed_samples flawed;
+};
+typedef VECTOR(struct known_flaws) health_memory;
+
+/* Finds those that need no analysis, so that it can be done beside one. */
+void health_foresee(health_memory *memory, const struct run_set *run_set);
+/* As health_concerns, but faster for what the memory has. */
 string_vector health_concerns_again(const struct analysis *analysis, double least_share,
                                     health_memory *memory);
 void health_memory_release(health_memory *memory);

@@ -211,11 +211,36 @@ static int compare_totals(const void *left, const void *right, void *context) {
                         rows_get(ordering->rows, b->row)->name);
 }
 
+/* Most rows tie with others, and names are slow to compare. So this sorts by the ranks of names,
+ * and then by each half of the size. */
+static void sort_by_ranks(const struct totals *totals, enum total_order order, uint32_t *indexes) {
+    const uint32_t *ranks = row_names_ranks(totals->analysis->names);
+    const size_t count = totals->rows.count;
+    struct keyed_id *items = allocate(count, sizeof *items);
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = (struct keyed_id){ranks[totals->rows.items[i].row], i};
+    sort_by_key(items, count);
+    for (unsigned shift = 0; order != ORDER_NAME && shift < 64; shift += 32) {
+        for (size_t i = 0; i < count; i++) {
+            const struct row_costs *costs = &totals->rows.items[items[i].id];
+            const int64_t size = larger_side(order == ORDER_TOTAL ? costs->total : costs->self);
+            items[i].key = (uint32_t)(~(uint64_t)size >> shift);
+        }
+        sort_by_key(items, count);
+    }
+    for (size_t i = 0; i < count; i++)
+        indexes[i] = items[i].id;
+    free(items);
+}
+
 id_vector totals_order(const struct totals *totals, enum total_order order, size_t wanted) {
     struct ordering ordering = {totals->rows.items, &totals->analysis->rows, order};
     id_vector indexes = id_vector_sequence(totals->rows.count);
     uint32_t *items = indexes.items;
-    if (wanted > FEW_ROWS)
+    /* Comparing may add rows, which have no rank. */
+    if (wanted > FEW_ROWS && !totals->analysis->is_comparison)
+        sort_by_ranks(totals, order, items);
+    else if (wanted > FEW_ROWS)
         qsort_r(items, indexes.count, sizeof *items, compare_totals, &ordering);
     /* For a few, each row is inserted among the best so far; most fail at the first comparison. */
     for (uint32_t i = 1; wanted <= FEW_ROWS && i < indexes.count; i++) {

@@ -98,6 +98,21 @@ TEST(inlined_frames_are_made_room_for_in_waves) {
         "profview convert inlined.pb --threads 3 --to folded | sort | cmp - <(sort sums)");
 }
 
+TEST(callers_add_up_across_parts) {
+    shell_ok("cd $SCRATCH; { cat large.folded; sed 's/^/f2;/' large.folded; } >twice.folded");
+    const char *expected =
+        shell_ok("awk '{ n = split($1, f, \";\"); for (i = 2; i <= n; i++) if (f[i] == \"f7\" && "
+                 "f[i - 1] != "
+                 "\"f7\" && seen[f[i - 1]] != NR) { seen[f[i - 1]] = NR; sum[f[i - 1]] += $2 } } "
+                 "END { for (name in sum) print name, sum[name] }' $SCRATCH/twice.folded | sort");
+    assert_contains(expected, "f19 ");
+    assert_string_equal(
+        shell_ok("profview callers '^f7$' --threads 3 -n 0 --format tsv "
+                 "$SCRATCH/twice.folded | awk -F'\\t' '$2 == \"caller\" { print $3, "
+                 "$4 }' | sort"),
+        expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_add_up_to_the_whole),
@@ -105,6 +120,7 @@ int main(void) {
         cmocka_unit_test(a_tree_is_inverted_in_parts),
         cmocka_unit_test(recursion_is_folded_in_slices),
         cmocka_unit_test(inlined_frames_are_made_room_for_in_waves),
+        cmocka_unit_test(callers_add_up_across_parts),
     };
     return cmocka_run_group_tests(tests, write_stacks, NULL);
 }
