@@ -7,6 +7,8 @@
 #include <inttypes.h>
 
 enum { FIELDS_TO_BE_SURE = 4, MOST_SNIFFED = 100, OPENING_BYTES = 16 };
+/* Go writes a few locations between its samples, but hardly so many in a row. */
+enum { FIELDS_AFTER_LAST_SAMPLE = 256 };
 
 static bool is_well_formed(struct span message) {
     for (struct wire_field field; message.length;)
@@ -120,7 +122,7 @@ static bool take_samples(struct pprof_message *message, const struct opening *op
 static bool read_fields(struct pprof_message *message) {
     struct input *input = message->reader->input;
     struct opening opening = {0};
-    for (;;) {
+    for (size_t table_fields = 0;;) {
         message->offset = input->offset;
         if (!input->unread.length && !pprof_flush_samples(message))
             return false;
@@ -144,8 +146,14 @@ static bool read_fields(struct pprof_message *message) {
                                            : pprof_take_table_field(message, &field)))
             return false;
         input_consume(input, size);
-        if (field.number == PPROF_SAMPLE && !take_samples(message, &opening))
+        table_fields = field.number == PPROF_SAMPLE ? 0 : table_fields + 1;
+        if (!table_fields && !take_samples(message, &opening))
             return false;
+        if (table_fields == FIELDS_AFTER_LAST_SAMPLE) {
+            if (!pprof_flush_samples(message))
+                return false;
+            pprof_stacks_foresee_end(&message->stacks);
+        }
     }
 }
 

@@ -66,7 +66,6 @@ struct resolver {
     id_vector frames;
     VECTOR(struct frame_run) runs; /* the first is for a location that is missing */
     id_vector runs_by_key;
-    struct intern_table dangling_keys;
 };
 
 static bool is_kernel(const struct profile *profile, uint32_t mapping) {
@@ -150,8 +149,7 @@ static uint32_t run_of(const struct resolver *resolver, uint32_t key) {
 static struct frame_list frames_of_location(void *context, uint32_t key) {
     struct resolver *resolver = context;
     const uint32_t run = run_of(resolver, key);
-    if (!run)
-        intern(&resolver->dangling_keys, &key, sizeof key);
+    resolver->locations.dangling += !run;
     return (struct frame_list){resolver->frames.items + resolver->runs.items[run].first,
                                resolver->runs.items[run].count};
 }
@@ -176,19 +174,6 @@ static bool check_inlined_depth(struct resolver *resolver) {
     return ok;
 }
 
-static bool give_stacks_frames(struct resolver *resolver) {
-    struct pprof_message *message = resolver->message;
-    if (message->stacks.is_holding)
-        return pprof_stacks_settle(&message->stacks,
-                                   (struct location_frames){frames_of_location, resolver})
-                   ? pprof_check_location_ids(message)
-                   : error_set(message->reader->error, PAST_DEPTH_LIMIT, LIMIT_STACK_DEPTH);
-    if (!check_inlined_depth(resolver))
-        return false;
-    builder_expand_frames(message->builder, frames_of_location, resolver);
-    return true;
-}
-
 static bool resolve_stacks(struct pprof_message *message) {
     const struct span truncated = SPAN("[truncated]");
     struct resolver resolver = {.message = message,
@@ -202,10 +187,10 @@ static bool resolve_stacks(struct pprof_message *message) {
     index_tables(&resolver);
     VECTOR_RELEASE(message->locations);
     VECTOR_RELEASE(message->lines);
-    pprof_stacks_await_order(&message->stacks);
-    const bool ok = give_stacks_frames(&resolver);
-    resolver.locations.dangling = intern_count(&resolver.dangling_keys);
-    intern_release(&resolver.dangling_keys);
+    pprof_stacks_settle(&message->stacks);
+    const bool ok = pprof_check_location_ids(message) && check_inlined_depth(&resolver);
+    if (ok)
+        builder_expand_frames(message->builder, frames_of_location, &resolver);
     builder_metadata(message->builder)->is_damaged |=
         resolver.locations.dangling || resolver.functions.dangling;
     index_finish(&resolver.mappings, message->builder);

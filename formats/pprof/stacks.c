@@ -2,7 +2,6 @@
 
 #include "base/paths/order.h"
 #include "formats/common/wire.h"
-#include "model/limits.h"
 
 enum { SMALL_IDS = 1 << 20 };
 
@@ -11,7 +10,7 @@ enum {
     MOST_HELD_BYTES = 16 << 20,
     LARGEST_HELD_FILE = 4 << 20,
     FEWEST_TO_SORT_APART = 1 << 12,
-    FETCH_AHEAD = 8,
+    FETCH_AHEAD = 16,
 };
 
 uint32_t pprof_location_key(struct pprof_stacks *stacks, uint64_t id) {
@@ -87,13 +86,18 @@ static void list_held(struct pprof_stacks *stacks) {
             (struct span){bytes.data + start, stacks->held.items[i].end - start};
 }
 
-static void forget_held(struct pprof_stacks *stacks) {
-    buffer_release(&stacks->held_bytes);
-    VECTOR_RELEASE(stacks->held);
+static void forget_order(struct pprof_stacks *stacks) {
+    task_stop(&stacks->sorting);
     free(stacks->held_paths);
     free(stacks->order);
     stacks->held_paths = NULL;
     stacks->order = NULL;
+}
+
+static void forget_held(struct pprof_stacks *stacks) {
+    forget_order(stacks);
+    buffer_release(&stacks->held_bytes);
+    VECTOR_RELEASE(stacks->held);
     stacks->is_holding = false;
 }
 
@@ -142,6 +146,8 @@ uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan
     if (plan->routes.count)
         return follow(stacks, plan, offset);
     plan->routes_followed++;
+    if (stacks->held_paths)
+        forget_order(stacks);
     if (stacks->is_holding && (stacks->held.count == MOST_HELD_STACKS ||
                                stacks->held_bytes.length + path.length > MOST_HELD_BYTES))
         file_held(stacks);
@@ -154,67 +160,67 @@ uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan
     return (uint32_t)stacks->held.count - 1;
 }
 
-void pprof_stacks_end(struct pprof_stacks *stacks) {
-    const bool came_in_order = !stacks->is_holding && !stacks->table.is_out_of_order;
-    path_table_release(&stacks->table);
+static void start_sorting(struct pprof_stacks *stacks) {
     list_held(stacks);
-    if (came_in_order || stacks->held.count >= FEWEST_TO_SORT_APART)
+    if (stacks->held.count >= FEWEST_TO_SORT_APART)
         task_start(&stacks->sorting);
-    else if (stacks->is_holding)
+    else
         put_in_order(stacks);
 }
 
-void pprof_stacks_await_order(struct pprof_stacks *stacks) {
-    task_finish(&stacks->sorting);
+void pprof_stacks_foresee_end(struct pprof_stacks *stacks) {
+    if (stacks->has_foreseen_end || stacks->held.count < FEWEST_TO_SORT_APART)
+        return;
+    stacks->has_foreseen_end = true;
+    start_sorting(stacks);
 }
 
-/* A location of the last path. */
-struct step {
-    size_t end;
-    uint32_t node, depth; /* of its last frame */
-};
-typedef VECTOR(struct step) step_vector;
+void pprof_stacks_end(struct pprof_stacks *stacks) {
+    if (stacks->is_holding && !stacks->held_paths)
+        start_sorting(stacks);
+    if (!stacks->is_holding && !stacks->table.is_out_of_order)
+        task_start(&stacks->sorting);
+    path_table_release(&stacks->table);
+}
 
-static bool add_sorted(struct pprof_stacks *stacks, struct location_frames frames, struct span path,
-                       size_t shared, step_vector *steps) {
+/* Where each location of the last path ends, and its node. */
+typedef VECTOR(struct keyed_id) step_vector;
+
+static uint32_t add_sorted(struct pprof_stacks *stacks, struct span path, size_t shared,
+                           step_vector *steps) {
     shared = MIN(shared, path.length);
     while (shared && shared < path.length && !begins_location(span_from(path, shared)))
         shared--;
-    while (VECTOR_LAST(*steps).end > shared)
+    while (VECTOR_LAST(*steps).key > shared)
         steps->count--;
-    for (struct step step = VECTOR_LAST(*steps); step.end < path.length;) {
-        const size_t start = step.end;
-        while (++step.end < path.length && path.data[step.end] & 0x80)
+    uint32_t node = VECTOR_LAST(*steps).id;
+    for (size_t start = VECTOR_LAST(*steps).key, end = start; start < path.length; start = end) {
+        while (++end < path.length && path.data[end] & 0x80)
             continue;
-        const struct frame_list list = frames.of_key(
-            frames.context,
-            learn_location(stacks, (struct span){path.data + start, step.end - start}));
-        if (list.count > LIMIT_STACK_DEPTH - step.depth)
-            return false;
-        step.depth += (uint32_t)list.count;
-        for (size_t i = 0; i < list.count; i++)
-            step.node = builder_append_node(stacks->builder, step.node, list.frames[i]);
-        VECTOR_PUSH(*steps, step);
+        node = append_location(
+            stacks, node, learn_location(stacks, (struct span){path.data + start, end - start}));
+        VECTOR_PUSH(*steps, (struct keyed_id){(uint32_t)end, node});
     }
-    return true;
+    return node;
 }
 
-bool pprof_stacks_settle(struct pprof_stacks *stacks, struct location_frames frames) {
-    uint32_t *nodes = allocate_zeroed(stacks->held.count, sizeof *nodes);
+void pprof_stacks_settle(struct pprof_stacks *stacks) {
+    task_finish(&stacks->sorting);
+    if (!stacks->is_holding)
+        return;
+    uint32_t *nodes = allocate(stacks->held.count, sizeof *nodes);
     step_vector steps = {0};
-    bool ok = true;
-    VECTOR_PUSH(steps, (struct step){0});
+    VECTOR_PUSH(steps, (struct keyed_id){0});
     stacks->bad_offset = UINT64_MAX;
-    for (size_t i = 0; ok && i < stacks->held.count; i++) {
+    for (size_t i = 0; i < stacks->held.count; i++) {
         const struct keyed_id next = stacks->order[i];
-        if (i + (size_t)2 * FETCH_AHEAD < stacks->held.count) {
-            const struct keyed_id soon = stacks->order[i + FETCH_AHEAD];
-            __builtin_prefetch(&stacks->held_paths[stacks->order[i + (size_t)2 * FETCH_AHEAD].id]);
+        if (i + FETCH_AHEAD < stacks->held.count) {
+            const struct keyed_id soon = stacks->order[i + FETCH_AHEAD / 2];
+            __builtin_prefetch(&stacks->held_paths[stacks->order[i + FETCH_AHEAD].id]);
             __builtin_prefetch(stacks->held_paths[soon.id].data + soon.key);
             __builtin_prefetch(&nodes[soon.id], 1);
         }
-        ok = add_sorted(stacks, frames, stacks->held_paths[next.id], next.key, &steps);
-        nodes[next.id] = VECTOR_LAST(steps).node;
+        nodes[next.id] = add_sorted(stacks, stacks->held_paths[next.id], next.key, &steps);
         if (stacks->has_bad_id)
             stacks->bad_offset = MIN(stacks->bad_offset, stacks->held.items[next.id].offset);
         stacks->has_bad_id = false;
@@ -222,11 +228,9 @@ bool pprof_stacks_settle(struct pprof_stacks *stacks, struct location_frames fra
     stacks->has_bad_id = stacks->bad_offset != UINT64_MAX;
     VECTOR_RELEASE(steps);
     stop_holding(stacks, nodes);
-    return ok;
 }
 
 void pprof_stacks_release(struct pprof_stacks *stacks) {
-    task_stop(&stacks->sorting);
     forget_held(stacks);
     path_table_release(&stacks->table);
     intern_release(&stacks->large_ids);

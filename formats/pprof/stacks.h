@@ -1,9 +1,8 @@
 /* Finds the nodes of a pprof's stacks. A stack is a path: its location ids with their bytes
- * reversed, so that the root comes first.
+ * reversed, so that the root comes first. A node's frame is a location's key.
  *
  * The stacks of a small profile are held until it ends, and then sorted. Until then, their samples
- * have their indexes for nodes. Those of a large one go through a table as they come, and their
- * nodes have locations' keys for frames. */
+ * have their indexes for nodes. Those of a large one go through a table as they come. */
 #pragma once
 
 #include "base/buffer.h"
@@ -25,10 +24,10 @@ struct pprof_stacks {
 
     struct path_table table;
 
-    bool is_holding;
+    bool is_holding, has_foreseen_end;
     struct buffer held_bytes;
     VECTOR(struct held_stack) held;
-    struct span *held_paths;
+    struct span *held_paths; /* NULL until sorting begins */
     struct keyed_id *order;
     struct task sorting;
 };
@@ -43,17 +42,12 @@ void pprof_stacks_plan(const struct pprof_stacks *stacks, const struct span *pat
 /* The node of the plan's next path, which is that of the sample at `offset`. */
 uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan, uint64_t offset);
 
+/* Says that the last has probably come, so that sorting can begin. Only the first call counts. */
+void pprof_stacks_foresee_end(struct pprof_stacks *stacks);
 /* Once all have come, they are put in order between these two. Meanwhile the builder may be given
  * frames and mappings. */
 void pprof_stacks_end(struct pprof_stacks *stacks);
-void pprof_stacks_await_order(struct pprof_stacks *stacks);
-
-struct location_frames {
-    struct frame_list (*of_key)(void *context, uint32_t key);
-    void *context;
-};
-/* Gives held stacks their nodes, whose frames are real ones. False at one that is too deep. */
-bool pprof_stacks_settle(struct pprof_stacks *stacks, struct location_frames frames);
+void pprof_stacks_settle(struct pprof_stacks *stacks);
 
 /* A dense stand-in for a location id: even for a small one, which needs no table, else odd. */
 uint32_t pprof_location_key(struct pprof_stacks *stacks, uint64_t id);

@@ -283,6 +283,12 @@ TEST(stacks_past_those_that_can_be_held_are_found_all_the_same) {
             shell_ok("profview convert $SCRATCH/many.pb --threads %d --to folded | sort", threads),
             "main;f 65536\nmain;f;g 262144\nmain;g 131072\n");
     assert_contains(shell_ok("profview info $SCRATCH/many.pb"), " 4 call tree nodes");
+    /* So many other fields in a row look like the end of the samples, which are then sorted. */
+    shell_ok("cd $SCRATCH; { head -c $(($(wc -c <some) / 32)) some; for i in $(seq 300); do printf "
+             "'\\x60\\x01'; done; cat %s; } >paused.pb",
+             proto_file("2{1[2] 2[9]} " TYPE TABLES));
+    assert_string_equal(shell_ok("profview convert $SCRATCH/paused.pb --to folded | sort"),
+                        "f 9\nmain;f 2048\nmain;f;g 8192\nmain;g 4096\n");
 }
 
 int main(void) {
