@@ -410,7 +410,7 @@ TEST(samples_keep_their_place_among_the_maps_of_other_cpus) {
         for (int tick = 1; tick < TICKS; tick++) {
             r.time = 100 + (uint64_t)tick;
             if (cpu != 1)
-                recording_sample(&r, (uint64_t)(100 * cpu + tick), WORDS(0x1001));
+                recording_sample(&r, 100 * (uint64_t)cpu + (uint64_t)tick, WORDS(0x1001));
             else if (tick % MAP_EVERY == 0)
                 recording_map(&r, 0x1000, 0x1000, 0, keep(string_format("/%d", tick / MAP_EVERY)));
         }
