@@ -20,6 +20,7 @@ enum {
 enum {
     LARGEST_REUSED_BYTES = 32 << 20, /* the most that malloc allows */
     HEAP_STEP_BYTES = 32 << 20,
+    LEAST_BYTES_TO_TRIM = 8 << 20,
     KEPT_FREE_BYTES = 128 << 20,
 };
 
@@ -84,11 +85,11 @@ static bool follow_heap(char *block, size_t bytes) {
 }
 
 void pages_offer_huge(void *block, size_t held_bytes, size_t bytes) {
+    /* What is free in the heap has not served for this, and would add to the peak. */
+    if (bytes - held_bytes >= LEAST_BYTES_TO_TRIM && bytes > held_bytes && !favours_reuse)
+        malloc_trim(0);
     if (follow_heap(block, bytes) || bytes < HUGE_PAGE_BYTES)
         return;
-    /* What is free in the heap cannot serve for this, and would add to the peak. */
-    if (bytes > LARGEST_REUSED_BYTES && !favours_reuse)
-        malloc_trim(0);
     if (!are_dear)
         advise_block(block, MADV_HUGEPAGE);
     /* A block that grows may never use all its room, so only its first new page is tried. */

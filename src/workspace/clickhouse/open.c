@@ -15,6 +15,7 @@ static const char *variable(const char *name) {
 /* DeepFlow's own deployments set this to 1, and an outage then gives small numbers and no error. */
 #define SKIP_SHARDS "skip_unavailable_shards"
 #define CODE_READ_ONLY "Code: 164"
+#define CODE_CONSTRAINED "Code: 452"
 #define CODE_NO_CONNECTION "Code: 279"
 
 struct asking {
@@ -64,7 +65,7 @@ static bool is_known_not_to_skip(const struct asking *asking) {
     return value == '0';
 }
 
-/* For a user with readonly=1, who may change no setting. */
+/* For a user with readonly=1, who may change no setting, or with a constraint on this one. */
 static struct builder *read_rows_as_set(const struct asking *asking) {
     struct builder *builder = read_rows(asking, "");
     if (builder && !is_known_not_to_skip(asking))
@@ -99,7 +100,8 @@ static struct builder *read_remaining_shards(const struct asking *asking) {
 
 static struct builder *read_all_shards(const struct asking *asking) {
     struct builder *builder = read_rows(asking, SKIP_SHARDS "=0&");
-    if (!builder && strstr(asking->error->text, CODE_READ_ONLY))
+    if (!builder && (strstr(asking->error->text, CODE_READ_ONLY) ||
+                     strstr(asking->error->text, CODE_CONSTRAINED)))
         builder = read_rows_as_set(asking);
     if (!builder && strstr(asking->error->text, CODE_NO_CONNECTION))
         builder = read_remaining_shards(asking);

@@ -271,6 +271,20 @@ TEST(a_user_who_cannot_stop_the_skipping_is_warned) {
     assert_lacks(careful.err, "partial");
 }
 
+/* Debian's server is older than constraints, so a mock gives the refusal. */
+TEST(a_constraint_on_the_setting_leads_to_a_query_without_it) {
+    const int mock = mock_start();
+    mock_set_whole("", "500 Internal Server Error",
+                   SPAN("Code: 452. DB::Exception: Setting skip_unavailable_shards should not be "
+                        "changed. (SETTING_CONSTRAINT_VIOLATION)"));
+    assert_refused(shell("profview top 'clickhouse://127.0.0.1:%d/?service=shop'", mock),
+                   "Code: 452");
+    const char *first = strstr(mock_take_requests(mock), "skip_unavailable_shards=0");
+    assert_non_null(first);
+    assert_contains(first, "GET /?query=");
+    assert_lacks(first + 1, "skip_unavailable_shards=0");
+}
+
 int main(void) {
     if (shell(WITH_SBIN "bash -c 'command -v clickhouse-server'").status)
         return suite_lacks("clickhouse-server");
@@ -283,6 +297,7 @@ int main(void) {
         cmocka_unit_test(columns_and_tags_filter_and_label),
         cmocka_unit_test(tls_and_credentials),
         cmocka_unit_test(the_servers_errors_are_passed_on),
+        cmocka_unit_test(a_constraint_on_the_setting_leads_to_a_query_without_it),
         cmocka_unit_test(two_shards_give_what_one_table_does),
         cmocka_unit_test(a_shard_that_is_down_is_named),
         cmocka_unit_test(a_user_who_cannot_stop_the_skipping_is_warned),
