@@ -1,5 +1,6 @@
-# Two threads against one, the best run of each. Two cores slow each other down, so two separate
-# runs at once show the most that could be gained. Amdahl's law then gives the serial share.
+# Two threads against one, the best run of each. By Amdahl's law, that gives the share of the work
+# that is serial, or that two cores slow down for each other. Two separate runs at once show what
+# the second alone leaves to gain.
 files=("$(pprof_file 1)" "$(folded_file)" "$(perf_text_file)")
 if real=$(real_folder); then files+=("$real"/{big.pb.gz,big.folded,big.data,runs}); fi
 for file in "${files[@]}"; do
@@ -13,7 +14,7 @@ for file in "${files[@]}"; do
         done
     done
     awk -v title="top, $(basename "$file")" '{
-        printf "%-36s %7.3f s against %.3f s   %.2f times faster, of at most %.2f; %.0f%% serial\n",
-            title, $2 / 1e6, $1 / 1e6, $1 / $2, 2 * $1 / $3, 100 * ($2 - $3 / 2) / ($1 - $3 / 2)
+        printf "%-36s %7.3f s against %.3f s   %.2f times faster, two processes %.2f; at most %.0f%% serial\n",
+            title, $2 / 1e6, $1 / 1e6, $1 / $2, 2 * $1 / $3, 100 * (2 * $2 / $1 - 1)
     }' <<<"${best[1]} ${best[2]} ${best[3]}"
 done
