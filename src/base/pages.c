@@ -1,11 +1,12 @@
 #include "base/pages.h"
 
+#include "base/clock.h"
+
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/mman.h>
-#include <time.h>
 
 enum {
     PAGE_BYTES = 4096,
@@ -39,12 +40,6 @@ void pages_favour_reuse(void) {
         return;
     mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
-}
-
-static int64_t thread_time_ns(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 static char *next_huge_page(char *address) {

@@ -1,11 +1,11 @@
 #include "base/regex.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
-#include <time.h>
 
 /* Most subjects need few steps. Those that need more draw on an allowance, so that a pattern that
  * is merely slow on every one of many names is stopped too. */
@@ -100,12 +100,6 @@ void regex_free(struct regex *regex) {
     free(regex);
 }
 
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 /* Tries the starting places up to `last_start`. */
 static int match_up_to(const struct regex *regex, struct span subject, size_t last_start) {
     pcre2_set_offset_limit(regex->context, last_start);
@@ -114,10 +108,10 @@ static int match_up_to(const struct regex *regex, struct span subject, size_t la
 }
 
 static int match_long(const struct regex *regex, struct span subject) {
-    const double deadline = thread_seconds() + LONG_SUBJECT_SECONDS;
+    const int64_t deadline_ns = thread_time_ns() + LONG_SUBJECT_SECONDS * NANOSECONDS_PER_SECOND;
     size_t last_start = regex->is_anchored ? subject.length : 1;
     uint32_t steps = (uint32_t)(FIRST_SCANNED_BYTES / subject.length) + 1;
-    while (thread_seconds() < deadline && steps <= 2 * MOST_STEPS) {
+    while (thread_time_ns() < deadline_ns && steps <= 2 * MOST_STEPS) {
         pcre2_set_match_limit(regex->context, steps);
         const int result = match_up_to(regex, subject, MIN(last_start, subject.length));
         if (result == PCRE2_ERROR_MATCHLIMIT)

@@ -78,16 +78,10 @@ struct short_text timestamp_format(int64_t time_ns) {
     return out;
 }
 
-static int64_t read_clock(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
-}
-
 int64_t timestamp_now(void) {
-    return read_clock(CLOCK_REALTIME);
+    return clock_read_ns(CLOCK_REALTIME);
 }
 
 int64_t monotonic_ns(void) {
-    return read_clock(CLOCK_MONOTONIC);
+    return clock_read_ns(CLOCK_MONOTONIC);
 }

@@ -1,9 +1,9 @@
 /* Points in time, as nanoseconds since 1970 UTC. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/decimal.h"
 
-#define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 #define NANOSECONDS_PER_MILLISECOND INT64_C(1000000)
 #define NANOSECONDS_PER_MICROSECOND INT64_C(1000)
 
