@@ -91,7 +91,7 @@ static void refile_part(void *context, size_t part) {
 
 static void refile(const struct key_table *table) {
     const size_t worth = MIN(table->used / LEAST_PART_ENTRIES, MOST_PARTS);
-    struct refiling refiling = {*table, .part_count = worth > 1 ? MIN(worth, pool_threads()) : 1};
+    struct refiling refiling = {*table, .part_count = pool_parts(worth)};
     pool_for_each(refiling.part_count, refile_part, &refiling);
     for (size_t part = 0; part < refiling.part_count; part++) {
         for (size_t i = 0; i < refiling.left_over[part].count; i++) {

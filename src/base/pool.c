@@ -202,6 +202,10 @@ size_t pool_threads(void) {
     return count;
 }
 
+size_t pool_parts(size_t worth) {
+    return worth > 1 ? MIN(worth, pool_threads()) : 1;
+}
+
 int pool_begin_wait(void) {
     pthread_mutex_lock(&pool.lock);
     if (current && current->cancel_fd < 0)
@@ -299,7 +303,7 @@ static void run_loop(void *context) {
 
 void pool_for_each(size_t count, void (*work)(void *context, size_t index), void *context) {
     struct loop loop = {work, context, count, 0};
-    const size_t helper_count = count > 1 ? MIN(count, pool_threads()) - 1 : 0;
+    const size_t helper_count = pool_parts(count) - 1;
     struct task *helpers = helper_count ? allocate(helper_count, sizeof *helpers) : NULL;
     for (size_t i = 0; i < helper_count; i++) {
         helpers[i] = (struct task){.run = run_loop, .context = &loop};

@@ -36,6 +36,9 @@ struct task {
 /* How many threads may compute at once: at least one, and by default one for each processor. */
 void pool_set_threads(size_t count);
 size_t pool_threads(void);
+/* How many parts to share out work that is worth so many: at least one, and one a thread at most.
+ */
+size_t pool_parts(size_t worth);
 
 /* Calls `work` for each index below `count`, here and on whatever places are free. Cancelling
  * leaves none out. */

@@ -64,7 +64,7 @@ static void distribute(struct pass *pass) {
 }
 
 static size_t part_count(size_t count) {
-    return count / LEAST_PART_ITEMS > 1 ? MIN(pool_threads(), count / LEAST_PART_ITEMS) : 1;
+    return pool_parts(count / LEAST_PART_ITEMS);
 }
 
 /* How many of the keys' low bits differ; 0 if they are in order. */

@@ -15,7 +15,7 @@ struct slicing {
 
 size_t tree_pass_workers(const struct preorder_tree *tree, size_t tallies) {
     const size_t worth = tree->count / MAX(LEAST_WORKER_NODES, tallies * LEAST_NODES_A_TALLY);
-    return MAX(MIN(pool_threads(), worth), 1);
+    return pool_parts(worth);
 }
 
 static void find_ancestors(const struct node *nodes, uint32_t node, id_vector *ancestors) {

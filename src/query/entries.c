@@ -91,7 +91,7 @@ void entries_arrange(struct filtered_run *filtered, struct entry_tests tests) {
                                   filtered->profile->samples.labels,
                                   filtered->entries,
                                   .count = filtered->count,
-                                  .parts = MAX(MIN(pool_threads(), worth), 1),
+                                  .parts = pool_parts(worth),
                                   .classes = classes,
                                   .stride = classes + COUNTS_IN_A_LINE};
     arranging.places = allocate_zeroed(arranging.parts * arranging.stride, sizeof(uint32_t));

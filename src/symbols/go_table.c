@@ -330,7 +330,7 @@ void go_table_resolve(struct lookup *lookup, const struct elf_file *file) {
     struct go_table table = {.file = file};
     if (read_table(&table)) {
         const size_t total = lookup->entries.count;
-        const size_t count = MIN(pool_threads(), total / ENTRIES_WORTH_A_PART + 1);
+        const size_t count = pool_parts(total / ENTRIES_WORTH_A_PART + 1);
         id_vector *members = allocate_zeroed(count, sizeof *members);
         for (size_t i = 0; i < total; i++)
             if (!lookup->entries.items[i].frame_count)

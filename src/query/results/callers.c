@@ -182,7 +182,7 @@ static void add_run(struct finder finders[static MOST_PARTS], const struct filte
                               finders->group == ALL_GROUPS
                                   ? filtered_run_find_below(filtered, finders->result_plus_one)
                                   : NULL,
-                              finders, worth > 1 ? MIN(worth, pool_threads()) : 1};
+                              finders, pool_parts(worth)};
     pool_for_each(walking.part_count, walk_part, &walking);
     free(walking.is_wanted);
 }

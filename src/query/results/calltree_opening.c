@@ -193,7 +193,7 @@ static size_t count_parts(const struct parts *parts) {
     for (size_t i = 0; starts_from_leaves(parts, members) && i < parts->call.member_count; i++)
         work += members[i].end - members[i].first;
     const size_t worth = MIN(work / LEAST_PART_MEMBERS, MOST_PARTS);
-    return worth > 1 ? MIN(worth, pool_threads()) : 1;
+    return pool_parts(worth);
 }
 
 static void add_to_call(struct call *call, const struct call *more) {

@@ -153,7 +153,7 @@ struct charge *endings_charge(const struct endings *endings, const struct filter
                               uint32_t row_count) {
     const size_t count = row_count + endings->exits.count;
     const size_t worth = filtered->count / MAX(LEAST_PART_ENTRIES, 2 * count);
-    const size_t part_count = MAX(MIN(pool_threads(), worth), 1);
+    const size_t part_count = pool_parts(worth);
     struct charging charging = {endings, filtered,   row_count,
                                 count,   part_count, allocate(part_count, sizeof(struct charge *))};
     pool_for_each(part_count, charge_part, &charging);

@@ -53,7 +53,7 @@ static void work(void *context, size_t index) {
 }
 
 static size_t count_workers(const struct table_unwinder *self) {
-    return MIN(pool_threads(), self->waiting.count / COPIES_AT_A_TIME + 1);
+    return pool_parts(self->waiting.count / COPIES_AT_A_TIME + 1);
 }
 
 static void begin_batch(struct table_unwinder *self, const struct unwind_batch *batch) {
