@@ -10,8 +10,6 @@
 #include "query/recorded_calls.h"
 #include "query/row_names.h"
 
-#define ALL_GROUPS UINT32_MAX
-
 struct analysis {
     struct run_set run_set;
     struct query query;

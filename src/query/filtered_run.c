@@ -1,7 +1,5 @@
 #include "query/filtered_run.h"
 
-enum { NODES_PER_ENTRY_TO_MARK = 64 };
-
 void filtered_run_replace_tree(struct filtered_run *filtered, struct preorder_tree tree) {
     if (filtered->run && filtered->tree.nodes != filtered->run->indexed->tree.nodes)
         free((void *)filtered->tree.nodes);
@@ -43,7 +41,8 @@ int64_t *filtered_run_node_weights(const struct filtered_run *filtered) {
     return weights;
 }
 
-size_t filtered_run_first_segment(const struct filtered_run *filtered, uint32_t group) {
+/* Of that group or a later one; else their number. */
+static size_t first_segment(const struct filtered_run *filtered, uint32_t group) {
     size_t first = 0;
     for (size_t end = filtered->segments.count; first < end;) {
         const size_t middle = first + (end - first) / 2;
@@ -55,6 +54,14 @@ size_t filtered_run_first_segment(const struct filtered_run *filtered, uint32_t 
     return first;
 }
 
+const struct segment *filtered_run_segments(const struct filtered_run *filtered, uint32_t group,
+                                            size_t *count) {
+    const size_t first = group == ALL_GROUPS ? 0 : first_segment(filtered, group);
+    *count =
+        group == ALL_GROUPS ? filtered->segments.count : first_segment(filtered, group + 1) - first;
+    return *count ? &filtered->segments.items[first] : NULL;
+}
+
 id_vector filtered_run_find_outermost(const struct filtered_run *filtered, const uint32_t *wanted) {
     const size_t count = filtered_run_frame_count(filtered);
     bool *matches = allocate(count, sizeof *matches);
@@ -64,18 +71,6 @@ id_vector filtered_run_find_outermost(const struct filtered_run *filtered, const
         tree_find_outermost(&filtered->tree, matches, filtered->states, NODE_HIDDEN);
     free(matches);
     return found;
-}
-
-bool *filtered_run_find_below(const struct filtered_run *filtered, const uint32_t *wanted) {
-    if (filtered->count < filtered->tree.count / NODES_PER_ENTRY_TO_MARK)
-        return NULL;
-    bool *is_below = allocate_table(filtered->tree.count, sizeof *is_below);
-    id_vector found = filtered_run_find_outermost(filtered, wanted);
-    for (size_t i = 0; i < found.count; i++)
-        memset(is_below + found.items[i], true,
-               filtered->tree.nodes[found.items[i]].end - found.items[i]);
-    VECTOR_RELEASE(found);
-    return is_below;
 }
 
 void filtered_run_sum_slice(const struct filtered_run *filtered, const struct segment *segments,

@@ -10,6 +10,8 @@
 #include "query/rows.h"
 #include "query/run_set.h"
 
+#define ALL_GROUPS UINT32_MAX
+
 /* A range of entries with one group, in order of node. */
 struct segment {
     uint32_t first, end;
@@ -101,8 +103,9 @@ static inline int64_t filtered_run_call_value(const struct filtered_run *filtere
     return call_product(call->value, filtered->measure.factor);
 }
 
-/* The first segment of that group or a later one; else their number. */
-size_t filtered_run_first_segment(const struct filtered_run *filtered, uint32_t group);
+/* Those of one group, or of ALL_GROUPS. */
+const struct segment *filtered_run_segments(const struct filtered_run *filtered, uint32_t group,
+                                            size_t *count);
 
 /* The first entry in a range of one segment whose node is at least `node`; else `end`. */
 static inline uint32_t filtered_run_seek(const struct filtered_run *filtered, uint32_t first,
@@ -138,6 +141,3 @@ int64_t *filtered_run_node_weights(const struct filtered_run *filtered);
 
 /* The nodes, in order, whose rows are not 0 in `wanted` and that are below no other such. */
 id_vector filtered_run_find_outermost(const struct filtered_run *filtered, const uint32_t *wanted);
-/* By node: whether its stack has a row that is not 0 in `wanted`. NULL, which stands for all, where
- * the entries are too few for that to pay. */
-bool *filtered_run_find_below(const struct filtered_run *filtered, const uint32_t *wanted);

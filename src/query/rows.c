@@ -1,6 +1,7 @@
 #include "query/rows.h"
 
 #include "base/hash.h"
+#include "base/paths/order.h"
 #include "names/origin/package.h"
 
 /* A row is keyed by its role, as one byte, and then its name. */
@@ -96,18 +97,17 @@ bool *rows_match(const struct rows *rows, struct regex *regex) {
     return matches;
 }
 
-static int compare_names(const void *left, const void *right, void *rows) {
-    return span_compare(rows_get(rows, *(const uint32_t *)left)->name,
-                        rows_get(rows, *(const uint32_t *)right)->name);
-}
-
 uint32_t *rows_rank(const struct rows *rows) {
-    id_vector order = id_vector_sequence(rows_count(rows));
-    uint32_t *ranks = allocate(order.count, sizeof *ranks);
-    qsort_r(order.items, order.count, sizeof *order.items, compare_names, (void *)rows);
-    for (uint32_t i = 0; i < order.count; i++)
-        ranks[order.items[i]] = i;
-    VECTOR_RELEASE(order);
+    const uint32_t count = rows_count(rows);
+    struct span *names = allocate(count, sizeof *names);
+    for (uint32_t row = 0; row < count; row++)
+        names[row] = rows_get(rows, row)->name;
+    struct keyed_id *order = paths_order(names, count);
+    uint32_t *ranks = allocate(count, sizeof *ranks);
+    for (uint32_t i = 0; i < count; i++)
+        ranks[order[i].id] = i;
+    free(order);
+    free(names);
     return ranks;
 }
 

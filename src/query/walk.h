@@ -23,7 +23,6 @@ struct walk_step {
 struct walk {
     const struct filtered_run *filtered;
     VECTOR(struct walk_step) path; /* root end first */
-    bool *is_wanted;               /* by node, if the walker has no use for some stacks */
 };
 
 /* The node of an entry; WALK_END past the segment's last, or soon after the task is cancelled. */
@@ -33,11 +32,6 @@ static inline uint32_t walk_target(const struct walk *walk, const struct segment
     return entry == segment->end || (entry % ENTRIES_BETWEEN_CHECKS == 0 && task_is_cancelled())
                ? WALK_END
                : walk->filtered->entries[entry].key;
-}
-
-/* Whether a stack need not be entered, once what lies beside it has been left. */
-static inline bool walk_passes_by(const struct walk *walk, uint32_t node) {
-    return walk->is_wanted && !walk->is_wanted[node];
 }
 
 /* Takes the last step off the path unless `node` lies below it. */

@@ -6,7 +6,7 @@
  *   bench_interact --keys KEYS FILE      the same, and a screen after each key
  *
  * The steps use the pattern BENCH_CODE and the label BENCH_LABEL; the defaults suit generated
- * files. */
+ * files. BENCH_STEP names the only step to take, for profiling it. */
 #include "base/pages.h"
 #include "base/timestamp.h"
 #include "cli/viewing.h"
@@ -141,8 +141,10 @@ static bool run(struct viewing *viewing, struct span keys, const struct step *ch
     *error = app->failure;
     for (size_t i = 0; ok && i < keys.length; i++)
         play(app, &canvas, (struct span){keys.data + i, 1}, true);
+    const char *only = getenv("BENCH_STEP");
     for (size_t i = 0; ok && i < count; i++)
-        ok = time_step(app, &canvas, &chosen[i]);
+        if (!only || strcmp(only, chosen[i].title) == 0)
+            ok = time_step(app, &canvas, &chosen[i]);
     canvas_release(&canvas);
     app_free(app);
     return ok;

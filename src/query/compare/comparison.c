@@ -7,13 +7,9 @@
 #include <stdio.h>
 
 static int64_t group_sum(const struct filtered_run *filtered, uint32_t group) {
-    if (group == ALL_GROUPS)
-        return filtered->sums[filtered->count];
-    const size_t first = filtered_run_first_segment(filtered, group);
-    const size_t end = filtered_run_first_segment(filtered, group + 1);
-    return first == end ? 0
-                        : filtered->sums[filtered->segments.items[end - 1].end] -
-                              filtered->sums[filtered->segments.items[first].first];
+    size_t count = 0;
+    const struct segment *segments = filtered_run_segments(filtered, group, &count);
+    return count ? filtered->sums[segments[count - 1].end] - filtered->sums[segments->first] : 0;
 }
 
 static void add_filtered_run(struct comparison *comparison, const struct filtered_run *filtered,

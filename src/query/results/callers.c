@@ -3,8 +3,9 @@
 #include "base/key_table.h"
 #include "base/pool.h"
 #include "base/units.h"
+#include "query/results/row_order.h"
 #include "query/results/totals.h"
-#include "query/walk.h"
+#include "query/sparse_walk.h"
 
 enum { MOST_PARTS = 8, LEAST_PART_ENTRIES = 1 << 15 };
 
@@ -51,18 +52,19 @@ static void visit(struct finder *finder, const struct walk_step *step, bool ente
         pass(finder, step->caller, step->row, entering, side, sum);
 }
 
-static void walk_segment(struct finder *finder, struct walk *walk, const struct segment *segment) {
+static void walk_segment(struct finder *finder, struct sparse_walk *sparse,
+                         const struct segment *segment) {
+    struct walk *walk = &sparse->walk;
     const struct filtered_run *filtered = walk->filtered;
     const enum side side = filtered->run->side;
+    sparse_walk_restart(sparse);
     for (uint32_t entry = segment->first; entry <= segment->end; entry++) {
         const uint32_t node = walk_target(walk, segment, entry);
         for (struct walk_step step; walk_leave(walk, node, &step);)
             visit(finder, &step, false, side, filtered->sums[entry]);
         if (node == WALK_END)
             break;
-        if (walk_passes_by(walk, node))
-            continue;
-        for (size_t i = walk_enter(walk, node); i < walk->path.count; i++)
+        for (size_t i = sparse_walk_enter(sparse, node); i < walk->path.count; i++)
             visit(finder, &walk->path.items[i], true, side, filtered->sums[entry]);
         if (finder->result_plus_one[walk_leaf(walk)])
             flow_between(finder, 0, walk_leaf(walk))->self[side] +=
@@ -129,26 +131,21 @@ static void hand_out(const struct finder *finder, const struct flow *flow) {
                  flow->callee);
 }
 
-static int compare_edges(const void *left, const void *right, void *rows) {
-    const struct edge *a = left;
-    const struct edge *b = right;
-    const int64_t a_size = magnitude(a->total[SIDE_BASE]) + magnitude(a->total[SIDE_NEW]);
-    const int64_t b_size = magnitude(b->total[SIDE_BASE]) + magnitude(b->total[SIDE_NEW]);
-    return a_size != b_size
-               ? COMPARE(b_size, a_size)
-               : span_compare(rows_get(rows, a->row)->name, rows_get(rows, b->row)->name);
+static struct sized_row key_of_edge(const void *item, const void *context) {
+    (void)context;
+    const struct edge *edge = item;
+    return (struct sized_row){edge->row,
+                              magnitude(edge->total[SIDE_BASE]) + magnitude(edge->total[SIDE_NEW])};
 }
 
 static void sort_edges(const struct analysis *analysis, const edge_vector *edges) {
-    if (edges->count)
-        qsort_r(edges->items, edges->count, sizeof *edges->items, compare_edges,
-                (void *)&analysis->rows);
+    row_order_sort(&(struct row_order){analysis, .key_of = key_of_edge}, edges->items, edges->count,
+                   sizeof *edges->items);
 }
 
 /* Each part of a run's entries has a finder of its own. */
 struct walking {
     const struct filtered_run *filtered;
-    bool *is_wanted;
     struct finder *finders;
     size_t part_count;
 };
@@ -159,16 +156,17 @@ static void walk_part(void *context, size_t part) {
     const uint32_t first = (uint32_t)(filtered->count * part / walking->part_count);
     const uint32_t end = (uint32_t)(filtered->count * (part + 1) / walking->part_count);
     struct finder finder = walking->finders[part];
-    struct walk walk = {.filtered = filtered, .is_wanted = walking->is_wanted};
-    for (size_t i = 0; i < filtered->segments.count; i++) {
-        struct segment segment = filtered->segments.items[i];
+    struct sparse_walk sparse = {.walk.filtered = filtered, .wanted = finder.result_plus_one};
+    size_t count = 0;
+    const struct segment *segments = filtered_run_segments(filtered, finder.group, &count);
+    for (size_t i = 0; i < count; i++) {
+        struct segment segment = segments[i];
         segment.first = MAX(segment.first, first);
         segment.end = MIN(segment.end, end);
-        if (segment.first < segment.end &&
-            (finder.group == ALL_GROUPS || segment.group == finder.group))
-            walk_segment(&finder, &walk, &segment);
+        if (segment.first < segment.end)
+            walk_segment(&finder, &sparse, &segment);
     }
-    VECTOR_RELEASE(walk.path);
+    VECTOR_RELEASE(sparse.walk.path);
     walking->finders[part] = finder;
 }
 
@@ -178,13 +176,8 @@ static void add_run(struct finder finders[static MOST_PARTS], const struct filte
         return;
     }
     const size_t worth = MIN(filtered->count / LEAST_PART_ENTRIES, MOST_PARTS);
-    struct walking walking = {filtered,
-                              finders->group == ALL_GROUPS
-                                  ? filtered_run_find_below(filtered, finders->result_plus_one)
-                                  : NULL,
-                              finders, pool_parts(worth)};
+    struct walking walking = {filtered, finders, pool_parts(worth)};
     pool_for_each(walking.part_count, walk_part, &walking);
-    free(walking.is_wanted);
 }
 
 static void add_flows(struct finder *finder, const struct finder *other) {

@@ -2,6 +2,7 @@
  * for nearly every stack at each level, so large calls are opened in parts, on all threads. */
 #include "base/pool.h"
 #include "query/results/calltree.h"
+#include "query/results/row_order.h"
 
 enum { MOST_PARTS = 8, LEAST_PART_MEMBERS = 1 << 12, FETCH_AHEAD = 12 };
 
@@ -131,12 +132,10 @@ static uint32_t heading_row(const struct calltree *tree, const struct call_membe
     return depth == group.count && segment->is_cut && !tree->is_inverted ? ROW_TRUNCATED : 0;
 }
 
-static int compare_calls(const void *left, const void *right, void *rows) {
-    const struct call *a = left;
-    const struct call *b = right;
-    if (call_size(a) != call_size(b))
-        return COMPARE(call_size(b), call_size(a));
-    return span_compare(rows_get(rows, a->row)->name, rows_get(rows, b->row)->name);
+static struct sized_row key_of_call(const void *item, const void *context) {
+    (void)context;
+    const struct call *call = item;
+    return (struct sized_row){call->row, call_size(call)};
 }
 
 static void open_member(struct opening *opening, struct call_member member, uint32_t depth) {
@@ -284,7 +283,7 @@ struct call calltree_open(struct calltree *tree, uint32_t id) {
         for (size_t i = first_child; i < tree->calls.count; i++)
             parts.all[part].callee_plus_one[tree->calls.items[i].row] = 0;
     }
-    qsort_r(tree->calls.items + first_child, call->child_count, sizeof *call, compare_calls,
-            (void *)&tree->analysis->rows);
+    row_order_sort(&(struct row_order){tree->analysis, .key_of = key_of_call},
+                   tree->calls.items + first_child, call->child_count, sizeof *call);
     return *call;
 }

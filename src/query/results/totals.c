@@ -1,5 +1,6 @@
 #include "query/results/totals.h"
 
+#include "query/results/row_order.h"
 #include "query/results/sweep.h"
 #include "query/walk.h"
 
@@ -80,19 +81,17 @@ static void sweep_segments(struct totals *totals, const struct filtered_run *fil
 
 static void add_stacks(struct totals *totals, const struct filtered_run *filtered, uint32_t group,
                        const int64_t *values) {
-    const struct segment *segments = filtered->segments.items;
-    const size_t first = group == ALL_GROUPS ? 0 : filtered_run_first_segment(filtered, group);
-    const size_t end = group == ALL_GROUPS ? filtered->segments.count
-                                           : filtered_run_first_segment(filtered, group + 1);
-    if (first < end && !values &&
-        segments[end - 1].end - segments[first].first >=
+    size_t count = 0;
+    const struct segment *segments = filtered_run_segments(filtered, group, &count);
+    if (count && !values &&
+        segments[count - 1].end - segments->first >=
             (filtered->tree.count + rows_count(&totals->analysis->rows)) /
                 NODES_PER_ENTRY_TO_SWEEP) {
-        sweep_segments(totals, filtered, segments + first, end - first);
+        sweep_segments(totals, filtered, segments, count);
         return;
     }
     struct walk walk = {.filtered = filtered};
-    for (size_t i = first; i < end; i++)
+    for (size_t i = 0; i < count; i++)
         add_segment(totals, &walk, &segments[i], values);
     VECTOR_RELEASE(walk.path);
 }
@@ -160,17 +159,16 @@ struct type_cost *type_costs_new(const struct analysis *analysis, uint32_t group
     /* The same run with other running sums, of which only the group's are filled in. */
     struct filtered_run other = analysis->filtered_runs.items[0];
     const int64_t *values = profile_values(other.profile, type);
-    const size_t first = group == ALL_GROUPS ? 0 : filtered_run_first_segment(&other, group);
-    const size_t end =
-        group == ALL_GROUPS ? other.segments.count : filtered_run_first_segment(&other, group + 1);
+    size_t count = 0;
+    const struct segment *segments = filtered_run_segments(&other, group, &count);
     struct type_cost *costs = allocate_zeroed(rows_count(&analysis->rows), sizeof *costs);
-    if (first == end)
+    if (!count)
         return costs;
     other.sums = allocate((size_t)other.count + 1, sizeof *other.sums);
     other.sizes = allocate((size_t)other.count + 1, sizeof *other.sizes);
-    uint32_t entry = other.segments.items[first].first;
+    uint32_t entry = segments->first;
     other.sums[entry] = other.sizes[entry] = 0;
-    for (; entry < other.segments.items[end - 1].end; entry++) {
+    for (; entry < segments[count - 1].end; entry++) {
         const int64_t value = values[other.entries[entry].id];
         other.sums[entry + 1] = other.sums[entry] + value;
         other.sizes[entry + 1] = other.sizes[entry] + magnitude(value);
@@ -195,58 +193,28 @@ struct type_cost *type_costs_new(const struct analysis *analysis, uint32_t group
 
 struct ordering {
     const struct row_costs *costs;
-    const struct rows *rows;
     enum total_order order;
 };
 
-static int compare_totals(const void *left, const void *right, void *context) {
+static struct sized_row key_of_index(const void *index, const void *context) {
     const struct ordering *ordering = context;
-    const struct row_costs *a = &ordering->costs[*(const uint32_t *)left];
-    const struct row_costs *b = &ordering->costs[*(const uint32_t *)right];
-    const int64_t a_size = larger_side(ordering->order == ORDER_TOTAL ? a->total : a->self);
-    const int64_t b_size = larger_side(ordering->order == ORDER_TOTAL ? b->total : b->self);
-    if (ordering->order != ORDER_NAME && a_size != b_size)
-        return COMPARE(b_size, a_size);
-    return span_compare(rows_get(ordering->rows, a->row)->name,
-                        rows_get(ordering->rows, b->row)->name);
-}
-
-/* Most rows tie with others, and names are slow to compare. So this sorts by the ranks of names,
- * and then by each half of the size. */
-static void sort_by_ranks(const struct totals *totals, enum total_order order, uint32_t *indexes) {
-    const uint32_t *ranks = row_names_ranks(totals->analysis->names);
-    const size_t count = totals->rows.count;
-    struct keyed_id *items = allocate(count, sizeof *items);
-    for (uint32_t i = 0; i < count; i++)
-        items[i] = (struct keyed_id){ranks[totals->rows.items[i].row], i};
-    sort_by_key(items, count);
-    for (unsigned shift = 0; order != ORDER_NAME && shift < 64; shift += 32) {
-        for (size_t i = 0; i < count; i++) {
-            const struct row_costs *costs = &totals->rows.items[items[i].id];
-            const int64_t size = larger_side(order == ORDER_TOTAL ? costs->total : costs->self);
-            items[i].key = (uint32_t)(~(uint64_t)size >> shift);
-        }
-        sort_by_key(items, count);
-    }
-    for (size_t i = 0; i < count; i++)
-        indexes[i] = items[i].id;
-    free(items);
+    const struct row_costs *costs = &ordering->costs[*(const uint32_t *)index];
+    const int64_t size = larger_side(ordering->order == ORDER_TOTAL ? costs->total : costs->self);
+    return (struct sized_row){costs->row, ordering->order == ORDER_NAME ? 0 : size};
 }
 
 id_vector totals_order(const struct totals *totals, enum total_order order, size_t wanted) {
-    struct ordering ordering = {totals->rows.items, &totals->analysis->rows, order};
+    const struct row_order by_size = {totals->analysis, key_of_index,
+                                      &(struct ordering){totals->rows.items, order}};
     id_vector indexes = id_vector_sequence(totals->rows.count);
     uint32_t *items = indexes.items;
-    /* Comparing may add rows, which have no rank. */
-    if (wanted > FEW_ROWS && !totals->analysis->is_comparison)
-        sort_by_ranks(totals, order, items);
-    else if (wanted > FEW_ROWS)
-        qsort_r(items, indexes.count, sizeof *items, compare_totals, &ordering);
+    if (wanted > FEW_ROWS)
+        row_order_sort(&by_size, items, indexes.count, sizeof *items);
     /* For a few, each row is inserted among the best so far; most fail at the first comparison. */
     for (uint32_t i = 1; wanted <= FEW_ROWS && i < indexes.count; i++) {
         size_t at = i;
         for (size_t before = MIN(i, wanted);
-             before && compare_totals(&i, &items[before - 1], &ordering) < 0; at = --before)
+             before && row_order_compare(&by_size, &i, &items[before - 1]) < 0; at = --before)
             items[at] = items[before - 1];
         items[at] = i;
     }

@@ -1,6 +1,6 @@
 #include "query/source/line_costs.h"
 
-#include "query/walk.h"
+#include "query/sparse_walk.h"
 
 enum tally_kind { TALLY_FUNCTION, TALLY_PART, TALLY_LINE, TALLY_CALL, TALLY_INLINED_CALL };
 
@@ -31,7 +31,7 @@ struct counter {
 
     bool has_recorded_calls;
 
-    struct walk walk;
+    struct sparse_walk sparse;
     uint32_t *line_plus_one; /* by frame of the filtered run being walked */
     /* After 0, 1, 2... steps: one more than the tally of the innermost visible line, or 0. */
     id_vector innermost;
@@ -70,7 +70,7 @@ static struct line_place place_of(const struct filtered_run *filtered, uint32_t 
 
 /* One more than the tally of a frame's line; 0 if its row is not wanted. */
 static uint32_t find_line(struct counter *counter, uint32_t frame, uint32_t row) {
-    const struct filtered_run *filtered = counter->walk.filtered;
+    const struct filtered_run *filtered = counter->sparse.walk.filtered;
     const uint32_t listing_plus_one = counter->listing_plus_one[row];
     if (!listing_plus_one)
         return 0;
@@ -107,7 +107,7 @@ static uint32_t visit(struct counter *counter, const struct walk_step *step, uin
     if (!step->row)
         return calling;
     if (calling) {
-        const struct filtered_run *filtered = counter->walk.filtered;
+        const struct filtered_run *filtered = counter->sparse.walk.filtered;
         const enum tally_kind kind =
             filtered->frame_is_inlined[filtered->tree.nodes[step->node].frame] ? TALLY_INLINED_CALL
                                                                                : TALLY_CALL;
@@ -115,7 +115,7 @@ static uint32_t visit(struct counter *counter, const struct walk_step *step, uin
              entering, sum);
     }
     const uint32_t line_plus_one =
-        find_line(counter, counter->walk.filtered->tree.nodes[step->node].frame, step->row);
+        find_line(counter, counter->sparse.walk.filtered->tree.nodes[step->node].frame, step->row);
     if (line_plus_one) {
         const uint32_t part = key_of(counter, line_plus_one - 1)->parent;
         pass(counter, line_plus_one - 1, entering, sum);
@@ -125,8 +125,9 @@ static uint32_t visit(struct counter *counter, const struct walk_step *step, uin
 }
 
 static void walk_segment(struct counter *counter, const struct segment *segment) {
-    struct walk *walk = &counter->walk;
+    struct walk *walk = &counter->sparse.walk;
     id_vector *innermost = &counter->innermost;
+    sparse_walk_restart(&counter->sparse);
     for (uint32_t entry = segment->first; entry <= segment->end; entry++) {
         const uint32_t node = walk_target(walk, segment, entry);
         const int64_t sum = walk->filtered->sums[entry];
@@ -136,9 +137,7 @@ static void walk_segment(struct counter *counter, const struct segment *segment)
         }
         if (node == WALK_END)
             break;
-        if (walk_passes_by(walk, node))
-            continue;
-        for (size_t i = walk_enter(walk, node); i < walk->path.count; i++) {
+        for (size_t i = sparse_walk_enter(&counter->sparse, node); i < walk->path.count; i++) {
             const uint32_t line =
                 visit(counter, &walk->path.items[i], innermost->items[i], true, sum);
             VECTOR_PUSH(*innermost, line);
@@ -154,7 +153,7 @@ static void add_to_total(struct counter *counter, uint32_t tally, int64_t value)
 }
 
 static void add_recorded_call(struct counter *counter, const struct recorded_call *call) {
-    const struct filtered_run *filtered = counter->walk.filtered;
+    const struct filtered_run *filtered = counter->sparse.walk.filtered;
     const uint32_t frame = call->site ? call->site : call->callee;
     const uint32_t line_plus_one = find_line(counter, frame, filtered->frame_rows[frame]);
     if (!line_plus_one)
@@ -175,7 +174,7 @@ static void add_recorded_call(struct counter *counter, const struct recorded_cal
 }
 
 static void add_recorded(struct counter *counter) {
-    const struct filtered_run *filtered = counter->walk.filtered;
+    const struct filtered_run *filtered = counter->sparse.walk.filtered;
     for (uint32_t entry = 0; entry < filtered->count; entry++) {
         const uint32_t frame = filtered->tree.nodes[filtered->entries[entry].key].frame;
         const int64_t value = filtered_run_value(filtered, entry);
@@ -193,17 +192,16 @@ static void add_recorded(struct counter *counter) {
 }
 
 static void walk_run(struct counter *counter, const struct filtered_run *filtered, uint32_t group) {
-    counter->walk.filtered = filtered;
+    counter->sparse.walk.filtered = filtered;
     counter->line_plus_one =
         allocate_zeroed(filtered_run_frame_count(filtered), sizeof *counter->line_plus_one);
-    counter->walk.is_wanted =
-        group == ALL_GROUPS ? filtered_run_find_below(filtered, counter->listing_plus_one) : NULL;
+    counter->sparse.wanted = counter->listing_plus_one;
     if (filtered->uses_recorded_calls)
         add_recorded(counter);
-    for (size_t i = 0; !filtered->uses_recorded_calls && i < filtered->segments.count; i++)
-        if (group == ALL_GROUPS || filtered->segments.items[i].group == group)
-            walk_segment(counter, &filtered->segments.items[i]);
-    free(counter->walk.is_wanted);
+    size_t count = 0;
+    const struct segment *segments = filtered_run_segments(filtered, group, &count);
+    for (size_t i = 0; !filtered->uses_recorded_calls && i < count; i++)
+        walk_segment(counter, &segments[i]);
     free(counter->line_plus_one);
 }
 
@@ -291,7 +289,7 @@ void line_costs_find(const struct analysis *analysis, uint32_t group, const uint
     for (uint32_t i = 0; i < counter.tallies.count; i++)
         hand_out(&counter, analysis->functions, i, listings);
     VECTOR_RELEASE(counter.innermost);
-    VECTOR_RELEASE(counter.walk.path);
+    VECTOR_RELEASE(counter.sparse.walk.path);
     VECTOR_RELEASE(counter.paths);
     VECTOR_RELEASE(counter.tallies);
     intern_release(&counter.path_ids);
