@@ -109,6 +109,8 @@ static void take_wishes(struct preparer *preparer) {
         raise_need(preparer, NEED_REFRESH);
     }
     session->wishes.enter_view = session->wishes.refresh_view = false;
+    session->head_start =
+        (struct head_start){session->display.view->open_calls, session->width, session->height};
     if (!session->search_pattern)
         session_set_matches(session, NULL);
     if (session->next_answer && solver_is_busy(session->solver))

@@ -6,6 +6,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <stdatomic.h>
 
 /* Most subjects need few steps. Those that need more draw on an allowance, so that a pattern that
  * is merely slow on every one of many names is stopped too. */
@@ -21,8 +22,10 @@ struct regex {
     pcre2_match_data *match;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
-    int64_t allowance;
-    bool is_anchored, stopped;
+    bool is_anchored;
+    struct regex *original; /* itself, unless it is a fork; only that has the next two */
+    _Atomic int64_t allowance;
+    atomic_bool is_stopped;
 };
 
 static bool is_ascii(struct span text) {
@@ -51,6 +54,23 @@ static void explain(struct span pattern, int code, size_t offset, struct error *
                  SPAN_QUOTE(after), may_be_name ? "; \\Q before a name takes it as it is" : "");
 }
 
+static struct regex *make_matcher(pcre2_code *code, bool is_anchored) {
+    struct regex *regex = allocate(1, sizeof *regex);
+    *regex = (struct regex){
+        .code = code,
+        .match = pcre2_match_data_create(1, NULL),
+        .context = pcre2_match_context_create(NULL),
+        .stack = pcre2_jit_stack_create(FIRST_STACK_BYTES, MOST_STACK_BYTES, NULL),
+        .is_anchored = is_anchored,
+        .original = regex,
+        .allowance = STEP_ALLOWANCE,
+    };
+    if (!regex->match || !regex->context)
+        memory_exhausted();
+    pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
+    return regex;
+}
+
 struct regex *regex_new(struct span pattern, unsigned flags, struct error *error) {
     uint32_t options = PCRE2_DOLLAR_ENDONLY | PCRE2_USE_OFFSET_LIMIT;
     /* As bytes where that means the same, so that names with invalid UTF-8 match too. */
@@ -69,20 +89,15 @@ struct regex *regex_new(struct span pattern, unsigned flags, struct error *error
         return NULL;
     }
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* the interpreter stands in if this fails */
-    struct regex *regex = allocate(1, sizeof *regex);
-    *regex = (struct regex){
-        .pattern = span_copy(pattern),
-        .code = code,
-        .match = pcre2_match_data_create(1, NULL),
-        .context = pcre2_match_context_create(NULL),
-        .stack = pcre2_jit_stack_create(FIRST_STACK_BYTES, MOST_STACK_BYTES, NULL),
-        .allowance = STEP_ALLOWANCE,
-        .is_anchored = flags & REGEX_WHOLE,
-    };
-    if (!regex->match || !regex->context)
-        memory_exhausted();
-    pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
+    struct regex *regex = make_matcher(code, flags & REGEX_WHOLE);
+    regex->pattern = span_copy(pattern);
     return regex;
+}
+
+struct regex *regex_fork(struct regex *regex) {
+    struct regex *fork = make_matcher(regex->code, regex->is_anchored);
+    fork->original = regex->original;
+    return fork;
 }
 
 void regex_set_origin(struct regex *regex, const char *pattern) {
@@ -95,7 +110,8 @@ void regex_free(struct regex *regex) {
     pcre2_jit_stack_free(regex->stack);
     pcre2_match_context_free(regex->context);
     pcre2_match_data_free(regex->match);
-    pcre2_code_free(regex->code);
+    if (regex->original == regex)
+        pcre2_code_free(regex->code);
     free(regex->pattern);
     free(regex);
 }
@@ -130,18 +146,19 @@ static int match_short(struct regex *regex, struct span subject) {
         const int result = match_up_to(regex, subject, PCRE2_UNSET);
         if (result != PCRE2_ERROR_MATCHLIMIT)
             return result;
-        regex->allowance -= (int64_t)steps * STEP_GROWTH;
-        if (steps > MOST_STEPS || regex->allowance < 0)
+        const int64_t left = regex->original->allowance -= (int64_t)steps * STEP_GROWTH;
+        if (steps > MOST_STEPS || left < 0)
             return result;
     }
 }
 
 bool regex_matches(struct regex *regex, struct span subject) {
-    if (regex->stopped)
+    if (regex->original->is_stopped)
         return false;
     const int result = subject.length > LONG_SUBJECT_BYTES ? match_long(regex, subject)
                                                            : match_short(regex, subject);
-    regex->stopped = result < PCRE2_ERROR_NOMATCH;
+    if (result < PCRE2_ERROR_NOMATCH)
+        regex->original->is_stopped = true;
     return result >= 0;
 }
 
@@ -155,10 +172,11 @@ bool regex_find(struct regex *regex, struct span subject, size_t start, struct s
 }
 
 bool regex_check(const struct regex *regex, struct error *error) {
-    return !regex->stopped || error_set(error,
-                                        "stopped the pattern %.200s: it backtracks too much; avoid "
-                                        "nested repeats such as (a+)+",
-                                        regex->pattern);
+    return !regex->is_stopped ||
+           error_set(error,
+                     "stopped the pattern %.200s: it backtracks too much; avoid "
+                     "nested repeats such as (a+)+",
+                     regex->pattern);
 }
 
 void regex_add_literal(struct buffer *out, struct span text) {

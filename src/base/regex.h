@@ -12,6 +12,9 @@ enum regex_flags {
 
 /* NULL for a bad pattern; the error marks the place. */
 struct regex *regex_new(struct span pattern, unsigned flags, struct error *error);
+/* The same pattern for another thread. They share one limit on backtracking, and what stops one
+ * stops all. It must be freed before the original. */
+struct regex *regex_fork(struct regex *regex);
 /* For a pattern that was derived from the user's, which regex_check is to quote instead. */
 void regex_set_origin(struct regex *regex, const char *pattern);
 void regex_free(struct regex *regex);

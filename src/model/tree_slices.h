@@ -29,6 +29,9 @@ size_t tree_pass_workers(const struct preorder_tree *tree, size_t tallies);
 /* Where the cuts fall does not depend on the number of workers. */
 void tree_pass_run(const struct preorder_tree *tree, struct tree_pass pass);
 
+/* Of all the usual slices together. */
+size_t tree_count_slots(const struct preorder_tree *tree);
+
 /* No slice has an index as high. */
 static inline size_t tree_most_slices(const struct preorder_tree *tree) {
     return tree->count / LEAST_SLICE_NODES + 1;
@@ -39,6 +42,10 @@ static inline size_t tree_most_slices(const struct preorder_tree *tree) {
  * only some of them. */
 id_vector tree_find_outermost(const struct preorder_tree *tree, const bool *frame_matches,
                               const uint8_t *states, uint8_t passed_over);
+
+static inline size_t tree_slice_slot_count(const struct tree_slice *slice) {
+    return slice->ancestors.count + (slice->end - slice->first);
+}
 
 /* Room for an item in each slot and for one more, which lasts for the visit. */
 void *tree_slice_scratch(struct tree_slice *slice, size_t item_size);

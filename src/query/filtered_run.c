@@ -73,6 +73,24 @@ id_vector filtered_run_find_outermost(const struct filtered_run *filtered, const
     return found;
 }
 
+void filtered_run_find_slice_rows(const struct filtered_run *filtered,
+                                  const struct tree_slice *slice, uint32_t *rows) {
+    for (size_t slot = 0; slot < slice->ancestors.count; slot++)
+        *rows++ = filtered_run_row(filtered, slice->ancestors.items[slot]);
+    const struct node *nodes = slice->nodes + slice->first;
+    const uint32_t *frame_rows = filtered->frame_rows;
+    const size_t count = slice->end - slice->first;
+    for (size_t i = 0; i < count; i++) {
+        tree_foresee(nodes, i);
+        rows[i] = frame_rows[nodes[i].frame];
+    }
+    const uint8_t *states = filtered->states ? filtered->states + slice->first : NULL;
+    for (size_t i = 0; states && i < count; i++)
+        rows[i] &= -(uint32_t) !(states[i] & NODE_HIDDEN);
+    if (!slice->first)
+        rows[0] = 0;
+}
+
 void filtered_run_sum_slice(const struct filtered_run *filtered, const struct segment *segments,
                             size_t segment_count, const struct tree_slice *slice,
                             const int64_t *entry_sums, int64_t *before) {

@@ -128,6 +128,11 @@ void filtered_run_sum_slice(const struct filtered_run *filtered, const struct se
                             size_t segment_count, const struct tree_slice *slice,
                             const int64_t *entry_sums, int64_t *before);
 
+/* Gives `rows` the row of each slot. Apart from a pass that branches on them, their cache misses
+ * overlap. */
+void filtered_run_find_slice_rows(const struct filtered_run *filtered,
+                                  const struct tree_slice *slice, uint32_t *rows);
+
 /* A pass with tallies by row, that looks for so many segments in each slice. */
 static inline struct tree_pass filtered_run_pass(const struct filtered_run *filtered,
                                                  size_t segment_count, size_t row_count) {

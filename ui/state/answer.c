@@ -53,6 +53,7 @@ static void add_short_names(struct answer *answer, struct answer_memory *memory)
 struct parts {
     struct answer *answer;
     struct answer_memory *memory;
+    struct head_start head_start;
 };
 
 static void add_part(void *context, size_t index) {
@@ -65,13 +66,16 @@ static void add_part(void *context, size_t index) {
     add_short_names(answer, parts->memory);
     answer->tree = calltree_new(answer->analysis, answer->question.is_inverted);
     calltree_open(answer->tree, CALL_ROOT);
+    if (parts->head_start.open_calls)
+        parts->head_start.open_calls(answer->tree, parts->head_start.width,
+                                     parts->head_start.height);
     answer->types = type_totals_new(answer->analysis);
     add_flaws(answer, parts->memory);
 }
 
 const struct answer *answer_new(const struct run_set *loaded, const struct question *question,
-                                const struct source_folders *folders, struct answer_memory *memory,
-                                struct error *error) {
+                                const struct source_folders *folders, struct head_start head_start,
+                                struct answer_memory *memory, struct error *error) {
     struct run_set run_set = question_run_set(question, loaded);
     const struct analysis *analysis =
         analysis_new_reusing(&run_set, &question->query, memory->names, error);
@@ -85,7 +89,7 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
     if (!analysis_is_of_glimpse(analysis))
         pages_favour_reuse();
     keep_what_holds(memory, analysis->names);
-    pool_for_each(2, add_part, &(struct parts){answer, memory});
+    pool_for_each(2, add_part, &(struct parts){answer, memory, head_start});
     return answer;
 }
 

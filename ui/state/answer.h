@@ -33,10 +33,16 @@ struct answer_memory {
 
 void answer_memory_release(struct answer_memory *memory);
 
+/* Opens the calls that a view is about to draw, while the hot spots are being found. */
+struct head_start {
+    void (*open_calls)(struct calltree *tree, int width, int height); /* may be NULL */
+    int width, height;
+};
+
 /* NULL on failure. */
 const struct answer *answer_new(const struct run_set *loaded, const struct question *question,
-                                const struct source_folders *folders, struct answer_memory *memory,
-                                struct error *error);
+                                const struct source_folders *folders, struct head_start head_start,
+                                struct answer_memory *memory, struct error *error);
 void answer_free(const struct answer *answer);
 
 /* The row of the first culprit, or else of the first hot spot; ROW_ALL if there is neither. */

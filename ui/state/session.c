@@ -130,7 +130,8 @@ bool session_is_behind(const struct session *session) {
 static void solve(struct session *session) {
     if (session->loaded.runs.count)
         solver_ask(session->solver, &session->loaded,
-                   session->preview ? session->preview : session_question(session));
+                   session->preview ? session->preview : session_question(session),
+                   session->head_start);
 }
 
 void session_ask(struct session *session, struct question question) {

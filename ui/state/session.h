@@ -129,8 +129,9 @@ struct session {
     struct run_set loaded;
     bool is_live, is_frozen;
     question_vector history;
-    size_t current;       /* in `history` */
-    size_t last_answered; /* the same, to fall back to */
+    size_t current;               /* in `history` */
+    size_t last_answered;         /* the same, to fall back to */
+    struct head_start head_start; /* for the view on screen; the preparer keeps it up to date */
     struct question *preview;
     bool shows_preview; /* the answer is to one */
     struct solver *solver;

@@ -5,6 +5,7 @@
 struct request {
     struct run_set loaded;
     struct question question;
+    struct head_start head_start;
 };
 
 struct solver {
@@ -25,8 +26,9 @@ static void request_release(struct request *request) {
 static void solve(void *context) {
     struct solver *solver = context;
     const struct request *request = &solver->running;
-    solver->solution.answer = answer_new(&request->loaded, &request->question, solver->folders,
-                                         &solver->memory, &solver->solution.failure);
+    solver->solution.answer =
+        answer_new(&request->loaded, &request->question, solver->folders, request->head_start,
+                   &solver->memory, &solver->solution.failure);
 }
 
 static void start_next(struct solver *solver) {
@@ -53,9 +55,9 @@ void solver_free(struct solver *solver) {
 }
 
 void solver_ask(struct solver *solver, const struct run_set *loaded,
-                const struct question *question) {
+                const struct question *question, struct head_start head_start) {
     request_release(&solver->next);
-    solver->next = (struct request){run_set_copy(loaded), question_copy(question)};
+    solver->next = (struct request){run_set_copy(loaded), question_copy(question), head_start};
     solver->has_next = true;
     if (solver->job.is_out)
         job_cancel(&solver->job);

@@ -14,7 +14,7 @@ void solver_free(struct solver *solver);
 
 /* Copies what it is given, and cancels any earlier request. */
 void solver_ask(struct solver *solver, const struct run_set *loaded,
-                const struct question *question);
+                const struct question *question, struct head_start head_start);
 /* From asking until the solution has been taken. */
 bool solver_is_busy(const struct solver *solver);
 bool solver_take(struct solver *solver, struct solution *solution);

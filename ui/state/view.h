@@ -56,6 +56,8 @@ struct view {
      *    view is drawn from it. False asks for all three again, as the plan did not fit. */
     bool (*show)(struct session *session, void *state, void *prepared, bool is_entering);
     void (*release_prepared)(void *prepared);
+    /* What step 2 does to the answer's call tree. A new answer has that done as it is made. */
+    void (*open_calls)(struct calltree *tree, int width, int height);
     /* Frees what the state holds, at the end. */
     void (*release)(void *state);
 

@@ -376,6 +376,7 @@ const struct view view_flame = {
     .prepare = prepare_flame,
     .show = show_flame,
     .release_prepared = release_prepared_flame,
+    .open_calls = flame_graph_warm,
     .release = release_flame,
     .wants_aside = wants_source,
     .aside = SOURCE_PANE_ASIDE(plan_source),

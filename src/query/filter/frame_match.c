@@ -1,8 +1,11 @@
 #include "query/filter/frame_match.h"
 
+#include "base/pool.h"
 #include "base/regex.h"
 #include "names/origin/package.h"
 #include "names/shorten.h"
+
+enum { LEAST_PART_SIGHTINGS = 1 << 12 };
 
 enum outcome { UNTRIED, FAILED, MATCHED };
 
@@ -11,7 +14,9 @@ struct matcher {
     struct regex *regex;
     enum match_scope scope;
     bool tries_packages;
-    uint8_t *by_sighting, *by_file, *by_binary; /* enum outcome */
+    uint8_t *by_file, *by_binary; /* enum outcome; each part has its own */
+    bool *by_sighting;            /* whether it is to be tried; then whether it matches */
+    size_t part_count;
 };
 
 static bool text_matches(const struct matcher *matcher, struct span text) {
@@ -74,57 +79,60 @@ static bool try_sighting(const struct matcher *matcher, const struct sighting *s
                          sightings->binaries.items[seen->binary].path));
 }
 
-static bool sighting_matches(const struct matcher *matcher, uint32_t id) {
-    if (matcher->by_sighting[id] == UNTRIED)
-        matcher->by_sighting[id] =
-            try_sighting(matcher, &matcher->functions->sightings.all.items[id]) ? MATCHED : FAILED;
-    return matcher->by_sighting[id] == MATCHED;
+static void match_part(void *context, size_t part) {
+    struct matcher matcher = *(const struct matcher *)context;
+    const struct sightings *sightings = &matcher.functions->sightings;
+    const size_t end = sightings->all.count * (part + 1) / matcher.part_count;
+    matcher.regex = regex_fork(matcher.regex);
+    matcher.by_file = allocate_zeroed(sightings->files.all.count, 1);
+    matcher.by_binary = allocate_zeroed(sightings->binaries.count, 1);
+    for (size_t i = sightings->all.count * part / matcher.part_count; i < end; i++)
+        matcher.by_sighting[i] =
+            matcher.by_sighting[i] && try_sighting(&matcher, &sightings->all.items[i]);
+    free(matcher.by_file);
+    free(matcher.by_binary);
+    regex_free(matcher.regex);
 }
 
-static bool begin(struct matcher *matcher, const char *pattern, struct error *error) {
-    const struct sightings *sightings = &matcher->functions->sightings;
-    matcher->regex = regex_new(
-        span_of(pattern), matcher->scope == MATCH_BARE_NAME ? REGEX_WHOLE : REGEX_ANYWHERE, error);
-    if (!matcher->regex)
+static bool match_sightings(struct matcher matcher, const char *pattern, struct error *error) {
+    matcher.regex = regex_new(
+        span_of(pattern), matcher.scope == MATCH_BARE_NAME ? REGEX_WHOLE : REGEX_ANYWHERE, error);
+    if (!matcher.regex)
         return false;
-    matcher->by_sighting = allocate_zeroed(sightings->all.count, 1);
-    matcher->by_file = allocate_zeroed(sightings->files.all.count, 1);
-    matcher->by_binary = allocate_zeroed(sightings->binaries.count, 1);
-    return true;
-}
-
-static bool *finish(const struct matcher *matcher, bool *matches, struct error *error) {
-    const bool ok = regex_check(matcher->regex, error);
-    free(matcher->by_sighting);
-    free(matcher->by_file);
-    free(matcher->by_binary);
-    regex_free(matcher->regex);
-    if (ok)
-        return matches;
-    free(matches);
-    return NULL;
+    matcher.part_count = pool_parts(matcher.functions->sightings.all.count / LEAST_PART_SIGHTINGS);
+    pool_for_each(matcher.part_count, match_part, &matcher);
+    const bool ok = regex_check(matcher.regex, error);
+    regex_free(matcher.regex);
+    return ok;
 }
 
 bool *frames_match(struct named_frames frames, const char *pattern, enum match_scope scope,
                    struct error *error) {
-    struct matcher matcher = {
-        .functions = frames.functions, .scope = scope, .tries_packages = frames.is_by_package};
-    if (!begin(&matcher, pattern, error))
-        return NULL;
     const uint32_t count = intern_count(&named_frames_profile(frames)->frames);
     const uint32_t *sightings = frames.functions->sightings.by_frame.items[frames.run];
-    bool *matches = allocate(count, sizeof *matches);
+    bool *by_sighting = allocate_zeroed(frames.functions->sightings.all.count, sizeof(bool));
     for (uint32_t i = 0; i < count; i++)
-        matches[i] = sighting_matches(&matcher, sightings[i]);
-    return finish(&matcher, matches, error);
+        by_sighting[sightings[i]] = true;
+    const struct matcher matcher = {frames.functions, .scope = scope,
+                                    .tries_packages = frames.is_by_package,
+                                    .by_sighting = by_sighting};
+    bool *matches = match_sightings(matcher, pattern, error) ? allocate(count, sizeof(bool)) : NULL;
+    for (uint32_t i = 0; matches && i < count; i++)
+        matches[i] = by_sighting[sightings[i]];
+    free(by_sighting);
+    return matches;
 }
 
 bool *functions_match(const struct functions *functions, const char *pattern, struct error *error) {
-    struct matcher matcher = {.functions = functions, .scope = MATCH_WHOLE_FRAME};
-    if (!begin(&matcher, pattern, error))
-        return NULL;
-    bool *matches = allocate_zeroed(functions->all.count, sizeof *matches);
-    for (uint32_t i = 0; i < functions->sightings.all.count; i++)
-        matches[functions->sightings.all.items[i].function] |= sighting_matches(&matcher, i);
-    return finish(&matcher, matches, error);
+    const size_t count = functions->sightings.all.count;
+    bool *by_sighting = memset(allocate(count, sizeof(bool)), true, count);
+    const struct matcher matcher = {functions, .scope = MATCH_WHOLE_FRAME,
+                                    .by_sighting = by_sighting};
+    bool *matches = match_sightings(matcher, pattern, error)
+                        ? allocate_zeroed(functions->all.count, sizeof(bool))
+                        : NULL;
+    for (size_t i = 0; matches && i < count; i++)
+        matches[functions->sightings.all.items[i].function] |= by_sighting[i];
+    free(by_sighting);
+    return matches;
 }
