@@ -146,7 +146,8 @@ static int match_short(struct regex *regex, struct span subject) {
         const int result = match_up_to(regex, subject, PCRE2_UNSET);
         if (result != PCRE2_ERROR_MATCHLIMIT)
             return result;
-        const int64_t left = regex->original->allowance -= (int64_t)steps * STEP_GROWTH;
+        const int64_t cost = (int64_t)steps * STEP_GROWTH;
+        const int64_t left = atomic_fetch_sub(&regex->original->allowance, cost) - cost;
         if (steps > MOST_STEPS || left < 0)
             return result;
     }
