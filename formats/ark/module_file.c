@@ -1,6 +1,6 @@
 #include "formats/ark/module_file.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "formats/ark/zip.h"
 
 enum { LARGEST_FILE_BYTES = 512 << 20 };

@@ -2,7 +2,7 @@
  *
  *     <g><title>parse (1,234 samples, 5.67%)</title><rect x="10.0" y="133" width="66.9"/></g>
  */
-#include "base/dynamic_library.h"
+#include "base/system/dynamic_library.h"
 #include "base/units.h"
 #include "formats/svg/bars.h"
 

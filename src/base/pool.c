@@ -1,13 +1,13 @@
 #include "base/pool.h"
 
 #include "base/memory.h"
+#include "base/thread.h"
 #include "base/timestamp.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -51,7 +51,7 @@ static bool is_cancelled(const struct task *task) {
 
 static size_t places(void) {
     if (!pool.places)
-        pool.places = (size_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+        pool.places = thread_processors();
     return pool.places;
 }
 
@@ -62,7 +62,7 @@ static size_t free_places(void) {
 /* Waking a processor takes as long as a round of reading, in a virtual machine above all. So a
  * thread first watches for a moment, while it has a free place's processor to do so on. */
 static void await(pthread_cond_t *condition, atomic_uint *count, size_t *watching) {
-    enum { WATCH_NS = 200000 };
+    enum { WATCH_NS = 1000000 };
     const unsigned seen = *count;
     if (pool.watching_work + pool.watching_changes < free_places()) {
         ++*watching;
@@ -83,7 +83,7 @@ static void announce_change(void) {
 }
 
 static void dispatch(void);
-static void *serve(void *unused);
+static _Noreturn void serve(void);
 
 static void run_here(struct task *task) {
     struct task *const outer = current;
@@ -104,18 +104,7 @@ static void run_here(struct task *task) {
 }
 
 static bool add_worker(void) {
-    static const int asynchronous[] = {SIGHUP, SIGINT, SIGQUIT, SIGWINCH, SIGTSTP, SIGCONT};
-    sigset_t blocked;
-    sigset_t previous;
-    sigemptyset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(asynchronous); i++)
-        sigaddset(&blocked, asynchronous[i]);
-    pthread_t thread;
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-    const bool ok = pthread_create(&thread, NULL, serve, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (ok)
-        pthread_detach(thread);
+    const bool ok = thread_start(serve);
     pool.idle += ok;
     return ok;
 }
@@ -145,7 +134,7 @@ static void dispatch(void) {
     }
 }
 
-static void *serve(void *unused) {
+static _Noreturn void serve(void) {
     pthread_mutex_lock(&pool.lock);
     for (;;) {
         struct task *task = pool.queued;
@@ -164,7 +153,6 @@ static void *serve(void *unused) {
         pool.computing -= needs_place;
         dispatch();
     }
-    return unused;
 }
 
 static void wait_until_idle(const struct task *task) {

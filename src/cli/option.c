@@ -1,6 +1,6 @@
 #include "cli/option.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "base/text.h"
 #include "base/units.h"
 

@@ -1,6 +1,6 @@
 /* Run by the build: copies a template, replacing each line "@NAME@" with that section. */
 #include "base/memory.h"
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "manual/sections.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "symbols/attempt.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "symbols/host/machine.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "symbols/elf_file.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 
 #include <errno.h>
 #include <isa-l/crc.h>

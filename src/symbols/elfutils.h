@@ -2,7 +2,7 @@
  * opens files by itself, and may ask a debuginfod server for them. */
 #pragma once
 
-#include "base/dynamic_library.h"
+#include "base/system/dynamic_library.h"
 
 #include <elfutils/libdw.h>
 #include <elfutils/libdwelf.h>

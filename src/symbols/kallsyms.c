@@ -1,6 +1,6 @@
 #include "symbols/kallsyms.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "symbols/host/machine.h"
 #include "symbols/search.h"
 

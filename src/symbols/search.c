@@ -1,6 +1,6 @@
 #include "symbols/search.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "symbols/go_table.h"
 #include "symbols/host/machine.h"
 

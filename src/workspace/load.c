@@ -1,7 +1,7 @@
 #include "workspace/load.h"
 
 #include "base/pool.h"
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "formats/io/file_stream.h"
 #include "symbols/binary_map.h"
 #include "symbols/symbolize.h"

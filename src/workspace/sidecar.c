@@ -1,6 +1,6 @@
 #include "workspace/sidecar.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "formats/firefox/sidecar.h"
 #include "formats/io/file_stream.h"
 

@@ -1,6 +1,6 @@
 #include "ui/config/config.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "formats/io/transcode.h"
 #include "ui/screen/event.h"
 

@@ -1,6 +1,6 @@
 #include "symbols/disassembly/code_library.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "base/timestamp.h"
 
 /* In 2001. Earlier times count from a boot. */

@@ -1,7 +1,7 @@
 #include "symbols/disassembly/decoder.h"
 
-#include "base/dynamic_library.h"
 #include "base/memory.h"
+#include "base/system/dynamic_library.h"
 #include "symbols/disassembly/att_syntax.h"
 #include "symbols/disassembly/x86_length.h"
 #include "symbols/disassembly/x86_masks.h"

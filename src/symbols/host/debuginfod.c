@@ -1,9 +1,9 @@
 #include "symbols/host/debuginfod.h"
 
-#include "base/dynamic_library.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/span.h"
+#include "base/system/dynamic_library.h"
 
 #include <elfutils/debuginfod.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "symbols/jit/files.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "symbols/host/machine.h"
 
 #include <inttypes.h>

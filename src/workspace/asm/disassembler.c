@@ -1,6 +1,6 @@
 #include "workspace/asm/disassembler.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "names/demangle.h"
 #include "query/asm/asm_fit.h"
 #include "workspace/asm/locate.h"

@@ -1,7 +1,7 @@
 /* The functions of libcurl that are used, loaded on first use. */
 #pragma once
 
-#include "base/dynamic_library.h"
+#include "base/system/dynamic_library.h"
 
 #include <curl/curl.h>
 

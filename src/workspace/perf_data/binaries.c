@@ -1,6 +1,6 @@
 #include "workspace/perf_data/binaries.h"
 
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "model/join.h"
 #include "symbols/search.h"
 #include "symbols/spelling.h"

@@ -1,5 +1,5 @@
 /* A recording of perf on disk. It may be a folder, and perf itself can be asked to read it. */
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "workspace/load.h"
 #include "workspace/perf_data/script.h"
 

@@ -1,7 +1,7 @@
 #include "workspace/source/go_folders.h"
 
 #include "base/memory.h"
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 
 static struct span variable(const char *name) {
     const char *value = getenv(name);

@@ -1,7 +1,7 @@
 #include "workspace/source/jvm_project.h"
 
 #include "base/pool.h"
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "workspace/source/jvm_text.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "workspace/source/sources.h"
 
 #include "base/pool.h"
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 #include "query/source/syntax.h"
 #include "workspace/source/go_folders.h"
 

@@ -1,4 +1,4 @@
-#include "base/regular_file.h"
+#include "base/system/regular_file.h"
 
 #include "base/memory.h"
 #include "base/timestamp.h"
