@@ -29,12 +29,17 @@ static uint64_t index_add(struct id_index *index, uint64_t id, size_t position) 
     return id;
 }
 
-static uint32_t index_find(struct id_index *index, uint64_t id) {
+static uint32_t index_position(const struct id_index *index, uint64_t id) {
     if (id - 1 < index->in_order)
         return (uint32_t)id - 1;
     const uint32_t found = intern_find(&index->ids, &id, sizeof id);
-    index->dangling += found == INTERN_NONE;
     return found < index->positions.count ? index->positions.items[found] : INTERN_NONE;
+}
+
+static uint32_t index_find(struct id_index *index, uint64_t id) {
+    const uint32_t position = index_position(index, id);
+    index->dangling += position == INTERN_NONE;
+    return position;
 }
 
 static void index_finish(struct id_index *index, struct builder *builder) {
@@ -64,8 +69,7 @@ struct resolver {
     id_vector is_kernel;   /* by those */
     uint32_t truncated_name;
     id_vector frames;
-    VECTOR(struct frame_run) runs; /* the first is for a location that is missing */
-    id_vector runs_by_key;
+    VECTOR(struct frame_run) runs; /* for a location that is missing, and then by position */
 };
 
 static bool is_kernel(const struct profile *profile, uint32_t mapping) {
@@ -129,21 +133,21 @@ static void index_tables(struct resolver *resolver) {
     for (size_t i = 0; i < message->functions.count; i++)
         index_add(&resolver->functions, message->functions.items[i].id, i);
     VECTOR_RESERVE(resolver->runs, message->locations.count + 1);
-    VECTOR_RESERVE(resolver->runs_by_key, 2 * message->locations.count + 1);
+    builder_expect_frames(message->builder, message->lines.count + 1);
     VECTOR_RESERVE(resolver->frames, message->lines.count + 1);
     add_location_frames(resolver, &(struct pprof_location){0});
     for (size_t i = 0; i < message->locations.count; i++) {
-        const uint64_t id = index_add(&resolver->locations, message->locations.items[i].id, i);
-        if (!id)
-            continue;
-        *id_vector_slot(&resolver->runs_by_key, pprof_location_key(&message->stacks, id)) =
-            (uint32_t)resolver->runs.count;
-        add_location_frames(resolver, &message->locations.items[i]);
+        if (index_add(&resolver->locations, message->locations.items[i].id, i))
+            add_location_frames(resolver, &message->locations.items[i]);
+        else
+            VECTOR_PUSH(resolver->runs, (struct frame_run){0});
     }
 }
 
 static uint32_t run_of(const struct resolver *resolver, uint32_t key) {
-    return key < resolver->runs_by_key.count ? resolver->runs_by_key.items[key] : 0;
+    const uint32_t position =
+        index_position(&resolver->locations, pprof_location_id(&resolver->message->stacks, key));
+    return position == INTERN_NONE ? 0 : position + 1;
 }
 
 static struct frame_list frames_of_location(void *context, uint32_t key) {
@@ -200,7 +204,6 @@ static bool resolve_stacks(struct pprof_message *message) {
     VECTOR_RELEASE(resolver.is_kernel);
     VECTOR_RELEASE(resolver.frames);
     VECTOR_RELEASE(resolver.runs);
-    VECTOR_RELEASE(resolver.runs_by_key);
     return ok;
 }
 

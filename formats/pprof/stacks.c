@@ -13,8 +13,16 @@ enum {
     FETCH_AHEAD = 16,
 };
 
-uint32_t pprof_location_key(struct pprof_stacks *stacks, uint64_t id) {
+/* Even for a small id, which needs no table, and else odd. */
+static uint32_t location_key(struct pprof_stacks *stacks, uint64_t id) {
     return id < SMALL_IDS ? 2 * (uint32_t)id : 2 * intern(&stacks->large_ids, &id, sizeof id) + 1;
+}
+
+uint64_t pprof_location_id(const struct pprof_stacks *stacks, uint32_t key) {
+    uint64_t id = key / 2;
+    if (key % 2)
+        memcpy(&id, intern_span(&stacks->large_ids, key / 2).data, sizeof id);
+    return id;
 }
 
 /* Reversed, a varint starts with its one byte that has the top bit clear. */
@@ -45,7 +53,7 @@ static void find_small_ids(const void *context, const struct span *steps, size_t
 static uint32_t learn_location(void *context, struct span step) {
     struct pprof_stacks *stacks = context;
     stacks->has_bad_id |= step.length > WIRE_LONGEST_VARINT;
-    return pprof_location_key(stacks, location_id(step));
+    return location_key(stacks, location_id(step));
 }
 
 static uint32_t append_location(void *context, uint32_t parent, uint32_t key) {
@@ -60,20 +68,16 @@ static bool begins_location(struct span rest) {
 static const struct path_syntax reversed_varints = {last_location, find_small_ids, learn_location,
                                                     append_location, begins_location};
 
-/* Only nodes and samples are touched, so frames can be made meanwhile. */
-static void put_in_order(void *context) {
+static void sort_held(void *context) {
     struct pprof_stacks *stacks = context;
-    if (!stacks->is_holding)
-        builder_order_nodes(stacks->builder);
-    else
-        stacks->order = paths_order(stacks->held_paths, stacks->held.count);
+    stacks->order = paths_order(stacks->held_paths, stacks->held.count);
 }
 
 void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
                         uint64_t expected_bytes) {
     *stacks = (struct pprof_stacks){.builder = builder,
                                     .is_holding = expected_bytes <= LARGEST_HELD_FILE,
-                                    .sorting = {.run = put_in_order, .context = stacks}};
+                                    .sorting = {.run = sort_held, .context = stacks}};
     if (stacks->is_holding)
         builder_postpone_combining(builder, MOST_HELD_STACKS);
 }
@@ -165,7 +169,7 @@ static void start_sorting(struct pprof_stacks *stacks) {
     if (stacks->held.count >= FEWEST_TO_SORT_APART)
         task_start(&stacks->sorting);
     else
-        put_in_order(stacks);
+        sort_held(stacks);
 }
 
 void pprof_stacks_foresee_end(struct pprof_stacks *stacks) {
@@ -173,14 +177,6 @@ void pprof_stacks_foresee_end(struct pprof_stacks *stacks) {
         return;
     stacks->has_foreseen_end = true;
     start_sorting(stacks);
-}
-
-void pprof_stacks_end(struct pprof_stacks *stacks) {
-    if (stacks->is_holding && !stacks->held_paths)
-        start_sorting(stacks);
-    if (!stacks->is_holding && !stacks->table.is_out_of_order)
-        task_start(&stacks->sorting);
-    path_table_release(&stacks->table);
 }
 
 /* Where each location of the last path ends, and its node. */
@@ -204,10 +200,8 @@ static uint32_t add_sorted(struct pprof_stacks *stacks, struct span path, size_t
     return node;
 }
 
-void pprof_stacks_settle(struct pprof_stacks *stacks) {
+static void add_held(struct pprof_stacks *stacks) {
     task_finish(&stacks->sorting);
-    if (!stacks->is_holding)
-        return;
     uint32_t *nodes = allocate(stacks->held.count, sizeof *nodes);
     step_vector steps = {0};
     VECTOR_PUSH(steps, (struct keyed_id){0});
@@ -228,6 +222,31 @@ void pprof_stacks_settle(struct pprof_stacks *stacks) {
     stacks->has_bad_id = stacks->bad_offset != UINT64_MAX;
     VECTOR_RELEASE(steps);
     stop_holding(stacks, nodes);
+}
+
+/* Only nodes and samples are touched, so frames can be made meanwhile. */
+static void put_in_order(void *context) {
+    struct pprof_stacks *stacks = context;
+    if (stacks->is_holding)
+        add_held(stacks);
+    else
+        builder_order_nodes(stacks->builder);
+}
+
+void pprof_stacks_end(struct pprof_stacks *stacks) {
+    if (stacks->is_holding && !stacks->held_paths)
+        start_sorting(stacks);
+    const bool is_in_order = !stacks->table.is_out_of_order;
+    path_table_release(&stacks->table);
+    stacks->ordering = (struct task){.run = put_in_order, .context = stacks};
+    if (stacks->is_holding && stacks->held.count < FEWEST_TO_SORT_APART)
+        add_held(stacks);
+    else if (stacks->is_holding || is_in_order)
+        task_start(&stacks->ordering);
+}
+
+void pprof_stacks_settle(struct pprof_stacks *stacks) {
+    task_finish(&stacks->ordering);
 }
 
 void pprof_stacks_release(struct pprof_stacks *stacks) {

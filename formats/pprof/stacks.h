@@ -29,7 +29,7 @@ struct pprof_stacks {
     VECTOR(struct held_stack) held;
     struct span *held_paths; /* NULL until sorting begins */
     struct keyed_id *order;
-    struct task sorting;
+    struct task sorting, ordering;
 };
 
 /* `expected_bytes` is the size of the file, or 0. It stays where it is from here on. */
@@ -49,7 +49,7 @@ void pprof_stacks_foresee_end(struct pprof_stacks *stacks);
 void pprof_stacks_end(struct pprof_stacks *stacks);
 void pprof_stacks_settle(struct pprof_stacks *stacks);
 
-/* A dense stand-in for a location id: even for a small one, which needs no table, else odd. */
-uint32_t pprof_location_key(struct pprof_stacks *stacks, uint64_t id);
+/* A key is a dense stand-in for a location id. Ask only once the stacks have settled. */
+uint64_t pprof_location_id(const struct pprof_stacks *stacks, uint32_t key);
 
 void pprof_stacks_release(struct pprof_stacks *stacks);

@@ -75,6 +75,11 @@ uint32_t builder_add_frame(struct builder *builder, struct frame frame) {
     return intern(&builder->profile->frames, &frame, sizeof frame);
 }
 
+void builder_expect_frames(struct builder *builder, size_t count) {
+    struct intern_table *frames = &builder->profile->frames;
+    VECTOR_RESERVE(frames->entries, frames->entries.count + count);
+}
+
 uint32_t builder_append_frame(struct builder *builder, struct frame frame) {
     return intern_append(&builder->profile->frames, &frame, sizeof frame);
 }

@@ -27,16 +27,20 @@ static int compare_paths(const void *left, const void *right) {
     return text_compare_naturally(*(char *const *)left, *(char *const *)right);
 }
 
+static bool is_file(DIR *directory, const struct dirent *entry) {
+    struct stat status;
+    return entry->d_type == DT_REG ||
+           (fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode));
+}
+
 bool collection_list_folder(const char *folder, string_vector *paths, struct error *error) {
     DIR *directory = opendir(folder);
     if (!directory)
         return error_set(error, "%s: cannot open: %s", folder, strerror(errno));
-    for (const struct dirent *entry = readdir(directory); entry; entry = readdir(directory)) {
-        struct stat status;
+    for (const struct dirent *entry = readdir(directory); entry; entry = readdir(directory))
         if (entry->d_name[0] != '.' && !sidecar_has_name(entry->d_name) &&
-            fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
+            is_file(directory, entry))
             VECTOR_PUSH(*paths, collection_path(folder, entry->d_name));
-    }
     closedir(directory);
     VECTOR_SORT(*paths, compare_paths);
     return true;
