@@ -86,13 +86,27 @@ static struct load_queue *queue_inputs(const struct collection *collection, char
     return load_queue_new(inputs, count, collection->options, collection->monitor);
 }
 
-/* Takes over the builder, which is NULL if loading failed. */
+/* The builder is NULL if loading failed. */
 static bool add_loaded(struct collection *collection, struct builder *builder) {
     /* A file may hold a series of its own, whose counts have nothing to do with the others'. */
     if (builder && !collection->is_series)
         series_difference(builder);
     const bool ok = builder && collection_add_profile(collection, builder_profile(builder));
     collection->misfits += builder && !ok;
+    return ok;
+}
+
+static bool add_queued(struct collection *collection, struct load_queue *queue, size_t index) {
+    struct builder *builder = load_queue_take(queue, index, collection->error);
+    const bool ok = add_loaded(collection, builder);
+    load_queue_discard(queue, builder);
+    return ok;
+}
+
+static bool add_file(struct collection *collection, const char *path) {
+    struct builder *builder =
+        load_input(path, collection->options, collection->monitor, collection->error);
+    const bool ok = add_loaded(collection, builder);
     builder_free(builder);
     return ok;
 }
@@ -115,11 +129,8 @@ static bool end_offer(const struct collection *collection, const char *path, boo
 }
 
 bool collection_offer_file(struct collection *collection, const char *path) {
-    return end_offer(
-        collection, path,
-        check_not_empty(path, collection->error) &&
-            add_loaded(collection, load_input(path, collection->options, collection->monitor,
-                                              collection->error)));
+    return end_offer(collection, path,
+                     check_not_empty(path, collection->error) && add_file(collection, path));
 }
 
 /* Offers those from `first` to `end`, and counts them up to the first misfit. */
@@ -131,7 +142,7 @@ static bool offer_range(struct collection *collection, const string_vector *path
         *to_misfit += !collection->misfits;
         ok = end_offer(collection, paths->items[i],
                        check_not_empty(paths->items[i], collection->error) &&
-                           add_loaded(collection, load_queue_take(queue, i, collection->error)));
+                           add_queued(collection, queue, i));
     }
     load_queue_free(queue);
     return ok;
@@ -179,9 +190,8 @@ struct builder *collection_load(char *const *inputs, size_t count, enum combinat
     struct load_queue *queue = queue_inputs(&collection, inputs, count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = collection_is_folder(inputs[i])
-                 ? add_folder(&collection, inputs[i])
-                 : add_loaded(&collection, load_queue_take(queue, i, error));
+        ok = collection_is_folder(inputs[i]) ? add_folder(&collection, inputs[i])
+                                             : add_queued(&collection, queue, i);
     load_queue_free(queue);
     struct builder *sum = collection.sum;
     if (!ok) {

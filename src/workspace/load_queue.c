@@ -2,12 +2,20 @@
 
 #include "base/pool.h"
 
+#include <pthread.h>
 #include <sys/stat.h>
 
-enum { LOADS_A_THREAD = 4, LARGEST_SMALL_FILE = 2 << 20 };
+enum { LOADS_A_THREAD = 8, LARGEST_SMALL_FILE = 2 << 20 };
+
+struct spent_builder {
+    struct builder *builder;
+    pthread_t maker;
+};
 
 struct early_load {
     struct task task;
+    struct load_queue *queue;
+    pthread_t maker;
     const char *input; /* NULL if it is not loaded ahead */
     struct load_options options;
     struct option_uses uses; /* its own, so that they are told in order */
@@ -24,6 +32,9 @@ struct load_queue {
     size_t first, end; /* the inputs that have a place in `loads` */
     size_t room;
     struct early_load *loads;
+    pthread_t last_maker; /* of the builder that was taken last */
+    pthread_mutex_t lock; /* for `spent` */
+    VECTOR(struct spent_builder) spent;
 };
 
 struct load_queue *load_queue_new(char *const *inputs, size_t count,
@@ -31,9 +42,13 @@ struct load_queue *load_queue_new(char *const *inputs, size_t count,
                                   struct load_monitor *monitor) {
     struct load_queue *queue = allocate(1, sizeof *queue);
     const size_t room = pool_threads() * LOADS_A_THREAD;
-    *queue =
-        (struct load_queue){inputs,  count,        options,
-                            monitor, .room = room, .loads = allocate(room, sizeof *queue->loads)};
+    *queue = (struct load_queue){inputs,
+                                 count,
+                                 options,
+                                 monitor,
+                                 .room = room,
+                                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                                 .loads = allocate(room, sizeof *queue->loads)};
     return queue;
 }
 
@@ -41,9 +56,26 @@ static struct early_load *load_at(const struct load_queue *queue, size_t index) 
     return &queue->loads[index % queue->room];
 }
 
+/* NULL if this thread made none of them. */
+static struct builder *take_own_spent(struct load_queue *queue) {
+    struct builder *builder = NULL;
+    pthread_mutex_lock(&queue->lock);
+    for (size_t i = 0; !builder && i < queue->spent.count; i++) {
+        if (!pthread_equal(queue->spent.items[i].maker, pthread_self()))
+            continue;
+        builder = queue->spent.items[i].builder;
+        queue->spent.items[i] = queue->spent.items[--queue->spent.count];
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return builder;
+}
+
 static void run_load(void *context) {
     struct early_load *load = context;
     struct load_monitor unseen = {0};
+    for (struct builder *spent; (spent = take_own_spent(load->queue));)
+        builder_free(spent);
+    load->maker = pthread_self();
     load->builder = load_input(load->input, &load->options, &unseen, &load->error);
     load->is_done = true;
 }
@@ -59,6 +91,7 @@ static void start_next(struct load_queue *queue) {
     struct early_load *load = load_at(queue, queue->end);
     const char *input = queue->inputs[queue->end++];
     *load = (struct early_load){.task = {.run = run_load, .context = load},
+                                .queue = queue,
                                 .input = suits_loading_ahead(queue, input) ? input : NULL,
                                 .options = *queue->options};
     load->options.uses = &load->uses;
@@ -89,19 +122,34 @@ struct builder *load_queue_take(struct load_queue *queue, size_t index, struct e
     while (queue->end < MIN(index + queue->room, queue->count))
         start_next(queue);
     struct early_load *load = load_at(queue, index);
+    queue->last_maker = pthread_self();
     if (!load->input)
         return load_input(queue->inputs[index], queue->options, queue->monitor, error);
     finish_first(queue);
     queue->first++;
+    queue->last_maker = load->maker;
     option_uses_join(queue->options->uses, &load->uses);
     if (!load->builder)
         *error = load->error;
     return load->builder;
 }
 
+void load_queue_discard(struct load_queue *queue, struct builder *builder) {
+    if (!builder || pthread_equal(queue->last_maker, pthread_self())) {
+        builder_free(builder);
+        return;
+    }
+    pthread_mutex_lock(&queue->lock);
+    VECTOR_PUSH(queue->spent, (struct spent_builder){builder, queue->last_maker});
+    pthread_mutex_unlock(&queue->lock);
+}
+
 void load_queue_free(struct load_queue *queue) {
     while (queue->first < queue->end)
         drop_first(queue);
+    for (size_t i = 0; i < queue->spent.count; i++)
+        builder_free(queue->spent.items[i].builder);
+    VECTOR_RELEASE(queue->spent);
     free(queue->loads);
     free(queue);
 }

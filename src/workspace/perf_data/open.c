@@ -7,12 +7,8 @@
 
 enum { MAGIC_BYTES = 8 };
 
-/* Only a regular file is looked into, since that would take a pipe's bytes away. */
-static bool has_magic(const char *path) {
-    struct error unused;
-    const int fd = regular_file_open(path, INT64_MAX, &unused);
-    if (fd < 0)
-        return false;
+/* Closes the file. */
+static bool has_magic(int fd) {
     char bytes[MAGIC_BYTES];
     const struct span magic = {bytes,
                                pread(fd, bytes, sizeof bytes, 0) == MAGIC_BYTES ? MAGIC_BYTES : 0};
@@ -20,12 +16,17 @@ static bool has_magic(const char *path) {
     return span_is(magic, "PERFILE2") || span_is(magic, "2ELIFREP");
 }
 
-/* The file that has the header; NULL if the input is no recording. The caller frees it. */
+/* The file that has the header; NULL if the input is no recording. The caller frees it. Only a
+ * regular file is looked into, since that would take a pipe's bytes away. */
 static char *find_main_file(const char *input) {
     if (strcmp(input, "-") == 0)
         return NULL;
-    char *path = regular_file_exists(input) ? string_copy(input) : string_format("%s/data", input);
-    if (has_magic(path))
+    struct error unused;
+    int fd = regular_file_open(input, INT64_MAX, &unused);
+    char *path = fd >= 0 ? string_copy(input) : string_format("%s/data", input);
+    if (fd < 0)
+        fd = regular_file_open(path, INT64_MAX, &unused);
+    if (fd >= 0 && has_magic(fd))
         return path;
     free(path);
     return NULL;
