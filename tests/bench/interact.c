@@ -67,6 +67,12 @@ static void settle(struct app *app) {
         poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1, -1);
 }
 
+/* What the step before left for the panes must not be timed with this one. */
+static void come_to_rest(struct app *app) {
+    for (app_update(app); !app_is_settled(app); app_update(app))
+        poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1, -1);
+}
+
 /* As in the viewer, keys that arrive together get one frame. Returns the milliseconds. */
 static double play(struct app *app, struct canvas *canvas, struct span keys, bool waits) {
     const int64_t start_ns = monotonic_ns();
@@ -113,6 +119,7 @@ static bool time_step(struct app *app, struct canvas *canvas, const struct step 
     size_t count = 0;
     for (int round = 0; round < ROUNDS; round++) {
         play(app, canvas, span_of(step->setup), true);
+        come_to_rest(app);
         if (timed.data[0] == ':')
             times[count++] = run_command(app, canvas, timed);
         for (size_t i = 0; timed.data[0] != ':' && i < timed.length; i++)
