@@ -225,6 +225,19 @@ TEST(spans_take_only_what_fits) {
     assert_true(text_compare_naturally("run2", "run10") < 0);
 }
 
+TEST(what_stops_a_fork_of_a_pattern_stops_them_all) {
+    struct error error;
+    struct regex *regex = regex_new(SPAN("^(a+)+$"), REGEX_ANYWHERE, &error);
+    struct regex *fork = regex_fork(regex);
+    assert_true(regex_matches(fork, SPAN("aaa")));
+    assert_true(regex_check(regex, &error));
+    assert_false(regex_matches(fork, SPAN("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab")));
+    regex_free(fork);
+    assert_false(regex_matches(regex, SPAN("aaa")));
+    assert_false(regex_check(regex, &error));
+    regex_free(regex);
+}
+
 int main(void) {
     setlocale(LC_CTYPE, "C.UTF-8");
     const struct CMUnitTest tests[] = {
@@ -240,6 +253,7 @@ int main(void) {
         cmocka_unit_test(long_subjects_are_searched_to_the_end),
         cmocka_unit_test(json_is_valid_whatever_it_holds),
         cmocka_unit_test(spans_take_only_what_fits),
+        cmocka_unit_test(what_stops_a_fork_of_a_pattern_stops_them_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

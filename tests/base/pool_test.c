@@ -2,6 +2,7 @@
 #include "base/paths/order.h"
 #include "base/relay.h"
 #include "base/sort.h"
+#include "base/thread.h"
 #include "tests/support/harness.h"
 
 #include <pthread.h>
@@ -201,6 +202,33 @@ TEST(a_relay_does_its_steps_in_order_on_any_number_of_threads) {
     }
 }
 
+static atomic_size_t processors_of_thread;
+
+static void count_processors(void) {
+    processors_of_thread = thread_processors();
+}
+
+static size_t processors_of_new_thread(void) {
+    processors_of_thread = 0;
+    assert_true(thread_start(count_processors));
+    while (!processors_of_thread)
+        sched_yield();
+    return processors_of_thread;
+}
+
+TEST(threads_keep_to_the_processors_that_the_process_may_use) {
+    cpu_set_t all;
+    cpu_set_t one;
+    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
+    assert_int_equal(processors_of_new_thread(), CPU_COUNT(&all));
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+    const size_t confined = processors_of_new_thread();
+    assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
+    assert_int_equal(confined, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_as_many_threads_compute_as_were_asked_for),
@@ -210,6 +238,7 @@ int main(void) {
         cmocka_unit_test(a_sort_in_parts_is_stable_and_loses_nothing),
         cmocka_unit_test(a_relay_does_its_steps_in_order_on_any_number_of_threads),
         cmocka_unit_test(paths_are_put_in_order_and_know_what_they_share),
+        cmocka_unit_test(threads_keep_to_the_processors_that_the_process_may_use),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,6 +113,31 @@ TEST(callers_add_up_across_parts) {
         expected);
 }
 
+TEST(cycles_of_up_to_64_frames_are_folded) {
+    for (int length = 63; length <= 65; length++) {
+        const char *turn = shell_ok("printf 'f%%d;' $(seq %d)", length);
+        const char *path = scratch_file(
+            "cycle.folded", span_of(keep(string_format("main;%s%s%send 1\n", turn, turn, turn))));
+        assert_string_equal(shell_ok("profview convert --fold-recursion --to folded %s", path),
+                            length <= 64 ? keep(string_format("main;%send 1\n", turn))
+                                         : read_whole_file(path).data);
+    }
+}
+
+/* Sizes tie often, and differ in either half of their bits. */
+TEST(many_rows_are_ordered_by_size_and_then_by_name) {
+    shell_ok("cd $SCRATCH; seq 2000 | awk '{ printf \"main;name_%%d %%.0f\\n\", $1 * 7919 %% 2003, "
+             "$1 %% 3 * 4294967296 + $1 %% 5 + 1 }' >wide.folded");
+    const char *expected =
+        shell_ok("cut -d';' -f2 $SCRATCH/wide.folded | LC_ALL=C sort -k2,2nr -k1,1");
+    assert_string_equal(shell_ok("profview top -n 0 --format tsv $SCRATCH/wide.folded | awk "
+                                 "'/^name_/ { print $1, $2 }'"),
+                        expected);
+    assert_string_equal(shell_ok("profview callers -n 0 --format tsv main $SCRATCH/wide.folded | "
+                                 "awk '$2 == \"callee\" { print $3, $4 }'"),
+                        expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_add_up_to_the_whole),
@@ -121,6 +146,8 @@ int main(void) {
         cmocka_unit_test(recursion_is_folded_in_slices),
         cmocka_unit_test(inlined_frames_are_made_room_for_in_waves),
         cmocka_unit_test(callers_add_up_across_parts),
+        cmocka_unit_test(cycles_of_up_to_64_frames_are_folded),
+        cmocka_unit_test(many_rows_are_ordered_by_size_and_then_by_name),
     };
     return cmocka_run_group_tests(tests, write_stacks, NULL);
 }
