@@ -42,8 +42,10 @@ static bool add_sample(struct pprof_message *message, struct pprof_piece *piece,
 static void decode_piece(void *context, size_t index) {
     const struct pprof_message *message = context;
     const size_t first = index * PPROF_PIECE_SAMPLES;
-    if (!index)
+    if (!index) {
         builder_provide_pages(message->builder);
+        key_table_provide_pages(&message->stacks.table.prefixes);
+    }
     pprof_piece_decode(
         message->pieces.items[index], message->waiting.items + first,
         MIN(message->waiting.count - first, PPROF_PIECE_SAMPLES),
