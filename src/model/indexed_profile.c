@@ -125,6 +125,12 @@ const struct indexed_profile *indexed_profile_in_full(const struct indexed_profi
     return overview->in_full;
 }
 
+const struct indexed_profile *indexed_profile_abridge(const struct indexed_profile *overview,
+                                                      const bool *ends_part, uint32_t only_type) {
+    struct fuller_profile *fuller = overview->profile->fuller;
+    return indexed_profile_new(fuller->abridge(fuller, overview->profile, ends_part, only_type));
+}
+
 const struct indexed_profile *indexed_profile_retain(const struct indexed_profile *indexed) {
     ((struct indexed_profile *)indexed)->references++;
     return indexed;

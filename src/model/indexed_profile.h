@@ -29,5 +29,10 @@ const struct indexed_profile *indexed_profile_new_ordered(struct builder *builde
 /* For an overview, the series that it stands for, which is made on first use and lasts as long as
  * it does. Any other is itself. */
 const struct indexed_profile *indexed_profile_in_full(const struct indexed_profile *indexed);
+/* Of an overview, a new one that keeps some parts of time apart. `ends_part` is by snapshot. Each
+ * part's last snapshot has its own levels, and the other types of the whole part. Unless
+ * `only_type` is NO_TYPE, the other types read 0. */
+const struct indexed_profile *indexed_profile_abridge(const struct indexed_profile *overview,
+                                                      const bool *ends_part, uint32_t only_type);
 const struct indexed_profile *indexed_profile_retain(const struct indexed_profile *indexed);
 void indexed_profile_release(const struct indexed_profile *indexed);

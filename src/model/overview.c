@@ -1,47 +1,8 @@
 #include "model/overview.h"
 
+#include "model/edition.h"
 #include "model/series.h"
 #include "model/type_kind.h"
-
-/* The history as it was when the overview was made. */
-struct edition {
-    struct fuller_profile fuller;
-    VECTOR(struct history_page *) pages;
-    struct history_row *rows;   /* with the overview's nodes */
-    struct snapshot *snapshots; /* before differencing */
-};
-
-static struct builder *make_series(const struct fuller_profile *fuller,
-                                   const struct profile *overview) {
-    const struct edition *edition = (const struct edition *)fuller;
-    struct builder *series = builder_with_tables_of(overview);
-    int64_t *values = allocate(overview->types.count, sizeof *values);
-    struct error cannot_happen; /* the sum of all the pages was checked as they were joined */
-    for (size_t i = 0; i < overview->snapshots.count; i++)
-        builder_replace_snapshot(series, i, edition->snapshots[i]);
-    for (size_t i = 0; i < edition->pages.count; i++) {
-        const struct history_page *page = edition->pages.items[i];
-        for (uint32_t sample = 0; sample < page->count; sample++) {
-            const struct history_row *row = &edition->rows[page->rows[sample]];
-            for (uint32_t type = 0; type < page->type_count; type++)
-                values[type] = history_page_values(page, type)[sample];
-            builder_add_sample(series, row->node, row->labels, page->time_ns, values,
-                               &cannot_happen);
-        }
-    }
-    free(values);
-    return series;
-}
-
-static void free_edition(struct fuller_profile *fuller) {
-    struct edition *edition = (struct edition *)fuller;
-    for (size_t i = 0; i < edition->pages.count; i++)
-        history_page_release(edition->pages.items[i]);
-    VECTOR_RELEASE(edition->pages);
-    free(edition->rows);
-    free(edition->snapshots);
-    free(edition);
-}
 
 struct summing {
     const struct history *history;
@@ -99,29 +60,20 @@ static void sum_pages(struct summing *summing) {
     free(kinds);
 }
 
-/* Also gives the edition its rows. */
 static void add_samples(struct builder *overview, const struct history *history,
-                        const struct profile *sum, struct edition *edition) {
+                        const struct profile *sum, const uint32_t *nodes) {
     const size_t count = history->rows.count;
     struct summing summing = {history, sum,
                               allocate_zeroed(count * sum->types.count, sizeof(int64_t)),
                               allocate_zeroed(history->stack_count, sizeof(uint32_t)),
                               .is_used = allocate_zeroed(count, sizeof(bool))};
     sum_pages(&summing);
-    uint32_t *nodes = allocate(count, sizeof *nodes);
-    for (size_t i = 0; i < count; i++)
-        nodes[i] = history->rows.items[i].node;
-    builder_order_nodes_of(overview, nodes, count);
-    edition->rows = allocate(count, sizeof *edition->rows);
     struct error cannot_happen;
-    for (size_t i = 0; i < count; i++) {
-        edition->rows[i] = (struct history_row){nodes[i], history->rows.items[i].labels, 0};
+    for (size_t i = 0; i < count; i++)
         if (summing.is_used[i])
-            builder_add_sample(overview, nodes[i], edition->rows[i].labels,
+            builder_add_sample(overview, nodes[i], history->rows.items[i].labels,
                                VECTOR_LAST(sum->snapshots).time_ns,
                                summing.values + i * sum->types.count, &cannot_happen);
-    }
-    free(nodes);
     free(summing.values);
     free(summing.read_at);
     free(summing.is_used);
@@ -136,25 +88,21 @@ static void add_remarks(struct builder *overview, const struct history_page *pag
 
 struct builder *overview_new(const struct history *history, const struct profile *sum) {
     struct builder *overview = builder_with_tables_of(sum);
-    struct edition *edition = allocate(1, sizeof *edition);
-    *edition =
-        (struct edition){{.make = make_series, .free = free_edition},
-                         .snapshots = allocate(sum->snapshots.count, sizeof(struct snapshot))};
     VECTOR(bool) restarts = {0};
-    for (size_t i = 0; i < sum->snapshots.count; i++)
-        edition->snapshots[i] = sum->snapshots.items[i];
     for (size_t i = 0; i < history->entries.count; i++) {
         const struct history_entry entry = history->entries.items[i];
-        entry.page->references++;
-        VECTOR_PUSH(edition->pages, entry.page);
-        edition->fuller.sample_count += entry.page->count;
         if (entry.page->is_running)
             VECTOR_PUSH(restarts, entry.starts_process);
         add_remarks(overview, entry.page);
     }
-    add_samples(overview, history, sum, edition);
+    uint32_t *nodes = allocate(history->rows.count, sizeof *nodes);
+    for (size_t i = 0; i < history->rows.count; i++)
+        nodes[i] = history->rows.items[i].node;
+    builder_order_nodes_of(overview, nodes, history->rows.count);
+    add_samples(overview, history, sum, nodes);
     series_describe(overview, restarts.items);
-    builder_set_fuller(overview, &edition->fuller);
+    builder_set_fuller(overview, edition_new(history, sum, nodes));
+    free(nodes);
     VECTOR_RELEASE(restarts);
     return overview;
 }

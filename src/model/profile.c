@@ -15,7 +15,7 @@ void profile_free(const struct profile *finished) {
     VECTOR_RELEASE(profile->notes);
     VECTOR_RELEASE(profile->frame_inputs);
     VECTOR_RELEASE(profile->snapshots);
-    if (profile->fuller)
+    if (profile->fuller && !--profile->fuller->references)
         profile->fuller->free(profile->fuller);
     free(profile);
 }

@@ -177,8 +177,12 @@ struct profile;
 /* Stands for the series of which a profile is only the overview; see model/overview.h. */
 struct fuller_profile {
     struct builder *(*make)(const struct fuller_profile *self, const struct profile *overview);
+    /* See indexed_profile_abridge. */
+    struct builder *(*abridge)(struct fuller_profile *self, const struct profile *overview,
+                               const bool *ends_part, uint32_t only_type);
     void (*free)(struct fuller_profile *self);
     size_t sample_count;
+    _Atomic unsigned references;
 };
 
 struct profile {

@@ -196,7 +196,8 @@ void series_describe(struct builder *builder, const bool *starts_process) {
                      restarts, count);
 }
 
-void series_difference(struct builder *builder) {
+/* `model` may be NULL. */
+static void difference(struct builder *builder, const struct profile *model) {
     const struct profile *profile = builder_profile(builder);
     struct series series = {0};
     for (size_t i = 0; i < profile->snapshots.count; i++)
@@ -206,17 +207,29 @@ void series_difference(struct builder *builder) {
         return;
     series.starts_process = allocate_zeroed(series.snapshots.count, sizeof(bool));
     gather_readings(&series, profile);
-    for (uint32_t type = 0; type < profile->types.count; type++)
+    for (size_t i = 0; model && i < series.snapshots.count; i++)
+        series.starts_process[i] =
+            model->snapshots.items[series.snapshots.items[i].snapshot].counting ==
+            COUNTING_RESTARTED;
+    for (uint32_t type = 0; !model && type < profile->types.count; type++)
         if (type_kind_of(profile, type) == TYPE_CUMULATIVE &&
             readings_can_show_restart(profile, type))
             find_restarts(&series, profile_values(profile, type));
     for (uint32_t type = 0; type < profile->types.count; type++)
-        if (type_kind_of(profile, type) == TYPE_CUMULATIVE)
+        if (type_kind_of(profile, type) == TYPE_CUMULATIVE && profile->types.items[type].total)
             builder_lower_values(builder, type, difference_values, &series);
     series_describe(builder, series.starts_process);
     free(series.starts_process);
     free(series.readings);
     VECTOR_RELEASE(series.snapshots);
+}
+
+void series_difference(struct builder *builder) {
+    difference(builder, NULL);
+}
+
+void series_difference_like(struct builder *builder, const struct profile *model) {
+    difference(builder, model);
 }
 
 size_t series_count_restarts(const struct profile *profile) {

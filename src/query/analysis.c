@@ -84,15 +84,41 @@ static bool filter_runs(struct analysis *analysis, const struct measure *measure
     return ok;
 }
 
+static void mark_bounds(const struct indexed_profile *indexed, const struct query *query,
+                        bool *ends_part) {
+    const struct snapshot *snapshots = indexed->profile->snapshots.items;
+    struct time_range range = ALL_TIME;
+    struct error told_later;
+    if (!time_range_narrow(&range, indexed, query->since, query->until, &told_later))
+        return;
+    for (size_t i = 1; i < indexed->profile->snapshots.count; i++)
+        ends_part[i - 1] |= time_range_holds(range, snapshots[i - 1].time_ns) !=
+                            time_range_holds(range, snapshots[i].time_ns);
+}
+
+static const struct indexed_profile *abridge_to_ranges(const struct run *run,
+                                                       const struct query *query) {
+    bool *ends_part = allocate_zeroed(run->indexed->profile->snapshots.count, sizeof *ends_part);
+    mark_bounds(run->indexed, query, ends_part);
+    mark_bounds(run->indexed, &run->scope, ends_part);
+    const struct indexed_profile *abridged =
+        indexed_profile_abridge(run->indexed, ends_part, NO_TYPE);
+    free(ends_part);
+    return abridged;
+}
+
 /* An overview has no times but the last, and comparing reads the spread between snapshots. */
-static void take_series_in_full(struct analysis *analysis, bool every_reading) {
+static void bring_times_back(struct analysis *analysis) {
+    const struct query *query = &analysis->query;
     for (size_t i = 0; i < analysis->run_set.runs.count; i++) {
         struct run *run = &analysis->run_set.runs.items[i];
         const struct indexed_profile *given = run->indexed;
-        if (!every_reading && !analysis->is_comparison && !analysis->query.since &&
-            !analysis->query.until && !run->scope.since && !run->scope.until)
+        const bool has_range = query->since || query->until || run->scope.since || run->scope.until;
+        if (!given->profile->fuller || !(analysis->is_comparison || has_range))
             continue;
-        run->indexed = indexed_profile_retain(indexed_profile_in_full(given));
+        run->indexed = analysis->is_comparison
+                           ? indexed_profile_retain(indexed_profile_in_full(given))
+                           : abridge_to_ranges(run, query);
         indexed_profile_release(given);
     }
 }
@@ -104,7 +130,7 @@ static struct analysis *analyse(const struct run_set *run_set, const struct quer
     analysis->run_set = run_set_copy(run_set);
     analysis->query = query_copy(query);
     analysis->is_comparison = run_set_is_comparison(run_set);
-    take_series_in_full(analysis, every_reading);
+    bring_times_back(analysis);
     intern(&analysis->groups, "", 0);
     struct measure *measures = allocate_zeroed(run_set->runs.count, sizeof *measures);
     const bool ok = measures_choose(run_set, query->type, measures, &analysis->type, error) &&

@@ -86,7 +86,7 @@ static void write_growths(const struct report *report, const struct timeline *ti
 }
 
 bool report_growth(const struct report *report, struct error *error) {
-    const struct analysis *over_time = timeline_analyse(report->analysis, error);
+    const struct analysis *over_time = timeline_analyse(report->analysis, MOST_COLUMNS, error);
     if (!over_time)
         return false;
     const struct timeline *timeline =

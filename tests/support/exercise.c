@@ -61,7 +61,7 @@ static void summarise(const struct analysis *analysis) {
 
 static void chart(const struct analysis *analysis) {
     struct error error = {""};
-    const struct analysis *over_time = timeline_analyse(analysis, &error);
+    const struct analysis *over_time = timeline_analyse(analysis, TIMELINE_COLUMNS, &error);
     if (!over_time)
         return;
     const struct timeline *timeline = timeline_new(over_time, 0, TIMELINE_COLUMNS, ALL_TIME);

@@ -10,6 +10,7 @@ struct memo {
     bool has_labels;
     struct label_totals labels;
     const struct analysis *over_time;
+    size_t most_columns;                           /* that it was made for */
     const struct activity *activities[SIDE_COUNT]; /* by run of that */
     const struct chart *chart;
 };
@@ -22,6 +23,15 @@ struct memo *memo_new(const struct answer *answer) {
 
 static size_t type_count(const struct memo *memo) {
     return memo->answer->analysis->filtered_runs.items[0].profile->types.count;
+}
+
+static void forget_time(struct memo *memo) {
+    for (size_t run = 0; run < SIDE_COUNT; run++) {
+        activity_free(memo->activities[run]);
+        memo->activities[run] = NULL;
+    }
+    analysis_free(memo->over_time);
+    memo->over_time = NULL;
 }
 
 void memo_free(struct memo *memo) {
@@ -42,9 +52,7 @@ void memo_free(struct memo *memo) {
     free(memo->tables);
     VECTOR_RELEASE(memo->groups);
     label_totals_release(&memo->labels);
-    for (size_t run = 0; run < SIDE_COUNT; run++)
-        activity_free(memo->activities[run]);
-    analysis_free(memo->over_time);
+    forget_time(memo);
     chart_free(memo->chart);
     free(memo);
 }
@@ -95,9 +103,13 @@ const struct label_totals *memo_labels(struct memo *memo) {
     return &memo->labels;
 }
 
-const struct analysis *memo_over_time(struct memo *memo, struct error *error) {
+const struct analysis *memo_over_time(struct memo *memo, size_t most_columns, struct error *error) {
+    if (memo->over_time && memo->over_time->filtered_runs.items[0].profile->fuller &&
+        most_columns != memo->most_columns)
+        forget_time(memo);
+    memo->most_columns = most_columns;
     if (!memo->over_time)
-        memo->over_time = timeline_analyse(memo->answer->analysis, error);
+        memo->over_time = timeline_analyse(memo->answer->analysis, most_columns, error);
     return memo->over_time;
 }
 

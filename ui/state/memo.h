@@ -29,8 +29,8 @@ void memo_make_room(struct memo *memo, size_t place);
 /* Not for a comparison. */
 void memo_add_type(struct memo *memo, size_t place, uint32_t type);
 const struct label_totals *memo_labels(struct memo *memo);
-/* What timeline_analyse gives. */
-const struct analysis *memo_over_time(struct memo *memo, struct error *error);
+/* What timeline_analyse gives. Asking for other columns may free it, with its activities. */
+const struct analysis *memo_over_time(struct memo *memo, size_t most_columns, struct error *error);
 /* Of a run of that, which must have been made. */
 const struct activity *memo_activity(struct memo *memo, size_t run);
 /* NULL, with the reason, if there is none. */

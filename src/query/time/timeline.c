@@ -56,6 +56,11 @@ static size_t first_charted_snapshot(const struct filtered_run *filtered) {
            type_kind_of(profile, filtered->measure.type) == TYPE_CUMULATIVE;
 }
 
+static size_t snapshots_per_column(const struct profile *profile, size_t first,
+                                   size_t most_columns) {
+    return (profile->snapshots.count - first + most_columns - 1) / most_columns;
+}
+
 struct column_size {
     size_t snapshots;
     uint64_t step_ns;
@@ -67,8 +72,9 @@ static struct column_size size_columns(const struct analysis *over_time, size_t 
         const struct filtered_run *filtered = &over_time->filtered_runs.items[i];
         const struct profile *profile = filtered->profile;
         if (profile->snapshots.count) {
-            const size_t charted = profile->snapshots.count - first_charted_snapshot(filtered);
-            size.snapshots = MAX(size.snapshots, (charted + most_columns - 1) / most_columns);
+            size.snapshots =
+                MAX(size.snapshots,
+                    snapshots_per_column(profile, first_charted_snapshot(filtered), most_columns));
             continue;
         }
         /* A few samples to a column, or the chart shows only where each happened to fall. */
@@ -110,27 +116,35 @@ size_t timeline_column_at(const struct timeline *timeline, int64_t time_ns) {
     return first;
 }
 
-/* A snapshot replaces all earlier ones in its column; otherwise a reading replaces those of its
- * own stack and labels. */
+/* A snapshot replaces all earlier ones in its column. */
+static void keep_last_snapshots(const struct timeline *timeline) {
+    const struct filtered_run *filtered = timeline->filtered;
+    const struct profile *profile = filtered->profile;
+    int64_t *latest_ns = allocate_zeroed(timeline->count, sizeof *latest_ns);
+    for (size_t i = 0; i < profile->snapshots.count; i++) {
+        const int64_t time_ns = profile->snapshots.items[i].time_ns;
+        latest_ns[timeline_column_at(timeline, time_ns)] = time_ns;
+    }
+    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+        uint32_t *column = &timeline->entry_columns[entry];
+        if (*column != NO_COLUMN &&
+            profile->samples.time_ns[filtered->entries[entry].id] != latest_ns[*column])
+            *column = NO_COLUMN;
+    }
+    free(latest_ns);
+}
+
+/* A reading replaces the earlier ones of its own stack and labels in its column. */
 static void keep_last_readings(const struct timeline *timeline) {
     const struct filtered_run *filtered = timeline->filtered;
     const struct profile *profile = filtered->profile;
     struct intern_table gauges = {0};
     VECTOR(int64_t) latest_ns = {0};
-    for (uint32_t column = 0; profile->snapshots.count && column < timeline->count; column++) {
-        const struct time_range range = {timeline->edges_ns.items[column],
-                                         timeline->edges_ns.items[column + 1]};
-        const struct snapshot *last = time_range_last_snapshot(range, profile);
-        intern(&gauges, (uint32_t[]){column, 0, 0}, 3 * sizeof(uint32_t));
-        VECTOR_PUSH(latest_ns, last ? last->time_ns : NO_TIME);
-    }
     for (int pass = 0; pass < 2; pass++)
         for (uint32_t entry = 0; entry < filtered->count; entry++) {
             const uint32_t sample = filtered->entries[entry].id;
-            const bool is_row = !profile->snapshots.count;
-            const uint32_t key[] = {timeline->entry_columns[entry],
-                                    is_row ? profile->samples.node[sample] : 0,
-                                    is_row ? profile->samples.labels[sample] : 0};
+            const uint32_t key[] = {timeline->entry_columns[entry], profile->samples.node[sample],
+                                    profile->samples.labels[sample]};
             const uint32_t gauge = intern(&gauges, key, sizeof key);
             if (gauge >= latest_ns.count)
                 VECTOR_PUSH(latest_ns, NO_TIME);
@@ -175,7 +189,27 @@ static bool differ_only_in_time(const struct run *base, const struct run *new) {
            (base->scope.since || base->scope.until || new->scope.since || new->scope.until);
 }
 
-const struct analysis *timeline_analyse(const struct analysis *analysis, struct error *error) {
+/* A new reference. Of an overview, as much of the series as the columns can show. */
+static const struct indexed_profile *with_times(const struct analysis *analysis,
+                                                const struct run *run, size_t most_columns) {
+    const struct profile *profile = run->indexed->profile;
+    if (!profile->fuller)
+        return indexed_profile_retain(run->indexed);
+    const struct filtered_run *filtered =
+        &analysis->filtered_runs.items[run - analysis->run_set.runs.items];
+    const size_t first = first_charted_snapshot(filtered);
+    const size_t length = snapshots_per_column(profile, first, most_columns);
+    bool *ends_part = allocate(profile->snapshots.count, sizeof *ends_part);
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        ends_part[i] = (i + 1 - first) % length == 0;
+    const struct indexed_profile *abridged =
+        indexed_profile_abridge(run->indexed, ends_part, filtered->measure.type);
+    free(ends_part);
+    return abridged;
+}
+
+const struct analysis *timeline_analyse(const struct analysis *analysis, size_t most_columns,
+                                        struct error *error) {
     const struct run *runs[SIDE_COUNT] = {timeline_run_of(&analysis->run_set, SIDE_BASE),
                                           timeline_run_of(&analysis->run_set, SIDE_NEW)};
     if (!runs[SIDE_BASE] && !runs[SIDE_NEW]) {
@@ -195,8 +229,10 @@ const struct analysis *timeline_analyse(const struct analysis *analysis, struct 
         struct query scope = runs[side]->scope;
         scope.since = scope.until = NULL;
         scope.excludes_times = false;
-        run_set_add(&run_set, runs[side]->indexed, run_set.runs.count ? SIDE_NEW : SIDE_BASE,
-                    &scope);
+        const struct indexed_profile *indexed =
+            with_times(analysis, runs[side], MAX(most_columns, 1));
+        run_set_add(&run_set, indexed, run_set.runs.count ? SIDE_NEW : SIDE_BASE, &scope);
+        indexed_profile_release(indexed);
     }
     const struct analysis *over_time =
         analysis_new_over_time(&run_set, &timeless, analysis->names, error);
@@ -228,7 +264,7 @@ const struct timeline *timeline_new(const struct analysis *over_time, size_t run
             timeline->counted_before += filtered_run_value(filtered, entry);
     }
     if (over_time->type.is_gauge)
-        keep_last_readings(timeline);
+        (filtered->profile->snapshots.count ? keep_last_snapshots : keep_last_readings)(timeline);
     if (range.since_ns != INT64_MIN || range.until_ns != INT64_MAX)
         narrow(timeline, range);
     return timeline;

@@ -20,8 +20,10 @@ struct timeline {
 };
 
 /* The same question over all time, and with every reading of a gauge. It has the first run of each
- * side that has time, or one run if the sides are two ranges of it. NULL if none has time. */
-const struct analysis *timeline_analyse(const struct analysis *analysis, struct error *error);
+ * side that has time, or one run if the sides are two ranges of it. NULL if none has time.
+ * If the series is an overview, it serves only timelines of `most_columns`. */
+const struct analysis *timeline_analyse(const struct analysis *analysis, size_t most_columns,
+                                        struct error *error);
 /* The run of a side that timeline_analyse takes, or NULL. */
 const struct run *timeline_run_of(const struct run_set *run_set, enum side side);
 

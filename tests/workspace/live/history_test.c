@@ -1,6 +1,7 @@
 /* A series that is kept file by file must equal the same folder read afresh. */
 #include "model/overview.h"
 #include "model/series.h"
+#include "query/time/timeline.h"
 #include "tests/support/constructed.h"
 #include "workspace/collection.h"
 #include "workspace/save.h"
@@ -36,21 +37,62 @@ static struct span snapshot_bytes(int minute, uint64_t *seed) {
 }
 
 static void assert_as_read_afresh(const struct run_set *run_set, const char *type,
-                                  const char *until) {
+                                  const char *since, const char *until) {
     struct query query = {.type = string_copy(type), .group_by = string_copy("tag")};
     struct error error;
+    string_replace(&query.since, since);
     string_replace(&query.until, until);
     const struct analysis *analysis = analysis_new(run_set, &query, &error);
     const char *path = scratch_path("kept.folded");
     assert_non_null(analysis);
-    assert_int_equal(analysis->filtered_runs.items[0].profile->fuller == NULL, until != NULL);
+    assert_non_null(analysis->filtered_runs.items[0].profile->fuller);
     assert_true(save_analysis(analysis, &(struct save_request){path, .overwrite = true}, &error));
-    assert_string_equal(read_whole_file(path).data,
-                        shell_ok("profview convert $SCRATCH/series --to folded --group-by tag "
-                                 "--type %s %s %s",
-                                 type, until ? "--until" : "", until ? until : ""));
+    assert_string_equal(
+        read_whole_file(path).data,
+        shell_ok("profview convert $SCRATCH/series --to folded --group-by tag "
+                 "--type %s %s",
+                 type,
+                 until ? (char *)keep(string_format("--since %s --until %s", since, until)) : ""));
     analysis_free(analysis);
     query_release(&query);
+}
+
+/* What each innermost function has in each column. */
+static const char *timeline_text(const struct indexed_profile *indexed, const char *type,
+                                 size_t most_columns) {
+    struct run_set run_set = {0};
+    struct error error;
+    struct buffer text = {0};
+    run_set_add(&run_set, indexed, SIDE_BASE, NULL);
+    const struct analysis *analysis =
+        analysis_new(&run_set, &(struct query){.type = (char *)type}, &error);
+    const struct analysis *over_time = timeline_analyse(analysis, most_columns, &error);
+    const struct timeline *timeline = timeline_new(over_time, 0, most_columns, ALL_TIME);
+    const struct filtered_run *filtered = timeline->filtered;
+    int64_t sums[FILES][STACKS] = {{0}};
+    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+        const struct row *leaf =
+            rows_get(&over_time->rows, filtered_run_row(filtered, filtered->entries[entry].key));
+        if (timeline->entry_columns[entry] != NO_COLUMN)
+            sums[timeline->entry_columns[entry]][leaf->name.data[1] - '1'] +=
+                filtered_run_value(filtered, entry);
+    }
+    buffer_printf(&text, "%" PRId64, timeline->counted_before);
+    for (size_t i = 0; i < timeline->count * STACKS; i++)
+        buffer_printf(&text, " %" PRId64, sums[i / STACKS][i % STACKS]);
+    timeline_free(timeline);
+    analysis_free(over_time);
+    analysis_free(analysis);
+    run_set_release(&run_set);
+    return keep(buffer_detach(&text));
+}
+
+static void assert_timelines_as_in_full(const struct indexed_profile *overview) {
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        for (size_t columns = 1; columns <= FILES; columns *= 2)
+            assert_string_equal(
+                timeline_text(overview, types[i], columns),
+                timeline_text(indexed_profile_in_full(overview), types[i], columns));
 }
 
 static void change_file(struct collection *collection, int minute, uint64_t *seed) {
@@ -86,8 +128,9 @@ TEST(files_come_change_and_go_in_any_order) {
         struct run_set run_set = {0};
         run_set_add(&run_set, indexed, SIDE_BASE, NULL);
         for (size_t i = 0; i < COUNT_OF(types); i++)
-            assert_as_read_afresh(&run_set, types[i], NULL);
-        assert_as_read_afresh(&run_set, types[step % 3], "+5m");
+            assert_as_read_afresh(&run_set, types[i], NULL, NULL);
+        assert_as_read_afresh(&run_set, types[step % 3], step % 2 ? "+2m" : "+0s", "+7m");
+        assert_timelines_as_in_full(indexed);
         assert_true(indexed->profile->samples.count <= 2 * (size_t)STACKS);
         restarts += series_count_restarts(indexed->profile);
         run_set_release(&run_set);

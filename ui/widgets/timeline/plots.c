@@ -38,10 +38,10 @@ static void rank_growth(struct plots *plots) {
 }
 
 void plots_prepare(struct plots *plots, const struct view_input *input) {
-    const struct analysis *over_time = memo_over_time(input->memo, &plots->failure);
+    const size_t most_columns = (size_t)MAX(input->width - VALUE_AXIS_WIDTH - 1, 1);
+    const struct analysis *over_time = memo_over_time(input->memo, most_columns, &plots->failure);
     if (!over_time)
         return;
-    const size_t most_columns = (size_t)MAX(input->width - VALUE_AXIS_WIDTH - 1, 1);
     plots->count = over_time->filtered_runs.count;
     plots->is_continuous = timeline_is_continuous(over_time);
     for (size_t run = 0; run < plots->count; run++) {
