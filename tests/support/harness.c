@@ -54,13 +54,27 @@ const char *scratch_path(const char *name) {
     return keep(string_format("%s%s%s", scratch_folder, *name ? "/" : "", name));
 }
 
-const char *scratch_file(const char *name, struct span content) {
-    const char *path = scratch_path(name);
+static void write_file(const char *path, struct span content) {
     FILE *file = fopen(path, "wbe");
     assert_non_null(file);
     if (content.length)
         assert_int_equal(fwrite(content.data, 1, content.length, file), content.length);
     assert_int_equal(fclose(file), 0);
+}
+
+/* See tests/fuzz/harvest. */
+static void keep_as_seed(struct span content) {
+    static unsigned count;
+    const char *folder = getenv("PROFVIEW_SEEDS");
+    if (folder)
+        write_file(keep(string_format("%s/%s-%u", folder, program_invocation_short_name, ++count)),
+                   content);
+}
+
+const char *scratch_file(const char *name, struct span content) {
+    const char *path = scratch_path(name);
+    write_file(path, content);
+    keep_as_seed(content);
     return path;
 }
 
