@@ -3,6 +3,7 @@
 #include "formats/ark/abc.h"
 #include "formats/ark/zip.h"
 #include "formats/expectations/parse.h"
+#include "formats/firefox/sidecar.h"
 #include "formats/io/decompress.h"
 #include "formats/registry.h"
 #include "tests/fuzz/viewer.h"
@@ -58,6 +59,21 @@ static void run_expectations(struct span bytes) {
         REQUIRE(error.text[0] && !expectations.groups.count);
 }
 
+static void run_samply_names(struct span bytes) {
+    struct builder *builder = builder_new();
+    const uint32_t mapping = builder_add_mapping(
+        builder, (struct mapping){
+                     .debug_id = builder_add_text(builder, "e038bbaee77f60682921a6b025d552e10")});
+    builder_add_frame(builder, (struct frame){.address = 16, .mapping = mapping});
+    struct input *input = input_new(memory_stream_new(bytes));
+    struct error error = {""};
+    size_t named = 0;
+    REQUIRE(samply_sidecar_apply(input, builder, &named, &error) ? named <= 1
+                                                                 : error.text[0] && !named);
+    input_free(input);
+    builder_free(builder);
+}
+
 static bool is_command(struct span name) {
     return name.length > 1;
 }
@@ -71,10 +87,10 @@ static void run_config(struct span bytes) {
 static const struct {
     const char *name;
     void (*run)(struct span bytes);
-} others[] = {{"detect", run_detect}, {"abc", run_abc},
-              {"zip", run_zip},       {"expectations", run_expectations},
-              {"config", run_config}, {"keys", fuzz_keys},
-              {"prompt", fuzz_prompt}};
+} others[] = {{"detect", run_detect},  {"abc", run_abc},
+              {"zip", run_zip},        {"expectations", run_expectations},
+              {"config", run_config},  {"keys", fuzz_keys},
+              {"prompt", fuzz_prompt}, {"samply-names", run_samply_names}};
 
 const char *fuzz_target_name(size_t index) {
     for (const struct format *const *format = all_formats; *format; format++, index--)
