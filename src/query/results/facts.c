@@ -132,13 +132,24 @@ static const char *kind_remark(const struct profile *profile, uint32_t type) {
                               : ", cumulative: each snapshot counts for what it adds";
 }
 
+/* Of a level, an overview has only some readings, and their sum would mean nothing. */
+static int64_t total_of(const struct profile *profile, uint32_t type) {
+    if (!profile->fuller || !profile->types.items[type].is_gauge)
+        return profile->types.items[type].total;
+    int64_t total = 0;
+    for (size_t i = 0; i < profile->samples.count; i++)
+        if (profile->samples.time_ns[i] == VECTOR_LAST(profile->snapshots).time_ns)
+            total += profile_values(profile, type)[i];
+    return total;
+}
+
 static void add_types(fact_vector *facts, const struct profile *profile) {
     for (uint32_t i = 0; i < profile->types.count; i++) {
         const struct sample_type *type = &profile->types.items[i];
         ADD_FACT(
             facts, "Types", "%s %s (%s%s%s)",
             type->name ? profile_text(profile, type->name) : "(unnamed)",
-            format_total(profile, type, type->total).text,
+            format_total(profile, type, total_of(profile, i)).text,
             type->unit ? profile_text(profile, type->unit) : "unit unknown; --unit declares it",
             kind_remark(profile, i),
             profile->types.count > 1 && i == profile_default_type(profile) ? ", the default" : "");

@@ -1,6 +1,7 @@
 /* A series that is kept file by file must equal the same folder read afresh. */
 #include "model/overview.h"
 #include "model/series.h"
+#include "query/results/facts.h"
 #include "query/time/timeline.h"
 #include "tests/support/constructed.h"
 #include "workspace/collection.h"
@@ -95,6 +96,20 @@ static void assert_timelines_as_in_full(const struct indexed_profile *overview) 
                 timeline_text(indexed_profile_in_full(overview), types[i], columns));
 }
 
+static const char *level_fact(const struct run_set *run_set, const char *until) {
+    struct error error;
+    const struct analysis *analysis =
+        analysis_new(run_set, &(struct query){.until = (char *)until}, &error);
+    fact_vector facts = facts_new(analysis);
+    size_t index = 0;
+    while (!strstr(facts.items[index].text, "a level"))
+        index++;
+    const char *text = keep(string_copy(facts.items[index].text));
+    facts_release(&facts);
+    analysis_free(analysis);
+    return text;
+}
+
 static void change_file(struct collection *collection, int minute, uint64_t *seed) {
     const char *name = keep(string_format("series/%d", minute));
     const struct history_page *page = history_find(collection->history, scratch_path(name));
@@ -131,6 +146,7 @@ TEST(files_come_change_and_go_in_any_order) {
             assert_as_read_afresh(&run_set, types[i], NULL, NULL);
         assert_as_read_afresh(&run_set, types[step % 3], step % 2 ? "+2m" : "+0s", "+7m");
         assert_timelines_as_in_full(indexed);
+        assert_string_equal(level_fact(&run_set, "+5m"), level_fact(&run_set, NULL));
         assert_true(indexed->profile->samples.count <= 2 * (size_t)STACKS);
         restarts += series_count_restarts(indexed->profile);
         run_set_release(&run_set);
