@@ -28,7 +28,8 @@ static inline struct span span_head(struct span span, size_t length) {
 /* What follows the first `start` bytes. */
 static inline struct span span_from(struct span span, size_t start) {
     start = start < span.length ? start : span.length;
-    return (struct span){span.data + start, span.length - start};
+    /* A zeroed span has a null pointer, to which not even 0 may be added. */
+    return (struct span){start ? span.data + start : span.data, span.length - start};
 }
 
 static inline bool is_blank(char c) {
