@@ -14,7 +14,7 @@ for file in "${files[@]}"; do
         done
     done
     awk -v title="top, $(basename "$file")" '{
-        printf "%-36s %7.3f s against %.3f s   %.2f times faster, two processes %.2f; at most %.0f%% serial\n",
+        printf "%-36s %7.3f s against %.3f s   %.2f times faster, two processes %.2f; %.0f%% serial\n",
             title, $2 / 1e6, $1 / 1e6, $1 / $2, 2 * $1 / $3, 100 * (2 * $2 / $1 - 1)
     }' <<<"${best[1]} ${best[2]} ${best[3]}"
 done
