@@ -3,17 +3,19 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/time_limit.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 #include <stdatomic.h>
 
-/* Most subjects need few steps. Those that need more draw on an allowance, so that a pattern that
- * is merely slow on every one of many names is stopped too. */
-enum { USUAL_STEPS = 100000, MOST_STEPS = 20000000, STEP_ALLOWANCE = 400000000, STEP_GROWTH = 4 };
-/* Steps are counted afresh at each starting place, and one step may scan the whole subject. So on a
- * long one the places and the steps start few and double, until a limit on processor time. */
-enum { LONG_SUBJECT_BYTES = 4096, FIRST_SCANNED_BYTES = 1 << 24, LONG_SUBJECT_SECONDS = 1 };
+/* Steps are counted afresh at each starting place, and one step may scan the whole subject. So they
+ * bound the work only while both are few, and any other match is timed. */
+enum { SHORT_SUBJECT_BYTES = 4096, USUAL_STEPS = 100000, MOST_STEPS = 25000000 };
+#define MOST_UNTIMED_SCAN_BYTES (UINT64_C(1) << 32)
+/* Time beyond the usual draws on an allowance, so that a pattern that is merely slow on every one
+ * of many names is stopped too. */
+enum { MOST_SECONDS = 1, USUAL_NS_PER_BYTE = 1000, ALLOWANCE_SECONDS = 2 };
 enum { FIRST_STACK_BYTES = 32 << 10, MOST_STACK_BYTES = 32 << 20 };
 
 struct regex {
@@ -22,9 +24,8 @@ struct regex {
     pcre2_match_data *match;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
-    bool is_anchored;
     struct regex *original; /* itself, unless it is a fork; only that has the next two */
-    _Atomic int64_t allowance;
+    _Atomic int64_t allowance_ns;
     atomic_bool is_stopped;
 };
 
@@ -54,16 +55,15 @@ static void explain(struct span pattern, int code, size_t offset, struct error *
                  SPAN_QUOTE(after), may_be_name ? "; \\Q before a name takes it as it is" : "");
 }
 
-static struct regex *make_matcher(pcre2_code *code, bool is_anchored) {
+static struct regex *make_matcher(pcre2_code *code) {
     struct regex *regex = allocate(1, sizeof *regex);
     *regex = (struct regex){
         .code = code,
         .match = pcre2_match_data_create(1, NULL),
         .context = pcre2_match_context_create(NULL),
         .stack = pcre2_jit_stack_create(FIRST_STACK_BYTES, MOST_STACK_BYTES, NULL),
-        .is_anchored = is_anchored,
         .original = regex,
-        .allowance = STEP_ALLOWANCE,
+        .allowance_ns = ALLOWANCE_SECONDS * NANOSECONDS_PER_SECOND,
     };
     if (!regex->match || !regex->context)
         memory_exhausted();
@@ -72,7 +72,7 @@ static struct regex *make_matcher(pcre2_code *code, bool is_anchored) {
 }
 
 struct regex *regex_new(struct span pattern, unsigned flags, struct error *error) {
-    uint32_t options = PCRE2_DOLLAR_ENDONLY | PCRE2_USE_OFFSET_LIMIT;
+    uint32_t options = PCRE2_DOLLAR_ENDONLY;
     /* As bytes where that means the same, so that names with invalid UTF-8 match too. */
     if (!is_ascii(pattern) && is_utf8(pattern))
         options |= PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
@@ -89,13 +89,13 @@ struct regex *regex_new(struct span pattern, unsigned flags, struct error *error
         return NULL;
     }
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* the interpreter stands in if this fails */
-    struct regex *regex = make_matcher(code, flags & REGEX_WHOLE);
+    struct regex *regex = make_matcher(code);
     regex->pattern = span_copy(pattern);
     return regex;
 }
 
 struct regex *regex_fork(struct regex *regex) {
-    struct regex *fork = make_matcher(regex->code, regex->is_anchored);
+    struct regex *fork = make_matcher(regex->code);
     fork->original = regex->original;
     return fork;
 }
@@ -116,48 +116,60 @@ void regex_free(struct regex *regex) {
     free(regex);
 }
 
-/* Tries the starting places up to `last_start`. */
-static int match_up_to(const struct regex *regex, struct span subject, size_t last_start) {
-    pcre2_set_offset_limit(regex->context, last_start);
-    return pcre2_match(regex->code, (PCRE2_SPTR)subject.data, subject.length, 0, 0, regex->match,
-                       regex->context);
+struct attempt {
+    const struct regex *regex;
+    struct span subject;
+    uint32_t steps;
+    int result;
+};
+
+static void make_attempt(void *context) {
+    struct attempt *attempt = context;
+    const struct regex *regex = attempt->regex;
+    pcre2_set_match_limit(regex->context, attempt->steps);
+    attempt->result = pcre2_match(regex->code, (PCRE2_SPTR)attempt->subject.data,
+                                  attempt->subject.length, 0, 0, regex->match, regex->context);
 }
 
-static int match_long(const struct regex *regex, struct span subject) {
-    const int64_t deadline_ns = thread_time_ns() + LONG_SUBJECT_SECONDS * NANOSECONDS_PER_SECOND;
-    size_t last_start = regex->is_anchored ? subject.length : 1;
-    uint32_t steps = (uint32_t)(FIRST_SCANNED_BYTES / subject.length) + 1;
-    while (thread_time_ns() < deadline_ns && steps <= 2 * MOST_STEPS) {
-        pcre2_set_match_limit(regex->context, steps);
-        const int result = match_up_to(regex, subject, MIN(last_start, subject.length));
-        if (result == PCRE2_ERROR_MATCHLIMIT)
-            steps *= 2;
-        else if (result == PCRE2_ERROR_NOMATCH && last_start < subject.length)
-            last_start *= 2;
-        else
-            return result;
-    }
-    return PCRE2_ERROR_MATCHLIMIT;
+/* The interpreter allocates as it goes, and machine code does not. */
+static bool can_be_abandoned(const struct regex *regex) {
+    size_t machine_code_bytes = 0;
+    pcre2_pattern_info(regex->code, PCRE2_INFO_JITSIZE, &machine_code_bytes);
+    return machine_code_bytes;
 }
 
-static int match_short(struct regex *regex, struct span subject) {
-    for (uint32_t steps = USUAL_STEPS;; steps *= STEP_GROWTH) {
-        pcre2_set_match_limit(regex->context, steps);
-        const int result = match_up_to(regex, subject, PCRE2_UNSET);
-        if (result != PCRE2_ERROR_MATCHLIMIT)
-            return result;
-        const int64_t cost = (int64_t)steps * STEP_GROWTH;
-        const int64_t left = atomic_fetch_sub(&regex->original->allowance, cost) - cost;
-        if (steps > MOST_STEPS || left < 0)
-            return result;
-    }
+/* Callouts could read the clock instead, but they turn off the optimisations that keep a pattern
+ * such as .+x linear. */
+static int match_timed(struct regex *regex, struct span subject) {
+    struct attempt attempt = {regex, subject, .steps = MOST_STEPS};
+    const int64_t start_ns = thread_time_ns();
+    if (!can_be_abandoned(regex))
+        make_attempt(&attempt);
+    else if (!run_within(MOST_SECONDS * NANOSECONDS_PER_SECOND, make_attempt, &attempt))
+        return PCRE2_ERROR_MATCHLIMIT;
+    const int64_t excess_ns =
+        thread_time_ns() - start_ns - (int64_t)subject.length * USUAL_NS_PER_BYTE;
+    if (excess_ns > 0 && atomic_fetch_sub(&regex->original->allowance_ns, excess_ns) < excess_ns)
+        return PCRE2_ERROR_MATCHLIMIT;
+    return attempt.result;
+}
+
+/* Setting a timer takes many times as long as most matches do. */
+static int match_untimed(const struct regex *regex, struct span subject) {
+    if (subject.length > SHORT_SUBJECT_BYTES)
+        return PCRE2_ERROR_MATCHLIMIT;
+    const uint64_t steps = MOST_UNTIMED_SCAN_BYTES / (subject.length * subject.length + 1);
+    struct attempt attempt = {regex, subject, .steps = (uint32_t)MIN(steps, USUAL_STEPS)};
+    make_attempt(&attempt);
+    return attempt.result;
 }
 
 bool regex_matches(struct regex *regex, struct span subject) {
     if (regex->original->is_stopped)
         return false;
-    const int result = subject.length > LONG_SUBJECT_BYTES ? match_long(regex, subject)
-                                                           : match_short(regex, subject);
+    int result = match_untimed(regex, subject);
+    if (result == PCRE2_ERROR_MATCHLIMIT)
+        result = match_timed(regex, subject);
     if (result < PCRE2_ERROR_NOMATCH)
         regex->original->is_stopped = true;
     return result >= 0;

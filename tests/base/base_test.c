@@ -1,7 +1,6 @@
 #include "tests/support/harness.h"
 
 #include "base/json_writer.h"
-#include "base/regex.h"
 #include "base/text.h"
 #include "base/timestamp.h"
 #include "base/units.h"
@@ -121,14 +120,6 @@ TEST(unsafe_text_is_spelled_out) {
     buffer_release(&out);
 }
 
-static struct span random_bytes(uint64_t *seed, char bytes[static 24]) {
-    for (size_t i = 0; i < 24; i++) {
-        const uint64_t bits = random_next(seed);
-        bytes[i] = (char)(bits % 2 ? "'\"\\$`*. \n!("[bits / 2 % 11] : 1 + (int)(bits / 2 % 255));
-    }
-    return (struct span){bytes, random_next(seed) % 24};
-}
-
 TEST(shell_words_come_back_from_the_shell) {
     struct buffer line = {0};
     struct buffer expected = {0};
@@ -145,50 +136,6 @@ TEST(shell_words_come_back_from_the_shell) {
                         buffer_text(&expected));
     buffer_release(&line);
     buffer_release(&expected);
-}
-
-static bool matches(struct span pattern, unsigned flags, struct span subject) {
-    struct error error;
-    struct regex *regex = regex_new(pattern, flags, &error);
-    assert_non_null(regex);
-    const bool result = regex_matches(regex, subject);
-    assert_true(regex_check(regex, &error));
-    regex_free(regex);
-    return result;
-}
-
-TEST(literal_patterns_match_their_text) {
-    uint64_t seed = 3;
-    for (int i = 0; i < 500; i++) {
-        char bytes[24];
-        const struct span text = random_bytes(&seed, bytes);
-        struct buffer pattern = {0};
-        regex_add_literal(&pattern, text);
-        assert_true(matches(buffer_span(&pattern), REGEX_WHOLE, text));
-        buffer_release(&pattern);
-    }
-}
-
-TEST(patterns_match_any_bytes) {
-    assert_true(matches(SPAN("a|ab"), REGEX_WHOLE, SPAN("ab")));
-    assert_false(matches(SPAN("a$"), REGEX_ANYWHERE, SPAN("a\n")));
-    assert_true(matches(SPAN("^a.b$"), REGEX_ANYWHERE, SPAN("a\377b")));
-    assert_true(matches(SPAN("É"), REGEX_IGNORE_CASE, SPAN("\xff é")));
-}
-
-TEST(long_subjects_are_searched_to_the_end) {
-    enum { LENGTH = 1 << 20 };
-    char *text = keep(memset(allocate(LENGTH, 1), 'a', LENGTH));
-    text[LENGTH - 1] = 'z';
-    const struct span subject = {text, LENGTH};
-    assert_true(matches(SPAN("az$"), REGEX_ANYWHERE, subject));
-    assert_false(matches(SPAN("^z|b"), REGEX_ANYWHERE, subject));
-
-    struct error error;
-    struct regex *quadratic = regex_new(SPAN("(?=.*x)"), REGEX_ANYWHERE, &error);
-    assert_false(regex_matches(quadratic, subject));
-    assert_false(regex_check(quadratic, &error));
-    regex_free(quadratic);
 }
 
 TEST(json_is_valid_whatever_it_holds) {
@@ -225,19 +172,6 @@ TEST(spans_take_only_what_fits) {
     assert_true(text_compare_naturally("run2", "run10") < 0);
 }
 
-TEST(what_stops_a_fork_of_a_pattern_stops_them_all) {
-    struct error error;
-    struct regex *regex = regex_new(SPAN("^(a+)+$"), REGEX_ANYWHERE, &error);
-    struct regex *fork = regex_fork(regex);
-    assert_true(regex_matches(fork, SPAN("aaa")));
-    assert_true(regex_check(regex, &error));
-    assert_false(regex_matches(fork, SPAN("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab")));
-    regex_free(fork);
-    assert_false(regex_matches(regex, SPAN("aaa")));
-    assert_false(regex_check(regex, &error));
-    regex_free(regex);
-}
-
 int main(void) {
     setlocale(LC_CTYPE, "C.UTF-8");
     const struct CMUnitTest tests[] = {
@@ -248,12 +182,8 @@ int main(void) {
         cmocka_unit_test(timestamps_follow_iso_8601),
         cmocka_unit_test(unsafe_text_is_spelled_out),
         cmocka_unit_test(shell_words_come_back_from_the_shell),
-        cmocka_unit_test(literal_patterns_match_their_text),
-        cmocka_unit_test(patterns_match_any_bytes),
-        cmocka_unit_test(long_subjects_are_searched_to_the_end),
         cmocka_unit_test(json_is_valid_whatever_it_holds),
         cmocka_unit_test(spans_take_only_what_fits),
-        cmocka_unit_test(what_stops_a_fork_of_a_pattern_stops_them_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -215,3 +215,11 @@ uint64_t random_next(uint64_t *state) {
     x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93U;
     return x ^ (x >> 32);
 }
+
+struct span random_bytes(uint64_t *seed, char bytes[static 24]) {
+    for (size_t i = 0; i < 24; i++) {
+        const uint64_t bits = random_next(seed);
+        bytes[i] = (char)(bits % 2 ? "'\"\\$`*. \n!("[bits / 2 % 11] : 1 + (int)(bits / 2 % 255));
+    }
+    return (struct span){bytes, random_next(seed) % 24};
+}

@@ -59,3 +59,5 @@ void check_refused(struct outcome outcome, const char *part, const char *file, i
 
 /* The next number from a seeded generator. */
 uint64_t random_next(uint64_t *state);
+/* Some of `bytes`, filled with text in which half is special to a shell or a pattern. */
+struct span random_bytes(uint64_t *seed, char bytes[static 24]);
