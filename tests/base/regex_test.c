@@ -53,7 +53,7 @@ struct slow_match {
     const char *pattern;
     struct span subject;
     size_t repeats;
-    bool was_stopped;
+    bool has_matched, was_stopped;
 };
 
 static void match_slowly(void *context, size_t index) {
@@ -61,7 +61,7 @@ static void match_slowly(void *context, size_t index) {
     struct error error;
     struct regex *regex = regex_new(span_of(slow->pattern), REGEX_ANYWHERE, &error);
     for (size_t i = 0; i < slow->repeats; i++)
-        regex_matches(regex, slow->subject);
+        slow->has_matched |= regex_matches(regex, slow->subject);
     slow->was_stopped = !regex_check(regex, &error);
     regex_free(regex);
 }
@@ -78,8 +78,10 @@ TEST(slow_patterns_are_stopped_on_any_thread) {
         {"(?=a)(a*+)\\1\\d", runs(0, 1 << 15), .repeats = 100000},  /* within a second each */
     };
     pool_for_each(COUNT_OF(slow), match_slowly, slow);
-    for (size_t i = 0; i < COUNT_OF(slow); i++)
+    for (size_t i = 0; i < COUNT_OF(slow); i++) {
+        assert_false(slow[i].has_matched);
         assert_true(slow[i].was_stopped);
+    }
 }
 
 TEST(what_stops_a_fork_of_a_pattern_stops_them_all) {
