@@ -3,7 +3,7 @@
 #include "base/key_table.h"
 #include "base/pool.h"
 
-enum { LEAST_PART_ENTRIES = 1 << 15, FETCH_AHEAD = 64 };
+enum { LEAST_PART_ENTRIES = 1 << 15, FETCH_AHEAD = 64, FIRST_STEPS = 512, STEPS_AN_ENTRY = 4 };
 
 /* Of a stack so far: its last shown row, the last of the user's and the one after that; or 0. */
 struct tail {
@@ -20,14 +20,21 @@ struct finding {
     struct ending *of_sample;
 };
 
+/* A slice's rows are found first, so that their cache misses overlap. */
+struct slice_rows {
+    const uint32_t *rows; /* by slot */
+    const uint8_t *origins;
+};
+
 static inline void end_below(const void *context, void *items, uint32_t slot, uint32_t parent_slot,
                              uint32_t node) {
-    const struct finding *finding = context;
+    (void)node;
+    const struct slice_rows *found = context;
     struct tail *tails = items;
     const struct tail above = tails[parent_slot];
-    const uint32_t row = filtered_run_row(&finding->filtered, node);
+    const uint32_t row = found->rows[slot];
     /* Masks, as branches here cannot be predicted. */
-    const uint32_t if_own = -(uint32_t)(finding->origins[row] == ORIGIN_OWN);
+    const uint32_t if_own = -(uint32_t)(found->origins[row] == ORIGIN_OWN);
     tails[slot] =
         (struct tail){row | (above.row & -(uint32_t)!row), (row & if_own) | (above.own & ~if_own),
                       (above.callee | (row & -(uint32_t)!above.callee)) & ~if_own};
@@ -48,24 +55,49 @@ static uint32_t number(const struct finding *finding, size_t worker, struct exit
 }
 
 static const struct tail *find_tails(const struct finding *finding, struct tree_slice *slice) {
-    struct tail *tails = tree_slice_scratch(slice, sizeof *tails);
+    struct tail *tails = tree_slice_scratch(slice, sizeof *tails + sizeof(uint32_t));
+    uint32_t *rows = (uint32_t *)(tails + tree_slice_slot_count(slice));
+    filtered_run_find_slice_rows(&finding->filtered, slice, rows);
     tails[0] = (struct tail){0};
-    tree_slice_carry_down(slice, tails, finding, end_below);
+    tree_slice_carry_down(slice, tails, &(struct slice_rows){rows, finding->origins}, end_below);
     return tails + slice->ancestors.count;
+}
+
+/* Where the user's code is near the ends of stacks, climbing to it is quicker than finding every
+ * tail of the slice. Each entry allows a few more steps, and once they run out, all are found. */
+struct tail_search {
+    size_t steps_left;
+    const struct tail *all;
+};
+
+static inline struct tail tail_at(const struct finding *finding, struct tree_slice *slice,
+                                  struct tail_search *search, uint32_t end) {
+    struct tail tail = {0};
+    search->steps_left += STEPS_AN_ENTRY;
+    for (uint32_t node = end; !search->all; node = slice->nodes[node].parent) {
+        const uint32_t row = filtered_run_row(&finding->filtered, node);
+        tail.row = tail.row ? tail.row : row;
+        if (!node || finding->origins[row] == ORIGIN_OWN)
+            return (struct tail){tail.row, row, tail.callee};
+        tail.callee = row ? row : tail.callee;
+        if (!--search->steps_left)
+            search->all = find_tails(finding, slice);
+    }
+    return search->all[end - slice->first];
 }
 
 static void find_endings_in(void *context, struct tree_slice *slice) {
     const struct finding finding = *(const struct finding *)context;
     const struct filtered_run *filtered = &finding.filtered;
-    const struct tail *tails = NULL;
+    struct tail_search search = {.steps_left = FIRST_STEPS};
     struct exit last = {0};
     uint32_t id = 0;
     for (size_t i = 0; i < filtered->segments.count; i++) {
         const struct segment part =
             filtered_run_slice(filtered, filtered->segments.items[i], slice);
         for (uint32_t entry = part.first; entry < part.end; entry++) {
-            tails = tails ? tails : find_tails(&finding, slice);
-            const struct tail tail = tails[filtered->entries[entry].key - slice->first];
+            const struct tail tail =
+                tail_at(&finding, slice, &search, filtered->entries[entry].key);
             const struct exit exit = {tail.own, tail.callee, finding.origins[tail.row]};
             if ((exit.own ^ last.own) | (exit.callee ^ last.callee) | (exit.origin ^ last.origin))
                 id = number(&finding, slice->worker, last = exit);
@@ -141,6 +173,8 @@ static void charge_part(void *context, size_t part) {
     for (uint32_t entry = (uint32_t)(filtered.count * part / charging->part_count); entry < end;
          entry++) {
         __builtin_prefetch(&of_sample[filtered.entries[MIN(entry + FETCH_AHEAD, end - 1)].id]);
+        __builtin_prefetch(
+            &of_row[of_sample[filtered.entries[MIN(entry + FETCH_AHEAD / 4, end - 1)].id].row], 1);
         const struct ending ending = of_sample[filtered.entries[entry].id];
         const int64_t value = filtered_run_value(&filtered, entry);
         const struct charge charge = {value, magnitude(value), magnitude(value), entry};

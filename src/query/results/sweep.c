@@ -20,6 +20,18 @@ static inline struct sweep_tally *add_call(const struct filtered_run *filtered,
     return tally;
 }
 
+/* A node leads to its row, and that to its tally. With many functions, each is a cache miss. */
+__attribute__((always_inline)) static inline void foresee_tally(const struct filtered_run *filtered,
+                                                                const struct sweep_tally *tallies,
+                                                                uint32_t node, uint32_t last) {
+    enum { FETCH_AHEAD = 12 };
+    const struct node *nodes = filtered->tree.nodes;
+    if (last - node < 2 * FETCH_AHEAD)
+        return;
+    __builtin_prefetch(&filtered->frame_rows[nodes[node + 2 * FETCH_AHEAD].frame]);
+    __builtin_prefetch(&tallies[filtered->frame_rows[nodes[node + FETCH_AHEAD].frame]], 1);
+}
+
 static void add_calls(const struct filtered_run *run, const struct tree_slice *slice,
                       const int64_t *sums, const int64_t *sizes, struct sweep_tally *tallies) {
     const struct filtered_run filtered = *run;
@@ -34,6 +46,7 @@ static void add_calls(const struct filtered_run *run, const struct tree_slice *s
     for (uint32_t node = MAX(first, 1); node < stop; node++) {
         const uint32_t end = MIN(filtered.tree.nodes[node].end, stop);
         tree_foresee(filtered.tree.nodes, node);
+        foresee_tally(&filtered, tallies, node, stop - 1);
         if (__builtin_expect(sizes[end - first] == sizes[node - first], false)) {
             node = end - 1;
             continue;
