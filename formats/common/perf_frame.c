@@ -85,13 +85,28 @@ static enum frame_kind kind_of(const struct perf_frame *parsed) {
                : FRAME_PLAIN;
 }
 
-struct frame perf_frame_describe(struct builder *builder, const struct perf_frame *parsed) {
-    const struct mapping mapping = {.path = builder_add_string(builder, parsed->binary)};
+static struct frame frame_with(const struct perf_frame *parsed, uint32_t name, uint32_t mapping) {
     return (struct frame){.address = parsed->address,
-                          .name = builder_add_string(builder, parsed->symbol),
-                          .mapping = builder_add_mapping(builder, mapping),
+                          .name = name,
+                          .mapping = mapping,
                           .kind = (uint16_t)kind_of(parsed),
                           .inlined = parsed->is_inlined};
+}
+
+struct frame perf_frame_describe(struct builder *builder, const struct perf_frame *parsed) {
+    const struct mapping mapping = {.path = builder_add_string(builder, parsed->binary)};
+    const uint32_t name = builder_add_string(builder, parsed->symbol);
+    return frame_with(parsed, name, builder_add_mapping(builder, mapping));
+}
+
+bool perf_frame_recognise(const struct profile *profile, const struct perf_frame *parsed,
+                          struct frame *frame) {
+    const struct mapping mapping = {
+        .path = intern_find(&profile->strings, parsed->binary.data, parsed->binary.length)};
+    *frame = frame_with(parsed,
+                        intern_find(&profile->strings, parsed->symbol.data, parsed->symbol.length),
+                        intern_find(&profile->mappings, &mapping, sizeof mapping));
+    return frame->name != INTERN_NONE && frame->mapping != INTERN_NONE;
 }
 
 void perf_frames_settle_inlining(struct builder *builder, id_vector *frames) {

@@ -16,6 +16,9 @@ bool perf_frame_parse(struct span text, struct perf_frame *parsed);
 /* The same for what follows the address. */
 struct perf_frame perf_frame_parse_names(struct span text);
 struct frame perf_frame_describe(struct builder *builder, const struct perf_frame *parsed);
+/* The same without adding anything: false if the profile lacks its name or its binary. */
+bool perf_frame_recognise(const struct profile *profile, const struct perf_frame *parsed,
+                          struct frame *frame);
 
 /* Perf marks a frame "(inlined)" in place of naming its binary, and also marks functions that
  * merely have an alias. Only a frame at its caller's address is inlined, and it is in the caller's

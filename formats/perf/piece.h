@@ -19,15 +19,26 @@ struct plain_sample {
     uint32_t depth;
 };
 
+/* A frame's line that has not been met before, though its function and its binary have. */
+struct new_frame {
+    const char *line;
+    struct perf_frame parsed;
+    struct frame frame;
+};
+
 /* A zeroed one is ready for use. */
 struct perf_piece {
     VECTOR(struct plain_sample) samples;
     struct span after; /* other lines */
+    VECTOR(struct new_frame) new_frames;
+    size_t new_frames_passed;
 
     VECTOR(struct span) lines;
     id_vector frames;
 };
 
 void perf_piece_parse(struct perf_piece *piece, struct span text,
-                      const struct key_table *frames_by_line);
+                      const struct key_table *frames_by_line, const struct profile *profile);
+/* NULL if that line of the piece is not one. Lines must be asked about in order. */
+const struct new_frame *perf_piece_new_frame(struct perf_piece *piece, struct span line);
 void perf_piece_release(void *piece);

@@ -25,6 +25,7 @@ struct script {
     struct perf_samples samples;
     struct perf_pending pending;
     struct key_table frames_by_line;
+    struct perf_piece *piece; /* that is being taken, if any */
     enum state state;
     struct perf_sample sample;
     id_vector frames; /* leaf first */
@@ -73,12 +74,14 @@ static bool begin_sample(struct script *script, const struct perf_header *header
            reader_fail_at_line(script->reader);
 }
 
-static uint32_t add_frame(struct script *script, const struct perf_frame *parsed) {
+/* `known` is the frame that it comes to, or NULL. */
+static uint32_t add_frame(struct script *script, const struct perf_frame *parsed,
+                          const struct frame *known) {
     struct builder *builder = script->reader->builder;
     script->has_frames = true;
     builder_metadata(builder)->has_sought_names |= parsed->has_symbol_field;
     script->names_binaries |= parsed->has_binary_field;
-    return builder_add_frame(builder, perf_frame_describe(builder, parsed));
+    return builder_add_frame(builder, known ? *known : perf_frame_describe(builder, parsed));
 }
 
 static bool begin_call_graph(struct script *script) {
@@ -150,11 +153,18 @@ static uint32_t find_frame(struct script *script, struct span line) {
     uint32_t known = KEY_TABLE_NEW;
     struct perf_frame parsed;
     key_table_find_texts(&script->frames_by_line, &line, 1, &known);
-    if (known != KEY_TABLE_NEW || !parse_frame(script, line, &parsed))
+    if (known != KEY_TABLE_NEW)
         return known;
+    const struct new_frame *ready =
+        script->piece && script->has_addresses ? perf_piece_new_frame(script->piece, line) : NULL;
+    if (ready)
+        parsed = ready->parsed;
+    else if (!parse_frame(script, line, &parsed))
+        return KEY_TABLE_NEW;
     if (script->frames_by_line.used == MOST_REMEMBERED_LINES)
         key_table_release(&script->frames_by_line);
-    known = perf_known_frame(add_frame(script, &parsed), parsed.is_inlined);
+    known = perf_known_frame(add_frame(script, &parsed, ready ? &ready->frame : NULL),
+                             parsed.is_inlined);
     return *key_table_text(&script->frames_by_line, line) = known;
 }
 
@@ -231,7 +241,7 @@ static bool take_other_line(struct script *script, struct span line,
         if (!begin_sample(script, header))
             return false;
         if (header->has_frame) {
-            VECTOR_PUSH(script->frames, add_frame(script, &header->frame));
+            VECTOR_PUSH(script->frames, add_frame(script, &header->frame, NULL));
             script->has_inlined = header->frame.is_inlined;
             script->state = AFTER_HEADER_WITH_FRAME;
         }
@@ -354,15 +364,18 @@ static bool take_plain_sample(struct script *script, const struct plain_sample *
 
 static void parse_piece(const void *context, void *piece, struct span text) {
     const struct script *script = context;
-    perf_piece_parse(piece, text, &script->frames_by_line);
+    perf_piece_parse(piece, text, &script->frames_by_line, builder_profile(script->reader->builder));
 }
 
-static bool take_piece(void *script, void *parsed) {
-    struct perf_piece *piece = parsed;
-    for (size_t i = 0; i < piece->samples.count; i++)
-        if (!take_plain_sample(script, &piece->samples.items[i]))
-            return false;
-    return take_lines(script, piece->after);
+static bool take_piece(void *context, void *parsed) {
+    struct script *script = context;
+    struct perf_piece *piece = script->piece = parsed;
+    bool ok = true;
+    for (size_t i = 0; ok && i < piece->samples.count; i++)
+        ok = take_plain_sample(script, &piece->samples.items[i]);
+    ok = ok && take_lines(script, piece->after);
+    script->piece = NULL;
+    return ok;
 }
 
 static bool read_lines(struct script *script) {
