@@ -133,8 +133,11 @@ static void index_tables(struct resolver *resolver) {
     for (size_t i = 0; i < message->functions.count; i++)
         index_add(&resolver->functions, message->functions.items[i].id, i);
     VECTOR_RESERVE(resolver->runs, message->locations.count + 1);
-    builder_expect_frames(message->builder, message->lines.count + 1);
-    VECTOR_RESERVE(resolver->frames, message->lines.count + 1);
+    size_t frame_count = 1;
+    for (size_t i = 0; i < message->locations.count; i++)
+        frame_count += MAX(message->locations.items[i].line_count, 1);
+    builder_expect_frames(message->builder, frame_count);
+    VECTOR_RESERVE(resolver->frames, frame_count);
     add_location_frames(resolver, &(struct pprof_location){0});
     for (size_t i = 0; i < message->locations.count; i++) {
         if (index_add(&resolver->locations, message->locations.items[i].id, i))
@@ -178,7 +181,7 @@ static bool check_inlined_depth(struct resolver *resolver) {
     return ok;
 }
 
-static bool resolve_stacks(struct pprof_message *message) {
+static bool resolve_samples(struct pprof_message *message) {
     const struct span truncated = SPAN("[truncated]");
     struct resolver resolver = {.message = message,
                                 .truncated_name =
@@ -191,6 +194,7 @@ static bool resolve_stacks(struct pprof_message *message) {
     index_tables(&resolver);
     VECTOR_RELEASE(message->locations);
     VECTOR_RELEASE(message->lines);
+    pprof_resolve_labels(message);
     pprof_stacks_settle(&message->stacks);
     const bool ok = pprof_check_location_ids(message) && check_inlined_depth(&resolver);
     if (ok)
@@ -301,9 +305,8 @@ bool pprof_resolve(struct pprof_message *message) {
     struct builder *builder = message->builder;
     const uint32_t *strings = message->strings.items;
     resolve_types(message);
-    if (!resolve_stacks(message))
+    if (!resolve_samples(message))
         return false;
-    pprof_resolve_labels(message);
     builder_metadata(builder)->period_type = strings[message->period_type.type];
     builder_metadata(builder)->period_unit = strings[message->period_type.unit];
     builder_metadata(builder)->drop_frames = strings[message->drop_frames];

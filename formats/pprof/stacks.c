@@ -224,24 +224,24 @@ static void add_held(struct pprof_stacks *stacks) {
     stop_holding(stacks, nodes);
 }
 
-/* Only nodes and samples are touched, so frames can be made meanwhile. */
+/* Only nodes and the samples' nodes are touched, so frames and labels can be made meanwhile. */
 static void put_in_order(void *context) {
     struct pprof_stacks *stacks = context;
+    const bool is_in_order = !stacks->table.is_out_of_order;
+    path_table_release(&stacks->table);
     if (stacks->is_holding)
         add_held(stacks);
-    else
+    else if (is_in_order)
         builder_order_nodes(stacks->builder);
 }
 
 void pprof_stacks_end(struct pprof_stacks *stacks) {
     if (stacks->is_holding && !stacks->held_paths)
         start_sorting(stacks);
-    const bool is_in_order = !stacks->table.is_out_of_order;
-    path_table_release(&stacks->table);
     stacks->ordering = (struct task){.run = put_in_order, .context = stacks};
     if (stacks->is_holding && stacks->held.count < FEWEST_TO_SORT_APART)
-        add_held(stacks);
-    else if (stacks->is_holding || is_in_order)
+        put_in_order(stacks);
+    else
         task_start(&stacks->ordering);
 }
 

@@ -45,7 +45,7 @@ uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan
 /* Says that the last has probably come, so that sorting can begin. Only the first call counts. */
 void pprof_stacks_foresee_end(struct pprof_stacks *stacks);
 /* Once all have come, they are put in order between these two. Meanwhile the builder may be given
- * frames and mappings. */
+ * frames, mappings, labels and times. */
 void pprof_stacks_end(struct pprof_stacks *stacks);
 void pprof_stacks_settle(struct pprof_stacks *stacks);
 

@@ -95,7 +95,7 @@ void *allocate_table(size_t count, size_t size) {
 void *reallocate(void *memory, size_t count, size_t size) {
     const size_t held_bytes = malloc_usable_size(memory);
     const size_t bytes = admit(count, size, held_bytes);
-    return prepare(realloc(memory, bytes), held_bytes, bytes);
+    return prepare(pages_resize(memory, held_bytes, bytes), held_bytes, bytes);
 }
 
 void *memory_copy(const void *memory, size_t count, size_t size) {

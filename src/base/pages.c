@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
@@ -40,6 +42,22 @@ void pages_favour_reuse(void) {
         return;
     mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
+}
+
+void *pages_resize(void *block, size_t held_bytes, size_t bytes) {
+    if (!held_bytes || held_bytes >= HUGE_PAGE_BYTES || bytes < HUGE_PAGE_BYTES || favours_reuse)
+        return realloc(block, bytes);
+    /* malloc maps only what its heap has no room for, and a mapping that shrinks remains one. */
+    void *roomy = malloc(bytes + 2 * (size_t)HEAP_STEP_BYTES);
+    void *mapped = roomy ? realloc(roomy, bytes) : NULL;
+    if (!mapped) {
+        free(roomy);
+        return realloc(block, bytes);
+    }
+    pages_provide(mapped, held_bytes);
+    memcpy(mapped, block, held_bytes);
+    free(block);
+    return mapped;
 }
 
 static char *next_huge_page(char *address) {

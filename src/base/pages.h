@@ -10,6 +10,10 @@ void pages_start(void);
  * many questions of one profile. */
 void pages_favour_reuse(void);
 
+/* As realloc. A block that becomes large gets a mapping of its own, which then grows without being
+ * copied to new pages. */
+void *pages_resize(void *block, size_t held_bytes, size_t bytes);
+
 /* For a block from malloc that has just grown from `held_bytes`, or is new.
  *
  * Huge pages spare the big arrays most of their page faults and TLB misses. But a virtual machine
