@@ -239,9 +239,10 @@ TEST(gos_profiles_agree_with_pprof_even_without_dwarf) {
                                  "/^[0-9]+$/ && sub(/:$/, \"\", $3) { print \"0x\" $3, $1 + 0, $2 "
                                  "}' | sort"));
     const char *with_lines = shell_ok("cd $SCRATCH && " GO_COSTS, "spin", ", $5, $8, $9");
-    shell_ok("cd $SCRATCH && mkdir go && strip spin -o go/spin");
-    assert_string_equal(shell_ok("cd $SCRATCH && " GO_COSTS, "--symbols go spin", ", $5, $8, $9"),
-                        with_lines);
+    shell_ok("cd $SCRATCH && mkdir no-dwarf && strip spin -o no-dwarf/spin");
+    assert_string_equal(
+        shell_ok("cd $SCRATCH && " GO_COSTS, "--symbols no-dwarf spin", ", $5, $8, $9"),
+        with_lines);
 }
 
 int main(void) {
