@@ -66,20 +66,34 @@ static int compare_labels(const void *left, const void *right) {
                                   ((const struct completion *)right)->label);
 }
 
+/* Every name may be tried while a key waits, and this is quicker than strcasestr. NULL if the text
+ * is too long for a pattern. */
+static struct regex *find_in_any_case(const char *text) {
+    struct buffer pattern = {0};
+    struct error too_long;
+    regex_add_literal(&pattern, span_of(text));
+    struct regex *regex = regex_new(span_of(buffer_text(&pattern)), REGEX_IGNORE_CASE, &too_long);
+    buffer_release(&pattern);
+    return regex;
+}
+
 /* The shortest name that holds what was typed is the likeliest. */
 static void offer_functions(const struct completer *completer) {
     const struct rows *rows = &completer->session->answer->analysis->rows;
     struct intern_table seen = {0};
+    struct regex *typed = find_in_any_case(completer->typed);
     for (uint32_t i = 0;
-         i < rows_count(rows) && completer->completions->all.count < MOST_COMPLETIONS; i++) {
+         typed && i < rows_count(rows) && completer->completions->all.count < MOST_COMPLETIONS;
+         i++) {
         const struct row *row = rows_get(rows, i);
         const uint32_t known = intern_count(&seen);
         if (row->role == ROW_FRAME && row->identity.length &&
-            strcasestr(row->identity.data, completer->typed) &&
+            regex_find(typed, row->identity, 0, &(struct span){0}) &&
             intern(&seen, row->identity.data, row->identity.length) == known)
             offer_literal(completer, row->identity, "^$");
     }
     VECTOR_SORT(completer->completions->all, compare_lengths);
+    regex_free(typed);
     intern_release(&seen);
 }
 
