@@ -53,8 +53,9 @@ static void write_perf_text(void) {
         9000) "function emit() { "
               "printf \"app %%d/%%d %%d.%%06d: 1000 cpu-clock:\\n\", 7, 7 + i %% 3, 50 + i / 100, "
               "i; "
-              "if (i %% 5 == 0) printf \"\\t%%x inner (inlined)\\n\", 4096 + id; "
-              "for (d = depth; d; d--) printf \"\\t%%x f%%d+0x4 (/bin/app)\\n\", 4096 + frame[d], "
+              "base = 4096 * (1 + int(i / 700)); " /* known functions come at new addresses */
+              "if (i %% 5 == 0) printf \"\\t%%x inner (inlined)\\n\", base + id; "
+              "for (d = depth; d; d--) printf \"\\t%%x f%%d+0x4 (/bin/app)\\n\", base + frame[d], "
               "frame[d]; "
               "print \"\\t400 main+0x4 (/bin/app)\\n\"; if (i %% 2000 == 0) print \"\\tjunk\\n\"; "
               "print i %% 5 ? \"f\" id : \"inner\", 1 >\"selves\" }' >script");

@@ -17,6 +17,7 @@ struct stack {
 };
 
 static size_t stack_count = STACKS;
+static bool is_mostly_library; /* only the root of a stack may be the user's */
 
 /* Odd seeds hide one function, and the stacks are then given back without it. */
 static const struct answer *open_stacks(uint64_t seed, struct stack *stacks) {
@@ -24,8 +25,10 @@ static const struct answer *open_stacks(uint64_t seed, struct stack *stacks) {
     struct buffer text = {0};
     for (struct stack *stack = stacks; stack < stacks + stack_count; stack++) {
         *stack = (struct stack){.weight = 1 + (int64_t)(random_next(&seed) % 1000)};
-        for (uint64_t left = 1 + random_next(&seed) % DEEPEST; left--;) {
-            const size_t function = random_next(&seed) % FUNCTIONS;
+        const uint64_t depth = is_mostly_library ? DEEPEST : 1 + random_next(&seed) % DEEPEST;
+        for (uint64_t left = depth; left--;) {
+            const size_t least = is_mostly_library && left + 1 < depth ? OWN : 0;
+            const size_t function = least + random_next(&seed) % (FUNCTIONS - least);
             buffer_printf(&text, "%s%s", names[function], left ? ";" : "");
             if (function != hidden)
                 stack->frames[stack->depth++] = function;
@@ -172,10 +175,24 @@ TEST(what_an_answer_keeps_serves_only_where_it_holds) {
     stack_count = STACKS;
 }
 
+/* Climbing from each end would take longer than a pass down the tree, which then takes over. */
+TEST(the_users_code_may_be_far_from_the_ends_of_stacks) {
+    struct stack *stacks = keep(allocate(MANY_STACKS, sizeof *stacks));
+    stack_count = MANY_STACKS;
+    is_mostly_library = true;
+    for (uint64_t seed = 4; seed <= 5; seed++) {
+        open_stacks(seed, stacks);
+        check_answer(stacks);
+    }
+    is_mostly_library = false;
+    stack_count = STACKS;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_stack_is_charged_to_its_innermost_own_function),
         cmocka_unit_test(the_trees_of_a_function_count_each_stack_once),
+        cmocka_unit_test(the_users_code_may_be_far_from_the_ends_of_stacks),
         cmocka_unit_test(only_the_largest_are_kept),
         cmocka_unit_test(what_an_answer_keeps_serves_only_where_it_holds),
     };
