@@ -135,19 +135,19 @@ static struct makeup *find_makeups(const struct ledger *ledger) {
 }
 
 /* Had the callee itself changed, its other callers would show it too, if it has enough of them. */
-static bool changed_under_this_caller(const struct ledger *ledger, const struct part *call) {
+static bool changed_under_this_caller(const struct ledger *ledger, const struct part *call,
+                                      double strength) {
     const struct part *total = ledger_part(ledger, PART_TOTAL, call->callee);
     const enum side before = amount_of(ledger, call) > 0 ? SIDE_BASE : SIDE_NEW;
     return (double)call->raw[before] <= MOST_OF_ONE_CALLER * (double)total->raw[before] &&
-           is_clearly_stronger(strength_of(ledger, call), strength_of(ledger, total));
+           is_clearly_stronger(strength, strength_of(ledger, total));
 }
 
 enum standing { CLEARED, LAST_RESORT, SUSPECTED };
 
 static enum standing standing_of(const struct ledger *ledger, const struct part *part,
-                                 const struct makeup *makeup) {
+                                 double strength, const struct makeup *makeup) {
     const double size = fabs(amount_of(ledger, part));
-    const double strength = strength_of(ledger, part);
     const struct changed_row *row = comparison_find(ledger->comparison, part->row);
     switch (part->kind) {
     case PART_TOTAL:
@@ -159,8 +159,9 @@ static enum standing standing_of(const struct ledger *ledger, const struct part 
                    ? SUSPECTED
                    : LAST_RESORT;
     case PART_CALL:
-        return moved_part(ledger, part) == 0 && changed_under_this_caller(ledger, part) ? SUSPECTED
-                                                                                        : CLEARED;
+        return changed_under_this_caller(ledger, part, strength) && moved_part(ledger, part) == 0
+                   ? SUSPECTED
+                   : CLEARED;
     case PART_DIRECT:
         /* All that a function owns is the plainer answer, unless it blurs this part. */
         if (moved_part(ledger, part) > 0)
@@ -205,12 +206,13 @@ id_vector blame_suspects(const struct ledger *ledger, const double least[2]) {
         if (fabs(amount) <= least[amount > 0] ||
             noise_judge(&comparison->noise, &change, part_cost(part)) == SIGNIFICANCE_NOISE)
             continue;
+        const double strength = strength_of(ledger, part);
         const struct suspect suspect = {i,
                                         part->depth,
-                                        standing_of(ledger, part, &makeups[part->row]),
+                                        standing_of(ledger, part, strength, &makeups[part->row]),
                                         rows_get(&comparison->analysis->rows, part->row)->origin ==
                                             ORIGIN_OWN,
-                                        strength_of(ledger, part),
+                                        strength,
                                         amount};
         if (suspect.standing != CLEARED)
             VECTOR_PUSH(suspects, suspect);
