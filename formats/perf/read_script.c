@@ -364,7 +364,8 @@ static bool take_plain_sample(struct script *script, const struct plain_sample *
 
 static void parse_piece(const void *context, void *piece, struct span text) {
     const struct script *script = context;
-    perf_piece_parse(piece, text, &script->frames_by_line, builder_profile(script->reader->builder));
+    perf_piece_parse(piece, text, &script->frames_by_line,
+                     builder_profile(script->reader->builder));
 }
 
 static bool take_piece(void *context, void *parsed) {

@@ -1,12 +1,13 @@
 #include "model/edition.h"
 
 #include "base/pool.h"
-#include "model/series.h"
+#include "model/readings.h"
 #include "model/type_kind.h"
 
 struct edition {
     struct fuller_profile fuller;
     VECTOR(struct history_page *) pages; /* one for each snapshot */
+    bool *is_steady;                     /* by page, as history_find_steady says */
     struct history_row *rows;            /* with the overview's nodes */
     size_t row_count;
     uint32_t stack_count;
@@ -25,9 +26,12 @@ struct abridging {
     const struct edition *edition;
     const struct profile *overview;
     uint32_t only_type;
-    VECTOR(struct part) parts; /* the latest first */
-    id_vector rows;            /* by sample */
-    int64_t **values;          /* by type, then by sample; NULL for a type that is left out */
+    enum type_kind *kinds;           /* by type */
+    VECTOR(struct part) parts;       /* in order of time */
+    VECTOR(struct reading) readings; /* of each part's rows, which are their sized stacks */
+    uint32_t *places;                /* of those among `samples`, which are in order of node */
+    int64_t **values;                /* by type, then by reading; NULL for one that is left out */
+    struct samples samples;
 };
 
 /* One stack's running count, going back in time. */
@@ -38,23 +42,56 @@ struct countdown {
     bool is_last_in_part;
 };
 
-static bool has_only_a_level(const struct abridging *abridging) {
-    return abridging->only_type != NO_TYPE &&
-           type_kind_of(abridging->overview, abridging->only_type) == TYPE_LEVEL;
+static bool is_wanted(const struct abridging *abridging, uint32_t type) {
+    return abridging->only_type == NO_TYPE || abridging->only_type == type;
+}
+
+static bool starts_process(const struct abridging *abridging, uint32_t page) {
+    return abridging->overview->snapshots.items[page].counting == COUNTING_RESTARTED;
 }
 
 static void find_parts(struct abridging *abridging, const bool *ends_part) {
     struct history_page *const *pages = abridging->edition->pages.items;
     const uint32_t count = (uint32_t)abridging->edition->pages.count;
-    for (uint32_t first = count, end = count, process_end = count; first--;) {
-        const bool starts_process =
-            abridging->overview->snapshots.items[first].counting == COUNTING_RESTARTED;
-        if (first && !starts_process && !ends_part[first - 1] &&
-            pages[first - 1]->is_running == pages[first]->is_running)
+    for (uint32_t first = 0, end = 1; first < count; end++) {
+        if (end < count && !starts_process(abridging, end) && !ends_part[end - 1] &&
+            pages[end - 1]->is_running == pages[end]->is_running)
             continue;
-        VECTOR_PUSH(abridging->parts, (struct part){first, end, .process_end = process_end});
-        end = first;
-        process_end = starts_process ? first : process_end;
+        VECTOR_PUSH(abridging->parts, (struct part){.first = first, .end = end});
+        first = end;
+    }
+    uint32_t process_end = count;
+    for (size_t i = abridging->parts.count; i--;) {
+        struct part *part = &abridging->parts.items[i];
+        part->process_end = process_end;
+        process_end = starts_process(abridging, part->first) ? part->first : process_end;
+    }
+}
+
+static uint32_t first_page_needed(const struct abridging *abridging, struct part part,
+                                  uint32_t type) {
+    const enum type_kind kind = abridging->kinds[type];
+    return !is_wanted(abridging, type) || kind == TYPE_LEVEL ||
+                   (kind == TYPE_CUMULATIVE && abridging->edition->is_steady[part.first])
+               ? part.end - 1
+               : part.first;
+}
+
+/* Where one level is all that is wanted, a stack that holds none of it needs no sample. */
+static void list_page_rows(struct abridging *abridging, const struct history_page *page,
+                           uint32_t part_end, uint32_t *listed_for) {
+    const uint32_t type = abridging->only_type;
+    const int64_t *levels = type != NO_TYPE && abridging->kinds[type] == TYPE_LEVEL
+                                ? history_page_values(page, type)
+                                : NULL;
+    for (uint32_t i = 0; i < page->count; i++) {
+        const uint32_t row = page->rows[i];
+        if (listed_for[row] == part_end || (levels && !levels[i]))
+            continue;
+        listed_for[row] = part_end;
+        const uint32_t index = (uint32_t)abridging->readings.count;
+        VECTOR_PUSH(abridging->readings,
+                    (struct reading){index, abridging->edition->rows[row].stack, row});
     }
 }
 
@@ -63,20 +100,44 @@ static void list_rows(struct abridging *abridging) {
     uint32_t *listed_for = allocate_zeroed(edition->row_count, sizeof *listed_for);
     for (size_t i = 0; i < abridging->parts.count; i++) {
         struct part *part = &abridging->parts.items[i];
-        const uint32_t end = part->end;
-        part->first_sample = abridging->rows.count;
-        for (uint32_t at = has_only_a_level(abridging) ? end - 1 : part->first; at < end; at++) {
-            const struct history_page *page = edition->pages.items[at];
-            for (const uint32_t *row = page->rows, *stop = row + page->count; row < stop; row++) {
-                if (listed_for[*row] == end)
-                    continue;
-                listed_for[*row] = end;
-                VECTOR_PUSH(abridging->rows, *row);
-            }
-        }
-        part->end_sample = abridging->rows.count;
+        uint32_t first = part->end - 1;
+        for (uint32_t type = 0; type < abridging->overview->types.count; type++)
+            first = MIN(first, first_page_needed(abridging, *part, type));
+        part->first_sample = abridging->readings.count;
+        for (uint32_t at = first; at < part->end; at++)
+            list_page_rows(abridging, edition->pages.items[at], part->end, listed_for);
+        part->end_sample = abridging->readings.count;
     }
     free(listed_for);
+}
+
+/* Gives the samples all but their values: by node, and then in order of time. */
+static void place_samples(struct abridging *abridging) {
+    const struct edition *edition = abridging->edition;
+    const size_t node_count = abridging->overview->nodes.count;
+    const struct reading *readings = abridging->readings.items;
+    const size_t count = abridging->readings.count;
+    uint32_t *next = allocate_zeroed(node_count + 1, sizeof *next);
+    for (size_t i = 0; i < count; i++)
+        next[edition->rows[readings[i].sized_stack].node + 1]++;
+    for (size_t node = 0; node < node_count; node++)
+        next[node + 1] += next[node];
+    uint32_t *nodes = allocate(count, sizeof *nodes);
+    uint32_t *labels = allocate(count, sizeof *labels);
+    int64_t *times_ns = allocate(count, sizeof *times_ns);
+    abridging->places = allocate(count, sizeof *abridging->places);
+    for (size_t i = 0; i < abridging->parts.count; i++) {
+        const struct part part = abridging->parts.items[i];
+        for (size_t sample = part.first_sample; sample < part.end_sample; sample++) {
+            const struct history_row row = edition->rows[readings[sample].sized_stack];
+            const uint32_t place = abridging->places[sample] = next[row.node]++;
+            nodes[place] = row.node;
+            labels[place] = row.labels;
+            times_ns[place] = edition->pages.items[part.end - 1]->time_ns;
+        }
+    }
+    abridging->samples = (struct samples){count, count, nodes, labels, .time_ns = times_ns};
+    free(next);
 }
 
 static void add_page(const struct history_page *page, uint32_t type, int64_t *sums) {
@@ -85,8 +146,8 @@ static void add_page(const struct history_page *page, uint32_t type, int64_t *su
         sums[page->rows[i]] += values[i];
 }
 
-/* Each stack's last reading in the part. It is lowered to later ones here, as differencing would,
- * since that will not see those that are left out. */
+/* Each stack's last reading in the part. It is lowered to later ones, so that the differences add
+ * up to the last. */
 static void add_last_counts(const struct edition *edition, struct part part, uint32_t type,
                             struct countdown *countdowns, int64_t *sums) {
     for (uint32_t page_end = part.end; page_end > part.first; page_end--) {
@@ -108,78 +169,98 @@ static void add_last_counts(const struct edition *edition, struct part part, uin
     }
 }
 
-static void fill_type(void *context, size_t index) {
-    const struct abridging *abridging = context;
+/* By reading. The latest part comes first, as its counts limit the earlier ones. */
+static int64_t *sum_parts(const struct abridging *abridging, uint32_t type) {
     const struct edition *edition = abridging->edition;
-    const uint32_t type = (uint32_t)index;
-    if (abridging->only_type != NO_TYPE && abridging->only_type != type)
-        return;
-    const enum type_kind kind = type_kind_of(abridging->overview, type);
-    int64_t *values = abridging->values[type] = allocate(abridging->rows.count, sizeof *values);
+    const struct reading *readings = abridging->readings.items;
+    int64_t *values = allocate(abridging->readings.count, sizeof *values);
     int64_t *sums = allocate_zeroed(edition->row_count, sizeof *sums);
     struct countdown *countdowns = allocate_zeroed(edition->stack_count, sizeof *countdowns);
-    for (size_t i = 0; i < abridging->parts.count; i++) {
+    for (size_t i = abridging->parts.count; i--;) {
         const struct part part = abridging->parts.items[i];
-        if (kind == TYPE_CUMULATIVE && edition->pages.items[part.first]->is_running)
+        if (abridging->kinds[type] == TYPE_CUMULATIVE &&
+            edition->pages.items[part.first]->is_running && !edition->is_steady[part.first])
             add_last_counts(edition, part, type, countdowns, sums);
         else
-            for (uint32_t at = kind == TYPE_LEVEL ? part.end - 1 : part.first; at < part.end; at++)
+            for (uint32_t at = first_page_needed(abridging, part, type); at < part.end; at++)
                 add_page(edition->pages.items[at], type, sums);
         for (size_t sample = part.first_sample; sample < part.end_sample; sample++) {
-            values[sample] = sums[abridging->rows.items[sample]];
-            sums[abridging->rows.items[sample]] = 0;
+            values[sample] = sums[readings[sample].sized_stack];
+            sums[readings[sample].sized_stack] = 0;
         }
     }
     free(countdowns);
     free(sums);
+    return values;
 }
 
-static void add_parts(const struct abridging *abridging, struct builder *series) {
+/* Of the parts from one up to another. */
+static struct readings readings_of(const struct abridging *abridging, size_t first, size_t end,
+                                   const int64_t *values) {
+    return (struct readings){abridging->readings.items + abridging->parts.items[first].first_sample,
+                             abridging->readings.items + abridging->parts.items[end - 1].end_sample,
+                             values};
+}
+
+static void difference_parts(const struct abridging *abridging, int64_t *values) {
     const struct edition *edition = abridging->edition;
-    const size_t type_count = abridging->overview->types.count;
-    int64_t *values = allocate(type_count, sizeof *values);
-    struct error cannot_happen; /* the sum of all the pages was checked as they were joined */
-    for (size_t i = abridging->parts.count; i--;) {
-        const struct part part = abridging->parts.items[i];
-        for (size_t sample = part.first_sample; sample < part.end_sample; sample++) {
-            const struct history_row *row = &edition->rows[abridging->rows.items[sample]];
-            for (size_t type = 0; type < type_count; type++)
-                values[type] = abridging->values[type] ? abridging->values[type][sample] : 0;
-            builder_add_sample(series, row->node, row->labels,
-                               edition->pages.items[part.end - 1]->time_ns, values, &cannot_happen);
-        }
+    const struct part *parts = abridging->parts.items;
+    struct reading_tallies tallies = reading_tallies_new(edition->stack_count, edition->row_count);
+    for (size_t first = 0, end = 1; first < abridging->parts.count; end++) {
+        if (parts[end - 1].end != parts[first].process_end)
+            continue;
+        reading_tallies_clear(&tallies, readings_of(abridging, first, end, values));
+        for (; first < end; first++)
+            if (edition->pages.items[parts[first].first]->is_running)
+                readings_subtract_earlier(readings_of(abridging, first, first + 1, values), values,
+                                          &tallies);
     }
-    free(values);
+    reading_tallies_release(&tallies);
 }
 
-static struct builder *begin_series(const struct profile *overview,
-                                    const struct snapshot *snapshots) {
-    struct builder *series = builder_with_tables_of(overview);
-    builder_postpone_combining(series, SIZE_MAX);
-    for (size_t i = 0; i < overview->snapshots.count; i++)
-        builder_replace_snapshot(series, i, snapshots[i]);
-    return series;
+static void find_values_or_places(void *context, size_t job) {
+    struct abridging *abridging = context;
+    const uint32_t type = (uint32_t)job - 1;
+    if (!job) {
+        place_samples(abridging);
+    } else if (is_wanted(abridging, type) && abridging->readings.count) {
+        abridging->values[type] = sum_parts(abridging, type);
+        if (abridging->kinds[type] == TYPE_CUMULATIVE)
+            difference_parts(abridging, abridging->values[type]);
+    }
+}
+
+static void fill_column(void *context, size_t type) {
+    const struct abridging *abridging = context;
+    int64_t *column = allocate_zeroed(abridging->samples.count, sizeof *column);
+    for (size_t i = 0; abridging->values[type] && i < abridging->samples.count; i++)
+        column[abridging->places[i]] = abridging->values[type][i];
+    abridging->samples.values.items[type] = column;
+    free(abridging->values[type]);
 }
 
 static struct builder *abridge(struct fuller_profile *fuller, const struct profile *overview,
                                const bool *ends_part, uint32_t only_type) {
-    const struct edition *edition = (const struct edition *)fuller;
-    struct abridging abridging = {edition, overview, only_type,
-                                  .values =
-                                      allocate_zeroed(overview->types.count, sizeof(int64_t *))};
+    const size_t type_count = overview->types.count;
+    struct abridging abridging = {(const struct edition *)fuller, overview, only_type,
+                                  .kinds = allocate(type_count, sizeof(enum type_kind)),
+                                  .values = allocate_zeroed(type_count, sizeof(int64_t *))};
+    for (uint32_t type = 0; type < type_count; type++)
+        abridging.kinds[type] = type_kind_of(overview, type);
     find_parts(&abridging, ends_part);
     list_rows(&abridging);
-    pool_for_each(overview->types.count, fill_type, &abridging);
-    /* Snapshots that are described as differenced already are left as they are. */
-    struct builder *series = begin_series(
-        overview, has_only_a_level(&abridging) ? overview->snapshots.items : edition->snapshots);
-    add_parts(&abridging, series);
-    for (size_t type = 0; type < overview->types.count; type++)
-        free(abridging.values[type]);
+    pool_for_each(1 + type_count, find_values_or_places, &abridging);
+    while (abridging.samples.values.count < type_count)
+        VECTOR_PUSH(abridging.samples.values, NULL);
+    pool_for_each(type_count, fill_column, &abridging);
+    /* The overview's snapshots are described as differenced already. */
+    struct builder *series = builder_with_tables_of(overview);
+    builder_take_samples(series, abridging.samples);
+    free(abridging.places);
+    free(abridging.kinds);
     free(abridging.values);
-    VECTOR_RELEASE(abridging.rows);
+    VECTOR_RELEASE(abridging.readings);
     VECTOR_RELEASE(abridging.parts);
-    series_difference_like(series, overview);
     fuller->references++;
     builder_set_fuller(series, fuller);
     return series;
@@ -188,7 +269,10 @@ static struct builder *abridge(struct fuller_profile *fuller, const struct profi
 static struct builder *make_series(const struct fuller_profile *fuller,
                                    const struct profile *overview) {
     const struct edition *edition = (const struct edition *)fuller;
-    struct builder *series = begin_series(overview, edition->snapshots);
+    struct builder *series = builder_with_tables_of(overview);
+    builder_postpone_combining(series, SIZE_MAX);
+    for (size_t i = 0; i < overview->snapshots.count; i++)
+        builder_replace_snapshot(series, i, edition->snapshots[i]);
     int64_t *values = allocate(overview->types.count, sizeof *values);
     struct error cannot_happen;
     for (size_t i = 0; i < edition->pages.count; i++) {
@@ -210,9 +294,26 @@ static void free_edition(struct fuller_profile *fuller) {
     for (size_t i = 0; i < edition->pages.count; i++)
         history_page_release(edition->pages.items[i]);
     VECTOR_RELEASE(edition->pages);
+    free(edition->is_steady);
     free(edition->rows);
     free(edition->snapshots);
+    free(fuller->weights);
     free(edition);
+}
+
+/* Pages hold running counts, and not what each snapshot adds, so they cannot weigh those. */
+static struct weight_sums *sum_weights(const struct edition *edition, const struct profile *sum) {
+    for (uint32_t type = 0; type < sum->types.count; type++)
+        if (sum->types.items[type].counted_by != NO_TYPE &&
+            type_kind_of(sum, type) == TYPE_CUMULATIVE)
+            return NULL;
+    struct weight_sums *weights = allocate_zeroed(sum->types.count, sizeof *weights);
+    for (size_t i = 0; i < edition->pages.count; i++)
+        for (uint32_t type = 0; type < sum->types.count; type++) {
+            weights[type].squares += edition->pages.items[i]->weights[type].squares;
+            weights[type].sum += edition->pages.items[i]->weights[type].sum;
+        }
+    return weights;
 }
 
 struct fuller_profile *edition_new(const struct history *history, const struct profile *sum,
@@ -220,6 +321,7 @@ struct fuller_profile *edition_new(const struct history *history, const struct p
     struct edition *edition = allocate(1, sizeof *edition);
     *edition = (struct edition){
         {make_series, abridge, free_edition, .references = 1},
+        .is_steady = history_find_steady(history),
         .rows = memory_copy(history->rows.items, history->rows.count, sizeof *edition->rows),
         .row_count = history->rows.count,
         .stack_count = history->stack_count,
@@ -232,8 +334,10 @@ struct fuller_profile *edition_new(const struct history *history, const struct p
         if (page->time_ns == NO_TIME)
             continue;
         page->references++;
+        edition->is_steady[edition->pages.count] = edition->is_steady[i];
         VECTOR_PUSH(edition->pages, page);
         edition->fuller.sample_count += page->count;
     }
+    edition->fuller.weights = sum_weights(edition, sum);
     return &edition->fuller;
 }

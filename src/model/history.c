@@ -9,6 +9,7 @@ void history_page_release(struct history_page *page) {
     free(page->name);
     free(page->rows);
     free(page->values);
+    free(page->weights);
     VECTOR_RELEASE(page->notes);
     free(page);
 }
@@ -67,6 +68,10 @@ static void fill_page(struct history *history, const struct profile *sum,
             signs |= page->values[(size_t)type * page->count + i] = profile_values(sum, type)[i];
     }
     history->is_spoilt |= signs < 0;
+    page->weights = allocate_zeroed(page->type_count, sizeof *page->weights);
+    for (uint32_t type = 0; type < page->type_count; type++)
+        if (sum->types.items[type].counted_by != NO_TYPE)
+            page->weights[type] = profile_weight_sums(sum, type);
     for (size_t i = 0; i < sum->notes.count; i++)
         VECTOR_PUSH(page->notes, sum->notes.items[i]);
 }
@@ -79,26 +84,27 @@ static struct reading *list_readings(const struct history *history,
     return readings;
 }
 
-static bool has_restarted(const struct history *history, const struct profile *sum,
-                          const struct history_page *before, const struct history_page *after) {
+static void compare_counts(const struct history *history, const struct profile *sum,
+                           const struct history_page *before, struct history_entry *entry) {
+    const struct history_page *after = entry->page;
     struct reading *earlier = list_readings(history, before);
     struct reading *later = list_readings(history, after);
     int64_t *old = allocate(history->stack_count, sizeof *old);
     int64_t *new = allocate(history->stack_count, sizeof *new);
-    bool has_fallen = false;
-    for (uint32_t type = 0; !has_fallen && type < sum->types.count; type++)
-        has_fallen = type_kind_of(sum, type) == TYPE_CUMULATIVE &&
-                     readings_can_show_restart(sum, type) &&
-                     readings_have_fallen((struct readings){earlier, earlier + before->count,
-                                                            history_page_values(before, type)},
-                                          (struct readings){later, later + after->count,
-                                                            history_page_values(after, type)},
-                                          old, new);
+    for (uint32_t type = 0; !entry->starts_process && type < sum->types.count; type++) {
+        const struct readings was = {earlier, earlier + before->count,
+                                     history_page_values(before, type)};
+        const struct readings is = {later, later + after->count, history_page_values(after, type)};
+        if (type_kind_of(sum, type) != TYPE_CUMULATIVE || readings_only_rise(was, is, old, new))
+            continue;
+        entry->starts_process =
+            readings_can_show_restart(sum, type) && readings_have_fallen(was, is, old, new);
+        entry->has_dip = !entry->starts_process;
+    }
     free(new);
     free(old);
     free(later);
     free(earlier);
-    return has_fallen;
 }
 
 /* For the first running page from `place` on, as the one before it may be another now. */
@@ -111,8 +117,9 @@ static void look_for_restart(struct history *history, const struct profile *sum,
     size_t before = place;
     while (before && !entries[before - 1].page->is_running)
         before--;
-    entries[place].starts_process =
-        before && has_restarted(history, sum, entries[before - 1].page, entries[place].page);
+    entries[place].starts_process = entries[place].has_dip = false;
+    if (before)
+        compare_counts(history, sum, entries[before - 1].page, &entries[place]);
 }
 
 static size_t find_snapshot(const struct profile *sum, int64_t time_ns) {
@@ -148,7 +155,7 @@ void history_take(struct history *history, struct builder *sum, const char *name
     VECTOR_PUSH(history->entries, (struct history_entry){0});
     for (; place && history->entries.items[place - 1].page->time_ns > page->time_ns; place--)
         history->entries.items[place] = history->entries.items[place - 1];
-    history->entries.items[place] = (struct history_entry){page, false};
+    history->entries.items[place] = (struct history_entry){.page = page};
     if (!page->is_running)
         return;
     look_for_restart(history, profile, place);
@@ -175,4 +182,18 @@ void history_remove(struct history *history, struct builder *sum, const struct h
     memmove(entries + place, entries + place + 1,
             (--history->entries.count - place) * sizeof *entries);
     look_for_restart(history, builder_profile(sum), place);
+}
+
+bool *history_find_steady(const struct history *history) {
+    const struct history_entry *entries = history->entries.items;
+    const size_t count = history->entries.count;
+    bool *is_steady = allocate(count, sizeof *is_steady);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        bool has_dip = false;
+        for (; end < count && !entries[end].starts_process; end++)
+            has_dip |= entries[end].has_dip;
+        for (size_t i = first; i < end; i++)
+            is_steady[i] = entries[i].page->is_running && !has_dip;
+    }
+    return is_steady;
 }

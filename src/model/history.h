@@ -15,8 +15,9 @@ struct history_page {
     int64_t time_ns; /* of its snapshot; NO_TIME for a file that was skipped */
     bool is_running; /* its cumulative types hold all that its process has counted */
     uint32_t count, type_count;
-    uint32_t *rows;  /* by sample */
-    int64_t *values; /* by type, then by sample */
+    uint32_t *rows;              /* by sample */
+    int64_t *values;             /* by type, then by sample */
+    struct weight_sums *weights; /* by type; zero unless it is counted */
     VECTOR(struct note) notes;
     struct metadata meta; /* of which only what joining adds up is this file's */
     atomic_uint references;
@@ -36,7 +37,9 @@ struct history_row {
 
 struct history_entry {
     struct history_page *page;
-    bool starts_process; /* of a running page that follows another */
+    /* Of a running page that follows another. */
+    bool starts_process;
+    bool has_dip; /* it does not, but some stack's count has fallen */
 };
 
 /* A zeroed one is empty. */
@@ -63,3 +66,7 @@ void history_take(struct history *history, struct builder *sum, const char *name
 /* NULL if no page has that name. */
 const struct history_page *history_find(const struct history *history, const char *name);
 void history_remove(struct history *history, struct builder *sum, const struct history_page *page);
+
+/* By entry, for the caller to free: whether it is a running page of a process in which no count
+ * ever falls. Such a page says all that the earlier ones do of the running counts. */
+bool *history_find_steady(const struct history *history);

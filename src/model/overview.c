@@ -44,17 +44,24 @@ static void sum_pages(struct summing *summing) {
     for (uint32_t type = 0; type < summing->sum->types.count; type++)
         kinds[type] = type_kind_of(summing->sum, type);
     const uint32_t count = (uint32_t)history->entries.count;
+    bool *is_steady = history_find_steady(history);
+    bool has_last_counts = false; /* of the process at hand */
     for (uint32_t place = count, process_end = count; place--;) {
         const struct history_entry *entry = &history->entries.items[place];
         summing->added.count = summing->latest.count = 0;
-        for (uint32_t type = 0; type < entry->page->type_count; type++)
-            if (kinds[type] == TYPE_CUMULATIVE && entry->page->is_running)
+        for (uint32_t type = 0; type < entry->page->type_count; type++) {
+            const bool is_running = kinds[type] == TYPE_CUMULATIVE && entry->page->is_running;
+            if (is_running && !has_last_counts)
                 VECTOR_PUSH(summing->latest, type);
-            else if (kinds[type] != TYPE_LEVEL || place + 1 == count)
+            if (!is_running && (kinds[type] != TYPE_LEVEL || place + 1 == count))
                 VECTOR_PUSH(summing->added, type);
-        sum_page(summing, place, process_end);
+        }
+        if (summing->added.count || summing->latest.count)
+            sum_page(summing, place, process_end);
+        has_last_counts = (has_last_counts || is_steady[place]) && !entry->starts_process;
         process_end = entry->starts_process ? place : process_end;
     }
+    free(is_steady);
     VECTOR_RELEASE(summing->added);
     VECTOR_RELEASE(summing->latest);
     free(kinds);

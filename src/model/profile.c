@@ -34,3 +34,19 @@ uint32_t profile_default_type(const struct profile *profile) {
             : NO_TYPE;
     return named != NO_TYPE ? named : (uint32_t)profile->types.count - 1;
 }
+
+struct weight_sums profile_weight_sums(const struct profile *profile, uint32_t type) {
+    if (profile->fuller && profile->fuller->weights)
+        return profile->fuller->weights[type];
+    const uint32_t counter = profile->types.items[type].counted_by;
+    const int64_t *values = profile_values(profile, type);
+    const int64_t *counts = profile_values(profile, counter);
+    const double unit = (double)power_of_ten(profile->types.items[counter].places);
+    struct weight_sums sums = {0};
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const double value = (double)magnitude(values[i]);
+        sums.squares += value * value * unit / MAX((double)counts[i], unit);
+        sums.sum += value;
+    }
+    return sums;
+}

@@ -174,6 +174,12 @@ struct metadata {
 
 struct profile;
 
+/* Of one type, over samples: their quotient is the value of one counted event, as a mean by weight.
+ */
+struct weight_sums {
+    double squares, sum;
+};
+
 /* Stands for the series of which a profile is only the overview; see model/overview.h. */
 struct fuller_profile {
     struct builder *(*make)(const struct fuller_profile *self, const struct profile *overview);
@@ -182,6 +188,7 @@ struct fuller_profile {
                                const bool *ends_part, uint32_t only_type);
     void (*free)(struct fuller_profile *self);
     size_t sample_count;
+    struct weight_sums *weights; /* by type; NULL if only the whole series can give them */
     _Atomic unsigned references;
 };
 
@@ -244,3 +251,6 @@ static inline const int64_t *profile_values(const struct profile *profile, uint3
 uint32_t profile_find_type(const struct profile *profile, const char *name);
 /* NO_TYPE only if there are no types. */
 uint32_t profile_default_type(const struct profile *profile);
+
+/* The type must be counted. An overview, whole or abridged, gives those of its series. */
+struct weight_sums profile_weight_sums(const struct profile *profile, uint32_t type);

@@ -61,3 +61,61 @@ bool readings_have_fallen(struct readings before, struct readings after, int64_t
     return old_total - new_total > TOTAL_FALL * old_total || lost > FALLEN_WEIGHT * old_total ||
            fallen >= MAX(FALLEN_STACKS * stacks, FEWEST_FALLEN_STACKS);
 }
+
+bool readings_only_rise(struct readings before, struct readings after, int64_t *old, int64_t *new) {
+    for (const struct reading *reading = before.first; reading < before.end; reading++)
+        new[reading->stack] = 0;
+    readings_sum(before, old);
+    readings_sum(after, new);
+    for (const struct reading *reading = before.first; reading < before.end; reading++)
+        if (new[reading->stack] < old[reading->stack])
+            return false;
+    return true;
+}
+
+struct reading_tallies reading_tallies_new(size_t stack_count, size_t sized_stack_count) {
+    return (struct reading_tallies){.stacks = allocate(stack_count, sizeof(int64_t)),
+                                    .owed = allocate(stack_count, sizeof(int64_t)),
+                                    .sized_stacks = allocate(sized_stack_count, sizeof(int64_t)),
+                                    .sized_owed = allocate(sized_stack_count, sizeof(int64_t))};
+}
+
+void reading_tallies_clear(const struct reading_tallies *tallies, struct readings process) {
+    for (const struct reading *reading = process.first; reading < process.end; reading++)
+        tallies->stacks[reading->stack] = tallies->sized_stacks[reading->sized_stack] = 0;
+}
+
+void reading_tallies_release(struct reading_tallies *tallies) {
+    free(tallies->stacks);
+    free(tallies->owed);
+    free(tallies->sized_stacks);
+    free(tallies->sized_owed);
+}
+
+static int64_t pay(int64_t *value, int64_t most) {
+    const int64_t paid = MIN(MAX(*value, 0), most);
+    *value -= paid;
+    return paid;
+}
+
+void readings_subtract_earlier(struct readings snapshot, int64_t *values,
+                               const struct reading_tallies *tallies) {
+    for (const struct reading *reading = snapshot.first; reading < snapshot.end; reading++) {
+        tallies->owed[reading->stack] = tallies->stacks[reading->stack];
+        tallies->sized_owed[reading->sized_stack] = tallies->sized_stacks[reading->sized_stack];
+    }
+    readings_sum(snapshot, tallies->stacks);
+    for (const struct reading *reading = snapshot.first; reading < snapshot.end; reading++)
+        tallies->sized_stacks[reading->sized_stack] = 0;
+    for (const struct reading *reading = snapshot.first; reading < snapshot.end; reading++) {
+        int64_t *owed = &tallies->owed[reading->stack];
+        int64_t *sized_owed = &tallies->sized_owed[reading->sized_stack];
+        tallies->sized_stacks[reading->sized_stack] += reading_count(values, reading);
+        const int64_t paid = pay(&values[reading->sample], MIN(*owed, *sized_owed));
+        *owed -= paid;
+        *sized_owed -= paid;
+    }
+    for (const struct reading *reading = snapshot.first; reading < snapshot.end; reading++)
+        tallies->owed[reading->stack] -=
+            pay(&values[reading->sample], tallies->owed[reading->stack]);
+}

@@ -1,4 +1,5 @@
-/* The running counts of one snapshot by stack, and whether they show that a process restarted. */
+/* The running counts of snapshots by stack: whether they show that a process restarted, and what
+ * each adds. */
 #pragma once
 
 #include "model/profile.h"
@@ -31,3 +32,22 @@ bool readings_can_show_restart(const struct profile *profile, uint32_t type);
 /* `old` and `new` are scratch, by stack. */
 bool readings_have_fallen(struct readings before, struct readings after, int64_t *old,
                           int64_t *new);
+/* The same: whether no stack has less than it had. One that is left out has nothing. */
+bool readings_only_rise(struct readings before, struct readings after, int64_t *old, int64_t *new);
+
+/* By stack and by sized stack, a process's latest reading; and the same as the next snapshot pays
+ * it off. */
+struct reading_tallies {
+    int64_t *stacks, *sized_stacks;
+    int64_t *owed, *sized_owed;
+};
+
+struct reading_tallies reading_tallies_new(size_t stack_count, size_t sized_stack_count);
+/* For the stacks of a process that is about to begin. */
+void reading_tallies_clear(const struct reading_tallies *tallies, struct readings process);
+void reading_tallies_release(struct reading_tallies *tallies);
+
+/* Turns the running counts of a process's next snapshot into what it adds. No stack's may have
+ * fallen. `values` are the snapshot's. */
+void readings_subtract_earlier(struct readings snapshot, int64_t *values,
+                               const struct reading_tallies *tallies);

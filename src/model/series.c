@@ -4,15 +4,11 @@
 #include "model/readings.h"
 #include "model/type_kind.h"
 
-struct snapshot_readings {
-    size_t snapshot;
-    const struct reading *first, *end;
-};
-
 struct series {
-    VECTOR(struct snapshot_readings) snapshots;
+    id_vector snapshots;      /* those with running counts */
     bool *starts_process;     /* by place among them */
     struct reading *readings; /* in order of snapshot */
+    size_t *starts;           /* of each place's readings, and then their end */
     uint32_t stack_count, sized_stack_count;
 };
 
@@ -29,8 +25,7 @@ static uint32_t find_snapshot(const struct series *series, const struct profile 
                               int64_t time_ns) {
     for (size_t first = 0, end = series->snapshots.count; first < end;) {
         const size_t middle = (first + end) / 2;
-        const int64_t at_ns =
-            profile->snapshots.items[series->snapshots.items[middle].snapshot].time_ns;
+        const int64_t at_ns = profile->snapshots.items[series->snapshots.items[middle]].time_ns;
         if (at_ns == time_ns)
             return (uint32_t)middle;
         if (at_ns < time_ns)
@@ -55,8 +50,8 @@ static void gather_readings(struct series *series, const struct profile *profile
     struct key_table stacks = {0};
     struct key_table sized_stacks = {0};
     series->readings = allocate(samples->count + 1, sizeof *series->readings);
+    series->starts = allocate_zeroed(series->snapshots.count + 1, sizeof *series->starts);
     for (size_t place = 0, i = 0; place < series->snapshots.count; place++) {
-        series->snapshots.items[place].first = series->readings + i;
         for (; i < samples->count && order[i].key == place; i++) {
             const uint32_t node = samples->node[order[i].id];
             const uint32_t labels = samples->labels[order[i].id];
@@ -64,7 +59,7 @@ static void gather_readings(struct series *series, const struct profile *profile
                 order[i].id, number_pair(&stacks, node, sizeless[labels], &series->stack_count),
                 number_pair(&sized_stacks, node, labels, &series->sized_stack_count)};
         }
-        series->snapshots.items[place].end = series->readings + i;
+        series->starts[place + 1] = i;
     }
     key_table_release(&sized_stacks);
     key_table_release(&stacks);
@@ -72,101 +67,51 @@ static void gather_readings(struct series *series, const struct profile *profile
     free(order);
 }
 
-static struct readings readings_of(const struct snapshot_readings *snapshot,
+/* Of the snapshots from one place up to another. */
+static struct readings readings_of(const struct series *series, size_t first, size_t end,
                                    const int64_t *values) {
-    return (struct readings){snapshot->first, snapshot->end, values};
+    return (struct readings){series->readings + series->starts[first],
+                             series->readings + series->starts[end], values};
 }
 
 static void find_restarts(struct series *series, const int64_t *values) {
     int64_t *old = allocate(series->stack_count, sizeof *old);
     int64_t *new = allocate(series->stack_count, sizeof *new);
     for (size_t i = 1; i < series->snapshots.count; i++)
-        series->starts_process[i] |=
-            readings_have_fallen(readings_of(&series->snapshots.items[i - 1], values),
-                                 readings_of(&series->snapshots.items[i], values), old, new);
+        series->starts_process[i] |= readings_have_fallen(
+            readings_of(series, i - 1, i, values), readings_of(series, i, i + 1, values), old, new);
     free(new);
     free(old);
 }
 
 /* Lowers each reading to the next one of its stack, so that the differences add up to the last. */
-static void level_dips(const struct snapshot_readings *snapshots, size_t count, int64_t *values,
+static void level_dips(const struct series *series, size_t first, size_t end, int64_t *values,
                        int64_t *room) {
-    for (size_t i = 0; i < count; i++)
-        for (const struct reading *reading = snapshots[i].first; reading < snapshots[i].end;
-             reading++)
-            room[reading->stack] = INT64_MAX;
-    for (size_t i = count; i--;) {
-        for (const struct reading *reading = snapshots[i].first; reading < snapshots[i].end;
-             reading++) {
+    for (size_t i = series->starts[first]; i < series->starts[end]; i++)
+        room[series->readings[i].stack] = INT64_MAX;
+    for (size_t i = end; i-- > first;) {
+        const struct readings snapshot = readings_of(series, i, i + 1, values);
+        for (const struct reading *reading = snapshot.first; reading < snapshot.end; reading++) {
             values[reading->sample] = MIN(values[reading->sample], room[reading->stack]);
             room[reading->stack] -= reading_count(values, reading);
         }
-        readings_sum(readings_of(&snapshots[i], values), room);
+        readings_sum(snapshot, room);
     }
-}
-
-/* By stack and by sized stack, the latest reading; and the same as the next snapshot pays it off.
- */
-struct tallies {
-    int64_t *stacks, *sized_stacks;
-    int64_t *owed, *sized_owed;
-};
-
-static int64_t pay(int64_t *value, int64_t most) {
-    const int64_t paid = MIN(MAX(*value, 0), most);
-    *value -= paid;
-    return paid;
-}
-
-static void subtract_earlier(const struct snapshot_readings *snapshot, int64_t *values,
-                             const struct tallies *tallies) {
-    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++) {
-        tallies->owed[reading->stack] = tallies->stacks[reading->stack];
-        tallies->sized_owed[reading->sized_stack] = tallies->sized_stacks[reading->sized_stack];
-    }
-    readings_sum(readings_of(snapshot, values), tallies->stacks);
-    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++)
-        tallies->sized_stacks[reading->sized_stack] = 0;
-    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++) {
-        int64_t *owed = &tallies->owed[reading->stack];
-        int64_t *sized_owed = &tallies->sized_owed[reading->sized_stack];
-        tallies->sized_stacks[reading->sized_stack] += reading_count(values, reading);
-        const int64_t paid = pay(&values[reading->sample], MIN(*owed, *sized_owed));
-        *owed -= paid;
-        *sized_owed -= paid;
-    }
-    for (const struct reading *reading = snapshot->first; reading < snapshot->end; reading++)
-        tallies->owed[reading->stack] -=
-            pay(&values[reading->sample], tallies->owed[reading->stack]);
-}
-
-static void difference_process(const struct snapshot_readings *snapshots, size_t count,
-                               int64_t *values, const struct tallies *tallies) {
-    level_dips(snapshots, count, values, tallies->stacks);
-    for (size_t i = 0; i < count; i++)
-        for (const struct reading *reading = snapshots[i].first; reading < snapshots[i].end;
-             reading++)
-            tallies->stacks[reading->stack] = tallies->sized_stacks[reading->sized_stack] = 0;
-    for (size_t i = 0; i < count; i++)
-        subtract_earlier(&snapshots[i], values, tallies);
 }
 
 static void difference_values(void *context, int64_t *values) {
     const struct series *series = context;
-    const struct tallies tallies = {
-        .stacks = allocate(series->stack_count, sizeof(int64_t)),
-        .owed = allocate(series->stack_count, sizeof(int64_t)),
-        .sized_stacks = allocate(series->sized_stack_count, sizeof(int64_t)),
-        .sized_owed = allocate(series->sized_stack_count, sizeof(int64_t))};
+    struct reading_tallies tallies =
+        reading_tallies_new(series->stack_count, series->sized_stack_count);
     for (size_t first = 0, end = 1; first < series->snapshots.count; end++)
         if (end == series->snapshots.count || series->starts_process[end]) {
-            difference_process(&series->snapshots.items[first], end - first, values, &tallies);
-            first = end;
+            level_dips(series, first, end, values, tallies.stacks);
+            reading_tallies_clear(&tallies, readings_of(series, first, end, values));
+            for (; first < end; first++)
+                readings_subtract_earlier(readings_of(series, first, first + 1, values), values,
+                                          &tallies);
         }
-    free(tallies.stacks);
-    free(tallies.owed);
-    free(tallies.sized_stacks);
-    free(tallies.sized_owed);
+    reading_tallies_release(&tallies);
 }
 
 void series_describe(struct builder *builder, const bool *starts_process) {
@@ -196,22 +141,17 @@ void series_describe(struct builder *builder, const bool *starts_process) {
                      restarts, count);
 }
 
-/* `model` may be NULL. */
-static void difference(struct builder *builder, const struct profile *model) {
+void series_difference(struct builder *builder) {
     const struct profile *profile = builder_profile(builder);
     struct series series = {0};
     for (size_t i = 0; i < profile->snapshots.count; i++)
         if (profile->snapshots.items[i].counting == COUNTING_RUNNING)
-            VECTOR_PUSH(series.snapshots, (struct snapshot_readings){.snapshot = i});
+            VECTOR_PUSH(series.snapshots, (uint32_t)i);
     if (!series.snapshots.count)
         return;
     series.starts_process = allocate_zeroed(series.snapshots.count, sizeof(bool));
     gather_readings(&series, profile);
-    for (size_t i = 0; model && i < series.snapshots.count; i++)
-        series.starts_process[i] =
-            model->snapshots.items[series.snapshots.items[i].snapshot].counting ==
-            COUNTING_RESTARTED;
-    for (uint32_t type = 0; !model && type < profile->types.count; type++)
+    for (uint32_t type = 0; type < profile->types.count; type++)
         if (type_kind_of(profile, type) == TYPE_CUMULATIVE &&
             readings_can_show_restart(profile, type))
             find_restarts(&series, profile_values(profile, type));
@@ -221,15 +161,8 @@ static void difference(struct builder *builder, const struct profile *model) {
     series_describe(builder, series.starts_process);
     free(series.starts_process);
     free(series.readings);
+    free(series.starts);
     VECTOR_RELEASE(series.snapshots);
-}
-
-void series_difference(struct builder *builder) {
-    difference(builder, NULL);
-}
-
-void series_difference_like(struct builder *builder, const struct profile *model) {
-    difference(builder, model);
 }
 
 size_t series_count_restarts(const struct profile *profile) {

@@ -7,8 +7,6 @@
 /* The first snapshot of each process keeps all that it counted. No value becomes negative. Doing it
  * again changes nothing, so a series must be whole by then. */
 void series_difference(struct builder *builder);
-/* The same with the restarts of a profile that has the same snapshots, and has been differenced. */
-void series_difference_like(struct builder *builder, const struct profile *model);
 
 /* The part of that which says what each snapshot holds. `starts_process` has an entry for each one
  * with running counts. */

@@ -96,30 +96,46 @@ static void mark_bounds(const struct indexed_profile *indexed, const struct quer
                             time_range_holds(range, snapshots[i].time_ns);
 }
 
-static const struct indexed_profile *abridge_to_ranges(const struct run *run,
-                                                       const struct query *query) {
-    bool *ends_part = allocate_zeroed(run->indexed->profile->snapshots.count, sizeof *ends_part);
-    mark_bounds(run->indexed, query, ends_part);
-    mark_bounds(run->indexed, &run->scope, ends_part);
-    const struct indexed_profile *abridged =
-        indexed_profile_abridge(run->indexed, ends_part, NO_TYPE);
-    free(ends_part);
-    return abridged;
+static bool has_range(const struct query *query) {
+    return query->since || query->until;
 }
 
-/* An overview has no times but the last, and comparing reads the spread between snapshots. */
-static void bring_times_back(struct analysis *analysis) {
-    const struct query *query = &analysis->query;
+/* A new reference to as much of an overview's series as the runs that are of it need. */
+static const struct indexed_profile *with_ranges(const struct analysis *analysis,
+                                                 const struct indexed_profile *overview) {
+    if (analysis->is_comparison && !overview->profile->fuller->weights)
+        return indexed_profile_retain(indexed_profile_in_full(overview));
+    bool *ends_part = allocate_zeroed(overview->profile->snapshots.count, sizeof *ends_part);
+    bool needs_times = has_range(&analysis->query);
+    mark_bounds(overview, &analysis->query, ends_part);
     for (size_t i = 0; i < analysis->run_set.runs.count; i++) {
-        struct run *run = &analysis->run_set.runs.items[i];
-        const struct indexed_profile *given = run->indexed;
-        const bool has_range = query->since || query->until || run->scope.since || run->scope.until;
-        if (!given->profile->fuller || !(analysis->is_comparison || has_range))
+        const struct run *run = &analysis->run_set.runs.items[i];
+        if (run->indexed != overview)
             continue;
-        run->indexed = analysis->is_comparison
-                           ? indexed_profile_retain(indexed_profile_in_full(given))
-                           : abridge_to_ranges(run, query);
-        indexed_profile_release(given);
+        needs_times |= has_range(&run->scope);
+        mark_bounds(overview, &run->scope, ends_part);
+    }
+    const struct indexed_profile *indexed =
+        needs_times ? indexed_profile_abridge(overview, ends_part, NO_TYPE)
+                    : indexed_profile_retain(overview);
+    free(ends_part);
+    return indexed;
+}
+
+/* An overview has no times but the last. Runs that were of one profile remain so. */
+static void bring_times_back(struct analysis *analysis, const struct run_set *given) {
+    struct run *runs = analysis->run_set.runs.items;
+    for (size_t i = 0; i < given->runs.count; i++) {
+        const struct indexed_profile *overview = given->runs.items[i].indexed;
+        if (!overview->profile->fuller || runs[i].indexed != overview)
+            continue;
+        const struct indexed_profile *timed = with_ranges(analysis, overview);
+        for (size_t same = i; same < given->runs.count; same++)
+            if (runs[same].indexed == overview) {
+                runs[same].indexed = indexed_profile_retain(timed);
+                indexed_profile_release(overview);
+            }
+        indexed_profile_release(timed);
     }
 }
 
@@ -130,7 +146,7 @@ static struct analysis *analyse(const struct run_set *run_set, const struct quer
     analysis->run_set = run_set_copy(run_set);
     analysis->query = query_copy(query);
     analysis->is_comparison = run_set_is_comparison(run_set);
-    bring_times_back(analysis);
+    bring_times_back(analysis, run_set);
     intern(&analysis->groups, "", 0);
     struct measure *measures = allocate_zeroed(run_set->runs.count, sizeof *measures);
     const bool ok = measures_choose(run_set, query->type, measures, &analysis->type, error) &&

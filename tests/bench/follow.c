@@ -1,5 +1,6 @@
 /* Follows a folder in the viewer while files are moved out of it and back, one at a time, and times
  * each until its frame is drawn: bench_follow --follow FOLDER [OPTION]... */
+#include "base/pages.h"
 #include "base/timestamp.h"
 #include "cli/viewing.h"
 #include "workspace/collection.h"
@@ -8,7 +9,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-enum { WIDTH = 200, HEIGHT = 50, ROUNDS = 4 };
+enum { WIDTH = 200, HEIGHT = 50, CHANGES = 24 };
 
 /* Returns the milliseconds since `start_ns`. */
 static double wait_for_snapshots(struct app *app, size_t count, int64_t start_ns) {
@@ -25,19 +26,24 @@ static double wait_for_snapshots(struct app *app, size_t count, int64_t start_ns
     return (double)(monotonic_ns() - start_ns) / NANOSECONDS_PER_MILLISECOND;
 }
 
-/* A file whose name starts with a dot is not part of the series. */
-static double time_changes(struct app *app, const char *folder, const string_vector *paths) {
+static int compare_times(const void *left, const void *right) {
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+/* Fills `times`, the shortest first. A file whose name starts with a dot is not part of the series.
+ */
+static void time_changes(struct app *app, const char *folder, const string_vector *paths,
+                         double times[CHANGES]) {
     char *hidden = collection_path(folder, ".away");
-    double sum = 0;
-    for (size_t i = 0; i < ROUNDS; i++) {
-        const char *path = i % 2 ? paths->items[0] : VECTOR_LAST(*paths);
+    for (size_t i = 0; i < CHANGES; i += 2) {
+        const char *path = i % 4 ? paths->items[0] : VECTOR_LAST(*paths);
         rename(path, hidden);
-        sum += wait_for_snapshots(app, paths->count - 1, monotonic_ns());
+        times[i] = wait_for_snapshots(app, paths->count - 1, monotonic_ns());
         rename(hidden, path);
-        sum += wait_for_snapshots(app, paths->count, monotonic_ns());
+        times[i + 1] = wait_for_snapshots(app, paths->count, monotonic_ns());
     }
+    qsort(times, CHANGES, sizeof *times, compare_times);
     free(hidden);
-    return sum / (2 * ROUNDS);
 }
 
 static void measure(struct viewing *viewing, const char *folder, const string_vector *paths) {
@@ -47,14 +53,18 @@ static void measure(struct viewing *viewing, const char *folder, const string_ve
     struct rusage usage;
     app_resize(app, WIDTH, HEIGHT);
     const double opening_ms = wait_for_snapshots(app, paths->count, start_ns);
-    const double change_ms = time_changes(app, folder, paths);
+    double times[CHANGES];
+    time_changes(app, folder, paths, times);
     getrusage(RUSAGE_SELF, &usage);
-    printf("%zu snapshots: %.0f ms to open, %.1f ms for one that comes or goes, %ld MiB\n",
-           paths->count, opening_ms, change_ms, usage.ru_maxrss / 1024);
+    printf("%zu snapshots: %.0f ms to open, %.1f ms for one that comes or goes (worst %.1f), %ld "
+           "MiB\n",
+           paths->count, opening_ms, times[CHANGES / 2], times[CHANGES - 1],
+           usage.ru_maxrss / 1024);
     app_free(app);
 }
 
 int main(int argc, char **argv) {
+    pages_start();
     struct arguments arguments = {0};
     struct viewing viewing = {0};
     string_vector paths = {0};

@@ -59,19 +59,15 @@ static bool find_sample_weight(const struct analysis *analysis, enum side side, 
     double sum = 0;
     for (size_t i = 0; i < analysis->filtered_runs.count; i++) {
         const struct filtered_run *filtered = &analysis->filtered_runs.items[i];
-        const uint32_t counter = filtered->profile->types.items[filtered->measure.type].counted_by;
+        const uint32_t type = filtered->measure.type;
         if (filtered->run->side != side)
             continue;
-        if (counter == NO_TYPE)
+        if (filtered->profile->types.items[type].counted_by == NO_TYPE)
             return false;
-        const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
-        const int64_t *counts = profile_values(filtered->profile, counter);
-        const double unit = (double)power_of_ten(filtered->profile->types.items[counter].places);
-        for (size_t j = 0; j < filtered->profile->samples.count; j++) {
-            const double value = fabs((double)values[j] * (double)filtered->measure.factor);
-            squares += value * value * unit / fmax((double)counts[j], unit);
-            sum += value;
-        }
+        const struct weight_sums sums = profile_weight_sums(filtered->profile, type);
+        const double factor = (double)filtered->measure.factor;
+        squares += sums.squares * factor * factor;
+        sum += sums.sum * factor;
     }
     *weight = sum > 0 ? squares / sum : 0;
     return true;

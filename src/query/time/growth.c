@@ -5,6 +5,8 @@
 
 #include <assert.h>
 
+enum { FETCH_AHEAD = 16 };
+
 /* Running sums of one row's values y over the columns x. */
 struct trend {
     double sum, weighted_sum, square_sum;
@@ -21,8 +23,7 @@ struct fit {
 /* Its rows are the analysis', and after them the growths' own. */
 struct ranking {
     const struct timeline *timeline;
-    struct keyed_id *order; /* key: column, id: entry */
-    uint32_t *first_label;  /* by label set, into `label_rows` */
+    uint32_t *first_label; /* by label set, into `label_rows` */
     id_vector label_rows;
     struct holder *holders; /* by node */
     uint32_t row_count;
@@ -65,20 +66,17 @@ static void name_labels(struct ranking *ranking) {
     ranking->first_label[count] = (uint32_t)ranking->label_rows.count;
 }
 
-/* Visits each value of each row, in order of column. */
-static void visit_values(struct ranking *ranking,
-                         void (*visit)(struct ranking *ranking, uint32_t row, uint32_t column,
-                                       int64_t value)) {
+/* Visits the entry's value for each row that it counts towards. */
+static inline void visit_entry(struct ranking *ranking, uint32_t entry, uint32_t column,
+                               void (*visit)(struct ranking *ranking, uint32_t row, uint32_t column,
+                                             int64_t value)) {
     const struct filtered_run *filtered = ranking->timeline->filtered;
-    for (uint32_t i = 0; i < filtered->count && ranking->order[i].key != NO_COLUMN; i++) {
-        const struct keyed_id entry = filtered->entries[ranking->order[i].id];
-        const int64_t value = filtered_run_value(filtered, ranking->order[i].id);
-        const uint32_t set = filtered->profile->samples.labels[entry.id];
-        visit(ranking, ranking->holders[entry.key].row, ranking->order[i].key, value);
-        for (uint32_t at = ranking->first_label[set]; at < ranking->first_label[set + 1]; at++) {
-            assert(at < ranking->label_rows.count);
-            visit(ranking, ranking->label_rows.items[at], ranking->order[i].key, value);
-        }
+    const int64_t value = filtered_run_value(filtered, entry);
+    const uint32_t set = filtered->profile->samples.labels[filtered->entries[entry].id];
+    visit(ranking, ranking->holders[filtered->entries[entry].key].row, column, value);
+    for (uint32_t at = ranking->first_label[set]; at < ranking->first_label[set + 1]; at++) {
+        assert(at < ranking->label_rows.count);
+        visit(ranking, ranking->label_rows.items[at], column, value);
     }
 }
 
@@ -140,12 +138,14 @@ static void find_ways(const struct ranking *ranking) {
     const struct filtered_run *filtered = timeline->filtered;
     struct intern_table ways = {0};
     VECTOR(double) rises = {0};
-    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+    const struct holder *last = NULL;
+    for (uint32_t entry = 0, way = 0; entry < filtered->count; entry++) {
         const struct holder *holder = &ranking->holders[filtered->entries[entry].key];
         if (timeline->entry_columns[entry] == NO_COLUMN ||
             !ranking->trends[holder->row].rank_plus_one)
             continue;
-        const uint32_t way = intern(&ways, holder, sizeof *holder);
+        way = holder == last ? way : intern(&ways, holder, sizeof *holder);
+        last = holder;
         while (way >= rises.count)
             VECTOR_PUSH(rises, 0);
         rises.items[way] += (double)filtered_run_value(filtered, entry) *
@@ -168,14 +168,9 @@ static void find_ways(const struct ranking *ranking) {
 }
 
 static struct ranking ranking_begin(const struct timeline *timeline) {
-    const uint32_t entry_count = timeline->filtered->count;
     struct ranking ranking = {.timeline = timeline,
-                              .order = allocate(entry_count, sizeof(struct keyed_id)),
                               .holders = holders_new(timeline->filtered, &timeline->analysis->rows),
                               .growths = allocate_zeroed(1, sizeof(struct growths))};
-    for (uint32_t i = 0; i < entry_count; i++)
-        ranking.order[i] = (struct keyed_id){timeline->entry_columns[i], i};
-    sort_by_key(ranking.order, entry_count);
     rows_init(&ranking.growths->labels);
     name_labels(&ranking);
     return ranking;
@@ -186,16 +181,30 @@ static void sum_trends(struct ranking *ranking) {
     ranking->row_count =
         rows_count(&ranking->timeline->analysis->rows) + rows_count(&ranking->growths->labels);
     ranking->trends = allocate_zeroed(ranking->row_count, sizeof *ranking->trends);
-    visit_values(ranking, add_to_trend);
+    const struct filtered_run *filtered = ranking->timeline->filtered;
+    struct keyed_id *order = sort_indexes(ranking->timeline->entry_columns, filtered->count);
+    for (uint32_t i = 0; i < filtered->count && order[i].key != NO_COLUMN; i++) {
+        const uint32_t last = filtered->count - 1;
+        const uint32_t later = order[MIN(i + 2 * FETCH_AHEAD, last)].id;
+        __builtin_prefetch(&filtered->entries[later]);
+        __builtin_prefetch(&filtered->sums[later]);
+        __builtin_prefetch(
+            &filtered->profile->samples
+                 .labels[filtered->entries[order[MIN(i + FETCH_AHEAD, last)].id].id]);
+        visit_entry(ranking, order[i].id, order[i].key, add_to_trend);
+    }
+    free(order);
 }
 
 static const struct growths *ranking_end(struct ranking *ranking) {
-    visit_values(ranking, add_to_values);
+    const uint32_t *columns = ranking->timeline->entry_columns;
+    for (uint32_t entry = 0; entry < ranking->timeline->filtered->count; entry++)
+        if (columns[entry] != NO_COLUMN)
+            visit_entry(ranking, entry, columns[entry], add_to_values);
     find_ways(ranking);
     free(ranking->trends);
     free(ranking->holders);
     free(ranking->first_label);
-    free(ranking->order);
     VECTOR_RELEASE(ranking->label_rows);
     return ranking->growths;
 }

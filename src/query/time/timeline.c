@@ -116,6 +116,16 @@ size_t timeline_column_at(const struct timeline *timeline, int64_t time_ns) {
     return first;
 }
 
+/* A stack's samples mostly come in order of time, so the columns from the last on are tried first.
+ */
+static size_t column_after(const struct timeline *timeline, size_t last, int64_t time_ns) {
+    const int64_t *edges_ns = timeline->edges_ns.items;
+    for (size_t column = last; column < MIN(last + 3, timeline->count); column++)
+        if (edges_ns[column] <= time_ns && time_ns < edges_ns[column + 1])
+            return column;
+    return timeline_column_at(timeline, time_ns);
+}
+
 /* A snapshot replaces all earlier ones in its column. */
 static void keep_last_snapshots(const struct timeline *timeline) {
     const struct filtered_run *filtered = timeline->filtered;
@@ -223,6 +233,9 @@ const struct analysis *timeline_analyse(const struct analysis *analysis, size_t 
     timeless.since = timeless.until = NULL;
     timeless.fold_recursion = false;
     struct run_set run_set = {0};
+    const bool are_alike = runs[SIDE_BASE] && runs[SIDE_NEW] &&
+                           runs[SIDE_BASE]->indexed == runs[SIDE_NEW]->indexed &&
+                           !runs[SIDE_BASE]->scope.type && !runs[SIDE_NEW]->scope.type;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         if (!runs[side])
             continue;
@@ -230,7 +243,8 @@ const struct analysis *timeline_analyse(const struct analysis *analysis, size_t 
         scope.since = scope.until = NULL;
         scope.excludes_times = false;
         const struct indexed_profile *indexed =
-            with_times(analysis, runs[side], MAX(most_columns, 1));
+            are_alike && side ? indexed_profile_retain(run_set.runs.items[0].indexed)
+                              : with_times(analysis, runs[side], MAX(most_columns, 1));
         run_set_add(&run_set, indexed, run_set.runs.count ? SIDE_NEW : SIDE_BASE, &scope);
         indexed_profile_release(indexed);
     }
@@ -254,12 +268,12 @@ const struct timeline *timeline_new(const struct analysis *over_time, size_t run
     const struct filtered_run *filtered = timeline->filtered;
     divide_time(timeline, size_columns(over_time, MAX(most_columns, 1)));
     timeline->entry_columns = allocate(filtered->count, sizeof *timeline->entry_columns);
-    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+    for (uint32_t entry = 0, column = 0; entry < filtered->count; entry++) {
         const int64_t time_ns =
             samples_time(&filtered->profile->samples, filtered->entries[entry].id);
         const bool is_before = time_ns < timeline->edges_ns.items[0];
-        timeline->entry_columns[entry] =
-            is_before ? NO_COLUMN : (uint32_t)timeline_column_at(timeline, time_ns);
+        column = (uint32_t)column_after(timeline, column, time_ns);
+        timeline->entry_columns[entry] = is_before ? NO_COLUMN : column;
         if (is_before && time_ns != NO_TIME)
             timeline->counted_before += filtered_run_value(filtered, entry);
     }

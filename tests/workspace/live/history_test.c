@@ -1,6 +1,7 @@
 /* A series that is kept file by file must equal the same folder read afresh. */
 #include "model/overview.h"
 #include "model/series.h"
+#include "query/compare/verdict.h"
 #include "query/results/facts.h"
 #include "query/time/timeline.h"
 #include "tests/support/constructed.h"
@@ -12,27 +13,46 @@
 
 enum { FILES = 12, STACKS = 9, STEPS = 30 };
 
-static const char *const types[] = {"alloc_space", "inuse_space", "events"};
+/* "events" counts samples, and "cpu" is their time. */
+static const char *const types[] = {"alloc_space", "inuse_space", "events", "cpu"};
+
+/* What the files of a series are like. */
+struct manner {
+    bool is_steady;  /* no count dips or is left out, but at a restart */
+    bool has_deltas; /* else only the first two types are there, as in a heap profile */
+};
+static struct manner manner;
+
+static size_t type_count(void) {
+    return manner.has_deltas ? COUNT_OF(types) : 2;
+}
 
 /* Counts mostly grow with the minute. Some dip, some are left out, and the process restarts at
  * random. One file in eight is a window, and one in eight no profile. */
 static struct span snapshot_bytes(int minute, uint64_t *seed) {
     struct buffer text = {0};
     const uint64_t kind = random_next(seed) % 8;
-    const uint64_t age = random_next(seed) % 3 ? (uint64_t)minute + 10 : 1;
+    const uint64_t age = manner.is_steady        ? (uint64_t)minute % 7 + 1
+                         : random_next(seed) % 3 ? (uint64_t)minute + 10
+                                                 : 1;
     if (!kind)
         return SPAN("\x1f\x8b\x08 cut");
     buffer_printf(&text,
-                  "1{1:1 2:4} 1{1:2 2:4} 1{1:3 2:4} 9:%d000000000 10:%d 6'' 6'%s' 6'%s' 6'%s' "
-                  "6'bytes' 6'tag' ",
-                  1700000000 + 60 * minute, kind == 1, types[0], types[1], types[2]);
+                  "1{1:1 2:4} 1{1:2 2:4} %s 9:%d000000000 10:%d 6'' 6'%s' 6'%s' 6'%s' "
+                  "6'bytes' 6'tag' 6'%s' 6'count' 6'nanoseconds' ",
+                  manner.has_deltas ? "1{1:3 2:7} 1{1:6 2:8}" : "", 1700000000 + 60 * minute,
+                  kind == 1, types[0], types[1], types[2], types[3]);
     for (int i = 1; i <= STACKS; i++) {
-        buffer_printf(&text, "6'f%d' 5{1:%d 2:%d} 4{1:%d 4{1:%d}} ", i, i, 5 + i, i, i);
-        for (int size = 1; size <= 2 && random_next(seed) % 30; size++)
-            buffer_printf(&text, "2{1[%d %d] 2[%" PRIu64 " %d %d] 3{1:4 3:%d} 3{1:5 2:%d}} ", i,
-                          1 + i / 3, (i < 3 ? 1000 : 1) * age + random_next(seed) % 2,
-                          (int)(random_next(seed) % 99), (int)(random_next(seed) % 9), size,
-                          6 + i % 2);
+        buffer_printf(&text, "6'f%d' 5{1:%d 2:%d} 4{1:%d 4{1:%d}} ", i, i, 8 + i, i, i);
+        /* In a steady process, stacks only join. */
+        const int sizes = manner.is_steady && (uint64_t)i > age + 4 ? 0 : 2;
+        for (int size = 1; size <= sizes && (manner.is_steady || random_next(seed) % 30); size++) {
+            buffer_printf(&text, "2{1[%d %d] 2[%" PRIu64, i, 1 + i / 3,
+                          (i < 3 ? 1000 : 1) * age + random_next(seed) % 2);
+            for (size_t type = 1; type < type_count(); type++)
+                buffer_printf(&text, " %d", (int)(random_next(seed) % (type % 2 ? 99 : 9)));
+            buffer_printf(&text, "] 3{1:4 3:%d} 3{1:5 2:%d}} ", size, 9 + i % 2);
+        }
     }
     return proto_bytes(keep(buffer_detach(&text)));
 }
@@ -89,11 +109,59 @@ static const char *timeline_text(const struct indexed_profile *indexed, const ch
 }
 
 static void assert_timelines_as_in_full(const struct indexed_profile *overview) {
-    for (size_t i = 0; i < COUNT_OF(types); i++)
+    for (size_t i = 0; i < type_count(); i++)
         for (size_t columns = 1; columns <= FILES; columns *= 2)
             assert_string_equal(
                 timeline_text(overview, types[i], columns),
                 timeline_text(indexed_profile_in_full(overview), types[i], columns));
+}
+
+/* The verdict, and each function's values and significance. */
+static const char *comparison_text(const struct indexed_profile *indexed, const char *type,
+                                   const struct query sides[SIDE_COUNT]) {
+    struct run_set run_set = {0};
+    struct error error;
+    struct buffer text = {0};
+    for (enum side side = SIDE_BASE; side < SIDE_COUNT; side++)
+        run_set_add(&run_set, indexed, side, &sides[side]);
+    const struct analysis *analysis =
+        analysis_new(&run_set, &(struct query){.type = (char *)type}, &error);
+    const struct verdict *verdict = verdict_new(analysis, SCALE_ABSOLUTE);
+    const struct comparison *comparison = verdict->comparison;
+    assert_ptr_equal(analysis->filtered_runs.items[SIDE_BASE].profile,
+                     analysis->filtered_runs.items[SIDE_NEW].profile);
+    assert_ptr_equal(analysis->filtered_runs.items[0].profile->fuller, indexed->profile->fuller);
+    buffer_printf(&text, "%s %.8g %.8g", verdict_names[verdict->kind], verdict->estimate.high,
+                  comparison->noise.sample_worth[SIDE_NEW]);
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        const struct changed_row *row = &comparison->rows.items[i];
+        buffer_printf(&text, " %s %" PRId64 " %" PRId64 " %d",
+                      rows_get(&analysis->rows, row->row)->name.data,
+                      row->costs[COST_SELF].raw[SIDE_BASE], row->costs[COST_SELF].raw[SIDE_NEW],
+                      (int)changed_row_significance(row));
+    }
+    verdict_free(verdict);
+    analysis_free(analysis);
+    run_set_release(&run_set);
+    return keep(buffer_detach(&text));
+}
+
+static void assert_comparisons_as_in_full(const struct indexed_profile *overview) {
+    char middle[] = "+4m";
+    char late[] = "+8m";
+    char tag[] = "tag=f1";
+    struct filter where[] = {{FILTER_WHERE, tag}, {FILTER_WHERE_NOT, tag}};
+    const struct query pairs[][SIDE_COUNT] = {
+        {{.until = middle}, {.since = middle}},
+        {{.since = middle, .until = late, .excludes_times = true},
+         {.since = middle, .until = late}},
+        {{.filters = {where, 1, 1}}, {.filters = {where + 1, 1, 1}}},
+    };
+    for (size_t i = 0; i < type_count(); i++)
+        for (size_t pair = 0; pair < COUNT_OF(pairs); pair++)
+            assert_string_equal(
+                comparison_text(overview, types[i], pairs[pair]),
+                comparison_text(indexed_profile_in_full(overview), types[i], pairs[pair]));
 }
 
 static const char *level_fact(const struct run_set *run_set, const char *until) {
@@ -123,7 +191,16 @@ static void change_file(struct collection *collection, int minute, uint64_t *see
     assert_false(collection->history->is_spoilt);
 }
 
-TEST(files_come_change_and_go_in_any_order) {
+static size_t count_steady(const struct history *history) {
+    bool *is_steady = history_find_steady(history);
+    size_t count = 0;
+    for (size_t i = 0; i < history->entries.count; i++)
+        count += is_steady[i];
+    free(is_steady);
+    return count;
+}
+
+static void change_files_at_random(struct manner chosen) {
     struct history history = {0};
     struct collection collection = {.sum = builder_new(),
                                     .is_series = true,
@@ -133,7 +210,9 @@ TEST(files_come_change_and_go_in_any_order) {
                                     .history = &history};
     uint64_t seed = 5;
     size_t restarts = 0;
-    shell_ok("mkdir $SCRATCH/series");
+    size_t steady = 0;
+    manner = chosen;
+    shell_ok("rm -rf $SCRATCH/series && mkdir $SCRATCH/series");
     for (int minute = 0; minute < FILES; minute++)
         change_file(&collection, minute, &seed);
     for (int step = 0; step < STEPS; step++) {
@@ -142,10 +221,13 @@ TEST(files_come_change_and_go_in_any_order) {
             indexed_profile_new(overview_new(&history, builder_profile(collection.sum)));
         struct run_set run_set = {0};
         run_set_add(&run_set, indexed, SIDE_BASE, NULL);
-        for (size_t i = 0; i < COUNT_OF(types); i++)
+        for (size_t i = 0; i < type_count(); i++)
             assert_as_read_afresh(&run_set, types[i], NULL, NULL);
-        assert_as_read_afresh(&run_set, types[step % 3], step % 2 ? "+2m" : "+0s", "+7m");
+        assert_as_read_afresh(&run_set, types[(size_t)step % type_count()],
+                              step % 3 ? "+2m" : "+0s", "+7m");
         assert_timelines_as_in_full(indexed);
+        assert_comparisons_as_in_full(indexed);
+        steady += count_steady(&history);
         assert_string_equal(level_fact(&run_set, "+5m"), level_fact(&run_set, NULL));
         assert_true(indexed->profile->samples.count <= 2 * (size_t)STACKS);
         restarts += series_count_restarts(indexed->profile);
@@ -153,13 +235,25 @@ TEST(files_come_change_and_go_in_any_order) {
         indexed_profile_release(indexed);
     }
     assert_in_range(restarts, STEPS / 2, STEPS * FILES / 2);
+    assert_true(manner.is_steady == (steady > STEPS * FILES / 2));
     history_release(&history);
     builder_free(collection.sum);
+}
+
+TEST(files_come_change_and_go_in_any_order) {
+    change_files_at_random((struct manner){.has_deltas = true});
+    change_files_at_random((struct manner){.has_deltas = false});
+}
+
+TEST(counts_that_only_rise_are_taken_from_the_last_file) {
+    change_files_at_random((struct manner){.is_steady = true, .has_deltas = true});
+    change_files_at_random((struct manner){.is_steady = true, .has_deltas = false});
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_come_change_and_go_in_any_order),
+        cmocka_unit_test(counts_that_only_rise_are_taken_from_the_last_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,13 +28,23 @@ static void stack(struct plots *plots, const struct analysis *over_time) {
     plots->stacking = stacking_new(activities, timelines, plots->choice, marked);
 }
 
-static void rank_growth(struct plots *plots) {
+static void rank_growth(void *context) {
+    struct plots *plots = context;
     struct plot_data *last = &plots->of_runs[plots->count - 1];
-    if (!last->whole->filtered->profile->snapshots.count && !last->whole->analysis->type.is_gauge)
-        return;
     last->growths = growths_new(last->whole, MOST_GROWTHS);
     if (last != plots->of_runs)
         plots->of_runs[0].growths = growths_new_beside(plots->of_runs[0].whole, last->growths);
+}
+
+static void sum_bands(struct plots *plots, const struct analysis *over_time) {
+    stack(plots, over_time);
+    for (size_t run = 0; run < plots->count; run++) {
+        struct plot_data *data = &plots->of_runs[run];
+        for (size_t kind = 0; kind < LANE_KIND_COUNT && !task_is_cancelled(); kind++)
+            if (data->activity->tracks[kind].count)
+                data->sums[kind] =
+                    track_sums_new(&data->activity->tracks[kind], plots->stacking.bands[run]);
+    }
 }
 
 void plots_prepare(struct plots *plots, const struct view_input *input) {
@@ -44,24 +54,23 @@ void plots_prepare(struct plots *plots, const struct view_input *input) {
         return;
     plots->count = over_time->filtered_runs.count;
     plots->is_continuous = timeline_is_continuous(over_time);
+    for (size_t run = 0; !plots->is_continuous && run < plots->count; run++)
+        plots->of_runs[run].whole = timeline_new(over_time, run, most_columns, ALL_TIME);
+    struct task ranking = {.run = rank_growth, .context = plots};
+    if (VECTOR_LAST(over_time->filtered_runs).profile->snapshots.count || over_time->type.is_gauge)
+        task_start(&ranking);
     for (size_t run = 0; run < plots->count; run++) {
         struct plot_data *data = &plots->of_runs[run];
         data->activity = memo_activity(input->memo, run);
-        data->whole = plots->is_continuous
-                          ? timeline_new_undivided(over_time, run, activity_end_ns(data->activity))
-                          : timeline_new(over_time, run, most_columns, ALL_TIME);
+        if (plots->is_continuous)
+            data->whole = timeline_new_undivided(over_time, run, activity_end_ns(data->activity));
     }
-    if (task_is_cancelled())
+    if (task_is_cancelled()) {
+        task_stop(&ranking);
         return;
-    stack(plots, over_time);
-    for (size_t run = 0; run < plots->count; run++) {
-        struct plot_data *data = &plots->of_runs[run];
-        for (size_t kind = 0; kind < LANE_KIND_COUNT && !task_is_cancelled(); kind++)
-            if (data->activity->tracks[kind].count)
-                data->sums[kind] =
-                    track_sums_new(&data->activity->tracks[kind], plots->stacking.bands[run]);
     }
-    rank_growth(plots);
+    sum_bands(plots, over_time);
+    task_finish(&ranking);
 }
 
 void plots_release(struct plots *plots) {
