@@ -25,6 +25,7 @@ struct script {
     struct perf_samples samples;
     struct perf_pending pending;
     struct key_table frames_by_line;
+    bool has_forgotten_lines;
     struct perf_piece *piece; /* that is being taken, if any */
     enum state state;
     struct perf_sample sample;
@@ -74,14 +75,10 @@ static bool begin_sample(struct script *script, const struct perf_header *header
            reader_fail_at_line(script->reader);
 }
 
-/* `known` is the frame that it comes to, or NULL. */
-static uint32_t add_frame(struct script *script, const struct perf_frame *parsed,
-                          const struct frame *known) {
-    struct builder *builder = script->reader->builder;
+static void note_frame(struct script *script, const struct perf_frame *parsed) {
     script->has_frames = true;
-    builder_metadata(builder)->has_sought_names |= parsed->has_symbol_field;
+    builder_metadata(script->reader->builder)->has_sought_names |= parsed->has_symbol_field;
     script->names_binaries |= parsed->has_binary_field;
-    return builder_add_frame(builder, known ? *known : perf_frame_describe(builder, parsed));
 }
 
 static bool begin_call_graph(struct script *script) {
@@ -148,24 +145,33 @@ static bool parse_frame(struct script *script, struct span line, struct perf_fra
            !is_header(line, parsed);
 }
 
+/* A line that was never met has a new frame, if it has an address; and a twin does no harm. */
+static uint32_t remember_frame(struct script *script, struct span line, struct frame frame) {
+    struct builder *builder = script->reader->builder;
+    if (script->frames_by_line.used == MOST_REMEMBERED_LINES) {
+        key_table_release(&script->frames_by_line);
+        script->has_forgotten_lines = true;
+    }
+    const uint32_t id = frame.address && !script->has_forgotten_lines
+                            ? builder_append_frame(builder, frame)
+                            : builder_add_frame(builder, frame);
+    return *key_table_text(&script->frames_by_line, line) = perf_known_frame(id, frame.inlined);
+}
+
 /* As perf_known_frame gives it; KEY_TABLE_NEW if the line is no frame. */
 static uint32_t find_frame(struct script *script, struct span line) {
     uint32_t known = KEY_TABLE_NEW;
-    struct perf_frame parsed;
     key_table_find_texts(&script->frames_by_line, &line, 1, &known);
     if (known != KEY_TABLE_NEW)
         return known;
     const struct new_frame *ready =
         script->piece && script->has_addresses ? perf_piece_new_frame(script->piece, line) : NULL;
-    if (ready)
-        parsed = ready->parsed;
-    else if (!parse_frame(script, line, &parsed))
+    struct perf_frame parsed;
+    if (!ready && !parse_frame(script, line, &parsed))
         return KEY_TABLE_NEW;
-    if (script->frames_by_line.used == MOST_REMEMBERED_LINES)
-        key_table_release(&script->frames_by_line);
-    known = perf_known_frame(add_frame(script, &parsed, ready ? &ready->frame : NULL),
-                             parsed.is_inlined);
-    return *key_table_text(&script->frames_by_line, line) = known;
+    note_frame(script, ready ? &ready->parsed : &parsed);
+    return remember_frame(
+        script, line, ready ? ready->frame : perf_frame_describe(script->reader->builder, &parsed));
 }
 
 /* With -F +srcline, "  work.c:11" follows a frame; "  work[117a]" if its line is not known. */
@@ -241,7 +247,10 @@ static bool take_other_line(struct script *script, struct span line,
         if (!begin_sample(script, header))
             return false;
         if (header->has_frame) {
-            VECTOR_PUSH(script->frames, add_frame(script, &header->frame, NULL));
+            struct builder *builder = script->reader->builder;
+            note_frame(script, &header->frame);
+            VECTOR_PUSH(script->frames,
+                        builder_add_frame(builder, perf_frame_describe(builder, &header->frame)));
             script->has_inlined = header->frame.is_inlined;
             script->state = AFTER_HEADER_WITH_FRAME;
         }

@@ -162,15 +162,16 @@ bool perf_samples_begin(struct perf_samples *samples, const struct perf_header *
     buffer_add(&samples->key, header->task);
     buffer_add_byte(&samples->key, '\n');
     buffer_add(&samples->key, header->event);
-    const uint32_t id = intern(&samples->origin_texts, samples->key.data, samples->key.length);
-    if (id == samples->origins.count) {
+    uint32_t *id = key_table_text(&samples->origin_ids, buffer_span(&samples->key));
+    if (*id == KEY_TABLE_NEW) {
         const struct perf_task task = perf_task_parse(header->task);
         struct perf_origin origin;
         if (!perf_samples_origin(samples, &task, header, &origin, error))
             return false;
+        *id = (uint32_t)samples->origins.count;
         VECTOR_PUSH(samples->origins, origin);
     }
-    *sample = (struct perf_sample){samples->origins.items[id], header->time_ns,
+    *sample = (struct perf_sample){samples->origins.items[*id], header->time_ns,
                                    header->has_period ? (int64_t)header->period : 1};
     return samples->tallies.items[sample->origin.event_tally].has_period == header->has_period ||
            error_set(error,
@@ -233,7 +234,7 @@ void perf_samples_note_no_call_graphs(struct builder *builder) {
 void perf_samples_release(struct perf_samples *samples) {
     VECTOR_RELEASE(samples->tallies);
     VECTOR_RELEASE(samples->spellings);
-    intern_release(&samples->origin_texts);
+    key_table_release(&samples->origin_ids);
     VECTOR_RELEASE(samples->origins);
     VECTOR_RELEASE(samples->values);
     buffer_release(&samples->key);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/key_table.h"
 #include "formats/perf/header.h"
 
 /* A pair of sample types: its samples, and then the sum of their periods. */
@@ -35,7 +36,7 @@ struct perf_samples {
     VECTOR(struct perf_tally) tallies;
     size_t event_count;
     VECTOR(struct perf_spelling) spellings;
-    struct intern_table origin_texts; /* a task and an event */
+    struct key_table origin_ids; /* by a task and an event */
     VECTOR(struct perf_origin) origins;
     VECTOR(int64_t) values;
     struct buffer key;
