@@ -132,9 +132,9 @@ static uint32_t name_stub(struct builder *strings, const struct elf_file *file,
     return id;
 }
 
-void plt_resolve(struct lookup *lookup, const struct elf_file *file) {
+size_t plt_resolve(struct lookup *lookup, const struct elf_file *file) {
     target_vector targets = {0};
-    bool has_targets = false;
+    size_t count = 0;
     for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
         if (!span_starts_with(span_of(section.name), ".plt") && strcmp(section.name, ".iplt") != 0)
             continue;
@@ -143,11 +143,10 @@ void plt_resolve(struct lookup *lookup, const struct elf_file *file) {
             const uint64_t offset = lookup->entries.items[i].address - section.header.sh_addr;
             if (offset >= section.bytes.length)
                 break;
-            if (!has_targets) {
+            if (!count++) {
                 add_targets(file, ".rela.plt", true, &targets);
                 add_targets(file, ".rel.plt", true, &targets);
                 add_targets(file, ".rela.dyn", false, &targets);
-                has_targets = true;
             }
             const struct target *target = find_target(file, &targets, &section, offset);
             if (target)
@@ -155,4 +154,5 @@ void plt_resolve(struct lookup *lookup, const struct elf_file *file) {
         }
     }
     VECTOR_RELEASE(targets);
+    return count;
 }

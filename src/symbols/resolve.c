@@ -9,7 +9,6 @@
 
 static void find_symbols(struct lookup *lookup, struct search *search,
                          const struct elf_file *binary, const struct elf_file *debug) {
-    plt_resolve(lookup, binary);
     if ((debug && symbol_table_resolve(lookup, debug, SHT_SYMTAB)) ||
         symbol_table_resolve(lookup, binary, SHT_SYMTAB))
         return;
@@ -29,8 +28,10 @@ void resolve_lookup(struct lookup *lookup, struct search *search, const struct e
     struct elf_file *debug =
         debug_sections_exist(binary) ? NULL : search_debug_file(search, binary);
     const struct elf_file *described = debug ? debug : binary;
+    /* Stubs have no source. They may be all that a saved profile still has no names for. */
+    const bool has_only_stubs = plt_resolve(lookup, binary) == lookup->entries.count;
     find_symbols(lookup, search, binary, debug);
-    if (debug_sections_exist(described))
+    if (!has_only_stubs && debug_sections_exist(described))
         debug_info_resolve(lookup, search, binary, described);
     go_table_resolve(lookup, binary);
     lookup_add_symbol_frames(lookup);
