@@ -1,5 +1,6 @@
 #include "names/identity/sightings.h"
 
+#include "base/key_table.h"
 #include "names/demangle.h"
 #include "names/generated_names.h"
 #include "names/identity/plain_names.h"
@@ -7,7 +8,7 @@
 
 enum { MARK_LENGTH = 2 };
 
-/* Interned by its bytes. */
+/* Known by its bytes. */
 struct sighting_key {
     uint64_t address; /* only where it may take the address to say which function this is */
     uint32_t name, system_name, file, mapping;
@@ -33,8 +34,7 @@ struct gathering {
     /* By name, and whether it is inlined: such frames mostly say the same. */
     uint32_t (*last_sightings)[2];
     VECTOR(struct sighting_key) keys;
-    struct intern_table rare_keys; /* those of names that have several */
-    id_vector rare_sightings;
+    struct key_table rare_sightings; /* by key: those of names that have several */
     uint32_t first_sighting;
     bool has_files, has_starts;
     bool copies_lines_to_starts; /* as Julia does, for machine code */
@@ -216,6 +216,10 @@ static uint32_t add_sighting(struct gathering *gathering, const struct frame *fr
     return (uint32_t)sightings->all.count - 1;
 }
 
+static struct span bytes_of(const struct sighting_key *key) {
+    return (struct span){(const char *)key, sizeof *key};
+}
+
 static uint32_t find_sighting(struct gathering *gathering, const struct frame *frame) {
     struct sighting_key key = {
         .name = frame->name || gathering->naming == NAMING_RAW ? frame->name : frame->system_name,
@@ -240,11 +244,15 @@ static uint32_t find_sighting(struct gathering *gathering, const struct frame *f
     const struct sighting_key *last_key = &gathering->keys.items[*last - gathering->first_sighting];
     if (memcmp(last_key, &key, sizeof key) == 0)
         return *last;
-    *id_vector_slot(&gathering->rare_sightings,
-                    intern(&gathering->rare_keys, last_key, sizeof key)) = *last;
-    uint32_t *known =
-        id_vector_slot(&gathering->rare_sightings, intern(&gathering->rare_keys, &key, sizeof key));
-    return *last = *known ? *known : (*known = add_sighting(gathering, frame, &key));
+    uint32_t *known = key_table_text(&gathering->rare_sightings, bytes_of(&key));
+    if (*known != KEY_TABLE_NEW)
+        return *last = *known;
+    /* The first of a name is filed only now that it has a second. */
+    const uint32_t earlier = *last;
+    const struct sighting_key earlier_key = *last_key;
+    *last = *known = add_sighting(gathering, frame, &key);
+    *key_table_text(&gathering->rare_sightings, bytes_of(&earlier_key)) = earlier;
+    return *last;
 }
 
 static void note_frame(const struct gathering *gathering, uint32_t id, struct sighting *seen) {
@@ -286,7 +294,7 @@ static uint32_t *gather_profile(struct gathering *gathering, struct named_run ru
     gathering->last_sightings =
         allocate_zeroed(intern_count(&profile->strings), sizeof *gathering->last_sightings);
     gathering->first_sighting = (uint32_t)sightings->all.count;
-    gathering->keys.count = gathering->rare_sightings.count = 0;
+    gathering->keys.count = 0;
     survey_frames(gathering);
     uint32_t *by_frame = allocate_zeroed(frame_count, sizeof *by_frame);
     for (uint32_t i = 0; i < frame_count; i++) {
@@ -297,7 +305,7 @@ static uint32_t *gather_profile(struct gathering *gathering, struct named_run ru
         note_frame(gathering, i, &sightings->all.items[by_frame[i]]);
     }
     gathering->input_count += profile_input_count(profile);
-    intern_release(&gathering->rare_keys);
+    key_table_release(&gathering->rare_sightings);
     plain_names_stop(&gathering->plain_names);
     free(gathering->binaries_plus_one);
     free(gathering->last_sightings);
@@ -352,7 +360,6 @@ void sightings_gather(struct sightings *sightings, const struct named_run *runs,
     intern_release(&gathering.binary_names);
     VECTOR_RELEASE(gathering.first_binaries);
     VECTOR_RELEASE(gathering.keys);
-    VECTOR_RELEASE(gathering.rare_sightings);
     buffer_release(&gathering.text);
 }
 
