@@ -30,6 +30,15 @@ void input_read_ahead(struct input *input, uint64_t file_bytes) {
         input->ahead = read_ahead_start(input->stream, MAX(file_bytes / FEWEST_BLOCKS, READ_BYTES));
 }
 
+void input_release_if_done(struct input *input) {
+    if (!input->ended || input->unread.length)
+        return;
+    read_ahead_stop(input->ahead);
+    input->ahead = NULL;
+    input->unread = SPAN("");
+    input->is_in_window = false;
+}
+
 void input_fill_ahead(struct input *input) {
     if (input->ahead)
         read_ahead_fill(input->ahead);

@@ -36,6 +36,8 @@ void input_free(struct input *input);
 
 /* From here on, the pool reads ahead. */
 void input_read_ahead(struct input *input, uint64_t file_bytes);
+/* If all has been consumed, frees what was read ahead into, for a reader with much left to do. */
+void input_release_if_done(struct input *input);
 
 /* For a reader that is about to work alone, so that another core reads meanwhile. */
 void input_fill_ahead(struct input *input);

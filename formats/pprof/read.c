@@ -164,6 +164,7 @@ static bool read_message(struct reader *reader, struct builder *builder) {
     /* A sample that still waits may have an earlier fault. */
     ok = pprof_flush_samples(&message) && ok;
     pprof_forget_samples(&message);
+    input_release_if_done(reader->input);
     ok = ok && pprof_resolve(&message);
     message_release(&message);
     return ok || error_wrap(reader->error, "byte %" PRIu64 " of the pprof data", message.offset);
