@@ -8,11 +8,13 @@ enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32
 enum wire_status { WIRE_OK, WIRE_CUT, WIRE_INVALID };
 enum { WIRE_LONGEST_VARINT = 10 };
 
+/* Were the number and the type neighbours, gcc would test both by one load, which must then wait
+ * for the two stores. */
 struct wire_field {
     uint32_t number;
-    enum wire_type type;
     uint64_t value;    /* of a varint; else the length, which is known even if the bytes are cut */
     struct span bytes; /* of the value, for a varint too */
+    enum wire_type type;
 };
 
 static inline enum wire_status wire_take_varint(struct span *rest, uint64_t *value) {

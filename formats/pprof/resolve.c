@@ -77,44 +77,60 @@ static bool is_kernel(const struct profile *profile, uint32_t mapping) {
     return span_starts_with(path, "[kernel") || span_starts_with(span_basename(path), "vmlinux");
 }
 
-/* Locations with addresses are all but always distinct, and a twin does no harm. */
-static void add_frame(struct resolver *resolver, struct frame frame) {
+/* One function of a location. */
+struct call_site {
+    uint64_t address;
+    uint32_t mapping;
+    const struct pprof_line *line;
+    const struct pprof_function *function; /* NULL if it is unknown */
+    bool is_inlined;
+};
+
+/* Locations with addresses are all but always distinct, and a twin does no harm. The frame is made
+ * at once, since copying one waits for each field that has just been changed. */
+static inline void add_frame(struct resolver *resolver, struct call_site site) {
     struct builder *builder = resolver->message->builder;
-    frame.kind = frame.name == resolver->truncated_name                 ? FRAME_TRUNCATED
-                 : *id_vector_slot(&resolver->is_kernel, frame.mapping) ? FRAME_KERNEL
-                                                                        : FRAME_PLAIN;
+    const uint32_t *strings = resolver->message->strings.items;
+    const struct pprof_function *function = site.function;
+    const uint32_t name = function ? strings[function->name] : 0;
+    const enum frame_kind kind = name == resolver->truncated_name ? FRAME_TRUNCATED
+                                 : *id_vector_slot(&resolver->is_kernel, site.mapping)
+                                     ? FRAME_KERNEL
+                                     : FRAME_PLAIN;
+    const struct frame frame = {.address = site.address,
+                                .name = name,
+                                .system_name = function ? strings[function->system_name] : 0,
+                                .file = function ? strings[function->file] : 0,
+                                .mapping = site.mapping,
+                                .line = site.line->line,
+                                .column = site.line->column,
+                                .start_line = function ? function->start_line : 0,
+                                .kind = (uint16_t)kind,
+                                .inlined = site.is_inlined};
     VECTOR_PUSH(resolver->frames, frame.address ? builder_append_frame(builder, frame)
                                                 : builder_add_frame(builder, frame));
 }
 
 static void add_location_frames(struct resolver *resolver, const struct pprof_location *location) {
+    static const struct pprof_line no_line;
     const struct pprof_message *message = resolver->message;
-    const uint32_t *strings = message->strings.items;
+    const size_t count = location->line_count;
     const uint32_t mapping =
         location->mapping_id ? index_find(&resolver->mappings, location->mapping_id) : INTERN_NONE;
-    const struct frame place = {.address = location->address,
-                                .mapping = mapping < resolver->mapping_ids.count
-                                               ? resolver->mapping_ids.items[mapping]
-                                               : 0};
-    VECTOR_PUSH(resolver->runs, (struct frame_run){(uint32_t)resolver->frames.count,
-                                                   (uint32_t)MAX(location->line_count, 1)});
-    if (!location->line_count)
-        add_frame(resolver, place);
-    for (size_t i = location->line_count; i--;) {
-        const struct pprof_line *line = &message->lines.items[location->first_line + i];
-        const uint32_t position = index_find(&resolver->functions, line->function_id);
-        struct frame frame = place;
-        frame.line = line->line;
-        frame.column = line->column;
-        frame.inlined = i + 1 < location->line_count;
-        if (position != INTERN_NONE) {
-            const struct pprof_function *function = &message->functions.items[position];
-            frame.name = strings[function->name];
-            frame.system_name = strings[function->system_name];
-            frame.file = strings[function->file];
-            frame.start_line = function->start_line;
-        }
-        add_frame(resolver, frame);
+    VECTOR_PUSH(resolver->runs,
+                (struct frame_run){(uint32_t)resolver->frames.count, (uint32_t)MAX(count, 1)});
+    for (size_t i = MAX(count, 1); i--;) {
+        const struct pprof_line *line =
+            count ? &message->lines.items[location->first_line + i] : &no_line;
+        const uint32_t function =
+            count ? index_find(&resolver->functions, line->function_id) : INTERN_NONE;
+        add_frame(
+            resolver,
+            (struct call_site){
+                location->address,
+                mapping < resolver->mapping_ids.count ? resolver->mapping_ids.items[mapping] : 0,
+                line, function == INTERN_NONE ? NULL : &message->functions.items[function],
+                i + 1 < count});
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 
 enum { ALIGNMENT = 8, FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 1 << 20, FIRST_SLOTS = 64 };
+enum { SLOTS_TO_DOUBLE = 1 << 14 }; /* a smaller table grows faster, as room costs it little */
 
 struct intern_slot {
     uint32_t hash;
@@ -20,7 +21,8 @@ static struct intern_slot *probe(const struct intern_table *table, struct span k
 }
 
 static void grow(struct intern_table *table) {
-    const size_t count = table->slot_count ? table->slot_count * 2 : FIRST_SLOTS;
+    const size_t count =
+        MAX(table->slot_count * (table->slot_count < SLOTS_TO_DOUBLE ? 4 : 2), FIRST_SLOTS);
     struct intern_slot *slots = allocate_table(count, sizeof *slots);
     for (size_t i = 0; i < table->slot_count; i++) {
         if (!table->slots[i].id_plus_one)

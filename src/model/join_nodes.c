@@ -18,10 +18,12 @@ static void join_some_nodes(struct builder *into, const struct node *nodes,
     struct key_table *table = &builder_join_tables(into)->nodes;
     for (size_t i = first; i < end; i++) {
         const struct frame_range range = frames->ranges[nodes[i].frame];
-        stacks[i] = stacks[nodes[i].parent];
+        struct key_entry stack = {stacks[nodes[i].parent].key,
+                                  .check = stacks[nodes[i].parent].check};
         for (size_t at = range.first; at < range.first + range.count; at++)
-            stacks[i] = stack_below(stacks[i], frames->frames[at]);
-        key_table_foresee(table, stacks[i].key);
+            stack = stack_below(stack, frames->frames[at]);
+        stacks[i] = stack;
+        key_table_foresee(table, stack.key);
     }
     key_table_find(table, stacks + first, end - first);
     for (size_t i = first; i < end; i++) {

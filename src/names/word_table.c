@@ -2,7 +2,10 @@
 
 #include "base/vector.h"
 
-/* A trie. Node 0 is the root, so 0 also means that there is no such node. */
+#include <limits.h>
+
+/* A trie. Node 0 is the root, so 0 also means that there is no such node. The root's children are
+ * many, so it has one for every byte, from node 1 on. */
 struct word_node {
     uint32_t child, sibling;
     char byte;
@@ -11,6 +14,8 @@ struct word_node {
 typedef VECTOR(struct word_node) word_node_vector;
 
 static uint32_t find_child(const struct word_node *nodes, uint32_t node, char byte) {
+    if (!node)
+        return 1U + (unsigned char)byte;
     uint32_t child = nodes[node].child;
     while (child && nodes[child].byte != byte)
         child = nodes[child].sibling;
@@ -37,7 +42,8 @@ static const struct word_node *index_of(struct word_table *table) {
     if (index)
         return index;
     word_node_vector nodes = {0};
-    VECTOR_PUSH(nodes, (struct word_node){0});
+    while (nodes.count < 1 + UCHAR_MAX + 1)
+        VECTOR_PUSH(nodes, (struct word_node){0});
     for (size_t i = 0; i < table->count; i++)
         for (struct span rest = span_of(table->rules[i].words); rest.length;)
             add_word(&nodes, span_take_word(&rest), table->rules[i].verdict);
