@@ -25,6 +25,10 @@ static void *begin(void *context) {
     free(context);
     if (start.is_placed)
         sched_setaffinity(0, sizeof start.allowed, &start.allowed);
+    /* Such a thread has its usual share, but on waking does not displace the one that takes keys.
+     */
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
     start.run();
     return NULL;
 }
