@@ -23,6 +23,8 @@ enum {
 enum {
     LARGEST_REUSED_BYTES = 32 << 20, /* the most that malloc allows */
     HEAP_STEP_BYTES = 32 << 20,
+    /* Of a heap. One dear huge page takes longer than all these would. */
+    FIRST_SMALL_BYTES = 8 << 20,
     LEAST_BYTES_TO_TRIM = 8 << 20,
     KEPT_FREE_BYTES = 128 << 20,
 };
@@ -80,11 +82,11 @@ static void try_huge_pages(char *from, const char *end) {
     }
 }
 
-/* False unless the block is past the mark. A small profile never comes as far as the first. */
+/* False unless the block is past the mark. An everyday profile never comes as far as the first. */
 static bool follow_heap(char *block, size_t bytes) {
     char *end = block + bytes;
     if (!heap_mark)
-        heap_mark = (uintptr_t)end + HUGE_PAGE_BYTES / 2;
+        heap_mark = (uintptr_t)end + FIRST_SMALL_BYTES;
     if ((uintptr_t)end - heap_mark > LARGEST_REUSED_BYTES)
         return false;
     char *next = next_huge_page(end);
