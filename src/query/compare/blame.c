@@ -47,9 +47,11 @@ static bool is_clearly_stronger(double strength, double other) {
 /* How much of a change another makes up for, if that is at least half. */
 static double made_up_for(const struct ledger *ledger, double amount, const struct change *other) {
     const double opposite = change_amount(other) * (amount > 0 ? -1 : 1);
+    if (!(opposite >= fabs(amount) / 2))
+        return 0;
     const bool is_real = !other->raw[amount > 0 ? SIDE_NEW : SIDE_BASE] ||
                          fabs(noise_score(&ledger->comparison->noise, other->value)) > NOTICEABLE;
-    return is_real && opposite >= fabs(amount) / 2 ? fmin(opposite, fabs(amount)) : 0;
+    return is_real ? fmin(opposite, fabs(amount)) : 0;
 }
 
 /* A callee that is reached by another way, or a library call that replaces another. */
@@ -94,6 +96,9 @@ bool *blame_find_inlined(const struct ledger *ledger) {
 struct makeup {
     double departure, moved;
     double strongest_callee;
+    /* Of its total and of what it owns, which each of its many calls is held against. */
+    bool is_weighed;
+    double total_strength, owned_strength;
 };
 
 /* How far a part is, beyond chance, from having changed in the same proportion as the whole. */
@@ -134,19 +139,31 @@ static struct makeup *find_makeups(const struct ledger *ledger) {
     return makeups;
 }
 
+static const struct makeup *weighed(const struct ledger *ledger, struct makeup *makeups,
+                                    uint32_t row) {
+    struct makeup *makeup = &makeups[row];
+    if (!makeup->is_weighed) {
+        makeup->total_strength = strength_of(ledger, ledger_part(ledger, PART_TOTAL, row));
+        makeup->owned_strength = strength_of(ledger, ledger_part(ledger, PART_OWNED, row));
+        makeup->is_weighed = true;
+    }
+    return makeup;
+}
+
 /* Had the callee itself changed, its other callers would show it too, if it has enough of them. */
 static bool changed_under_this_caller(const struct ledger *ledger, const struct part *call,
-                                      double strength) {
+                                      double strength, struct makeup *makeups) {
     const struct part *total = ledger_part(ledger, PART_TOTAL, call->callee);
     const enum side before = amount_of(ledger, call) > 0 ? SIDE_BASE : SIDE_NEW;
     return (double)call->raw[before] <= MOST_OF_ONE_CALLER * (double)total->raw[before] &&
-           is_clearly_stronger(strength, strength_of(ledger, total));
+           is_clearly_stronger(strength, weighed(ledger, makeups, call->callee)->total_strength);
 }
 
 enum standing { CLEARED, LAST_RESORT, SUSPECTED };
 
 static enum standing standing_of(const struct ledger *ledger, const struct part *part,
-                                 double strength, const struct makeup *makeup) {
+                                 double strength, struct makeup *makeups) {
+    const struct makeup *makeup = &makeups[part->row];
     const double size = fabs(amount_of(ledger, part));
     const struct changed_row *row = comparison_find(ledger->comparison, part->row);
     switch (part->kind) {
@@ -159,15 +176,15 @@ static enum standing standing_of(const struct ledger *ledger, const struct part 
                    ? SUSPECTED
                    : LAST_RESORT;
     case PART_CALL:
-        return changed_under_this_caller(ledger, part, strength) && moved_part(ledger, part) == 0
+        return changed_under_this_caller(ledger, part, strength, makeups) &&
+                       moved_part(ledger, part) == 0
                    ? SUSPECTED
                    : CLEARED;
     case PART_DIRECT:
         /* All that a function owns is the plainer answer, unless it blurs this part. */
         if (moved_part(ledger, part) > 0)
             return CLEARED;
-        return strength * LEAST_KEPT_STRENGTH >
-                       strength_of(ledger, ledger_part(ledger, PART_OWNED, part->row))
+        return strength * LEAST_KEPT_STRENGTH > weighed(ledger, makeups, part->row)->owned_strength
                    ? SUSPECTED
                    : LAST_RESORT;
     default:
@@ -209,7 +226,7 @@ id_vector blame_suspects(const struct ledger *ledger, const double least[2]) {
         const double strength = strength_of(ledger, part);
         const struct suspect suspect = {i,
                                         part->depth,
-                                        standing_of(ledger, part, strength, &makeups[part->row]),
+                                        standing_of(ledger, part, strength, makeups),
                                         rows_get(&comparison->analysis->rows, part->row)->origin ==
                                             ORIGIN_OWN,
                                         strength,
