@@ -49,7 +49,8 @@ const struct activity *activity_new(const struct analysis *over_time, size_t run
     const struct profile *profile = filtered->profile;
     activity->analysis = over_time;
     activity->holders = holders_new(filtered, &over_time->rows);
-    activity->clock_step_ns = timeline_clock_step_ns(&profile->samples);
+    if (timeline_is_continuous(over_time))
+        activity->clock_step_ns = timeline_clock_step_ns(&profile->samples);
     activity->has_exact_lengths =
         profile->types.items[filtered->measure.type].timing == TIMING_LENGTH;
     activity->tracks[LANE_ALL] = tracks_new(filtered, find_ns_per_value(activity));

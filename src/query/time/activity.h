@@ -20,7 +20,7 @@ struct activity {
     struct threads threads;
     /* Those of threads and processes have no tracks where they would say nothing new. */
     struct tracks tracks[LANE_KIND_COUNT];
-    uint64_t clock_step_ns; /* all times are multiples of it */
+    uint64_t clock_step_ns; /* all times are multiples of it; 0 unless time is continuous */
     bool has_exact_lengths; /* else a sample's length, if it has one, is only its period */
 };
 
