@@ -9,7 +9,7 @@ static double find_ns_per_value(const struct activity *activity) {
     const struct unit unit = unit_lookup(span_of(type->unit));
     const bool lasts = activity->has_exact_lengths ||
                        activity->clock_step_ns <= 10 * (uint64_t)NANOSECONDS_PER_MILLISECOND;
-    return unit.family == UNIT_TIME && lasts && timeline_is_continuous(activity->analysis)
+    return unit.family == UNIT_TIME && lasts
                ? (double)unit.size / (double)power_of_ten(type->places)
                : 0;
 }
@@ -49,12 +49,13 @@ const struct activity *activity_new(const struct analysis *over_time, size_t run
     const struct profile *profile = filtered->profile;
     activity->analysis = over_time;
     activity->holders = holders_new(filtered, &over_time->rows);
-    if (timeline_is_continuous(over_time))
-        activity->clock_step_ns = timeline_clock_step_ns(&profile->samples);
     activity->has_exact_lengths =
         profile->types.items[filtered->measure.type].timing == TIMING_LENGTH;
+    if (!timeline_is_continuous(over_time))
+        return activity;
+    activity->clock_step_ns = timeline_clock_step_ns(&profile->samples);
     activity->tracks[LANE_ALL] = tracks_new(filtered, find_ns_per_value(activity));
-    if (over_time->filtered_runs.count > 1 || !timeline_is_continuous(over_time))
+    if (over_time->filtered_runs.count > 1)
         return activity;
     activity->threads = threads_find(profile);
     if (activity->threads.all.count > 1)

@@ -17,11 +17,13 @@ struct activity {
     const struct analysis *analysis; /* borrowed */
     const struct filtered_run *filtered;
     struct holder *holders; /* by node */
+    bool has_exact_lengths; /* else a sample's length, if it has one, is only its period */
+
+    /* The rest only where time is continuous. */
     struct threads threads;
     /* Those of threads and processes have no tracks where they would say nothing new. */
     struct tracks tracks[LANE_KIND_COUNT];
-    uint64_t clock_step_ns; /* all times are multiples of it; 0 unless time is continuous */
-    bool has_exact_lengths; /* else a sample's length, if it has one, is only its period */
+    uint64_t clock_step_ns; /* all times are multiples of it */
 };
 
 /* Borrows what timeline_analyse made. */

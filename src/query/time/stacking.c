@@ -231,3 +231,15 @@ void stacking_release(struct stacking *stacking) {
     for (size_t run = 0; run < SIDE_COUNT; run++)
         free(stacking->bands[run]);
 }
+
+struct column *stacking_sum_columns(const struct stacking *stacking,
+                                    const struct timeline *timeline) {
+    const struct filtered_run *filtered = timeline->filtered;
+    const uint8_t *bands = stacking->bands[timeline->run];
+    struct column *columns = allocate_zeroed(timeline->count, sizeof *columns);
+    for (uint32_t entry = 0; entry < filtered->count; entry++)
+        if (bands[entry] != NO_BAND)
+            columns[timeline->entry_columns[entry]].bands[bands[entry]] +=
+                (double)magnitude(filtered_run_value(filtered, entry));
+    return columns;
+}

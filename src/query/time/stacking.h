@@ -28,3 +28,7 @@ struct stacking stacking_new(const struct activity *const *activities,
                              const struct timeline *const *timelines, struct stack_choice choice,
                              uint32_t marked_row);
 void stacking_release(struct stacking *stacking);
+
+/* Of a timeline that is divided into columns, what each holds. The caller frees them. */
+struct column *stacking_sum_columns(const struct stacking *stacking,
+                                    const struct timeline *timeline);

@@ -3,7 +3,6 @@
 #include "base/pool.h"
 
 enum { FAN_BITS = 4, FAN = 1 << FAN_BITS, SUMMARIES_PER_TASK = 1 << 12, ORDER_BITS = 31 };
-enum { FETCHED_AT_ONCE = 64 };
 
 double column_total(const struct column *column) {
     double total = 0;
@@ -12,7 +11,7 @@ double column_total(const struct column *column) {
     return total;
 }
 
-static void column_add(struct column *sum, const struct column *column) {
+void column_add(struct column *sum, const struct column *column) {
     for (size_t band = 0; band < BAND_COUNT; band++)
         sum->bands[band] += column->bands[band];
 }
@@ -48,24 +47,10 @@ static size_t count_below(const struct tracks *tracks, size_t level) {
                  : tracks->starts[tracks->count];
 }
 
-/* Neighbours in time lie far apart in the run, so their cache misses are made to overlap. */
-__attribute__((always_inline)) static inline void fetch_entries(const struct tracks *tracks,
-                                                                size_t first, size_t end) {
-    const struct filtered_run *filtered = tracks->filtered;
-    for (size_t at = first; at < end; at++) {
-        __builtin_prefetch(&filtered->entries[tracks->entries[at]]);
-        __builtin_prefetch(&filtered->sizes[tracks->entries[at]]);
-    }
-    for (size_t at = first; filtered->profile->samples.time_ns && at < end; at++)
-        __builtin_prefetch(
-            &filtered->profile->samples.time_ns[filtered->entries[tracks->entries[at]].id]);
-}
-
 struct summing {
     const struct tracks *tracks;
     void (*add)(void *target, size_t level, size_t summary, size_t below);
     void *target;
-    bool reads_times;
     size_t level;
 };
 
@@ -75,12 +60,9 @@ static void summarise_some(void *context, size_t task) {
     const size_t *starts = summing->tracks->level_starts;
     const size_t end =
         MIN((task + 1) * SUMMARIES_PER_TASK * FAN, count_below(summing->tracks, level));
-    for (size_t i = task * SUMMARIES_PER_TASK * FAN; i < end; i++) {
-        if (!level && summing->reads_times && i % FETCHED_AT_ONCE == 0)
-            fetch_entries(summing->tracks, i, MIN(i + FETCHED_AT_ONCE, end));
+    for (size_t i = task * SUMMARIES_PER_TASK * FAN; i < end; i++)
         summing->add(summing->target, level, starts[level] + i / FAN,
                      level ? starts[level - 1] + i : i);
-    }
 }
 
 /* Adds each entry to its summary, and then each summary to the one above. */
@@ -93,8 +75,7 @@ static void summarise(struct summing summing) {
 static void add_extent(void *target, size_t level, size_t summary, size_t below) {
     const struct tracks *tracks = target;
     const struct time_range added =
-        level ? tracks->extents[below]
-              : entry_extent(tracks, tracks->entries[below], tracks->ns_per_value > 0);
+        level ? tracks->extents[below] : entry_extent(tracks, tracks->entries[below], true);
     struct time_range *extent = &tracks->extents[summary];
     extent->since_ns = MIN(extent->since_ns, added.since_ns);
     extent->until_ns = MAX(extent->until_ns, added.until_ns);
@@ -119,7 +100,7 @@ static void finish(struct tracks *tracks, struct keyed_id *order, size_t count) 
     tracks->extents = allocate(total, sizeof *tracks->extents);
     for (size_t i = 0; i < total; i++)
         tracks->extents[i] = (struct time_range){INT64_MAX, INT64_MIN};
-    summarise((struct summing){tracks, add_extent, tracks, .reads_times = true});
+    summarise((struct summing){tracks, add_extent, tracks, 0});
 }
 
 static bool is_tracked(const struct filtered_run *filtered, uint32_t entry) {
@@ -132,18 +113,16 @@ struct tracks tracks_new(const struct filtered_run *filtered, double ns_per_valu
     const uint64_t start_ns = (uint64_t)filtered->run->indexed->start_ns;
     const uint64_t covered_ns = (uint64_t)filtered->run->indexed->end_ns - start_ns;
     const int shift = MAX(64 - __builtin_clzll(covered_ns | 1) - ORDER_BITS, 0);
-    uint32_t *keys = allocate(filtered->count, sizeof *keys);
+    struct keyed_id *order = allocate(filtered->count, sizeof *order);
     size_t count = 0;
     for (uint32_t entry = 0; entry < filtered->count; entry++) {
-        keys[entry] = UINT32_MAX;
         if (!is_tracked(filtered, entry))
             continue;
-        keys[entry] = (uint32_t)(((uint64_t)entry_time(filtered, entry) - start_ns) >> shift);
+        order[count++] = (struct keyed_id){
+            (uint32_t)(((uint64_t)entry_time(filtered, entry) - start_ns) >> shift), entry};
         tracks.sizes[0] += entry_size(filtered, entry);
-        count++;
     }
-    struct keyed_id *order = sort_indexes(keys, filtered->count);
-    free(keys);
+    sort_by_key(order, count);
     for (size_t i = 0; i < count; i++)
         order[i].key = 0;
     finish(&tracks, order, count);
@@ -191,6 +170,19 @@ struct descent {
     bool (*take_entry)(void *context, uint32_t entry);
     void *context;
 };
+
+/* Neighbours in time lie far apart in the run, so their cache misses are made to overlap. */
+__attribute__((always_inline)) static inline void fetch_entries(const struct tracks *tracks,
+                                                                size_t first, size_t end) {
+    const struct filtered_run *filtered = tracks->filtered;
+    for (size_t at = first; at < end; at++) {
+        __builtin_prefetch(&filtered->entries[tracks->entries[at]]);
+        __builtin_prefetch(&filtered->sizes[tracks->entries[at]]);
+    }
+    for (size_t at = first; filtered->profile->samples.time_ns && at < end; at++)
+        __builtin_prefetch(
+            &filtered->profile->samples.time_ns[filtered->entries[tracks->entries[at]].id]);
+}
 
 static bool descend(const struct descent *descent) {
     const struct tracks *tracks = descent->tracks;
@@ -262,7 +254,7 @@ struct track_sums track_sums_new(const struct tracks *tracks, const uint8_t *ban
     struct track_sums sums = {
         tracks, bands,
         allocate_zeroed(tracks->level_starts[tracks->level_count], sizeof(struct column))};
-    summarise((struct summing){tracks, add_sum, &sums, .reads_times = false});
+    summarise((struct summing){tracks, add_sum, &sums, 0});
     return sums;
 }
 

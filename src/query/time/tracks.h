@@ -14,6 +14,7 @@ struct column {
 };
 
 double column_total(const struct column *column);
+void column_add(struct column *sum, const struct column *column);
 
 enum { MOST_TRACK_LEVELS = 8 };
 

@@ -40,6 +40,8 @@ static void sum_bands(struct plots *plots, const struct analysis *over_time) {
     stack(plots, over_time);
     for (size_t run = 0; run < plots->count; run++) {
         struct plot_data *data = &plots->of_runs[run];
+        if (!plots->is_continuous)
+            data->columns = stacking_sum_columns(&plots->stacking, data->whole);
         for (size_t kind = 0; kind < LANE_KIND_COUNT && !task_is_cancelled(); kind++)
             if (data->activity->tracks[kind].count)
                 data->sums[kind] =
@@ -77,6 +79,7 @@ void plots_release(struct plots *plots) {
     for (size_t run = 0; run < plots->count; run++) {
         for (size_t kind = 0; kind < LANE_KIND_COUNT; kind++)
             track_sums_release(&plots->of_runs[run].sums[kind]);
+        free(plots->of_runs[run].columns);
         growths_free(plots->of_runs[run].growths);
         timeline_free(plots->of_runs[run].whole);
     }
@@ -84,6 +87,17 @@ void plots_release(struct plots *plots) {
     intern_release(&plots->label_keys);
     free(plots->choice.key);
     free(plots->marked_function);
+}
+
+struct column plot_sum_in(const struct plot_data *data, struct lane lane, struct time_range range,
+                          bool spreads) {
+    if (!data->columns)
+        return track_sums_in(&data->sums[lane.kind], lane.track, range, spreads);
+    struct column sum = {0};
+    for (size_t i = 0; i < data->whole->count; i++)
+        if (time_range_holds(range, data->whole->edges_ns.items[i]))
+            column_add(&sum, &data->columns[i]);
+    return sum;
 }
 
 static uint64_t size_of(const struct plots *plots, const struct timeline *whole) {

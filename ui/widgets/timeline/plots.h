@@ -9,9 +9,10 @@
 enum { VALUE_AXIS_WIDTH = 9 };
 
 struct plot_data {
-    const struct activity *activity; /* the memo's */
-    const struct timeline *whole;    /* undivided if time is continuous */
-    struct track_sums sums[LANE_KIND_COUNT];
+    const struct activity *activity;         /* the memo's */
+    const struct timeline *whole;            /* undivided if time is continuous */
+    struct track_sums sums[LANE_KIND_COUNT]; /* if it is */
+    struct column *columns;                  /* of `whole`, if it is not */
     /* The same rows for each plot; NULL unless the last is of a series or a gauge. */
     const struct growths *growths;
 };
@@ -31,6 +32,10 @@ struct plots {
 
 void plots_prepare(struct plots *plots, const struct view_input *input);
 void plots_release(struct plots *plots);
+
+/* As track_sums_in. Where time is not continuous, it is of the columns that start in the range. */
+struct column plot_sum_in(const struct plot_data *data, struct lane lane, struct time_range range,
+                          bool spreads);
 
 static inline const struct plot_data *plots_last(const struct plots *plots) {
     return &plots->of_runs[plots->count ? plots->count - 1 : 0];

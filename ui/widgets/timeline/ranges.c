@@ -38,8 +38,8 @@ static double length_of(const struct timeline *whole, struct time_range range) {
 static enum scale fair_scale(const struct plot_data *data, struct time_range range) {
     const struct timeline *whole = data->whole;
     const struct time_range all = {whole->edges_ns.items[0], whole->edges_ns.items[whole->count]};
-    const struct column inside = track_sums_in(&data->sums[LANE_ALL], 0, range, false);
-    const struct column everywhere = track_sums_in(&data->sums[LANE_ALL], 0, all, false);
+    const struct column inside = plot_sum_in(data, (struct lane){LANE_ALL, 0}, range, false);
+    const struct column everywhere = plot_sum_in(data, (struct lane){LANE_ALL, 0}, all, false);
     const double length = length_of(whole, range);
     const bool is_busier =
         column_total(&inside) * length_of(whole, all) >= column_total(&everywhere) * length;

@@ -36,8 +36,7 @@ static struct chosen_sums sum_chosen(const struct scene *scene, size_t run, stru
         return (struct chosen_sums){.has_ended = true};
     if (data->whole->analysis->type.is_gauge)
         range.since_ns = data->whole->edges_ns.items[first = last];
-    const struct column column =
-        track_sums_in(&data->sums[lane.kind], lane.track, range, data->activity->has_exact_lengths);
+    const struct column column = plot_sum_in(data, lane, range, data->activity->has_exact_lengths);
     struct chosen_sums sums = {column_total(&column), column.bands[BAND_MARKED], false};
     if (scene->marked_growth == SIZE_MAX)
         return sums;
