@@ -92,6 +92,14 @@ void *allocate_table(size_t count, size_t size) {
     return table;
 }
 
+void *allocate_unused(size_t count, size_t size) {
+    const size_t bytes = admit(count, size, 0);
+    void *zeroes = bytes < CHECKED_BYTES ? calloc(bytes, 1) : pages_map(bytes);
+    if (!zeroes)
+        memory_exhausted();
+    return zeroes;
+}
+
 void *reallocate(void *memory, size_t count, size_t size) {
     const size_t held_bytes = malloc_usable_size(memory);
     const size_t bytes = admit(count, size, held_bytes);

@@ -16,6 +16,8 @@ __attribute__((returns_nonnull)) void *allocate_zeroed(size_t count, size_t size
 /* The same for memory that will be read and written all over, such as a hash table's. A new page
  * that is read first faults twice, and the second time interrupts every other thread. */
 __attribute__((returns_nonnull)) void *allocate_table(size_t count, size_t size);
+/* Zeroes that are not likely to be written, or even read. */
+__attribute__((returns_nonnull)) void *allocate_unused(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *memory, size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_copy(const void *memory, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *string_copy(const char *text);

@@ -46,16 +46,22 @@ void pages_favour_reuse(void) {
     mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
 }
 
+/* malloc maps only what its heap has no room for, and a mapping that shrinks remains one. */
+void *pages_map(size_t bytes) {
+    void *roomy = calloc(bytes + 2 * (size_t)HEAP_STEP_BYTES, 1);
+    void *mapped = roomy ? realloc(roomy, bytes) : NULL;
+    if (mapped)
+        return mapped;
+    free(roomy);
+    return calloc(bytes, 1);
+}
+
 void *pages_resize(void *block, size_t held_bytes, size_t bytes) {
     if (!held_bytes || held_bytes >= HUGE_PAGE_BYTES || bytes < HUGE_PAGE_BYTES || favours_reuse)
         return realloc(block, bytes);
-    /* malloc maps only what its heap has no room for, and a mapping that shrinks remains one. */
-    void *roomy = malloc(bytes + 2 * (size_t)HEAP_STEP_BYTES);
-    void *mapped = roomy ? realloc(roomy, bytes) : NULL;
-    if (!mapped) {
-        free(roomy);
-        return realloc(block, bytes);
-    }
+    void *mapped = pages_map(bytes);
+    if (!mapped)
+        return NULL;
     pages_provide(mapped, held_bytes);
     memcpy(mapped, block, held_bytes);
     free(block);

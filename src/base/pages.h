@@ -10,6 +10,8 @@ void pages_start(void);
  * many questions of one profile. */
 void pages_favour_reuse(void);
 
+/* A zeroed block for free to take, whose pages take no memory until they are written; or NULL. */
+void *pages_map(size_t bytes);
 /* As realloc. A block that becomes large gets a mapping of its own, which then grows without being
  * copied to new pages. */
 void *pages_resize(void *block, size_t held_bytes, size_t bytes);

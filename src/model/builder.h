@@ -171,9 +171,9 @@ void builder_clear_calls(struct builder *builder);
 
 /* A copy of all but the samples and calls, in which every id stays what it was. */
 struct builder *builder_with_tables_of(const struct profile *profile);
-/* Takes them over, in place of its own. They have a column for each type, and no total overflows.
- */
-void builder_take_samples(struct builder *builder, struct samples samples);
+/* Takes them over, in place of its own. They have a column for each type, whose absolute values
+ * add up to its entry in `totals`. */
+void builder_take_samples(struct builder *builder, struct samples samples, const int64_t *totals);
 /* Drops samples, notes, and the metadata that joining adds up. The types keep their totals, so that
  * overflow is still caught. */
 void builder_keep_only_tables(struct builder *builder);

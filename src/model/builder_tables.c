@@ -38,17 +38,12 @@ struct builder *builder_with_tables_of(const struct profile *profile) {
     return builder;
 }
 
-void builder_take_samples(struct builder *builder, struct samples samples) {
+void builder_take_samples(struct builder *builder, struct samples samples, const int64_t *totals) {
     struct profile *profile = builder->profile;
     samples_release(&profile->samples);
     profile->samples = samples;
-    for (uint32_t type = 0; type < profile->types.count; type++) {
-        const int64_t *values = profile_values(profile, type);
-        int64_t total = 0;
-        for (size_t i = 0; i < samples.count; i++)
-            total += magnitude(values[i]);
-        ((struct sample_type *)profile->types.items)[type].total = total;
-    }
+    for (uint32_t type = 0; type < profile->types.count; type++)
+        ((struct sample_type *)profile->types.items)[type].total = totals[type];
 }
 
 void builder_keep_only_tables(struct builder *builder) {

@@ -31,6 +31,7 @@ struct abridging {
     VECTOR(struct reading) readings; /* of each part's rows, which are their sized stacks */
     uint32_t *places;                /* of those among `samples`, which are in order of node */
     int64_t **values;                /* by type, then by reading; NULL for one that is left out */
+    int64_t *totals;                 /* by type */
     struct samples samples;
 };
 
@@ -232,9 +233,13 @@ static void find_values_or_places(void *context, size_t job) {
 
 static void fill_column(void *context, size_t type) {
     const struct abridging *abridging = context;
-    int64_t *column = allocate_zeroed(abridging->samples.count, sizeof *column);
-    for (size_t i = 0; abridging->values[type] && i < abridging->samples.count; i++)
-        column[abridging->places[i]] = abridging->values[type][i];
+    const size_t count = abridging->samples.count;
+    const int64_t *values = abridging->values[type];
+    int64_t *column = (values ? allocate : allocate_unused)(count, sizeof *column);
+    int64_t total = 0; /* no page has a negative value */
+    for (size_t i = 0; values && i < count; i++)
+        total += column[abridging->places[i]] = values[i];
+    abridging->totals[type] = total;
     abridging->samples.values.items[type] = column;
     free(abridging->values[type]);
 }
@@ -242,9 +247,12 @@ static void fill_column(void *context, size_t type) {
 static struct builder *abridge(struct fuller_profile *fuller, const struct profile *overview,
                                const bool *ends_part, uint32_t only_type) {
     const size_t type_count = overview->types.count;
-    struct abridging abridging = {(const struct edition *)fuller, overview, only_type,
+    struct abridging abridging = {(const struct edition *)fuller,
+                                  overview,
+                                  only_type,
                                   .kinds = allocate(type_count, sizeof(enum type_kind)),
-                                  .values = allocate_zeroed(type_count, sizeof(int64_t *))};
+                                  .values = allocate_zeroed(type_count, sizeof(int64_t *)),
+                                  .totals = allocate(type_count, sizeof(int64_t))};
     for (uint32_t type = 0; type < type_count; type++)
         abridging.kinds[type] = type_kind_of(overview, type);
     find_parts(&abridging, ends_part);
@@ -255,7 +263,8 @@ static struct builder *abridge(struct fuller_profile *fuller, const struct profi
     pool_for_each(type_count, fill_column, &abridging);
     /* The overview's snapshots are described as differenced already. */
     struct builder *series = builder_with_tables_of(overview);
-    builder_take_samples(series, abridging.samples);
+    builder_take_samples(series, abridging.samples, abridging.totals);
+    free(abridging.totals);
     free(abridging.places);
     free(abridging.kinds);
     free(abridging.values);
