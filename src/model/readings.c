@@ -38,13 +38,18 @@ bool readings_can_show_restart(const struct profile *profile, uint32_t type) {
            profile_find_type(profile, "alloc_space") == NO_TYPE;
 }
 
+/* As readings_sum of `after`, with 0 for the stacks that only `before` has. */
+static int64_t sum_later(struct readings before, struct readings after, int64_t *sums) {
+    for (const struct reading *reading = before.first; reading < before.end; reading++)
+        sums[reading->stack] = 0;
+    return readings_sum(after, sums);
+}
+
 /* A new process may have passed the old one's total already, but seldom in every stack. */
 bool readings_have_fallen(struct readings before, struct readings after, int64_t *old,
                           int64_t *new) {
-    for (const struct reading *reading = before.first; reading < before.end; reading++)
-        new[reading->stack] = 0;
     const double old_total = (double)readings_sum(before, old);
-    const double new_total = (double)readings_sum(after, new);
+    const double new_total = (double)sum_later(before, after, new);
     double lost = 0;
     double stacks = 0;
     double fallen = 0;
@@ -63,10 +68,8 @@ bool readings_have_fallen(struct readings before, struct readings after, int64_t
 }
 
 bool readings_only_rise(struct readings before, struct readings after, int64_t *old, int64_t *new) {
-    for (const struct reading *reading = before.first; reading < before.end; reading++)
-        new[reading->stack] = 0;
     readings_sum(before, old);
-    readings_sum(after, new);
+    sum_later(before, after, new);
     for (const struct reading *reading = before.first; reading < before.end; reading++)
         if (new[reading->stack] < old[reading->stack])
             return false;

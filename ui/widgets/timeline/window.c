@@ -85,8 +85,9 @@ static void cut_from(struct window *window, uint64_t first) {
         if (plots->is_continuous)
             track_sums_fill(&plots->of_runs[run].sums[LANE_ALL], 0, timeline->edges_ns.items,
                             timeline->count, true, columns);
-        for (size_t i = 0; !plots->is_continuous && i < timeline->count; i++)
-            columns[i] = plots->of_runs[run].columns[window->cut.first + i];
+        else
+            for (size_t i = 0; i < timeline->count; i++)
+                columns[i] = plots->of_runs[run].columns[window->cut.first + i];
         window->of_runs[run] = (struct plot_columns){timeline, columns};
     }
     window->lead = window->of_runs[plots_lead(plots) - plots->of_runs].timeline;
