@@ -7,7 +7,8 @@
 struct edition {
     struct fuller_profile fuller;
     VECTOR(struct history_page *) pages; /* one for each snapshot */
-    bool *is_steady;                     /* by page, as history_find_steady says */
+    id_vector turns; /* each page's low and leaving samples, in order */
+    size_t *turn_starts; /* by page, and then their end */
     struct history_row *rows;            /* with the overview's nodes */
     size_t row_count;
     uint32_t stack_count;
@@ -69,25 +70,40 @@ static void find_parts(struct abridging *abridging, const bool *ends_part) {
     }
 }
 
-static uint32_t first_page_needed(const struct abridging *abridging, struct part part,
-                                  uint32_t type) {
-    const enum type_kind kind = abridging->kinds[type];
-    return !is_wanted(abridging, type) || kind == TYPE_LEVEL ||
-                   (kind == TYPE_CUMULATIVE && abridging->edition->is_steady[part.first])
-               ? part.end - 1
-               : part.first;
+/* The samples of a part's page that a type's values depend on. */
+static struct history_choice choose_samples(const struct abridging *abridging, struct part part,
+                                            uint32_t page, enum type_kind kind) {
+    const struct edition *edition = abridging->edition;
+    const size_t *starts = edition->turn_starts + page;
+    if (page + 1 < part.end && kind == TYPE_LEVEL)
+        return (struct history_choice){0};
+    if (page + 1 == part.end || kind == TYPE_DELTA || !edition->pages.items[page]->is_running)
+        return (struct history_choice){NULL, edition->pages.items[page]->count};
+    return (struct history_choice){starts[1] > *starts ? edition->turns.items + *starts : NULL,
+                                   starts[1] - *starts};
+}
+
+/* Of the types that are wanted, the kind whose samples include those of the others. */
+static enum type_kind find_widest_kind(const struct abridging *abridging) {
+    enum type_kind widest = TYPE_LEVEL;
+    for (uint32_t type = 0; type < abridging->overview->types.count; type++)
+        if (is_wanted(abridging, type) && widest != TYPE_DELTA &&
+            abridging->kinds[type] != TYPE_LEVEL)
+            widest = abridging->kinds[type];
+    return widest;
 }
 
 /* Where one level is all that is wanted, a stack that holds none of it needs no sample. */
 static void list_page_rows(struct abridging *abridging, const struct history_page *page,
-                           uint32_t part_end, uint32_t *listed_for) {
+                           struct history_choice choice, uint32_t part_end, uint32_t *listed_for) {
     const uint32_t type = abridging->only_type;
     const int64_t *levels = type != NO_TYPE && abridging->kinds[type] == TYPE_LEVEL
                                 ? history_page_values(page, type)
                                 : NULL;
-    for (uint32_t i = 0; i < page->count; i++) {
-        const uint32_t row = page->rows[i];
-        if (listed_for[row] == part_end || (levels && !levels[i]))
+    for (size_t i = 0; i < choice.count; i++) {
+        const uint32_t sample = history_chosen(choice, i);
+        const uint32_t row = page->rows[sample];
+        if (listed_for[row] == part_end || (levels && !levels[sample]))
             continue;
         listed_for[row] = part_end;
         const uint32_t index = (uint32_t)abridging->readings.count;
@@ -99,14 +115,13 @@ static void list_page_rows(struct abridging *abridging, const struct history_pag
 static void list_rows(struct abridging *abridging) {
     const struct edition *edition = abridging->edition;
     uint32_t *listed_for = allocate_zeroed(edition->row_count, sizeof *listed_for);
+    const enum type_kind kind = find_widest_kind(abridging);
     for (size_t i = 0; i < abridging->parts.count; i++) {
         struct part *part = &abridging->parts.items[i];
-        uint32_t first = part->end - 1;
-        for (uint32_t type = 0; type < abridging->overview->types.count; type++)
-            first = MIN(first, first_page_needed(abridging, *part, type));
         part->first_sample = abridging->readings.count;
-        for (uint32_t at = first; at < part->end; at++)
-            list_page_rows(abridging, edition->pages.items[at], part->end, listed_for);
+        for (uint32_t at = part->first; at < part->end; at++)
+            list_page_rows(abridging, edition->pages.items[at],
+                           choose_samples(abridging, *part, at, kind), part->end, listed_for);
         part->end_sample = abridging->readings.count;
     }
     free(listed_for);
@@ -149,12 +164,16 @@ static void add_page(const struct history_page *page, uint32_t type, int64_t *su
 
 /* Each stack's last reading in the part. It is lowered to later ones, so that the differences add
  * up to the last. */
-static void add_last_counts(const struct edition *edition, struct part part, uint32_t type,
+static void add_last_counts(const struct abridging *abridging, struct part part, uint32_t type,
                             struct countdown *countdowns, int64_t *sums) {
+    const struct edition *edition = abridging->edition;
     for (uint32_t page_end = part.end; page_end > part.first; page_end--) {
         const struct history_page *page = edition->pages.items[page_end - 1];
         const int64_t *values = history_page_values(page, type);
-        for (uint32_t i = 0; i < page->count; i++) {
+        const struct history_choice choice =
+            choose_samples(abridging, part, page_end - 1, TYPE_CUMULATIVE);
+        for (size_t chosen = 0; chosen < choice.count; chosen++) {
+            const uint32_t i = history_chosen(choice, chosen);
             struct countdown *stored = &countdowns[edition->rows[page->rows[i]].stack];
             struct countdown count = *stored;
             const bool is_last = !count.page_end || count.page_end > part.process_end;
@@ -179,11 +198,11 @@ static int64_t *sum_parts(const struct abridging *abridging, uint32_t type) {
     struct countdown *countdowns = allocate_zeroed(edition->stack_count, sizeof *countdowns);
     for (size_t i = abridging->parts.count; i--;) {
         const struct part part = abridging->parts.items[i];
-        if (abridging->kinds[type] == TYPE_CUMULATIVE &&
-            edition->pages.items[part.first]->is_running && !edition->is_steady[part.first])
-            add_last_counts(edition, part, type, countdowns, sums);
+        const enum type_kind kind = abridging->kinds[type];
+        if (kind == TYPE_CUMULATIVE && edition->pages.items[part.first]->is_running)
+            add_last_counts(abridging, part, type, countdowns, sums);
         else
-            for (uint32_t at = first_page_needed(abridging, part, type); at < part.end; at++)
+            for (uint32_t at = kind == TYPE_LEVEL ? part.end - 1 : part.first; at < part.end; at++)
                 add_page(edition->pages.items[at], type, sums);
         for (size_t sample = part.first_sample; sample < part.end_sample; sample++) {
             values[sample] = sums[readings[sample].sized_stack];
@@ -303,7 +322,8 @@ static void free_edition(struct fuller_profile *fuller) {
     for (size_t i = 0; i < edition->pages.count; i++)
         history_page_release(edition->pages.items[i]);
     VECTOR_RELEASE(edition->pages);
-    free(edition->is_steady);
+    VECTOR_RELEASE(edition->turns);
+    free(edition->turn_starts);
     free(edition->rows);
     free(edition->snapshots);
     free(fuller->weights);
@@ -325,12 +345,23 @@ static struct weight_sums *sum_weights(const struct edition *edition, const stru
     return weights;
 }
 
+static void add_turns(id_vector *turns, const struct history_entry *entry) {
+    for (size_t low = 0, leaving = 0; low < entry->low.count || leaving < entry->leaving.count;) {
+        const uint32_t next_low = low < entry->low.count ? entry->low.items[low] : UINT32_MAX;
+        const uint32_t next_leaving =
+            leaving < entry->leaving.count ? entry->leaving.items[leaving] : UINT32_MAX;
+        VECTOR_PUSH(*turns, MIN(next_low, next_leaving));
+        low += next_low <= next_leaving;
+        leaving += next_leaving <= next_low;
+    }
+}
+
 struct fuller_profile *edition_new(const struct history *history, const struct profile *sum,
                                    const uint32_t *nodes) {
     struct edition *edition = allocate(1, sizeof *edition);
     *edition = (struct edition){
         {make_series, abridge, free_edition, .references = 1},
-        .is_steady = history_find_steady(history),
+        .turn_starts = allocate_zeroed(history->entries.count + 1, sizeof *edition->turn_starts),
         .rows = memory_copy(history->rows.items, history->rows.count, sizeof *edition->rows),
         .row_count = history->rows.count,
         .stack_count = history->stack_count,
@@ -343,8 +374,9 @@ struct fuller_profile *edition_new(const struct history *history, const struct p
         if (page->time_ns == NO_TIME)
             continue;
         page->references++;
-        edition->is_steady[edition->pages.count] = edition->is_steady[i];
         VECTOR_PUSH(edition->pages, page);
+        add_turns(&edition->turns, &history->entries.items[i]);
+        edition->turn_starts[edition->pages.count] = edition->turns.count;
         edition->fuller.sample_count += page->count;
     }
     edition->fuller.weights = sum_weights(edition, sum);

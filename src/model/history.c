@@ -14,9 +14,15 @@ void history_page_release(struct history_page *page) {
     free(page);
 }
 
+static void release_entry(struct history_entry *entry) {
+    history_page_release(entry->page);
+    VECTOR_RELEASE(entry->low);
+    VECTOR_RELEASE(entry->leaving);
+}
+
 void history_release(struct history *history) {
     for (size_t i = 0; i < history->entries.count; i++)
-        history_page_release(history->entries.items[i].page);
+        release_entry(&history->entries.items[i]);
     VECTOR_RELEASE(history->entries);
     VECTOR_RELEASE(history->rows);
     key_table_release(&history->row_ids);
@@ -84,42 +90,58 @@ static struct reading *list_readings(const struct history *history,
     return readings;
 }
 
+static void list_marked(const bool *is_marked, uint32_t count, id_vector *samples) {
+    for (uint32_t i = 0; i < count; i++)
+        if (is_marked[i])
+            VECTOR_PUSH(*samples, i);
+}
+
 static void compare_counts(const struct history *history, const struct profile *sum,
-                           const struct history_page *before, struct history_entry *entry) {
-    const struct history_page *after = entry->page;
-    struct reading *earlier = list_readings(history, before);
-    struct reading *later = list_readings(history, after);
+                           struct history_entry *before, struct history_entry *after) {
+    struct reading *earlier = list_readings(history, before->page);
+    struct reading *later = list_readings(history, after->page);
+    bool *is_leaving = allocate_zeroed(before->page->count, sizeof *is_leaving);
+    bool *is_low = allocate_zeroed(after->page->count, sizeof *is_low);
     int64_t *old = allocate(history->stack_count, sizeof *old);
     int64_t *new = allocate(history->stack_count, sizeof *new);
-    for (uint32_t type = 0; !entry->starts_process && type < sum->types.count; type++) {
-        const struct readings was = {earlier, earlier + before->count,
-                                     history_page_values(before, type)};
-        const struct readings is = {later, later + after->count, history_page_values(after, type)};
-        if (type_kind_of(sum, type) != TYPE_CUMULATIVE || readings_only_rise(was, is, old, new))
-            continue;
-        entry->starts_process =
-            readings_can_show_restart(sum, type) && readings_have_fallen(was, is, old, new);
-        entry->has_dip = !entry->starts_process;
+    for (uint32_t type = 0; !after->starts_process && type < sum->types.count; type++) {
+        const struct readings was = {earlier, earlier + before->page->count,
+                                     history_page_values(before->page, type)};
+        const struct readings is = {later, later + after->page->count,
+                                    history_page_values(after->page, type)};
+        after->starts_process = type_kind_of(sum, type) == TYPE_CUMULATIVE &&
+                                readings_mark_turns(was, is, old, new, is_leaving, is_low) &&
+                                readings_can_show_restart(sum, type) &&
+                                readings_have_fallen(was, is, old, new);
+    }
+    if (!after->starts_process) {
+        list_marked(is_leaving, before->page->count, &before->leaving);
+        list_marked(is_low, after->page->count, &after->low);
     }
     free(new);
     free(old);
+    free(is_low);
+    free(is_leaving);
     free(later);
     free(earlier);
 }
 
-/* For the first running page from `place` on, as the one before it may be another now. */
-static void look_for_restart(struct history *history, const struct profile *sum, size_t place) {
+/* The running pages on either side of the start of `place` may not have been neighbours so far. */
+static void compare_neighbours(struct history *history, const struct profile *sum, size_t place) {
     struct history_entry *entries = history->entries.items;
-    while (place < history->entries.count && !entries[place].page->is_running)
-        place++;
-    if (place >= history->entries.count)
+    size_t after = place;
+    while (after < history->entries.count && !entries[after].page->is_running)
+        after++;
+    while (place && !entries[place - 1].page->is_running)
+        place--;
+    if (place)
+        VECTOR_RELEASE(entries[place - 1].leaving);
+    if (after == history->entries.count)
         return;
-    size_t before = place;
-    while (before && !entries[before - 1].page->is_running)
-        before--;
-    entries[place].starts_process = entries[place].has_dip = false;
-    if (before)
-        compare_counts(history, sum, entries[before - 1].page, &entries[place]);
+    entries[after].starts_process = false;
+    VECTOR_RELEASE(entries[after].low);
+    if (place)
+        compare_counts(history, sum, &entries[place - 1], &entries[after]);
 }
 
 static size_t find_snapshot(const struct profile *sum, int64_t time_ns) {
@@ -158,8 +180,8 @@ void history_take(struct history *history, struct builder *sum, const char *name
     history->entries.items[place] = (struct history_entry){.page = page};
     if (!page->is_running)
         return;
-    look_for_restart(history, profile, place);
-    look_for_restart(history, profile, place + 1);
+    compare_neighbours(history, profile, place);
+    compare_neighbours(history, profile, place + 1);
 }
 
 const struct history_page *history_find(const struct history *history, const char *name) {
@@ -178,22 +200,8 @@ void history_remove(struct history *history, struct builder *sum, const struct h
         builder_remove_snapshot(sum, find_snapshot(builder_profile(sum), page->time_ns));
         history->snapshot_count--;
     }
-    history_page_release(entries[place].page);
+    release_entry(&entries[place]);
     memmove(entries + place, entries + place + 1,
             (--history->entries.count - place) * sizeof *entries);
-    look_for_restart(history, builder_profile(sum), place);
-}
-
-bool *history_find_steady(const struct history *history) {
-    const struct history_entry *entries = history->entries.items;
-    const size_t count = history->entries.count;
-    bool *is_steady = allocate(count, sizeof *is_steady);
-    for (size_t first = 0, end = 1; first < count; first = end++) {
-        bool has_dip = false;
-        for (; end < count && !entries[end].starts_process; end++)
-            has_dip |= entries[end].has_dip;
-        for (size_t i = first; i < end; i++)
-            is_steady[i] = entries[i].page->is_running && !has_dip;
-    }
-    return is_steady;
+    compare_neighbours(history, builder_profile(sum), place);
 }

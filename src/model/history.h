@@ -35,12 +35,24 @@ struct history_row {
     uint32_t stack; /* as model/readings.h counts them */
 };
 
+/* A running count is said again by the next page of its process, and is no less there. The
+ * exceptions are listed, in order of sample, so that of most pages nothing else need be read. */
 struct history_entry {
     struct history_page *page;
-    /* Of a running page that follows another. */
-    bool starts_process;
-    bool has_dip; /* it does not, but some stack's count has fallen */
+    bool starts_process; /* it is running, and so is some page before it */
+    id_vector low;       /* samples of stacks that the page before lacks, or has more of */
+    id_vector leaving;   /* samples of stacks that the page after lacks */
 };
+
+/* Some of a page's samples, in order. */
+struct history_choice {
+    const uint32_t *samples; /* NULL for the first `count` */
+    size_t count;
+};
+
+static inline uint32_t history_chosen(struct history_choice choice, size_t index) {
+    return choice.samples ? choice.samples[index] : (uint32_t)index;
+}
 
 /* A zeroed one is empty. */
 struct history {
@@ -66,7 +78,3 @@ void history_take(struct history *history, struct builder *sum, const char *name
 /* NULL if no page has that name. */
 const struct history_page *history_find(const struct history *history, const char *name);
 void history_remove(struct history *history, struct builder *sum, const struct history_page *page);
-
-/* By entry, for the caller to free: whether it is a running page of a process in which no count
- * ever falls. Such a page says all that the earlier ones do of the running counts. */
-bool *history_find_steady(const struct history *history);

@@ -6,74 +6,72 @@
 
 struct summing {
     const struct history *history;
-    const struct profile *sum;
+    enum type_kind *kinds; /* by type */
     int64_t *values;         /* by row, then by type */
     uint32_t *read_at;       /* by stack: the place of the last page that has it, plus one */
     bool *is_used;           /* by row */
-    id_vector added, latest; /* the types that a page adds, and those that it only reads */
 };
 
 /* A process's running counts end at the last reading of each stack. `process_end` is the place
  * after its last page. */
-static void sum_page(const struct summing *summing, uint32_t place, uint32_t process_end) {
+static void add_last_counts(const struct summing *summing, uint32_t place,
+                            struct history_choice choice, uint32_t process_end) {
     const struct history_page *page = summing->history->entries.items[place].page;
-    const struct history_row *rows = summing->history->rows.items;
-    const size_t stride = page->type_count;
-    for (uint32_t i = 0; i < page->count; i++) {
-        const uint32_t row = page->rows[i];
-        uint32_t *read_at = &summing->read_at[rows[row].stack];
-        summing->is_used[row] = true;
-        if (!summing->latest.count || (*read_at > place + 1 && *read_at <= process_end))
+    for (size_t i = 0; i < choice.count; i++) {
+        const uint32_t sample = history_chosen(choice, i);
+        const uint32_t row = page->rows[sample];
+        uint32_t *read_at = &summing->read_at[summing->history->rows.items[row].stack];
+        if (*read_at > place + 1 && *read_at <= process_end)
             continue;
         *read_at = place + 1;
-        for (size_t j = 0; j < summing->latest.count; j++)
-            summing->values[row * stride + summing->latest.items[j]] +=
-                history_page_values(page, summing->latest.items[j])[i];
-    }
-    for (size_t j = 0; j < summing->added.count; j++) {
-        const int64_t *values = history_page_values(page, summing->added.items[j]);
-        int64_t *sums = summing->values + summing->added.items[j];
-        for (uint32_t i = 0; i < page->count; i++)
-            sums[page->rows[i] * stride] += values[i];
+        summing->is_used[row] = true;
+        for (uint32_t type = 0; type < page->type_count; type++)
+            if (summing->kinds[type] == TYPE_CUMULATIVE)
+                summing->values[(size_t)row * page->type_count + type] +=
+                    history_page_values(page, type)[sample];
     }
 }
 
-static void sum_pages(struct summing *summing) {
-    const struct history *history = summing->history;
-    enum type_kind *kinds = allocate(summing->sum->types.count, sizeof *kinds);
-    for (uint32_t type = 0; type < summing->sum->types.count; type++)
-        kinds[type] = type_kind_of(summing->sum, type);
-    const uint32_t count = (uint32_t)history->entries.count;
-    bool *is_steady = history_find_steady(history);
-    bool has_last_counts = false; /* of the process at hand */
+static void add_values(const struct summing *summing, const struct history_page *page,
+                       uint32_t type) {
+    const int64_t *values = history_page_values(page, type);
+    const size_t stride = page->type_count;
+    for (uint32_t i = 0; i < page->count; i++) {
+        summing->values[page->rows[i] * stride + type] += values[i];
+        summing->is_used[page->rows[i]] = true;
+    }
+}
+
+static void sum_pages(const struct summing *summing) {
+    const uint32_t count = (uint32_t)summing->history->entries.count;
+    bool ends_process = true;
     for (uint32_t place = count, process_end = count; place--;) {
-        const struct history_entry *entry = &history->entries.items[place];
-        summing->added.count = summing->latest.count = 0;
-        for (uint32_t type = 0; type < entry->page->type_count; type++) {
-            const bool is_running = kinds[type] == TYPE_CUMULATIVE && entry->page->is_running;
-            if (is_running && !has_last_counts)
-                VECTOR_PUSH(summing->latest, type);
-            if (!is_running && (kinds[type] != TYPE_LEVEL || place + 1 == count))
-                VECTOR_PUSH(summing->added, type);
+        const struct history_entry *entry = &summing->history->entries.items[place];
+        const struct history_page *page = entry->page;
+        for (uint32_t type = 0; type < page->type_count; type++) {
+            const enum type_kind kind = summing->kinds[type];
+            if (kind == TYPE_LEVEL ? place + 1 == count : kind == TYPE_DELTA || !page->is_running)
+                add_values(summing, page, type);
         }
-        if (summing->added.count || summing->latest.count)
-            sum_page(summing, place, process_end);
-        has_last_counts = (has_last_counts || is_steady[place]) && !entry->starts_process;
+        if (!page->is_running)
+            continue;
+        const struct history_choice all = {NULL, page->count};
+        const struct history_choice leaving = {entry->leaving.items, entry->leaving.count};
+        add_last_counts(summing, place, ends_process ? all : leaving, process_end);
+        ends_process = entry->starts_process;
         process_end = entry->starts_process ? place : process_end;
     }
-    free(is_steady);
-    VECTOR_RELEASE(summing->added);
-    VECTOR_RELEASE(summing->latest);
-    free(kinds);
 }
 
 static void add_samples(struct builder *overview, const struct history *history,
                         const struct profile *sum, const uint32_t *nodes) {
     const size_t count = history->rows.count;
-    struct summing summing = {history, sum,
+    const struct summing summing = {history, allocate(sum->types.count, sizeof(enum type_kind)),
                               allocate_zeroed(count * sum->types.count, sizeof(int64_t)),
                               allocate_zeroed(history->stack_count, sizeof(uint32_t)),
-                              .is_used = allocate_zeroed(count, sizeof(bool))};
+                              allocate_zeroed(count, sizeof(bool))};
+    for (uint32_t type = 0; type < sum->types.count; type++)
+        summing.kinds[type] = type_kind_of(sum, type);
     sum_pages(&summing);
     struct error cannot_happen;
     for (size_t i = 0; i < count; i++)
@@ -81,6 +79,7 @@ static void add_samples(struct builder *overview, const struct history *history,
             builder_add_sample(overview, nodes[i], history->rows.items[i].labels,
                                VECTOR_LAST(sum->snapshots).time_ns,
                                summing.values + i * sum->types.count, &cannot_happen);
+    free(summing.kinds);
     free(summing.values);
     free(summing.read_at);
     free(summing.is_used);

@@ -38,18 +38,19 @@ bool readings_can_show_restart(const struct profile *profile, uint32_t type) {
            profile_find_type(profile, "alloc_space") == NO_TYPE;
 }
 
-/* As readings_sum of `after`, with 0 for the stacks that only `before` has. */
-static int64_t sum_later(struct readings before, struct readings after, int64_t *sums) {
-    for (const struct reading *reading = before.first; reading < before.end; reading++)
-        sums[reading->stack] = 0;
-    return readings_sum(after, sums);
+/* As readings_sum, with `absent` for the stacks that only `others` have. */
+static int64_t sum_beside(struct readings readings, struct readings others, int64_t absent,
+                          int64_t *sums) {
+    for (const struct reading *reading = others.first; reading < others.end; reading++)
+        sums[reading->stack] = absent;
+    return readings_sum(readings, sums);
 }
 
 /* A new process may have passed the old one's total already, but seldom in every stack. */
 bool readings_have_fallen(struct readings before, struct readings after, int64_t *old,
                           int64_t *new) {
     const double old_total = (double)readings_sum(before, old);
-    const double new_total = (double)sum_later(before, after, new);
+    const double new_total = (double)sum_beside(after, before, 0, new);
     double lost = 0;
     double stacks = 0;
     double fallen = 0;
@@ -67,13 +68,20 @@ bool readings_have_fallen(struct readings before, struct readings after, int64_t
            fallen >= MAX(FALLEN_STACKS * stacks, FEWEST_FALLEN_STACKS);
 }
 
-bool readings_only_rise(struct readings before, struct readings after, int64_t *old, int64_t *new) {
-    readings_sum(before, old);
-    sum_later(before, after, new);
-    for (const struct reading *reading = before.first; reading < before.end; reading++)
-        if (new[reading->stack] < old[reading->stack])
-            return false;
-    return true;
+bool readings_mark_turns(struct readings before, struct readings after, int64_t *old, int64_t *new,
+                         bool *is_leaving, bool *is_low) {
+    enum { ABSENT = -1 };
+    bool has_fall = false;
+    sum_beside(before, after, ABSENT, old);
+    sum_beside(after, before, ABSENT, new);
+    for (const struct reading *reading = before.first; reading < before.end; reading++) {
+        is_leaving[reading->sample] = new[reading->stack] == ABSENT;
+        has_fall |= new[reading->stack] < old[reading->stack];
+    }
+    for (const struct reading *reading = after.first; reading < after.end; reading++)
+        is_low[reading->sample] |=
+            old[reading->stack] == ABSENT || new[reading->stack] < old[reading->stack];
+    return has_fall;
 }
 
 struct reading_tallies reading_tallies_new(size_t stack_count, size_t sized_stack_count) {

@@ -32,8 +32,11 @@ bool readings_can_show_restart(const struct profile *profile, uint32_t type);
 /* `old` and `new` are scratch, by stack. */
 bool readings_have_fallen(struct readings before, struct readings after, int64_t *old,
                           int64_t *new);
-/* The same: whether no stack has less than it had. One that is left out has nothing. */
-bool readings_only_rise(struct readings before, struct readings after, int64_t *old, int64_t *new);
+/* The same. Sets `is_leaving`, by sample of `before`, for stacks that `after` lacks; and `is_low`,
+ * by sample of `after`, for those that `before` lacks or has more of. Returns whether any stack
+ * has fallen or left. */
+bool readings_mark_turns(struct readings before, struct readings after, int64_t *old, int64_t *new,
+                         bool *is_leaving, bool *is_low);
 
 /* By stack and by sized stack, a process's latest reading; and the same as the next snapshot pays
  * it off. */

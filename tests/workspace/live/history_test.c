@@ -191,12 +191,10 @@ static void change_file(struct collection *collection, int minute, uint64_t *see
     assert_false(collection->history->is_spoilt);
 }
 
-static size_t count_steady(const struct history *history) {
-    bool *is_steady = history_find_steady(history);
+static size_t count_leaving(const struct history *history) {
     size_t count = 0;
     for (size_t i = 0; i < history->entries.count; i++)
-        count += is_steady[i];
-    free(is_steady);
+        count += history->entries.items[i].leaving.count;
     return count;
 }
 
@@ -210,7 +208,7 @@ static void change_files_at_random(struct manner chosen) {
                                     .history = &history};
     uint64_t seed = 5;
     size_t restarts = 0;
-    size_t steady = 0;
+    size_t leaving = 0;
     manner = chosen;
     shell_ok("rm -rf $SCRATCH/series && mkdir $SCRATCH/series");
     for (int minute = 0; minute < FILES; minute++)
@@ -227,7 +225,7 @@ static void change_files_at_random(struct manner chosen) {
                               step % 3 ? "+2m" : "+0s", "+7m");
         assert_timelines_as_in_full(indexed);
         assert_comparisons_as_in_full(indexed);
-        steady += count_steady(&history);
+        leaving += count_leaving(&history);
         assert_string_equal(level_fact(&run_set, "+5m"), level_fact(&run_set, NULL));
         assert_true(indexed->profile->samples.count <= 2 * (size_t)STACKS);
         restarts += series_count_restarts(indexed->profile);
@@ -235,7 +233,7 @@ static void change_files_at_random(struct manner chosen) {
         indexed_profile_release(indexed);
     }
     assert_in_range(restarts, STEPS / 2, STEPS * FILES / 2);
-    assert_true(manner.is_steady == (steady > STEPS * FILES / 2));
+    assert_true(manner.is_steady == (leaving == 0));
     history_release(&history);
     builder_free(collection.sum);
 }
