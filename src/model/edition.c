@@ -7,8 +7,8 @@
 struct edition {
     struct fuller_profile fuller;
     VECTOR(struct history_page *) pages; /* one for each snapshot */
-    id_vector turns; /* each page's low and leaving samples, in order */
-    size_t *turn_starts; /* by page, and then their end */
+    id_vector turns;                     /* each page's low and leaving samples, in order */
+    size_t *turn_starts;                 /* by page, and then their end */
     struct history_row *rows;            /* with the overview's nodes */
     size_t row_count;
     uint32_t stack_count;
@@ -21,6 +21,11 @@ struct part {
     uint32_t first, end;
     uint32_t process_end; /* the page after the last of its process */
     size_t first_sample, end_sample;
+    int64_t time_ns;
+};
+
+struct origin {
+    uint32_t reading, part;
 };
 
 struct abridging {
@@ -30,7 +35,7 @@ struct abridging {
     enum type_kind *kinds;           /* by type */
     VECTOR(struct part) parts;       /* in order of time */
     VECTOR(struct reading) readings; /* of each part's rows, which are their sized stacks */
-    uint32_t *places;                /* of those among `samples`, which are in order of node */
+    struct origin *origins;          /* of `samples`, which are in order of node */
     int64_t **values;                /* by type, then by reading; NULL for one that is left out */
     int64_t *totals;                 /* by type */
     struct samples samples;
@@ -59,7 +64,8 @@ static void find_parts(struct abridging *abridging, const bool *ends_part) {
         if (end < count && !starts_process(abridging, end) && !ends_part[end - 1] &&
             pages[end - 1]->is_running == pages[end]->is_running)
             continue;
-        VECTOR_PUSH(abridging->parts, (struct part){.first = first, .end = end});
+        VECTOR_PUSH(abridging->parts,
+                    (struct part){.first = first, .end = end, .time_ns = pages[end - 1]->time_ns});
         first = end;
     }
     uint32_t process_end = count;
@@ -127,7 +133,7 @@ static void list_rows(struct abridging *abridging) {
     free(listed_for);
 }
 
-/* Gives the samples all but their values: by node, and then in order of time. */
+/* By node, and then in order of time. */
 static void place_samples(struct abridging *abridging) {
     const struct edition *edition = abridging->edition;
     const size_t node_count = abridging->overview->nodes.count;
@@ -138,21 +144,13 @@ static void place_samples(struct abridging *abridging) {
         next[edition->rows[readings[i].sized_stack].node + 1]++;
     for (size_t node = 0; node < node_count; node++)
         next[node + 1] += next[node];
-    uint32_t *nodes = allocate(count, sizeof *nodes);
-    uint32_t *labels = allocate(count, sizeof *labels);
-    int64_t *times_ns = allocate(count, sizeof *times_ns);
-    abridging->places = allocate(count, sizeof *abridging->places);
-    for (size_t i = 0; i < abridging->parts.count; i++) {
+    abridging->origins = allocate(count, sizeof *abridging->origins);
+    for (uint32_t i = 0; i < abridging->parts.count; i++) {
         const struct part part = abridging->parts.items[i];
-        for (size_t sample = part.first_sample; sample < part.end_sample; sample++) {
-            const struct history_row row = edition->rows[readings[sample].sized_stack];
-            const uint32_t place = abridging->places[sample] = next[row.node]++;
-            nodes[place] = row.node;
-            labels[place] = row.labels;
-            times_ns[place] = edition->pages.items[part.end - 1]->time_ns;
-        }
+        for (size_t sample = part.first_sample; sample < part.end_sample; sample++)
+            abridging->origins[next[edition->rows[readings[sample].sized_stack].node]++] =
+                (struct origin){(uint32_t)sample, i};
     }
-    abridging->samples = (struct samples){count, count, nodes, labels, .time_ns = times_ns};
     free(next);
 }
 
@@ -250,17 +248,48 @@ static void find_values_or_places(void *context, size_t job) {
     }
 }
 
-static void fill_column(void *context, size_t type) {
-    const struct abridging *abridging = context;
+static void fill_stacks(struct abridging *abridging) {
+    const size_t count = abridging->samples.count;
+    uint32_t *nodes = allocate(count, sizeof *nodes);
+    uint32_t *labels = allocate(count, sizeof *labels);
+    for (size_t i = 0; i < count; i++) {
+        const struct reading *reading = &abridging->readings.items[abridging->origins[i].reading];
+        nodes[i] = abridging->edition->rows[reading->sized_stack].node;
+        labels[i] = abridging->edition->rows[reading->sized_stack].labels;
+    }
+    abridging->samples.node = nodes;
+    abridging->samples.labels = labels;
+}
+
+static void fill_times(struct abridging *abridging) {
+    const size_t count = abridging->samples.count;
+    int64_t *times_ns = allocate(count, sizeof *times_ns);
+    for (size_t i = 0; i < count; i++)
+        times_ns[i] = abridging->parts.items[abridging->origins[i].part].time_ns;
+    abridging->samples.time_ns = times_ns;
+}
+
+static void fill_values(const struct abridging *abridging, size_t type) {
     const size_t count = abridging->samples.count;
     const int64_t *values = abridging->values[type];
     int64_t *column = (values ? allocate : allocate_unused)(count, sizeof *column);
     int64_t total = 0; /* no page has a negative value */
     for (size_t i = 0; values && i < count; i++)
-        total += column[abridging->places[i]] = values[i];
+        total += column[i] = values[abridging->origins[i].reading];
     abridging->totals[type] = total;
     abridging->samples.values.items[type] = column;
     free(abridging->values[type]);
+}
+
+enum { STACKS_JOB, TIMES_JOB, FIRST_VALUES_JOB };
+
+static void fill_column(void *context, size_t job) {
+    if (job == STACKS_JOB)
+        fill_stacks(context);
+    else if (job == TIMES_JOB)
+        fill_times(context);
+    else
+        fill_values(context, job - FIRST_VALUES_JOB);
 }
 
 static struct builder *abridge(struct fuller_profile *fuller, const struct profile *overview,
@@ -277,14 +306,15 @@ static struct builder *abridge(struct fuller_profile *fuller, const struct profi
     find_parts(&abridging, ends_part);
     list_rows(&abridging);
     pool_for_each(1 + type_count, find_values_or_places, &abridging);
+    abridging.samples.count = abridging.samples.capacity = abridging.readings.count;
     while (abridging.samples.values.count < type_count)
         VECTOR_PUSH(abridging.samples.values, NULL);
-    pool_for_each(type_count, fill_column, &abridging);
+    pool_for_each(FIRST_VALUES_JOB + type_count, fill_column, &abridging);
     /* The overview's snapshots are described as differenced already. */
     struct builder *series = builder_with_tables_of(overview);
     builder_take_samples(series, abridging.samples, abridging.totals);
     free(abridging.totals);
-    free(abridging.places);
+    free(abridging.origins);
     free(abridging.kinds);
     free(abridging.values);
     VECTOR_RELEASE(abridging.readings);

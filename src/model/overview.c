@@ -7,9 +7,9 @@
 struct summing {
     const struct history *history;
     enum type_kind *kinds; /* by type */
-    int64_t *values;         /* by row, then by type */
-    uint32_t *read_at;       /* by stack: the place of the last page that has it, plus one */
-    bool *is_used;           /* by row */
+    int64_t *values;       /* by row, then by type */
+    uint32_t *read_at;     /* by stack: the place of the last page that has it, plus one */
+    bool *is_used;         /* by row */
 };
 
 /* A process's running counts end at the last reading of each stack. `process_end` is the place
@@ -67,9 +67,9 @@ static void add_samples(struct builder *overview, const struct history *history,
                         const struct profile *sum, const uint32_t *nodes) {
     const size_t count = history->rows.count;
     const struct summing summing = {history, allocate(sum->types.count, sizeof(enum type_kind)),
-                              allocate_zeroed(count * sum->types.count, sizeof(int64_t)),
-                              allocate_zeroed(history->stack_count, sizeof(uint32_t)),
-                              allocate_zeroed(count, sizeof(bool))};
+                                    allocate_zeroed(count * sum->types.count, sizeof(int64_t)),
+                                    allocate_zeroed(history->stack_count, sizeof(uint32_t)),
+                                    allocate_zeroed(count, sizeof(bool))};
     for (uint32_t type = 0; type < sum->types.count; type++)
         summing.kinds[type] = type_kind_of(sum, type);
     sum_pages(&summing);

@@ -176,7 +176,8 @@ static void write_snapshot(int64_t minute) {
     for (int place = 0; place <= 2 * SIDE; place++)
         write_place(place, (struct variety){.names = 2 * SIDE, .files = SIDE, .lines = SIDE});
     for (int64_t i = 0; i < STACKS; i++) {
-        const int64_t made = (minute + 1) * (i % 9 + 1);
+        /* A scaled estimate may dip, as one of these does in every file. */
+        const int64_t made = (minute + 1) * (i % 9 + 1) / (i == minute % STACKS ? 2 : 1);
         const int64_t held = (i + minute) % 7;
         Pprof__Sample sample = {MESSAGE(sample), .n_location_id = 3,
                                 .location_id = (uint64_t[]){(uint64_t)(2 + SIDE + i % SIDE),

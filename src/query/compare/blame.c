@@ -33,11 +33,39 @@ static double amount_of(const struct ledger *ledger, const struct part *part) {
     return change_amount(&change);
 }
 
-/* The square of its score, which adds up over parts. */
-static double strength_of(const struct ledger *ledger, const struct part *part) {
-    const struct change change = change_of(ledger, part);
-    const double score = noise_score(&ledger->comparison->noise, change.value);
-    return score * change_amount(&change) > 0 ? score * score : 0;
+/* A zeroed one is that of an empty part. */
+struct weighing {
+    int64_t raw[SIDE_COUNT];
+    double strength; /* the square of its score, which adds up over parts */
+    bool stands_out, knows_moved;
+    int64_t whole[SIDE_COUNT]; /* what it was part of when `moved` was found */
+    double moved;
+};
+
+struct blame blame_new(const struct ledger *ledger) {
+    return (struct blame){ledger, allocate_zeroed(ledger->parts.count, sizeof(struct weighing))};
+}
+
+void blame_release(struct blame *blame) {
+    free(blame->weighings);
+}
+
+static struct weighing *weigh(const struct blame *blame, const struct part *part) {
+    struct weighing *weighing = &blame->weighings[part - blame->ledger->parts.items];
+    if (memcmp(weighing->raw, part->raw, sizeof part->raw) == 0)
+        return weighing;
+    const struct noise *noise = &blame->ledger->comparison->noise;
+    const struct change change = change_of(blame->ledger, part);
+    const double score = noise_score(noise, change.value);
+    *weighing = (struct weighing){{part->raw[SIDE_BASE], part->raw[SIDE_NEW]},
+                                  score * change_amount(&change) > 0 ? score * score : 0,
+                                  .stands_out = noise_judge(noise, &change, part_cost(part)) !=
+                                                SIGNIFICANCE_NOISE};
+    return weighing;
+}
+
+static double row_strength(const struct blame *blame, enum part_kind kind, uint32_t row) {
+    return weigh(blame, ledger_part(blame->ledger, kind, row))->strength;
 }
 
 static bool is_clearly_stronger(double strength, double other) {
@@ -55,12 +83,9 @@ static double made_up_for(const struct ledger *ledger, double amount, const stru
 }
 
 /* A callee that is reached by another way, or a library call that replaces another. */
-static double moved_part(const struct ledger *ledger, const struct part *part) {
-    const struct change rest =
-        rest_of(ledger,
-                part->kind == PART_CALL ? ledger_part(ledger, PART_TOTAL, part->callee)
-                                        : ledger_part(ledger, PART_OWNED, part->row),
-                part);
+static double find_moved(const struct ledger *ledger, const struct part *part,
+                         const struct part *whole) {
+    const struct change rest = rest_of(ledger, whole, part);
     const double amount = amount_of(ledger, part);
     /* A callee whose every call has moved here changed for reasons of its own. */
     const enum side from = amount > 0 ? SIDE_BASE : SIDE_NEW;
@@ -68,6 +93,19 @@ static double moved_part(const struct ledger *ledger, const struct part *part) {
         part->kind == PART_CALL && !part->raw[from] && !rest.raw[!from] &&
         rest.value[from] >= LEAST_SAMPLES_MOVED * ledger->comparison->noise.sample_worth[from];
     return has_moved_whole ? fabs(amount) : made_up_for(ledger, amount, &rest);
+}
+
+static double moved_part(const struct blame *blame, const struct part *part) {
+    const struct part *whole = part->kind == PART_CALL
+                                   ? ledger_part(blame->ledger, PART_TOTAL, part->callee)
+                                   : ledger_part(blame->ledger, PART_OWNED, part->row);
+    struct weighing *weighing = weigh(blame, part);
+    if (!weighing->knows_moved || memcmp(weighing->whole, whole->raw, sizeof whole->raw) != 0) {
+        memcpy(weighing->whole, whole->raw, sizeof whole->raw);
+        weighing->moved = find_moved(blame->ledger, part, whole);
+        weighing->knows_moved = true;
+    }
+    return weighing->moved;
 }
 
 bool *blame_find_inlined(const struct ledger *ledger) {
@@ -96,9 +134,6 @@ bool *blame_find_inlined(const struct ledger *ledger) {
 struct makeup {
     double departure, moved;
     double strongest_callee;
-    /* Of its total and of what it owns, which each of its many calls is held against. */
-    bool is_weighed;
-    double total_strength, owned_strength;
 };
 
 /* How far a part is, beyond chance, from having changed in the same proportion as the whole. */
@@ -118,7 +153,8 @@ static double departure(const struct ledger *ledger, const struct part *part,
            fmax(all.value[SIDE_BASE], all.value[SIDE_NEW]);
 }
 
-static struct makeup *find_makeups(const struct ledger *ledger) {
+static struct makeup *find_makeups(const struct blame *blame) {
+    const struct ledger *ledger = blame->ledger;
     struct makeup *makeups =
         allocate_zeroed(rows_count(&ledger->comparison->analysis->rows), sizeof *makeups);
     for (size_t i = 0; i < ledger->parts.count; i++) {
@@ -133,36 +169,27 @@ static struct makeup *find_makeups(const struct ledger *ledger) {
         makeup->departure += departure(ledger, part, total);
         if (part->kind != PART_CALL || amount_of(ledger, part) * amount_of(ledger, total) <= 0)
             continue;
-        makeup->moved += moved_part(ledger, part);
-        makeup->strongest_callee = fmax(makeup->strongest_callee, strength_of(ledger, part));
+        makeup->moved += moved_part(blame, part);
+        makeup->strongest_callee = fmax(makeup->strongest_callee, weigh(blame, part)->strength);
     }
     return makeups;
 }
 
-static const struct makeup *weighed(const struct ledger *ledger, struct makeup *makeups,
-                                    uint32_t row) {
-    struct makeup *makeup = &makeups[row];
-    if (!makeup->is_weighed) {
-        makeup->total_strength = strength_of(ledger, ledger_part(ledger, PART_TOTAL, row));
-        makeup->owned_strength = strength_of(ledger, ledger_part(ledger, PART_OWNED, row));
-        makeup->is_weighed = true;
-    }
-    return makeup;
-}
-
 /* Had the callee itself changed, its other callers would show it too, if it has enough of them. */
-static bool changed_under_this_caller(const struct ledger *ledger, const struct part *call,
-                                      double strength, struct makeup *makeups) {
+static bool changed_under_this_caller(const struct blame *blame, const struct part *call,
+                                      double strength) {
+    const struct ledger *ledger = blame->ledger;
     const struct part *total = ledger_part(ledger, PART_TOTAL, call->callee);
     const enum side before = amount_of(ledger, call) > 0 ? SIDE_BASE : SIDE_NEW;
     return (double)call->raw[before] <= MOST_OF_ONE_CALLER * (double)total->raw[before] &&
-           is_clearly_stronger(strength, weighed(ledger, makeups, call->callee)->total_strength);
+           is_clearly_stronger(strength, weigh(blame, total)->strength);
 }
 
 enum standing { CLEARED, LAST_RESORT, SUSPECTED };
 
-static enum standing standing_of(const struct ledger *ledger, const struct part *part,
-                                 double strength, struct makeup *makeups) {
+static enum standing standing_of(const struct blame *blame, const struct part *part,
+                                 double strength, const struct makeup *makeups) {
+    const struct ledger *ledger = blame->ledger;
     const struct makeup *makeup = &makeups[part->row];
     const double size = fabs(amount_of(ledger, part));
     const struct changed_row *row = comparison_find(ledger->comparison, part->row);
@@ -176,15 +203,14 @@ static enum standing standing_of(const struct ledger *ledger, const struct part 
                    ? SUSPECTED
                    : LAST_RESORT;
     case PART_CALL:
-        return changed_under_this_caller(ledger, part, strength, makeups) &&
-                       moved_part(ledger, part) == 0
+        return changed_under_this_caller(blame, part, strength) && moved_part(blame, part) == 0
                    ? SUSPECTED
                    : CLEARED;
     case PART_DIRECT:
         /* All that a function owns is the plainer answer, unless it blurs this part. */
-        if (moved_part(ledger, part) > 0)
+        if (moved_part(blame, part) > 0)
             return CLEARED;
-        return strength * LEAST_KEPT_STRENGTH > weighed(ledger, makeups, part->row)->owned_strength
+        return strength * LEAST_KEPT_STRENGTH > row_strength(blame, PART_OWNED, part->row)
                    ? SUSPECTED
                    : LAST_RESORT;
     default:
@@ -199,34 +225,46 @@ struct suspect {
     double strength, amount;
 };
 
-static int compare_suspects(const void *left, const void *right) {
-    const struct suspect *a = left;
-    const struct suspect *b = right;
+static bool is_more_telling(const struct suspect *a, const struct suspect *b) {
     if (a->standing != b->standing)
-        return COMPARE(b->standing, a->standing);
+        return a->standing > b->standing;
     if (a->strength != b->strength)
-        return COMPARE(b->strength, a->strength);
-    return a->depth != b->depth ? COMPARE(b->depth, a->depth) : COMPARE(a->part, b->part);
+        return a->strength > b->strength;
+    return a->depth != b->depth ? a->depth > b->depth : a->part < b->part;
 }
 
-id_vector blame_suspects(const struct ledger *ledger, const double least[2]) {
+/* Only a few of thousands are wanted, so most cost one comparison. */
+static id_vector list_most_telling(struct suspect *suspects, size_t count, size_t most) {
+    for (size_t i = 1; i < count; i++) {
+        const struct suspect next = suspects[i];
+        size_t place = MIN(i, most);
+        for (; place && is_more_telling(&next, &suspects[place - 1]); place--)
+            suspects[place] = suspects[place - 1];
+        suspects[place] = next;
+    }
+    id_vector parts = {0};
+    for (size_t i = 0; i < MIN(count, most); i++)
+        VECTOR_PUSH(parts, suspects[i].part);
+    return parts;
+}
+
+id_vector blame_suspects(const struct blame *blame, const double least[2], size_t most) {
+    const struct ledger *ledger = blame->ledger;
     const struct comparison *comparison = ledger->comparison;
-    struct makeup *makeups = find_makeups(ledger);
+    struct makeup *makeups = find_makeups(blame);
     VECTOR(struct suspect) suspects = {0};
     double largest_own[2] = {0};
     for (uint32_t i = 0; i < ledger->parts.count; i++) {
         const struct part *part = &ledger->parts.items[i];
         if (!part->raw[SIDE_BASE] && !part->raw[SIDE_NEW])
             continue;
-        const struct change change = change_of(ledger, part);
-        const double amount = change_amount(&change);
-        if (fabs(amount) <= least[amount > 0] ||
-            noise_judge(&comparison->noise, &change, part_cost(part)) == SIGNIFICANCE_NOISE)
+        const double amount = amount_of(ledger, part);
+        if (fabs(amount) <= least[amount > 0] || !weigh(blame, part)->stands_out)
             continue;
-        const double strength = strength_of(ledger, part);
+        const double strength = weigh(blame, part)->strength;
         const struct suspect suspect = {i,
                                         part->depth,
-                                        standing_of(ledger, part, strength, makeups),
+                                        standing_of(blame, part, strength, makeups),
                                         rows_get(&comparison->analysis->rows, part->row)->origin ==
                                             ORIGIN_OWN,
                                         strength,
@@ -242,10 +280,7 @@ id_vector blame_suspects(const struct ledger *ledger, const double least[2]) {
             fabs(suspect->amount) <= LIBRARY_HANDICAP * largest_own[suspect->amount > 0])
             suspect->standing = LAST_RESORT;
     }
-    VECTOR_SORT(suspects, compare_suspects);
-    id_vector parts = {0};
-    for (size_t i = 0; i < suspects.count; i++)
-        VECTOR_PUSH(parts, suspects.items[i].part);
+    const id_vector parts = list_most_telling(suspects.items, suspects.count, most);
     VECTOR_RELEASE(suspects);
     free(makeups);
     return parts;

@@ -8,6 +8,17 @@
  * there are none. */
 bool *blame_find_inlined(const struct ledger *ledger);
 
-/* The parts that may have changed by more than noise, and by at least `least` of their direction
- * (0 for a fall, 1 for growth), the most telling first. Their spread between runs is not tested. */
-id_vector blame_suspects(const struct ledger *ledger, const double least[2]);
+/* Keeps what it has worked out for each part until that changes, as few do between two searches. */
+struct blame {
+    const struct ledger *ledger;
+    struct weighing *weighings; /* by part */
+};
+
+/* The ledger may lose entries meanwhile. */
+struct blame blame_new(const struct ledger *ledger);
+void blame_release(struct blame *blame);
+
+/* Up to `most` parts that may have changed by more than noise, and by at least `least` of their
+ * direction (0 for a fall, 1 for growth), the most telling first. Their spread between runs is not
+ * tested. */
+id_vector blame_suspects(const struct blame *blame, const double least[2], size_t most);

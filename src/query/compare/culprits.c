@@ -24,6 +24,7 @@ struct account {
 
 struct search {
     struct ledger ledger;
+    struct blame blame;
     VECTOR(struct account) accounts;
     id_vector is_rejected; /* by part */
     size_t rejected_count;
@@ -98,7 +99,7 @@ static bool charge_next(struct search *search) {
         if (search->has_growth)
             return false;
     }
-    id_vector suspects = blame_suspects(&search->ledger, search->least);
+    id_vector suspects = blame_suspects(&search->blame, search->least, MOST_REJECTED + 1);
     bool is_found = false;
     for (size_t i = 0; !is_found && i < suspects.count && search->rejected_count < MOST_REJECTED;
          i++) {
@@ -321,8 +322,10 @@ culprit_vector culprits_find(const struct comparison *comparison) {
     /* Less than this is what a scale's rounding leaves. */
     search.least[0] = search.least[1] = 1e-12 * fabs(comparison->whole.value[SIDE_BASE]);
     struct error cancelled;
+    search.blame = blame_new(&search.ledger);
     for (size_t round = 0; round < MOST_ROUNDS && task_check(&cancelled) && charge_next(&search);)
         round++;
+    blame_release(&search.blame);
     merge_into_callers(&search);
     culprit_vector culprits = settle(&search);
     for (size_t i = 0; i < culprits.count; i++)
