@@ -28,6 +28,7 @@ struct ranking {
     struct holder *holders; /* by node */
     uint32_t row_count;
     struct trend *trends; /* by row */
+    int64_t *cells;       /* by row, then column; NULL where there would be more than entries */
     struct growths *growths;
 };
 
@@ -66,10 +67,11 @@ static void name_labels(struct ranking *ranking) {
     ranking->first_label[count] = (uint32_t)ranking->label_rows.count;
 }
 
+typedef void value_visitor(struct ranking *ranking, uint32_t row, uint32_t column, int64_t value);
+
 /* Visits the entry's value for each row that it counts towards. */
 static inline void visit_entry(struct ranking *ranking, uint32_t entry, uint32_t column,
-                               void (*visit)(struct ranking *ranking, uint32_t row, uint32_t column,
-                                             int64_t value)) {
+                               value_visitor *visit) {
     const struct filtered_run *filtered = ranking->timeline->filtered;
     const int64_t value = filtered_run_value(filtered, entry);
     const uint32_t set = filtered->profile->samples.labels[filtered->entries[entry].id];
@@ -91,6 +93,10 @@ static void add_to_trend(struct ranking *ranking, uint32_t row, uint32_t column,
         trend->column = column;
     }
     trend->current += value;
+}
+
+static void add_to_cell(struct ranking *ranking, uint32_t row, uint32_t column, int64_t value) {
+    ranking->cells[row * ranking->timeline->count + column] += value;
 }
 
 static void add_to_values(struct ranking *ranking, uint32_t row, uint32_t column, int64_t value) {
@@ -176,11 +182,21 @@ static struct ranking ranking_begin(const struct timeline *timeline) {
     return ranking;
 }
 
-/* No row may be added after this. */
-static void sum_trends(struct ranking *ranking) {
-    ranking->row_count =
-        rows_count(&ranking->timeline->analysis->rows) + rows_count(&ranking->growths->labels);
-    ranking->trends = allocate_zeroed(ranking->row_count, sizeof *ranking->trends);
+static inline void visit_charted(struct ranking *ranking, value_visitor *visit) {
+    const uint32_t *columns = ranking->timeline->entry_columns;
+    for (uint32_t entry = 0; entry < ranking->timeline->filtered->count; entry++)
+        if (columns[entry] != NO_COLUMN)
+            visit_entry(ranking, entry, columns[entry], visit);
+}
+
+static inline void visit_cells(struct ranking *ranking, value_visitor *visit) {
+    const size_t columns = ranking->timeline->count;
+    for (uint32_t row = 0; row < ranking->row_count; row++)
+        for (uint32_t column = 0; column < columns; column++)
+            visit(ranking, row, column, ranking->cells[row * columns + column]);
+}
+
+static void sum_trends_by_column(struct ranking *ranking) {
     const struct filtered_run *filtered = ranking->timeline->filtered;
     struct keyed_id *order = sort_indexes(ranking->timeline->entry_columns, filtered->count);
     for (uint32_t i = 0; i < filtered->count && order[i].key != NO_COLUMN; i++) {
@@ -196,11 +212,27 @@ static void sum_trends(struct ranking *ranking) {
     free(order);
 }
 
+/* No row may be added after this. */
+static void sum_trends(struct ranking *ranking) {
+    ranking->row_count =
+        rows_count(&ranking->timeline->analysis->rows) + rows_count(&ranking->growths->labels);
+    ranking->trends = allocate_zeroed(ranking->row_count, sizeof *ranking->trends);
+    const size_t cell_count = ranking->row_count * ranking->timeline->count;
+    if (cell_count > ranking->timeline->filtered->count) {
+        sum_trends_by_column(ranking);
+        return;
+    }
+    ranking->cells = allocate_zeroed(cell_count, sizeof *ranking->cells);
+    visit_charted(ranking, add_to_cell);
+    visit_cells(ranking, add_to_trend);
+}
+
 static const struct growths *ranking_end(struct ranking *ranking) {
-    const uint32_t *columns = ranking->timeline->entry_columns;
-    for (uint32_t entry = 0; entry < ranking->timeline->filtered->count; entry++)
-        if (columns[entry] != NO_COLUMN)
-            visit_entry(ranking, entry, columns[entry], add_to_values);
+    if (ranking->cells)
+        visit_cells(ranking, add_to_values);
+    else
+        visit_charted(ranking, add_to_values);
+    free(ranking->cells);
     find_ways(ranking);
     free(ranking->trends);
     free(ranking->holders);

@@ -14,9 +14,9 @@ struct classing {
     const struct activity *const *activities;
     const struct timeline *const *timelines;
     enum stack_by by;
-    struct intern_table values;      /* of the label */
-    uint32_t *of_labels[SIDE_COUNT]; /* by run, then label set */
-    const struct row_search *marked; /* may be NULL */
+    struct intern_table values;       /* of the label */
+    uint32_t *of_labels[SIDE_COUNT];  /* by run, then label set */
+    uint32_t *of_entries[SIDE_COUNT]; /* by run, then entry */
     size_t count;
 };
 
@@ -57,37 +57,27 @@ static uint32_t class_of(const struct classing *classing, size_t run, uint32_t g
     return leaf->role == ROW_FRAME ? leaf->origin : NO_CLASS;
 }
 
-/* An entry whose band depends on its class. */
-struct classed {
-    size_t run;
-    uint32_t entry, class;
-};
-
-/* Gives the other entries their bands, in `stacking`, if that is not NULL. */
-static inline void visit_classed(const struct classing *classing, struct stacking *stacking,
-                                 void (*visit)(void *context, struct classed classed),
-                                 void *context) {
-    for (size_t run = 0; run < classing->analysis->filtered_runs.count; run++) {
-        const struct filtered_run *filtered = classing->activities[run]->filtered;
-        const uint32_t *columns = classing->timelines[run]->entry_columns;
-        for (size_t i = 0; i < filtered->segments.count; i++) {
-            const struct segment segment = filtered->segments.items[i];
-            for (uint32_t entry = segment.first; entry < segment.end; entry++) {
-                const uint8_t band =
-                    columns && columns[entry] == NO_COLUMN ? NO_BAND
-                    : classing->marked &&
-                            row_search_holds(classing->marked, run, filtered->entries[entry].key)
-                        ? BAND_MARKED
-                        : BAND_OTHER;
-                const uint32_t class =
-                    band == BAND_OTHER ? class_of(classing, run, segment.group, entry) : NO_CLASS;
-                if (stacking)
-                    stacking->bands[run][entry] = band;
-                if (class != NO_CLASS)
-                    visit(context, (struct classed){run, entry, class});
-            }
+/* Gives each entry its band as far as that does not depend on its class, and else its class.
+ * `marked` may be NULL. */
+static uint32_t *class_entries(const struct classing *classing, size_t run,
+                               const struct row_search *marked, uint8_t *restrict bands) {
+    const struct filtered_run *filtered = classing->activities[run]->filtered;
+    const uint32_t *columns = classing->timelines[run]->entry_columns;
+    uint32_t *classes = allocate(filtered->count, sizeof *classes);
+    for (size_t i = 0; i < filtered->segments.count; i++) {
+        const struct segment segment = filtered->segments.items[i];
+        for (uint32_t entry = segment.first; entry < segment.end; entry++) {
+            const uint8_t band =
+                columns && columns[entry] == NO_COLUMN ? NO_BAND
+                : marked && row_search_holds(marked, run, filtered->entries[entry].key)
+                    ? BAND_MARKED
+                    : BAND_OTHER;
+            bands[entry] = band;
+            classes[entry] =
+                band == BAND_OTHER ? class_of(classing, run, segment.group, entry) : NO_CLASS;
         }
     }
+    return classes;
 }
 
 struct candidate {
@@ -98,40 +88,46 @@ struct candidate {
 struct choosing {
     const struct classing *classing;
     struct stacking *stacking;
-    double *sizes;   /* by class */
     uint8_t *places; /* by class: its candidate plus one, and later its band; else 0 */
-    double *moments; /* by candidate, then moment */
 };
 
-static double size_of(const struct choosing *choosing, struct classed classed) {
-    return (double)magnitude(
-        filtered_run_value(choosing->classing->activities[classed.run]->filtered, classed.entry));
+static double size_of(const struct filtered_run *filtered, uint32_t entry) {
+    return (double)magnitude(filtered_run_value(filtered, entry));
 }
 
-static void add_size(void *context, struct classed classed) {
-    const struct choosing *choosing = context;
-    choosing->sizes[classed.class] += size_of(choosing, classed);
+/* `sizes` are by class. */
+static void add_sizes(const struct classing *classing, size_t run, double *sizes) {
+    const struct filtered_run *filtered = classing->activities[run]->filtered;
+    const uint32_t *classes = classing->of_entries[run];
+    for (uint32_t entry = 0; entry < filtered->count; entry++)
+        if (classes[entry] != NO_CLASS)
+            sizes[classes[entry]] += size_of(filtered, entry);
 }
 
-static void add_moment(void *context, struct classed classed) {
-    const struct choosing *choosing = context;
-    const struct filtered_run *filtered = choosing->classing->activities[classed.run]->filtered;
+/* `moments` are by candidate, then moment. */
+static void add_moments(const struct choosing *choosing, size_t run, double *moments) {
+    const struct filtered_run *filtered = choosing->classing->activities[run]->filtered;
     const struct indexed_profile *indexed = filtered->run->indexed;
-    const int64_t time_ns =
-        samples_time(&filtered->profile->samples, filtered->entries[classed.entry].id);
-    if (!choosing->places[classed.class] || time_ns == NO_TIME)
-        return;
+    const uint32_t *classes = choosing->classing->of_entries[run];
     const uint64_t step_ns =
         ((uint64_t)indexed->end_ns - (uint64_t)indexed->start_ns) / MOMENTS + 1;
-    const uint64_t moment = ((uint64_t)time_ns - (uint64_t)indexed->start_ns) / step_ns;
-    choosing->moments[(choosing->places[classed.class] - 1U) * (size_t)MOMENTS +
-                      MIN(moment, MOMENTS - 1)] += size_of(choosing, classed);
+    for (uint32_t entry = 0; entry < filtered->count; entry++) {
+        const size_t place = classes[entry] == NO_CLASS ? 0 : choosing->places[classes[entry]];
+        const int64_t time_ns =
+            place ? samples_time(&filtered->profile->samples, filtered->entries[entry].id)
+                  : NO_TIME;
+        if (time_ns == NO_TIME)
+            continue;
+        const uint64_t moment = ((uint64_t)time_ns - (uint64_t)indexed->start_ns) / step_ns;
+        moments[(place - 1) * MOMENTS + MIN(moment, MOMENTS - 1)] += size_of(filtered, entry);
+    }
 }
 
-static void set_band(void *context, struct classed classed) {
-    const struct choosing *choosing = context;
-    if (choosing->places[classed.class])
-        choosing->stacking->bands[classed.run][classed.entry] = choosing->places[classed.class];
+static void set_bands(const struct choosing *choosing, size_t run, uint8_t *restrict bands) {
+    const uint32_t *classes = choosing->classing->of_entries[run];
+    for (uint32_t entry = 0; entry < choosing->classing->activities[run]->filtered->count; entry++)
+        if (classes[entry] != NO_CLASS && choosing->places[classes[entry]])
+            bands[entry] = choosing->places[classes[entry]];
 }
 
 static int compare_sizes(const void *left, const void *right) {
@@ -147,14 +143,15 @@ static int compare_peaks(const void *left, const void *right) {
 }
 
 static void prefer_peaks(struct choosing *choosing, struct candidate *candidates, size_t count) {
-    choosing->moments = allocate_zeroed(count * MOMENTS, sizeof(double));
+    double *moments = allocate_zeroed(count * MOMENTS, sizeof(double));
     for (size_t i = 0; i < count; i++)
         choosing->places[candidates[i].class] = (uint8_t)(i + 1);
-    visit_classed(choosing->classing, NULL, add_moment, choosing);
+    for (size_t run = 0; run < choosing->classing->analysis->filtered_runs.count; run++)
+        add_moments(choosing, run, moments);
     for (size_t i = 0; i < count * MOMENTS; i++)
-        candidates[i / MOMENTS].peak = MAX(candidates[i / MOMENTS].peak, choosing->moments[i]);
+        candidates[i / MOMENTS].peak = MAX(candidates[i / MOMENTS].peak, moments[i]);
     memset(choosing->places, 0, choosing->classing->count);
-    free(choosing->moments);
+    free(moments);
     qsort(candidates + BANDS_BY_SIZE, count - BANDS_BY_SIZE, sizeof *candidates, compare_peaks);
     qsort(candidates, NAMED_BANDS, sizeof *candidates, compare_sizes);
 }
@@ -177,12 +174,13 @@ static void name_band(const struct choosing *choosing, size_t band, uint32_t cla
 
 static void choose_bands(struct choosing *choosing) {
     VECTOR(struct candidate) candidates = {0};
-    choosing->sizes = allocate_zeroed(choosing->classing->count, sizeof(double));
-    visit_classed(choosing->classing, NULL, add_size, choosing);
+    double *sizes = allocate_zeroed(choosing->classing->count, sizeof(double));
+    for (size_t run = 0; run < choosing->classing->analysis->filtered_runs.count; run++)
+        add_sizes(choosing->classing, run, sizes);
     for (uint32_t class = 0; class < choosing->classing->count; class ++)
-        if (choosing->sizes[class] > 0)
-            VECTOR_PUSH(candidates, (struct candidate){class, choosing->sizes[class], 0});
-    free(choosing->sizes);
+        if (sizes[class] > 0)
+            VECTOR_PUSH(candidates, (struct candidate){class, sizes[class], 0});
+    free(sizes);
     VECTOR_SORT(candidates, compare_sizes);
     if (candidates.count > NAMED_BANDS)
         prefer_peaks(choosing, candidates.items, MIN(candidates.count, CANDIDATES));
@@ -199,14 +197,16 @@ struct stacking stacking_new(const struct activity *const *activities,
     const struct analysis *analysis = activities[0]->analysis;
     struct stacking stacking = {0};
     struct classing classing = {analysis, activities, timelines, .by = choice.by};
-    if (marked_row != INTERN_NONE)
-        classing.marked = row_search_new_for_row(analysis, marked_row);
+    const struct row_search *marked =
+        marked_row != INTERN_NONE ? row_search_new_for_row(analysis, marked_row) : NULL;
     for (size_t run = 0; run < analysis->filtered_runs.count; run++) {
         const struct filtered_run *filtered = activities[run]->filtered;
         stacking.bands[run] = allocate(filtered->count, 1);
         if (choice.by == STACK_BY_LABEL)
             classing.of_labels[run] = class_label_sets(&classing, filtered->profile, choice.key);
+        classing.of_entries[run] = class_entries(&classing, run, marked, stacking.bands[run]);
     }
+    row_search_free(marked);
     classing.count = choice.by == STACK_BY_GROUP      ? intern_count(&analysis->groups)
                      : choice.by == STACK_BY_FUNCTION ? rows_count(&analysis->rows)
                      : choice.by == STACK_BY_ORIGIN   ? ORIGIN_COUNT
@@ -216,12 +216,13 @@ struct stacking stacking_new(const struct activity *const *activities,
         choose_bands(&choosing);
     for (size_t origin = 0; choice.by == STACK_BY_ORIGIN && origin < ORIGIN_COUNT; origin++)
         choosing.places[origin] = (uint8_t)(origin + 1);
-    visit_classed(&classing, &stacking, set_band, &choosing);
-    free(choosing.places);
-    for (size_t run = 0; run < SIDE_COUNT; run++)
+    for (size_t run = 0; run < analysis->filtered_runs.count; run++) {
+        set_bands(&choosing, run, stacking.bands[run]);
         free(classing.of_labels[run]);
+        free(classing.of_entries[run]);
+    }
+    free(choosing.places);
     intern_release(&classing.values);
-    row_search_free(classing.marked);
     return stacking;
 }
 
