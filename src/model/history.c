@@ -25,6 +25,8 @@ void history_release(struct history *history) {
         release_entry(&history->entries.items[i]);
     VECTOR_RELEASE(history->entries);
     VECTOR_RELEASE(history->rows);
+    VECTOR_RELEASE(history->sums);
+    VECTOR_RELEASE(history->sum_counts);
     key_table_release(&history->row_ids);
     key_table_release(&history->stack_ids);
     intern_release(&history->sizeless_sets);
@@ -41,6 +43,9 @@ static uint32_t find_row(struct history *history, uint32_t node, uint32_t labels
     if (*stack == KEY_TABLE_NEW)
         *stack = history->stack_count++;
     VECTOR_PUSH(history->rows, (struct history_row){node, labels, *stack});
+    VECTOR_PUSH(history->sum_counts, 0);
+    for (size_t type = 0; type < history->types.count; type++)
+        VECTOR_PUSH(history->sums, 0);
     return *row = (uint32_t)history->rows.count - 1;
 }
 
@@ -52,6 +57,7 @@ static bool keeps_types(struct history *history, const struct profile *sum) {
         if (is_first)
             VECTOR_PUSH(history->types, type);
         is_same = type.unit == history->types.items[i].unit &&
+                  type.is_gauge == history->types.items[i].is_gauge &&
                   type.places == history->types.items[i].places;
     }
     return is_same;
@@ -80,6 +86,22 @@ static void fill_page(struct history *history, const struct profile *sum,
             page->weights[type] = profile_weight_sums(sum, type);
     for (size_t i = 0; i < sum->notes.count; i++)
         VECTOR_PUSH(page->notes, sum->notes.items[i]);
+}
+
+/* `sign` is -1 to take it out again. */
+static void add_to_sums(struct history *history, const struct profile *sum,
+                        const struct history_page *page, int sign) {
+    for (uint32_t type = 0; type < page->type_count; type++) {
+        const enum type_kind kind = type_kind_of(sum, type);
+        if (kind == TYPE_LEVEL || (kind == TYPE_CUMULATIVE && page->is_running))
+            continue;
+        const int64_t *values = history_page_values(page, type);
+        for (uint32_t i = 0; i < page->count; i++) {
+            history->sums.items[(size_t)page->rows[i] * page->type_count + type] +=
+                sign * values[i];
+            history->sum_counts.items[page->rows[i]] += (uint32_t)sign;
+        }
+    }
 }
 
 static struct reading *list_readings(const struct history *history,
@@ -171,6 +193,8 @@ void history_take(struct history *history, struct builder *sum, const char *name
                                   .references = 1};
     fill_page(history, profile, page);
     builder_keep_only_tables(sum);
+    if (!history->is_spoilt)
+        add_to_sums(history, profile, page, 1);
     history->snapshot_count = profile->snapshots.count;
 
     size_t place = history->entries.count;
@@ -196,6 +220,8 @@ void history_remove(struct history *history, struct builder *sum, const struct h
     size_t place = 0;
     while (entries[place].page != page)
         place++;
+    if (!history->is_spoilt)
+        add_to_sums(history, builder_profile(sum), page, -1);
     if (page->time_ns != NO_TIME) {
         builder_remove_snapshot(sum, find_snapshot(builder_profile(sum), page->time_ns));
         history->snapshot_count--;

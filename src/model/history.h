@@ -59,6 +59,9 @@ struct history {
     VECTOR(struct history_entry) entries; /* in order of time */
     VECTOR(struct history_row) rows;
     uint32_t stack_count;
+    /* Of the values that simply add up over pages, as levels and running counts do not. */
+    VECTOR(int64_t) sums; /* by row, then by type */
+    id_vector sum_counts; /* by row: how many values its sums hold */
     /* Something came that pages cannot hold: a change of sample types, a negative value, a table of
      * calls, or a file that is a series itself. The history is of no more use. */
     bool is_spoilt;

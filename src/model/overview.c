@@ -32,27 +32,21 @@ static void add_last_counts(const struct summing *summing, uint32_t place,
     }
 }
 
-static void add_values(const struct summing *summing, const struct history_page *page,
-                       uint32_t type) {
-    const int64_t *values = history_page_values(page, type);
-    const size_t stride = page->type_count;
-    for (uint32_t i = 0; i < page->count; i++) {
-        summing->values[page->rows[i] * stride + type] += values[i];
-        summing->is_used[page->rows[i]] = true;
-    }
+static void add_levels(const struct summing *summing, const struct history_page *page) {
+    for (uint32_t type = 0; type < page->type_count; type++)
+        for (uint32_t i = 0; summing->kinds[type] == TYPE_LEVEL && i < page->count; i++) {
+            summing->values[(size_t)page->rows[i] * page->type_count + type] +=
+                history_page_values(page, type)[i];
+            summing->is_used[page->rows[i]] = true;
+        }
 }
 
-static void sum_pages(const struct summing *summing) {
+static void add_running_counts(const struct summing *summing) {
     const uint32_t count = (uint32_t)summing->history->entries.count;
     bool ends_process = true;
     for (uint32_t place = count, process_end = count; place--;) {
         const struct history_entry *entry = &summing->history->entries.items[place];
         const struct history_page *page = entry->page;
-        for (uint32_t type = 0; type < page->type_count; type++) {
-            const enum type_kind kind = summing->kinds[type];
-            if (kind == TYPE_LEVEL ? place + 1 == count : kind == TYPE_DELTA || !page->is_running)
-                add_values(summing, page, type);
-        }
         if (!page->is_running)
             continue;
         const struct history_choice all = {NULL, page->count};
@@ -66,16 +60,18 @@ static void sum_pages(const struct summing *summing) {
 static void add_samples(struct builder *overview, const struct history *history,
                         const struct profile *sum, const uint32_t *nodes) {
     const size_t count = history->rows.count;
-    const struct summing summing = {history, allocate(sum->types.count, sizeof(enum type_kind)),
-                                    allocate_zeroed(count * sum->types.count, sizeof(int64_t)),
-                                    allocate_zeroed(history->stack_count, sizeof(uint32_t)),
-                                    allocate_zeroed(count, sizeof(bool))};
+    const struct summing summing = {
+        history, allocate(sum->types.count, sizeof(enum type_kind)),
+        memory_copy(history->sums.items, history->sums.count, sizeof(int64_t)),
+        allocate_zeroed(history->stack_count, sizeof(uint32_t)),
+        allocate_zeroed(count, sizeof(bool))};
     for (uint32_t type = 0; type < sum->types.count; type++)
         summing.kinds[type] = type_kind_of(sum, type);
-    sum_pages(&summing);
+    add_levels(&summing, VECTOR_LAST(history->entries).page);
+    add_running_counts(&summing);
     struct error cannot_happen;
     for (size_t i = 0; i < count; i++)
-        if (summing.is_used[i])
+        if (summing.is_used[i] || history->sum_counts.items[i])
             builder_add_sample(overview, nodes[i], history->rows.items[i].labels,
                                VECTOR_LAST(sum->snapshots).time_ns,
                                summing.values + i * sum->types.count, &cannot_happen);
