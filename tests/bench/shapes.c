@@ -1,5 +1,6 @@
 /* Writes a profile of an extreme shape, whose size is proportional to N: bench_shapes SHAPE N
- * Without arguments, it lists the shapes. "snapshot" is none of them: it is a heap at minute N. */
+ * Without arguments, it lists the shapes. "snapshot" is none of them: it is a heap at minute N.
+ * "window" is the same with a duration, which makes its counts deltas. */
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "pprof.pb-c.h"
@@ -161,7 +162,7 @@ static void write_types(int n) {
     write_varied(10 * SAMPLES_PER_TYPE, (struct variety){n, 1, 1, 1, 1, 1, types});
 }
 
-static void write_snapshot(int64_t minute) {
+static void write_snapshot(int64_t minute, bool is_window) {
     enum { SIDE = 55, STACKS = 3000 };
     static const char *const names[] = {"alloc_objects", "alloc_space", "inuse_objects",
                                         "inuse_space"};
@@ -172,7 +173,8 @@ static void write_snapshot(int64_t minute) {
         write_part(
             (Pprof__Profile){.n_sample_type = 1, .sample_type = (Pprof__ValueType *[]){&type}});
     }
-    write_part((Pprof__Profile){.time_nanos = (1700000000 + 60 * minute) * 1000000000});
+    write_part((Pprof__Profile){.time_nanos = (1700000000 + 60 * minute) * 1000000000,
+                                .duration_nanos = is_window ? INT64_C(60000000000) : 0});
     for (int place = 0; place <= 2 * SIDE; place++)
         write_place(place, (struct variety){.names = 2 * SIDE, .files = SIDE, .lines = SIDE});
     for (int64_t i = 0; i < STACKS; i++) {
@@ -205,8 +207,9 @@ int main(int argc, char **argv) {
                   {"lines", write_lines},
                   {"namesakes", write_namesakes},
                   {"types", write_types}};
-    if (argc == 3 && strcmp(argv[1], "snapshot") == 0) {
-        write_snapshot(strtol(argv[2], NULL, 10));
+    const bool is_window = argc == 3 && strcmp(argv[1], "window") == 0;
+    if (is_window || (argc == 3 && strcmp(argv[1], "snapshot") == 0)) {
+        write_snapshot(strtol(argv[2], NULL, 10), is_window);
         return 0;
     }
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {

@@ -55,7 +55,7 @@ static void plan_checks(struct session *session, void *state, void *prepared, bo
 static void prepare_checks(const struct view_input *input, void *prepared) {
     struct prepared_checks *made = prepared;
     const struct indexed_profile *indexed =
-        indexed_profile_in_full(VECTOR_LAST(input->answer->analysis->run_set.runs).indexed);
+        VECTOR_LAST(input->answer->analysis->run_set.runs).indexed;
     made->has_check = !made->known || made->known->indexed != indexed;
     if (made->has_check)
         made->check = check_new(input->options->expectations, indexed, NULL, &made->failure);

@@ -1,10 +1,12 @@
 /* A series that is kept file by file must equal the same folder read afresh. */
+#include "check/check.h"
 #include "model/overview.h"
 #include "model/series.h"
 #include "query/compare/verdict.h"
 #include "query/results/facts.h"
 #include "query/time/timeline.h"
 #include "tests/support/constructed.h"
+#include "workspace/check_files.h"
 #include "workspace/collection.h"
 #include "workspace/save.h"
 
@@ -18,10 +20,12 @@ static const char *const types[] = {"alloc_space", "inuse_space", "events", "cpu
 
 /* What the files of a series are like. */
 struct manner {
-    bool is_steady;  /* no count dips or is left out, but at a restart */
-    bool has_deltas; /* else only the first two types are there, as in a heap profile */
+    bool is_steady;     /* no count dips or is left out, but at a restart */
+    bool has_wanderers; /* but for two small stacks, whose counts are random and often absent */
+    bool has_deltas;    /* else only the first two types are there, as in a heap profile */
 };
 static struct manner manner;
+static size_t checks_compared;
 
 static size_t type_count(void) {
     return manner.has_deltas ? COUNT_OF(types) : 2;
@@ -45,10 +49,14 @@ static struct span snapshot_bytes(int minute, uint64_t *seed) {
     for (int i = 1; i <= STACKS; i++) {
         buffer_printf(&text, "6'f%d' 5{1:%d 2:%d} 4{1:%d 4{1:%d}} ", i, i, 8 + i, i, i);
         /* In a steady process, stacks only join. */
-        const int sizes = manner.is_steady && (uint64_t)i > age + 4 ? 0 : 2;
+        const bool wanders = manner.has_wanderers && i > STACKS - 2;
+        const int sizes = wanders                                     ? (int)(random_next(seed) % 3)
+                          : manner.is_steady && (uint64_t)i > age + 4 ? 0
+                                                                      : 2;
         for (int size = 1; size <= sizes && (manner.is_steady || random_next(seed) % 30); size++) {
             buffer_printf(&text, "2{1[%d %d] 2[%" PRIu64, i, 1 + i / 3,
-                          (i < 3 ? 1000 : 1) * age + random_next(seed) % 2);
+                          wanders ? random_next(seed) % 9
+                                  : (i < 3 ? 1000 : 1) * age + random_next(seed) % 2);
             for (size_t type = 1; type < type_count(); type++)
                 buffer_printf(&text, " %d", (int)(random_next(seed) % (type % 2 ? 99 : 9)));
             buffer_printf(&text, "] 3{1:4 3:%d} 3{1:5 2:%d}} ", size, 9 + i % 2);
@@ -164,6 +172,38 @@ static void assert_comparisons_as_in_full(const struct indexed_profile *overview
                 comparison_text(indexed_profile_in_full(overview), types[i], pairs[pair]));
 }
 
+/* An assertion for each type and innermost function. */
+static const char *write_expectations(void) {
+    struct buffer text = {0};
+    for (size_t type = 0; type < type_count(); type++)
+        for (int i = 1; i <= STACKS; i++)
+            buffer_printf(&text,
+                          "%s{\"profile-type\": \"%s\", \"stack-content\": "
+                          "[{\"regular_expression\": \"f%d$\", \"value\": 1}]}",
+                          text.length ? "," : "{\"stacks\": [", types[type], i);
+    buffer_add_text(&text, "]}");
+    return scratch_file("expected.json", span_of(keep(buffer_detach(&text))));
+}
+
+static void assert_checks_as_in_full(const struct indexed_profile *overview) {
+    struct expectations expectations = {0};
+    struct error error;
+    const struct indexed_profile *in_full = indexed_profile_in_full(overview);
+    if (check_is_whole(in_full->profile, &error)) {
+        assert_true(expectations_load(write_expectations(), &expectations, &error));
+        const struct check *expected = check_new(&expectations, in_full, NULL, &error);
+        const struct check *actual = check_new(&expectations, overview, NULL, &error);
+        assert_int_equal(actual->assertions.count, expected->assertions.count);
+        for (size_t i = 0; i < actual->assertions.count; i++)
+            assert_int_equal(actual->assertions.items[i].matched.digits,
+                             expected->assertions.items[i].matched.digits);
+        checks_compared++;
+        check_free(actual);
+        check_free(expected);
+    }
+    expectations_release(&expectations);
+}
+
 static const char *level_fact(const struct run_set *run_set, const char *until) {
     struct error error;
     const struct analysis *analysis =
@@ -210,6 +250,7 @@ static void change_files_at_random(struct manner chosen) {
     size_t restarts = 0;
     size_t leaving = 0;
     manner = chosen;
+    checks_compared = 0;
     shell_ok("rm -rf $SCRATCH/series && mkdir $SCRATCH/series");
     for (int minute = 0; minute < FILES; minute++)
         change_file(&collection, minute, &seed);
@@ -225,6 +266,7 @@ static void change_files_at_random(struct manner chosen) {
                               step % 3 ? "+2m" : "+0s", "+7m");
         assert_timelines_as_in_full(indexed);
         assert_comparisons_as_in_full(indexed);
+        assert_checks_as_in_full(indexed);
         leaving += count_leaving(&history);
         assert_string_equal(level_fact(&run_set, "+5m"), level_fact(&run_set, NULL));
         assert_true(indexed->profile->samples.count <= 2 * (size_t)STACKS);
@@ -233,7 +275,8 @@ static void change_files_at_random(struct manner chosen) {
         indexed_profile_release(indexed);
     }
     assert_in_range(restarts, STEPS / 2, STEPS * FILES / 2);
-    assert_true(manner.is_steady == (leaving == 0));
+    assert_true((manner.is_steady && !manner.has_wanderers) == (leaving == 0));
+    assert_true(checks_compared > 0);
     history_release(&history);
     builder_free(collection.sum);
 }
@@ -248,10 +291,15 @@ TEST(counts_that_only_rise_are_taken_from_the_last_file) {
     change_files_at_random((struct manner){.is_steady = true, .has_deltas = false});
 }
 
+TEST(counts_that_dip_leave_and_return_are_found_between_the_ends_of_parts) {
+    change_files_at_random((struct manner){.is_steady = true, .has_wanderers = true});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_come_change_and_go_in_any_order),
         cmocka_unit_test(counts_that_only_rise_are_taken_from_the_last_file),
+        cmocka_unit_test(counts_that_dip_leave_and_return_are_found_between_the_ends_of_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
