@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/system/regular_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -128,7 +129,9 @@ struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
     const bool is_regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
     struct file_stream *self = allocate(1, sizeof *self);
     *self = (struct file_stream){
-        .stream = {.read = read_file, .free = free_file},
+        .stream = {.read = read_file,
+                   .free = free_file,
+                   .written_ns = is_regular ? regular_file_time_ns(&status) : 0},
         .monitor = monitor,
         .fd = fd,
         .change_fd = is_regular && monitor->follow ? inotify_init1(IN_CLOEXEC | IN_NONBLOCK) : -1,

@@ -16,6 +16,7 @@ struct stream {
     void (*free)(struct stream *stream);
     /* Set by a read whose bytes begin a further compressed member. */
     bool began_member;
+    int64_t written_ns; /* when a regular file was last changed; else 0 */
 };
 
 /* The bytes must outlive the stream. */

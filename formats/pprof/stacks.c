@@ -202,6 +202,11 @@ static uint32_t add_sorted(struct pprof_stacks *stacks, struct span path, size_t
 
 static void add_held(struct pprof_stacks *stacks) {
     task_finish(&stacks->sorting);
+    /* A location takes a byte at least, and room that stays unused costs nothing. */
+    size_t unshared_bytes = stacks->held_bytes.length;
+    for (size_t i = 0; i < stacks->held.count; i++)
+        unshared_bytes -= MIN(stacks->order[i].key, stacks->held_paths[stacks->order[i].id].length);
+    builder_expect_nodes(stacks->builder, unshared_bytes);
     uint32_t *nodes = allocate(stacks->held.count, sizeof *nodes);
     step_vector steps = {0};
     VECTOR_PUSH(steps, (struct keyed_id){0});

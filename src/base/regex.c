@@ -61,13 +61,11 @@ static struct regex *make_matcher(pcre2_code *code) {
         .code = code,
         .match = pcre2_match_data_create(1, NULL),
         .context = pcre2_match_context_create(NULL),
-        .stack = pcre2_jit_stack_create(FIRST_STACK_BYTES, MOST_STACK_BYTES, NULL),
         .original = regex,
         .allowance_ns = ALLOWANCE_SECONDS * NANOSECONDS_PER_SECOND,
     };
     if (!regex->match || !regex->context)
         memory_exhausted();
-    pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
     return regex;
 }
 
@@ -164,9 +162,17 @@ static int match_untimed(const struct regex *regex, struct span subject) {
     return attempt.result;
 }
 
+/* Not before it is needed, since it is a mapping of its own. */
+static void provide_stack(struct regex *regex) {
+    regex->stack = pcre2_jit_stack_create(FIRST_STACK_BYTES, MOST_STACK_BYTES, NULL);
+    pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
+}
+
 bool regex_matches(struct regex *regex, struct span subject) {
     if (regex->original->is_stopped)
         return false;
+    if (!regex->stack)
+        provide_stack(regex);
     int result = match_untimed(regex, subject);
     if (result == PCRE2_ERROR_MATCHLIMIT)
         result = match_timed(regex, subject);

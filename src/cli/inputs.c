@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/progress.h"
 #include "cli/usage.h"
+#include "names/generated_names.h"
 #include "query/results/health.h"
 #include "ui/state/question.h"
 
@@ -79,12 +80,20 @@ static void print_warnings(const struct analysis *analysis, enum basis basis,
     buffer_release(&text);
 }
 
+static void prepare_naming(void *unused) {
+    (void)unused;
+    generated_parts_prepare();
+}
+
 bool inputs_load(struct arguments *arguments, struct error *error) {
     if (arguments->loaded.runs.count)
         return true;
     struct load_monitor monitor = {0};
     struct progress *progress = progress_start(&monitor);
+    struct task preparing = {.run = prepare_naming};
+    task_start(&preparing);
     const bool ok = workspace_load(&arguments->request, &monitor, &arguments->loaded, error);
+    task_stop(&preparing);
     progress_stop(progress);
     return ok;
 }

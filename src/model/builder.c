@@ -119,6 +119,11 @@ struct label builder_number_label(struct builder *builder, const char *key, int6
     return label;
 }
 
+void builder_expect_nodes(struct builder *builder, size_t count) {
+    struct profile *profile = builder->profile;
+    VECTOR_RESERVE(profile->nodes, profile->nodes.count + count);
+}
+
 uint32_t builder_append_node(struct builder *builder, uint32_t parent, uint32_t frame) {
     struct profile *profile = builder->profile;
     if (profile->nodes.count >= INT32_MAX)

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "names/word_table.h"
 
+#include <pthread.h>
+
 enum { LONGEST_NAME = 8192, ORDINAL_BASE = 1024 };
 
 #define HEX "[0-9a-fA-F]"
@@ -64,11 +66,28 @@ static const char *replacement(enum generated_kind kind, struct span part) {
     return span_starts_with(part, "[go.") ? "[...]" : "";
 }
 
+/* They are kept until the program ends, as compiling one takes as long as naming a thousand frames.
+ */
+static struct regex *compiled(enum generated_kind kind) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct regex *originals[GENERATED_KIND_COUNT];
+    struct error cannot_happen;
+    pthread_mutex_lock(&lock);
+    if (!originals[kind])
+        originals[kind] = regex_new(span_of(patterns[kind]), REGEX_ANYWHERE, &cannot_happen);
+    struct regex *original = originals[kind];
+    pthread_mutex_unlock(&lock);
+    return original;
+}
+
+void generated_parts_prepare(void) {
+    compiled(GENERATED_VARIANT);
+}
+
 struct span generated_parts_remove(struct generated_parts *parts, enum generated_kind kind,
                                    struct span name, int32_t *ordinal) {
-    struct error cannot_happen;
     if (!parts->patterns[kind])
-        parts->patterns[kind] = regex_new(span_of(patterns[kind]), REGEX_ANYWHERE, &cannot_happen);
+        parts->patterns[kind] = regex_fork(compiled(kind));
     struct buffer *out = &parts->texts[kind];
     size_t copied = 0;
     struct span part;

@@ -19,6 +19,9 @@ struct generated_parts {
     struct buffer texts[GENERATED_KIND_COUNT];
 };
 
+/* Does now what the first use would, for a thread that has nothing else to do. */
+void generated_parts_prepare(void);
+
 /* The name without its parts of that kind; valid until the next call for the kind. The numbers
  * that were left out make `ordinal`, unless it is NULL. */
 struct span generated_parts_remove(struct generated_parts *parts, enum generated_kind kind,

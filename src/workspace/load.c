@@ -18,11 +18,15 @@ const struct opener *load_find_opener(const char *input) {
     return *opener;
 }
 
+static const struct opener *find_remote_opener(const char *input) {
+    const struct opener *const *opener = all_openers;
+    while (*opener && ((*opener)->is_local || !(*opener)->claims(input)))
+        opener++;
+    return *opener;
+}
+
 bool load_is_remote(const char *input) {
-    for (const struct opener *const *opener = all_openers; *opener; opener++)
-        if (!(*opener)->is_local && (*opener)->claims(input))
-            return true;
-    return false;
+    return find_remote_opener(input) != NULL;
 }
 
 static bool names_a_secret(struct span parameter) {
@@ -64,13 +68,11 @@ static int64_t written_ns(const char *input) {
     return regular_file_changed_ns(strcmp(input, "-") == 0 ? "/dev/stdin" : input);
 }
 
-struct builder *load_stream(const char *input, const struct load_options *options,
-                            struct load_monitor *monitor, struct error *error) {
-    struct stream *stream = file_stream_open(input, monitor, error);
-    if (!stream)
-        return NULL;
+/* Takes over the stream. */
+static struct builder *read_stream(struct stream *stream, const struct load_options *options,
+                                   struct load_monitor *monitor, struct error *error) {
     struct read_options read = options->read;
-    read.perf.written_ns = written_ns(input);
+    read.perf.written_ns = stream->written_ns;
     read.perf.unwinder =
         unwinder_new(&options->read.symbol_folders, &options->binaries, read.perf.written_ns);
     struct builder *builder = registry_read(stream, &read, monitor, error);
@@ -78,16 +80,43 @@ struct builder *load_stream(const char *input, const struct load_options *option
     return builder;
 }
 
+struct builder *load_stream(const char *input, const struct load_options *options,
+                            struct load_monitor *monitor, struct error *error) {
+    struct stream *stream = file_stream_open(input, monitor, error);
+    return stream ? read_stream(stream, options, monitor, error) : NULL;
+}
+
+/* Asking the openers would open it once more, which shows in a folder of small files. */
+static bool is_plain_file(const struct stream *stream) {
+    char bytes[OPENER_HEAD_BYTES];
+    if (!stream->read_at)
+        return false;
+    const struct span head = {bytes, stream->read_at(stream, 0, bytes, sizeof bytes)};
+    for (const struct opener *const *opener = all_openers; *opener; opener++)
+        if ((*opener)->is_local && (*opener)->may_claim(head))
+            return false;
+    return true;
+}
+
 static struct builder *open_input(const char *input, const struct load_options *options,
                                   struct load_monitor *monitor, struct error *error) {
-    const struct opener *opener = load_find_opener(input);
+    const struct opener *opener = find_remote_opener(input);
+    if (!opener) {
+        struct stream *stream = file_stream_open(input, monitor, error);
+        if (!stream)
+            return NULL;
+        opener = is_plain_file(stream) ? NULL : load_find_opener(input);
+        if (!opener)
+            return read_stream(stream, options, monitor, error);
+        stream->free(stream);
+    }
     const char *format = options->read.format;
-    if (opener && opener->format && format && strcmp(format, opener->format) != 0) {
+    if (opener->format && format && strcmp(format, opener->format) != 0) {
         error_format(error, "--input-format %s does not apply: this is always read as %s", format,
                      opener->format);
         return NULL;
     }
-    return (opener ? opener->open : load_stream)(input, options, monitor, error);
+    return opener->open(input, options, monitor, error);
 }
 
 bool load_declare_weights(struct builder *builder, const struct load_options *options,

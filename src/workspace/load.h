@@ -29,10 +29,14 @@ static inline void load_use_only_given_binaries(struct load_options *options) {
         options->no_symbolize = options->keeps_sidecars = true;
 }
 
+enum { OPENER_HEAD_BYTES = 8 };
+
 /* An input that is not simply a stream of bytes from a file. src/workspace/NAME/open.c defines
  * `opener_NAME`, and the build lists it. */
 struct opener {
     bool (*claims)(const char *input);
+    /* Of a local one: false if it claims no regular file that starts with these few bytes. */
+    bool (*may_claim)(struct span head);
     /* NULL on failure; the error does not name the input. It may set the profile's name. */
     struct builder *(*open)(const char *input, const struct load_options *options,
                             struct load_monitor *monitor, struct error *error);

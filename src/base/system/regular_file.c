@@ -28,13 +28,15 @@ bool regular_file_exists(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+int64_t regular_file_time_ns(const struct stat *status) {
+    const int64_t seconds =
+        MAX(0, MIN(status->st_mtim.tv_sec, INT64_MAX / NANOSECONDS_PER_SECOND - 1));
+    return seconds * NANOSECONDS_PER_SECOND + status->st_mtim.tv_nsec;
+}
+
 int64_t regular_file_changed_ns(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return 0;
-    const int64_t seconds =
-        MAX(0, MIN(status.st_mtim.tv_sec, INT64_MAX / NANOSECONDS_PER_SECOND - 1));
-    return seconds * NANOSECONDS_PER_SECOND + status.st_mtim.tv_nsec;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? regular_file_time_ns(&status) : 0;
 }
 
 int regular_file_open(const char *path, uint64_t max_bytes, struct error *error) {

@@ -11,6 +11,9 @@ bool regular_file_exists(const char *path);
 
 /* When it was last written, since the epoch; 0 if it is no regular file. */
 int64_t regular_file_changed_ns(const char *path);
+/* The same of one that has been looked at. */
+struct stat;
+int64_t regular_file_time_ns(const struct stat *status);
 
 /* A descriptor for reading, which the caller closes, or -1. */
 int regular_file_open(const char *path, uint64_t max_bytes, struct error *error);

@@ -1,6 +1,5 @@
 #include "names/identity/plain_names.h"
 
-#include "names/generated_names.h"
 #include "names/packed.h"
 
 enum { FEWEST_STRINGS = 1 << 10 };
@@ -12,20 +11,22 @@ static bool is_plain(struct span name, struct generated_parts *parts) {
            generated_parts_remove(parts, GENERATED_VARIANT, name, NULL).data == name.data;
 }
 
-static void judge_names(void *context) {
-    const struct profile *profile = ((struct plain_names *)context)->profile;
-    atomic_uchar *verdicts = ((struct plain_names *)context)->verdicts;
-    struct generated_parts parts = {0};
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
-        const uint32_t name = profile_frame(profile, i)->name;
-        if (atomic_load_explicit(&verdicts[name], memory_order_relaxed) != UNSEEN)
-            continue;
-        if (task_is_cancelled())
-            break;
-        atomic_store_explicit(&verdicts[name],
-                              is_plain(profile_string(profile, name), &parts) ? PLAIN : NOT_PLAIN,
-                              memory_order_relaxed);
+bool plain_names_have(const struct plain_names *names, uint32_t name,
+                      struct generated_parts *parts) {
+    unsigned char verdict = atomic_load_explicit(&names->verdicts[name], memory_order_relaxed);
+    if (verdict == UNSEEN) {
+        verdict = is_plain(profile_string(names->profile, name), parts) ? PLAIN : NOT_PLAIN;
+        atomic_store_explicit(&names->verdicts[name], verdict, memory_order_relaxed);
     }
+    return verdict == PLAIN;
+}
+
+/* From the last frame, to meet the thread that asks. */
+static void judge_names(void *context) {
+    const struct plain_names *names = context;
+    struct generated_parts parts = {0};
+    for (uint32_t i = intern_count(&names->profile->frames); i-- && !task_is_cancelled();)
+        plain_names_have(names, profile_frame(names->profile, i)->name, &parts);
     generated_parts_release(&parts);
 }
 
@@ -36,10 +37,6 @@ void plain_names_start(struct plain_names *names, const struct profile *profile)
                                   {.run = judge_names, .context = names}};
     if (count >= FEWEST_STRINGS)
         task_start(&names->task);
-}
-
-bool plain_names_have(const struct plain_names *names, uint32_t string) {
-    return atomic_load_explicit(&names->verdicts[string], memory_order_relaxed) == PLAIN;
 }
 
 void plain_names_stop(struct plain_names *names) {

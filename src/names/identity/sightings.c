@@ -206,7 +206,8 @@ static uint32_t add_sighting(struct gathering *gathering, const struct frame *fr
     if (span_starts_with(name, "_") && name_demangle(name, &gathering->text))
         seen.readable = sightings_keep(sightings, buffer_span(&gathering->text));
     seen.written = gathering->naming == NAMING_RAW ? name : seen.readable;
-    const bool is_plain = plain_names_have(&gathering->plain_names, key->name);
+    const bool is_plain =
+        plain_names_have(&gathering->plain_names, key->name, &gathering->generated);
     if (!is_plain)
         unpack(gathering, &seen);
     seen.is_in_own_file = is_in_own_file(gathering, &seen, key);

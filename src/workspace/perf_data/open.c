@@ -5,15 +5,16 @@
 
 #include <unistd.h>
 
-enum { MAGIC_BYTES = 8 };
+static bool is_magic(struct span head) {
+    return span_is(head, "PERFILE2") || span_is(head, "2ELIFREP");
+}
 
 /* Closes the file. */
 static bool has_magic(int fd) {
-    char bytes[MAGIC_BYTES];
-    const struct span magic = {bytes,
-                               pread(fd, bytes, sizeof bytes, 0) == MAGIC_BYTES ? MAGIC_BYTES : 0};
+    char bytes[OPENER_HEAD_BYTES];
+    const bool is_whole = pread(fd, bytes, sizeof bytes, 0) == sizeof bytes;
     close(fd);
-    return span_is(magic, "PERFILE2") || span_is(magic, "2ELIFREP");
+    return is_whole && is_magic((struct span){bytes, sizeof bytes});
 }
 
 /* The file that has the header; NULL if the input is no recording. The caller frees it. Only a
@@ -102,4 +103,4 @@ static struct builder *open_perf_data(const char *input, const struct load_optio
 }
 
 const struct opener opener_perf_data = {
-    .claims = claims_perf_data, .open = open_perf_data, .is_local = true};
+    .claims = claims_perf_data, .may_claim = is_magic, .open = open_perf_data, .is_local = true};
