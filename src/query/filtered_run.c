@@ -27,6 +27,7 @@ void filtered_run_release(struct filtered_run *filtered) {
     free(filtered->repeats);
     free(filtered->frame_rows);
     free(filtered->states);
+    free(filtered->hidden_frames);
     filtered_run_replace_entries(filtered, NULL);
     free(filtered->sums);
     VECTOR_RELEASE(filtered->segments);

@@ -47,7 +47,8 @@ struct filtered_run {
     uint32_t *repeats;         /* by node of a folded tree: the most times that it stands for */
     uint32_t *frame_rows;
     const bool *frame_is_inlined;
-    uint8_t *states; /* enum node_state by node, or NULL */
+    uint8_t *states;     /* enum node_state by node, or NULL */
+    bool *hidden_frames; /* by frame of the profile: whether `hide` or `show` removes it; or NULL */
 
     const struct keyed_id *entries; /* key: node, id: sample; may be the indexed profile's */
     uint32_t count;

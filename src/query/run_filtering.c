@@ -200,6 +200,7 @@ bool run_filtering_apply(struct filtered_run *filtered, const struct run *run, s
     bool ok = stack_filter_apply(&filtered->tree, frames, &query->filters, query->no_inlines,
                                  &stacks, filtering->error);
     filtered->states = stacks.states;
+    filtered->hidden_frames = stacks.hidden_frames;
     struct selection selection = {0};
     ok = ok && select_samples(filtered, filtering, &selection) && task_check(filtering->error);
     if (ok) {

@@ -12,6 +12,7 @@ struct filtering {
     struct named_frames frames;
     uint8_t *states;
     uint32_t *new_end;
+    bool *hidden_frames;
 };
 
 static void add_state(const struct filtering *filtering, uint32_t first, uint32_t end,
@@ -47,20 +48,22 @@ static void divide_at_matches(const struct filtering *filtering, const bool *mat
     VECTOR_RELEASE(found);
 }
 
-struct hiding {
-    const struct node *nodes;
-    uint8_t *states;
-    const bool *matches;
-    bool hide_if;
-};
-
-static void hide_frames(void *context, size_t first, size_t end) {
-    const struct hiding hiding = *(const struct hiding *)context;
+static void hide_nodes(void *context, size_t first, size_t end) {
+    const struct filtering filtering = *(const struct filtering *)context;
     for (size_t node = MAX(first, 1); node < end; node++) {
-        tree_foresee(hiding.nodes, node);
-        hiding.states[node] |=
-            hiding.matches[hiding.nodes[node].frame] == hiding.hide_if ? NODE_HIDDEN : 0;
+        tree_foresee(filtering.nodes, node);
+        filtering.states[node] |=
+            filtering.hidden_frames[filtering.nodes[node].frame] ? NODE_HIDDEN : 0;
     }
+}
+
+static void hide_frames(struct filtering *filtering, const bool *matches, bool hide_if) {
+    const uint32_t count = intern_count(&named_frames_profile(filtering->frames)->frames);
+    if (!filtering->hidden_frames)
+        filtering->hidden_frames = allocate_zeroed(count, sizeof *filtering->hidden_frames);
+    for (uint32_t i = 0; i < count; i++)
+        filtering->hidden_frames[i] |= matches[i] == hide_if;
+    pool_for_ranges(filtering->count, hide_nodes, filtering);
 }
 
 /* Rejects the stacks that have no visible frame. */
@@ -160,9 +163,7 @@ static bool apply_filter(struct filtering *filtering, const struct filter *filte
         prune(filtering, matches);
         break;
     default:
-        pool_for_ranges(filtering->count, hide_frames,
-                        &(struct hiding){filtering->nodes, filtering->states, matches,
-                                         filter->kind == FILTER_HIDE});
+        hide_frames(filtering, matches, filter->kind == FILTER_HIDE);
         break;
     }
     if (filter->kind != FILTER_PRUNE_FROM)
@@ -180,8 +181,8 @@ bool stack_filter_apply(const struct preorder_tree *tree, struct named_frames fr
         is_needed |= filters->items[i].kind < FILTER_WHERE;
     if (!is_needed)
         return true;
-    struct filtering filtering = {tree->nodes, tree->count, frames, allocate_table(tree->count, 1),
-                                  NULL};
+    struct filtering filtering = {tree->nodes, tree->count, frames,
+                                  .states = allocate_table(tree->count, 1)};
     if (named_frames_profile(frames)->meta.drop_frames)
         apply_drop_frames(&filtering);
     bool ok = true;
@@ -192,10 +193,12 @@ bool stack_filter_apply(const struct preorder_tree *tree, struct named_frames fr
     if (ok && no_inlines)
         hide_inlined(&filtering);
     if (ok) {
-        *result = (struct stack_filter_result){filtering.states, filtering.new_end};
+        *result = (struct stack_filter_result){filtering.states, filtering.new_end,
+                                               filtering.hidden_frames};
     } else {
         free(filtering.states);
         free(filtering.new_end);
+        free(filtering.hidden_frames);
     }
     return ok;
 }

@@ -13,6 +13,7 @@ enum node_state {
 struct stack_filter_result {
     uint8_t *states;   /* by node; NULL if every node is plain */
     uint32_t *new_end; /* by node, where the stacks that ended there end now; NULL if none moved */
+    bool *hidden_frames; /* by frame: whether `hide` or `show` removes it; NULL without them */
 };
 
 /* Applies the profile's drop_frames, then the filters and `no_inlines`, in pprof's order. */

@@ -10,11 +10,18 @@ struct tail {
     uint32_t row, own, callee;
 };
 
-/* The workers take turns in numbering exits. */
+/* An ending stands unless one of its rows has lost a frame. */
+struct amending {
+    const struct ending *of_sample; /* NULL if there are no earlier endings */
+    const bool *row_is_stale, *exit_is_stale;
+};
+
+/* The workers take turns in numbering exits, from `first_exit` on. */
 struct finding {
     struct filtered_run filtered;
     const uint8_t *origins;
-    size_t workers;
+    struct amending amending;
+    size_t first_exit, workers;
     struct key_table *ids; /* by worker */
     struct endings *found; /* by worker */
     struct ending *of_sample;
@@ -48,7 +55,7 @@ static uint32_t number(const struct finding *finding, size_t worker, struct exit
         key_table_claim(&finding->ids[worker], (struct key_entry){key, .check = exit.origin});
     if (*id == KEY_TABLE_NEW) {
         struct endings *found = &finding->found[worker];
-        *id = (uint32_t)(1 + found->exits.count * finding->workers + worker);
+        *id = (uint32_t)(finding->first_exit + found->exits.count * finding->workers + worker);
         VECTOR_PUSH(found->exits, exit);
     }
     return *id;
@@ -73,7 +80,6 @@ struct tail_search {
 static inline struct tail tail_at(const struct finding *finding, struct tree_slice *slice,
                                   struct tail_search *search, uint32_t end) {
     struct tail tail = {0};
-    search->steps_left += STEPS_AN_ENTRY;
     for (uint32_t node = end; !search->all; node = slice->nodes[node].parent) {
         const uint32_t row = filtered_run_row(&finding->filtered, node);
         tail.row = tail.row ? tail.row : row;
@@ -86,6 +92,11 @@ static inline struct tail tail_at(const struct finding *finding, struct tree_sli
     return search->all[end - slice->first];
 }
 
+static inline bool still_stands(const struct amending *amending, uint32_t sample) {
+    return amending->of_sample && !(amending->row_is_stale[amending->of_sample[sample].row] |
+                                    amending->exit_is_stale[amending->of_sample[sample].exit]);
+}
+
 static void find_endings_in(void *context, struct tree_slice *slice) {
     const struct finding finding = *(const struct finding *)context;
     const struct filtered_run *filtered = &finding.filtered;
@@ -96,22 +107,31 @@ static void find_endings_in(void *context, struct tree_slice *slice) {
         const struct segment part =
             filtered_run_slice(filtered, filtered->segments.items[i], slice);
         for (uint32_t entry = part.first; entry < part.end; entry++) {
+            const uint32_t sample = filtered->entries[entry].id;
+            search.steps_left += STEPS_AN_ENTRY;
+            if (still_stands(&finding.amending, sample)) {
+                finding.of_sample[sample] = finding.amending.of_sample[sample];
+                continue;
+            }
             const struct tail tail =
                 tail_at(&finding, slice, &search, filtered->entries[entry].key);
             const struct exit exit = {tail.own, tail.callee, finding.origins[tail.row]};
             if ((exit.own ^ last.own) | (exit.callee ^ last.callee) | (exit.origin ^ last.origin))
                 id = number(&finding, slice->worker, last = exit);
-            finding.of_sample[filtered->entries[entry].id] = (struct ending){tail.row, id};
+            finding.of_sample[sample] = (struct ending){tail.row, id};
         }
     }
 }
 
-struct endings endings_find(const struct filtered_run *filtered, const uint8_t *origins) {
+/* Adds to the exits that `endings` has. */
+static struct endings find_endings(struct endings endings, const struct filtered_run *filtered,
+                                   const uint8_t *origins, struct amending amending) {
     struct tree_pass pass = filtered_run_pass(filtered, filtered->segments.count, 0);
-    struct endings endings = {
-        .of_sample = allocate(filtered->profile->samples.count, sizeof *endings.of_sample)};
+    endings.of_sample = allocate(filtered->profile->samples.count, sizeof *endings.of_sample);
     struct finding finding = {*filtered,
                               origins,
+                              amending,
+                              endings.exits.count,
                               pass.workers,
                               allocate_zeroed(pass.workers, sizeof *finding.ids),
                               allocate_zeroed(pass.workers, sizeof *finding.found),
@@ -124,7 +144,6 @@ struct endings endings_find(const struct filtered_run *filtered, const uint8_t *
         turns = MAX(turns, finding.found[worker].exits.count);
     if (turns * pass.workers > INT32_MAX)
         memory_exhausted();
-    VECTOR_PUSH(endings.exits, (struct exit){0});
     for (size_t i = 0; i < turns * pass.workers; i++) {
         const struct endings *found = &finding.found[i % pass.workers];
         VECTOR_PUSH(endings.exits, i / pass.workers < found->exits.count
@@ -137,6 +156,31 @@ struct endings endings_find(const struct filtered_run *filtered, const uint8_t *
     }
     free(finding.ids);
     free(finding.found);
+    return endings;
+}
+
+struct endings endings_find(const struct filtered_run *filtered, const uint8_t *origins) {
+    struct endings endings = {0};
+    VECTOR_PUSH(endings.exits, (struct exit){0});
+    return find_endings(endings, filtered, origins, (struct amending){0});
+}
+
+struct endings endings_amend(const struct endings *earlier, const struct filtered_run *filtered,
+                             const uint8_t *origins, uint32_t row_count) {
+    bool *row_is_stale = allocate_zeroed(row_count, sizeof *row_is_stale);
+    bool *exit_is_stale = allocate_zeroed(earlier->exits.count, sizeof *exit_is_stale);
+    for (uint32_t frame = 0; frame < intern_count(&filtered->profile->frames); frame++)
+        if (filtered->hidden_frames[frame])
+            row_is_stale[filtered->frame_rows[frame]] = true;
+    for (size_t i = 1; i < earlier->exits.count; i++)
+        exit_is_stale[i] = row_is_stale[earlier->exits.items[i].own] ||
+                           row_is_stale[earlier->exits.items[i].callee];
+    struct endings endings = {0};
+    VECTOR_COPY(endings.exits, earlier->exits);
+    endings = find_endings(endings, filtered, origins,
+                           (struct amending){earlier->of_sample, row_is_stale, exit_is_stale});
+    free(exit_is_stale);
+    free(row_is_stale);
     return endings;
 }
 

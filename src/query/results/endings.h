@@ -23,6 +23,9 @@ struct endings {
 
 /* `origins` are by row: ORIGIN_COUNT for what is no function. */
 struct endings endings_find(const struct filtered_run *filtered, const uint8_t *origins);
+/* The same from those of every sample before the run's hidden frames were, which is quicker. */
+struct endings endings_amend(const struct endings *earlier, const struct filtered_run *filtered,
+                             const uint8_t *origins, uint32_t row_count);
 void endings_release(struct endings *endings);
 
 /* Of some entries, and which of them is the first of the heaviest. */

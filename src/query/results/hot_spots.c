@@ -65,25 +65,35 @@ static void add_run(struct finder *finder, uint32_t run, const struct endings *e
     free(charges);
 }
 
-/* Folding recursion leaves the ends of stacks as they were. */
-static bool ends_stacks_as_recorded(const struct analysis *analysis) {
+/* Whether no filter from `first` on removes frames. Folding recursion leaves the ends of stacks as
+ * they were. */
+static bool keeps_frames_from(const struct analysis *analysis, enum filter_kind first) {
     for (size_t i = 0; i < analysis->query.filters.count; i++)
-        if (analysis->query.filters.items[i].kind > FILTER_IGNORE &&
+        if (analysis->query.filters.items[i].kind >= first &&
             analysis->query.filters.items[i].kind < FILTER_WHERE)
             return false;
     return analysis->filtered_runs.count == 1;
 }
 
+/* With these options, hiding one frame may bring another back. */
+static bool only_hides_frames(const struct analysis *analysis) {
+    return keeps_frames_from(analysis, FILTER_SHOW_FROM) && !analysis->query.no_inlines &&
+           !analysis->query.own_only && !analysis->query.fold_recursion;
+}
+
 static void add_runs(struct finder *finder, struct endings *kept) {
     const struct analysis *analysis = finder->analysis;
-    const bool is_usual = ends_stacks_as_recorded(analysis);
+    const bool is_usual = keeps_frames_from(analysis, FILTER_HIDE);
     if (is_usual && kept->of_sample) {
         add_run(finder, 0, kept);
         return;
     }
     for (uint32_t run = 0; run < analysis->filtered_runs.count; run++) {
         const struct filtered_run *filtered = &analysis->filtered_runs.items[run];
-        struct endings endings = endings_find(filtered, finder->origins);
+        struct endings endings =
+            kept->of_sample && only_hides_frames(analysis)
+                ? endings_amend(kept, filtered, finder->origins, rows_count(&analysis->rows))
+                : endings_find(filtered, finder->origins);
         add_run(finder, run, &endings);
         if (is_usual && filtered->count == filtered->profile->samples.count)
             *kept = endings;

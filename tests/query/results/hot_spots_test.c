@@ -136,18 +136,35 @@ static bool holds(const struct stack *stack, size_t function) {
     return false;
 }
 
-static void check_answer(const struct stack *stacks) {
-    const struct answer *answer = screen_app()->session.answer;
-    assert_in_range(answer->hot_spots.own_count, OWN - 1, OWN);
-    for (size_t i = 0; i < answer->hot_spots.own_count; i++)
-        check_spot(answer, &answer->hot_spots.all.items[i], stacks);
+static int64_t weight_holding(const struct stack *stacks, size_t function) {
     int64_t held = 0;
     for (size_t i = 0; i < stack_count; i++)
-        held += holds(&stacks[i], 0) ? stacks[i].weight : 0;
+        held += holds(&stacks[i], function) ? stacks[i].weight : 0;
+    return held;
+}
+
+static void check_answer(const struct stack *stacks) {
+    const struct answer *answer = screen_app()->session.answer;
+    size_t own_count = 0;
+    for (size_t function = 0; function < OWN; function++)
+        own_count += weight_holding(stacks, function) > 0;
+    assert_int_equal(answer->hot_spots.own_count, own_count);
+    for (size_t i = 0; i < answer->hot_spots.own_count; i++)
+        check_spot(answer, &answer->hot_spots.all.items[i], stacks);
     const struct row_search *search = row_search_new_for_row(answer->analysis, row_of(answer, 0));
-    assert_int_equal(search->matched[SIDE_BASE], held);
+    assert_int_equal(search->matched[SIDE_BASE], weight_holding(stacks, 0));
     assert_int_equal(search->match_count, 1);
     row_search_free(search);
+}
+
+static void remove_function(struct stack *stacks, size_t function) {
+    for (struct stack *stack = stacks; stack < stacks + stack_count; stack++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < stack->depth; i++)
+            if (stack->frames[i] != function)
+                stack->frames[kept++] = stack->frames[i];
+        stack->depth = kept;
+    }
 }
 
 /* The tree has many slices, and each answer starts from what the one before has left. */
@@ -164,13 +181,10 @@ TEST(what_an_answer_keeps_serves_only_where_it_holds) {
         stacks[i].weight = holds(&stacks[i], 3) ? 0 : stacks[i].weight;
     check_answer(stacks);
     screen_keys(":hide Slice<Enter>");
-    for (struct stack *stack = stacks; stack < stacks + stack_count; stack++) {
-        size_t kept = 0;
-        for (size_t i = 0; i < stack->depth; i++)
-            if (stack->frames[i] != 4)
-                stack->frames[kept++] = stack->frames[i];
-        stack->depth = kept;
-    }
+    remove_function(stacks, 4);
+    check_answer(stacks);
+    screen_keys(":show main.[ab]|runtime<Enter>");
+    remove_function(stacks, 2);
     check_answer(stacks);
     stack_count = STACKS;
 }
