@@ -35,8 +35,10 @@ static const struct answer *open_stacks(uint64_t seed, struct stack *stacks) {
         }
         buffer_printf(&text, " %d\n", (int)stack->weight);
     }
-    screen_open(80, 24, "%s --hide '^%s$'", text_file(buffer_text(&text)),
-                hidden < FUNCTIONS ? names[hidden] : "none");
+    if (hidden < FUNCTIONS)
+        screen_open(80, 24, "%s --hide '^%s$'", text_file(buffer_text(&text)), names[hidden]);
+    else
+        screen_open(80, 24, "%s", text_file(buffer_text(&text)));
     buffer_release(&text);
     return screen_app()->session.answer;
 }
@@ -172,7 +174,6 @@ TEST(what_an_answer_keeps_serves_only_where_it_holds) {
     struct stack *stacks = keep(allocate(MANY_STACKS, sizeof *stacks));
     stack_count = MANY_STACKS;
     open_stacks(2, stacks);
-    screen_keys(":clear<Enter>");
     check_answer(stacks);
     screen_keys("R");
     check_answer(stacks);
@@ -196,6 +197,9 @@ TEST(the_users_code_may_be_far_from_the_ends_of_stacks) {
     is_mostly_library = true;
     for (uint64_t seed = 4; seed <= 5; seed++) {
         open_stacks(seed, stacks);
+        check_answer(stacks);
+        screen_keys(":hide Slice<Enter>");
+        remove_function(stacks, 4);
         check_answer(stacks);
     }
     is_mostly_library = false;
