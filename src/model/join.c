@@ -220,17 +220,34 @@ struct joined_frames {
     id_vector ids;
 };
 
-static void add_frame(struct joining *joining, struct frame frame, uint32_t known, id_vector *ids) {
+static uint32_t *claim_frame(const struct joining *joining, const struct frame *frame) {
+    return key_table_text(&joining->tables->frames,
+                          (struct span){(const char *)frame, sizeof *frame});
+}
+
+/* With all of them in the table, a frame that is not there need not be interned. */
+static void file_other_frames(const struct joining *joining) {
+    const struct profile *into = builder_profile(joining->into);
+    for (uint32_t *next = &joining->tables->frames_filed; *next < intern_count(&into->frames);
+         ++*next) {
+        uint32_t *id = claim_frame(joining, profile_frame(into, *next));
+        *id = MIN(*id, *next);
+    }
+}
+
+static void add_frame(struct joining *joining, const struct frame *frame, uint32_t known,
+                      id_vector *ids) {
     const struct join_options *options = joining->options;
     if (options->rewrite_frame) {
-        options->rewrite_frame(options->context, joining->into, frame, ids);
+        options->rewrite_frame(options->context, joining->into, *frame, ids);
         return;
     }
-    const uint32_t id = known == KEY_TABLE_NEW ? builder_add_frame(joining->into, frame) : known;
-    if (known == KEY_TABLE_NEW && !joining->is_first)
-        *key_table_text(&joining->tables->frames,
-                        (struct span){(const char *)&frame, sizeof frame}) = id;
-    VECTOR_PUSH(*ids, id);
+    uint32_t *id = known == KEY_TABLE_NEW ? claim_frame(joining, frame) : &known;
+    if (*id == KEY_TABLE_NEW) {
+        *id = builder_append_frame(joining->into, *frame);
+        joining->tables->frames_filed++;
+    }
+    VECTOR_PUSH(*ids, *id);
 }
 
 static void join_some_frames(struct joining *joining, const uint32_t *mappings, uint32_t first,
@@ -250,7 +267,7 @@ static void join_some_frames(struct joining *joining, const uint32_t *mappings, 
     key_table_find_texts(&joining->tables->frames, bytes, count, known);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t start = (uint32_t)joined->ids.count;
-        add_frame(joining, frames[i], known[i], &joined->ids);
+        add_frame(joining, &frames[i], known[i], &joined->ids);
         joined->ranges[first + i] =
             (struct frame_range){start, (uint32_t)joined->ids.count - start};
         for (size_t at = start; at < joined->ids.count; at++)
@@ -267,6 +284,7 @@ static struct joined_frames join_frames(struct joining *joining) {
         mappings[i] = map_mapping(joining, i); /* the first is the main binary */
     struct joined_frames joined = {.ranges = allocate(count, sizeof *joined.ranges)};
     VECTOR_RESERVE(joined.ids, (size_t)count + 1);
+    file_other_frames(joining);
     for (uint32_t first = 0; first < count; first += FRAMES_AT_ONCE)
         join_some_frames(joining, mappings, first, MIN(count - first, FRAMES_AT_ONCE), &joined);
     free(mappings);

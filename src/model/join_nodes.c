@@ -5,7 +5,7 @@
 enum { NODES_AT_ONCE = 128 };
 
 /* A stack's fingerprint needs no node of `into`, so it can be looked for before its parent is. */
-static struct key_entry stack_below(struct key_entry above, uint32_t frame) {
+static inline struct key_entry stack_below(struct key_entry above, uint32_t frame) {
     const uint64_t first = key_mix(above.key + frame * UINT64_C(0x9e3779b97f4a7c15) + 1);
     const uint64_t second = key_mix(first ^ ((uint64_t)above.check << 32 | frame));
     return (struct key_entry){.key = first ^ key_mix(above.check), .check = (uint32_t)second};
@@ -30,15 +30,17 @@ static void join_some_nodes(struct builder *into, const struct node *nodes,
         if (stacks[i].value != KEY_TABLE_NEW)
             continue;
         const struct frame_range range = frames->ranges[nodes[i].frame];
-        stacks[i] = stacks[nodes[i].parent];
+        const struct key_entry *above = &stacks[nodes[i].parent];
+        struct key_entry stack = {above->key, .check = above->check};
+        uint32_t parent = above->value;
         for (size_t at = range.first; at < range.first + range.count; at++) {
-            const uint32_t parent = stacks[i].value;
-            stacks[i] = stack_below(stacks[i], frames->frames[at]);
-            uint32_t *node = key_table_claim(table, stacks[i]);
+            stack = stack_below(stack, frames->frames[at]);
+            uint32_t *node = key_table_claim(table, stack);
             if (*node == KEY_TABLE_NEW)
                 *node = builder_append_node(into, parent, frames->frames[at]);
-            stacks[i].value = *node;
+            parent = *node;
         }
+        stacks[i].value = parent;
     }
 }
 
