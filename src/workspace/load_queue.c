@@ -5,7 +5,8 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
-enum { LOADS_A_THREAD = 8, LARGEST_SMALL_FILE = 2 << 20 };
+/* Joining a large file takes as long as loading tens of small ones. */
+enum { LOADS_A_THREAD = 24, BYTES_A_THREAD = 4 << 20, LARGEST_SMALL_FILE = 2 << 20 };
 
 struct spent_builder {
     struct builder *builder;
@@ -17,6 +18,7 @@ struct early_load {
     struct load_queue *queue;
     pthread_t maker;
     const char *input; /* NULL if it is not loaded ahead */
+    size_t bytes;      /* of its file, if it is */
     struct load_options options;
     struct option_uses uses; /* its own, so that they are told in order */
     struct builder *builder;
@@ -31,6 +33,7 @@ struct load_queue {
     struct load_monitor *monitor;
     size_t first, end; /* the inputs that have a place in `loads` */
     size_t room;
+    size_t bytes, most_bytes; /* of their files */
     struct early_load *loads;
     pthread_t last_maker; /* of the builder that was taken last */
     pthread_mutex_t lock; /* for `spent` */
@@ -47,6 +50,7 @@ struct load_queue *load_queue_new(char *const *inputs, size_t count,
                                  options,
                                  monitor,
                                  .room = room,
+                                 .most_bytes = pool_threads() * BYTES_A_THREAD,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
                                  .loads = allocate(room, sizeof *queue->loads)};
     return queue;
@@ -80,27 +84,38 @@ static void run_load(void *context) {
     load->is_done = true;
 }
 
-static bool suits_loading_ahead(const struct load_queue *queue, const char *input) {
+/* Sets `bytes` if it does. */
+static bool suits_loading_ahead(const struct load_queue *queue, const char *input, size_t *bytes) {
     struct stat status;
-    return queue->count > 1 && queue->room > LOADS_A_THREAD && !queue->monitor->follow &&
-           strcmp(input, "-") != 0 && stat(input, &status) == 0 && S_ISREG(status.st_mode) &&
-           status.st_size <= LARGEST_SMALL_FILE && !load_is_remote(input);
+    if (queue->count < 2 || queue->room == LOADS_A_THREAD || queue->monitor->follow ||
+        strcmp(input, "-") == 0 || stat(input, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size > LARGEST_SMALL_FILE || load_is_remote(input))
+        return false;
+    *bytes = (size_t)status.st_size;
+    return true;
 }
 
 static void start_next(struct load_queue *queue) {
     struct early_load *load = load_at(queue, queue->end);
     const char *input = queue->inputs[queue->end++];
-    *load = (struct early_load){.task = {.run = run_load, .context = load},
-                                .queue = queue,
-                                .input = suits_loading_ahead(queue, input) ? input : NULL,
-                                .options = *queue->options};
+    *load = (struct early_load){
+        .task = {.run = run_load, .context = load}, .queue = queue, .options = *queue->options};
     load->options.uses = &load->uses;
-    if (load->input)
-        task_start(&load->task);
+    if (!suits_loading_ahead(queue, input, &load->bytes))
+        return;
+    load->input = input;
+    queue->bytes += load->bytes;
+    task_start(&load->task);
+}
+
+static struct early_load *pass_first(struct load_queue *queue) {
+    struct early_load *load = load_at(queue, queue->first++);
+    queue->bytes -= load->bytes;
+    return load;
 }
 
 static void drop_first(struct load_queue *queue) {
-    struct early_load *load = load_at(queue, queue->first++);
+    struct early_load *load = pass_first(queue);
     task_stop(&load->task);
     builder_free(load->builder);
 }
@@ -119,14 +134,14 @@ struct builder *load_queue_take(struct load_queue *queue, size_t index, struct e
         drop_first(queue);
     queue->first = index;
     queue->end = MAX(queue->end, index);
-    while (queue->end < MIN(index + queue->room, queue->count))
+    while (queue->end < MIN(index + queue->room, queue->count) && queue->bytes < queue->most_bytes)
         start_next(queue);
     struct early_load *load = load_at(queue, index);
     queue->last_maker = pthread_self();
     if (!load->input)
         return load_input(queue->inputs[index], queue->options, queue->monitor, error);
     finish_first(queue);
-    queue->first++;
+    pass_first(queue);
     queue->last_maker = load->maker;
     option_uses_join(queue->options->uses, &load->uses);
     if (!load->builder)
