@@ -4,6 +4,7 @@
 #include "query/time/holders.h"
 
 #include <assert.h>
+#include <math.h>
 
 enum { FETCH_AHEAD = 16 };
 
@@ -29,6 +30,7 @@ struct ranking {
     uint32_t row_count;
     struct trend *trends; /* by row */
     int64_t *cells;       /* by row, then column; NULL where there would be more than entries */
+    double last_factor;   /* what makes the last column as long as the others */
     struct growths *growths;
 };
 
@@ -82,10 +84,14 @@ static inline void visit_entry(struct ranking *ranking, uint32_t entry, uint32_t
     }
 }
 
+static double as_of_full_column(const struct ranking *ranking, size_t column, int64_t value) {
+    return (double)value * (column + 1 == ranking->timeline->count ? ranking->last_factor : 1);
+}
+
 static void add_to_trend(struct ranking *ranking, uint32_t row, uint32_t column, int64_t value) {
     struct trend *trend = &ranking->trends[row];
     if (column != trend->column) {
-        const double y = (double)trend->current;
+        const double y = as_of_full_column(ranking, trend->column, trend->current);
         trend->sum += y;
         trend->weighted_sum += y * trend->column;
         trend->square_sum += y * y;
@@ -154,8 +160,10 @@ static void find_ways(const struct ranking *ranking) {
         last = holder;
         while (way >= rises.count)
             VECTOR_PUSH(rises, 0);
-        rises.items[way] += (double)filtered_run_value(filtered, entry) *
-                            (timeline->entry_columns[entry] - (double)(timeline->count - 1) / 2);
+        const uint32_t column = timeline->entry_columns[entry];
+        rises.items[way] +=
+            as_of_full_column(ranking, column, filtered_run_value(filtered, entry)) *
+            (column - (double)(timeline->count - 1) / 2);
     }
     double *steepest = allocate_zeroed(ranking->growths->ranked.count, sizeof *steepest);
     for (uint32_t way = 0; way < rises.count; way++) {
@@ -173,9 +181,24 @@ static void find_ways(const struct ranking *ranking) {
     intern_release(&ways);
 }
 
+/* A column adds its snapshots up, unless they are levels, and the last may have fewer. */
+static double find_last_factor(const struct timeline *timeline) {
+    const struct profile *profile = timeline->filtered->profile;
+    const int64_t *edges_ns = timeline->edges_ns.items;
+    double in_first = 0;
+    double in_last = 0;
+    for (size_t i = 0; i < profile->snapshots.count; i++) {
+        const int64_t time_ns = profile->snapshots.items[i].time_ns;
+        in_first += edges_ns[0] <= time_ns && time_ns < edges_ns[1];
+        in_last += edges_ns[timeline->count - 1] <= time_ns && time_ns < edges_ns[timeline->count];
+    }
+    return timeline->analysis->type.is_gauge || !in_last ? 1 : in_first / in_last;
+}
+
 static struct ranking ranking_begin(const struct timeline *timeline) {
     struct ranking ranking = {.timeline = timeline,
                               .holders = holders_new(timeline->filtered, &timeline->analysis->rows),
+                              .last_factor = find_last_factor(timeline),
                               .growths = allocate_zeroed(1, sizeof(struct growths))};
     rows_init(&ranking.growths->labels);
     name_labels(&ranking);
@@ -233,6 +256,10 @@ static const struct growths *ranking_end(struct ranking *ranking) {
     else
         visit_charted(ranking, add_to_values);
     free(ranking->cells);
+    for (size_t i = 0; ranking->last_factor > 1 && i < ranking->growths->ranked.count; i++) {
+        int64_t *last = &ranking->growths->ranked.items[i].values[ranking->timeline->count - 1];
+        *last = (int64_t)fmax(fmin(round((double)*last * ranking->last_factor), 0x1p62), -0x1p62);
+    }
     find_ways(ranking);
     free(ranking->trends);
     free(ranking->holders);

@@ -101,6 +101,15 @@ TEST(a_stray_text_file_does_not_displace_the_snapshots) {
     assert_contains(shell("profview top $SCRATCH/stray").err, "stray/BUILD");
 }
 
+/* Columns hold two snapshots each, 10 + 20 at first, and the last holds only 2,410. */
+TEST(a_short_last_column_is_no_fall_in_growth) {
+    shell_ok("mkdir $SCRATCH/odd && cd $SCRATCH/odd && for i in $(seq 241); do "
+             "printf 'steady 1000\\nrising %%d\\n' $((i * 10)) >$i; done");
+    assert_string_equal(shell_ok("profview growth $SCRATCH/odd --format json | "
+                                 "jq -c '[.rows[] | .name, .first, .last, .steadiness > 0.999]'"),
+                        "[\"rising\",30,4820,true]\n");
+}
+
 TEST(growth_is_the_rise_of_the_fitted_line) {
     /* Through 100, 200 and 400 it has a slope of 150, and r squared is 27/28. */
     write_series("inuse_space");
@@ -185,6 +194,7 @@ int main(void) {
         cmocka_unit_test(snapshots_without_time_go_by_natural_order),
         cmocka_unit_test(other_files_in_a_folder_are_named_and_skipped),
         cmocka_unit_test(a_stray_text_file_does_not_displace_the_snapshots),
+        cmocka_unit_test(a_short_last_column_is_no_fall_in_growth),
         cmocka_unit_test(growth_is_the_rise_of_the_fitted_line),
         cmocka_unit_test(the_leaking_tag_and_its_function_come_first),
         cmocka_unit_test(the_timeline_of_a_series_lists_what_grows),
