@@ -34,11 +34,11 @@ static void print_growths(const struct report *report, const struct timeline *ti
     for (size_t i = 0; i < growths->ranked.count; i++) {
         const struct growth *growth = &growths->ranked.items[i];
         buffer_clear(&sparkline);
-        sparkline_add(&sparkline, growth->values, timeline->count, SPARKLINE_WIDTH);
+        sparkline_add(&sparkline, growth->points, timeline->count, SPARKLINE_WIDTH);
         fprintf(report->out, "%9s %5.0f%% %9s %9s  %s  ",
                 analysis_format(report->analysis, growth->rise).text, 100 * growth->steadiness,
-                report_value(report, growth->values[0]).text,
-                report_value(report, growth->values[timeline->count - 1]).text,
+                report_value(report, growth->points[0]).text,
+                report_value(report, growth->points[timeline->count - 1]).text,
                 buffer_text(&sparkline));
         text_print_safe(report->out, growth->row->name);
         fputs(growth->through ? "  through " : "", report->out);
@@ -71,8 +71,8 @@ static void write_growths(const struct report *report, const struct timeline *ti
         records_text(&records, row->role == ROW_GROUP ? SPAN("label") : SPAN("function"));
         records_double(&records, round(growth->rise) / (double)power_of_ten(analysis->type.places));
         records_double(&records, round(growth->steadiness * 1000) / 1000);
-        records_decimal(&records, analysis_decimal(analysis, growth->values[0]));
-        records_decimal(&records, analysis_decimal(analysis, growth->values[timeline->count - 1]));
+        records_decimal(&records, analysis_decimal(analysis, growth->points[0]));
+        records_decimal(&records, analysis_decimal(analysis, growth->points[timeline->count - 1]));
         if (row->role == ROW_GROUP)
             records_null(&records);
         else

@@ -250,16 +250,22 @@ static void sum_trends(struct ranking *ranking) {
     visit_cells(ranking, add_to_trend);
 }
 
+static void add_points(const struct ranking *ranking, struct growth *growth) {
+    const size_t last = ranking->timeline->count - 1;
+    const double scaled = round(as_of_full_column(ranking, last, growth->values[last]));
+    growth->points = memory_copy(growth->values, last + 1, sizeof *growth->points);
+    if (ranking->last_factor > 1 && fabs(scaled) < (double)INT64_MAX)
+        growth->points[last] = (int64_t)scaled;
+}
+
 static const struct growths *ranking_end(struct ranking *ranking) {
     if (ranking->cells)
         visit_cells(ranking, add_to_values);
     else
         visit_charted(ranking, add_to_values);
     free(ranking->cells);
-    for (size_t i = 0; ranking->last_factor > 1 && i < ranking->growths->ranked.count; i++) {
-        int64_t *last = &ranking->growths->ranked.items[i].values[ranking->timeline->count - 1];
-        *last = (int64_t)fmax(fmin(round((double)*last * ranking->last_factor), 0x1p62), -0x1p62);
-    }
+    for (size_t i = 0; i < ranking->growths->ranked.count; i++)
+        add_points(ranking, &ranking->growths->ranked.items[i]);
     find_ways(ranking);
     free(ranking->trends);
     free(ranking->holders);
@@ -309,8 +315,10 @@ void growths_free(const struct growths *made) {
     struct growths *growths = (struct growths *)made;
     if (!growths)
         return;
-    for (size_t i = 0; i < growths->ranked.count; i++)
+    for (size_t i = 0; i < growths->ranked.count; i++) {
         free(growths->ranked.items[i].values);
+        free(growths->ranked.items[i].points);
+    }
     VECTOR_RELEASE(growths->ranked);
     rows_release(&growths->labels);
     free(growths);

@@ -14,6 +14,7 @@ struct growth {
     double rise;       /* from the first column to the last, on the fitted line */
     double steadiness; /* r squared, from 0 to 1 */
     int64_t *values;   /* by column */
+    int64_t *points; /* the same as the line is fitted to them: a short last column is scaled up */
 };
 
 /* Borrows from the timeline's analysis. */

@@ -108,6 +108,8 @@ TEST(a_short_last_column_is_no_fall_in_growth) {
     assert_string_equal(shell_ok("profview growth $SCRATCH/odd --format json | "
                                  "jq -c '[.rows[] | .name, .first, .last, .steadiness > 0.999]'"),
                         "[\"rising\",30,4820,true]\n");
+    screen_open(80, 24, "$SCRATCH/odd --view timeline");
+    assert_contains(screen_keys("G"), "rising 2,410, 70.7% of that");
 }
 
 TEST(growth_is_the_rise_of_the_fitted_line) {

@@ -61,8 +61,8 @@ static void draw_growth_line(const struct pen *pen, void *state, size_t line, st
     draw_rise(pen, analysis, growth, 9, &row);
     area_printf(&row, pen_style(pen, ROLE_FAINT), "%6.0f%%", growth->steadiness * 100);
     area_write_column(&row, 9, pen_style(pen, ROLE_TEXT),
-                      analysis_format(analysis, (double)growth->values[columns - 1]).text);
-    sparkline_add(&text, growth->values, columns, SPARKLINE_WIDTH);
+                      analysis_format(analysis, (double)growth->points[columns - 1]).text);
+    sparkline_add(&text, growth->points, columns, SPARKLINE_WIDTH);
     area_printf(&row, pen_style(pen, growth->steadiness >= 0.5 ? ROLE_METER : ROLE_FAINT), "  %s  ",
                 buffer_text(&text));
     buffer_clear(&text);
