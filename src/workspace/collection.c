@@ -103,6 +103,14 @@ static bool add_queued(struct collection *collection, struct load_queue *queue, 
     return ok;
 }
 
+static bool add_file(struct collection *collection, const char *path) {
+    struct builder *builder =
+        load_input(path, collection->options, collection->monitor, collection->error);
+    const bool ok = add_loaded(collection, builder);
+    builder_free(builder);
+    return ok;
+}
+
 /* An empty file says nothing of its kind, and must not decide the sample types. */
 static bool check_not_empty(const char *path, struct error *error) {
     struct stat status;
@@ -110,11 +118,7 @@ static bool check_not_empty(const char *path, struct error *error) {
            error_set(error, "%s: the file is empty", path);
 }
 
-/* The builder is NULL if loading failed. */
-static bool offer_loaded(struct collection *collection, const char *path, struct builder *builder) {
-    const bool has_samples = builder && builder_profile(builder)->samples.count;
-    const bool is_added = (has_samples || check_not_empty(path, collection->error)) &&
-                          add_loaded(collection, builder);
+static bool end_offer(const struct collection *collection, const char *path, bool is_added) {
     if (!is_added && (collection->options->read.strict || task_is_cancelled()))
         return false;
     if (!is_added)
@@ -125,11 +129,8 @@ static bool offer_loaded(struct collection *collection, const char *path, struct
 }
 
 bool collection_offer_file(struct collection *collection, const char *path) {
-    struct builder *builder =
-        load_input(path, collection->options, collection->monitor, collection->error);
-    const bool ok = offer_loaded(collection, path, builder);
-    builder_free(builder);
-    return ok;
+    return end_offer(collection, path,
+                     check_not_empty(path, collection->error) && add_file(collection, path));
 }
 
 /* Offers those from `first` to `end`, and counts them up to the first misfit. */
@@ -139,9 +140,9 @@ static bool offer_range(struct collection *collection, const string_vector *path
     bool ok = true;
     for (size_t i = first; ok && i < end; i++) {
         *to_misfit += !collection->misfits;
-        struct builder *builder = load_queue_take(queue, i, collection->error);
-        ok = offer_loaded(collection, paths->items[i], builder);
-        load_queue_discard(queue, builder);
+        const bool has_bytes =
+            load_queue_has_begun(queue, i) || check_not_empty(paths->items[i], collection->error);
+        ok = end_offer(collection, paths->items[i], has_bytes && add_queued(collection, queue, i));
     }
     load_queue_free(queue);
     return ok;

@@ -89,7 +89,7 @@ static bool suits_loading_ahead(const struct load_queue *queue, const char *inpu
     struct stat status;
     if (queue->count < 2 || queue->room == LOADS_A_THREAD || queue->monitor->follow ||
         strcmp(input, "-") == 0 || stat(input, &status) != 0 || !S_ISREG(status.st_mode) ||
-        status.st_size > LARGEST_SMALL_FILE || load_is_remote(input))
+        !status.st_size || status.st_size > LARGEST_SMALL_FILE || load_is_remote(input))
         return false;
     *bytes = (size_t)status.st_size;
     return true;
@@ -127,6 +127,10 @@ static void finish_first(const struct load_queue *queue) {
         if (task_withdraw(&load_at(queue, i)->task))
             run_load(load_at(queue, i));
     task_finish(&first->task);
+}
+
+bool load_queue_has_begun(const struct load_queue *queue, size_t index) {
+    return index >= queue->first && index < queue->end && load_at(queue, index)->input;
 }
 
 struct builder *load_queue_take(struct load_queue *queue, size_t index, struct error *error) {

@@ -9,6 +9,8 @@ struct load_queue;
 /* Borrows all it is given. */
 struct load_queue *load_queue_new(char *const *inputs, size_t count,
                                   const struct load_options *options, struct load_monitor *monitor);
+/* Whether it is being loaded ahead, as no empty file is. */
+bool load_queue_has_begun(const struct load_queue *queue, size_t index);
 /* As load_input. Indexes must rise, and may leave some out. */
 struct builder *load_queue_take(struct load_queue *queue, size_t index, struct error *error);
 /* Frees the one that was taken last. That is left to the thread that made it, which would otherwise
