@@ -173,6 +173,18 @@ TEST(a_skipped_file_adds_nothing) {
     assert_string_equal(outcome.out, "small 7\nsteady 9000000000000000000\n");
 }
 
+/* The kernel's files say so, and reading some of them never ends. This one looks like stacks. */
+TEST(a_file_in_a_folder_that_says_it_is_empty_is_not_read) {
+    shell_ok("mkdir $SCRATCH/kernel && cd $SCRATCH/kernel && echo 'f 1' >a && "
+             "ln -s /proc/vmstat b && echo 'f 2' >c");
+    for (int threads = 1; threads <= 2; threads++) {
+        const struct outcome outcome =
+            shell("profview convert $SCRATCH/kernel --to folded --threads %d", threads);
+        assert_string_equal(outcome.out, "f 3\n");
+        assert_contains(outcome.err, "b: the file is empty");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_joined_in_order_equal_one_builder_for_any_number_of_threads),
@@ -181,6 +193,7 @@ int main(void) {
         cmocka_unit_test(a_file_that_is_skipped_adds_nothing),
         cmocka_unit_test(synonyms_are_added_one_to_one),
         cmocka_unit_test(a_skipped_file_adds_nothing),
+        cmocka_unit_test(a_file_in_a_folder_that_says_it_is_empty_is_not_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
