@@ -169,7 +169,7 @@ void builder_reorder_samples(struct builder *builder, const struct keyed_id *ord
 void builder_add_call(struct builder *builder, struct recorded_call call);
 void builder_clear_calls(struct builder *builder);
 
-/* For model/history.h, which keeps samples elsewhere. */
+/* For model/history/history.h, which keeps samples elsewhere. */
 
 /* A copy of all but the samples and calls, in which every id stays what it was. */
 struct builder *builder_with_tables_of(const struct profile *profile);

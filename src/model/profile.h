@@ -180,7 +180,7 @@ struct weight_sums {
     double squares, sum;
 };
 
-/* Stands for the series of which a profile is only the overview; see model/overview.h. */
+/* Stands for the series of which a profile is only the overview; see model/history/overview.h. */
 struct fuller_profile {
     struct builder *(*make)(const struct fuller_profile *self, const struct profile *overview);
     /* See indexed_profile_abridge. */

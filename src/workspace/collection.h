@@ -1,7 +1,7 @@
 /* Several profiles as one: added up, or as a series in time. */
 #pragma once
 
-#include "model/history.h"
+#include "model/history/history.h"
 #include "workspace/load.h"
 
 enum combination {

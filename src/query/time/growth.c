@@ -185,14 +185,14 @@ static void find_ways(const struct ranking *ranking) {
 static double find_last_factor(const struct timeline *timeline) {
     const struct profile *profile = timeline->filtered->profile;
     const int64_t *edges_ns = timeline->edges_ns.items;
-    double in_first = 0;
-    double in_last = 0;
+    size_t in_first = 0;
+    size_t in_last = 0;
     for (size_t i = 0; i < profile->snapshots.count; i++) {
         const int64_t time_ns = profile->snapshots.items[i].time_ns;
         in_first += edges_ns[0] <= time_ns && time_ns < edges_ns[1];
         in_last += edges_ns[timeline->count - 1] <= time_ns && time_ns < edges_ns[timeline->count];
     }
-    return timeline->analysis->type.is_gauge || !in_last ? 1 : in_first / in_last;
+    return timeline->analysis->type.is_gauge || !in_last ? 1 : (double)in_first / (double)in_last;
 }
 
 static struct ranking ranking_begin(const struct timeline *timeline) {

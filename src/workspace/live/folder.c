@@ -2,8 +2,8 @@
 
 #include "base/pool.h"
 #include "base/timestamp.h"
+#include "model/history/overview.h"
 #include "model/join.h"
-#include "model/overview.h"
 #include "workspace/collection.h"
 
 #include <errno.h>

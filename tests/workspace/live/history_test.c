@@ -1,6 +1,6 @@
 /* A series that is kept file by file must equal the same folder read afresh. */
 #include "check/check.h"
-#include "model/overview.h"
+#include "model/history/overview.h"
 #include "model/series.h"
 #include "query/compare/verdict.h"
 #include "query/results/facts.h"

@@ -1,4 +1,4 @@
-#include "model/history.h"
+#include "model/history/history.h"
 
 #include "model/readings.h"
 #include "model/type_kind.h"

@@ -1,6 +1,6 @@
-#include "model/edition.h"
+#include "model/history/edition.h"
 
-#include "model/edition_state.h"
+#include "model/history/edition_state.h"
 #include "model/type_kind.h"
 
 static struct builder *make_series(const struct fuller_profile *fuller,

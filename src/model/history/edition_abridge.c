@@ -1,6 +1,6 @@
 /* Lays an edition's parts out as the samples of a series. */
 #include "base/pool.h"
-#include "model/edition_parts.h"
+#include "model/history/edition_parts.h"
 
 struct origin {
     uint32_t part, reading, row;

@@ -1,4 +1,4 @@
-#include "model/edition_parts.h"
+#include "model/history/edition_parts.h"
 
 #include "base/pool.h"
 #include "model/type_kind.h"

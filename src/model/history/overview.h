@@ -4,7 +4,7 @@
  * the series itself. */
 #pragma once
 
-#include "model/history.h"
+#include "model/history/history.h"
 
 /* `sum` is the builder that the history took its pages from. */
 struct builder *overview_new(const struct history *history, const struct profile *sum);

@@ -1,7 +1,7 @@
 /* The inside of an edition, for the files that make it and abridge it. */
 #pragma once
 
-#include "model/history.h"
+#include "model/history/history.h"
 
 struct edition {
     struct fuller_profile fuller;

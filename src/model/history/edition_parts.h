@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "model/edition_state.h"
+#include "model/history/edition_state.h"
 #include "model/readings.h"
 
 /* Pages that become the samples of their last snapshot. They hold the running counts of one

@@ -1,6 +1,6 @@
-#include "model/overview.h"
+#include "model/history/overview.h"
 
-#include "model/edition.h"
+#include "model/history/edition.h"
 #include "model/series.h"
 #include "model/type_kind.h"
 
