@@ -42,6 +42,13 @@ enum type_kind type_kind_of(const struct profile *profile, uint32_t type) {
                : TYPE_DELTA;
 }
 
+enum type_kind *type_kinds_new(const struct profile *profile) {
+    enum type_kind *kinds = allocate(profile->types.count, sizeof *kinds);
+    for (uint32_t type = 0; type < profile->types.count; type++)
+        kinds[type] = type_kind_of(profile, type);
+    return kinds;
+}
+
 bool profile_is_reading(const struct profile *profile) {
     return profile->types.count &&
            type_kind_of(profile, profile_default_type(profile)) != TYPE_DELTA;

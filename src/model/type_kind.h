@@ -11,6 +11,8 @@ enum type_kind {
 extern const char *const type_kind_names[];
 
 enum type_kind type_kind_of(const struct profile *profile, uint32_t type);
+/* By type, for the caller to free. */
+enum type_kind *type_kinds_new(const struct profile *profile);
 bool profile_has_cumulative_type(const struct profile *profile);
 
 /* Whether it is a reading of a process that goes on, and not the record of a whole run: its

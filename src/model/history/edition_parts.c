@@ -223,10 +223,7 @@ static void add_running_counts(void *context, size_t type) {
 void edition_parts_find(edition_part_vector *parts, const struct edition *edition,
                         const struct profile *overview, const bool *ends_part, uint32_t only_type,
                         struct task *once_listed) {
-    struct dividing dividing = {edition, overview, only_type,
-                                .kinds = allocate(overview->types.count, sizeof(enum type_kind))};
-    for (uint32_t type = 0; type < overview->types.count; type++)
-        dividing.kinds[type] = type_kind_of(overview, type);
+    struct dividing dividing = {edition, overview, only_type, .kinds = type_kinds_new(overview)};
     find_parts(&dividing, ends_part);
     pool_for_each(pool_parts(dividing.parts.count), sum_parts, &dividing);
     *parts = dividing.parts;

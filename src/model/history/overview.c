@@ -61,12 +61,10 @@ static void add_samples(struct builder *overview, const struct history *history,
                         const struct profile *sum, const uint32_t *nodes) {
     const size_t count = history->rows.count;
     const struct summing summing = {
-        history, allocate(sum->types.count, sizeof(enum type_kind)),
+        history, type_kinds_new(sum),
         memory_copy(history->sums.items, history->sums.count, sizeof(int64_t)),
         allocate_zeroed(history->stack_count, sizeof(uint32_t)),
         allocate_zeroed(count, sizeof(bool))};
-    for (uint32_t type = 0; type < sum->types.count; type++)
-        summing.kinds[type] = type_kind_of(sum, type);
     add_levels(&summing, VECTOR_LAST(history->entries).page);
     add_running_counts(&summing);
     struct error cannot_happen;

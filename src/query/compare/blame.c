@@ -64,10 +64,6 @@ static struct weighing *weigh(const struct blame *blame, const struct part *part
     return weighing;
 }
 
-static double row_strength(const struct blame *blame, enum part_kind kind, uint32_t row) {
-    return weigh(blame, ledger_part(blame->ledger, kind, row))->strength;
-}
-
 static bool is_clearly_stronger(double strength, double other) {
     return strength > 1.02 * other + LEAST_LEAD;
 }
@@ -210,7 +206,8 @@ static enum standing standing_of(const struct blame *blame, const struct part *p
         /* All that a function owns is the plainer answer, unless it blurs this part. */
         if (moved_part(blame, part) > 0)
             return CLEARED;
-        return strength * LEAST_KEPT_STRENGTH > row_strength(blame, PART_OWNED, part->row)
+        return strength * LEAST_KEPT_STRENGTH >
+                       weigh(blame, ledger_part(ledger, PART_OWNED, part->row))->strength
                    ? SUSPECTED
                    : LAST_RESORT;
     default:
