@@ -90,11 +90,13 @@ bool pprof_take_sample(struct pprof_message *message, struct span bytes);
 bool pprof_flush_samples(struct pprof_message *message);
 /* Frees what only taking samples needs. */
 void pprof_forget_samples(struct pprof_message *message);
-bool pprof_check_location_ids(struct pprof_message *message);
 
 /* labels.c */
 bool pprof_check_labels(struct pprof_message *message, struct span raw_set);
 void pprof_resolve_labels(struct pprof_message *message);
+
+/* locations.c */
+bool pprof_resolve_samples(struct pprof_message *message);
 
 /* resolve.c */
 bool pprof_resolve(struct pprof_message *message);

@@ -12,6 +12,7 @@ enum { LEAST_LIFTED_BYTES = 5 };
 /* Where the parts of one sample go. A path is written backwards, from its end. */
 struct sample_parts {
     char *path;
+    bool has_long_ids; /* false unless one may be longer than a varint can be */
     char *set_fields, *set_end;
     int64_t *values;
     size_t value_count, value_room;
@@ -19,16 +20,22 @@ struct sample_parts {
     int64_t lifted_number;
 };
 
-static char *put_reversed_before(char *end, struct span bytes) {
+/* The last byte ends an id. So one that is too long has all top bits set in half of some word. */
+static void take_locations(struct sample_parts *parts, struct span bytes) {
+    char *end = parts->path;
     size_t done = 0;
+    uint64_t halves = 0;
     for (uint64_t word = 0; done + sizeof word <= bytes.length; done += sizeof word) {
         memcpy(&word, bytes.data + done, sizeof word);
         word = __builtin_bswap64(word);
         memcpy(end - done - sizeof word, &word, sizeof word);
+        word &= word >> 8;
+        halves |= word & word >> 16;
     }
     for (; done < bytes.length; done++)
         *(end - done - 1) = bytes.data[done];
-    return end - done;
+    parts->path = end - done;
+    parts->has_long_ids |= (halves & 0x8000000080) != 0;
 }
 
 static bool take_values(struct sample_parts *parts, struct span varints) {
@@ -82,7 +89,7 @@ __attribute__((flatten)) static bool split_sample(struct sample_parts *parts, st
         } else if (field.bytes.length) {
             if (field.bytes.data[field.bytes.length - 1] & 0x80)
                 return false;
-            parts->path = put_reversed_before(parts->path, field.bytes);
+            take_locations(parts, field.bytes);
         }
     }
     return true;
@@ -105,6 +112,13 @@ static bool is_too_deep(struct span path) {
     return depth > LIMIT_STACK_DEPTH;
 }
 
+static bool has_too_long_id(struct span path) {
+    size_t length = 0;
+    for (size_t i = 0; i < path.length && length <= WIRE_LONGEST_VARINT; i++)
+        length = path.data[i] & 0x80 ? length + 1 : 1;
+    return length > WIRE_LONGEST_VARINT;
+}
+
 /* Leaves a varint of the same length. */
 static struct span finish_set(const struct sample_parts *parts) {
     struct pprof_set_head head = {0};
@@ -125,6 +139,7 @@ static bool decode_sample(struct pprof_piece *piece, struct sample_parts *parts,
     parts->values += parts->value_count;
     parts->value_count = parts->lifted.length = 0;
     parts->lifted_number = NO_TIME;
+    parts->has_long_ids = false;
     if (!split_sample(parts, sample))
         return error_set(&piece->fault, CORRUPT_SAMPLE);
     if (parts->value_count != parts->value_room)
@@ -133,6 +148,8 @@ static bool decode_sample(struct pprof_piece *piece, struct sample_parts *parts,
     const struct span path = {parts->path, (size_t)(path_end - parts->path)};
     if (is_too_deep(path))
         return error_set(&piece->fault, PAST_DEPTH_LIMIT, LIMIT_STACK_DEPTH);
+    if (parts->has_long_ids && has_too_long_id(path))
+        return error_set(&piece->fault, "a sample has a location id longer than a varint can be");
     piece->paths[piece->count] = path;
     piece->raw_sets[piece->count] = finish_set(parts);
     piece->lifted[piece->count++] = parts->lifted_number;

@@ -6,14 +6,6 @@
 /* Each round plans with what the rounds before have filed, so the first are short. */
 enum { FIRST_ROUND_SAMPLES = 128, ROUND_SAMPLES_A_THREAD = 8 * PPROF_PIECE_SAMPLES };
 
-bool pprof_check_location_ids(struct pprof_message *message) {
-    if (!message->stacks.has_bad_id)
-        return true;
-    message->offset = message->stacks.bad_offset;
-    return error_set(message->reader->error,
-                     "a sample has a location id longer than a varint can be");
-}
-
 static bool claim_labels(struct pprof_message *message, struct span raw_set, uint32_t *id) {
     uint32_t *known = key_table_text(&message->raw_label_ids, raw_set);
     if (*known == KEY_TABLE_NEW) {
@@ -25,18 +17,24 @@ static bool claim_labels(struct pprof_message *message, struct span raw_set, uin
     return true;
 }
 
-static bool add_sample(struct pprof_message *message, struct pprof_piece *piece, size_t index,
-                       size_t value_count) {
+/* `samples` are the piece's, and it has decoded all of them or has a fault. */
+static bool add_piece(struct pprof_message *message, struct pprof_piece *piece,
+                      const struct pprof_sample *samples, size_t count) {
     struct error *error = message->reader->error;
-    if (index == piece->count)
-        return error_set(error, "%s", piece->fault.text);
-    const uint32_t node = pprof_stacks_follow(&message->stacks, &piece->plan, message->offset);
-    if (!pprof_check_location_ids(message))
-        return false;
-    uint32_t set = piece->set_ids[index];
-    return (set != KEY_TABLE_NEW || claim_labels(message, piece->raw_sets[index], &set)) &&
-           builder_add_sample(message->builder, node, set, piece->lifted[index],
-                              piece->values.items + index * value_count, error);
+    const size_t value_count = builder_profile(message->builder)->types.count;
+    uint32_t nodes[PPROF_PIECE_SAMPLES];
+    pprof_stacks_follow(&message->stacks, &piece->plan, piece->count, &piece->path_bytes, nodes);
+    for (size_t i = 0; i < count; i++) {
+        message->offset = samples[i].offset;
+        if (i == piece->count)
+            return error_set(error, "%s", piece->fault.text);
+        uint32_t set = piece->set_ids[i];
+        if ((set == KEY_TABLE_NEW && !claim_labels(message, piece->raw_sets[i], &set)) ||
+            !builder_add_sample(message->builder, nodes[i], set, piece->lifted[i],
+                                piece->values.items + i * value_count, error))
+            return false;
+    }
+    return true;
 }
 
 static void decode_piece(void *context, size_t index) {
@@ -60,17 +58,17 @@ bool pprof_flush_samples(struct pprof_message *message) {
         return true;
     while (message->pieces.count < piece_count)
         VECTOR_PUSH(message->pieces, allocate_zeroed(1, sizeof(struct pprof_piece)));
+    const struct pprof_sample *last = &VECTOR_LAST(message->waiting);
+    pprof_stacks_expect(&message->stacks, count,
+                        last->offset + last->bytes.length - message->first_sample_offset);
     pool_for_each(piece_count, decode_piece, message);
     input_fill_ahead(message->reader->input);
-    const size_t value_count = builder_profile(message->builder)->types.count;
     const uint64_t offset = message->offset;
     message->waiting.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        message->offset = message->waiting.items[i].offset;
-        if (!add_sample(message, message->pieces.items[i / PPROF_PIECE_SAMPLES],
-                        i % PPROF_PIECE_SAMPLES, value_count))
+    for (size_t first = 0; first < count; first += PPROF_PIECE_SAMPLES)
+        if (!add_piece(message, message->pieces.items[first / PPROF_PIECE_SAMPLES],
+                       message->waiting.items + first, MIN(count - first, PPROF_PIECE_SAMPLES)))
             return false;
-    }
     message->offset = offset;
     message->round_samples =
         MIN(message->round_samples + count / 2, pool_threads() * ROUND_SAMPLES_A_THREAD);

@@ -1,7 +1,6 @@
 #include "formats/pprof/stacks.h"
 
-#include "base/paths/order.h"
-#include "formats/common/wire.h"
+#include "model/limits.h"
 
 enum { SMALL_IDS = 1 << 20 };
 
@@ -10,7 +9,6 @@ enum {
     MOST_HELD_BYTES = 16 << 20,
     LARGEST_HELD_FILE = 4 << 20,
     FEWEST_TO_SORT_APART = 1 << 12,
-    FETCH_AHEAD = 16,
 };
 
 /* Even for a small id, which needs no table, and else odd. */
@@ -18,7 +16,7 @@ static uint32_t location_key(struct pprof_stacks *stacks, uint64_t id) {
     return id < SMALL_IDS ? 2 * (uint32_t)id : 2 * intern(&stacks->large_ids, &id, sizeof id) + 1;
 }
 
-uint64_t pprof_location_id(const struct pprof_stacks *stacks, uint32_t key) {
+static uint64_t id_of_key(const struct pprof_stacks *stacks, uint32_t key) {
     uint64_t id = key / 2;
     if (key % 2)
         memcpy(&id, intern_span(&stacks->large_ids, key / 2).data, sizeof id);
@@ -45,14 +43,11 @@ static void find_small_ids(const void *context, const struct span *steps, size_t
     (void)context;
     for (size_t i = 0; i < count; i++) {
         const uint64_t id = location_id(steps[i]);
-        keys[i] = id < SMALL_IDS && steps[i].length <= WIRE_LONGEST_VARINT ? 2 * (uint32_t)id
-                                                                           : PATH_STEP_UNKNOWN;
+        keys[i] = id < SMALL_IDS ? 2 * (uint32_t)id : PATH_STEP_UNKNOWN;
     }
 }
 
-static uint32_t learn_location(void *context, struct span step) {
-    struct pprof_stacks *stacks = context;
-    stacks->has_bad_id |= step.length > WIRE_LONGEST_VARINT;
+static uint32_t learn_location(void *stacks, struct span step) {
     return location_key(stacks, location_id(step));
 }
 
@@ -68,74 +63,36 @@ static bool begins_location(struct span rest) {
 static const struct path_syntax reversed_varints = {last_location, find_small_ids, learn_location,
                                                     append_location, begins_location};
 
-static void sort_held(void *context) {
-    struct pprof_stacks *stacks = context;
-    stacks->order = paths_order(stacks->held_paths, stacks->held.count);
-}
-
 void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
                         uint64_t expected_bytes) {
     *stacks = (struct pprof_stacks){.builder = builder,
-                                    .is_holding = expected_bytes <= LARGEST_HELD_FILE,
-                                    .sorting = {.run = sort_held, .context = stacks}};
+                                    .is_holding = expected_bytes <= LARGEST_HELD_FILE};
     if (stacks->is_holding)
         builder_postpone_combining(builder, MOST_HELD_STACKS);
 }
 
-static void list_held(struct pprof_stacks *stacks) {
-    const struct span bytes = buffer_span(&stacks->held_bytes);
-    stacks->held_paths = allocate(stacks->held.count, sizeof *stacks->held_paths);
-    for (size_t i = 0, start = 0; i < stacks->held.count; start = stacks->held.items[i++].end)
-        stacks->held_paths[i] =
-            (struct span){bytes.data + start, stacks->held.items[i].end - start};
-}
-
-static void forget_order(struct pprof_stacks *stacks) {
-    task_stop(&stacks->sorting);
-    free(stacks->held_paths);
-    free(stacks->order);
-    stacks->held_paths = NULL;
-    stacks->order = NULL;
-}
-
-static void forget_held(struct pprof_stacks *stacks) {
-    forget_order(stacks);
-    buffer_release(&stacks->held_bytes);
-    VECTOR_RELEASE(stacks->held);
-    stacks->is_holding = false;
-}
-
-static uint32_t node_of_held(void *nodes, uint32_t index) {
-    return ((const uint32_t *)nodes)[index];
-}
-
-/* Takes over the nodes. */
-static void stop_holding(struct pprof_stacks *stacks, uint32_t *nodes) {
-    builder_move_samples(stacks->builder, node_of_held, nodes);
-    free(nodes);
-    forget_held(stacks);
-}
-
-static uint32_t follow(struct pprof_stacks *stacks, struct path_plan *plan, uint64_t offset) {
-    stacks->bad_offset = stacks->has_bad_id ? stacks->bad_offset : offset;
-    return path_table_follow(&stacks->table, &reversed_varints, stacks, plan);
+static uint32_t look_up(void *table, uint32_t index) {
+    return ((const uint32_t *)table)[index];
 }
 
 /* As if they had never been held. */
 static void file_held(struct pprof_stacks *stacks) {
     enum { PATHS_AT_ONCE = 256 };
-    const size_t held = stacks->held.count;
-    uint32_t *nodes = allocate(held, sizeof *nodes);
-    struct path_plan plan = {0};
-    list_held(stacks);
-    for (size_t i = 0; i < held; i++) {
-        if (i % PATHS_AT_ONCE == 0)
-            path_table_plan(&stacks->table, &reversed_varints, NULL, stacks->held_paths + i,
-                            MIN(held - i, PATHS_AT_ONCE), &plan);
-        nodes[i] = follow(stacks, &plan, stacks->held.items[i].offset);
-    }
-    path_plan_release(&plan);
-    stop_holding(stacks, nodes);
+    const size_t count = stacks->held.paths.count;
+    uint32_t *nodes = allocate(count, sizeof *nodes);
+    stacks->is_holding = false;
+    for (size_t i = 0; i < count; i += PATHS_AT_ONCE)
+        path_table_resolve(&stacks->table, &reversed_varints, stacks, stacks->held.paths.items + i,
+                           MIN(count - i, PATHS_AT_ONCE), nodes + i);
+    builder_move_samples(stacks->builder, look_up, nodes);
+    free(nodes);
+    held_stacks_release(&stacks->held);
+}
+
+void pprof_stacks_expect(struct pprof_stacks *stacks, size_t count, uint64_t sample_bytes) {
+    if (stacks->is_holding &&
+        (stacks->held.paths.count + count > MOST_HELD_STACKS || sample_bytes > MOST_HELD_BYTES))
+        file_held(stacks);
 }
 
 void pprof_stacks_plan(const struct pprof_stacks *stacks, const struct span *paths, size_t count,
@@ -144,89 +101,23 @@ void pprof_stacks_plan(const struct pprof_stacks *stacks, const struct span *pat
                     plan);
 }
 
-uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan, uint64_t offset) {
-    const struct span path = plan->paths[plan->routes_followed];
-    stacks->longest_path = MAX(stacks->longest_path, path.length);
-    if (plan->routes.count)
-        return follow(stacks, plan, offset);
-    plan->routes_followed++;
-    if (stacks->held_paths)
-        forget_order(stacks);
-    if (stacks->is_holding && (stacks->held.count == MOST_HELD_STACKS ||
-                               stacks->held_bytes.length + path.length > MOST_HELD_BYTES))
-        file_held(stacks);
-    if (!stacks->is_holding) {
-        pprof_stacks_plan(stacks, &path, 1, &stacks->table.plan);
-        return follow(stacks, &stacks->table.plan, offset);
+void pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan, size_t count,
+                         struct buffer *bytes, uint32_t *nodes) {
+    const uint32_t first_held =
+        stacks->is_holding ? held_stacks_add(&stacks->held, plan->paths, count, bytes) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        stacks->longest_path = MAX(stacks->longest_path, plan->paths[i].length);
+        nodes[i] = stacks->is_holding
+                       ? first_held + i
+                       : path_table_follow(&stacks->table, &reversed_varints, stacks, plan);
     }
-    buffer_add(&stacks->held_bytes, path);
-    VECTOR_PUSH(stacks->held, (struct held_stack){offset, stacks->held_bytes.length});
-    return (uint32_t)stacks->held.count - 1;
-}
-
-static void start_sorting(struct pprof_stacks *stacks) {
-    list_held(stacks);
-    if (stacks->held.count >= FEWEST_TO_SORT_APART)
-        task_start(&stacks->sorting);
-    else
-        sort_held(stacks);
 }
 
 void pprof_stacks_foresee_end(struct pprof_stacks *stacks) {
-    if (stacks->has_foreseen_end || stacks->held.count < FEWEST_TO_SORT_APART)
+    if (stacks->has_foreseen_end || stacks->held.paths.count < FEWEST_TO_SORT_APART)
         return;
     stacks->has_foreseen_end = true;
-    start_sorting(stacks);
-}
-
-/* Where each location of the last path ends, and its node. */
-typedef VECTOR(struct keyed_id) step_vector;
-
-static uint32_t add_sorted(struct pprof_stacks *stacks, struct span path, size_t shared,
-                           step_vector *steps) {
-    shared = MIN(shared, path.length);
-    while (shared && shared < path.length && !begins_location(span_from(path, shared)))
-        shared--;
-    while (VECTOR_LAST(*steps).key > shared)
-        steps->count--;
-    uint32_t node = VECTOR_LAST(*steps).id;
-    for (size_t start = VECTOR_LAST(*steps).key, end = start; start < path.length; start = end) {
-        while (++end < path.length && path.data[end] & 0x80)
-            continue;
-        node = append_location(
-            stacks, node, learn_location(stacks, (struct span){path.data + start, end - start}));
-        VECTOR_PUSH(*steps, (struct keyed_id){(uint32_t)end, node});
-    }
-    return node;
-}
-
-static void add_held(struct pprof_stacks *stacks) {
-    task_finish(&stacks->sorting);
-    /* A location takes a byte at least, and room that stays unused costs nothing. */
-    size_t unshared_bytes = stacks->held_bytes.length;
-    for (size_t i = 0; i < stacks->held.count; i++)
-        unshared_bytes -= MIN(stacks->order[i].key, stacks->held_paths[stacks->order[i].id].length);
-    builder_expect_nodes(stacks->builder, unshared_bytes);
-    uint32_t *nodes = allocate(stacks->held.count, sizeof *nodes);
-    step_vector steps = {0};
-    VECTOR_PUSH(steps, (struct keyed_id){0});
-    stacks->bad_offset = UINT64_MAX;
-    for (size_t i = 0; i < stacks->held.count; i++) {
-        const struct keyed_id next = stacks->order[i];
-        if (i + FETCH_AHEAD < stacks->held.count) {
-            const struct keyed_id soon = stacks->order[i + FETCH_AHEAD / 2];
-            __builtin_prefetch(&stacks->held_paths[stacks->order[i + FETCH_AHEAD].id]);
-            __builtin_prefetch(stacks->held_paths[soon.id].data + soon.key);
-            __builtin_prefetch(&nodes[soon.id], 1);
-        }
-        nodes[next.id] = add_sorted(stacks, stacks->held_paths[next.id], next.key, &steps);
-        if (stacks->has_bad_id)
-            stacks->bad_offset = MIN(stacks->bad_offset, stacks->held.items[next.id].offset);
-        stacks->has_bad_id = false;
-    }
-    stacks->has_bad_id = stacks->bad_offset != UINT64_MAX;
-    VECTOR_RELEASE(steps);
-    stop_holding(stacks, nodes);
+    held_stacks_foresee_end(&stacks->held);
 }
 
 /* Only nodes and the samples' nodes are touched, so frames and labels can be made meanwhile. */
@@ -235,27 +126,79 @@ static void put_in_order(void *context) {
     const bool is_in_order = !stacks->table.is_out_of_order;
     path_table_release(&stacks->table);
     if (stacks->is_holding)
-        add_held(stacks);
+        stacks->tree = held_stacks_build(&stacks->held, stacks->rows);
     else if (is_in_order)
         builder_order_nodes(stacks->builder);
 }
 
-void pprof_stacks_end(struct pprof_stacks *stacks) {
-    if (stacks->is_holding && !stacks->held_paths)
-        start_sorting(stacks);
+void pprof_stacks_end(struct pprof_stacks *stacks, struct location_rows *rows) {
+    stacks->rows = rows;
     stacks->ordering = (struct task){.run = put_in_order, .context = stacks};
-    if (stacks->is_holding && stacks->held.count < FEWEST_TO_SORT_APART)
+    if (stacks->is_holding && stacks->held.paths.count < FEWEST_TO_SORT_APART)
         put_in_order(stacks);
     else
         task_start(&stacks->ordering);
 }
 
-void pprof_stacks_settle(struct pprof_stacks *stacks) {
+static bool settle_held(struct pprof_stacks *stacks, const uint32_t *frames) {
+    const struct held_tree *tree = &stacks->tree;
+    stacks->rows->index.dangling = tree->missing_locations;
+    builder_take_nodes(stacks->builder, tree->nodes.items, tree->nodes.count);
+    builder_move_samples(stacks->builder, look_up, tree->leaves);
+    free(tree->leaves);
+    /* Mostly, each slot has become the frame of its own number. */
+    uint32_t same = 0;
+    while (same < stacks->rows->slot_count && frames[same] == same)
+        same++;
+    if (same < stacks->rows->slot_count)
+        builder_replace_frames(stacks->builder, look_up, (void *)frames);
+    return !tree->is_too_deep;
+}
+
+static struct frame_range row_of_key(const struct pprof_stacks *stacks, uint32_t key) {
+    return location_row(stacks->rows, id_of_key(stacks, key));
+}
+
+/* The samples' own check could count only their locations. */
+static bool is_too_deep(const struct pprof_stacks *stacks) {
+    const struct profile *profile = builder_profile(stacks->builder);
+    if (stacks->rows->longest * stacks->longest_path <= LIMIT_STACK_DEPTH)
+        return false;
+    uint32_t *depths = allocate_zeroed(profile->nodes.count, sizeof *depths);
+    bool is_deep = false;
+    for (size_t i = 1; !is_deep && i < profile->nodes.count; i++) {
+        const struct node node = profile->nodes.items[i];
+        depths[i] = depths[node.parent] + row_of_key(stacks, node.frame).count;
+        is_deep = depths[i] > LIMIT_STACK_DEPTH;
+    }
+    free(depths);
+    return is_deep;
+}
+
+struct expansion {
+    const struct pprof_stacks *stacks;
+    const uint32_t *frames;
+};
+
+static struct frame_list frames_of_key(void *context, uint32_t key) {
+    const struct expansion *expansion = context;
+    const struct frame_range row = row_of_key(expansion->stacks, key);
+    expansion->stacks->rows->index.dangling += !row.first;
+    return (struct frame_list){expansion->frames + row.first, row.count};
+}
+
+bool pprof_stacks_settle(struct pprof_stacks *stacks, const uint32_t *frames) {
     task_finish(&stacks->ordering);
+    if (stacks->is_holding)
+        return settle_held(stacks, frames);
+    if (is_too_deep(stacks))
+        return false;
+    builder_expand_frames(stacks->builder, frames_of_key, &(struct expansion){stacks, frames});
+    return true;
 }
 
 void pprof_stacks_release(struct pprof_stacks *stacks) {
-    forget_held(stacks);
+    held_stacks_release(&stacks->held);
     path_table_release(&stacks->table);
     intern_release(&stacks->large_ids);
 }

@@ -1,55 +1,48 @@
 /* Finds the nodes of a pprof's stacks. A stack is a path: its location ids with their bytes
- * reversed, so that the root comes first. A node's frame is a location's key.
+ * reversed, so that the root comes first.
  *
- * The stacks of a small profile are held until it ends, and then sorted. Until then, their samples
- * have their indexes for nodes. Those of a large one go through a table as they come. */
+ * Those of a small profile are held until it ends, and meanwhile their samples have their indexes
+ * for nodes. Those of a large one go through a table as they come, and meanwhile a node's frame is
+ * a dense key for a location id. */
 #pragma once
 
-#include "base/buffer.h"
 #include "base/paths/table.h"
-#include "base/pool.h"
-#include "model/builder.h"
-
-struct held_stack {
-    uint64_t offset; /* of its sample */
-    size_t end;      /* in the held bytes */
-};
+#include "formats/pprof/held_stacks.h"
 
 struct pprof_stacks {
     struct builder *builder;
-    struct intern_table large_ids;
     size_t longest_path; /* no stack has more locations */
-    bool has_bad_id;
-    uint64_t bad_offset; /* of the sample with that */
 
     struct path_table table;
+    struct intern_table large_ids;
 
     bool is_holding, has_foreseen_end;
-    struct buffer held_bytes;
-    VECTOR(struct held_stack) held;
-    struct span *held_paths; /* NULL until sorting begins */
-    struct keyed_id *order;
-    struct task sorting, ordering;
+    struct held_stacks held;
+    struct held_tree tree;
+
+    struct location_rows *rows;
+    struct task ordering;
 };
 
 /* `expected_bytes` is the size of the file, or 0. It stays where it is from here on. */
 void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
                         uint64_t expected_bytes);
 
-/* It changes nothing but the plan, which has no routes while stacks are held. */
+/* Comes before so many are planned, the last of which ends so many bytes into the samples. */
+void pprof_stacks_expect(struct pprof_stacks *stacks, size_t count, uint64_t sample_bytes);
+/* It changes nothing but the plan. */
 void pprof_stacks_plan(const struct pprof_stacks *stacks, const struct span *paths, size_t count,
                        struct path_plan *plan);
-/* The node of the plan's next path, which is that of the sample at `offset`. */
-uint32_t pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan, uint64_t offset);
+/* Gives the nodes of the paths that were planned. It may take over the bytes that they lie in. */
+void pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan, size_t count,
+                         struct buffer *bytes, uint32_t *nodes);
 
 /* Says that the last has probably come, so that sorting can begin. Only the first call counts. */
 void pprof_stacks_foresee_end(struct pprof_stacks *stacks);
 /* Once all have come, they are put in order between these two. Meanwhile the builder may be given
- * frames, mappings, labels and times. */
-void pprof_stacks_end(struct pprof_stacks *stacks);
-void pprof_stacks_settle(struct pprof_stacks *stacks);
-
-/* A key is a dense stand-in for a location id. Ask only once the stacks have settled. */
-uint64_t pprof_location_id(const struct pprof_stacks *stacks, uint32_t key);
+ * frames, mappings, labels and times, and the rows must not change. `frames` are by slot. The
+ * second is false if inlined frames make a stack too deep. */
+void pprof_stacks_end(struct pprof_stacks *stacks, struct location_rows *rows);
+bool pprof_stacks_settle(struct pprof_stacks *stacks, const uint32_t *frames);
 
 void pprof_stacks_release(struct pprof_stacks *stacks);

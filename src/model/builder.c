@@ -119,9 +119,12 @@ struct label builder_number_label(struct builder *builder, const char *key, int6
     return label;
 }
 
-void builder_expect_nodes(struct builder *builder, size_t count) {
+void builder_take_nodes(struct builder *builder, const struct node *nodes, size_t count) {
     struct profile *profile = builder->profile;
-    VECTOR_RESERVE(profile->nodes, profile->nodes.count + count);
+    builder_forget_stacks(builder);
+    VECTOR_RELEASE(profile->nodes);
+    profile->nodes.items = nodes;
+    profile->nodes.count = profile->nodes.capacity = count;
 }
 
 uint32_t builder_append_node(struct builder *builder, uint32_t parent, uint32_t frame) {

@@ -62,8 +62,8 @@ uint32_t builder_follow_stack(struct builder *builder, struct path_plan *plan);
 uint32_t builder_add_child(struct builder *builder, uint32_t parent, uint32_t frame);
 /* A new node, for callers that know they have not added it before. */
 uint32_t builder_append_node(struct builder *builder, uint32_t parent, uint32_t frame);
-/* Makes room for so many more at once. */
-void builder_expect_nodes(struct builder *builder, size_t count);
+/* Takes them over, in place of its own. They are in preorder, and have their ends. */
+void builder_take_nodes(struct builder *builder, const struct node *nodes, size_t count);
 
 /* Sample types */
 

@@ -1,0 +1,33 @@
+/* The stacks of a small profile are held until it ends, and then sorted. That gives their tree in
+ * order, with every inlined frame, in one pass. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/pool.h"
+#include "formats/pprof/location_rows.h"
+
+/* A zeroed one is empty. It stays where it is while it holds any. */
+struct held_stacks {
+    VECTOR(struct span) paths; /* as formats/pprof/stacks.h describes them */
+    string_vector blocks;      /* that those lie in */
+    struct keyed_id *order;    /* NULL until they are sorted */
+    struct task sorting;
+    bool is_sorting;
+};
+
+/* Takes over the bytes that the paths lie in. Returns the index of the first. */
+uint32_t held_stacks_add(struct held_stacks *held, const struct span *paths, size_t count,
+                         struct buffer *bytes);
+/* Sorts them on a free thread. The work is lost if more are added. */
+void held_stacks_foresee_end(struct held_stacks *held);
+void held_stacks_release(struct held_stacks *held);
+
+struct held_tree {
+    VECTOR(struct node) nodes; /* in preorder, with slots for frames */
+    uint32_t *leaves;          /* by stack */
+    size_t missing_locations;  /* each counted once */
+    bool is_too_deep;          /* and so unfinished */
+};
+
+/* The caller frees its nodes and leaves. */
+struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows);
