@@ -103,7 +103,6 @@ static void add_frames(struct resolver *resolver) {
     }
     for (size_t i = 0; i < message->functions.count; i++)
         id_index_add(&resolver->functions, message->functions.items[i].id, i);
-    builder_expect_frames(message->builder, resolver->rows.slot_count);
     VECTOR_RESERVE(resolver->frames, resolver->rows.slot_count);
     add_location_frames(resolver, &(struct pprof_location){0});
     for (size_t i = 0; i < message->locations.count; i++)

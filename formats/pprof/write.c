@@ -232,7 +232,7 @@ static void write_mappings(struct saving *saving) {
     Pprof__Mapping *mappings = allocate_zeroed(intern_count(&profile->mappings), sizeof *mappings);
     for (uint32_t i = 0; i < intern_count(&profile->mappings); i++)
         pprof__mapping__init(&mappings[i]);
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = profile_frame(profile, i);
         mappings[frame->mapping].has_functions |= frame->name != 0;
         mappings[frame->mapping].has_filenames |= frame->file != 0;

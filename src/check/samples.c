@@ -67,8 +67,8 @@ static uint32_t add_label_set(struct check_samples *samples, struct label_set se
 /* By frame; INTERN_NONE for a bare address, which adds nothing to a stack. */
 static uint32_t *name_frames(struct check_samples *samples, struct buffer *scratch) {
     const struct profile *profile = samples->profile;
-    uint32_t *names = allocate(intern_count(&profile->frames), sizeof *names);
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
+    uint32_t *names = allocate(profile->frames.count, sizeof *names);
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = profile_frame(profile, i);
         names[i] = frame->name || frame->system_name || frame->file || frame->line
                        ? add_text(samples, profile_string(profile, frame->name), scratch)

@@ -72,16 +72,11 @@ uint32_t builder_add_mapping(struct builder *builder, struct mapping mapping) {
 }
 
 uint32_t builder_add_frame(struct builder *builder, struct frame frame) {
-    return intern(&builder->profile->frames, &frame, sizeof frame);
-}
-
-void builder_expect_frames(struct builder *builder, size_t count) {
-    struct intern_table *frames = &builder->profile->frames;
-    VECTOR_RESERVE(frames->entries, frames->entries.count + count);
+    return frame_table_add(&builder->profile->frames, frame);
 }
 
 uint32_t builder_append_frame(struct builder *builder, struct frame frame) {
-    return intern_append(&builder->profile->frames, &frame, sizeof frame);
+    return frame_table_append(&builder->profile->frames, frame);
 }
 
 /* The values of a repeated key are ordered by what they say, so that every file orders them alike.

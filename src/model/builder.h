@@ -41,8 +41,6 @@ uint32_t builder_add_mapping(struct builder *builder, struct mapping mapping);
 uint32_t builder_add_frame(struct builder *builder, struct frame frame);
 /* A new id, for callers that know they have not added it before. It is never found again. */
 uint32_t builder_append_frame(struct builder *builder, struct frame frame);
-/* Makes room for so many more at once. */
-void builder_expect_frames(struct builder *builder, size_t count);
 /* Sorts `labels` in place. */
 uint32_t builder_add_labels(struct builder *builder, struct label *labels, size_t count);
 struct label builder_text_label(struct builder *builder, const char *key, struct span text);

@@ -4,7 +4,7 @@
 #include "model/builder_state.h"
 #include "model/preorder_tree.h"
 
-enum { FETCH_AHEAD = 48 };
+enum { FETCH_AHEAD = 24 };
 
 void builder_replace_frames(struct builder *builder,
                             uint32_t (*replace)(void *context, uint32_t key), void *context) {
@@ -99,7 +99,7 @@ void builder_expand_frames(struct builder *builder,
 /* Neighbours in a binary share their names and debug information, so work on them in this order
  * stays in the cache. The upper half of an address seldom differs within a mapping. */
 static struct keyed_id *order_by_address(const struct profile *profile) {
-    const uint32_t count = intern_count(&profile->frames);
+    const uint32_t count = profile->frames.count;
     struct keyed_id *order = allocate(count, sizeof *order);
     uint32_t *mappings = allocate(count, sizeof *mappings);
     for (uint32_t i = 0; i < count; i++) {
@@ -125,7 +125,7 @@ struct rewriting {
 static void count_ranges(struct rewriting *rewriting) {
     const struct frame_rewriter *rewriter = &rewriting->rewriter;
     uint32_t total = 0;
-    for (uint32_t id = 0; id < intern_count(&rewriting->old.frames); id++) {
+    for (uint32_t id = 0; id < rewriting->old.frames.count; id++) {
         const uint32_t count =
             rewriter->count(rewriter->context, id, profile_frame(&rewriting->old, id));
         rewriting->ranges[id] = (struct frame_range){total, count};
@@ -141,7 +141,7 @@ static void rewrite_all(void *context) {
     const struct profile *old = &rewriting->old;
     struct frame_range *ranges = rewriting->ranges;
     uint32_t *counted_frames = rewriting->frames; /* NULL unless the ranges are known already */
-    const uint32_t count = intern_count(&old->frames);
+    const uint32_t count = old->frames.count;
     struct keyed_id *order = order_by_address(old);
     id_vector frames = {0};
     VECTOR_RESERVE(frames, 1);
@@ -149,8 +149,7 @@ static void rewrite_all(void *context) {
         const uint32_t id = order[i].id;
         const uint32_t first = (uint32_t)frames.count;
         if (i + FETCH_AHEAD < count) {
-            const struct frame *ahead = profile_frame(old, order[i + FETCH_AHEAD / 3].id);
-            __builtin_prefetch(&old->frames.entries.items[order[i + FETCH_AHEAD].id]);
+            const struct frame *ahead = profile_frame(old, order[i + FETCH_AHEAD].id);
             __builtin_prefetch(&ranges[order[i + FETCH_AHEAD].id]);
             __builtin_prefetch(ahead);
             __builtin_prefetch(&ahead->inlined);
@@ -174,12 +173,12 @@ static void rewrite_all(void *context) {
 
 void builder_rewrite_frames(struct builder *builder, struct frame_rewriter rewriter) {
     struct profile *profile = builder->profile;
-    const uint32_t count = intern_count(&profile->frames);
+    const uint32_t count = profile->frames.count;
     struct frame_range *ranges = allocate(count, sizeof *ranges);
     struct rewriting rewriting = {builder, rewriter, *profile, .ranges = ranges};
     struct task filling = {.run = rewrite_all, .context = &rewriting};
     builder_forget_stacks(builder);
-    profile->frames = (struct intern_table){0};
+    profile->frames = (struct frame_table){0};
     memset(&profile->frame_inputs, 0, sizeof profile->frame_inputs);
     profile->joined_inputs = 0;
     builder_add_frame(builder, (struct frame){0});
@@ -191,7 +190,7 @@ void builder_rewrite_frames(struct builder *builder, struct frame_rewriter rewri
     }
     rebuild_nodes(builder, &(struct frame_expansion){ranges, count, rewriting.frames, &filling});
     profile->joined_inputs = rewriting.old.joined_inputs;
-    intern_release(&rewriting.old.frames);
+    frame_table_release(&rewriting.old.frames);
     VECTOR_RELEASE(rewriting.old.frame_inputs);
     for (size_t i = 0; i < profile->calls.count; i++) {
         struct recorded_call *call = &profile->calls.items[i];

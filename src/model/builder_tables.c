@@ -16,7 +16,9 @@ struct builder *builder_with_tables_of(const struct profile *profile) {
     struct profile *copy = builder->profile;
     copy_table(&copy->strings, &profile->strings);
     copy_table(&copy->mappings, &profile->mappings);
-    copy_table(&copy->frames, &profile->frames);
+    for (uint32_t id = 1; id < profile->frames.count; id++)
+        if (builder_add_frame(builder, *profile_frame(profile, id)) != id)
+            builder_append_frame(builder, *profile_frame(profile, id));
     copy_table(&copy->label_sets, &profile->label_sets);
     copy->nodes.count = 0;
     for (size_t i = 0; i < profile->nodes.count; i++)

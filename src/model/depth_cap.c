@@ -49,7 +49,7 @@ static void measure_slice(void *context, struct tree_slice *slice) {
 }
 
 static struct depth measure_depths(struct measuring *measuring, const struct preorder_tree *tree) {
-    const uint32_t frame_count = intern_count(&measuring->profile->frames);
+    const uint32_t frame_count = measuring->profile->frames.count;
     const size_t workers = tree_pass_workers(tree, 0);
     measuring->steps = allocate_zeroed(frame_count, sizeof *measuring->steps);
     for (uint32_t i = 0; i < frame_count; i++) {

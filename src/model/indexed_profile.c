@@ -58,7 +58,7 @@ static void merge_twins(struct builder *builder) {
 
 static void find_used_frames(struct indexed_profile *indexed) {
     const struct profile *profile = indexed->profile;
-    bool *is_used = allocate_zeroed(intern_count(&profile->frames), sizeof *is_used);
+    bool *is_used = allocate_zeroed(profile->frames.count, sizeof *is_used);
     for (size_t i = 1; i < profile->nodes.count; i++)
         is_used[profile->nodes.items[i].frame] = true;
     for (size_t i = 0; i < profile->calls.count; i++) {

@@ -228,7 +228,7 @@ static uint32_t *claim_frame(const struct joining *joining, const struct frame *
 /* With all of them in the table, a frame that is not there need not be interned. */
 static void file_other_frames(const struct joining *joining) {
     const struct profile *into = builder_profile(joining->into);
-    for (uint32_t *next = &joining->tables->frames_filed; *next < intern_count(&into->frames);
+    for (uint32_t *next = &joining->tables->frames_filed; *next < into->frames.count;
          ++*next) {
         uint32_t *id = claim_frame(joining, profile_frame(into, *next));
         *id = MIN(*id, *next);
@@ -278,7 +278,7 @@ static void join_some_frames(struct joining *joining, const uint32_t *mappings, 
 
 static struct joined_frames join_frames(struct joining *joining) {
     const struct profile *from = joining->from;
-    const uint32_t count = intern_count(&from->frames);
+    const uint32_t count = from->frames.count;
     uint32_t *mappings = allocate(intern_count(&from->mappings), sizeof *mappings);
     for (uint32_t i = 0; i < intern_count(&from->mappings); i++)
         mappings[i] = map_mapping(joining, i); /* the first is the main binary */
@@ -328,7 +328,7 @@ static void join_samples(struct joining *joining) {
     struct joined_frames frames = join_frames(joining);
     struct key_entry *nodes =
         join_nodes(joining->into, joining->from,
-                   &(struct frame_expansion){frames.ranges, intern_count(&joining->from->frames),
+                   &(struct frame_expansion){frames.ranges, joining->from->frames.count,
                                              frames.ids.items, NULL});
     free(frames.ranges);
     VECTOR_RELEASE(frames.ids);

@@ -6,7 +6,7 @@ void profile_free(const struct profile *finished) {
         return;
     intern_release(&profile->strings);
     intern_release(&profile->mappings);
-    intern_release(&profile->frames);
+    frame_table_release(&profile->frames);
     intern_release(&profile->label_sets);
     samples_release(&profile->samples);
     VECTOR_RELEASE(profile->calls);

@@ -11,39 +11,12 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "model/calls.h"
+#include "model/frame_table.h"
 #include "model/samples.h"
 
-enum frame_kind {
-    FRAME_PLAIN,
-    FRAME_KERNEL,
-    FRAME_LIBRARY,
-    FRAME_JIT,
-    FRAME_GPU,
-    FRAME_THREAD, /* a thread or process that stands as the root of its stacks */
-    FRAME_BUILTIN,
-    FRAME_DERIVATION,
-    FRAME_TRUNCATED, /* a root that says the producer cut the stack; not a function */
-};
-
-/* Frames, mappings and labels are interned by their bytes, so they have no padding. */
-struct frame {
-    uint64_t address;
-    uint32_t name;        /* 0 if unsymbolized */
-    uint32_t system_name; /* the linker's name, if the producer gave one too */
-    uint32_t file;
-    uint32_t mapping;
-    int32_t line, column;
-    int32_t start_line; /* where the function begins */
-    uint16_t kind;      /* enum frame_kind */
-    uint16_t inlined;   /* 1 if inlined into the frame above it */
-};
-
-/* Go pads the missing stack of a thread with these, and an unwinder that gives up reports one. */
-static inline bool frame_is_filler(const struct frame *frame) {
-    return frame->address == UINT64_MAX && !frame->name && !frame->system_name;
-}
-
-/* A perf recording has these besides files:
+/* Mappings and labels are interned by their bytes, so they have no padding.
+ *
+ * A perf recording has these besides files:
  * - the kernel, "[kernel.kallsyms]SYMBOL", with that symbol's recorded address as its file offset;
  * - a module, by its ".ko" path or "[name]", with the start and limit at which it was loaded;
  * - "[vdso]";
@@ -193,7 +166,8 @@ struct fuller_profile {
 };
 
 struct profile {
-    struct intern_table strings, mappings, frames, label_sets;
+    struct intern_table strings, mappings, label_sets;
+    struct frame_table frames;
     VECTOR(const struct node) nodes;
     VECTOR(const struct sample_type) types;
     struct samples samples;
@@ -217,7 +191,7 @@ static inline struct span profile_string(const struct profile *profile, uint32_t
 }
 
 static inline const struct frame *profile_frame(const struct profile *profile, uint32_t frame) {
-    return intern_get(&profile->frames, frame);
+    return frame_table_get(&profile->frames, frame);
 }
 
 static inline uint32_t profile_input_count(const struct profile *profile) {

@@ -26,7 +26,7 @@ static uint8_t *find_presence(const struct alignment *alignment) {
         if (shares_profile)
             mark_weighted_frames(filtered, sides);
         for (uint32_t frame = 1;
-             !shares_profile && frame < intern_count(&filtered->profile->frames); frame++)
+             !shares_profile && frame < filtered->profile->frames.count; frame++)
             sides[filtered->frame_rows[frame]] |= presence_of(filtered);
     }
     sides[ROW_ALL] = sides[ROW_TRUNCATED] = ON_BOTH_SIDES;
@@ -44,7 +44,7 @@ static void apply_aliases(struct alignment *alignment) {
         targets[alignment->aliases.items[i].original] = alignment->aliases.items[i].row;
     for (size_t i = 0; i < alignment->filtered_runs.count; i++) {
         const struct filtered_run *filtered = &alignment->filtered_runs.items[i];
-        for (uint32_t frame = 0; frame < intern_count(&filtered->profile->frames); frame++)
+        for (uint32_t frame = 0; frame < filtered->profile->frames.count; frame++)
             if (targets[filtered->frame_rows[frame]])
                 filtered->frame_rows[frame] = targets[filtered->frame_rows[frame]];
     }
@@ -106,7 +106,7 @@ static void list_generated_names(struct alignment *alignment, const uint8_t *sid
     for (size_t i = 0; i < alignment->filtered_runs.count; i++) {
         const struct filtered_run *filtered = &alignment->filtered_runs.items[i];
         const struct functions *functions = filtered->frames.functions;
-        for (uint32_t frame = 0; frame < intern_count(&filtered->profile->frames); frame++) {
+        for (uint32_t frame = 0; frame < filtered->profile->frames.count; frame++) {
             const struct sighting *seen = functions_sighting(functions, i, frame);
             const uint32_t row = filtered->frame_rows[frame];
             if (!functions->all.items[seen->function].has_several_names ||

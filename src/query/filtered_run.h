@@ -73,12 +73,12 @@ struct keyed_id *filtered_run_own_entries(struct filtered_run *filtered);
 
 /* The size of a table by frame of the tree. */
 static inline size_t filtered_run_frame_count(const struct filtered_run *filtered) {
-    return (size_t)intern_count(&filtered->profile->frames) + ORIGIN_COUNT;
+    return (size_t)filtered->profile->frames.count + ORIGIN_COUNT;
 }
 
 /* Whether a frame of the tree is none of the profile's, and stands for an origin. */
 static inline bool filtered_run_is_origin(const struct filtered_run *filtered, uint32_t frame) {
-    return frame >= intern_count(&filtered->profile->frames);
+    return frame >= filtered->profile->frames.count;
 }
 
 /* The row of a node, or 0 if it is hidden or the root. */

@@ -116,7 +116,7 @@ static uint32_t add_row(struct namer *namer, const struct sighting *seen,
 uint32_t *frame_rows_new(struct rows *rows, struct named_frames frames, const uint8_t *origins,
                          const struct query *query) {
     const struct profile *profile = named_frames_profile(frames);
-    const uint32_t count = intern_count(&profile->frames);
+    const uint32_t count = profile->frames.count;
     const struct sightings *sightings = &frames.functions->sightings;
     const bool is_by_line = query->granularity == BY_LINE || query->granularity == BY_ADDRESS;
     uint32_t *frame_rows = allocate_zeroed((size_t)count + ORIGIN_COUNT, sizeof *frame_rows);

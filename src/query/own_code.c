@@ -19,7 +19,7 @@ uint8_t *origins_new(const struct functions *functions, const char *pattern, str
 
 static void add_origin_roots(struct filtered_run *filtered) {
     const uint32_t count = filtered->tree.count;
-    const uint32_t frame_count = intern_count(&filtered->profile->frames);
+    const uint32_t frame_count = filtered->profile->frames.count;
     struct node *nodes = allocate((size_t)count + ORIGIN_COUNT, sizeof *nodes);
     memcpy(nodes, filtered->tree.nodes, count * sizeof *nodes);
     for (uint32_t origin = 0; origin < ORIGIN_COUNT; origin++)
@@ -36,7 +36,7 @@ static void add_origin_roots(struct filtered_run *filtered) {
 void own_code_keep(struct filtered_run *filtered, struct named_frames frames,
                    const uint8_t *origins) {
     const uint32_t count = filtered->tree.count;
-    const uint32_t frame_count = intern_count(&filtered->profile->frames);
+    const uint32_t frame_count = filtered->profile->frames.count;
     uint8_t *frame_origins = allocate(frame_count, sizeof *frame_origins);
     for (uint32_t i = 0; i < frame_count; i++)
         frame_origins[i] = origins[functions_sighting(frames.functions, frames.run, i)->function];

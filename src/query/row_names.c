@@ -28,7 +28,7 @@ static struct run_names name_run(struct row_names *names, size_t run) {
     const struct named_frames frames = {names->functions, run,
                                         names->query.granularity == BY_PACKAGE};
     const struct profile *profile = named_frames_profile(frames);
-    const uint32_t count = intern_count(&profile->frames);
+    const uint32_t count = profile->frames.count;
     bool *is_inlined = allocate_zeroed((size_t)count + ORIGIN_COUNT, sizeof *is_inlined);
     for (uint32_t i = 0; !names->query.no_inlines && i < count; i++)
         is_inlined[i] = profile_frame(profile, i)->inlined;

@@ -10,7 +10,7 @@ bool frame_lacks_name(const struct profile *profile, const struct frame *frame) 
 /* NULL if every frame has a name. */
 static struct region *gather_addresses(const struct profile *profile) {
     struct region *regions = NULL;
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = profile_frame(profile, i);
         if (!frame_lacks_name(profile, frame))
             continue;
@@ -20,7 +20,7 @@ static struct region *gather_addresses(const struct profile *profile) {
         VECTOR_PUSH(regions[frame->mapping].frames, i);
         regions[frame->mapping].is_kernel = frame->kind == FRAME_KERNEL;
     }
-    for (uint32_t i = 0; regions && i < intern_count(&profile->frames); i++) {
+    for (uint32_t i = 0; regions && i < profile->frames.count; i++) {
         const struct frame *frame = profile_frame(profile, i);
         regions[frame->mapping].has_names |= frame->name && !frame_lacks_name(profile, frame);
     }
@@ -219,7 +219,7 @@ bool binary_map_find(struct binary_map *map, const string_vector *given) {
         VECTOR_RELEASE(region->addresses);
         VECTOR_RELEASE(region->frames);
     }
-    sort_entries(map, intern_count(&profile->frames));
+    sort_entries(map, profile->frames.count);
     return true;
 }
 

@@ -150,7 +150,7 @@ static void add_reader_uses(const struct profile *profile, const struct load_opt
 }
 
 static bool lacks_names(const struct profile *profile) {
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
+    for (uint32_t i = 0; i < profile->frames.count; i++)
         if (frame_lacks_name(profile, profile_frame(profile, i)))
             return true;
     return false;

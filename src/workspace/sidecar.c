@@ -35,7 +35,7 @@ static bool wants_names(const struct profile *profile) {
     bool has_debug_ids = false;
     for (uint32_t i = 0; i < intern_count(&profile->mappings); i++)
         has_debug_ids |= profile_mapping(profile, i)->debug_id != 0;
-    for (uint32_t i = 0; has_debug_ids && i < intern_count(&profile->frames); i++) {
+    for (uint32_t i = 0; has_debug_ids && i < profile->frames.count; i++) {
         const struct frame *frame = profile_frame(profile, i);
         if (!frame->name && !frame->system_name &&
             profile_mapping(profile, frame->mapping)->debug_id)

@@ -20,7 +20,7 @@ void require(bool holds, const char *condition) {
 static void check_profile(const struct profile *profile) {
     for (size_t i = 1; i < profile->nodes.count; i++) {
         REQUIRE(profile->nodes.items[i].parent < i);
-        REQUIRE(profile->nodes.items[i].frame < intern_count(&profile->frames));
+        REQUIRE(profile->nodes.items[i].frame < profile->frames.count);
     }
     for (size_t i = 0; i < profile->samples.count; i++)
         REQUIRE(profile->samples.node[i] < profile->nodes.count);

@@ -25,7 +25,7 @@ bool plain_names_have(const struct plain_names *names, uint32_t name,
 static void judge_names(void *context) {
     const struct plain_names *names = context;
     struct generated_parts parts = {0};
-    for (uint32_t i = intern_count(&names->profile->frames); i-- && !task_is_cancelled();)
+    for (uint32_t i = names->profile->frames.count; i-- && !task_is_cancelled();)
         plain_names_have(names, profile_frame(names->profile, i)->name, &parts);
     generated_parts_release(&parts);
 }

@@ -273,7 +273,7 @@ static void survey_frames(struct gathering *gathering) {
     size_t starts = 0;
     size_t lines_at_starts = 0;
     gathering->has_files = false;
-    for (uint32_t i = 0; i < intern_count(&gathering->profile->frames); i++) {
+    for (uint32_t i = 0; i < gathering->profile->frames.count; i++) {
         const struct frame *frame = profile_frame(gathering->profile, i);
         gathering->has_files |= frame->file != 0;
         starts += frame->start_line > 0;
@@ -286,7 +286,7 @@ static void survey_frames(struct gathering *gathering) {
 static uint32_t *gather_profile(struct gathering *gathering, struct named_run run) {
     struct sightings *sightings = gathering->sightings;
     const struct profile *profile = run.indexed->profile;
-    const uint32_t frame_count = intern_count(&profile->frames);
+    const uint32_t frame_count = profile->frames.count;
     gathering->profile = profile;
     gathering->files = allocate_zeroed(intern_count(&profile->strings), sizeof(uint32_t));
     plain_names_start(&gathering->plain_names, profile);

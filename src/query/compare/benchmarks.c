@@ -30,7 +30,7 @@ static bool has_harness(const struct indexed_profile *indexed) {
     const struct profile *profile = indexed->profile;
     bool *is_seen = allocate_zeroed(intern_count(&profile->strings), sizeof *is_seen);
     bool found = false;
-    for (uint32_t id = 0; !found && id < intern_count(&profile->frames); id++) {
+    for (uint32_t id = 0; !found && id < profile->frames.count; id++) {
         const struct frame *frame = profile_frame(profile, id);
         const uint32_t texts[] = {frame->name, frame->system_name, frame->file};
         for (size_t i = 0; indexed->frame_is_used[id] && i < COUNT_OF(texts); i++) {

@@ -108,7 +108,7 @@ static bool match_sightings(struct matcher matcher, const char *pattern, struct 
 
 bool *frames_match(struct named_frames frames, const char *pattern, enum match_scope scope,
                    struct error *error) {
-    const uint32_t count = intern_count(&named_frames_profile(frames)->frames);
+    const uint32_t count = named_frames_profile(frames)->frames.count;
     const uint32_t *sightings = frames.functions->sightings.by_frame.items[frames.run];
     bool *by_sighting = allocate_zeroed(frames.functions->sightings.all.count, sizeof(bool));
     for (uint32_t i = 0; i < count; i++)

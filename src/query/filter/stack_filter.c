@@ -58,7 +58,7 @@ static void hide_nodes(void *context, size_t first, size_t end) {
 }
 
 static void hide_frames(struct filtering *filtering, const bool *matches, bool hide_if) {
-    const uint32_t count = intern_count(&named_frames_profile(filtering->frames)->frames);
+    const uint32_t count = named_frames_profile(filtering->frames)->frames.count;
     if (!filtering->hidden_frames)
         filtering->hidden_frames = allocate_zeroed(count, sizeof *filtering->hidden_frames);
     for (uint32_t i = 0; i < count; i++)
@@ -119,7 +119,7 @@ static void apply_drop_frames(const struct filtering *filtering) {
         profile->meta.keep_frames ? profile_text(profile, profile->meta.keep_frames) : "(?!)",
         MATCH_BARE_NAME, &ignored);
     if (drops && keeps) {
-        for (uint32_t i = 0; i < intern_count(&profile->frames); i++)
+        for (uint32_t i = 0; i < profile->frames.count; i++)
             drops[i] &= !keeps[i];
         drop_frames(filtering, drops);
     }

@@ -169,7 +169,7 @@ struct endings endings_amend(const struct endings *earlier, const struct filtere
                              const uint8_t *origins, uint32_t row_count) {
     bool *row_is_stale = allocate_zeroed(row_count, sizeof *row_is_stale);
     bool *exit_is_stale = allocate_zeroed(earlier->exits.count, sizeof *exit_is_stale);
-    for (uint32_t frame = 0; frame < intern_count(&filtered->profile->frames); frame++)
+    for (uint32_t frame = 0; frame < filtered->profile->frames.count; frame++)
         if (filtered->hidden_frames[frame])
             row_is_stale[filtered->frame_rows[frame]] = true;
     for (size_t i = 1; i < earlier->exits.count; i++)

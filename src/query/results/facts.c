@@ -118,7 +118,7 @@ static void add_recording(fact_vector *facts, const struct indexed_profile *inde
         quantity_format(
             (double)(profile->fuller ? profile->fuller->sample_count : profile->samples.count), "")
             .text,
-        quantity_format(intern_count(&profile->frames) - 1, "").text,
+        quantity_format(profile->frames.count - 1, "").text,
         quantity_format((double)profile->nodes.count - 1, "").text);
 }
 

@@ -175,9 +175,9 @@ static struct stack_flaws extend(struct stack_flaws stack, uint32_t frame, uint8
 static uint8_t *find_traits(const struct indexed_profile *indexed) {
     const struct profile *profile = indexed->profile;
     struct verdicts *known = allocate_zeroed(intern_count(&profile->strings), sizeof *known);
-    uint8_t *traits = allocate_zeroed(intern_count(&profile->frames), sizeof *traits);
+    uint8_t *traits = allocate_zeroed(profile->frames.count, sizeof *traits);
     bool may_have_flaws = false;
-    for (uint32_t i = 0; i < intern_count(&profile->frames); i++) {
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
         if (!indexed->frame_is_used[i])
             continue;
         traits[i] = traits_of(profile, profile_frame(profile, i), known);

@@ -103,7 +103,7 @@ static void apply_file(struct naming *naming, struct jit_file file, const struct
 static void find_versions(struct naming *naming, const string_vector *folders) {
     const struct profile *profile = builder_profile(naming->builder);
     VECTOR(struct place) places = {0};
-    for (uint32_t id = 0; id < intern_count(&profile->frames); id++) {
+    for (uint32_t id = 0; id < profile->frames.count; id++) {
         const struct frame *frame = profile_frame(profile, id);
         if (frame->kind == FRAME_JIT && !frame->name &&
             mapping_is_generated(profile, profile_mapping(profile, frame->mapping)))
@@ -185,7 +185,7 @@ void generated_code_name(struct builder *builder, const string_vector *folders,
                          uint32_t (*spell)(struct builder *builder, uint32_t symbol)) {
     struct naming naming = {.builder = builder, .spell = spell};
     naming.latest =
-        allocate_zeroed(intern_count(&builder_profile(builder)->frames), sizeof *naming.latest);
+        allocate_zeroed(builder_profile(builder)->frames.count, sizeof *naming.latest);
     VECTOR_PUSH(naming.versions, (struct version){0});
     find_versions(&naming, folders);
     if (naming.has_history)

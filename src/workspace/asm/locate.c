@@ -39,7 +39,7 @@ static struct placement place_mapping(const struct profile *profile, uint32_t id
                                       const struct machine_code *code) {
     const struct mapping *mapping = profile_mapping(profile, id);
     VECTOR(uint64_t) addresses = {0};
-    for (uint32_t i = 0; !mapping->limit && i < intern_count(&profile->frames); i++)
+    for (uint32_t i = 0; !mapping->limit && i < profile->frames.count; i++)
         if (profile_frame(profile, i)->mapping == id)
             VECTOR_PUSH(addresses, profile_frame(profile, i)->address);
     const struct placement placement =
@@ -278,7 +278,7 @@ uint32_t locate_row(struct code_library *library, const struct analysis *analysi
     for (size_t run = 0; !row && run < analysis->filtered_runs.count; run++) {
         const struct filtered_run *filtered = &analysis->filtered_runs.items[run];
         const struct profile *profile = filtered->profile;
-        for (uint32_t id = 0; !row && id < intern_count(&profile->frames); id++) {
+        for (uint32_t id = 0; !row && id < profile->frames.count; id++) {
             const struct frame *frame = profile_frame(profile, id);
             if (frame->inlined || lack_of_file(profile, frame) ||
                 !may_be_of(profile, profile_mapping(profile, frame->mapping), code))

@@ -22,7 +22,7 @@ static bool is_binary_code(const struct profile *profile, const struct frame *fr
 static bool has_doubts(const struct profile *profile, int64_t recorded_ns) {
     bool *is_seen = allocate_zeroed(intern_count(&profile->mappings), sizeof *is_seen);
     bool has_any = false;
-    for (uint32_t i = 0; !has_any && i < intern_count(&profile->frames); i++) {
+    for (uint32_t i = 0; !has_any && i < profile->frames.count; i++) {
         const struct frame *frame = profile_frame(profile, i);
         if (!is_binary_code(profile, frame))
             continue;
@@ -38,7 +38,7 @@ static bool has_doubts(const struct profile *profile, int64_t recorded_ns) {
 static bool has_names_to_spell(const struct profile *profile) {
     struct buffer name = {0};
     bool has_any = false;
-    for (uint32_t i = 0; !has_any && i < intern_count(&profile->frames); i++)
+    for (uint32_t i = 0; !has_any && i < profile->frames.count; i++)
         has_any =
             perf_spelling_add(profile_string(profile, profile_frame(profile, i)->name), &name);
     buffer_release(&name);

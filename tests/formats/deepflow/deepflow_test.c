@@ -115,7 +115,11 @@ static void assert_kinds(struct span bytes, const char *const *names, const enum
         const struct frame frame = {.name =
                                         intern_find(&profile->strings, names[i], strlen(names[i])),
                                     .kind = (uint16_t)kinds[i]};
-        assert_int_not_equal(intern_find(&profile->frames, &frame, sizeof frame), INTERN_NONE);
+        uint32_t id = 0;
+        while (id < profile->frames.count &&
+               memcmp(profile_frame(profile, id), &frame, sizeof frame) != 0)
+            id++;
+        assert_true(id < profile->frames.count);
     }
     profile_free(profile);
 }
