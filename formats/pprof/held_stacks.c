@@ -3,7 +3,7 @@
 #include "base/paths/order.h"
 #include "model/limits.h"
 
-enum { FETCH_AHEAD = 16 };
+enum { FETCH_AHEAD = 16, SLOTS_AT_ONCE = 4 };
 
 static void forget_order(struct held_stacks *held) {
     if (!held->is_sorting)
@@ -45,7 +45,7 @@ void held_stacks_release(struct held_stacks *held) {
     string_vector_release(&held->blocks);
 }
 
-/* A node of the last stack. */
+/* A node of the last stack. Until it is made, it has its slot for an id. */
 struct open_node {
     uint32_t id;
     uint32_t path_end; /* of its location */
@@ -54,7 +54,8 @@ struct open_node {
 struct growth {
     struct held_tree tree;
     const struct location_rows *rows;
-    VECTOR(struct open_node) open; /* from the root */
+    struct open_node *open; /* by depth */
+    uint32_t depth;
     struct intern_table missing;
 };
 
@@ -66,33 +67,53 @@ static bool begins_location(char byte) {
 static void close_nodes(struct growth *growth, size_t kept_bytes) {
     struct node *nodes = growth->tree.nodes.items;
     const uint32_t end = (uint32_t)growth->tree.nodes.count;
-    const struct open_node *last = &VECTOR_LAST(growth->open);
+    const struct open_node *last = &growth->open[growth->depth];
     for (; last->path_end > kept_bytes; last--)
         nodes[last->id].end = end;
-    growth->open.count = (size_t)(last - growth->open.items) + 1;
+    growth->depth = (uint32_t)(last - growth->open);
 }
 
-static bool add_row(struct growth *growth, uint64_t location, size_t path_end) {
-    const struct frame_range row = location_row(growth->rows, location);
-    const size_t depth = growth->open.count;
-    const size_t first = growth->tree.nodes.count;
-    if (depth - 1 + row.count > LIMIT_STACK_DEPTH)
-        return false;
-    if (first + row.count > INT32_MAX)
-        memory_exhausted();
-    if (!row.first)
-        intern(&growth->missing, &location, sizeof location);
-    VECTOR_RESERVE(growth->tree.nodes, first + row.count);
-    VECTOR_RESERVE(growth->open, depth + row.count);
-    struct node *nodes = growth->tree.nodes.items + first;
-    struct open_node *open = growth->open.items + depth;
-    for (uint32_t i = 0, parent = open[-1].id; i < row.count; parent = (uint32_t)first + i++) {
-        nodes[i] = (struct node){parent, row.first + i, 0};
-        open[i] = (struct open_node){(uint32_t)first + i, (uint32_t)path_end};
+/* Adds the slots of the path's further locations to the open ones, and returns their depth; or one
+ * past the limit. Rows differ in length by chance, so a few are written whatever it is. */
+static uint32_t open_rows(struct growth *growth, struct span path) {
+    const struct location_rows rows = *growth->rows;
+    struct open_node *open = growth->open;
+    uint32_t depth = growth->depth;
+    for (uint32_t at = open[depth].path_end; at < path.length;) {
+        uint64_t location = (uint8_t)path.data[at];
+        while (++at < path.length && !begins_location(path.data[at]))
+            location = location << 7 | (path.data[at] & 0x7f);
+        const struct frame_range row = location_row(&rows, location);
+        if (row.count > LIMIT_STACK_DEPTH - depth)
+            return LIMIT_STACK_DEPTH + 1;
+        if (!row.first)
+            intern(&growth->missing, &(uint64_t){location}, sizeof location);
+        uint32_t written = 0;
+        do {
+            for (size_t i = 0; i < SLOTS_AT_ONCE; i++)
+                (open + depth + 1 + written)[i] =
+                    (struct open_node){row.first + written + (uint32_t)i, at};
+            written += SLOTS_AT_ONCE;
+        } while (written < row.count);
+        depth += row.count;
     }
-    growth->tree.nodes.count += row.count;
-    growth->open.count += row.count;
-    return true;
+    return depth;
+}
+
+static void make_nodes(struct growth *growth, uint32_t depth) {
+    const size_t count = growth->tree.nodes.count + (depth - growth->depth);
+    if (count > INT32_MAX)
+        memory_exhausted();
+    VECTOR_RESERVE(growth->tree.nodes, count);
+    struct node *nodes = growth->tree.nodes.items;
+    struct open_node *open = &growth->open[growth->depth];
+    for (uint32_t id = (uint32_t)growth->tree.nodes.count, parent = open->id; id < count; id++) {
+        open++;
+        nodes[id] = (struct node){parent, open->id, 0};
+        parent = open->id = id;
+    }
+    growth->tree.nodes.count = count;
+    growth->depth = depth;
 }
 
 /* `shared` bytes are those of the path before. False if it is too deep. */
@@ -101,13 +122,10 @@ static bool add_path(struct growth *growth, struct span path, size_t shared) {
     while (shared && shared < path.length && !begins_location(path.data[shared]))
         shared--;
     close_nodes(growth, shared);
-    for (size_t at = VECTOR_LAST(growth->open).path_end; at < path.length;) {
-        uint64_t location = (uint8_t)path.data[at];
-        while (++at < path.length && !begins_location(path.data[at]))
-            location = location << 7 | (path.data[at] & 0x7f);
-        if (!add_row(growth, location, at))
-            return false;
-    }
+    const uint32_t depth = open_rows(growth, path);
+    if (depth > LIMIT_STACK_DEPTH)
+        return false;
+    make_nodes(growth, depth);
     return true;
 }
 
@@ -121,7 +139,7 @@ static size_t likely_nodes(const struct held_stacks *held) {
     return count;
 }
 
-struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows) {
+struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows, size_t longest_path) {
     if (held->is_sorting)
         task_finish(&held->sorting);
     else
@@ -134,7 +152,8 @@ struct held_tree held_stacks_build(struct held_stacks *held, const struct locati
     const size_t room = likely_nodes(held);
     VECTOR_RESERVE(growth.tree.nodes, room);
     VECTOR_PUSH(growth.tree.nodes, (struct node){0});
-    VECTOR_PUSH(growth.open, (struct open_node){0});
+    growth.open = allocate(MIN(longest_path * rows->longest, LIMIT_STACK_DEPTH) + SLOTS_AT_ONCE, sizeof *growth.open);
+    growth.open[0] = (struct open_node){0};
     for (size_t i = 0; i < count && !growth.tree.is_too_deep; i++) {
         if (i + FETCH_AHEAD < count) {
             const struct keyed_id soon = order[i + FETCH_AHEAD / 2];
@@ -143,12 +162,12 @@ struct held_tree held_stacks_build(struct held_stacks *held, const struct locati
             __builtin_prefetch(&growth.tree.leaves[soon.id], 1);
         }
         growth.tree.is_too_deep = !add_path(&growth, paths[order[i].id], order[i].key);
-        growth.tree.leaves[order[i].id] = VECTOR_LAST(growth.open).id;
+        growth.tree.leaves[order[i].id] = growth.open[growth.depth].id;
     }
     close_nodes(&growth, 0);
     growth.tree.nodes.items[0].end = (uint32_t)growth.tree.nodes.count;
     growth.tree.missing_locations = intern_count(&growth.missing);
     intern_release(&growth.missing);
-    VECTOR_RELEASE(growth.open);
+    free(growth.open);
     return growth.tree;
 }

@@ -126,7 +126,7 @@ static void put_in_order(void *context) {
     const bool is_in_order = !stacks->table.is_out_of_order;
     path_table_release(&stacks->table);
     if (stacks->is_holding)
-        stacks->tree = held_stacks_build(&stacks->held, stacks->rows);
+        stacks->tree = held_stacks_build(&stacks->held, stacks->rows, stacks->longest_path);
     else if (is_in_order)
         builder_order_nodes(stacks->builder);
 }
