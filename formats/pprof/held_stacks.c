@@ -139,7 +139,8 @@ static size_t likely_nodes(const struct held_stacks *held) {
     return count;
 }
 
-struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows, size_t longest_path) {
+struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows,
+                                   size_t longest_path) {
     if (held->is_sorting)
         task_finish(&held->sorting);
     else
@@ -152,7 +153,8 @@ struct held_tree held_stacks_build(struct held_stacks *held, const struct locati
     const size_t room = likely_nodes(held);
     VECTOR_RESERVE(growth.tree.nodes, room);
     VECTOR_PUSH(growth.tree.nodes, (struct node){0});
-    growth.open = allocate(MIN(longest_path * rows->longest, LIMIT_STACK_DEPTH) + SLOTS_AT_ONCE, sizeof *growth.open);
+    growth.open = allocate(MIN(longest_path * rows->longest, LIMIT_STACK_DEPTH) + SLOTS_AT_ONCE,
+                           sizeof *growth.open);
     growth.open[0] = (struct open_node){0};
     for (size_t i = 0; i < count && !growth.tree.is_too_deep; i++) {
         if (i + FETCH_AHEAD < count) {

@@ -30,4 +30,5 @@ struct held_tree {
 };
 
 /* The caller frees its nodes and leaves. */
-struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows, size_t longest_path);
+struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows,
+                                   size_t longest_path);

@@ -68,12 +68,14 @@ static inline void add_frame(struct resolver *resolver, struct call_site site) {
                                                 : builder_add_frame(builder, frame));
 }
 
-static void add_location_frames(struct resolver *resolver, const struct pprof_location *location) {
+__attribute__((flatten)) static void add_location_frames(struct resolver *resolver,
+                                                         const struct pprof_location *location) {
     static const struct pprof_line no_line;
     const struct pprof_message *message = resolver->message;
     const size_t count = location->line_count;
-    const uint32_t mapping =
-        location->mapping_id ? id_index_find(&resolver->mappings, location->mapping_id) : INTERN_NONE;
+    const uint32_t mapping = location->mapping_id
+                                 ? id_index_find(&resolver->mappings, location->mapping_id)
+                                 : INTERN_NONE;
     for (size_t i = MAX(count, 1); i--;) {
         const struct pprof_line *line =
             count ? &message->lines.items[location->first_line + i] : &no_line;

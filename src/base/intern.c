@@ -20,9 +20,7 @@ static struct intern_slot *probe(const struct intern_table *table, struct span k
     }
 }
 
-static void grow(struct intern_table *table) {
-    const size_t count =
-        MAX(table->slot_count * (table->slot_count < SLOTS_TO_DOUBLE ? 4 : 2), FIRST_SLOTS);
+static void resize(struct intern_table *table, size_t count) {
     struct intern_slot *slots = allocate_table(count, sizeof *slots);
     for (size_t i = 0; i < table->slot_count; i++) {
         if (!table->slots[i].id_plus_one)
@@ -62,7 +60,8 @@ uint32_t intern_append(struct intern_table *table, const void *bytes, size_t len
 
 uint32_t intern(struct intern_table *table, const void *bytes, size_t length) {
     if (table->used_slots * 2 >= table->slot_count)
-        grow(table);
+        resize(table,
+               MAX(table->slot_count * (table->slot_count < SLOTS_TO_DOUBLE ? 4 : 2), FIRST_SLOTS));
     const struct span key = {bytes, length};
     const uint32_t hash = (uint32_t)XXH3_64bits(bytes, length);
     struct intern_slot *slot = probe(table, key, hash);
@@ -71,6 +70,15 @@ uint32_t intern(struct intern_table *table, const void *bytes, size_t length) {
         table->used_slots++;
     }
     return slot->id_plus_one - 1;
+}
+
+void intern_expect(struct intern_table *table, size_t count) {
+    size_t slot_count = FIRST_SLOTS;
+    while (slot_count <= 2 * count)
+        slot_count *= 2;
+    if (slot_count > table->slot_count)
+        resize(table, slot_count);
+    VECTOR_RESERVE(table->entries, count);
 }
 
 uint32_t intern_find(const struct intern_table *table, const void *bytes, size_t length) {

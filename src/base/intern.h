@@ -19,6 +19,8 @@ struct intern_table {
 uint32_t intern(struct intern_table *table, const void *bytes, size_t length);
 /* A new id, without the cost of looking: for bytes that nobody will look up. */
 uint32_t intern_append(struct intern_table *table, const void *bytes, size_t length);
+/* Makes room for so many in all at once. */
+void intern_expect(struct intern_table *table, size_t count);
 /* The id, or INTERN_NONE. */
 uint32_t intern_find(const struct intern_table *table, const void *bytes, size_t length);
 /* A table that starts with the same entries. It borrows their bytes, so it must not outlive them.

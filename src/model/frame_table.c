@@ -1,13 +1,9 @@
 #include "model/frame_table.h"
 
-uint32_t frame_table_append(struct frame_table *table, struct frame frame) {
-    if (table->count % FRAME_CHUNK == 0) {
-        if (table->count > INT32_MAX - FRAME_CHUNK)
-            memory_exhausted();
-        VECTOR_PUSH(table->chunks, allocate(FRAME_CHUNK, sizeof frame));
-    }
-    VECTOR_LAST(table->chunks)[table->count % FRAME_CHUNK] = frame;
-    return table->count++;
+void frame_table_add_chunk(struct frame_table *table) {
+    if (table->count > INT32_MAX - FRAME_CHUNK)
+        memory_exhausted();
+    VECTOR_PUSH(table->chunks, allocate(FRAME_CHUNK, sizeof(struct frame)));
 }
 
 uint32_t frame_table_add(struct frame_table *table, struct frame frame) {

@@ -43,9 +43,18 @@ struct frame_table {
 
 /* The id that equal frames share. */
 uint32_t frame_table_add(struct frame_table *table, struct frame frame);
-/* A new id, by which alone it can be found. */
-uint32_t frame_table_append(struct frame_table *table, struct frame frame);
 void frame_table_release(struct frame_table *table);
+
+/* Only for the next. */
+void frame_table_add_chunk(struct frame_table *table);
+
+/* A new id, by which alone it can be found. Inlined, a frame is made where it will stay. */
+static inline uint32_t frame_table_append(struct frame_table *table, struct frame frame) {
+    if (table->count % FRAME_CHUNK == 0)
+        frame_table_add_chunk(table);
+    VECTOR_LAST(table->chunks)[table->count % FRAME_CHUNK] = frame;
+    return table->count++;
+}
 
 static inline const struct frame *frame_table_get(const struct frame_table *table, uint32_t id) {
     return &table->chunks.items[id / FRAME_CHUNK][id % FRAME_CHUNK];

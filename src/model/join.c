@@ -228,8 +228,7 @@ static uint32_t *claim_frame(const struct joining *joining, const struct frame *
 /* With all of them in the table, a frame that is not there need not be interned. */
 static void file_other_frames(const struct joining *joining) {
     const struct profile *into = builder_profile(joining->into);
-    for (uint32_t *next = &joining->tables->frames_filed; *next < into->frames.count;
-         ++*next) {
+    for (uint32_t *next = &joining->tables->frames_filed; *next < into->frames.count; ++*next) {
         uint32_t *id = claim_frame(joining, profile_frame(into, *next));
         *id = MIN(*id, *next);
     }

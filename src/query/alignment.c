@@ -25,8 +25,8 @@ static uint8_t *find_presence(const struct alignment *alignment) {
         const struct filtered_run *filtered = &alignment->filtered_runs.items[i];
         if (shares_profile)
             mark_weighted_frames(filtered, sides);
-        for (uint32_t frame = 1;
-             !shares_profile && frame < filtered->profile->frames.count; frame++)
+        for (uint32_t frame = 1; !shares_profile && frame < filtered->profile->frames.count;
+             frame++)
             sides[filtered->frame_rows[frame]] |= presence_of(filtered);
     }
     sides[ROW_ALL] = sides[ROW_TRUNCATED] = ON_BOTH_SIDES;

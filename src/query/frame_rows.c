@@ -121,6 +121,8 @@ uint32_t *frame_rows_new(struct rows *rows, struct named_frames frames, const ui
     const bool is_by_line = query->granularity == BY_LINE || query->granularity == BY_ADDRESS;
     uint32_t *frame_rows = allocate_zeroed((size_t)count + ORIGIN_COUNT, sizeof *frame_rows);
     uint32_t *sighting_rows = allocate_zeroed(sightings->all.count, sizeof *sighting_rows);
+    if (granularity_has_functions(query->granularity))
+        rows_expect(rows, frames.functions->all.count);
     struct namer namer = {rows, frames.functions, origins, .query = query};
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t id = sightings->by_frame.items[frames.run][i];

@@ -16,6 +16,12 @@ struct span rows_keep_text(struct rows *rows, struct span text) {
     return intern_span(&rows->texts, intern(&rows->texts, text.data, text.length));
 }
 
+void rows_expect(struct rows *rows, size_t count) {
+    count += ROW_TRUNCATED + 1;
+    VECTOR_RESERVE(rows->all, count);
+    intern_expect(&rows->keys, count);
+}
+
 uint32_t rows_add(struct rows *rows, struct span name, struct row model) {
     const struct span key = make_key(&rows->key, model.role, name);
     const uint32_t id = intern(&rows->keys, key.data, key.length);

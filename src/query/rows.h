@@ -49,6 +49,8 @@ void rows_init(struct rows *rows);
 struct rows rows_fork(const struct rows *rows);
 void rows_release(struct rows *rows);
 
+/* Makes room for so many rows of frames in all. */
+void rows_expect(struct rows *rows, size_t count);
 /* The row of that name, which is described like `model` if it is new. Only the name is copied. */
 uint32_t rows_add(struct rows *rows, struct span name, struct row model);
 /* `value` is NULL for the samples that lack the key. */

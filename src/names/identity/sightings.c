@@ -233,7 +233,7 @@ static uint32_t find_sighting(struct gathering *gathering, const struct frame *f
         .has_address = frame->address != 0,
         .is_inlined = frame->inlined != 0,
     };
-    if (key.name && gathering->has_files && !frame->inlined && !frame->start_line) {
+    if (!frame->start_line && key.name && gathering->has_files && !frame->inlined) {
         const struct code_file *file =
             files_get(&gathering->sightings->files, file_of(gathering, frame->file));
         key.address =
@@ -297,6 +297,10 @@ static uint32_t *gather_profile(struct gathering *gathering, struct named_run ru
     gathering->first_sighting = (uint32_t)sightings->all.count;
     gathering->keys.count = 0;
     survey_frames(gathering);
+    const size_t likely_count = MIN(frame_count, intern_count(&profile->strings));
+    VECTOR_RESERVE(sightings->all, likely_count);
+    VECTOR_RESERVE(gathering->keys, likely_count);
+    intern_expect(&sightings->stems, likely_count);
     uint32_t *by_frame = allocate_zeroed(frame_count, sizeof *by_frame);
     for (uint32_t i = 0; i < frame_count; i++) {
         if (!run.indexed->frame_is_used[i])

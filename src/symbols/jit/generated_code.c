@@ -184,8 +184,7 @@ static void rewrite_frame(void *context, struct builder *builder, uint32_t id, s
 void generated_code_name(struct builder *builder, const string_vector *folders,
                          uint32_t (*spell)(struct builder *builder, uint32_t symbol)) {
     struct naming naming = {.builder = builder, .spell = spell};
-    naming.latest =
-        allocate_zeroed(builder_profile(builder)->frames.count, sizeof *naming.latest);
+    naming.latest = allocate_zeroed(builder_profile(builder)->frames.count, sizeof *naming.latest);
     VECTOR_PUSH(naming.versions, (struct version){0});
     find_versions(&naming, folders);
     if (naming.has_history)
