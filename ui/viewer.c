@@ -91,10 +91,12 @@ static void handle_input(struct app *app) {
     event_vector events = {0};
     while (!wishes->quit && read_events(app, &events))
         for (size_t i = 0; i < events.count && !wishes->quit; i++) {
+            const bool was_busy = app_is_busy(app);
             app_handle(app, &events.items[i]);
             grant_wishes(&app->session);
-            /* A key acts on what the one before it led to, unless that takes long. */
-            if (!app->prompt.is_open && app->session.answer && !wishes->quit)
+            /* A key acts on what the one before it led to, unless that takes long. Work that
+             * was running already has had its wait. */
+            if (!was_busy && !app->prompt.is_open && app->session.answer && !wishes->quit)
                 wait_while_busy(app, false);
         }
     VECTOR_RELEASE(events);

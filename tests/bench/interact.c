@@ -16,6 +16,8 @@
 #include <stdio.h>
 
 enum { WIDTH = 200, HEIGHT = 50, ROUNDS = 5, MOST_TIMINGS = 1024 };
+/* So soon that the work which the key before began is still running. */
+enum { KEY_GAP_NS = 3000000 };
 
 /* `setup` and `after` are played around each round, untimed. Each key of `timed` is one timing,
  * or all of it is if it ends in Enter. */
@@ -41,6 +43,7 @@ static const struct step {
     {"fold recursion", "g", "R", "u", false},
     {"a key of a pattern being previewed", ":focus ", "pkg12345", "\x1b", true},
     {"a key of a search", "/", "pkg12345", "\x1b", true},
+    {"a key while recursion is folded", "g", "Rjjjj", "u", true},
     {"open Top", "gs", "2", "1u", false},
     {"open Tree", "gs", "3", "1u", false},
     {"open Labels", "gs", "5", "1u", false},
@@ -85,6 +88,14 @@ static double play(struct app *app, struct canvas *canvas, struct span keys, boo
     return (double)(monotonic_ns() - start_ns) / NANOSECONDS_PER_MILLISECOND;
 }
 
+/* The time includes that of waking, while the cores may all be busy. */
+static double type_key(struct app *app, struct canvas *canvas, struct span key) {
+    const int64_t due_ns = monotonic_ns() + KEY_GAP_NS;
+    nanosleep(&(struct timespec){.tv_nsec = KEY_GAP_NS}, NULL);
+    play(app, canvas, key, false);
+    return (double)(monotonic_ns() - due_ns) / NANOSECONDS_PER_MILLISECOND;
+}
+
 static void add_filled_in(struct buffer *out, struct span text) {
     const char *code = getenv("BENCH_CODE");
     const char *label = getenv("BENCH_LABEL");
@@ -123,7 +134,9 @@ static bool time_step(struct app *app, struct canvas *canvas, const struct step 
         if (timed.data[0] == ':')
             times[count++] = run_command(app, canvas, timed);
         for (size_t i = 0; timed.data[0] != ':' && i < timed.length; i++)
-            times[count++] = play(app, canvas, (struct span){timed.data + i, 1}, !step->is_typing);
+            times[count++] = step->is_typing
+                                 ? type_key(app, canvas, (struct span){timed.data + i, 1})
+                                 : play(app, canvas, (struct span){timed.data + i, 1}, true);
         if (app->session.message && app->session.message_role == ROLE_ERROR)
             return printf("%-38s not timed: %s\n", step->title, app->session.message) > 0;
         play(app, canvas, span_of(step->after), true);
