@@ -338,7 +338,7 @@ static void draw_loading(struct app *app, struct area area) {
                        : string_format("%s cancels", session_key(session, "quit").text);
     draw_centred(area, middle, session_style(session, ROLE_TITLE), status_of_load(monitor).text);
     area_repeat(track, "░", session_style(session, ROLE_FAINT));
-    area_draw_bar(track, (double)monitor->bytes_read / (double)MAX(expected, 1),
+    area_draw_bar(track, load_monitor_progress(monitor),
                   session_style(session, ROLE_ACCENT));
     draw_centred(area, middle + 2, session_style(session, ROLE_FAINT), advice);
     if (trouble)

@@ -248,6 +248,7 @@ static bool take_buffered_lines(struct folded_reading *reading) {
         if (!take_line(reading, line))
             return false;
     }
+    reading->stacks.paths.prefixes.progress = load_monitor_progress(reading->reader->monitor);
     return line_pieces_take_buffered(&reading->pieces, input);
 }
 

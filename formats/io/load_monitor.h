@@ -27,3 +27,10 @@ struct load_monitor {
     void (*on_progress)(struct load_monitor *monitor);
     void *context;
 };
+
+/* From 0 to 1, and 0 if the length is unknown. */
+static inline double load_monitor_progress(const struct load_monitor *monitor) {
+    const uint64_t expected = monitor->bytes_expected;
+    const uint64_t read = monitor->bytes_read;
+    return !expected ? 0 : read < expected ? (double)read / (double)expected : 1;
+}

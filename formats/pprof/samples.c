@@ -61,6 +61,7 @@ bool pprof_flush_samples(struct pprof_message *message) {
     const struct pprof_sample *last = &VECTOR_LAST(message->waiting);
     pprof_stacks_expect(&message->stacks, count,
                         last->offset + last->bytes.length - message->first_sample_offset);
+    message->stacks.table.prefixes.progress = load_monitor_progress(message->reader->monitor);
     pool_for_each(piece_count, decode_piece, message);
     input_fill_ahead(message->reader->input);
     const uint64_t offset = message->offset;

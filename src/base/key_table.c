@@ -8,7 +8,8 @@
 #include <emmintrin.h>
 #endif
 
-enum { FIRST_SLOTS = 256, SLOTS_TO_DOUBLE = 1 << 20, TEXTS_AT_ONCE = 128 };
+enum { FIRST_SLOTS = 256, SLOTS_TO_DOUBLE = 1 << 20, MOST_GROWTH = 8, TEXTS_AT_ONCE = 128 };
+#define MOST_SLOTS ((size_t)INT32_MAX + 1)
 enum { MOST_PARTS = 8, LEAST_PART_ENTRIES = 1 << 16, REFILED_AT_ONCE = 128 };
 
 #ifdef __SSE2__
@@ -105,18 +106,36 @@ static void refile(const struct key_table *table) {
     }
 }
 
-static void grow(struct key_table *table) {
+static uint32_t most_keys(size_t slot_count) {
+    return (uint32_t)(slot_count - 1) / 4 * 3;
+}
+
+/* Refiling a large table misses the cache for each key, so it skips sizes that would not last. */
+static size_t next_slot_count(const struct key_table *table) {
     const size_t old_count = (size_t)table->mask + 1;
-    const size_t count =
-        table->slots ? old_count * (old_count < SLOTS_TO_DOUBLE ? 4 : 2) : FIRST_SLOTS;
-    if (count > (size_t)INT32_MAX + 1)
-        memory_exhausted();
-    free(table->slots);
-    table->slots = allocate_zeroed(count, sizeof *table->slots);
-    table->mask = (uint32_t)count - 1;
-    table->capacity = table->mask / 4 * 3;
+    if (old_count < SLOTS_TO_DOUBLE)
+        return MAX(old_count * 4, FIRST_SLOTS);
+    size_t count = old_count * 2;
+    while (count < MIN(old_count * MOST_GROWTH, MOST_SLOTS) && table->progress > 0 &&
+           most_keys(count) * table->progress < table->used)
+        count *= 2;
+    return count;
+}
+
+static void grow(struct key_table *table) {
+    if (table->used == most_keys((size_t)table->mask + 1)) {
+        const size_t count = next_slot_count(table);
+        if (count > MOST_SLOTS)
+            memory_exhausted();
+        free(table->slots);
+        table->slots = allocate_zeroed(count, sizeof *table->slots);
+        table->mask = (uint32_t)count - 1;
+        refile(table);
+    }
+    table->capacity = most_keys((size_t)table->mask + 1);
+    if (table->used >= SLOTS_TO_DOUBLE / 2)
+        table->capacity = MIN(table->capacity, 2 * table->used + 3);
     table->entries = reallocate(table->entries, table->capacity, sizeof *table->entries);
-    refile(table);
 }
 
 uint32_t *key_table_claim(struct key_table *table, struct key_entry key) {

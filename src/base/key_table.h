@@ -22,6 +22,7 @@ struct key_table {
     uint32_t *slots;
     struct key_entry *entries;
     uint32_t mask, used, capacity;
+    double progress; /* its user may say how much of the input its keys are from, up to 1 */
 };
 
 /* These give the key's value, which stays where it is until the next key is added. */

@@ -175,7 +175,7 @@ static void on_progress(struct load_monitor *monitor) {
         pool_wait_for(-1, 0); /* with one place, this lets the glimpse be shown */
         return;
     }
-    const double share = (double)monitor->bytes_read / (double)MAX(monitor->bytes_expected, 1);
+    const double share = load_monitor_progress(monitor);
     const double spent_ms = (double)(monotonic_ns() - feed->start_ns) / NANOSECONDS_PER_MILLISECOND;
     if (spent_ms < GLIMPSE_AFTER_MS || spent_ms < LONG_LOAD_MS * share || share > 0.5 ||
         !monitor->growing->samples.count)
