@@ -338,8 +338,7 @@ static void draw_loading(struct app *app, struct area area) {
                        : string_format("%s cancels", session_key(session, "quit").text);
     draw_centred(area, middle, session_style(session, ROLE_TITLE), status_of_load(monitor).text);
     area_repeat(track, "░", session_style(session, ROLE_FAINT));
-    area_draw_bar(track, load_monitor_progress(monitor),
-                  session_style(session, ROLE_ACCENT));
+    area_draw_bar(track, load_monitor_progress(monitor), session_style(session, ROLE_ACCENT));
     draw_centred(area, middle + 2, session_style(session, ROLE_FAINT), advice);
     if (trouble)
         draw_centred(area, middle + 4, session_style(session, ROLE_WARNING), trouble);

@@ -20,8 +20,6 @@ static struct span lines_starting_in(struct span lines, size_t first, size_t end
 
 static void parse_piece(void *context, size_t index) {
     const struct line_pieces *pieces = context;
-    if (!index)
-        builder_provide_pages(pieces->builder);
     pieces->parse(pieces->context, pieces->pieces.items[index],
                   lines_starting_in(pieces->round, index * PIECE_BYTES, (index + 1) * PIECE_BYTES));
 }
@@ -32,6 +30,10 @@ static bool take_round(struct line_pieces *pieces, struct input *input) {
         VECTOR_PUSH(pieces->pieces, allocate_zeroed(1, pieces->piece_size));
     pool_for_each(count, parse_piece, pieces);
     input_fill_ahead(input);
+    builder_list_next_pages(pieces->builder, &pieces->next_pages);
+    if (pieces->stacks)
+        NEXT_PAGES_ADD(&pieces->next_pages, pieces->stacks->entries, pieces->stacks->used);
+    next_pages_start(&pieces->next_pages);
     for (size_t i = 0; i < count; i++)
         if (!pieces->take(pieces->context, pieces->pieces.items[i]))
             return false;
@@ -57,4 +59,5 @@ void line_pieces_release(struct line_pieces *pieces) {
         free(pieces->pieces.items[i]);
     }
     VECTOR_RELEASE(pieces->pieces);
+    next_pages_release(&pieces->next_pages);
 }

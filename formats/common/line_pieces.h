@@ -2,10 +2,11 @@
  * then taken in order. Where the cuts fall must not change the result. */
 #pragma once
 
+#include "base/system/next_pages.h"
 #include "formats/io/input.h"
 #include "model/builder.h"
 
-/* Start with the first six. */
+/* Start with the first seven. */
 struct line_pieces {
     size_t piece_size; /* of the reader's own struct, which starts zeroed and is used many times */
     /* Changes nothing but the piece. Every line of `text` has its line end. */
@@ -14,10 +15,12 @@ struct line_pieces {
     bool (*take)(void *context, void *piece);
     void (*release)(void *piece);
     void *context;
-    const struct builder *builder; /* that they are taken into */
+    const struct builder *builder;  /* that they are taken into */
+    const struct key_table *stacks; /* NULL unless the reader files them itself */
 
     struct span round;
     VECTOR(void *) pieces;
+    struct next_pages next_pages;
 };
 
 /* Consumes the whole lines that the input has at hand. False as soon as taking a piece is. */

@@ -307,7 +307,8 @@ bool folded_read(struct reader *reader, const struct folded_dialect *dialect) {
         .separator = survey.separator,
         .stacks = {.builder = builder, .make_frame = dialect->make_frame, .context = reader},
         .pieces = {sizeof(struct folded_piece), parse_piece, take_piece, folded_piece_release,
-                   .context = &reading, .builder = builder},
+                   .context = &reading, .builder = builder,
+                   .stacks = &reading.stacks.paths.prefixes},
         .may_be_pair = dialect->columns != 1,
         .looks_like_pair = survey.pairs > 1 && survey.pairs * 3 >= survey.stacks * 2,
     };

@@ -1,5 +1,7 @@
 #include "formats/perf_data/stacks.h"
 
+#include "base/system/next_pages.h"
+
 enum { BATCH_STACKS = 2048, BATCH_PLACES = 1 << 17, BATCH_COPIED_BYTES = 16 << 20 };
 enum { FETCH_AHEAD = 64, BATCHES_A_PROVISION = 4 };
 
@@ -144,8 +146,11 @@ bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, st
     *oldest = stacks->filling;
     stacks->filling = done;
     relay_post(&stacks->relay);
-    if (stacks->sent_count % BATCHES_A_PROVISION == 0)
-        builder_provide_pages(stacks->machine->code.builder);
+    if (stacks->sent_count % BATCHES_A_PROVISION == 0) {
+        struct next_pages pages = {0}; /* no other thread is free */
+        builder_list_next_pages(stacks->machine->code.builder, &pages);
+        next_pages_provide(&pages);
+    }
     add_nodes(stacks, &done);
     stacks->filling.places.count = stacks->filling.stacks.count = 0;
     stacks->filling.new_branches.count = stacks->filling.new_places.count = 0;

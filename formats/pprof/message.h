@@ -4,6 +4,7 @@
  * number that was lifted out of them. */
 #pragma once
 
+#include "base/system/next_pages.h"
 #include "formats/pprof/fields.h"
 #include "formats/pprof/sample_piece.h"
 #include "formats/reader.h"
@@ -64,6 +65,7 @@ struct pprof_message {
     VECTOR(struct pprof_sample) waiting;
     size_t round_samples; /* so many may wait */
     VECTOR(struct pprof_piece *) pieces;
+    struct next_pages next_pages;
     struct pprof_stacks stacks;
     struct intern_table raw_labels;
     struct key_table raw_label_ids; /* finds them faster than interning */

@@ -40,10 +40,6 @@ static bool add_piece(struct pprof_message *message, struct pprof_piece *piece,
 static void decode_piece(void *context, size_t index) {
     const struct pprof_message *message = context;
     const size_t first = index * PPROF_PIECE_SAMPLES;
-    if (!index) {
-        builder_provide_pages(message->builder);
-        key_table_provide_pages(&message->stacks.table.prefixes);
-    }
     pprof_piece_decode(
         message->pieces.items[index], message->waiting.items + first,
         MIN(message->waiting.count - first, PPROF_PIECE_SAMPLES),
@@ -61,9 +57,13 @@ bool pprof_flush_samples(struct pprof_message *message) {
     const struct pprof_sample *last = &VECTOR_LAST(message->waiting);
     pprof_stacks_expect(&message->stacks, count,
                         last->offset + last->bytes.length - message->first_sample_offset);
-    message->stacks.table.prefixes.progress = load_monitor_progress(message->reader->monitor);
+    struct key_table *prefixes = &message->stacks.table.prefixes;
+    prefixes->progress = load_monitor_progress(message->reader->monitor);
     pool_for_each(piece_count, decode_piece, message);
     input_fill_ahead(message->reader->input);
+    builder_list_next_pages(message->builder, &message->next_pages);
+    NEXT_PAGES_ADD(&message->next_pages, prefixes->entries, prefixes->used);
+    next_pages_start(&message->next_pages);
     const uint64_t offset = message->offset;
     message->waiting.count = 0;
     for (size_t first = 0; first < count; first += PPROF_PIECE_SAMPLES)
@@ -108,5 +108,6 @@ void pprof_forget_samples(struct pprof_message *message) {
     }
     VECTOR_RELEASE(message->pieces);
     VECTOR_RELEASE(message->waiting);
+    next_pages_release(&message->next_pages);
     key_table_release(&message->raw_label_ids);
 }

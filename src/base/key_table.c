@@ -195,10 +195,6 @@ __attribute__((flatten)) void key_table_find_texts(const struct key_table *table
     }
 }
 
-void key_table_provide_pages(const struct key_table *table) {
-    PAGES_PROVIDE_NEXT(table->entries, table->used, table->capacity);
-}
-
 void key_table_release(struct key_table *table) {
     free(table->slots);
     free(table->entries);

@@ -56,6 +56,4 @@ static inline uint64_t key_mix(uint64_t x) {
     return x ^ (x >> 32);
 }
 
-/* For the keys that are about to be claimed; see base/pages.h. It may run beside finding. */
-void key_table_provide_pages(const struct key_table *table);
 void key_table_release(struct key_table *table);

@@ -16,8 +16,7 @@ enum {
     /* Clearing one takes a tenth of this, and faulting in as many small ones about half. */
     DEAR_NS = 1500000,
     LEAST_PROVIDED_BYTES = 64 << 10,
-    LEAST_FILLED_BYTES = 1 << 20,
-    NEXT_BYTES = 192 << 10,
+    NEXT_BYTES = 384 << 10,
 };
 
 enum {
@@ -73,9 +72,9 @@ static char *next_huge_page(char *address) {
 }
 
 /* The whole of it, since a mapping that is split can no longer be moved as it grows. */
-static void advise_block(void *block, int advice) {
+static void advise_block(void *block, size_t usable_bytes, int advice) {
     const size_t offset = (uintptr_t)block % PAGE_BYTES;
-    madvise((char *)block - offset, offset + malloc_usable_size(block), advice);
+    madvise((char *)block - offset, offset + usable_bytes, advice);
 }
 
 /* Takes the huge pages that start in a range, until one proves dear. */
@@ -112,13 +111,13 @@ void pages_offer_huge(void *block, size_t held_bytes, size_t bytes) {
     if (follow_heap(block, bytes) || bytes < HUGE_PAGE_BYTES)
         return;
     if (!are_dear)
-        advise_block(block, MADV_HUGEPAGE);
+        advise_block(block, malloc_usable_size(block), MADV_HUGEPAGE);
     /* A block that grows may never use all its room, so only its first new page is tried. */
     const size_t tried =
         held_bytes && held_bytes + HUGE_PAGE_BYTES < bytes ? held_bytes + HUGE_PAGE_BYTES : bytes;
     try_huge_pages((char *)block + held_bytes, (char *)block + tried);
     if (are_dear)
-        advise_block(block, MADV_NOHUGEPAGE);
+        advise_block(block, malloc_usable_size(block), MADV_NOHUGEPAGE);
 }
 
 void pages_provide(void *start, size_t bytes) {
@@ -128,16 +127,14 @@ void pages_provide(void *start, size_t bytes) {
 }
 
 /* This is also where the later huge pages of an array that grows are tried. */
-void pages_provide_next(const void *items, size_t used_bytes, size_t bytes) {
-    if (used_bytes < LEAST_FILLED_BYTES)
-        return;
-    char *next = (char *)items + used_bytes;
-    const size_t left = bytes - used_bytes;
+void pages_provide_next(struct filling_block block) {
+    char *next = block.start + block.used_bytes;
+    const size_t left = block.bytes - block.used_bytes;
     const size_t length = left < NEXT_BYTES ? left : NEXT_BYTES;
     if (next_huge_page(next) < next + length) {
         try_huge_pages(next, next + length);
         if (are_dear)
-            advise_block((void *)items, MADV_NOHUGEPAGE);
+            advise_block(block.start, block.bytes, MADV_NOHUGEPAGE);
     }
     pages_provide(next, length);
 }

@@ -25,7 +25,11 @@ void pages_offer_huge(void *block, size_t held_bytes, size_t bytes);
 
 /* Asks at once for pages that are about to be written, which is cheaper than a fault for each. */
 void pages_provide(void *start, size_t bytes);
+
+struct filling_block {
+    char *start;
+    size_t used_bytes, bytes; /* all that malloc gave */
+};
+
 /* The same for those that come next in a large block from malloc that is being filled. */
-void pages_provide_next(const void *items, size_t used_bytes, size_t bytes);
-#define PAGES_PROVIDE_NEXT(items, count, capacity)                                                 \
-    pages_provide_next(items, (count) * sizeof *(items), (capacity) * sizeof *(items))
+void pages_provide_next(struct filling_block block);

@@ -1,6 +1,6 @@
 #include "model/builder.h"
 
-#include "base/pages.h"
+#include "base/system/next_pages.h"
 #include "model/builder_state.h"
 
 #include <math.h>
@@ -374,16 +374,16 @@ void builder_count_last_sample(struct builder *builder, uint32_t counter) {
     type_at(builder, counter)->total++;
 }
 
-void builder_provide_pages(const struct builder *builder) {
+void builder_list_next_pages(const struct builder *builder, struct next_pages *pages) {
     const struct profile *profile = builder->profile;
     const struct samples *samples = &profile->samples;
-    PAGES_PROVIDE_NEXT(profile->nodes.items, profile->nodes.count, profile->nodes.capacity);
-    PAGES_PROVIDE_NEXT(samples->node, samples->count, samples->capacity);
-    PAGES_PROVIDE_NEXT(samples->labels, samples->count, samples->capacity);
-    if (samples->time_ns)
-        PAGES_PROVIDE_NEXT(samples->time_ns, samples->count, samples->capacity);
+    NEXT_PAGES_ADD(pages, profile->nodes.items, profile->nodes.count);
+    NEXT_PAGES_ADD(pages, samples->node, samples->count);
+    NEXT_PAGES_ADD(pages, samples->labels, samples->count);
+    NEXT_PAGES_ADD(pages, samples->time_ns, samples->count);
     for (size_t i = 0; i < samples->values.count; i++)
-        PAGES_PROVIDE_NEXT(samples->values.items[i], samples->count, samples->capacity);
+        NEXT_PAGES_ADD(pages, samples->values.items[i], samples->count);
+    NEXT_PAGES_ADD(pages, builder->stacks.prefixes.entries, builder->stacks.prefixes.used);
 }
 
 void builder_postpone_combining(struct builder *builder, size_t count) {

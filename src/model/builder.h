@@ -8,6 +8,7 @@
 #include "model/profile.h"
 
 struct builder;
+struct next_pages;
 struct path_plan;
 
 struct builder *builder_new(void);
@@ -104,9 +105,8 @@ bool builder_weigh_samples(struct builder *builder, uint32_t type, const double 
                            struct error *error);
 /* Gives the sample that was just added the value 1 in a type that counts samples. */
 void builder_count_last_sample(struct builder *builder, uint32_t counter);
-/* Has the pages ready that the next nodes and samples of a large profile will fill. It changes
- * nothing, so it can be done while others plan. */
-void builder_provide_pages(const struct builder *builder);
+/* Lists the arrays that the next nodes and samples will fill. */
+void builder_list_next_pages(const struct builder *builder, struct next_pages *pages);
 /* Spares the attempt to combine until there are more samples than this. */
 void builder_postpone_combining(struct builder *builder, size_t count);
 /* Drops every sample and every type. */
