@@ -1,9 +1,7 @@
 #include "formats/perf_data/stacks.h"
 
-#include "base/system/next_pages.h"
-
 enum { BATCH_STACKS = 2048, BATCH_PLACES = 1 << 17, BATCH_COPIED_BYTES = 16 << 20 };
-enum { FETCH_AHEAD = 64, BATCHES_A_PROVISION = 4 };
+enum { FETCH_AHEAD = 64 };
 
 static struct place_range range_from(const id_vector *places, size_t first) {
     return (struct place_range){(uint32_t)first, (uint32_t)(places->count - first)};
@@ -146,11 +144,8 @@ bool perf_stacks_exchange(struct perf_stacks *stacks, const uint32_t **nodes, st
     *oldest = stacks->filling;
     stacks->filling = done;
     relay_post(&stacks->relay);
-    if (stacks->sent_count % BATCHES_A_PROVISION == 0) {
-        struct next_pages pages = {0}; /* no other thread is free */
-        builder_list_next_pages(stacks->machine->code.builder, &pages);
-        next_pages_provide(&pages);
-    }
+    builder_list_next_pages(stacks->machine->code.builder, &stacks->next_pages);
+    next_pages_provide(&stacks->next_pages); /* no other thread is free */
     add_nodes(stacks, &done);
     stacks->filling.places.count = stacks->filling.stacks.count = 0;
     stacks->filling.new_branches.count = stacks->filling.new_places.count = 0;
@@ -162,6 +157,7 @@ void perf_stacks_release(struct perf_stacks *stacks) {
     if (stacks->sent_count)
         relay_stop(&stacks->relay);
     forget_copies(stacks);
+    next_pages_release(&stacks->next_pages);
     stack_batch_release(&stacks->filling);
     for (size_t i = 0; i < PERF_BATCHES_OUT; i++)
         stack_batch_release(&stacks->sent[i]);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/relay.h"
+#include "base/system/next_pages.h"
 #include "formats/perf_data/chain.h"
 #include "model/unwinder.h"
 
@@ -28,6 +29,7 @@ struct perf_stacks {
     struct buffer copied_bytes;
     struct relay relay;
     size_t sent_count;
+    struct next_pages next_pages;
 
     char gap[128]; /* keeps the rest off the cache lines that the reader writes */
 

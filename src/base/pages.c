@@ -16,7 +16,6 @@ enum {
     /* Clearing one takes a tenth of this, and faulting in as many small ones about half. */
     DEAR_NS = 1500000,
     LEAST_PROVIDED_BYTES = 64 << 10,
-    NEXT_BYTES = 384 << 10,
 };
 
 enum {
@@ -127,14 +126,12 @@ void pages_provide(void *start, size_t bytes) {
 }
 
 /* This is also where the later huge pages of an array that grows are tried. */
-void pages_provide_next(struct filling_block block) {
-    char *next = block.start + block.used_bytes;
-    const size_t left = block.bytes - block.used_bytes;
-    const size_t length = left < NEXT_BYTES ? left : NEXT_BYTES;
-    if (next_huge_page(next) < next + length) {
-        try_huge_pages(next, next + length);
+void pages_provide_part(struct block_part part) {
+    char *first = part.block + part.first;
+    if (next_huge_page(first) < part.block + part.end) {
+        try_huge_pages(first, part.block + part.end);
         if (are_dear)
-            advise_block(block.start, block.bytes, MADV_NOHUGEPAGE);
+            advise_block(part.block, part.block_bytes, MADV_NOHUGEPAGE);
     }
-    pages_provide(next, length);
+    pages_provide(first, part.end - part.first);
 }

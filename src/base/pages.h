@@ -26,10 +26,12 @@ void pages_offer_huge(void *block, size_t held_bytes, size_t bytes);
 /* Asks at once for pages that are about to be written, which is cheaper than a fault for each. */
 void pages_provide(void *start, size_t bytes);
 
-struct filling_block {
-    char *start;
-    size_t used_bytes, bytes; /* all that malloc gave */
+/* Of a block from malloc, in bytes. */
+struct block_part {
+    char *block;
+    size_t block_bytes; /* all that malloc gave */
+    size_t first, end;
 };
 
-/* The same for those that come next in a large block from malloc that is being filled. */
-void pages_provide_next(struct filling_block block);
+/* The same for the next part of a large block that is being filled. */
+void pages_provide_part(struct block_part part);

@@ -8,16 +8,17 @@
 
 /* A zeroed one is ready for use. It stays where it is until it is released. */
 struct next_pages {
-    VECTOR(struct filling_block) blocks;
+    VECTOR(struct block_part) listed;
+    VECTOR(struct block_part) last_parts; /* one for each block that has been listed */
     struct task task;
     bool is_started;
 };
 
-/* Lists a block from malloc for the next start, if it is large enough to be worth it. */
+/* Lists what comes next in a block from malloc, if that is large and it is time to. */
 void next_pages_add(struct next_pages *pages, const void *items, size_t used_bytes);
 #define NEXT_PAGES_ADD(pages, items, count) next_pages_add(pages, items, (count) * sizeof *(items))
 
 void next_pages_start(struct next_pages *pages);
-/* Asks for them here instead, and releases the list. */
+/* In place of ever starting, asks for them here. */
 void next_pages_provide(struct next_pages *pages);
 void next_pages_release(struct next_pages *pages);
