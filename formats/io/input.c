@@ -58,8 +58,11 @@ static void gather(struct input *input) {
 
 static struct read_block read_directly(struct input *input) {
     gather(input);
-    struct read_block block = {.bytes = buffer_reserve(&input->window, READ_BYTES)};
-    block.length = input->stream->read(input->stream, block.bytes, READ_BYTES, &input->failure);
+    /* What is left of the first room will do, so a small file is not moved only to find its end. */
+    const size_t wanted =
+        READ_BYTES - (input->window.length <= READ_BYTES / 2 ? input->window.length : 0);
+    struct read_block block = {.bytes = buffer_reserve(&input->window, wanted)};
+    block.length = input->stream->read(input->stream, block.bytes, wanted, &input->failure);
     block.began_member = input->stream->began_member;
     if (block.length > 0)
         buffer_set_length(&input->window, input->window.length + (size_t)block.length);

@@ -157,9 +157,21 @@ static bool read_fields(struct pprof_message *message) {
     }
 }
 
+/* In a folder of small files, growing these from nothing would take a tenth of the time. */
+static void expect_tables(struct pprof_message *message, uint64_t file_bytes) {
+    enum { BYTES_AN_ENTRY = 16, MOST_EXPECTED = 2048 };
+    const size_t count = MIN(file_bytes / BYTES_AN_ENTRY, MOST_EXPECTED);
+    VECTOR_RESERVE(message->strings, count);
+    VECTOR_RESERVE(message->functions, count);
+    VECTOR_RESERVE(message->locations, count);
+    VECTOR_RESERVE(message->lines, count);
+    builder_expect_strings(message->builder, count / 2);
+}
+
 static bool read_message(struct reader *reader, struct builder *builder) {
     struct pprof_message message = {.reader = reader, .builder = builder};
     pprof_stacks_start(&message.stacks, builder, reader->monitor->bytes_expected);
+    expect_tables(&message, reader->monitor->bytes_expected);
     bool ok = read_fields(&message);
     /* A sample that still waits may have an earlier fault. */
     ok = pprof_flush_samples(&message) && ok;

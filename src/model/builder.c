@@ -67,6 +67,10 @@ uint32_t builder_add_text(struct builder *builder, const char *text) {
     return builder_add_string(builder, span_of(text));
 }
 
+void builder_expect_strings(struct builder *builder, size_t count) {
+    intern_expect(&builder->profile->strings, count);
+}
+
 uint32_t builder_add_mapping(struct builder *builder, struct mapping mapping) {
     return intern(&builder->profile->mappings, &mapping, sizeof mapping);
 }

@@ -38,6 +38,8 @@ static inline const struct sample_type *builder_type(const struct builder *build
 
 uint32_t builder_add_string(struct builder *builder, struct span text);
 uint32_t builder_add_text(struct builder *builder, const char *text);
+/* Makes room for so many in all at once. */
+void builder_expect_strings(struct builder *builder, size_t count);
 uint32_t builder_add_mapping(struct builder *builder, struct mapping mapping);
 uint32_t builder_add_frame(struct builder *builder, struct frame frame);
 /* A new id, for callers that know they have not added it before. It is never found again. */
