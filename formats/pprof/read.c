@@ -157,10 +157,12 @@ static bool read_fields(struct pprof_message *message) {
     }
 }
 
-/* In a folder of small files, growing these from nothing would take a tenth of the time. */
+/* In a folder of small files, growing these from nothing is a cost for each. */
 static void expect_tables(struct pprof_message *message, uint64_t file_bytes) {
-    enum { BYTES_AN_ENTRY = 16, MOST_EXPECTED = 2048 };
-    const size_t count = MIN(file_bytes / BYTES_AN_ENTRY, MOST_EXPECTED);
+    enum { BYTES_AN_ENTRY = 16, LARGEST_SMALL_FILE = 64 << 10 };
+    if (file_bytes > LARGEST_SMALL_FILE)
+        return;
+    const size_t count = file_bytes / BYTES_AN_ENTRY;
     VECTOR_RESERVE(message->strings, count);
     VECTOR_RESERVE(message->functions, count);
     VECTOR_RESERVE(message->locations, count);
