@@ -22,7 +22,8 @@ enum {
     LARGEST_REUSED_BYTES = 32 << 20, /* the most that malloc allows */
     HEAP_STEP_BYTES = 32 << 20,
     /* Of a heap. One dear huge page takes longer than all these would. */
-    FIRST_SMALL_BYTES = 8 << 20,
+    FIRST_SMALL_BYTES = 16 << 20,
+    LEAST_HUGE_BLOCK_BYTES = 4 << 20,
     LEAST_BYTES_TO_TRIM = 8 << 20,
     KEPT_FREE_BYTES = 128 << 20,
 };
@@ -107,7 +108,7 @@ void pages_offer_huge(void *block, size_t held_bytes, size_t bytes) {
     /* What is free in the heap has not served for this, and would add to the peak. */
     if (bytes - held_bytes >= LEAST_BYTES_TO_TRIM && bytes > held_bytes && !favours_reuse)
         malloc_trim(0);
-    if (follow_heap(block, bytes) || bytes < HUGE_PAGE_BYTES)
+    if (follow_heap(block, bytes) || bytes < LEAST_HUGE_BLOCK_BYTES)
         return;
     if (!are_dear)
         advise_block(block, malloc_usable_size(block), MADV_HUGEPAGE);
