@@ -6,9 +6,8 @@
 enum { FETCH_AHEAD = 16, SLOTS_AT_ONCE = 4 };
 
 static void forget_order(struct held_stacks *held) {
-    if (!held->is_sorting)
-        return;
-    task_stop(&held->sorting);
+    if (held->is_sorting)
+        task_stop(&held->sorting);
     free(held->order);
     held->order = NULL;
     held->is_sorting = false;
@@ -32,8 +31,6 @@ static void sort_held(void *context) {
 }
 
 void held_stacks_foresee_end(struct held_stacks *held) {
-    if (held->is_sorting)
-        return;
     held->is_sorting = true;
     held->sorting = (struct task){.run = sort_held, .context = held};
     task_start(&held->sorting);
@@ -145,11 +142,10 @@ struct held_tree held_stacks_build(struct held_stacks *held, const struct locati
         task_finish(&held->sorting);
     else
         sort_held(held);
-    held->is_sorting = true;
     const size_t count = held->paths.count;
     const struct span *paths = held->paths.items;
     const struct keyed_id *order = held->order;
-    struct growth growth = {.tree.leaves = allocate(count, sizeof(uint32_t)), .rows = rows};
+    struct growth growth = {.tree.leaves = allocate_zeroed(count, sizeof(uint32_t)), .rows = rows};
     const size_t room = likely_nodes(held);
     VECTOR_RESERVE(growth.tree.nodes, room);
     VECTOR_PUSH(growth.tree.nodes, (struct node){0});

@@ -18,7 +18,7 @@ struct held_stacks {
 /* Takes over the bytes that the paths lie in. Returns the index of the first. */
 uint32_t held_stacks_add(struct held_stacks *held, const struct span *paths, size_t count,
                          struct buffer *bytes);
-/* Sorts them on a free thread. The work is lost if more are added. */
+/* Sorts them on a free thread. The work is lost if more are added. Call it once. */
 void held_stacks_foresee_end(struct held_stacks *held);
 void held_stacks_release(struct held_stacks *held);
 
@@ -29,6 +29,6 @@ struct held_tree {
     bool is_too_deep;          /* and so unfinished */
 };
 
-/* The caller frees its nodes and leaves. */
+/* The caller frees its nodes and leaves. No path has more bytes than `longest_path`. */
 struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows,
                                    size_t longest_path);

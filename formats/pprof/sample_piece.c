@@ -171,8 +171,9 @@ void pprof_piece_decode(struct pprof_piece *piece, const struct pprof_sample *sa
          piece->count < count && decode_sample(piece, &parts, samples[piece->count].bytes);)
         continue;
     pprof_stacks_plan(tables->stacks, piece->paths, piece->count, &piece->plan);
-    const bool has_labels =
-        (size_t)(parts.set_end - piece->set_bytes.data) > count * sizeof(struct pprof_set_head);
+    /* Without labels, every set is the same. */
+    const bool has_labels = (size_t)(parts.set_end - piece->set_bytes.data) >
+                            piece->count * sizeof(struct pprof_set_head);
     const size_t sought = has_labels ? piece->count : MIN(piece->count, 1);
     key_table_find_texts(tables->raw_label_ids, piece->raw_sets, sought, piece->set_ids);
     for (size_t i = sought; i < piece->count; i++)

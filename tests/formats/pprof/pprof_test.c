@@ -1,6 +1,8 @@
 /* The pprof reader, on messages constructed field by field. */
 #include "tests/support/constructed.h"
 
+#include <inttypes.h>
+
 /* Strings 1 to 4 name the types, 5 to 7 the functions, and a test's own start at 8. */
 #define STRINGS "6'' 6'samples' 6'count' 6'cpu' 6'ns' 6'main' 6'f' 6'g' "
 #define TYPE "1{1:1 2:2} "
@@ -291,6 +293,112 @@ TEST(stacks_past_those_that_can_be_held_are_found_all_the_same) {
                         "f 9\nmain;f 2048\nmain;f;g 8192\nmain;g 4096\n");
 }
 
+/* The same bytes after a field of padding, which makes the file too large for its stacks to be
+ * held. */
+static const char *padded(const char *path) {
+    shell_ok("{ cat %s; printf '\\x9a\\x06\\x80\\x80\\xc0\\x02'; head -c 5242880 /dev/zero; } "
+             ">%s.padded",
+             path, path);
+    return keep(string_format("%s.padded", path));
+}
+
+enum { RANDOM_LOCATIONS = 12, MISSING_LOCATIONS = 2, MOST_LINES = 9 };
+
+/* Of 1 to 10 bytes. Those past the last location are missing from the file. */
+static uint64_t location_id(uint64_t number) {
+    return number < 5 ? number + 1 : UINT64_C(1) << 7 * (number - 4);
+}
+
+/* Adds its message to `file`, and its frames as folded text to `frames`. */
+static void add_random_location(uint64_t number, uint64_t *seed, struct buffer *file,
+                                struct buffer *frames) {
+    static const char *const names[] = {"main", "f", "g"};
+    const size_t count = 1 + random_next(seed) % MOST_LINES;
+    uint64_t functions[MOST_LINES] = {0};
+    buffer_printf(file, "4{1:%" PRIu64 " 3:%" PRIu64, location_id(number), random_next(seed) % 8);
+    for (size_t i = 0; i < count; i++) {
+        functions[i] = random_next(seed) % COUNT_OF(names);
+        buffer_printf(file, " 4{1:%" PRIu64 "}", functions[i] + 1);
+    }
+    buffer_add_text(file, "} ");
+    for (size_t i = count; i--;)
+        buffer_printf(frames, ";%s", names[functions[i]]);
+}
+
+TEST(held_and_filed_stacks_both_have_every_inlined_frame) {
+    for (uint64_t round = 1; round <= 6; round++) {
+        uint64_t seed = round;
+        struct buffer file = {0};
+        struct buffer folded = {0};
+        struct buffer frames[RANDOM_LOCATIONS + MISSING_LOCATIONS] = {0};
+        for (size_t i = 0; i < COUNT_OF(frames); i++)
+            if (i < RANDOM_LOCATIONS)
+                add_random_location(i, &seed, &file, &frames[i]);
+            else
+                buffer_add_text(&frames[i], ";<unknown>");
+        for (int value = 1; value <= 300; value++) {
+            const size_t depth = 1 + random_next(&seed) % 4;
+            uint64_t stack[4] = {0};
+            for (size_t i = 0; i < depth; i++) {
+                stack[i] = random_next(&seed) % COUNT_OF(frames);
+                buffer_add(&folded, span_from(buffer_span(&frames[stack[i]]), !i));
+            }
+            buffer_printf(&folded, " %d\n", value);
+            buffer_printf(&file, "2{2[%d] 1[", value);
+            for (size_t i = depth; i--;)
+                buffer_printf(&file, " %" PRIu64, location_id(stack[i]));
+            buffer_add_text(&file, "]} ");
+        }
+        const char *expected = shell_ok(
+            "awk '{ sums[$1] += $2 } END { for (s in sums) print s, sums[s] }' %s | LC_ALL=C sort",
+            text_file(buffer_text(&folded)));
+        const char *path = proto_file(TYPE "%s" FUNCTIONS STRINGS, buffer_text(&file));
+        const char *const paths[] = {path, padded(path)};
+        for (size_t i = 0; i < COUNT_OF(paths); i++) {
+            assert_string_equal(stacks_of(paths[i], ""), expected);
+            assert_contains(shell("profview top %s", paths[i]).err,
+                            "a location that is not in the file: 2;");
+        }
+        for (size_t i = 0; i < COUNT_OF(frames); i++)
+            buffer_release(&frames[i]);
+        buffer_release(&folded);
+        buffer_release(&file);
+    }
+}
+
+TEST(an_id_that_is_too_long_is_found_wherever_it_lies) {
+    static const char ones[] = "1 1 1 1 1 1 1 1 ";
+    for (int before = 0; before < 8; before++)
+        for (int after = 0; after < 8; after += 3) {
+            const char *start = keep(
+                string_format(TYPE SAMPLE "2{2[1] 1[%.*s x818080808080808080", 2 * before, ones));
+            const char *end = keep(string_format("00 %.*s]} " TABLES, 2 * after, ones));
+            assert_string_equal(json("top", proto_file("%s%s", start, end), ".total"), "6\n");
+            assert_refused(shell("profview top %s", proto_file("%s80%s", start, end)),
+                           "byte 15 of the pprof data: a sample has a location id longer");
+        }
+}
+
+static const char *thousand_times(const char *text) {
+    struct buffer all = {0};
+    for (int i = 0; i < 1000; i++)
+        buffer_add_text(&all, text);
+    return keep(buffer_detach(&all));
+}
+
+TEST(inlined_frames_count_towards_the_limit_of_depth) {
+    const char *ids = thousand_times("9 ");
+    const char *lines = thousand_times("4{1:1} ");
+    const char *deepest = proto_file(TYPE "2{2[5] 1[%s]} 4{1:9 %s} " TABLES, ids, lines);
+    const char *deeper = proto_file(TYPE "2{2[5] 1[1 %s]} 4{1:9 %s} " TABLES, ids, lines);
+    for (int is_held = 0; is_held < 2; is_held++) {
+        assert_contains(shell_ok("profview info %s", is_held ? deepest : padded(deepest)),
+                        " 1M call tree nodes");
+        assert_refused(shell("profview top %s", is_held ? deeper : padded(deeper)),
+                       "deeper than the limit of 1000000 frames");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fields_come_in_any_order),
@@ -315,6 +423,9 @@ int main(void) {
         cmocka_unit_test(added_inputs_keep_shared_types_in_the_finer_unit),
         cmocka_unit_test(sorted_stacks_share_whole_locations_only),
         cmocka_unit_test(stacks_past_those_that_can_be_held_are_found_all_the_same),
+        cmocka_unit_test(held_and_filed_stacks_both_have_every_inlined_frame),
+        cmocka_unit_test(an_id_that_is_too_long_is_found_wherever_it_lies),
+        cmocka_unit_test(inlined_frames_count_towards_the_limit_of_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

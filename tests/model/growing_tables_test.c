@@ -1,0 +1,77 @@
+/* The tables that a profile is built with, as they grow. */
+#include "base/system/next_pages.h"
+#include "model/profile.h"
+#include "tests/support/harness.h"
+
+TEST(frames_stay_where_they_are_and_equal_ones_share_an_id) {
+    struct frame_table table = {0};
+    assert_int_equal(frame_table_add(&table, (struct frame){.line = 0}), 0);
+    const struct frame *first = frame_table_get(&table, 0);
+    for (int round = 0; round < 2; round++)
+        for (int32_t line = 0; line < 20 * FRAME_CHUNK; line++)
+            assert_int_equal(frame_table_add(&table, (struct frame){.line = line}), line);
+    assert_ptr_equal(frame_table_get(&table, 0), first);
+    assert_int_equal(frame_table_append(&table, *first), 20 * FRAME_CHUNK);
+    for (uint32_t id = 0; id < table.count; id++)
+        assert_int_equal(frame_table_get(&table, id)->line, id % (20 * FRAME_CHUNK));
+    frame_table_release(&table);
+}
+
+TEST(a_key_table_grows_ahead_by_its_progress_and_keeps_every_key) {
+    enum { KEYS = 800000, MIB = 1 << 20 };
+    /* 786,429 keys fill the first million slots, which are three quarters full at most. */
+    static const struct {
+        double progress;
+        uint32_t slots;
+    } cases[] = {{0, 2 * MIB}, {0.3, 4 * MIB}, {0.001, 8 * MIB}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct key_table table = {.progress = cases[i].progress};
+        for (uint32_t key = 0; key < KEYS; key++)
+            *key_table_pair(&table, key, 1) = key;
+        assert_int_equal(table.mask + 1, cases[i].slots);
+        assert_in_range(table.capacity, KEYS, 2 * KEYS);
+        for (uint32_t key = 0; key < KEYS; key += 7)
+            assert_int_equal(*key_table_pair(&table, key, 1), key);
+        key_table_release(&table);
+    }
+}
+
+TEST(making_room_keeps_the_ids_of_what_is_interned) {
+    struct intern_table table = {0};
+    for (uint32_t count = 1; count < 5000; count *= 3) {
+        intern_expect(&table, count / 2);
+        for (uint32_t id = 0; id < count; id++)
+            assert_int_equal(intern(&table, &id, sizeof id), id);
+        intern_expect(&table, 5 * (size_t)count);
+    }
+    intern_release(&table);
+}
+
+TEST(an_array_may_be_filled_and_moved_while_its_pages_are_provided) {
+    id_vector ids = {0};
+    struct next_pages pages = {0};
+    pool_set_threads(3);
+    while (ids.count < 3000000) {
+        NEXT_PAGES_ADD(&pages, ids.items, ids.count);
+        next_pages_start(&pages);
+        for (uint32_t id = (uint32_t)ids.count, end = id + 30000; id < end; id++)
+            VECTOR_PUSH(ids, id);
+    }
+    assert_true(pages.last_parts.count > 0);
+    uint32_t same = 0;
+    while (same < ids.count && ids.items[same] == same)
+        same++;
+    assert_int_equal(same, ids.count);
+    VECTOR_RELEASE(ids);
+    next_pages_release(&pages);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(frames_stay_where_they_are_and_equal_ones_share_an_id),
+        cmocka_unit_test(a_key_table_grows_ahead_by_its_progress_and_keeps_every_key),
+        cmocka_unit_test(making_room_keeps_the_ids_of_what_is_interned),
+        cmocka_unit_test(an_array_may_be_filled_and_moved_while_its_pages_are_provided),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
