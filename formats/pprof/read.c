@@ -187,13 +187,12 @@ static bool read_message(struct reader *reader, struct builder *builder) {
 static bool add_snapshot(struct reader *reader, struct builder *series,
                          const struct profile *profile) {
     const size_t number = builder_profile(series)->snapshots.count + 1;
-    int64_t time_ns =
+    const int64_t time_ns =
         profile->meta.start_ns ? profile->meta.start_ns : (int64_t)number * NANOSECONDS_PER_SECOND;
     /* Snapshots of one moment would be added, and a heap counted twice. */
-    for (size_t i = 0; i < builder_profile(series)->snapshots.count; i++)
-        time_ns +=
-            builder_profile(series)->snapshots.items[i].time_ns == time_ns && time_ns < INT64_MAX;
-    const struct join_options options = {.as_snapshot = true, .snapshot_time_ns = time_ns};
+    const struct join_options options = {
+        .as_snapshot = true,
+        .snapshot_time_ns = profile_unused_snapshot_time(builder_profile(series), time_ns)};
     return builder_join(series, profile, &options, reader->error) ||
            error_wrap(reader->error, "profile %zu in this file", number);
 }

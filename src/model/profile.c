@@ -50,3 +50,14 @@ struct weight_sums profile_weight_sums(const struct profile *profile, uint32_t t
     }
     return sums;
 }
+
+int64_t profile_unused_snapshot_time(const struct profile *profile, int64_t time_ns) {
+    const struct snapshot *snapshots = profile->snapshots.items;
+    size_t at = profile->snapshots.count;
+    /* Most come in order, so this is short. */
+    while (at && snapshots[at - 1].time_ns >= time_ns)
+        at--;
+    for (; at < profile->snapshots.count && snapshots[at].time_ns <= time_ns; at++)
+        time_ns += snapshots[at].time_ns == time_ns && time_ns < INT64_MAX;
+    return time_ns;
+}

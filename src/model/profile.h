@@ -226,5 +226,8 @@ uint32_t profile_find_type(const struct profile *profile, const char *name);
 /* NO_TYPE only if there are no types. */
 uint32_t profile_default_type(const struct profile *profile);
 
+/* The first time from that on which no snapshot has. */
+int64_t profile_unused_snapshot_time(const struct profile *profile, int64_t time_ns);
+
 /* The type must be counted. An overview, whole or abridged, gives those of its series. */
 struct weight_sums profile_weight_sums(const struct profile *profile, uint32_t type);

@@ -49,11 +49,9 @@ bool collection_list_folder(const char *folder, string_vector *paths, struct err
 /* A snapshot without a recorded time follows the one before it, and no two share a time. */
 static int64_t snapshot_time(const struct collection *collection, const struct profile *profile) {
     const int64_t last_ns = MIN(collection->last_time_ns, INT64_MAX / 2);
-    int64_t time_ns = profile->meta.start_ns ? MIN(profile->meta.start_ns, INT64_MAX / 2)
-                                             : last_ns + NANOSECONDS_PER_SECOND;
-    for (size_t i = 0; i < builder_profile(collection->sum)->snapshots.count; i++)
-        time_ns += builder_profile(collection->sum)->snapshots.items[i].time_ns == time_ns;
-    return time_ns;
+    const int64_t time_ns = profile->meta.start_ns ? MIN(profile->meta.start_ns, INT64_MAX / 2)
+                                                   : last_ns + NANOSECONDS_PER_SECOND;
+    return profile_unused_snapshot_time(builder_profile(collection->sum), time_ns);
 }
 
 void collection_clear(struct collection *collection) {
