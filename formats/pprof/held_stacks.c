@@ -56,10 +56,6 @@ struct growth {
     struct intern_table missing;
 };
 
-static bool begins_location(char byte) {
-    return !(byte & 0x80);
-}
-
 /* Ends the nodes whose locations reach past so many bytes of the last path. */
 static void close_nodes(struct growth *growth, size_t kept_bytes) {
     struct node *nodes = growth->tree.nodes.items;
@@ -78,7 +74,7 @@ static uint32_t open_rows(struct growth *growth, struct span path) {
     uint32_t depth = growth->depth;
     for (uint32_t at = open[depth].path_end; at < path.length;) {
         uint64_t location = (uint8_t)path.data[at];
-        while (++at < path.length && !begins_location(path.data[at]))
+        while (++at < path.length && !pprof_begins_location(path.data[at]))
             location = location << 7 | (path.data[at] & 0x7f);
         const struct frame_range row = location_row(&rows, location);
         if (row.count > LIMIT_STACK_DEPTH - depth)
@@ -116,7 +112,7 @@ static void make_nodes(struct growth *growth, uint32_t depth) {
 /* `shared` bytes are those of the path before. False if it is too deep. */
 static bool add_path(struct growth *growth, struct span path, size_t shared) {
     shared = MIN(shared, path.length);
-    while (shared && shared < path.length && !begins_location(path.data[shared]))
+    while (shared && shared < path.length && !pprof_begins_location(path.data[shared]))
         shared--;
     close_nodes(growth, shared);
     const uint32_t depth = open_rows(growth, path);

@@ -6,6 +6,11 @@
 #include "base/pool.h"
 #include "formats/pprof/location_rows.h"
 
+/* Reversed, a varint starts with its one byte that has the top bit clear. */
+static inline bool pprof_begins_location(char byte) {
+    return !(byte & 0x80);
+}
+
 /* A zeroed one is empty. It stays where it is while it holds any. */
 struct held_stacks {
     VECTOR(struct span) paths; /* as formats/pprof/stacks.h describes them */

@@ -23,10 +23,9 @@ static uint64_t id_of_key(const struct pprof_stacks *stacks, uint32_t key) {
     return id;
 }
 
-/* Reversed, a varint starts with its one byte that has the top bit clear. */
 static size_t last_location(struct span path) {
     size_t start = path.length - 1;
-    while (start && path.data[start] & 0x80)
+    while (start && !pprof_begins_location(path.data[start]))
         start--;
     return start;
 }
@@ -57,7 +56,7 @@ static uint32_t append_location(void *context, uint32_t parent, uint32_t key) {
 }
 
 static bool begins_location(struct span rest) {
-    return !(rest.data[0] & 0x80);
+    return pprof_begins_location(rest.data[0]);
 }
 
 static const struct path_syntax reversed_varints = {last_location, find_small_ids, learn_location,
