@@ -32,8 +32,7 @@ static int pause_reading(struct load_monitor *monitor) {
 
 static bool check_not_shrunk(const struct file_stream *self, struct error *error) {
     struct stat status;
-    if (self->monitor->bytes_read >= (uint64_t)self->size_at_open ||
-        fstat(self->fd, &status) != 0 || status.st_size >= self->size_at_open)
+    if (fstat(self->fd, &status) != 0 || status.st_size >= self->size_at_open)
         return true;
     return error_set(error, "the file shrank from %jd to %jd bytes while it was being read",
                      (intmax_t)self->size_at_open, (intmax_t)status.st_size);
