@@ -6,11 +6,9 @@
 enum { FETCH_AHEAD = 16, SLOTS_AT_ONCE = 4 };
 
 static void forget_order(struct held_stacks *held) {
-    if (held->is_sorting)
-        task_stop(&held->sorting);
+    task_stop(&held->sorting);
     free(held->order);
     held->order = NULL;
-    held->is_sorting = false;
 }
 
 uint32_t held_stacks_add(struct held_stacks *held, const struct span *paths, size_t count,
@@ -31,7 +29,6 @@ static void sort_held(void *context) {
 }
 
 void held_stacks_foresee_end(struct held_stacks *held) {
-    held->is_sorting = true;
     held->sorting = (struct task){.run = sort_held, .context = held};
     task_start(&held->sorting);
 }
@@ -134,9 +131,8 @@ static size_t likely_nodes(const struct held_stacks *held) {
 
 struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows,
                                    size_t longest_path) {
-    if (held->is_sorting)
-        task_finish(&held->sorting);
-    else
+    task_finish(&held->sorting);
+    if (!held->order)
         sort_held(held);
     const size_t count = held->paths.count;
     const struct span *paths = held->paths.items;

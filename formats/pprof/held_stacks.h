@@ -17,7 +17,6 @@ struct held_stacks {
     string_vector blocks;      /* that those lie in */
     struct keyed_id *order;    /* NULL until they are sorted */
     struct task sorting;
-    bool is_sorting;
 };
 
 /* Takes over the bytes that the paths lie in. Returns the index of the first. */

@@ -70,10 +70,6 @@ void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
         builder_postpone_combining(builder, MOST_HELD_STACKS);
 }
 
-static uint32_t look_up(void *table, uint32_t index) {
-    return ((const uint32_t *)table)[index];
-}
-
 /* As if they had never been held. */
 static void file_held(struct pprof_stacks *stacks) {
     enum { PATHS_AT_ONCE = 256 };
@@ -83,7 +79,7 @@ static void file_held(struct pprof_stacks *stacks) {
     for (size_t i = 0; i < count; i += PATHS_AT_ONCE)
         path_table_resolve(&stacks->table, &reversed_varints, stacks, stacks->held.paths.items + i,
                            MIN(count - i, PATHS_AT_ONCE), nodes + i);
-    builder_move_samples(stacks->builder, look_up, nodes);
+    builder_move_samples(stacks->builder, id_look_up, nodes);
     free(nodes);
     held_stacks_release(&stacks->held);
 }
@@ -143,14 +139,14 @@ static bool settle_held(struct pprof_stacks *stacks, const uint32_t *frames) {
     const struct held_tree *tree = &stacks->tree;
     stacks->rows->index.dangling = tree->missing_locations;
     builder_take_nodes(stacks->builder, tree->nodes.items, tree->nodes.count);
-    builder_move_samples(stacks->builder, look_up, tree->leaves);
+    builder_move_samples(stacks->builder, id_look_up, tree->leaves);
     free(tree->leaves);
     /* Mostly, each slot has become the frame of its own number. */
     uint32_t same = 0;
     while (same < stacks->rows->slot_count && frames[same] == same)
         same++;
     if (same < stacks->rows->slot_count)
-        builder_replace_frames(stacks->builder, look_up, (void *)frames);
+        builder_replace_frames(stacks->builder, id_look_up, (void *)frames);
     return !tree->is_too_deep;
 }
 

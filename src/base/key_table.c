@@ -132,9 +132,9 @@ static void grow(struct key_table *table) {
         table->mask = (uint32_t)count - 1;
         refile(table);
     }
-    table->capacity = most_keys((size_t)table->mask + 1);
-    if (table->used >= SLOTS_TO_DOUBLE / 2)
-        table->capacity = MIN(table->capacity, 2 * table->used + 3);
+    /* Entries count against the memory limit, so where slots skip sizes they go through each. */
+    const uint32_t next_size = MAX(2 * table->used + 3, most_keys(SLOTS_TO_DOUBLE));
+    table->capacity = MIN(most_keys((size_t)table->mask + 1), next_size);
     table->entries = reallocate(table->entries, table->capacity, sizeof *table->entries);
 }
 

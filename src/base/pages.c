@@ -21,7 +21,7 @@ enum {
 enum {
     LARGEST_REUSED_BYTES = 32 << 20, /* the most that malloc allows */
     HEAP_STEP_BYTES = 32 << 20,
-    /* Of a heap. One dear huge page takes longer than all these would. */
+    /* Of a heap, and of a block. Smaller ones would not repay a huge page that proves dear. */
     FIRST_SMALL_BYTES = 16 << 20,
     LEAST_HUGE_BLOCK_BYTES = 4 << 20,
     LEAST_BYTES_TO_TRIM = 8 << 20,

@@ -57,6 +57,11 @@ __attribute__((returns_nonnull)) void *vector_grow(void *items, size_t *capacity
 /* 0, 1, 2... up to `count`, which is left out. */
 id_vector id_vector_sequence(size_t count);
 void id_vector_reverse(id_vector *ids);
+/* The entry of an array of ids, in the form that a callback has. */
+static inline uint32_t id_look_up(void *ids, uint32_t index) {
+    return ((const uint32_t *)ids)[index];
+}
+
 /* The entry at `index` of a table that grows with zeroes. */
 uint32_t *id_vector_slot(id_vector *table, size_t index);
 

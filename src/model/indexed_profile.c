@@ -37,10 +37,6 @@ static bool has_readings_by_stack(const struct profile *profile) {
     return false;
 }
 
-static uint32_t first_twin_of(void *first_twins, uint32_t node) {
-    return ((const uint32_t *)first_twins)[node];
-}
-
 /* A later reading of a stack replaces an earlier one, so each stack must have a single node. */
 static void merge_twins(struct builder *builder) {
     const struct profile *profile = builder_profile(builder);
@@ -51,7 +47,7 @@ static void merge_twins(struct builder *builder) {
         uint32_t *first = key_table_pair(&children, first_twins[node.parent], node.frame);
         first_twins[i] = *first = MIN(*first, i);
     }
-    builder_move_samples(builder, first_twin_of, first_twins);
+    builder_move_samples(builder, id_look_up, first_twins);
     key_table_release(&children);
     free(first_twins);
 }
