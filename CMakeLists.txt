@@ -45,22 +45,22 @@ include_directories(src .)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-foreach(package libisal liblz4 libpcre2-8 libprotobuf-c libxxhash libzstd ncursesw yajl)
+foreach(package libisal libpcre2-8 libprotobuf-c libxxhash)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 # Only their headers: they are loaded when first needed, so that they do not slow every start.
-foreach(package capstone expat libcurl libdebuginfod libdw liblzma)
+foreach(package capstone expat libcurl libdebuginfod libdw liblz4 liblzma libzstd ncursesw yajl)
   pkg_check_modules(${package} REQUIRED ${package})
 endforeach()
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_program(PROTOC_C protoc-c REQUIRED)
 
 add_layer(base src/base PkgConfig::libpcre2-8 Threads::Threads m ${CMAKE_DL_LIBS})
-target_include_directories(base SYSTEM PUBLIC ${libxxhash_INCLUDE_DIRS})
+target_include_directories(base SYSTEM PUBLIC ${libxxhash_INCLUDE_DIRS} ${libzstd_INCLUDE_DIRS})
 
 add_layer(model src/model base)
 add_layer(names src/names model ${IBERTY_LIBRARY})
-add_layer(symbols src/symbols model PkgConfig::libisal PkgConfig::libzstd)
+add_layer(symbols src/symbols model PkgConfig::libisal)
 target_include_directories(symbols SYSTEM PUBLIC ${libdw_INCLUDE_DIRS} ${capstone_INCLUDE_DIRS}
                            ${libdebuginfod_INCLUDE_DIRS} ${liblzma_INCLUDE_DIRS})
 add_layer(query src/query names)
@@ -78,9 +78,9 @@ target_compile_options(pprof_messages PRIVATE -w)
 target_include_directories(pprof_messages SYSTEM PUBLIC ${generated})
 target_link_libraries(pprof_messages PUBLIC PkgConfig::libprotobuf-c)
 
-add_layer(formats formats check pprof_messages PkgConfig::libisal PkgConfig::liblz4
-          PkgConfig::libzstd PkgConfig::yajl)
-target_include_directories(formats SYSTEM PRIVATE ${expat_INCLUDE_DIRS})
+add_layer(formats formats check pprof_messages PkgConfig::libisal)
+target_include_directories(formats SYSTEM PRIVATE ${expat_INCLUDE_DIRS} ${liblz4_INCLUDE_DIRS}
+                           ${yajl_INCLUDE_DIRS})
 list_parts(formats format formats "([a-z0-9_]+)/read([a-z0-9_]*)")
 list_parts(formats writer formats "([a-z0-9_]+)/write([a-z0-9_]*)")
 
@@ -88,7 +88,8 @@ add_layer(workspace src/workspace formats symbols)
 target_include_directories(workspace SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
 list_parts(workspace opener src/workspace "([a-z0-9_]+)/open([a-z0-9_]*)")
 
-add_layer(ui ui workspace PkgConfig::ncursesw)
+add_layer(ui ui workspace)
+target_include_directories(ui SYSTEM PRIVATE ${ncursesw_INCLUDE_DIRS})
 embed_files(ui themes/*.theme ui/config/*.keys)
 
 add_layer(cli src/cli ui report)

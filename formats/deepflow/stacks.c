@@ -1,12 +1,10 @@
 #include "formats/deepflow/stacks.h"
 
+#include "base/system/libzstd.h"
 #include "base/text.h"
 #include "formats/common/text_stacks.h"
 #include "formats/deepflow/columns.h"
 #include "model/limits.h"
-
-#include <zstd.h>
-#include <zstd_errors.h>
 
 #define ZSTD_START "\x28\xb5\x2f\xfd"
 /* With less room than this, zstd takes a slower path. */
@@ -89,17 +87,17 @@ static bool is_destroyed(struct span cell) {
 static enum stack_status decompress(struct stack_decoder *decoder, struct span bytes,
                                     struct buffer *out) {
     if (!decoder->zstd)
-        decoder->zstd = ZSTD_createDCtx();
+        decoder->zstd = libzstd()->ZSTD_createDCtx();
     if (!decoder->zstd)
         memory_exhausted();
     for (size_t room = FIRST_ROOM_BYTES; room <= LIMIT_RECORD_BYTES; room *= 4) {
-        const size_t length = ZSTD_decompressDCtx(decoder->zstd, buffer_reserve(out, room), room,
-                                                  bytes.data, bytes.length);
-        if (!ZSTD_isError(length)) {
+        const size_t length = libzstd()->ZSTD_decompressDCtx(
+            decoder->zstd, buffer_reserve(out, room), room, bytes.data, bytes.length);
+        if (!libzstd()->ZSTD_isError(length)) {
             buffer_set_length(out, out->length + length);
             return STACK_READ;
         }
-        if (ZSTD_getErrorCode(length) != ZSTD_error_dstSize_tooSmall)
+        if (libzstd()->ZSTD_getErrorCode(length) != ZSTD_error_dstSize_tooSmall)
             return STACK_BAD_ZSTD;
     }
     return STACK_TOO_LARGE;
@@ -126,7 +124,8 @@ enum stack_status stack_decode(struct stack_decoder *decoder, struct cell cell,
 }
 
 void stack_decoder_release(struct stack_decoder *decoder) {
-    ZSTD_freeDCtx(decoder->zstd);
+    if (decoder->zstd)
+        libzstd()->ZSTD_freeDCtx(decoder->zstd);
     buffer_release(&decoder->unescaped);
     buffer_release(&decoder->bytes);
 }

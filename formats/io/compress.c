@@ -3,12 +3,12 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/system/libzstd.h"
+#include "formats/io/liblz4.h"
 
 #include <errno.h>
 #include <isa-l/igzip_lib.h>
-#include <lz4frame.h>
 #include <unistd.h>
-#include <zstd.h>
 
 enum { PIECE_BYTES = 256 << 10, GZIP_LEVEL = 2 };
 
@@ -59,17 +59,18 @@ static bool pack_gzip(struct compressor *self, struct span plain, bool is_last) 
 
 static bool pack_zstd(struct compressor *self, struct span plain, bool is_last) {
     if (!self->zstd) {
-        self->zstd = ZSTD_createCCtx();
+        self->zstd = libzstd()->ZSTD_createCCtx();
         if (!self->zstd)
             memory_exhausted();
-        ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_checksumFlag, 1);
+        libzstd()->ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_checksumFlag, 1);
     }
     ZSTD_inBuffer in = {plain.data, plain.length, 0};
     size_t left = 0;
     do {
         ZSTD_outBuffer out = {buffer_reserve(&self->packed, PIECE_BYTES), PIECE_BYTES, 0};
-        left = ZSTD_compressStream2(self->zstd, &out, &in, is_last ? ZSTD_e_end : ZSTD_e_continue);
-        if (ZSTD_isError(left))
+        left = libzstd()->ZSTD_compressStream2(self->zstd, &out, &in,
+                                               is_last ? ZSTD_e_end : ZSTD_e_continue);
+        if (libzstd()->ZSTD_isError(left))
             return false;
         keep(self, out.pos);
     } while (in.pos < in.size || (is_last && left));
@@ -80,21 +81,22 @@ static bool pack_lz4(struct compressor *self, struct span plain, bool is_last) {
     static const LZ4F_preferences_t preferences = {.frameInfo.contentChecksumFlag =
                                                        LZ4F_contentChecksumEnabled};
     if (!self->lz4) {
-        if (LZ4F_isError(LZ4F_createCompressionContext(&self->lz4, LZ4F_VERSION)))
+        if (liblz4()->LZ4F_isError(
+                liblz4()->LZ4F_createCompressionContext(&self->lz4, LZ4F_VERSION)))
             memory_exhausted();
-        const size_t header =
-            LZ4F_compressBegin(self->lz4, buffer_reserve(&self->packed, LZ4F_HEADER_SIZE_MAX),
-                               LZ4F_HEADER_SIZE_MAX, &preferences);
-        if (LZ4F_isError(header))
+        const size_t header = liblz4()->LZ4F_compressBegin(
+            self->lz4, buffer_reserve(&self->packed, LZ4F_HEADER_SIZE_MAX), LZ4F_HEADER_SIZE_MAX,
+            &preferences);
+        if (liblz4()->LZ4F_isError(header))
             return false;
         keep(self, header);
     }
-    const size_t room = LZ4F_compressBound(plain.length, &preferences);
+    const size_t room = liblz4()->LZ4F_compressBound(plain.length, &preferences);
     char *out = buffer_reserve(&self->packed, room);
-    const size_t produced =
-        is_last ? LZ4F_compressEnd(self->lz4, out, room, NULL)
-                : LZ4F_compressUpdate(self->lz4, out, room, plain.data, plain.length, NULL);
-    if (LZ4F_isError(produced))
+    const size_t produced = is_last ? liblz4()->LZ4F_compressEnd(self->lz4, out, room, NULL)
+                                    : liblz4()->LZ4F_compressUpdate(self->lz4, out, room,
+                                                                    plain.data, plain.length, NULL);
+    if (liblz4()->LZ4F_isError(produced))
         return false;
     keep(self, produced);
     return true;
@@ -127,8 +129,10 @@ static int close_cookie(void *cookie) {
     if (self->gzip)
         free(self->gzip->level_buf);
     free(self->gzip);
-    ZSTD_freeCCtx(self->zstd);
-    LZ4F_freeCompressionContext(self->lz4);
+    if (self->zstd)
+        libzstd()->ZSTD_freeCCtx(self->zstd);
+    if (self->lz4)
+        liblz4()->LZ4F_freeCompressionContext(self->lz4);
     buffer_release(&self->packed);
     free(self);
     return ok ? 0 : EOF;

@@ -1,9 +1,10 @@
 #include "formats/io/decompress.h"
 
+#include "base/system/libzstd.h"
+#include "formats/io/liblz4.h"
+
 #include <inttypes.h>
 #include <isa-l/igzip_lib.h>
-#include <lz4frame.h>
-#include <zstd.h>
 
 enum { ZSTD_LARGEST_WINDOW_LOG = 31 };
 
@@ -68,42 +69,43 @@ static void run_gzip(struct decompress_stream *self, struct step *step) {
 static void begin_zstd(struct decompress_stream *self) {
     if (self->zstd)
         return;
-    self->zstd = ZSTD_createDCtx();
+    self->zstd = libzstd()->ZSTD_createDCtx();
     if (!self->zstd)
         memory_exhausted();
-    ZSTD_DCtx_setParameter(self->zstd, ZSTD_d_windowLogMax, ZSTD_LARGEST_WINDOW_LOG);
+    libzstd()->ZSTD_DCtx_setParameter(self->zstd, ZSTD_d_windowLogMax, ZSTD_LARGEST_WINDOW_LOG);
 }
 
 static void run_zstd(struct decompress_stream *self, struct step *step) {
     ZSTD_inBuffer in = {step->packed.data, step->packed.length, 0};
     ZSTD_outBuffer out = {step->out, step->capacity, 0};
-    const size_t result = ZSTD_decompressStream(self->zstd, &out, &in);
+    const size_t result = libzstd()->ZSTD_decompressStream(self->zstd, &out, &in);
     step->consumed = in.pos;
     step->produced = out.pos;
     step->member_ended = result == 0;
     /* A frame's header makes zstd reserve a window of up to 2 GiB, which is still untouched. */
-    const size_t bytes = ZSTD_sizeof_DCtx(self->zstd);
+    const size_t bytes = libzstd()->ZSTD_sizeof_DCtx(self->zstd);
     if (bytes > self->zstd_bytes) {
         memory_admit(bytes - self->zstd_bytes);
         self->zstd_bytes = bytes;
     }
-    if (ZSTD_isError(result))
-        step->fault = ZSTD_getErrorName(result);
+    if (libzstd()->ZSTD_isError(result))
+        step->fault = libzstd()->ZSTD_getErrorName(result);
 }
 
 static void begin_lz4(struct decompress_stream *self) {
-    if (!self->lz4 && LZ4F_isError(LZ4F_createDecompressionContext(&self->lz4, LZ4F_VERSION)))
+    if (!self->lz4 &&
+        liblz4()->LZ4F_isError(liblz4()->LZ4F_createDecompressionContext(&self->lz4, LZ4F_VERSION)))
         memory_exhausted();
 }
 
 static void run_lz4(struct decompress_stream *self, struct step *step) {
     step->consumed = step->packed.length;
     step->produced = step->capacity;
-    const size_t result = LZ4F_decompress(self->lz4, step->out, &step->produced, step->packed.data,
-                                          &step->consumed, NULL);
+    const size_t result = liblz4()->LZ4F_decompress(self->lz4, step->out, &step->produced,
+                                                    step->packed.data, &step->consumed, NULL);
     step->member_ended = result == 0;
-    if (LZ4F_isError(result))
-        step->fault = LZ4F_getErrorName(result);
+    if (liblz4()->LZ4F_isError(result))
+        step->fault = liblz4()->LZ4F_getErrorName(result);
 }
 
 static const struct codec *find_codec(struct span head) {
@@ -184,8 +186,10 @@ static ssize_t read_decompressed(struct stream *stream, char *bytes, size_t capa
 static void free_decompressed(struct stream *stream) {
     struct decompress_stream *self = (struct decompress_stream *)stream;
     free(self->gzip);
-    ZSTD_freeDCtx(self->zstd);
-    LZ4F_freeDecompressionContext(self->lz4);
+    if (self->zstd)
+        libzstd()->ZSTD_freeDCtx(self->zstd);
+    if (self->lz4)
+        liblz4()->LZ4F_freeDecompressionContext(self->lz4);
     input_free(self->packed);
     free(self);
 }

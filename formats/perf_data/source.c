@@ -1,8 +1,7 @@
 #include "formats/perf_data/source.h"
 
+#include "base/system/libzstd.h"
 #include "model/limits.h"
-
-#include <zstd.h>
 
 enum { UNPACK_BYTES = 256 << 10 };
 
@@ -34,14 +33,14 @@ static const char *unpack(struct perf_source *source) {
         source->unpacked_taken = 0;
     }
     if (!source->zstd)
-        source->zstd = ZSTD_createDCtx();
+        source->zstd = libzstd()->ZSTD_createDCtx();
     if (!source->zstd)
         memory_exhausted();
     ZSTD_inBuffer in = {source->packed.data, source->packed.length, 0};
     ZSTD_outBuffer out = {buffer_reserve(unpacked, UNPACK_BYTES), UNPACK_BYTES, 0};
-    if (ZSTD_isError(ZSTD_decompressStream(source->zstd, &out, &in)))
+    if (libzstd()->ZSTD_isError(libzstd()->ZSTD_decompressStream(source->zstd, &out, &in)))
         return "compressed records cannot be unpacked";
-    const size_t bytes = ZSTD_sizeof_DCtx(source->zstd);
+    const size_t bytes = libzstd()->ZSTD_sizeof_DCtx(source->zstd);
     if (bytes > source->zstd_bytes) {
         memory_admit(bytes - source->zstd_bytes);
         source->zstd_bytes = bytes;
@@ -123,6 +122,7 @@ enum perf_source_step perf_source_next(struct perf_source *source, struct perf_r
 }
 
 void perf_source_release(struct perf_source *source) {
-    ZSTD_freeDCtx(source->zstd);
+    if (source->zstd)
+        libzstd()->ZSTD_freeDCtx(source->zstd);
     buffer_release(&source->unpacked);
 }

@@ -16,11 +16,10 @@ enum { PARSED_BYTES = 1 << 20 };
     X(XML_SetCharacterDataHandler) X(XML_Parse) X(XML_GetErrorCode) X(XML_ErrorString) \
     X(XML_GetCurrentLineNumber)
 /* clang-format on */
-#define EXPAT_POINTER(function) DYNAMIC_POINTER(function);
 #define EXPAT_SYMBOL(function) DYNAMIC_SYMBOL(struct expat, function),
 
 struct expat {
-    EXPAT_FUNCTIONS(EXPAT_POINTER)
+    EXPAT_FUNCTIONS(DYNAMIC_MEMBER)
 };
 
 struct drawing {

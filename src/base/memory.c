@@ -3,27 +3,34 @@
 #include "base/pages.h"
 
 #include <malloc.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MIB = 1 << 20, CHECKED_BYTES = MIB };
+enum { MIB = 1 << 20, CHECKED_BYTES = MIB, BYTES_BEFORE_FINDING = 8 * MIB };
 
 static size_t limit_bytes = SIZE_MAX;
+static size_t (*limit_finder)(void);
 static void (*_Atomic restore_hook)(void);
 
 void memory_set_limit(size_t bytes) {
     limit_bytes = bytes;
 }
 
-void memory_on_exhaustion(void (*restore)(void)) {
+void memory_find_limit_by(size_t (*find)(void)) {
+    limit_finder = find;
+}
+
+void end_program_after(void (*restore)(void)) {
     restore_hook = restore;
 }
 
-static _Noreturn void give_up(const char *message) {
+void end_program(const char *message) {
     /* A second thread must not end the program while the first is restoring. */
     static atomic_flag is_ending = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&is_ending))
@@ -36,7 +43,7 @@ static _Noreturn void give_up(const char *message) {
 }
 
 void memory_exhausted(void) {
-    give_up("out of memory");
+    end_program("out of memory");
 }
 
 static size_t resident_bytes(void) {
@@ -49,18 +56,32 @@ static size_t resident_bytes(void) {
     return second ? strtoul(second, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
+static void find_limit(void) {
+    limit_bytes = limit_finder();
+}
+
+static bool passes_limit(size_t more_bytes) {
+    static pthread_once_t finding = PTHREAD_ONCE_INIT;
+    static atomic_size_t asked_bytes;
+    if (limit_finder) {
+        if ((asked_bytes += more_bytes) < BYTES_BEFORE_FINDING)
+            return false;
+        pthread_once(&finding, find_limit);
+    }
+    return limit_bytes != SIZE_MAX && resident_bytes() + more_bytes > limit_bytes;
+}
+
 /* The size of the allocation, once it is known to be allowed. */
 static size_t admit(size_t count, size_t size, size_t held_bytes) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         memory_exhausted();
-    if (bytes >= CHECKED_BYTES && bytes > held_bytes && limit_bytes != SIZE_MAX &&
-        resident_bytes() + (bytes - held_bytes) > limit_bytes) {
+    if (bytes >= CHECKED_BYTES && bytes > held_bytes && passes_limit(bytes - held_bytes)) {
         char message[128];
         snprintf(message, sizeof message,
                  "this needs more than the memory limit of %zu MiB; raise it with --max-memory",
                  limit_bytes / MIB);
-        give_up(message);
+        end_program(message);
     }
     return MAX(bytes, 1);
 }

@@ -28,9 +28,13 @@ void string_replace(char **owned, const char *text);
 
 /* Large allocations that would take resident memory past `bytes` end the program. */
 void memory_set_limit(size_t bytes);
+/* The same for a limit that takes time to find. It is sought once large blocks add up to 8 MiB. */
+void memory_find_limit_by(size_t (*find)(void));
 /* Holds what a library is about to use to the same limit. */
 void memory_admit(size_t bytes);
-/* `restore` runs before the program ends for lack of memory. */
-void memory_on_exhaustion(void (*restore)(void));
+/* Ends the program, from any thread, with the message and status 2. */
+_Noreturn void end_program(const char *message);
+/* `restore` runs before that. */
+void end_program_after(void (*restore)(void));
 /* For libraries that report a failed allocation of their own. */
 _Noreturn void memory_exhausted(void);

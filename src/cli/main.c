@@ -12,11 +12,10 @@
 #include <unistd.h>
 
 /* Without a limit of the user's, stop a little before the machine or the container would. */
-static void limit_memory(const struct arguments *arguments) {
+static size_t usual_memory_limit(void) {
     const uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     const uint64_t container = memory_limit_of_container("");
-    memory_set_limit(arguments->max_memory ? (size_t)arguments->max_memory
-                                           : MIN(machine, container) / 10 * 9);
+    return MIN(machine, container) / 10 * 9;
 }
 
 static enum exit_status run_subcommand(struct arguments *arguments, struct error *error) {
@@ -35,7 +34,10 @@ static enum exit_status run_subcommand(struct arguments *arguments, struct error
 }
 
 static enum exit_status run(struct arguments *arguments, struct error *error) {
-    limit_memory(arguments);
+    if (arguments->max_memory)
+        memory_set_limit((size_t)arguments->max_memory);
+    else
+        memory_find_limit_by(usual_memory_limit);
     if (arguments->help)
         help_print(arguments->subcommand, stdout);
     else if (arguments->version)

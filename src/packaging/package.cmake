@@ -16,7 +16,8 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian_layout.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded with dlopen, which dpkg-shlibdeps cannot see.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4, libdw1, libexpat1, liblzma5")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "libcurl4, libdw1, libexpat1, liblz4-1, liblzma5, libncursesw6, libyajl2, libzstd1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, libcapstone4 | libcapstone5")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdebuginfod1, linux-perf")
 include(CPack)

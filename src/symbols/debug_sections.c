@@ -2,9 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/pool.h"
+#include "base/system/libzstd.h"
 
 #include <isa-l/igzip_lib.h>
-#include <zstd.h>
 
 enum { COMPRESSED_BY_ZSTD = 2, MOST_GROWTH = 2000, OLD_HEADER_BYTES = 12 };
 
@@ -75,10 +75,11 @@ static void inflate_section(void *context, size_t index) {
         inflation->size / MOST_GROWTH > inflation->packed.length)
         return;
     inflation->bytes = allocate(inflation->size, 1);
-    const bool ok = inflation->method == COMPRESSED_BY_ZSTD
-                        ? ZSTD_decompress(inflation->bytes, inflation->size, inflation->packed.data,
-                                          inflation->packed.length) == inflation->size
-                        : inflation->method == ELFCOMPRESS_ZLIB && inflate_zlib(inflation);
+    const bool ok =
+        inflation->method == COMPRESSED_BY_ZSTD
+            ? libzstd()->ZSTD_decompress(inflation->bytes, inflation->size, inflation->packed.data,
+                                         inflation->packed.length) == inflation->size
+            : inflation->method == ELFCOMPRESS_ZLIB && inflate_zlib(inflation);
     if (!ok) {
         free(inflation->bytes);
         inflation->bytes = NULL;

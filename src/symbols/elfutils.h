@@ -28,9 +28,8 @@
     X(gelf_newehdr) X(gelf_update_ehdr) X(gelf_update_shdr)
 // clang-format on
 
-#define ELFUTILS_MEMBER(function) DYNAMIC_POINTER(function);
 struct elfutils {
-    ELFUTILS_FUNCTIONS(ELFUTILS_MEMBER)
+    ELFUTILS_FUNCTIONS(DYNAMIC_MEMBER)
 };
 
 bool elfutils_load(struct elfutils *api, struct error *error);

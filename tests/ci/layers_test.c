@@ -26,6 +26,7 @@ TEST(includes_run_one_way) {
     assert_fault("uses formats/x/read.c query/d.h", "formats/x/read.c may not include query/d.h");
     assert_fault("uses src/new/e.c base/b.h", "src/new/e.c is in no layer");
     assert_fault("echo '#include <curses.h>' >ui/app.c", "ui/app.c includes curses");
+    assert_fault("uses ui/app.c ui/screen/libcurses.h", "ui/app.c includes curses");
 }
 
 TEST(a_source_and_its_header_are_one_module) {

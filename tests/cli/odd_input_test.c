@@ -2,6 +2,9 @@
 #include "cli/memory_limit.h"
 #include "tests/support/constructed.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #define MAIN_TABLES "1{1:1 2:2} 5{1:1 2:3} 4{1:1 4{1:1}} 6'' 6'samples' 6'count' 6'main' "
 
 TEST(direction_marks_are_escaped) {
@@ -82,6 +85,38 @@ TEST(a_container_limits_memory_by_the_least_of_its_groups) {
     assert_true(limit_under("none", "echo 0::/ >proc/self/cgroup") == UINT64_MAX);
 }
 
+TEST(a_missing_library_matters_only_where_it_is_needed) {
+    require_program("zstd");
+    const char *path = "shop.cpu.pprof";
+    shell_ok("zstd -q %s -o $SCRATCH/packed && cd $SCRATCH && mkdir broken && cd broken && "
+             "touch libzstd.so.1 liblz4.so.1 libyajl.so.2 libncursesw.so.6",
+             path);
+    assert_contains(shell_ok("LD_LIBRARY_PATH=$SCRATCH/broken profview top %s", path), "main.");
+    assert_refused(shell("LD_LIBRARY_PATH=$SCRATCH/broken profview top $SCRATCH/packed"),
+                   "this needs libzstd.so.1: install the package libzstd1");
+}
+
+static size_t one_byte(void) {
+    return 1;
+}
+
+TEST(the_usual_limit_on_memory_holds_once_large_blocks_add_up) {
+    for (size_t mebibytes = 7; mebibytes <= 8; mebibytes++) {
+        const pid_t child = fork();
+        if (!child) {
+            close(STDERR_FILENO);
+            memory_find_limit_by(one_byte);
+            for (size_t i = 0; i < mebibytes; i++)
+                memory_admit(1 << 20);
+            _exit(0);
+        }
+        int status = 0;
+        assert_int_equal(waitpid(child, &status, 0), child);
+        assert_true(WIFEXITED(status));
+        assert_int_equal(WEXITSTATUS(status), mebibytes < 8 ? 0 : 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(direction_marks_are_escaped),
@@ -91,6 +126,8 @@ int main(void) {
         cmocka_unit_test(a_repeated_key_is_found_as_it_is_grouped),
         cmocka_unit_test(each_of_many_groups_keeps_its_own_callee),
         cmocka_unit_test(a_container_limits_memory_by_the_least_of_its_groups),
+        cmocka_unit_test(the_usual_limit_on_memory_holds_once_large_blocks_add_up),
+        cmocka_unit_test(a_missing_library_matters_only_where_it_is_needed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

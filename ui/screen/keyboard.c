@@ -1,9 +1,9 @@
 #include "ui/screen/keyboard.h"
 
 #include "base/timestamp.h"
+#include "ui/screen/libcurses.h"
 #include "ui/screen/sequences.h"
 
-#include <curses.h>
 #include <sys/ioctl.h>
 
 enum { ESCAPE_DELAY_MS = 25 };
@@ -18,19 +18,19 @@ static const struct {
 };
 
 bool keyboard_start(void) {
-    raw();
-    noecho();
-    nonl();
-    keypad(stdscr, TRUE);
-    nodelay(stdscr, TRUE);
+    libcurses()->raw();
+    libcurses()->noecho();
+    libcurses()->nonl();
+    libcurses()->keypad(*libcurses()->stdscr, TRUE);
+    libcurses()->nodelay(*libcurses()->stdscr, TRUE);
     if (!getenv("ESCDELAY"))
-        set_escdelay(ESCAPE_DELAY_MS);
-    mouseinterval(0); /* clicks are wanted at once, not paired */
+        libcurses()->set_escdelay(ESCAPE_DELAY_MS);
+    libcurses()->mouseinterval(0); /* clicks are wanted at once, not paired */
     /* Asked for clicks too, curses would make one of a press and release that arrive together. */
     mmask_t wanted = 0;
     for (size_t i = 0; i < COUNT_OF(buttons); i++)
         wanted |= buttons[i].mask;
-    return mousemask(wanted, NULL) != 0;
+    return libcurses()->mousemask(wanted, NULL) != 0;
 }
 
 static uint32_t translate_function_key(wint_t code) {
@@ -89,13 +89,13 @@ bool keyboard_read(int fd, struct event *event) {
         int unread = 0;
         ioctl(fd, FIONREAD, &unread);
         wint_t code = 0;
-        const int kind = get_wch(&code);
+        const int kind = libcurses()->wget_wch(*libcurses()->stdscr, &code);
         if (kind == ERR) {
             sequence_filter_pause(&sequences);
             return take_filtered_event(event);
         }
         while (kind == KEY_CODE_YES && code == KEY_MOUSE && burst.count < COUNT_OF(burst.events) &&
-               getmouse(&burst.events[burst.count]) == OK)
+               libcurses()->getmouse(&burst.events[burst.count]) == OK)
             burst.count++;
         const uint32_t key = kind == KEY_CODE_YES ? translate_function_key(code)
                              : code == '\n'       ? KEY_CODE_ENTER

@@ -1,12 +1,10 @@
 #include "ui/screen/painter.h"
 
 #include "base/memory.h"
-
-#include <curses.h>
-#include <term.h>
+#include "ui/screen/libcurses.h"
 
 static const char *capability(const char *name) {
-    const char *text = tigetstr(name);
+    const char *text = libcurses()->tigetstr(name);
     return (intptr_t)text == -1 ? NULL : text;
 }
 
@@ -27,7 +25,8 @@ void painter_add_capability(struct buffer *out, const char *name) {
 unsigned painter_detect_colours(void) {
     const char *no_colour = getenv("NO_COLOR");
     const char *claim = getenv("COLORTERM");
-    const int count = capability("setaf") && capability("setab") ? tigetnum("colors") : 0;
+    const int count =
+        capability("setaf") && capability("setab") ? libcurses()->tigetnum("colors") : 0;
     if ((no_colour && *no_colour) || count < 8)
         return 0;
     if (count >= TRUE_COLOURS ||
@@ -41,8 +40,8 @@ static void add_colour(const struct painter *painter, uint32_t colour, bool is_b
     if (!colour || !painter->colours)
         return;
     if (painter->colours < TRUE_COLOURS)
-        add_sequence(out, tiparm(capability(is_background ? "setab" : "setaf"),
-                                 (int)colour_reduce(colour, painter->colours)));
+        add_sequence(out, libcurses()->tiparm(capability(is_background ? "setab" : "setaf"),
+                                              (int)colour_reduce(colour, painter->colours)));
     else if (colour & COLOUR_RGB)
         buffer_printf(out, "\033[%d;2;%u;%u;%um", is_background ? 48 : 38, colour >> 16 & 0xff,
                       colour >> 8 & 0xff, colour & 0xff);
@@ -88,7 +87,7 @@ static void paint_row(const struct painter *painter, const struct cell *cells, i
         if (!cells[x].character)
             continue;
         if (must_move)
-            add_sequence(out, tiparm(capability("cup"), y, x));
+            add_sequence(out, libcurses()->tiparm(capability("cup"), y, x));
         const struct style style = legible_style(painter, &cells[x]);
         if (!x || memcmp(&style, &last, sizeof style) != 0)
             add_style(painter, style, out);
@@ -103,7 +102,8 @@ void painter_paint(struct painter *painter, const struct canvas *canvas, struct 
         painter->shown.width != canvas->width || painter->shown.height != canvas->height;
     if (is_afresh)
         canvas_reset(&painter->shown, canvas->width, canvas->height, (struct style){0});
-    const bool last_cell_scrolls = tigetflag("am") > 0 && tigetflag("xenl") <= 0;
+    const bool last_cell_scrolls =
+        libcurses()->tigetflag("am") > 0 && libcurses()->tigetflag("xenl") <= 0;
     const size_t row_bytes = (size_t)canvas->width * sizeof(struct cell);
     for (int y = 0; y < canvas->height; y++) {
         const struct cell *row = &canvas->cells[y * canvas->width];

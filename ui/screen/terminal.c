@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "ui/screen/keyboard.h"
+#include "ui/screen/libcurses.h"
 #include "ui/screen/painter.h"
 
-#include <curses.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <langinfo.h>
@@ -87,13 +87,13 @@ static void catch_signals(void) {
     handle(SIGWINCH, on_passing_signal, SA_RESTART);
     handle(SIGTSTP, on_passing_signal, SA_RESTART);
     handle(SIGCONT, on_passing_signal, SA_RESTART);
-    memory_on_exhaustion(restore_at_once);
+    end_program_after(restore_at_once);
 }
 
 static void enter(void) {
     terminal.is_active = true;
-    refresh();
-    curs_set(0);
+    libcurses()->wrefresh(*libcurses()->stdscr);
+    libcurses()->curs_set(0);
     if (terminal.is_ansi)
         send(SPAN(BRACKET_PASTES));
     if (terminal.is_ansi && terminal.has_mouse)
@@ -106,19 +106,19 @@ static void leave(void) {
         send(SPAN(STOP_BRACKETING));
     if (terminal.is_ansi && terminal.has_mouse)
         send(SPAN(STOP_DRAGS));
-    endwin();
+    libcurses()->endwin();
     terminal.is_active = false;
 }
 
 static bool start_curses(struct error *error) {
     const char *type = getenv("TERM");
-    terminal.screen = newterm(NULL, stdout, terminal.keys);
-    const char *move_cursor = terminal.screen ? tigetstr("cup") : NULL;
+    terminal.screen = libcurses()->newterm(NULL, stdout, terminal.keys);
+    const char *move_cursor = terminal.screen ? libcurses()->tigetstr("cup") : NULL;
     terminal.is_ansi = move_cursor && span_starts_with(span_of(move_cursor), "\033[");
     if (move_cursor)
         return true;
     if (terminal.screen)
-        endwin();
+        libcurses()->endwin();
     return error_set(
         error,
         "cannot draw on a terminal of type \"%s\"; set TERM=xterm-256color, or use `profview top`",
@@ -152,15 +152,15 @@ bool terminal_open(struct error *error) {
 
 void terminal_close(void) {
     leave();
-    delscreen(terminal.screen);
+    libcurses()->delscreen(terminal.screen);
     canvas_release(&terminal.painter.shown);
     buffer_release(&terminal.farewell);
     handle(SIGTSTP, SIG_DFL, 0);
 }
 
 void terminal_size(int *width, int *height) {
-    *width = COLS;
-    *height = LINES;
+    *width = *libcurses()->COLS;
+    *height = *libcurses()->LINES;
 }
 
 bool terminal_has_colour(void) {
@@ -174,9 +174,10 @@ bool terminal_is_utf8(void) {
 void terminal_repaint(void) {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col &&
-        is_term_resized(size.ws_row, size.ws_col)) {
-        resize_term(size.ws_row, size.ws_col);
-        refresh(); /* or the next read would do it, over the picture */
+        libcurses()->is_term_resized(size.ws_row, size.ws_col)) {
+        libcurses()->resize_term(size.ws_row, size.ws_col);
+        /* Else the next read would do this, over the picture. */
+        libcurses()->wrefresh(*libcurses()->stdscr);
     }
     canvas_release(&terminal.painter.shown);
 }
@@ -202,7 +203,7 @@ bool terminal_wait(int fd, int timeout_ms) {
         if (number == SIGTSTP)
             stop(getpid());
         if (number == SIGCONT)
-            reset_prog_mode();
+            libcurses()->reset_prog_mode();
         if (number == SIGCONT && terminal.is_ansi) /* a shell may have had the terminal */
             send(SPAN(BRACKET_PASTES));
         terminal_repaint();

@@ -2,12 +2,12 @@
 #include "formats/common/json/reader.h"
 
 #include "base/decimal.h"
+#include "formats/common/json/libyajl.h"
 
 #include <inttypes.h>
 #include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <yajl/yajl_parse.h>
 
 enum { SLICE_BYTES = 8 << 10 };
 
@@ -45,7 +45,7 @@ static int enqueue(struct json_reader *json, enum json_kind kind, const char *te
         buffer_add(&json->copies, (struct span){text, length});
         text = NULL;
     }
-    const size_t end = json->is_drained ? 0 : yajl_get_bytes_consumed(json->parser);
+    const size_t end = json->is_drained ? 0 : libyajl()->yajl_get_bytes_consumed(json->parser);
     VECTOR_PUSH(json->queue,
                 (struct queued_token){length ? text : "", (uint32_t)length, (uint32_t)end, kind});
     return true;
@@ -120,13 +120,13 @@ struct json_reader *json_reader_new(struct input *input, struct error *error) {
     yajl_alloc_funcs allocator = {
         .malloc = parser_allocate, .realloc = parser_reallocate, .free = parser_free};
     struct json_reader *json = allocate(1, sizeof *json);
-    *json = (struct json_reader){.parser = yajl_alloc(&callbacks, &allocator, json),
+    *json = (struct json_reader){.parser = libyajl()->yajl_alloc(&callbacks, &allocator, json),
                                  .error = error,
                                  .input = input,
                                  .slice = SPAN(""),
                                  .line = input->line_number + 1};
-    yajl_config(json->parser, yajl_dont_validate_strings, 1);
-    yajl_config(json->parser, yajl_allow_multiple_values, 1);
+    libyajl()->yajl_config(json->parser, yajl_dont_validate_strings, 1);
+    libyajl()->yajl_config(json->parser, yajl_allow_multiple_values, 1);
     return json;
 }
 
@@ -144,7 +144,7 @@ struct json_reader *json_reader_of_span(struct span text, struct error *error) {
 void json_reader_free(struct json_reader *json) {
     if (!json)
         return;
-    yajl_free(json->parser);
+    libyajl()->yajl_free(json->parser);
     if (json->owns_input)
         input_free(json->input);
     VECTOR_RELEASE(json->queue);
@@ -178,22 +178,23 @@ bool json_fail(struct json_reader *json, const char *format, ...) {
 
 /* yajl writes "lexical error: invalid char in json text.\n". */
 static char *describe_syntax_error(yajl_handle parser) {
-    unsigned char *message = yajl_get_error(parser, 0, NULL, 0);
+    unsigned char *message = libyajl()->yajl_get_error(parser, 0, NULL, 0);
     struct span cause = span_of((const char *)message);
     span_take_until(&cause, ':');
     cause = span_trim(span_take_until(&cause, '\n'));
     cause.length -= span_ends_with(cause, ".");
     char *description = string_format("bad JSON: %.*s", (int)cause.length, cause.data);
-    yajl_free_error(parser, message);
+    libyajl()->yajl_free_error(parser, message);
     return description;
 }
 
 static void parse_slice(struct json_reader *json) {
-    const yajl_status status =
-        yajl_parse(json->parser, (const unsigned char *)json->slice.data, json->slice.length);
+    const yajl_status status = libyajl()->yajl_parse(
+        json->parser, (const unsigned char *)json->slice.data, json->slice.length);
     json->pending_bytes = json->queue.count ? json->slice.length - VECTOR_LAST(json->queue).end
                                             : json->pending_bytes + json->slice.length;
-    json->fault_position = MIN(yajl_get_bytes_consumed(json->parser), json->slice.length);
+    json->fault_position =
+        MIN(libyajl()->yajl_get_bytes_consumed(json->parser), json->slice.length);
     if (status == yajl_status_client_canceled)
         json->fault =
             string_format("JSON is nested deeper than the limit of %d levels", JSON_MAX_NESTING);
@@ -207,7 +208,8 @@ static void parse_slice(struct json_reader *json) {
 /* A line end completes a last number, and is an error inside any other token. */
 static void parse_end(struct json_reader *json) {
     json->is_drained = true;
-    if (yajl_parse(json->parser, (const unsigned char *)"\n", 1) == yajl_status_ok && !json->depth)
+    if (libyajl()->yajl_parse(json->parser, (const unsigned char *)"\n", 1) == yajl_status_ok &&
+        !json->depth)
         return;
     json->queue.count = 0; /* a number that touches the end may have lost digits */
     json->is_cut_short = true;

@@ -1,6 +1,9 @@
 #include "base/system/dynamic_library.h"
 
+#include "base/memory.h"
+
 #include <dlfcn.h>
+#include <pthread.h>
 #include <string.h>
 
 static bool explain(const struct dynamic_library *library, struct error *error) {
@@ -22,4 +25,17 @@ bool dynamic_library_load(const struct dynamic_library *library, void *table, st
     }
     dlclose(handle);
     return ok;
+}
+
+const void *dynamic_library_need(struct needed_library *needed) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (needed->is_loaded)
+        return needed->table;
+    struct error error;
+    pthread_mutex_lock(&lock);
+    if (!needed->is_loaded && !dynamic_library_load(&needed->library, needed->table, &error))
+        end_program(error.text);
+    needed->is_loaded = true;
+    pthread_mutex_unlock(&lock);
+    return needed->table;
 }

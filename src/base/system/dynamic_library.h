@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 
+#include <stdatomic.h>
 #include <stddef.h>
 
 struct dynamic_symbol {
@@ -17,6 +18,7 @@ struct dynamic_symbol {
 
 /* A member that points to the declared function of the same name. */
 #define DYNAMIC_POINTER(function) __typeof__ (&(function))(function)
+#define DYNAMIC_MEMBER(function) DYNAMIC_POINTER(function);
 #define DYNAMIC_SYMBOL(table_type, function)                                                       \
     { #function, offsetof(table_type, function) }
 
@@ -30,3 +32,13 @@ struct dynamic_library {
 /* Fills the caller's table of function pointers, or names the package to install. Any thread may
  * call it, any number of times. The library stays loaded, so the pointers never go stale. */
 bool dynamic_library_load(const struct dynamic_library *library, void *table, struct error *error);
+
+/* One that profview cannot do without, though most runs never call it. */
+struct needed_library {
+    struct dynamic_library library;
+    void *table;
+    atomic_bool is_loaded;
+};
+
+/* Its table, which the first call fills. If that fails the program ends, naming the package. */
+const void *dynamic_library_need(struct needed_library *needed);

@@ -20,9 +20,8 @@ enum { ARM64_INSTRUCTION_BYTES = 4, MNEMONIC_COLUMNS = 6 };
     X(cs_close) X(cs_disasm_iter) X(cs_free) X(cs_insn_name) X(cs_malloc) X(cs_open) X(cs_option)
 // clang-format on
 
-#define CAPSTONE_MEMBER(function) DYNAMIC_POINTER(function);
 struct capstone {
-    CAPSTONE_FUNCTIONS(CAPSTONE_MEMBER)
+    CAPSTONE_FUNCTIONS(DYNAMIC_MEMBER)
 };
 
 #define CAPSTONE_SYMBOL(function) DYNAMIC_SYMBOL(struct capstone, function),

@@ -12,7 +12,7 @@
 // clang-format on
 
 struct cfi_api {
-    CFI_FUNCTIONS(ELFUTILS_MEMBER)
+    CFI_FUNCTIONS(DYNAMIC_MEMBER)
 };
 
 bool cfi_api_load(struct cfi_api *api, struct error *error);

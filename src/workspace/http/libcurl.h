@@ -14,9 +14,8 @@
     X(curl_url) X(curl_url_cleanup) X(curl_url_get) X(curl_url_set) X(curl_url_strerror)
 /* clang-format on */
 
-#define LIBCURL_POINTER(function) DYNAMIC_POINTER(function);
 struct libcurl {
-    LIBCURL_FUNCTIONS(LIBCURL_POINTER)
+    LIBCURL_FUNCTIONS(DYNAMIC_MEMBER)
 };
 
 bool libcurl_load(struct libcurl *curl, struct error *error);
