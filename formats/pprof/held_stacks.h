@@ -1,10 +1,10 @@
-/* The stacks of a small profile are held until it ends, and then sorted. That gives their tree in
- * order, with every inlined frame, in one pass. */
+/* The stacks of a small profile are held until it ends, and then sorted. */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/pool.h"
-#include "formats/pprof/location_rows.h"
+#include "base/sort.h"
+#include "base/vector.h"
 
 /* Reversed, a varint starts with its one byte that has the top bit clear. */
 static inline bool pprof_begins_location(char byte) {
@@ -24,15 +24,6 @@ uint32_t held_stacks_add(struct held_stacks *held, const struct span *paths, siz
                          struct buffer *bytes);
 /* Sorts them on a free thread. The work is lost if more are added. Call it once. */
 void held_stacks_foresee_end(struct held_stacks *held);
+/* Gives them their order. */
+void held_stacks_sort(struct held_stacks *held);
 void held_stacks_release(struct held_stacks *held);
-
-struct held_tree {
-    VECTOR(struct node) nodes; /* in preorder, with slots for frames */
-    uint32_t *leaves;          /* by stack */
-    size_t missing_locations;  /* each counted once */
-    bool is_too_deep;          /* and so unfinished */
-};
-
-/* The caller frees its nodes and leaves. No path has more bytes than `longest_path`. */
-struct held_tree held_stacks_build(struct held_stacks *held, const struct location_rows *rows,
-                                   size_t longest_path);

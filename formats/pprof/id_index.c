@@ -26,6 +26,10 @@ void id_index_finish(struct id_index *index, struct builder *builder) {
         builder_note(builder, NOTE_WARNING,
                      "references to a %s that is not in the file: %zu; it is shown as unknown",
                      index->entry_name, index->dangling);
+    id_index_release(index);
+}
+
+void id_index_release(struct id_index *index) {
     intern_release(&index->ids);
     VECTOR_RELEASE(index->positions);
 }

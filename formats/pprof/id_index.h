@@ -33,3 +33,4 @@ static inline uint32_t id_index_find(struct id_index *index, uint64_t id) {
 
 /* Warns of what was amiss, and releases the index. */
 void id_index_finish(struct id_index *index, struct builder *builder);
+void id_index_release(struct id_index *index);

@@ -4,91 +4,67 @@
 struct resolver {
     struct pprof_message *message;
     struct id_index mappings, functions;
-    struct location_rows rows;
     id_vector mapping_ids; /* the profile's, by position */
     id_vector is_kernel;   /* by those */
     uint32_t truncated_name;
     id_vector frames; /* by slot */
 };
 
-static struct location_rows lay_out_rows(const struct pprof_message *message) {
-    struct location_rows rows = {.index.entry_name = "location",
-                                 .slots = allocate(message->locations.count, sizeof *rows.slots),
-                                 .slot_count = 1,
-                                 .longest = 1};
-    if (message->locations.count + message->lines.count >= INT32_MAX)
-        memory_exhausted();
-    for (size_t i = 0; i < message->locations.count; i++) {
-        const struct pprof_location *location = &message->locations.items[i];
-        const uint32_t count =
-            id_index_add(&rows.index, location->id, i) ? (uint32_t)MAX(location->line_count, 1) : 0;
-        rows.slots[i] = (struct frame_range){rows.slot_count, count};
-        rows.slot_count += count;
-        rows.longest = MAX(rows.longest, count);
-    }
-    return rows;
-}
-
 static bool is_kernel(const struct profile *profile, uint32_t mapping) {
     const struct span path = profile_string(profile, profile_mapping(profile, mapping)->path);
     return span_starts_with(path, "[kernel") || span_starts_with(span_basename(path), "vmlinux");
 }
 
-/* One function of a location. */
-struct call_site {
-    uint64_t address;
-    uint32_t mapping;
-    const struct pprof_line *line;
-    const struct pprof_function *function; /* NULL if it is unknown */
-    bool is_inlined;
-};
+static uint32_t mapping_of(struct resolver *resolver, uint64_t id) {
+    const uint32_t position = id ? id_index_find(&resolver->mappings, id) : INTERN_NONE;
+    return position < resolver->mapping_ids.count ? resolver->mapping_ids.items[position] : 0;
+}
 
 /* Locations with addresses are all but always distinct, and a twin does no harm. The frame is made
  * at once, since copying one waits for each field that has just been changed. */
-static inline void add_frame(struct resolver *resolver, struct call_site site) {
-    struct builder *builder = resolver->message->builder;
-    const uint32_t *strings = resolver->message->strings.items;
-    const struct pprof_function *function = site.function;
-    const uint32_t name = function ? strings[function->name] : 0;
-    const enum frame_kind kind = name == resolver->truncated_name ? FRAME_TRUNCATED
-                                 : *id_vector_slot(&resolver->is_kernel, site.mapping)
-                                     ? FRAME_KERNEL
-                                     : FRAME_PLAIN;
-    const struct frame frame = {.address = site.address,
+static inline void add_frame(struct resolver *resolver, const struct pprof_site *site,
+                             uint32_t mapping) {
+    static const struct pprof_function unknown;
+    const struct pprof_message *message = resolver->message;
+    const uint32_t *strings = message->strings.items;
+    const uint32_t position =
+        site->has_line ? id_index_find(&resolver->functions, site->function_id) : INTERN_NONE;
+    const struct pprof_function *function =
+        position == INTERN_NONE ? &unknown : &message->functions.items[position];
+    const uint32_t name = strings[function->name];
+    const enum frame_kind kind = name == resolver->truncated_name                 ? FRAME_TRUNCATED
+                                 : *id_vector_slot(&resolver->is_kernel, mapping) ? FRAME_KERNEL
+                                                                                  : FRAME_PLAIN;
+    const struct frame frame = {.address = site->address,
                                 .name = name,
-                                .system_name = function ? strings[function->system_name] : 0,
-                                .file = function ? strings[function->file] : 0,
-                                .mapping = site.mapping,
-                                .line = site.line->line,
-                                .column = site.line->column,
-                                .start_line = function ? function->start_line : 0,
+                                .system_name = strings[function->system_name],
+                                .file = strings[function->file],
+                                .mapping = mapping,
+                                .line = site->line,
+                                .column = site->column,
+                                .start_line = function->start_line,
                                 .kind = (uint16_t)kind,
-                                .inlined = site.is_inlined};
-    VECTOR_PUSH(resolver->frames, frame.address ? builder_append_frame(builder, frame)
-                                                : builder_add_frame(builder, frame));
+                                .inlined = site->is_inlined};
+    VECTOR_PUSH(resolver->frames, frame.address ? builder_append_frame(message->builder, frame)
+                                                : builder_add_frame(message->builder, frame));
 }
 
-__attribute__((flatten)) static void add_location_frames(struct resolver *resolver,
-                                                         const struct pprof_location *location) {
-    static const struct pprof_line no_line;
-    const struct pprof_message *message = resolver->message;
-    const size_t count = location->line_count;
-    const uint32_t mapping = location->mapping_id
-                                 ? id_index_find(&resolver->mappings, location->mapping_id)
-                                 : INTERN_NONE;
-    for (size_t i = MAX(count, 1); i--;) {
-        const struct pprof_line *line =
-            count ? &message->lines.items[location->first_line + i] : &no_line;
-        const uint32_t function =
-            count ? id_index_find(&resolver->functions, line->function_id) : INTERN_NONE;
-        add_frame(
-            resolver,
-            (struct call_site){
-                location->address,
-                mapping < resolver->mapping_ids.count ? resolver->mapping_ids.items[mapping] : 0,
-                line, function == INTERN_NONE ? NULL : &message->functions.items[function],
-                i + 1 < count});
+__attribute__((flatten)) static void add_site_frames(struct resolver *resolver) {
+    struct pprof_message *message = resolver->message;
+    uint32_t left = message->rows.slot_count - 1;
+    uint32_t mapping = 0;
+    VECTOR_RESERVE(resolver->frames, message->rows.slot_count);
+    add_frame(resolver, &(struct pprof_site){0}, mapping);
+    for (size_t block = 0; left; block++) {
+        struct pprof_site *sites = message->site_blocks.items[block];
+        for (size_t i = 0; i < PPROF_SITE_BLOCK && left; i++, left--) {
+            if (!sites[i].is_inlined)
+                mapping = mapping_of(resolver, sites[i].mapping_id);
+            add_frame(resolver, &sites[i], mapping);
+        }
+        free(sites);
     }
+    message->site_blocks.count = 0;
 }
 
 static void add_frames(struct resolver *resolver) {
@@ -105,11 +81,7 @@ static void add_frames(struct resolver *resolver) {
     }
     for (size_t i = 0; i < message->functions.count; i++)
         id_index_add(&resolver->functions, message->functions.items[i].id, i);
-    VECTOR_RESERVE(resolver->frames, resolver->rows.slot_count);
-    add_location_frames(resolver, &(struct pprof_location){0});
-    for (size_t i = 0; i < message->locations.count; i++)
-        if (resolver->rows.slots[i].count)
-            add_location_frames(resolver, &message->locations.items[i]);
+    add_site_frames(resolver);
 }
 
 bool pprof_resolve_samples(struct pprof_message *message) {
@@ -119,22 +91,18 @@ bool pprof_resolve_samples(struct pprof_message *message) {
                                     intern_find(&builder_profile(message->builder)->strings,
                                                 truncated.data, truncated.length),
                                 .mappings.entry_name = "mapping",
-                                .functions.entry_name = "function",
-                                .rows = lay_out_rows(message)};
-    pprof_stacks_end(&message->stacks, &resolver.rows);
+                                .functions.entry_name = "function"};
+    pprof_stacks_end(&message->stacks, &message->rows);
     add_frames(&resolver);
-    VECTOR_RELEASE(message->locations);
-    VECTOR_RELEASE(message->lines);
     pprof_resolve_labels(message);
     const bool ok = pprof_stacks_settle(&message->stacks, resolver.frames.items);
     builder_metadata(message->builder)->is_damaged |=
-        resolver.rows.index.dangling || resolver.functions.dangling;
+        message->rows.index.dangling || resolver.functions.dangling;
     id_index_finish(&resolver.mappings, message->builder);
     id_index_finish(&resolver.functions, message->builder);
-    id_index_finish(&resolver.rows.index, message->builder);
+    id_index_finish(&message->rows.index, message->builder);
     VECTOR_RELEASE(resolver.mapping_ids);
     VECTOR_RELEASE(resolver.is_kernel);
     VECTOR_RELEASE(resolver.frames);
-    free(resolver.rows.slots);
     return ok || error_set(message->reader->error, PAST_DEPTH_LIMIT, LIMIT_STACK_DEPTH);
 }

@@ -34,15 +34,15 @@ struct pprof_function {
     int32_t start_line;
 };
 
-struct pprof_line {
-    uint64_t function_id;
+/* One function of a location, which will become a frame. */
+struct pprof_site {
+    uint64_t address, mapping_id, function_id;
     int32_t line, column;
+    bool has_line; /* else it is the only one of its location, and has no function */
+    bool is_inlined;
 };
 
-struct pprof_location {
-    uint64_t id, mapping_id, address;
-    size_t first_line, line_count;
-};
+enum { PPROF_SITE_BLOCK = FRAME_CHUNK };
 
 struct pprof_message {
     struct reader *reader;
@@ -54,8 +54,10 @@ struct pprof_message {
     VECTOR(struct pprof_value_type) types;
     VECTOR(struct pprof_mapping) mappings;
     VECTOR(struct pprof_function) functions;
-    VECTOR(struct pprof_location) locations;
-    VECTOR(struct pprof_line) lines;
+    struct location_rows rows;
+    /* By slot, from 1. The blocks never move, and each leaves its memory to the next frames. */
+    VECTOR(struct pprof_site *) site_blocks;
+    VECTOR(struct pprof_site) lines; /* of the location being read, innermost first */
     id_vector comments;
     struct pprof_value_type period_type;
     uint32_t drop_frames, keep_frames, default_type;

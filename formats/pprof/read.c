@@ -42,7 +42,11 @@ static void message_release(struct pprof_message *message) {
     VECTOR_RELEASE(message->types);
     VECTOR_RELEASE(message->mappings);
     VECTOR_RELEASE(message->functions);
-    VECTOR_RELEASE(message->locations);
+    id_index_release(&message->rows.index);
+    VECTOR_RELEASE(message->rows.slots);
+    for (size_t i = 0; i < message->site_blocks.count; i++)
+        free(message->site_blocks.items[i]);
+    VECTOR_RELEASE(message->site_blocks);
     VECTOR_RELEASE(message->lines);
     VECTOR_RELEASE(message->comments);
     intern_release(&message->raw_labels);
@@ -84,7 +88,7 @@ struct opening {
  * explains, and this one lacks nothing. */
 static bool is_beginning(const struct pprof_message *message, const struct opening *opening,
                          const struct wire_field *field) {
-    if (!message->types.count || (message->has_samples && !message->locations.count))
+    if (!message->types.count || (message->has_samples && !message->rows.slots.count))
         return false;
     if (field->number == PPROF_TIME)
         return builder_metadata(message->builder)->start_ns != 0;
@@ -102,7 +106,7 @@ static bool is_beginning(const struct pprof_message *message, const struct openi
 static bool take_samples(struct pprof_message *message, const struct opening *opening) {
     enum { SAMPLE_TAG = PPROF_SAMPLE << 3 | WIRE_BYTES, FETCH_AHEAD = 1024, LINE_BYTES = 64 };
     struct input *input = message->reader->input;
-    while (opening->number != PPROF_SAMPLE || !message->types.count || !message->locations.count) {
+    while (opening->number != PPROF_SAMPLE || !message->types.count || !message->rows.slots.count) {
         struct span rest = span_from(input->unread, 1);
         uint64_t length = 0;
         if (!rest.length || input->unread.data[0] != SAMPLE_TAG ||
@@ -165,13 +169,12 @@ static void expect_tables(struct pprof_message *message, uint64_t file_bytes) {
     const size_t count = file_bytes / BYTES_AN_ENTRY;
     VECTOR_RESERVE(message->strings, count);
     VECTOR_RESERVE(message->functions, count);
-    VECTOR_RESERVE(message->locations, count);
-    VECTOR_RESERVE(message->lines, count);
+    VECTOR_RESERVE(message->rows.slots, count);
     builder_expect_strings(message->builder, count / 2);
 }
 
 static bool read_message(struct reader *reader, struct builder *builder) {
-    struct pprof_message message = {.reader = reader, .builder = builder};
+    struct pprof_message message = {.reader = reader, .builder = builder, .rows = NO_LOCATION_ROWS};
     pprof_stacks_start(&message.stacks, builder, reader->monitor->bytes_expected);
     expect_tables(&message, reader->monitor->bytes_expected);
     bool ok = read_fields(&message);

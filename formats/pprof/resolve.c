@@ -58,7 +58,7 @@ static bool check_references(struct pprof_message *message) {
                          ", but the table has only %zu: the file is cut short or corrupt",
                          (int64_t)message->largest_string_index, message->strings.count);
     }
-    if (message->stacks.longest_path && !message->locations.count)
+    if (message->stacks.longest_path && !message->rows.slots.count)
         return error_set(
             error,
             "it ends without the locations that its samples refer to: the file is cut short");

@@ -1,5 +1,6 @@
 #include "formats/pprof/stacks.h"
 
+#include "formats/pprof/held_tree.h"
 #include "model/limits.h"
 
 enum { SMALL_IDS = 1 << 20 };
@@ -8,6 +9,7 @@ enum {
     MOST_HELD_STACKS = 1 << 17,
     MOST_HELD_BYTES = 16 << 20,
     LARGEST_HELD_FILE = 4 << 20,
+    PACKED_BYTES_A_SAMPLE = 24, /* of the whole file; a little under what Go's have */
     FEWEST_TO_SORT_APART = 1 << 12,
 };
 
@@ -66,8 +68,12 @@ void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
                         uint64_t expected_bytes) {
     *stacks = (struct pprof_stacks){.builder = builder,
                                     .is_holding = expected_bytes <= LARGEST_HELD_FILE};
-    if (stacks->is_holding)
-        builder_postpone_combining(builder, MOST_HELD_STACKS);
+    if (!stacks->is_holding)
+        return;
+    const size_t likely_count = MIN(expected_bytes / PACKED_BYTES_A_SAMPLE, MOST_HELD_STACKS);
+    builder_postpone_combining(builder, MOST_HELD_STACKS);
+    builder_expect_samples(builder, likely_count);
+    VECTOR_RESERVE(stacks->held.paths, likely_count);
 }
 
 /* As if they had never been held. */
@@ -120,34 +126,34 @@ static void put_in_order(void *context) {
     struct pprof_stacks *stacks = context;
     const bool is_in_order = !stacks->table.is_out_of_order;
     path_table_release(&stacks->table);
-    if (stacks->is_holding)
-        stacks->tree = held_stacks_build(&stacks->held, stacks->rows, stacks->longest_path);
-    else if (is_in_order)
+    if (is_in_order)
         builder_order_nodes(stacks->builder);
 }
 
 void pprof_stacks_end(struct pprof_stacks *stacks, struct location_rows *rows) {
     stacks->rows = rows;
     stacks->ordering = (struct task){.run = put_in_order, .context = stacks};
-    if (stacks->is_holding && stacks->held.paths.count < FEWEST_TO_SORT_APART)
-        put_in_order(stacks);
+    if (stacks->is_holding)
+        pprof_stacks_foresee_end(stacks);
     else
         task_start(&stacks->ordering);
 }
 
 static bool settle_held(struct pprof_stacks *stacks, const uint32_t *frames) {
-    const struct held_tree *tree = &stacks->tree;
-    stacks->rows->index.dangling = tree->missing_locations;
-    builder_take_nodes(stacks->builder, tree->nodes.items, tree->nodes.count);
-    builder_move_samples(stacks->builder, id_look_up, tree->leaves);
-    free(tree->leaves);
+    struct held_tree tree;
+    if (!held_tree_build(&tree, &stacks->held, stacks->rows, stacks->longest_path))
+        return false;
+    stacks->rows->index.dangling = tree.missing_locations;
+    builder_take_nodes(stacks->builder, tree.nodes, tree.count);
+    builder_move_samples(stacks->builder, id_look_up, tree.leaves);
+    free(tree.leaves);
     /* Mostly, each slot has become the frame of its own number. */
     uint32_t same = 0;
     while (same < stacks->rows->slot_count && frames[same] == same)
         same++;
     if (same < stacks->rows->slot_count)
         builder_replace_frames(stacks->builder, id_look_up, (void *)frames);
-    return !tree->is_too_deep;
+    return true;
 }
 
 static struct frame_range row_of_key(const struct pprof_stacks *stacks, uint32_t key) {
@@ -183,9 +189,9 @@ static struct frame_list frames_of_key(void *context, uint32_t key) {
 }
 
 bool pprof_stacks_settle(struct pprof_stacks *stacks, const uint32_t *frames) {
-    task_finish(&stacks->ordering);
     if (stacks->is_holding)
         return settle_held(stacks, frames);
+    task_finish(&stacks->ordering);
     if (is_too_deep(stacks))
         return false;
     builder_expand_frames(stacks->builder, frames_of_key, &(struct expansion){stacks, frames});

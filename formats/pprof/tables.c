@@ -54,25 +54,53 @@ static bool take_line(struct pprof_message *message, struct span bytes) {
     uint64_t line[LINE_FIELD_END] = {0};
     if (!read_numbers(bytes, line, LINE_FIELD_END))
         return false;
-    VECTOR_PUSH(message->lines, (struct pprof_line){line[LINE_FUNCTION], (int32_t)line[LINE_NUMBER],
-                                                    (int32_t)line[LINE_COLUMN]});
+    VECTOR_PUSH(message->lines, (struct pprof_site){.function_id = line[LINE_FUNCTION],
+                                                    .line = (int32_t)line[LINE_NUMBER],
+                                                    .column = (int32_t)line[LINE_COLUMN],
+                                                    .has_line = true});
     return true;
+}
+
+static struct pprof_site *next_site(struct pprof_message *message) {
+    const uint32_t index = message->rows.slot_count++ - 1;
+    if (index % PPROF_SITE_BLOCK == 0) {
+        if (index >= INT32_MAX - 2 * PPROF_SITE_BLOCK)
+            memory_exhausted();
+        VECTOR_PUSH(message->site_blocks, allocate(PPROF_SITE_BLOCK, sizeof(struct pprof_site)));
+    }
+    return &VECTOR_LAST(message->site_blocks)[index % PPROF_SITE_BLOCK];
+}
+
+static void add_row(struct pprof_message *message, const uint64_t location[LOCATION_LINE]) {
+    struct location_rows *rows = &message->rows;
+    const bool is_new = id_index_add(&rows->index, location[LOCATION_ID], rows->slots.count);
+    const uint32_t count = is_new ? (uint32_t)message->lines.count : 0;
+    VECTOR_PUSH(rows->slots, (struct frame_range){rows->slot_count, count});
+    rows->longest = MAX(rows->longest, count);
+    for (uint32_t i = count; i--;) {
+        const struct pprof_site *line = &message->lines.items[i];
+        *next_site(message) = (struct pprof_site){location[LOCATION_ADDRESS],
+                                                  location[LOCATION_MAPPING],
+                                                  line->function_id,
+                                                  line->line,
+                                                  line->column,
+                                                  line->has_line,
+                                                  .is_inlined = i + 1 < count};
+    }
 }
 
 __attribute__((flatten)) static bool take_location(struct pprof_message *message,
                                                    struct span bytes) {
-    const size_t first_line = message->lines.count;
     uint64_t location[LOCATION_LINE] = {0};
-    while (bytes.length) {
+    for (message->lines.count = 0; bytes.length;) {
         struct span line = {0};
         if (!take_numbers(&bytes, location, LOCATION_LINE, LOCATION_LINE, &line) ||
             (line.data && !take_line(message, line)))
             return error_set(message->reader->error, "a Location message is corrupt");
     }
-    VECTOR_PUSH(message->locations,
-                (struct pprof_location){location[LOCATION_ID], location[LOCATION_MAPPING],
-                                        location[LOCATION_ADDRESS], first_line,
-                                        message->lines.count - first_line});
+    if (!message->lines.count)
+        VECTOR_PUSH(message->lines, (struct pprof_site){0});
+    add_row(message, location);
     return true;
 }
 

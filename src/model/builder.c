@@ -390,6 +390,10 @@ void builder_list_next_pages(const struct builder *builder, struct next_pages *p
     NEXT_PAGES_ADD(pages, builder->stacks.prefixes.entries, builder->stacks.prefixes.used);
 }
 
+void builder_expect_samples(struct builder *builder, size_t count) {
+    samples_reserve(&builder->profile->samples, count);
+}
+
 void builder_postpone_combining(struct builder *builder, size_t count) {
     builder->next_combining = MAX(builder->next_combining, count);
 }

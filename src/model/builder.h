@@ -109,6 +109,8 @@ bool builder_weigh_samples(struct builder *builder, uint32_t type, const double 
 void builder_count_last_sample(struct builder *builder, uint32_t counter);
 /* Lists the arrays that the next nodes and samples will fill. */
 void builder_list_next_pages(const struct builder *builder, struct next_pages *pages);
+/* Makes room for so many in all at once. */
+void builder_expect_samples(struct builder *builder, size_t count);
 /* Spares the attempt to combine until there are more samples than this. */
 void builder_postpone_combining(struct builder *builder, size_t count);
 /* Drops every sample and every type. */

@@ -29,10 +29,10 @@ int64_t *samples_times(struct samples *samples) {
     return (int64_t *)samples->time_ns;
 }
 
-static void grow(struct samples *samples) {
-    if (samples->capacity >= INT32_MAX)
-        memory_exhausted();
-    const size_t capacity = samples->capacity = samples->capacity * 2 + 256;
+void samples_reserve(struct samples *samples, size_t capacity) {
+    if (capacity <= samples->capacity)
+        return;
+    samples->capacity = capacity;
     samples->node = reallocate(samples_nodes(samples), capacity, sizeof(uint32_t));
     samples->labels = reallocate(samples_labels(samples), capacity, sizeof(uint32_t));
     if (samples->time_ns)
@@ -48,8 +48,11 @@ static int64_t round_time(const struct samples *samples, int64_t time_ns) {
 }
 
 size_t samples_append(struct samples *samples, uint32_t node, uint32_t labels, int64_t time_ns) {
-    if (samples->count == samples->capacity)
-        grow(samples);
+    if (samples->count == samples->capacity) {
+        if (samples->capacity >= INT32_MAX)
+            memory_exhausted();
+        samples_reserve(samples, samples->capacity * 2 + 256);
+    }
     int64_t *times_ns = time_ns != NO_TIME || samples->time_ns ? samples_times(samples) : NULL;
     const size_t sample = samples->count++;
     samples_nodes(samples)[sample] = node;

@@ -37,6 +37,7 @@ void samples_add_column(struct samples *samples);
 void samples_remove_column(struct samples *samples, size_t column);
 
 /* Appends a sample whose values are for the caller to set, and returns its index. */
+void samples_reserve(struct samples *samples, size_t capacity);
 size_t samples_append(struct samples *samples, uint32_t node, uint32_t labels, int64_t time_ns);
 
 /* Adds together samples that agree in node, labels, time and signs, so that the sum of absolute

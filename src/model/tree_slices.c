@@ -67,7 +67,11 @@ size_t tree_count_slots(const struct preorder_tree *tree) {
 }
 
 void *tree_slice_scratch(struct tree_slice *slice, size_t item_size) {
-    VECTOR_RESERVE(slice->scratch, (tree_slice_slot_count(slice) + 1) * item_size);
+    enum { SPARE_SLOTS = 256 }; /* for later slices' ancestors */
+    if ((tree_slice_slot_count(slice) + 1) * item_size > slice->scratch.capacity) {
+        VECTOR_RELEASE(slice->scratch);
+        VECTOR_RESERVE(slice->scratch, (tree_slice_slot_count(slice) + SPARE_SLOTS) * item_size);
+    }
     return slice->scratch.items;
 }
 

@@ -302,10 +302,12 @@ static const char *padded(const char *path) {
     return keep(string_format("%s.padded", path));
 }
 
-enum { RANDOM_LOCATIONS = 12, MISSING_LOCATIONS = 2, MOST_LINES = 9 };
+enum { RANDOM_LOCATIONS = 12, MISSING_LOCATIONS = 3, MOST_LINES = 9 };
 
-/* Of 1 to 10 bytes. Those past the last location are missing from the file. */
+/* Of 1 to 10 bytes. Those past the last location are missing from the file, and one is 0. */
 static uint64_t location_id(uint64_t number) {
+    if (number == RANDOM_LOCATIONS + MISSING_LOCATIONS - 1)
+        return 0;
     return number < 5 ? number + 1 : UINT64_C(1) << 7 * (number - 4);
 }
 
@@ -336,9 +338,10 @@ TEST(held_and_filed_stacks_both_have_every_inlined_frame) {
                 add_random_location(i, &seed, &file, &frames[i]);
             else
                 buffer_add_text(&frames[i], ";<unknown>");
-        for (int value = 1; value <= 300; value++) {
-            const size_t depth = 1 + random_next(&seed) % 4;
-            uint64_t stack[4] = {0};
+        /* Later rounds have enough for the tree to be built in parts. */
+        for (int value = 1; value <= 600 * (int)round; value++) {
+            uint64_t stack[6] = {0};
+            const size_t depth = 1 + random_next(&seed) % COUNT_OF(stack);
             for (size_t i = 0; i < depth; i++) {
                 stack[i] = random_next(&seed) % COUNT_OF(frames);
                 buffer_add(&folded, span_from(buffer_span(&frames[stack[i]]), !i));
@@ -357,7 +360,7 @@ TEST(held_and_filed_stacks_both_have_every_inlined_frame) {
         for (size_t i = 0; i < COUNT_OF(paths); i++) {
             assert_string_equal(stacks_of(paths[i], ""), expected);
             assert_contains(shell("profview top %s", paths[i]).err,
-                            "a location that is not in the file: 2;");
+                            "a location that is not in the file: 3;");
         }
         for (size_t i = 0; i < COUNT_OF(frames); i++)
             buffer_release(&frames[i]);
