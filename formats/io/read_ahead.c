@@ -10,14 +10,14 @@ enum { BLOCKS = 6, BLOCKS_HELD = 2, BLOCK_BYTES_A_THREAD = 960 << 10, MOST_THREA
 
 struct read_ahead {
     struct stream *stream;
-    struct task task; /* fills the free blocks and ends, so that it never holds a place idle */
+    struct task task; /* fills the wanted blocks and ends, so that it never holds a place idle */
     pthread_mutex_t lock;
     pthread_cond_t changed;
     char *memory;
     size_t block_bytes;
     struct read_block blocks[BLOCKS];
-    size_t filled, taken; /* blocks since the start */
-    bool is_filling;      /* the task has the stream */
+    size_t wanted, filled, taken; /* blocks since the start */
+    bool is_filling;              /* the task has the stream */
     bool has_ended;
     struct error error;
 };
@@ -31,7 +31,7 @@ static bool fill_block(struct read_ahead *ahead) {
     pthread_mutex_lock(&ahead->lock);
     ahead->filled++;
     ahead->has_ended = block->length <= 0;
-    ahead->is_filling &= !ahead->has_ended && ahead->filled - ahead->taken < BLOCKS - BLOCKS_HELD;
+    ahead->is_filling &= !ahead->has_ended && ahead->filled < ahead->wanted;
     const bool goes_on = ahead->is_filling;
     pthread_cond_signal(&ahead->changed);
     pthread_mutex_unlock(&ahead->lock);
@@ -54,6 +54,7 @@ struct read_ahead *read_ahead_start(struct stream *stream, size_t most_block_byt
         .changed = PTHREAD_COND_INITIALIZER,
         .memory = allocate(BLOCKS, READ_AHEAD_MARGIN + block_bytes),
         .block_bytes = block_bytes,
+        .wanted = BLOCKS - BLOCKS_HELD,
         .is_filling = true,
     };
     for (size_t i = 0; i < BLOCKS; i++)
@@ -65,8 +66,10 @@ struct read_ahead *read_ahead_start(struct stream *stream, size_t most_block_byt
 
 static void refill_from(struct read_ahead *ahead, size_t most_ready) {
     pthread_mutex_lock(&ahead->lock);
+    if (ahead->filled - ahead->taken <= most_ready)
+        ahead->wanted = ahead->taken + BLOCKS - BLOCKS_HELD;
     const bool needs_more =
-        !ahead->is_filling && !ahead->has_ended && ahead->filled - ahead->taken <= most_ready;
+        !ahead->is_filling && !ahead->has_ended && ahead->filled < ahead->wanted;
     ahead->is_filling |= needs_more;
     pthread_mutex_unlock(&ahead->lock);
     if (needs_more) {

@@ -2,8 +2,8 @@
  * thread looks up those before it, and touches nothing else. */
 #pragma once
 
-#include "base/relay.h"
 #include "base/system/next_pages.h"
+#include "base/system/relay.h"
 #include "formats/perf_data/chain.h"
 #include "model/unwinder.h"
 

@@ -84,6 +84,23 @@ static void add_frames(struct resolver *resolver) {
     add_site_frames(resolver);
 }
 
+static void resolve_labels(void *message) {
+    pprof_resolve_labels(message);
+}
+
+/* Labels have nothing to do with nodes, and much of settling those is for one thread. */
+static bool settle_samples(struct pprof_message *message, const uint32_t *frames) {
+    enum { FEWEST_TO_LABEL_APART = 1 << 16 };
+    struct task labelling = {.run = resolve_labels, .context = message};
+    if (builder_profile(message->builder)->samples.count < FEWEST_TO_LABEL_APART)
+        resolve_labels(message);
+    else
+        task_start(&labelling);
+    const bool ok = pprof_stacks_settle(&message->stacks, frames);
+    task_finish(&labelling);
+    return ok;
+}
+
 bool pprof_resolve_samples(struct pprof_message *message) {
     const struct span truncated = SPAN("[truncated]");
     struct resolver resolver = {.message = message,
@@ -94,8 +111,7 @@ bool pprof_resolve_samples(struct pprof_message *message) {
                                 .functions.entry_name = "function"};
     pprof_stacks_end(&message->stacks, &message->rows);
     add_frames(&resolver);
-    pprof_resolve_labels(message);
-    const bool ok = pprof_stacks_settle(&message->stacks, resolver.frames.items);
+    const bool ok = settle_samples(message, resolver.frames.items);
     builder_metadata(message->builder)->is_damaged |=
         message->rows.index.dangling || resolver.functions.dangling;
     id_index_finish(&resolver.mappings, message->builder);

@@ -25,8 +25,11 @@ static uint64_t id_of_key(const struct pprof_stacks *stacks, uint32_t key) {
     return id;
 }
 
+/* Ids have one, two or three bytes by chance, so those are told apart without branching. */
 static size_t last_location(struct span path) {
     size_t start = path.length - 1;
+    for (int step = 0; step < 2; step++)
+        start -= (size_t)((start > 0) & !pprof_begins_location(path.data[start]));
     while (start && !pprof_begins_location(path.data[start]))
         start--;
     return start;
@@ -39,11 +42,21 @@ static uint64_t location_id(struct span step) {
     return id;
 }
 
+/* A step of up to three bytes is read as three, with its last repeated. */
+static uint64_t quick_location_id(struct span step) {
+    if (step.length > 3)
+        return location_id(step);
+    const uint32_t first = (uint8_t)step.data[0];
+    const uint32_t second = step.data[step.length > 1] & 0x7f;
+    const uint32_t last = step.data[step.length - 1] & 0x7f;
+    return (first << 14 | second << 7 | last) >> 7 * (3 - step.length);
+}
+
 static void find_small_ids(const void *context, const struct span *steps, size_t count,
                            uint32_t *keys) {
     (void)context;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t id = location_id(steps[i]);
+        const uint64_t id = quick_location_id(steps[i]);
         keys[i] = id < SMALL_IDS ? 2 * (uint32_t)id : PATH_STEP_UNKNOWN;
     }
 }

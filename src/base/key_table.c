@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/pages.h"
 #include "base/pool.h"
+#include "base/spare_blocks.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -69,6 +70,7 @@ static void refile_part(void *context, size_t part) {
     const size_t first = ((size_t)table.mask + 1) * part / refiling->part_count;
     const size_t end = ((size_t)table.mask + 1) * (part + 1) / refiling->part_count;
     pages_provide(table.slots + first, (end - first) * sizeof *table.slots);
+    memset(table.slots + first, 0, (end - first) * sizeof *table.slots);
     for (uint32_t next = 0; next < table.used;) {
         uint32_t own[REFILED_AT_ONCE];
         size_t count = 0;
@@ -128,7 +130,7 @@ static void grow(struct key_table *table) {
         if (count > MOST_SLOTS)
             memory_exhausted();
         free(table->slots);
-        table->slots = allocate_zeroed(count, sizeof *table->slots);
+        table->slots = allocate(count, sizeof *table->slots);
         table->mask = (uint32_t)count - 1;
         refile(table);
     }
@@ -196,7 +198,7 @@ __attribute__((flatten)) void key_table_find_texts(const struct key_table *table
 }
 
 void key_table_release(struct key_table *table) {
-    free(table->slots);
-    free(table->entries);
+    spare_block_give(table->slots);
+    spare_block_give(table->entries);
     *table = (struct key_table){0};
 }

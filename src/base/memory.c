@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/pages.h"
+#include "base/spare_blocks.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -76,6 +77,8 @@ static size_t admit(size_t count, size_t size, size_t held_bytes) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         memory_exhausted();
+    if (bytes >= held_bytes + LEAST_SPARE_BYTES)
+        spare_blocks_free();
     if (bytes >= CHECKED_BYTES && bytes > held_bytes && passes_limit(bytes - held_bytes)) {
         char message[128];
         snprintf(message, sizeof message,
@@ -98,6 +101,9 @@ static void *prepare(void *memory, size_t held_bytes, size_t bytes) {
 }
 
 void *allocate(size_t count, size_t size) {
+    void *spare = count * size >= LEAST_SPARE_BYTES ? spare_block_take(count * size) : NULL;
+    if (spare)
+        return reallocate(spare, count, size);
     const size_t bytes = admit(count, size, 0);
     return prepare(malloc(bytes), 0, bytes);
 }

@@ -1,6 +1,7 @@
 #include "base/pages.h"
 
 #include "base/clock.h"
+#include "base/spare_blocks.h"
 
 #include <malloc.h>
 #include <stdatomic.h>
@@ -41,6 +42,7 @@ void pages_start(void) {
 void pages_favour_reuse(void) {
     if (atomic_exchange(&favours_reuse, true))
         return;
+    spare_blocks_end();
     mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
 }
@@ -120,9 +122,15 @@ void pages_offer_huge(void *block, size_t held_bytes, size_t bytes) {
         advise_block(block, malloc_usable_size(block), MADV_NOHUGEPAGE);
 }
 
+static bool is_present(char *address) {
+    unsigned char state = 0;
+    return mincore(address - (uintptr_t)address % PAGE_BYTES, 1, &state) == 0 && state & 1;
+}
+
+/* Asking for pages that are there is hardly cheaper, and blocks are used from their start. */
 void pages_provide(void *start, size_t bytes) {
     const size_t offset = (uintptr_t)start % PAGE_BYTES;
-    if (bytes >= LEAST_PROVIDED_BYTES)
+    if (bytes >= LEAST_PROVIDED_BYTES && !is_present((char *)start + bytes - PAGE_BYTES))
         madvise((char *)start - offset, offset + bytes, MADV_POPULATE_WRITE);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/inputs.h"
 
 #include "base/pool.h"
+#include "base/spare_blocks.h"
 #include "base/text.h"
 #include "cli/progress.h"
 #include "cli/usage.h"
@@ -113,7 +114,7 @@ static const struct analysis *analyse_loaded(const struct arguments *arguments,
     return NULL;
 }
 
-/* Much of analysing is for one thread, so health is looked into meanwhile. */
+/* Much of analysing is for one thread, so meanwhile another clears up and looks into health. */
 struct checkup {
     const struct run_set *loaded;
     health_memory health;
@@ -121,6 +122,7 @@ struct checkup {
 
 static void check_up(void *context) {
     struct checkup *checkup = context;
+    spare_blocks_end();
     health_foresee(&checkup->health, checkup->loaded);
 }
 

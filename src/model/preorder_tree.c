@@ -2,6 +2,7 @@
 
 #include "base/pages.h"
 #include "base/pool.h"
+#include "base/spare_blocks.h"
 
 enum { FETCH_AHEAD = 96, PART_NODES = 1 << 16 };
 
@@ -117,7 +118,7 @@ struct preorder_tree preorder_tree_build(struct node *old, size_t count,
     pool_for_ranges(total, provide_nodes, layout.ordered);
     pool_for_ranges(count, lay_out_range, &layout);
     old[0].frame = 0;
-    free(layout.ends);
+    spare_block_give(layout.ends);
     return (struct preorder_tree){layout.ordered, (uint32_t)total};
 }
 
@@ -215,7 +216,7 @@ struct preorder_tree preorder_tree_adopt(struct node *old, size_t count,
     if (has_empty_range(expansion) || (old->end != count && !confirm_order(old, count))) {
         const struct preorder_tree tree = preorder_tree_build(old, count, expansion);
         pool_for_ranges(id_count, renumber, &(struct renumbering){ids, .used_up = old});
-        free(old);
+        spare_block_give(old);
         return tree;
     }
     if (!expansion)

@@ -1,7 +1,7 @@
 /* The pool's places, waits and cancellation. Tasks meet through pipes, so nothing here is timed. */
 #include "base/paths/order.h"
-#include "base/relay.h"
 #include "base/sort.h"
+#include "base/system/relay.h"
 #include "base/thread.h"
 #include "tests/support/harness.h"
 

@@ -1,4 +1,4 @@
-#include "base/relay.h"
+#include "base/system/relay.h"
 
 /* With the lock held, which it lets go of meanwhile. */
 static void do_step(struct relay *relay) {
