@@ -180,9 +180,15 @@ void pprof_piece_decode(struct pprof_piece *piece, const struct pprof_sample *sa
         piece->set_ids[i] = piece->set_ids[0];
 }
 
-void pprof_piece_release(struct pprof_piece *piece) {
+/* Clearing it whole would show in a folder of small files. */
+struct pprof_piece *pprof_piece_new(void) {
+    return memset(allocate(1, sizeof(struct pprof_piece)), 0, offsetof(struct pprof_piece, count));
+}
+
+void pprof_piece_free(struct pprof_piece *piece) {
     path_plan_release(&piece->plan);
     VECTOR_RELEASE(piece->values);
     buffer_release(&piece->path_bytes);
     buffer_release(&piece->set_bytes);
+    free(piece);
 }

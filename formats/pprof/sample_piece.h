@@ -28,23 +28,24 @@ struct pprof_sample_tables {
     size_t value_count;
 };
 
-/* A zeroed one is ready for use. */
 struct pprof_piece {
-    size_t count;       /* of samples before the first bad one */
-    struct error fault; /* of that */
     struct path_plan plan;
     VECTOR(int64_t) values;
-    struct span raw_sets[PPROF_PIECE_SAMPLES];
-    uint32_t set_ids[PPROF_PIECE_SAMPLES]; /* KEY_TABLE_NEW if it was not known */
-    int64_t lifted[PPROF_PIECE_SAMPLES];   /* NO_TIME for none */
-
-    struct span paths[PPROF_PIECE_SAMPLES]; /* location ids with their bytes reversed: root first */
     struct buffer path_bytes, set_bytes;
+
+    /* Decoding sets the rest. */
+    size_t count;       /* of samples before the first bad one */
+    struct error fault; /* of that */
+    struct span raw_sets[PPROF_PIECE_SAMPLES];
+    uint32_t set_ids[PPROF_PIECE_SAMPLES];  /* KEY_TABLE_NEW if it was not known */
+    int64_t lifted[PPROF_PIECE_SAMPLES];    /* NO_TIME for none */
+    struct span paths[PPROF_PIECE_SAMPLES]; /* location ids with their bytes reversed: root first */
 };
 
+struct pprof_piece *pprof_piece_new(void);
 void pprof_piece_decode(struct pprof_piece *piece, const struct pprof_sample *samples, size_t count,
                         const struct pprof_sample_tables *tables);
-void pprof_piece_release(struct pprof_piece *piece);
+void pprof_piece_free(struct pprof_piece *piece);
 
 /* False, with an error, if the sample is corrupt. */
 bool pprof_count_values(struct span sample, size_t *count, struct error *error);

@@ -53,7 +53,7 @@ bool pprof_flush_samples(struct pprof_message *message) {
     if (!count)
         return true;
     while (message->pieces.count < piece_count)
-        VECTOR_PUSH(message->pieces, allocate_zeroed(1, sizeof(struct pprof_piece)));
+        VECTOR_PUSH(message->pieces, pprof_piece_new());
     const struct pprof_sample *last = &VECTOR_LAST(message->waiting);
     pprof_stacks_expect(&message->stacks, count,
                         last->offset + last->bytes.length - message->first_sample_offset);
@@ -102,10 +102,8 @@ bool pprof_take_sample(struct pprof_message *message, struct span bytes) {
 }
 
 void pprof_forget_samples(struct pprof_message *message) {
-    for (size_t i = 0; i < message->pieces.count; i++) {
-        pprof_piece_release(message->pieces.items[i]);
-        free(message->pieces.items[i]);
-    }
+    for (size_t i = 0; i < message->pieces.count; i++)
+        pprof_piece_free(message->pieces.items[i]);
     VECTOR_RELEASE(message->pieces);
     VECTOR_RELEASE(message->waiting);
     next_pages_release(&message->next_pages);

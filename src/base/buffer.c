@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 char *buffer_reserve(struct buffer *buffer, size_t extra) {
-    const size_t needed = buffer->length + extra + 1;
+    enum { LEAST_BYTES = 120 }; /* most are a name or a line, and then never move */
+    const size_t needed = MAX(buffer->length + extra + 1, LEAST_BYTES);
     if (!buffer->data || needed > buffer->capacity)
         buffer->data = vector_grow(buffer->data, &buffer->capacity, needed, 1);
     return buffer->data + buffer->length;

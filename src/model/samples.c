@@ -9,7 +9,8 @@
 enum { FEWEST_TIME_STEPS = 64, FIRST_TIME_STEP_NS = 1000 };
 
 void samples_add_column(struct samples *samples) {
-    VECTOR_PUSH(samples->values, allocate_zeroed(samples->capacity, sizeof(int64_t)));
+    int64_t *values = allocate(samples->capacity, sizeof *values);
+    VECTOR_PUSH(samples->values, memset(values, 0, samples->count * sizeof *values));
 }
 
 void samples_remove_column(struct samples *samples, size_t column) {

@@ -3,7 +3,7 @@
 #include "symbols/resolve.h"
 
 bool frame_lacks_name(const struct profile *profile, const struct frame *frame) {
-    return frame->address && !frame->inlined && !frame->system_name &&
+    return !frame->system_name && frame->address && !frame->inlined &&
            (!frame->name || span_starts_with(profile_string(profile, frame->name), "[unknown]"));
 }
 
