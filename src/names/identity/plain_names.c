@@ -11,22 +11,30 @@ static bool is_plain(struct span name, struct generated_parts *parts) {
            generated_parts_remove(parts, GENERATED_VARIANT, name, NULL).data == name.data;
 }
 
-bool plain_names_have(const struct plain_names *names, uint32_t name,
-                      struct generated_parts *parts) {
-    unsigned char verdict = atomic_load_explicit(&names->verdicts[name], memory_order_relaxed);
+static inline bool judge(const struct profile *profile, atomic_uchar *verdicts, uint32_t name,
+                         struct generated_parts *parts) {
+    unsigned char verdict = atomic_load_explicit(&verdicts[name], memory_order_relaxed);
     if (verdict == UNSEEN) {
-        verdict = is_plain(profile_string(names->profile, name), parts) ? PLAIN : NOT_PLAIN;
-        atomic_store_explicit(&names->verdicts[name], verdict, memory_order_relaxed);
+        verdict = is_plain(profile_string(profile, name), parts) ? PLAIN : NOT_PLAIN;
+        atomic_store_explicit(&verdicts[name], verdict, memory_order_relaxed);
     }
     return verdict == PLAIN;
 }
 
-/* From the last frame, to meet the thread that asks. */
+bool plain_names_have(const struct plain_names *names, uint32_t name,
+                      struct generated_parts *parts) {
+    return judge(names->profile, names->verdicts, name, parts);
+}
+
+/* From the last frame, to meet the thread that asks. That one keeps writing beside `names` and its
+ * task, so they are seldom read. */
 static void judge_names(void *context) {
     const struct plain_names *names = context;
+    const struct profile *profile = names->profile;
+    atomic_uchar *verdicts = names->verdicts;
     struct generated_parts parts = {0};
-    for (uint32_t i = names->profile->frames.count; i-- && !task_is_cancelled();)
-        plain_names_have(names, profile_frame(names->profile, i)->name, &parts);
+    for (uint32_t i = profile->frames.count; i-- && (i % FRAME_CHUNK || !task_is_cancelled());)
+        judge(profile, verdicts, profile_frame(profile, i)->name, &parts);
     generated_parts_release(&parts);
 }
 
