@@ -151,8 +151,8 @@ static void make_nodes(struct growth *growth, uint32_t first, uint32_t end) {
     }
 }
 
-/* Opens the nodes of the stack at a place. Each was made by the last stack that starts before it.
- */
+/* Opens the nodes of the stack at a place, with the ids that earlier parts give them. Going back,
+ * each belongs to the first stack that does not share it with the one before. */
 static bool reopen(struct growth *growth, const struct building *building, size_t place) {
     const struct keyed_id *order = building->held->order;
     if (!open_rows(growth, path_at(building->held, place)))

@@ -39,9 +39,9 @@ void pprof_stacks_follow(struct pprof_stacks *stacks, struct path_plan *plan, si
 
 /* Says that the last has probably come, so that sorting can begin. Only the first call counts. */
 void pprof_stacks_foresee_end(struct pprof_stacks *stacks);
-/* Once all have come, they are put in order between these two. Meanwhile the builder may be given
- * frames, mappings, labels and times, and the rows must not change. `frames` are by slot. The
- * second is false if inlined frames make a stack too deep. */
+/* Once all have come, these two put them in order, and the rows must not change. Between them the
+ * builder may be given frames and mappings, and until the second returns, labels and times.
+ * `frames` are by slot. The second is false if inlined frames make a stack too deep. */
 void pprof_stacks_end(struct pprof_stacks *stacks, struct location_rows *rows);
 bool pprof_stacks_settle(struct pprof_stacks *stacks, const uint32_t *frames);
 

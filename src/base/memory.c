@@ -69,7 +69,10 @@ static bool passes_limit(size_t more_bytes) {
             return false;
         pthread_once(&finding, find_limit);
     }
-    return limit_bytes != SIZE_MAX && resident_bytes() + more_bytes > limit_bytes;
+    if (limit_bytes == SIZE_MAX || resident_bytes() + more_bytes <= limit_bytes)
+        return false;
+    spare_blocks_free();
+    return resident_bytes() + more_bytes > limit_bytes;
 }
 
 /* The size of the allocation, once it is known to be allowed. */

@@ -43,6 +43,12 @@ static const char *inlined_file(int lines, int repeats) {
 TEST(inlined_frames_count_towards_the_limit_on_depth) {
     assert_refused(shell("profview top %s", inlined_file(1000, 1001)), "limit of 1000000 frames");
     assert_contains(shell_ok("profview top %s", inlined_file(1000, 1000)), "main");
+    /* No stack has too many of its own, beyond those that it shares with a shorter one. */
+    const char *shorter = proto_file("2{1[2 2] 2[1]}");
+    assert_contains(shell_ok("cat %s %s | profview top", shorter, inlined_file(1000, 1000)),
+                    "samples 2");
+    assert_refused(shell("cat %s %s | profview top", shorter, inlined_file(1000, 1001)),
+                   "limit of 1000000 frames");
 }
 
 TEST(a_repeated_key_is_found_as_it_is_grouped) {
