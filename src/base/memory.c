@@ -65,7 +65,7 @@ static bool passes_limit(size_t more_bytes) {
     static pthread_once_t finding = PTHREAD_ONCE_INIT;
     static atomic_size_t asked_bytes;
     if (limit_finder) {
-        if ((asked_bytes += more_bytes) < BYTES_BEFORE_FINDING)
+        if (atomic_fetch_add(&asked_bytes, more_bytes) + more_bytes < BYTES_BEFORE_FINDING)
             return false;
         pthread_once(&finding, find_limit);
     }
