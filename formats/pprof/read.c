@@ -176,6 +176,9 @@ static void expect_tables(struct pprof_message *message, uint64_t file_bytes) {
 static bool read_message(struct reader *reader, struct builder *builder) {
     struct pprof_message message = {.reader = reader, .builder = builder, .rows = NO_LOCATION_ROWS};
     pprof_stacks_start(&message.stacks, builder, reader->monitor->bytes_expected);
+    /* The size of a file says nothing of a profile that was appended to another. */
+    if (builder == reader->builder)
+        pprof_stacks_reserve(&message.stacks, reader->monitor->bytes_expected);
     expect_tables(&message, reader->monitor->bytes_expected);
     bool ok = read_fields(&message);
     /* A sample that still waits may have an earlier fault. */

@@ -81,11 +81,14 @@ void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
                         uint64_t expected_bytes) {
     *stacks = (struct pprof_stacks){.builder = builder,
                                     .is_holding = expected_bytes <= LARGEST_HELD_FILE};
-    if (!stacks->is_holding)
-        return;
-    const size_t likely_count = MIN(expected_bytes / PACKED_BYTES_A_SAMPLE, MOST_HELD_STACKS);
-    builder_postpone_combining(builder, MOST_HELD_STACKS);
-    builder_expect_samples(builder, likely_count);
+    if (stacks->is_holding)
+        builder_postpone_combining(builder, MOST_HELD_STACKS);
+}
+
+void pprof_stacks_reserve(struct pprof_stacks *stacks, uint64_t file_bytes) {
+    const size_t likely_count =
+        stacks->is_holding ? MIN(file_bytes / PACKED_BYTES_A_SAMPLE, MOST_HELD_STACKS) : 0;
+    builder_expect_samples(stacks->builder, likely_count);
     VECTOR_RESERVE(stacks->held.paths, likely_count);
 }
 

@@ -27,6 +27,8 @@ struct pprof_stacks {
 /* `expected_bytes` is the size of the file, or 0. It stays where it is from here on. */
 void pprof_stacks_start(struct pprof_stacks *stacks, struct builder *builder,
                         uint64_t expected_bytes);
+/* Makes room for as many as a small file of that size is likely to have. */
+void pprof_stacks_reserve(struct pprof_stacks *stacks, uint64_t file_bytes);
 
 /* Comes before so many are planned, the last of which ends so many bytes into the samples. */
 void pprof_stacks_expect(struct pprof_stacks *stacks, size_t count, uint64_t sample_bytes);
