@@ -7,9 +7,9 @@
 
 char *buffer_reserve(struct buffer *buffer, size_t extra) {
     enum { LEAST_BYTES = 120 }; /* most are a name or a line, and then never move */
-    const size_t needed = MAX(buffer->length + extra + 1, LEAST_BYTES);
+    const size_t needed = buffer->length + extra + 1;
     if (!buffer->data || needed > buffer->capacity)
-        buffer->data = vector_grow(buffer->data, &buffer->capacity, needed, 1);
+        buffer->data = vector_grow(buffer->data, &buffer->capacity, MAX(needed, LEAST_BYTES), 1);
     return buffer->data + buffer->length;
 }
 

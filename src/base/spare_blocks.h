@@ -7,7 +7,7 @@
 
 enum { LEAST_SPARE_BYTES = 2 << 20 };
 
-/* Takes the block over. Only the last few large ones are kept. */
+/* Takes the block over. It is freed if it is small, or if a few are kept already. */
 void spare_block_give(void *block);
 /* The block that is nearest in size, or NULL. */
 void *spare_block_take(size_t bytes);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -42,3 +43,15 @@ struct needed_library {
 
 /* Its table, which the first call fills. If that fails the program ends, naming the package. */
 const void *dynamic_library_need(struct needed_library *needed);
+
+/* Defines `const struct name *name(void)`, which gives that table. SYMBOLS(X) lists its members. */
+#define NEEDED_LIBRARY(name, SYMBOLS, soname, package)                                             \
+    const struct name *name(void) {                                                                \
+        typedef struct name needed_table;                                                          \
+        static const struct dynamic_symbol symbols[] = {SYMBOLS(NEEDED_SYMBOL)};                   \
+        static needed_table table;                                                                 \
+        static struct needed_library needed = {{soname, package, symbols, COUNT_OF(symbols)},      \
+                                               .table = &table};                                   \
+        return dynamic_library_need(&needed);                                                      \
+    }
+#define NEEDED_SYMBOL(member) DYNAMIC_SYMBOL(needed_table, member),
