@@ -15,6 +15,7 @@ struct completer {
     struct completions *completions;
     struct span kept;  /* the start of the line */
     const char *typed; /* the rest, which is replaced */
+    bool is_asked;
 };
 
 static void add(const struct completer *completer, const char *replacement, const char *label,
@@ -66,6 +67,12 @@ static int compare_labels(const void *left, const void *right) {
                                   ((const struct completion *)right)->label);
 }
 
+/* Whether to look for choices that make no menu. Nobody sees them until they are asked for. */
+static bool wants_open_choice(const struct completer *completer) {
+    completer->completions->is_menu = false;
+    return completer->is_asked;
+}
+
 /* Every name may be tried while a key waits, and this is quicker than strcasestr. NULL if the text
  * is too long for a pattern. */
 static struct regex *find_in_any_case(const char *text) {
@@ -79,6 +86,8 @@ static struct regex *find_in_any_case(const char *text) {
 
 /* The shortest name that holds what was typed is the likeliest. */
 static void offer_functions(const struct completer *completer) {
+    if (!wants_open_choice(completer))
+        return;
     const struct rows *rows = &completer->session->answer->analysis->rows;
     struct intern_table seen = {0};
     struct regex *typed = find_in_any_case(completer->typed);
@@ -174,7 +183,7 @@ static void offer_file_names(const struct completer *completer) {
 }
 
 static void offer_paths(struct completer *completer) {
-    if (strstr(completer->typed, "://"))
+    if (!wants_open_choice(completer) || strstr(completer->typed, "://"))
         return;
     const char *slash = strrchr(completer->typed, '/');
     char *typed = span_copy(
@@ -189,7 +198,6 @@ static void offer_paths(struct completer *completer) {
     if (listing)
         closedir(listing);
     VECTOR_SORT(completer->completions->all, compare_labels);
-    completer->completions->is_menu = false;
     free(folder);
     free(typed);
 }
@@ -216,7 +224,6 @@ static void offer_arguments(struct completer *completer, struct span name) {
     if (span_is(name, "search") || span_is(name, "list") || span_is(name, "peek") ||
         span_is(name, "disasm") ||
         (setting && setting->kind == SETTING_FILTER && setting->place < FILTER_WHERE)) {
-        completer->completions->is_menu = false;
         offer_functions(completer);
     } else if (setting && setting->kind == SETTING_FILTER) {
         offer_labels(completer);
@@ -247,9 +254,9 @@ static void offer_arguments(struct completer *completer, struct span name) {
     }
 }
 
-struct completions completions_new(const struct session *session, const char *line) {
+struct completions completions_new(const struct session *session, const char *line, bool is_asked) {
     struct completions completions = {.is_menu = true};
-    struct completer completer = {session, &completions, {line, 0}, line};
+    struct completer completer = {session, &completions, {line, 0}, line, is_asked};
     const char *space = strchr(line, ' ');
     if (space)
         offer_arguments(&completer, keep_through(&completer, space));

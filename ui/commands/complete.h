@@ -14,5 +14,6 @@ struct completions {
     bool is_menu; /* a few fixed choices, worth showing before they are asked for */
 };
 
-struct completions completions_new(const struct session *session, const char *line);
+/* Unless they are asked for, there are none but those of a menu. */
+struct completions completions_new(const struct session *session, const char *line, bool is_asked);
 void completions_release(struct completions *completions);

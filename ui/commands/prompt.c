@@ -13,9 +13,13 @@ static void set_line(struct prompt *prompt, const char *line) {
     prompt->cursor = prompt->line.length;
 }
 
-static enum prompt_outcome line_changed(struct prompt *prompt, const struct session *session) {
+static void find_completions(struct prompt *prompt, const struct session *session, bool is_asked) {
     completions_release(&prompt->completions);
-    prompt->completions = completions_new(session, buffer_text(&prompt->line));
+    prompt->completions = completions_new(session, buffer_text(&prompt->line), is_asked);
+}
+
+static enum prompt_outcome line_changed(struct prompt *prompt, const struct session *session) {
+    find_completions(prompt, session, false);
     prompt->chosen = SIZE_MAX;
     return PROMPT_CHANGED;
 }
@@ -84,6 +88,8 @@ static enum prompt_outcome recall(struct prompt *prompt, const struct session *s
 
 static enum prompt_outcome complete(struct prompt *prompt, const struct session *session,
                                     bool forwards) {
+    if (!prompt->completions.is_menu && prompt->chosen == SIZE_MAX)
+        find_completions(prompt, session, true);
     const size_t count = prompt->completions.all.count;
     if (!count)
         return PROMPT_UNCHANGED;
