@@ -57,17 +57,18 @@ static void set_drawn(struct preparer *preparer, const struct view *view, void *
     preparer->drawn = prepared;
 }
 
-static void clear_work(struct work *work) {
+static void clear_work(struct preparer *preparer) {
+    struct work *work = &preparer->work;
     if (work->view)
         free_prepared(work->view, work->prepared);
-    matches_free(work->matches);
+    matches_discard(work->matches, &preparer->session->discards);
     free(work->pattern);
     *work = (struct work){0};
 }
 
 void preparer_free(struct preparer *preparer) {
     job_stop(&preparer->job);
-    clear_work(&preparer->work);
+    clear_work(preparer);
     set_drawn(preparer, NULL, NULL);
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         if (all_views[i]->release)
@@ -121,7 +122,7 @@ static void take_wishes(struct preparer *preparer) {
 
 static void show_next_answer(struct preparer *preparer) {
     set_drawn(preparer, NULL, NULL);
-    memo_free(preparer->memo);
+    memo_discard(preparer->memo, &preparer->session->discards);
     preparer->memo = preparer->next_memo;
     preparer->next_memo = NULL;
     preparer->need = MAX(preparer->need, preparer->session->answer ? NEED_REFRESH : NEED_ENTRY);
@@ -160,7 +161,7 @@ static void end_work(struct preparer *preparer) {
         work->view->show(preparer->session, preparer_view_state(preparer), work->prepared, false);
     else if (!work->is_void)
         show_work(preparer);
-    clear_work(work);
+    clear_work(preparer);
 }
 
 static bool wants_aside(const struct preparer *preparer) {
@@ -204,12 +205,12 @@ static bool take_solution(struct preparer *preparer, struct error *error) {
     struct session *session = preparer->session;
     struct solution solution;
     if (session->next_answer && solver_is_busy(session->solver)) {
-        memo_free(preparer->next_memo);
-        answer_free(session->next_answer);
+        memo_discard(preparer->next_memo, &session->discards);
+        answer_discard(session->next_answer, &session->discards);
         preparer->next_memo = NULL;
         session->next_answer = NULL;
     }
-    if (!solver_take(session->solver, &solution))
+    if (!solver_take(session->solver, &solution, &session->discards))
         return true;
     if (!solution.answer && !session->answer && !session->is_live) {
         *error = solution.failure;

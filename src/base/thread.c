@@ -10,8 +10,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Linux runs the thread whose time slice would end first, and leaves it alone until then. */
-enum { FAVOURED_SLICE_NS = 3000000, OTHER_SLICE_NS = 60000000 };
+/* Linux runs the thread whose time slice would end first, and leaves it alone until then. A longer
+ * one for the others would make waits for them no rarer, and longer. */
+enum { FAVOURED_SLICE_NS = 3000000, OTHER_SLICE_NS = 16000000 };
 
 /* The kernel's sched_attr, which older C libraries lack. */
 struct scheduling {

@@ -7,8 +7,9 @@
 /* How many processors this process may run on. */
 size_t thread_processors(void);
 
-/* From now on, the caller gets a processor as soon as it wakes, ahead of threads that start later,
- * and keeps it for as long as a key takes. Nobody's share changes. Linux before 6.12 ignores it. */
+/* From now on, the caller all but always displaces threads that start later when it wakes, and
+ * keeps its processor for as long as a key takes. No share changes. Linux before 6.12 ignores it.
+ */
 void thread_favour_caller(void);
 
 /* Starts a thread that nobody waits for, and that leaves the terminal's signals to the others. */

@@ -1,12 +1,14 @@
 /* The pool's places, waits and cancellation. Tasks meet through pipes, so nothing here is timed. */
 #include "base/paths/order.h"
 #include "base/sort.h"
+#include "base/system/discards.h"
 #include "base/system/relay.h"
 #include "base/thread.h"
 #include "tests/support/harness.h"
 
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { ITEMS = 200 };
@@ -202,6 +204,31 @@ TEST(a_relay_does_its_steps_in_order_on_any_number_of_threads) {
     }
 }
 
+static size_t discarded_count;
+
+static void note_turn(void *turn) {
+    *(size_t *)turn = ++discarded_count;
+}
+
+TEST(discards_are_freed_once_and_in_order_on_any_number_of_threads) {
+    enum { COUNT = 3000 };
+    for (size_t threads = 1; threads <= 3; threads++) {
+        size_t turns[COUNT] = {0};
+        struct discards discards = NO_DISCARDS;
+        pool_set_threads(threads);
+        discarded_count = 0;
+        for (size_t i = 0; i < COUNT; i++) {
+            discards_add(&discards, note_turn, &turns[i]);
+            discards_add(&discards, note_turn, NULL);
+            if (i % ITEMS == 0)
+                pool_wait_for(-1, 1); /* so that it is also empty at times */
+        }
+        discards_finish(&discards);
+        for (size_t i = 0; i < COUNT; i++)
+            assert_int_equal(turns[i], i + 1);
+    }
+}
+
 static atomic_size_t processors_of_thread;
 
 static void count_processors(void) {
@@ -229,6 +256,15 @@ TEST(threads_keep_to_the_processors_that_the_process_may_use) {
     assert_int_equal(confined, 1);
 }
 
+TEST(favouring_a_thread_keeps_its_policy_and_its_niceness) {
+    enum { NICEST = 19 };
+    assert_int_equal(setpriority(PRIO_PROCESS, 0, NICEST), 0);
+    const int policy = sched_getscheduler(0);
+    thread_favour_caller();
+    assert_int_equal(getpriority(PRIO_PROCESS, 0), NICEST);
+    assert_int_equal(sched_getscheduler(0), policy);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_as_many_threads_compute_as_were_asked_for),
@@ -237,8 +273,10 @@ int main(void) {
         cmocka_unit_test(cancelling_ends_the_waits_of_a_task_and_of_those_that_it_started),
         cmocka_unit_test(a_sort_in_parts_is_stable_and_loses_nothing),
         cmocka_unit_test(a_relay_does_its_steps_in_order_on_any_number_of_threads),
+        cmocka_unit_test(discards_are_freed_once_and_in_order_on_any_number_of_threads),
         cmocka_unit_test(paths_are_put_in_order_and_know_what_they_share),
         cmocka_unit_test(threads_keep_to_the_processors_that_the_process_may_use),
+        cmocka_unit_test(favouring_a_thread_keeps_its_policy_and_its_niceness),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

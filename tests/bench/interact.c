@@ -15,9 +15,10 @@
 #include <poll.h>
 #include <stdio.h>
 
-enum { WIDTH = 200, HEIGHT = 50, ROUNDS = 5, MOST_TIMINGS = 1024 };
+enum { WIDTH = 200, HEIGHT = 50, ROUNDS = 5, TYPING_ROUNDS = 40, MOST_TIMINGS = 1024 };
 /* So soon that the work which the key before began is still running. */
 enum { KEY_GAP_NS = 3000000 };
+enum { KEY_AIM_MS = 2 };
 
 /* `setup` and `after` are played around each round, untimed. Each key of `timed` is one timing,
  * or all of it is if it ends in Enter. */
@@ -124,11 +125,22 @@ static int compare_times(const void *left, const void *right) {
     return COMPARE(*(const double *)left, *(const double *)right);
 }
 
+/* The times are in order. */
+static bool print_times(const struct step *step, const double *times, size_t count) {
+    size_t quick = 0;
+    while (quick < count && times[quick] <= KEY_AIM_MS)
+        quick++;
+    printf("%-38s %7.1f ms median %7.1f ms worst", step->title, times[count / 2], times[count - 1]);
+    if (step->is_typing)
+        printf("   %zu of %zu over %d ms", count - quick, count, KEY_AIM_MS);
+    return putchar('\n') != EOF;
+}
+
 static bool time_step(struct app *app, struct canvas *canvas, const struct step *step) {
     const struct span timed = span_of(step->timed);
     double times[MOST_TIMINGS];
     size_t count = 0;
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < (step->is_typing ? TYPING_ROUNDS : ROUNDS); round++) {
         play(app, canvas, span_of(step->setup), true);
         come_to_rest(app);
         if (timed.data[0] == ':')
@@ -142,8 +154,7 @@ static bool time_step(struct app *app, struct canvas *canvas, const struct step 
         play(app, canvas, span_of(step->after), true);
     }
     qsort(times, count, sizeof *times, compare_times);
-    return printf("%-38s %7.1f ms median %7.1f ms worst\n", step->title, times[count / 2],
-                  times[count - 1]) > 0;
+    return print_times(step, times, count);
 }
 
 static bool run(struct viewing *viewing, struct span keys, const struct step *chosen, size_t count,

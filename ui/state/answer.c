@@ -109,6 +109,14 @@ void answer_free(const struct answer *made) {
     free(answer);
 }
 
+static void free_discarded(void *answer) {
+    answer_free(answer);
+}
+
+void answer_discard(const struct answer *answer, struct discards *discards) {
+    discards_add(discards, free_discarded, (void *)answer);
+}
+
 uint32_t answer_first_function(const struct answer *answer) {
     return answer->culprits.count        ? answer->culprits.items[0].row
            : answer->hot_spots.all.count ? answer->hot_spots.all.items[0].row

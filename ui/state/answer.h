@@ -2,6 +2,7 @@
  * tree, which opens as it is explored. */
 #pragma once
 
+#include "base/system/discards.h"
 #include "query/compare/verdict.h"
 #include "query/results/health.h"
 #include "query/results/hot_spots.h"
@@ -44,6 +45,7 @@ const struct answer *answer_new(const struct run_set *loaded, const struct quest
                                 const struct source_folders *folders, struct head_start head_start,
                                 struct answer_memory *memory, struct error *error);
 void answer_free(const struct answer *answer);
+void answer_discard(const struct answer *answer, struct discards *discards);
 
 /* The row of the first culprit, or else of the first hot spot; ROW_ALL if there is neither. */
 uint32_t answer_first_function(const struct answer *answer);

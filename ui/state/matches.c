@@ -21,3 +21,11 @@ void matches_free(struct matches *matches) {
     free(matches->pattern);
     free(matches);
 }
+
+static void free_discarded(void *matches) {
+    matches_free(matches);
+}
+
+void matches_discard(struct matches *matches, struct discards *discards) {
+    discards_add(discards, free_discarded, matches);
+}

@@ -14,3 +14,4 @@ struct matches {
 /* Borrows the answer, and leaves its tree alone. NULL on failure. */
 struct matches *matches_new(const struct answer *answer, const char *pattern, struct error *error);
 void matches_free(struct matches *matches);
+void matches_discard(struct matches *matches, struct discards *discards);

@@ -57,6 +57,14 @@ void memo_free(struct memo *memo) {
     free(memo);
 }
 
+static void free_discarded(void *memo) {
+    memo_free(memo);
+}
+
+void memo_discard(struct memo *memo, struct discards *discards) {
+    discards_add(discards, free_discarded, memo);
+}
+
 const group_totals *memo_groups(struct memo *memo) {
     if (!memo->tables) {
         memo->groups = group_totals_new(memo->answer->analysis);

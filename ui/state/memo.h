@@ -20,6 +20,7 @@ struct table {
 /* Borrows the answer. */
 struct memo *memo_new(const struct answer *answer);
 void memo_free(struct memo *memo);
+void memo_discard(struct memo *memo, struct discards *discards);
 
 const group_totals *memo_groups(struct memo *memo);
 /* By place in the groups. Threads may ask for different places at once. */

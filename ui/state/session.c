@@ -18,6 +18,7 @@ void session_init(struct session *session, const struct viewer_options *options,
                                 .display = options->display,
                                 .earlier_view = &view_flame,
                                 .saves.job.wake_fd = wake_fd,
+                                .discards = NO_DISCARDS,
                                 .solver = solver_new(&options->source_folders, wake_fd)};
     /* Filters from the command line can be undone like any others. */
     struct question bare = question_copy(&options->question);
@@ -46,6 +47,7 @@ static void cut_history(struct session *session, size_t count) {
 }
 
 void session_release(struct session *session) {
+    discards_finish(&session->discards);
     saves_release(&session->saves);
     free(session->thread);
     matches_free(session->matches);
@@ -178,7 +180,7 @@ void session_load(struct session *session, struct run_set run_set) {
 }
 
 void session_set_matches(struct session *session, struct matches *matches) {
-    matches_free(session->matches);
+    matches_discard(session->matches, &session->discards);
     session->matches = matches;
     session->match_index = SIZE_MAX;
 }
@@ -241,7 +243,7 @@ void session_show_next(struct session *session) {
     session->left = NULL;
     if (!session->preview)
         session->last_answered = session->current;
-    answer_free(earlier);
+    answer_discard(earlier, &session->discards);
 }
 
 void session_fail(struct session *session, const struct error *failure) {

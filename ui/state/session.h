@@ -148,6 +148,7 @@ struct session {
     struct query mark;
 
     struct saves saves;
+    struct discards discards; /* what depends on an answer goes before it */
 
     char *message;
     enum role message_role;

@@ -69,7 +69,7 @@ bool solver_is_busy(const struct solver *solver) {
     return solver->job.is_out;
 }
 
-bool solver_take(struct solver *solver, struct solution *solution) {
+bool solver_take(struct solver *solver, struct solution *solution, struct discards *discards) {
     if (!job_take(&solver->job))
         return false;
     *solution = solver->solution;
@@ -77,7 +77,7 @@ bool solver_take(struct solver *solver, struct solution *solution) {
 
     if (!solver->has_next)
         return true;
-    answer_free(solution->answer);
+    answer_discard(solution->answer, discards);
     start_next(solver);
     return false;
 }

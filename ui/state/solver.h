@@ -17,4 +17,5 @@ void solver_ask(struct solver *solver, const struct run_set *loaded,
                 const struct question *question, struct head_start head_start);
 /* From asking until the solution has been taken. */
 bool solver_is_busy(const struct solver *solver);
-bool solver_take(struct solver *solver, struct solution *solution);
+/* One that a later request has outdated is discarded instead. */
+bool solver_take(struct solver *solver, struct solution *solution, struct discards *discards);
