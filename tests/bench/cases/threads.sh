@@ -6,7 +6,7 @@ if real=$(real_folder); then files+=("$real"/{big.pb.gz,big.folded,big.data,runs
 for file in "${files[@]}"; do
     best=(0 0 0 0)
     alone="profview top --threads 1 '$file'"
-    commands=('' "$alone" "profview top --threads 2 '$file'" "{ $alone & $alone; wait; }")
+    commands=('' "$alone" "profview top --threads 2 '$file'" "sh -c \"$alone & $alone; wait\"")
     for ((i = 0; i < runs; i++)); do
         for kind in 1 2 3; do
             took=$(time_once "${commands[kind]}")
