@@ -4,16 +4,6 @@
 
 enum { FETCH_AHEAD = 16, SLOTS_AT_ONCE = 4, PART_STACKS = 1 << 10 };
 
-/* Once a stack is counted, its key in the order is where its own locations start. */
-struct building {
-    struct held_tree tree;
-    const struct held_stacks *held;
-    const struct location_rows *rows;
-    size_t deepest;        /* a bound */
-    uint32_t *first_nodes; /* by place in the order, and then the number of nodes */
-    atomic_bool has_missing, is_too_deep;
-};
-
 static struct span path_at(const struct held_stacks *held, size_t place) {
     return held->paths.items[held->order[place].id];
 }
@@ -41,12 +31,13 @@ static uint32_t whole_locations(struct span path, size_t length) {
     return (uint32_t)length;
 }
 
-/* Leaves each stack's number of nodes where the next one's first node will be. */
+/* Leaves each stack's number of nodes where the next one's first node will be. From here on, its
+ * key in the order is where its own locations start. */
 __attribute__((flatten)) static void count_part(void *context, size_t part) {
-    struct building *building = context;
-    const struct held_stacks held = *building->held;
-    const struct location_rows rows = *building->rows;
-    uint32_t *counts = building->first_nodes + 1;
+    struct held_tree *tree = context;
+    const struct held_stacks held = *tree->held;
+    const struct location_rows rows = *tree->rows;
+    uint32_t *counts = tree->first_nodes + 1;
     const size_t first = part * PART_STACKS;
     size_t last_length = first ? path_at(&held, first - 1).length : 0;
     bool has_missing = false;
@@ -65,20 +56,20 @@ __attribute__((flatten)) static void count_part(void *context, size_t part) {
         last_length = path.length;
     }
     if (has_missing)
-        building->has_missing = true;
+        tree->has_missing = true;
 }
 
-static bool place_stacks(struct building *building) {
-    uint32_t *first_nodes = building->first_nodes;
+static bool place_stacks(struct held_tree *tree) {
+    uint32_t *first_nodes = tree->first_nodes;
     uint64_t count = first_nodes[0] = 1;
-    for (size_t place = 1; place <= building->held->paths.count; place++) {
+    for (size_t place = 1; place <= tree->held->paths.count; place++) {
         if (first_nodes[place] > LIMIT_STACK_DEPTH)
             return false;
         first_nodes[place] = (uint32_t)(count += first_nodes[place]);
     }
     if (count > INT32_MAX)
         memory_exhausted();
-    building->tree.count = (uint32_t)count;
+    tree->count = (uint32_t)count;
     return true;
 }
 
@@ -153,32 +144,32 @@ static void make_nodes(struct growth *growth, uint32_t first, uint32_t end) {
 
 /* Opens the nodes of the stack at a place, with the ids that earlier parts give them. Going back,
  * each belongs to the first stack that does not share it with the one before. */
-static bool reopen(struct growth *growth, const struct building *building, size_t place) {
-    const struct keyed_id *order = building->held->order;
-    if (!open_rows(growth, path_at(building->held, place)))
+static bool reopen(struct growth *growth, const struct held_tree *tree, size_t place) {
+    const struct keyed_id *order = tree->held->order;
+    if (!open_rows(growth, path_at(tree->held, place)))
         return false;
     for (uint32_t depth = growth->depth; depth; place--) {
         uint32_t kept = depth;
         while (growth->open[kept].path_end > order[place].key)
             kept--;
         for (; depth > kept; depth--)
-            growth->open[depth].id = building->first_nodes[place] + (depth - kept - 1);
+            growth->open[depth].id = tree->first_nodes[place] + (depth - kept - 1);
     }
     return true;
 }
 
 __attribute__((flatten)) static void build_part(void *context, size_t part) {
-    struct building *building = context;
-    const struct held_stacks held = *building->held;
-    const uint32_t *first_nodes = building->first_nodes;
-    uint32_t *leaves = building->tree.leaves;
+    struct held_tree *tree = context;
+    const struct held_stacks held = *tree->held;
+    const uint32_t *first_nodes = tree->first_nodes;
+    uint32_t *leaves = tree->leaves;
     const size_t first = part * PART_STACKS;
     const size_t end = MIN(first + PART_STACKS, held.paths.count);
-    struct growth growth = {building->tree.nodes, *building->rows,
-                            .open =
-                                allocate(building->deepest + SLOTS_AT_ONCE, sizeof *growth.open)};
+    const size_t deepest = MIN(tree->longest_path * tree->rows->longest, LIMIT_STACK_DEPTH);
+    struct growth growth = {tree->nodes, *tree->rows,
+                            .open = allocate(deepest + SLOTS_AT_ONCE, sizeof *growth.open)};
     growth.open[0] = (struct open_node){0};
-    bool ok = !first || reopen(&growth, building, first - 1);
+    bool ok = !first || reopen(&growth, tree, first - 1);
     for (size_t place = first; ok && place < end; place++) {
         foresee_path(&held, place, first);
         close_nodes(&growth, held.order[place].key, first_nodes[place]);
@@ -188,36 +179,36 @@ __attribute__((flatten)) static void build_part(void *context, size_t part) {
         leaves[held.order[place].id] = growth.open[growth.depth].id;
     }
     if (!ok)
-        building->is_too_deep = true;
+        tree->is_too_deep = true;
     else if (end == held.paths.count)
         close_nodes(&growth, 0, first_nodes[end]);
     free(growth.open);
 }
 
-bool held_tree_build(struct held_tree *tree, struct held_stacks *held,
-                     const struct location_rows *rows, size_t longest_path) {
-    const size_t parts = (held->paths.count + PART_STACKS - 1) / PART_STACKS;
-    held_stacks_sort(held);
-    struct building building = {.held = held,
-                                .rows = rows,
-                                .deepest = MIN(longest_path * rows->longest, LIMIT_STACK_DEPTH),
-                                .first_nodes =
-                                    allocate(held->paths.count + 1, sizeof *building.first_nodes)};
-    pool_for_each(parts, count_part, &building);
-    building.is_too_deep = !place_stacks(&building);
-    if (!building.is_too_deep) {
-        building.tree.nodes = allocate(building.tree.count, sizeof *building.tree.nodes);
-        building.tree.nodes[0] = (struct node){.end = building.tree.count};
-        building.tree.leaves = allocate(held->paths.count, sizeof *building.tree.leaves);
-        pool_for_each(parts, build_part, &building);
+static size_t part_count(const struct held_stacks *held) {
+    return (held->paths.count + PART_STACKS - 1) / PART_STACKS;
+}
+
+void held_tree_count(struct held_tree *tree) {
+    held_stacks_sort(tree->held);
+    tree->first_nodes = allocate(tree->held->paths.count + 1, sizeof *tree->first_nodes);
+    pool_for_each(part_count(tree->held), count_part, tree);
+}
+
+bool held_tree_build(struct held_tree *tree) {
+    tree->is_too_deep = !place_stacks(tree);
+    if (!tree->is_too_deep) {
+        tree->nodes = allocate(tree->count, sizeof *tree->nodes);
+        tree->nodes[0] = (struct node){.end = tree->count};
+        tree->leaves = allocate(tree->held->paths.count, sizeof *tree->leaves);
+        pool_for_each(part_count(tree->held), build_part, tree);
     }
-    free(building.first_nodes);
-    if (building.is_too_deep) {
-        free(building.tree.nodes);
-        free(building.tree.leaves);
+    free(tree->first_nodes);
+    if (tree->is_too_deep) {
+        free(tree->nodes);
+        free(tree->leaves);
         return false;
     }
-    *tree = building.tree;
-    tree->missing_locations = building.has_missing ? count_missing(held, rows) : 0;
+    tree->missing_locations = tree->has_missing ? count_missing(tree->held, tree->rows) : 0;
     return true;
 }

@@ -1,6 +1,5 @@
 #include "formats/pprof/stacks.h"
 
-#include "formats/pprof/held_tree.h"
 #include "model/limits.h"
 
 enum { SMALL_IDS = 1 << 20 };
@@ -146,23 +145,30 @@ static void put_in_order(void *context) {
         builder_order_nodes(stacks->builder);
 }
 
+static void count_held(void *tree) {
+    held_tree_count(tree);
+}
+
 void pprof_stacks_end(struct pprof_stacks *stacks, struct location_rows *rows) {
     stacks->rows = rows;
-    stacks->ordering = (struct task){.run = put_in_order, .context = stacks};
-    if (stacks->is_holding)
-        pprof_stacks_foresee_end(stacks);
+    stacks->tree = (struct held_tree){&stacks->held, rows, .longest_path = stacks->longest_path};
+    stacks->ordering = stacks->is_holding
+                           ? (struct task){.run = count_held, .context = &stacks->tree}
+                           : (struct task){.run = put_in_order, .context = stacks};
+    if (stacks->is_holding && stacks->held.paths.count < FEWEST_TO_SORT_APART)
+        held_tree_count(&stacks->tree);
     else
         task_start(&stacks->ordering);
 }
 
 static bool settle_held(struct pprof_stacks *stacks, const uint32_t *frames) {
-    struct held_tree tree;
-    if (!held_tree_build(&tree, &stacks->held, stacks->rows, stacks->longest_path))
+    struct held_tree *tree = &stacks->tree;
+    if (!held_tree_build(tree))
         return false;
-    stacks->rows->index.dangling = tree.missing_locations;
-    builder_take_nodes(stacks->builder, tree.nodes, tree.count);
-    builder_move_samples(stacks->builder, id_look_up, tree.leaves);
-    free(tree.leaves);
+    stacks->rows->index.dangling = tree->missing_locations;
+    builder_take_nodes(stacks->builder, tree->nodes, tree->count);
+    builder_move_samples(stacks->builder, id_look_up, tree->leaves);
+    free(tree->leaves);
     /* Mostly, each slot has become the frame of its own number. */
     uint32_t same = 0;
     while (same < stacks->rows->slot_count && frames[same] == same)
@@ -205,9 +211,9 @@ static struct frame_list frames_of_key(void *context, uint32_t key) {
 }
 
 bool pprof_stacks_settle(struct pprof_stacks *stacks, const uint32_t *frames) {
+    task_finish(&stacks->ordering);
     if (stacks->is_holding)
         return settle_held(stacks, frames);
-    task_finish(&stacks->ordering);
     if (is_too_deep(stacks))
         return false;
     builder_expand_frames(stacks->builder, frames_of_key, &(struct expansion){stacks, frames});

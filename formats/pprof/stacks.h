@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/paths/table.h"
-#include "formats/pprof/held_stacks.h"
+#include "formats/pprof/held_tree.h"
 #include "formats/pprof/location_rows.h"
 
 struct pprof_stacks {
@@ -19,6 +19,7 @@ struct pprof_stacks {
 
     bool is_holding, has_foreseen_end;
     struct held_stacks held;
+    struct held_tree tree;
 
     struct location_rows *rows;
     struct task ordering;

@@ -250,8 +250,19 @@ bool task_withdraw(struct task *task) {
     return is_queued;
 }
 
+static struct task *first_queued_by(const struct task *starter) {
+    struct task *task = pool.queued;
+    while (task && (task->parent != starter || task->kind != TASK_SHARED))
+        task = task->next;
+    return task;
+}
+
 void task_finish(struct task *task) {
     pthread_mutex_lock(&pool.lock);
+    /* Else another thread would be woken for what this one could do while it waits. */
+    for (struct task *part;
+         task->state == TASK_RUNNING && !open_waits && (part = first_queued_by(task));)
+        run_here(part);
     if (task->state == TASK_QUEUED) {
         run_here(task);
     } else if (task->state == TASK_RUNNING) {

@@ -61,7 +61,8 @@ void task_start(struct task *task);
 void task_cancel(struct task *task);
 /* Takes the task back if it has not begun. */
 bool task_withdraw(struct task *task);
-/* Runs the task here if it has not begun, or else waits for it. An idle one is left as it is. */
+/* Runs the task here if it has not begun, or else waits for it, first doing what it has shared
+ * out. An idle one is left as it is. */
 void task_finish(struct task *task);
 /* Cancels it, and withdraws it or waits for it. */
 void task_stop(struct task *task);

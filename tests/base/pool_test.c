@@ -93,6 +93,38 @@ TEST(a_wait_gives_its_place_up_and_a_timer_needs_none) {
     close(ends[1]);
 }
 
+struct sharing {
+    atomic_bool has_shared, is_part_done;
+    pthread_t part_thread;
+};
+
+static void do_part(void *context) {
+    struct sharing *sharing = context;
+    sharing->part_thread = pthread_self();
+    sharing->is_part_done = true;
+}
+
+static void share_and_keep_busy(void *context) {
+    struct sharing *sharing = context;
+    struct task part = {.run = do_part, .context = sharing};
+    task_start(&part);
+    sharing->has_shared = true;
+    while (!sharing->is_part_done)
+        sched_yield();
+    task_finish(&part);
+}
+
+TEST(a_thread_that_waits_for_a_task_first_does_what_that_has_shared_out) {
+    struct sharing sharing = {0};
+    struct task task = {.run = share_and_keep_busy, .context = &sharing};
+    pool_set_threads(2);
+    task_start(&task);
+    while (!sharing.has_shared)
+        sched_yield();
+    task_finish(&task);
+    assert_true(pthread_equal(sharing.part_thread, pthread_self()));
+}
+
 struct family {
     int ends[2];
     bool was_cancelled_at_first, had_input, passed_check;
@@ -269,6 +301,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_as_many_threads_compute_as_were_asked_for),
         cmocka_unit_test(a_task_without_a_place_is_done_by_its_starter_or_withdrawn),
+        cmocka_unit_test(a_thread_that_waits_for_a_task_first_does_what_that_has_shared_out),
         cmocka_unit_test(a_wait_gives_its_place_up_and_a_timer_needs_none),
         cmocka_unit_test(cancelling_ends_the_waits_of_a_task_and_of_those_that_it_started),
         cmocka_unit_test(a_sort_in_parts_is_stable_and_loses_nothing),
