@@ -91,9 +91,10 @@ struct field_head {
     uint64_t body_bytes;
 };
 
+#define CUT_SHORT "it ends inside a request: the file is cut short"
+
 static bool hold(struct reader *reader, size_t length) {
-    return input_need(reader->input, length) ||
-           error_set(reader->error, "it ends inside a request: the file is cut short");
+    return input_need(reader->input, length) || error_set(reader->error, CUT_SHORT);
 }
 
 static bool peek_head(const struct descent *descent, struct field_head *head) {
@@ -109,7 +110,7 @@ static bool peek_head(const struct descent *descent, struct field_head *head) {
     if (ok && (head->field.type == WIRE_VARINT || head->field.type == WIRE_BYTES))
         ok = wire_take_varint(&rest, &number) == WIRE_OK;
     if (!ok && !is_at_hand)
-        return hold(descent->reader, most);
+        return error_set(descent->reader->error, CUT_SHORT);
     head->head_bytes = (size_t)(rest.data - input->unread.data);
     head->body_bytes = head->field.type == WIRE_VARINT ? 0 : head->field.value;
     return (ok && head->body_bytes <= room - head->head_bytes) ||
