@@ -74,9 +74,16 @@ static void sleep_until_woken(int64_t deadline_ns, const char *awaited) {
     app_update(screen.app);
 }
 
+/* Whether a file is first shown in part depends on the machine's speed, which no test may. */
+static bool shows_glimpse(void) {
+    const struct answer *answer = screen.app->session.answer;
+    return answer && !screen.app->has_failed && analysis_is_of_glimpse(answer->analysis) &&
+           screen.app->session.is_live;
+}
+
 static void settle(void) {
     const int64_t deadline_ns = deadline();
-    for (app_update(screen.app); !app_is_settled(screen.app);)
+    for (app_update(screen.app); !app_is_settled(screen.app) || shows_glimpse();)
         sleep_until_woken(deadline_ns, "an answer");
 }
 
