@@ -1,6 +1,7 @@
 #include "formats/io/read_ahead.h"
 
 #include "base/memory.h"
+#include "base/pages.h"
 #include "base/pool.h"
 
 #include <pthread.h>
@@ -25,6 +26,8 @@ struct read_ahead {
 /* Returns whether the task is to go on. */
 static bool fill_block(struct read_ahead *ahead) {
     struct read_block *block = &ahead->blocks[ahead->filled % BLOCKS];
+    if (ahead->filled < BLOCKS)
+        pages_provide(block->bytes, ahead->block_bytes);
     block->length =
         ahead->stream->read(ahead->stream, block->bytes, ahead->block_bytes, &ahead->error);
     block->began_member = ahead->stream->began_member;

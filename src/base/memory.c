@@ -99,6 +99,7 @@ void memory_admit(size_t bytes) {
 static void *prepare(void *memory, size_t held_bytes, size_t bytes) {
     if (!memory)
         memory_exhausted();
+    pages_provide_heap(memory, held_bytes, bytes);
     pages_offer_huge(memory, held_bytes, bytes);
     return memory;
 }

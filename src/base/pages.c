@@ -29,11 +29,27 @@ enum {
     KEPT_FREE_BYTES = 128 << 20,
 };
 
+enum {
+    STEP_BYTES = 64 << 10,
+    HELPER_STEP_BYTES = 32 << 10, /* it takes no task meanwhile */
+    GROWTH_DIVISOR = 4,           /* a heap is taken to grow by a quarter yet */
+    MOST_AHEAD_BYTES = 512 << 10,
+    LARGEST_FILLED_BYTES = 640 << 10, /* a larger block is often room that is never used */
+};
+
 static atomic_bool are_dear, favours_reuse;
 /* Each thread has a heap of its own. Its next huge page is tried once blocks have reached this. */
 static _Thread_local uintptr_t heap_mark;
 
+/* Until then it is given small pages. Threads that wait get the main one's for it. */
+static _Thread_local struct small_heap {
+    char *start;
+    char *_Atomic provided_end, *_Atomic wanted_end;
+} own_heap;
+static struct small_heap *main_heap;
+
 void pages_start(void) {
+    main_heap = &own_heap;
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_BYTES);
     mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     mallopt(M_TRIM_THRESHOLD, HEAP_STEP_BYTES);
@@ -67,6 +83,11 @@ void *pages_resize(void *block, size_t held_bytes, size_t bytes) {
     memcpy(mapped, block, held_bytes);
     free(block);
     return mapped;
+}
+
+static void populate(char *first, const char *end) {
+    first -= (uintptr_t)first % PAGE_BYTES;
+    madvise(first, (size_t)(end - first), MADV_POPULATE_WRITE);
 }
 
 static char *next_huge_page(char *address) {
@@ -106,6 +127,38 @@ static bool follow_heap(char *block, size_t bytes) {
     return true;
 }
 
+void pages_provide_heap(void *block, size_t held_bytes, size_t bytes) {
+    struct small_heap *heap = &own_heap;
+    const bool is_filled = bytes <= LARGEST_FILLED_BYTES;
+    if (!heap->start && !held_bytes && is_filled)
+        heap->provided_end = heap->start = block;
+    char *end = (char *)block + bytes;
+    /* This is vast for a block of another heap. */
+    const size_t heap_bytes = (uintptr_t)end - (uintptr_t)heap->start;
+    if (!heap->start || heap_bytes > FIRST_SMALL_BYTES - MOST_AHEAD_BYTES - STEP_BYTES)
+        return;
+    char *first = heap->provided_end;
+    if (end > first) {
+        heap->provided_end = end + STEP_BYTES;
+        populate(is_filled ? first : end, end + STEP_BYTES);
+    }
+    const size_t likely_bytes = heap_bytes / GROWTH_DIVISOR;
+    char *wanted_end = end + (likely_bytes < MOST_AHEAD_BYTES ? likely_bytes : MOST_AHEAD_BYTES);
+    if ((uintptr_t)wanted_end > (uintptr_t)heap->wanted_end)
+        heap->wanted_end = wanted_end;
+}
+
+bool pages_provide_ahead(void) {
+    if (!main_heap)
+        return false;
+    char *first = main_heap->provided_end;
+    if (!first || (uintptr_t)first >= (uintptr_t)main_heap->wanted_end)
+        return false;
+    if (atomic_compare_exchange_strong(&main_heap->provided_end, &first, first + HELPER_STEP_BYTES))
+        populate(first, first + HELPER_STEP_BYTES);
+    return true;
+}
+
 void pages_offer_huge(void *block, size_t held_bytes, size_t bytes) {
     /* What is free in the heap has not served for this, and would add to the peak. */
     if (bytes - held_bytes >= LEAST_BYTES_TO_TRIM && bytes > held_bytes && !favours_reuse)
@@ -129,9 +182,8 @@ static bool is_present(char *address) {
 
 /* Asking for pages that are there is hardly cheaper, and blocks are used from their start. */
 void pages_provide(void *start, size_t bytes) {
-    const size_t offset = (uintptr_t)start % PAGE_BYTES;
     if (bytes >= LEAST_PROVIDED_BYTES && !is_present((char *)start + bytes - PAGE_BYTES))
-        madvise((char *)start - offset, offset + bytes, MADV_POPULATE_WRITE);
+        populate(start, (char *)start + bytes);
 }
 
 /* This is also where the later huge pages of an array that grows are tried. */

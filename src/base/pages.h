@@ -2,6 +2,7 @@
  * fill it. None of it changes what memory holds, so a refusal does no harm. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Sets malloc up so that all but the largest blocks share pages, which are then used again. */
@@ -16,7 +17,13 @@ void *pages_map(size_t bytes);
  * copied to new pages. */
 void *pages_resize(void *block, size_t held_bytes, size_t bytes);
 
-/* For a block from malloc that has just grown from `held_bytes`, or is new.
+/* For a block from malloc that has just grown from `held_bytes`, or is new. A small heap gets its
+ * pages many at a time, which takes half as long as a fault for each. */
+void pages_provide_heap(void *block, size_t held_bytes, size_t bytes);
+/* For a thread that has nothing to do: gets a few of those early. False if none are wanted. */
+bool pages_provide_ahead(void);
+
+/* For such a block too.
  *
  * Huge pages spare the big arrays most of their page faults and TLB misses. But a virtual machine
  * may hand its free ones back to its host, and a new one then costs several times as much as the

@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/memory.h"
+#include "base/pages.h"
 #include "base/thread.h"
 #include "base/timestamp.h"
 
@@ -69,7 +70,8 @@ static void await(pthread_cond_t *condition, atomic_uint *count, size_t *watchin
         pthread_mutex_unlock(&pool.lock);
         for (const int64_t end_ns = monotonic_ns() + WATCH_NS;
              *count == seen && monotonic_ns() < end_ns;)
-            sched_yield();
+            if (!pages_provide_ahead())
+                sched_yield();
         pthread_mutex_lock(&pool.lock);
         --*watching;
     }
