@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Sets malloc up so that all but the largest blocks share pages, which are then used again. */
+/* Sets malloc up so that all but the largest blocks share pages, which are then used again.
+ * It is for the main thread. */
 void pages_start(void);
 /* The same for large blocks too, at the cost of a higher peak. It suits a program that is asked
  * many questions of one profile. */
