@@ -67,7 +67,7 @@ TEST(a_small_heap_gets_pages_for_its_small_blocks_and_few_more) {
     assert_ptr_not_equal(start, MAP_FAILED);
     madvise(start, HEAP_BYTES, MADV_NOHUGEPAGE);
     if (getpagesize() != PAGE_BYTES || madvise(start, PAGE_BYTES, MADV_POPULATE_WRITE) != 0)
-        skip();
+        skip_because("the kernel does not provide pages of 4 KB on request");
     start[0] = 'x';
     struct trial trial = {.heap.start = start};
     pthread_t thread;
