@@ -42,6 +42,7 @@ const struct profile *builder_finish(struct builder *builder) {
     if (!builder)
         return NULL;
     const struct profile *profile = builder->profile;
+    samples_trim(&builder->profile->samples);
     builder_forget_stacks(builder);
     free(builder);
     return profile;

@@ -7,6 +7,7 @@
 
 /* Coarsening keeps at least this many steps, enough to draw a timeline. */
 enum { FEWEST_TIME_STEPS = 64, FIRST_TIME_STEP_NS = 1000 };
+enum { FEWEST_TO_TRIM = 1 << 18 }; /* shorter columns have no huge pages */
 
 void samples_add_column(struct samples *samples) {
     int64_t *values = allocate(samples->capacity, sizeof *values);
@@ -30,9 +31,7 @@ int64_t *samples_times(struct samples *samples) {
     return (int64_t *)samples->time_ns;
 }
 
-void samples_reserve(struct samples *samples, size_t capacity) {
-    if (capacity <= samples->capacity)
-        return;
+static void set_capacity(struct samples *samples, size_t capacity) {
     samples->capacity = capacity;
     samples->node = reallocate(samples_nodes(samples), capacity, sizeof(uint32_t));
     samples->labels = reallocate(samples_labels(samples), capacity, sizeof(uint32_t));
@@ -41,6 +40,16 @@ void samples_reserve(struct samples *samples, size_t capacity) {
     for (size_t i = 0; i < samples->values.count; i++)
         samples->values.items[i] =
             reallocate(samples_column(samples, i), capacity, sizeof(int64_t));
+}
+
+void samples_reserve(struct samples *samples, size_t capacity) {
+    if (capacity > samples->capacity)
+        set_capacity(samples, capacity);
+}
+
+void samples_trim(struct samples *samples) {
+    if (samples->count >= FEWEST_TO_TRIM)
+        set_capacity(samples, samples->count);
 }
 
 static int64_t round_time(const struct samples *samples, int64_t time_ns) {

@@ -36,8 +36,10 @@ int64_t *samples_times(struct samples *samples);
 void samples_add_column(struct samples *samples);
 void samples_remove_column(struct samples *samples, size_t column);
 
-/* Appends a sample whose values are for the caller to set, and returns its index. */
 void samples_reserve(struct samples *samples, size_t capacity);
+/* Gives spare room back. It takes memory where a column ends inside a huge page. */
+void samples_trim(struct samples *samples);
+/* Appends a sample whose values are for the caller to set, and returns its index. */
 size_t samples_append(struct samples *samples, uint32_t node, uint32_t labels, int64_t time_ns);
 
 /* Adds together samples that agree in node, labels, time and signs, so that the sum of absolute

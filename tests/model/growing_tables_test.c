@@ -66,12 +66,33 @@ TEST(an_array_may_be_filled_and_moved_while_its_pages_are_provided) {
     next_pages_release(&pages);
 }
 
+TEST(trimmed_samples_keep_their_columns_and_can_grow_again) {
+    enum { COUNT = 300000 };
+    struct samples samples = {0};
+    samples_add_column(&samples);
+    for (uint32_t i = 0; i < COUNT + 1; i++) {
+        const size_t sample = samples_append(&samples, i, i + 1, i + 2);
+        samples_column(&samples, 0)[sample] = i + 3;
+        if (samples.count == COUNT) {
+            samples_trim(&samples);
+            assert_int_equal(samples.capacity, COUNT);
+        }
+    }
+    uint32_t same = 0;
+    while (same < samples.count && samples.node[same] == same && samples.labels[same] == same + 1 &&
+           samples.time_ns[same] == same + 2 && samples.values.items[0][same] == same + 3)
+        same++;
+    assert_int_equal(same, COUNT + 1);
+    samples_release(&samples);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_stay_where_they_are_and_equal_ones_share_an_id),
         cmocka_unit_test(a_key_table_grows_ahead_by_its_progress_and_keeps_every_key),
         cmocka_unit_test(making_room_keeps_the_ids_of_what_is_interned),
         cmocka_unit_test(an_array_may_be_filled_and_moved_while_its_pages_are_provided),
+        cmocka_unit_test(trimmed_samples_keep_their_columns_and_can_grow_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
