@@ -104,7 +104,7 @@ static void advise_block(void *block, size_t usable_bytes, int advice) {
 static void try_huge_pages(char *from, const char *end) {
     for (char *page = next_huge_page(from); page < end && !are_dear; page += HUGE_PAGE_BYTES) {
         const int64_t start_ns = thread_time_ns();
-        madvise(page, PAGE_BYTES, MADV_POPULATE_WRITE);
+        populate(page, page + PAGE_BYTES);
         if (thread_time_ns() - start_ns > DEAR_NS)
             are_dear = true;
     }

@@ -38,18 +38,23 @@ struct join_tables *builder_join_tables(struct builder *builder) {
     return &builder->joined;
 }
 
-const struct profile *builder_finish(struct builder *builder) {
+static struct profile *take_profile(struct builder *builder) {
     if (!builder)
         return NULL;
-    const struct profile *profile = builder->profile;
-    samples_trim(&builder->profile->samples);
+    struct profile *profile = builder->profile;
     builder_forget_stacks(builder);
     free(builder);
     return profile;
 }
 
+const struct profile *builder_finish(struct builder *builder) {
+    if (builder)
+        samples_trim(&builder->profile->samples);
+    return take_profile(builder);
+}
+
 void builder_free(struct builder *builder) {
-    profile_free(builder_finish(builder));
+    profile_free(take_profile(builder));
 }
 
 const struct profile *builder_profile(const struct builder *builder) {
