@@ -1,7 +1,7 @@
 #include "ui/app.h"
 
+#include "base/favour.h"
 #include "base/pool.h"
-#include "base/thread.h"
 #include "base/timestamp.h"
 #include "ui/commands/commands.h"
 #include "ui/frame.h"
@@ -32,7 +32,7 @@ struct app *app_new(const struct viewer_options *options, struct config *config,
                     const struct workspace_request *request,
                     const struct feed_options *feed_options) {
     struct app *app = allocate_zeroed(1, sizeof *app);
-    thread_favour_caller();
+    favour_caller();
     pool_begin_wait(); /* the key thread only draws, so it needs no place */
     app->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     session_init(&app->session, options, config, app->wake_fd);

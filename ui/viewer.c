@@ -1,5 +1,6 @@
 #include "ui/viewer.h"
 
+#include "base/favour.h"
 #include "base/text.h"
 #include "base/timestamp.h"
 #include "ui/commands/stray_text.h"
@@ -18,8 +19,8 @@ static void wait_while_busy(struct app *app, bool is_first) {
     for (app_update(app);
          (is_first ? !app_is_settled(app) : app_is_busy(app)) && monotonic_ns() < end_ns;
          app_update(app))
-        poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1,
-             (int)((end_ns - monotonic_ns()) / NANOSECONDS_PER_MILLISECOND) + 1);
+        favour_wait(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1,
+                    (int)((end_ns - monotonic_ns()) / NANOSECONDS_PER_MILLISECOND) + 1);
 }
 
 static void grant_wishes(struct session *session) {

@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/favour.h"
 #include "base/memory.h"
 #include "base/pages.h"
 #include "base/thread.h"
@@ -282,6 +283,7 @@ void task_stop(struct task *task) {
 }
 
 bool task_is_cancelled(void) {
+    favour_give_way();
     return is_cancelled(current);
 }
 
@@ -298,8 +300,10 @@ struct loop {
 
 static void run_loop(void *context) {
     struct loop *loop = context;
-    for (size_t index = loop->next++; index < loop->count; index = loop->next++)
+    for (size_t index = loop->next++; index < loop->count; index = loop->next++) {
+        favour_give_way();
         loop->work(loop->context, index);
+    }
 }
 
 void pool_for_each(size_t count, void (*work)(void *context, size_t index), void *context) {

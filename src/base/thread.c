@@ -1,29 +1,12 @@
 #include "base/thread.h"
 
+#include "base/favour.h"
 #include "base/memory.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdatomic.h>
-#include <stdint.h>
-#include <sys/syscall.h>
 #include <unistd.h>
-
-/* Linux runs the thread whose time slice would end first, and leaves it alone until then. A longer
- * one for the others would make waits for them no rarer, and longer. */
-enum { FAVOURED_SLICE_NS = 3000000, OTHER_SLICE_NS = 16000000 };
-
-/* The kernel's sched_attr, which older C libraries lack. */
-struct scheduling {
-    uint32_t size, policy;
-    uint64_t flags;
-    int32_t nice;
-    uint32_t priority;
-    uint64_t slice_ns, deadline_ns, period_ns;
-};
-
-static atomic_bool has_favourite;
 
 struct start {
     void (*run)(void);
@@ -38,31 +21,12 @@ size_t thread_processors(void) {
     return (size_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 }
 
-static void ask_for_slice(uint64_t slice_ns) {
-    struct scheduling scheduling = {0};
-    if (syscall(SYS_sched_getattr, 0, &scheduling, sizeof scheduling, 0) != 0 ||
-        (scheduling.policy != SCHED_OTHER && scheduling.policy != SCHED_BATCH))
-        return;
-    scheduling.slice_ns = slice_ns;
-    syscall(SYS_sched_setattr, 0, &scheduling, 0);
-}
-
-void thread_favour_caller(void) {
-    has_favourite = true;
-    ask_for_slice(FAVOURED_SLICE_NS);
-}
-
 static void *begin(void *context) {
     const struct start start = *(struct start *)context;
     free(context);
     if (start.is_placed)
         sched_setaffinity(0, sizeof start.allowed, &start.allowed);
-    /* Such a thread has its usual share, but on waking does not displace the one that takes keys.
-     */
-    if (sched_getscheduler(0) == SCHED_OTHER)
-        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
-    if (has_favourite)
-        ask_for_slice(OTHER_SLICE_NS);
+    favour_stand_back();
     start.run();
     return NULL;
 }

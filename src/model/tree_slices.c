@@ -1,5 +1,6 @@
 #include "model/tree_slices.h"
 
+#include "base/favour.h"
 #include "base/pool.h"
 
 #include <pthread.h>
@@ -45,8 +46,10 @@ static bool take_slice(struct slicing *slicing, struct tree_slice *slice) {
 static void work(void *context, size_t worker) {
     struct slicing *slicing = context;
     struct tree_slice slice = {.nodes = slicing->tree->nodes, .worker = worker};
-    while (take_slice(slicing, &slice))
+    while (take_slice(slicing, &slice)) {
         slicing->pass.visit(slicing->pass.context, &slice);
+        favour_give_way();
+    }
     VECTOR_RELEASE(slice.ancestors);
     VECTOR_RELEASE(slice.scratch);
 }

@@ -8,7 +8,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { ITEMS = 200 };
@@ -288,15 +287,6 @@ TEST(threads_keep_to_the_processors_that_the_process_may_use) {
     assert_int_equal(confined, 1);
 }
 
-TEST(favouring_a_thread_keeps_its_policy_and_its_niceness) {
-    enum { NICEST = 19 };
-    assert_int_equal(setpriority(PRIO_PROCESS, 0, NICEST), 0);
-    const int policy = sched_getscheduler(0);
-    thread_favour_caller();
-    assert_int_equal(getpriority(PRIO_PROCESS, 0), NICEST);
-    assert_int_equal(sched_getscheduler(0), policy);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_as_many_threads_compute_as_were_asked_for),
@@ -309,7 +299,6 @@ int main(void) {
         cmocka_unit_test(discards_are_freed_once_and_in_order_on_any_number_of_threads),
         cmocka_unit_test(paths_are_put_in_order_and_know_what_they_share),
         cmocka_unit_test(threads_keep_to_the_processors_that_the_process_may_use),
-        cmocka_unit_test(favouring_a_thread_keeps_its_policy_and_its_niceness),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
  *
  * The steps use the pattern BENCH_CODE and the label BENCH_LABEL; the defaults suit generated
  * files. BENCH_STEP names the only step to take, for profiling it. */
+#include "base/favour.h"
 #include "base/pages.h"
 #include "base/timestamp.h"
 #include "cli/viewing.h"
@@ -14,6 +15,8 @@
 #include <locale.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
 
 enum { WIDTH = 200, HEIGHT = 50, ROUNDS = 5, TYPING_ROUNDS = 40, MOST_TIMINGS = 1024 };
 /* So soon that the work which the key before began is still running. */
@@ -68,7 +71,7 @@ static const struct step time_steps[] = {
 
 static void settle(struct app *app) {
     for (app_update(app); app_is_busy(app); app_update(app))
-        poll(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1, -1);
+        favour_wait(&(struct pollfd){.fd = app->wake_fd, .events = POLLIN}, 1, -1);
 }
 
 /* What the step before left for the panes must not be timed with this one. */
@@ -89,10 +92,16 @@ static double play(struct app *app, struct canvas *canvas, struct span keys, boo
     return (double)(monotonic_ns() - start_ns) / NANOSECONDS_PER_MILLISECOND;
 }
 
-/* The time includes that of waking, while the cores may all be busy. */
+/* A timer stands for the terminal. The time includes that of waking, while the cores may all be
+ * busy. */
 static double type_key(struct app *app, struct canvas *canvas, struct span key) {
+    struct pollfd keys = {.fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC), .events = POLLIN};
     const int64_t due_ns = monotonic_ns() + KEY_GAP_NS;
-    nanosleep(&(struct timespec){.tv_nsec = KEY_GAP_NS}, NULL);
+    if (timerfd_settime(keys.fd, 0, &(struct itimerspec){.it_value.tv_nsec = KEY_GAP_NS}, NULL) !=
+        0)
+        end_program("no timer can be set");
+    favour_wait(&keys, 1, -1);
+    close(keys.fd);
     play(app, canvas, key, false);
     return (double)(monotonic_ns() - due_ns) / NANOSECONDS_PER_MILLISECOND;
 }

@@ -1,5 +1,6 @@
 #include "ui/screen/terminal.h"
 
+#include "base/favour.h"
 #include "base/memory.h"
 #include "ui/screen/keyboard.h"
 #include "ui/screen/libcurses.h"
@@ -198,7 +199,7 @@ bool terminal_wait(int fd, int timeout_ms) {
     struct pollfd fds[] = {{.fd = terminal.keys_fd, .events = POLLIN},
                            {.fd = terminal.signal_pipe[0], .events = POLLIN},
                            {.fd = fd, .events = POLLIN}};
-    poll(fds, COUNT_OF(fds), timeout_ms);
+    favour_wait(fds, COUNT_OF(fds), timeout_ms);
     for (char number = 0; read(terminal.signal_pipe[0], &number, 1) == 1;) {
         if (number == SIGTSTP)
             stop(getpid());

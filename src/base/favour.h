@@ -1,0 +1,18 @@
+/* Keeps one thread, the one that takes keys, from waiting for a processor while the others have
+ * them all. The process's share of a busy machine stays as it was, which a lower priority for the
+ * others would not leave it. */
+#pragma once
+
+#include <poll.h>
+#include <stddef.h>
+
+/* Makes the caller that thread. It counts for the threads that start later. */
+void favour_caller(void);
+/* Its wait, as poll. It is wanted at once when the first descriptor can be read. */
+void favour_wait(struct pollfd *fds, size_t count, int timeout_ms);
+
+/* For any other thread, as it starts. */
+void favour_stand_back(void);
+/* For any thread, between pieces of long work: lets the favoured one go first if it may be waiting.
+ * It is cheap enough for every few microseconds. */
+void favour_give_way(void);
