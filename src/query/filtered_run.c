@@ -24,7 +24,7 @@ void filtered_run_release(struct filtered_run *filtered) {
     if (filtered->sizes != filtered->sums)
         free(filtered->sizes);
     free(filtered->recorded_totals);
-    free(filtered->repeats);
+    repeats_release(filtered->repeats);
     free(filtered->frame_rows);
     free(filtered->states);
     free(filtered->hidden_frames);

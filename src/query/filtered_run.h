@@ -7,6 +7,7 @@
 #include "model/tree_slices.h"
 #include "query/filter/stack_filter.h"
 #include "query/filter/time_range.h"
+#include "query/repeats.h"
 #include "query/rows.h"
 #include "query/run_set.h"
 
@@ -44,7 +45,7 @@ struct filtered_run {
     int64_t base;          /* the part of the whole that `pprof -diff_base` labelled as its base */
 
     struct preorder_tree tree; /* the indexed profile's, unless the query reshaped it */
-    uint32_t *repeats;         /* by node of a folded tree: the most times that it stands for */
+    struct repeats repeats;
     uint32_t *frame_rows;
     const bool *frame_is_inlined;
     uint8_t *states;     /* enum node_state by node, or NULL */

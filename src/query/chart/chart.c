@@ -74,7 +74,7 @@ static bool begins_call(const struct building *building, struct keyed_id entry) 
            filtered_run_row(filtered, entry.key) &&
            filtered->tree.nodes[entry.key].frame ==
                profile->nodes.items[profile->samples.node[entry.id]].frame &&
-           !(filtered->repeats && filtered->repeats[entry.key] > 1);
+           repeats_of(filtered->repeats, entry.key) == 1;
 }
 
 static size_t job_count(const struct chart *chart) {

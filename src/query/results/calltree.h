@@ -54,8 +54,8 @@ static inline void call_weigh(const struct calltree *tree, struct call *call,
     call->is_inlined =
         (call->is_inlined | !call->member_count) &
         (is_frame && filtered->frame_is_inlined[filtered->tree.nodes[member.node].frame]);
-    if (is_frame && filtered->repeats)
-        call->repeats = MAX(call->repeats, filtered->repeats[member.node]);
+    if (is_frame && filtered->repeats.few)
+        call->repeats = MAX(call->repeats, repeats_of(filtered->repeats, member.node));
     call->member_count++;
 }
 
