@@ -30,6 +30,11 @@ if(PROFVIEW_SANITIZE)
 endif()
 add_link_options(LINKER:--as-needed)
 
+# Else a prefetch for writing only asks to read. Processors that lack it pass over the instruction.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-mprfchw)
+endif()
+
 # A sample passes through many small modules, and inlining across them saves a tenth of loading.
 # Objects hold plain code too, which the many test programs link without that wait.
 option(PROFVIEW_LTO "Optimise across files, in a release build with gcc" ON)

@@ -23,18 +23,19 @@ struct sample_parts {
 /* The last byte ends an id. So one that is too long has all top bits set in half of some word. */
 static void take_locations(struct sample_parts *parts, struct span bytes) {
     char *end = parts->path;
-    size_t done = 0;
+    uint64_t word = 0;
     uint64_t halves = 0;
-    for (uint64_t word = 0; done + sizeof word <= bytes.length; done += sizeof word) {
-        memcpy(&word, bytes.data + done, sizeof word);
+    for (size_t i = 0; bytes.length < sizeof word && i < bytes.length; i++)
+        *(end - i - 1) = bytes.data[i];
+    for (size_t next = 0; bytes.length >= sizeof word && next < bytes.length; next += sizeof word) {
+        const size_t at = MIN(next, bytes.length - sizeof word); /* the last two may overlap */
+        memcpy(&word, bytes.data + at, sizeof word);
         word = __builtin_bswap64(word);
-        memcpy(end - done - sizeof word, &word, sizeof word);
+        memcpy(end - at - sizeof word, &word, sizeof word);
         word &= word >> 8;
         halves |= word & word >> 16;
     }
-    for (; done < bytes.length; done++)
-        *(end - done - 1) = bytes.data[done];
-    parts->path = end - done;
+    parts->path = end - bytes.length;
     parts->has_long_ids |= (halves & 0x8000000080) != 0;
 }
 

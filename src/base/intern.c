@@ -45,6 +45,7 @@ static struct span store(struct intern_table *table, struct span key) {
     }
     char *copy = VECTOR_LAST(table->blocks) + table->block_used;
     table->block_used += size;
+    memory_foresee_appending(copy);
     if (key.length)
         memcpy(copy, key.data, key.length);
     copy[key.length] = '\0';

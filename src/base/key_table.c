@@ -166,19 +166,30 @@ __attribute__((flatten)) uint32_t *key_table_text(struct key_table *table, struc
     return key_table_claim(table, key_of_text(text));
 }
 
+/* For an empty slot it is any entry, which spares a branch that could not be predicted. */
+static inline const struct key_entry *entry_or_any(const struct key_table *table, uint32_t at) {
+    return &table->entries[MAX(table->slots[at] & table->mask, 1) - 1];
+}
+
+static inline uint32_t value_from(const struct key_table *table, uint32_t at,
+                                  struct key_entry key) {
+    const struct key_entry *entry = entry_or_any(table, at);
+    const uint64_t if_taken = -(uint64_t)(table->slots[at] != 0);
+    if (!(((entry->key ^ key.key) | (entry->check ^ key.check)) & if_taken))
+        return entry->value | ~(uint32_t)if_taken;
+    at = probe(table, at, key);
+    return table->slots[at] ? entry_in(table, at)->value : KEY_TABLE_NEW;
+}
+
 void key_table_find(const struct key_table *table, struct key_entry *keys, size_t count) {
     const struct key_table fixed = *table;
     /* A key's value is first the slot of its first candidate. */
-    for (size_t i = 0; fixed.slots && i < count; i++) {
-        const uint32_t at = keys[i].value =
-            next_candidate(&fixed, key_table_home(&fixed, keys[i].key), keys[i].key);
-        __builtin_prefetch(&fixed.entries[MAX(fixed.slots[at] & fixed.mask, 1) - 1]);
+    for (size_t i = 0; fixed.used && i < count; i++) {
+        keys[i].value = next_candidate(&fixed, key_table_home(&fixed, keys[i].key), keys[i].key);
+        __builtin_prefetch(entry_or_any(&fixed, keys[i].value));
     }
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t at = fixed.slots ? probe(&fixed, keys[i].value, keys[i]) : 0;
-        keys[i].value =
-            fixed.slots && fixed.slots[at] ? entry_in(&fixed, at)->value : KEY_TABLE_NEW;
-    }
+    for (size_t i = 0; i < count; i++)
+        keys[i].value = fixed.used ? value_from(&fixed, keys[i].value, keys[i]) : KEY_TABLE_NEW;
 }
 
 __attribute__((flatten)) void key_table_find_texts(const struct key_table *table,

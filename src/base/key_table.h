@@ -49,6 +49,16 @@ __attribute__((always_inline)) static inline void key_table_foresee(const struct
     __builtin_prefetch(&table->slots[(key_table_home(table, key) + 7) & table->mask]);
 }
 
+/* The same for claiming a key that is probably new. */
+__attribute__((always_inline)) static inline void
+key_table_foresee_claim(const struct key_table *table, uint64_t key) {
+    if (!table->slots)
+        return;
+    __builtin_prefetch(&table->slots[key_table_home(table, key)], 1);
+    __builtin_prefetch(&table->slots[(key_table_home(table, key) + 7) & table->mask]);
+    memory_foresee_appending(table->entries + table->used);
+}
+
 /* A bijection that spreads every bit. */
 static inline uint64_t key_mix(uint64_t x) {
     x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93U;

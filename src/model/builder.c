@@ -137,6 +137,7 @@ uint32_t builder_append_node(struct builder *builder, uint32_t parent, uint32_t 
     if (profile->nodes.count >= INT32_MAX)
         memory_exhausted();
     APPEND(profile->nodes, struct node, (struct node){parent, frame, 0});
+    memory_foresee_appending(profile->nodes.items + profile->nodes.count);
     return (uint32_t)profile->nodes.count - 1;
 }
 

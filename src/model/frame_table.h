@@ -52,7 +52,9 @@ void frame_table_add_chunk(struct frame_table *table);
 static inline uint32_t frame_table_append(struct frame_table *table, struct frame frame) {
     if (table->count % FRAME_CHUNK == 0)
         frame_table_add_chunk(table);
-    VECTOR_LAST(table->chunks)[table->count % FRAME_CHUNK] = frame;
+    struct frame *place = &VECTOR_LAST(table->chunks)[table->count % FRAME_CHUNK];
+    *place = frame;
+    memory_foresee_appending(place);
     return table->count++;
 }
 

@@ -8,7 +8,7 @@ enum { NODES_AT_ONCE = 128 };
 static inline struct key_entry stack_below(struct key_entry above, uint32_t frame) {
     const uint64_t first = key_mix(above.key + frame * UINT64_C(0x9e3779b97f4a7c15) + 1);
     const uint64_t second = key_mix(first ^ ((uint64_t)above.check << 32 | frame));
-    return (struct key_entry){.key = first ^ key_mix(above.check), .check = (uint32_t)second};
+    return (struct key_entry){.key = second, .check = (uint32_t)first ^ above.check};
 }
 
 /* `stacks` are by node of `from`, and get the nodes of `into` as their values. */
@@ -18,6 +18,7 @@ static void join_some_nodes(struct builder *into, const struct node *nodes,
     struct key_table *table = &builder_join_tables(into)->nodes;
     for (size_t i = first; i < end; i++) {
         const struct frame_range range = frames->ranges[nodes[i].frame];
+        tree_foresee(nodes, i);
         struct key_entry stack = {stacks[nodes[i].parent].key,
                                   .check = stacks[nodes[i].parent].check};
         for (size_t at = range.first; at < range.first + range.count; at++)

@@ -3,13 +3,7 @@
 #include "base/hash.h"
 #include "base/paths/order.h"
 
-enum {
-    CHUNK_BYTES = 128,
-    BATCH_PATHS = 64,
-    /* With few lookups left, each tries several prefixes at once, to keep misses overlapping. */
-    FEW_LOOKUPS = 8,
-    PREFIXES_OF_FEW = 4,
-};
+enum { CHUNK_BYTES = 128, BATCH_PATHS = 64 };
 
 struct absent_prefix {
     struct key_entry key; /* its value is the path's place in the batch */
@@ -37,8 +31,13 @@ struct batch {
 static inline struct fingerprint append(struct fingerprint before, const char *bytes,
                                         size_t length) {
     const XXH128_hash_t piece = XXH3_128bits(bytes, MIN(length, CHUNK_BYTES));
-    return (struct fingerprint){key_mix(before.low) ^ piece.low64,
-                                key_mix(before.high) ^ piece.high64};
+    return (struct fingerprint){before.low ^ piece.low64, before.high ^ piece.high64};
+}
+
+/* It is stirred, so that the order of chunks counts. */
+static inline struct fingerprint append_chunk(struct fingerprint before, const char *bytes) {
+    const struct fingerprint sum = append(before, bytes, CHUNK_BYTES);
+    return (struct fingerprint){key_mix(sum.low), key_mix(sum.high)};
 }
 
 /* `earlier` is the lookup of the path before, if that is in the batch. */
@@ -54,7 +53,7 @@ __attribute__((flatten)) static void hash_chunks(struct path_plan *plan, struct 
     if (known)
         memcpy(chunks + 1, &plan->chunks.items[earlier->first_chunk + 1], known * sizeof *chunks);
     for (size_t i = known; i < whole; i++)
-        chunks[i + 1] = append(chunks[i], lookup->path.data + i * CHUNK_BYTES, CHUNK_BYTES);
+        chunks[i + 1] = append_chunk(chunks[i], lookup->path.data + i * CHUNK_BYTES);
 }
 
 static inline struct key_entry key_of_prefix(const struct path_plan *plan,
@@ -83,46 +82,35 @@ static void note_absent(struct batch *batch, uint8_t place, struct key_entry key
     lookup->length = start;
 }
 
-/* Takes the answer for the prefix being tried. False once the lookup has ended. */
-static bool step_back(struct batch *batch, uint8_t place, struct key_entry answer) {
-    struct lookup *lookup = &batch->lookups[place];
-    if (answer.value != KEY_TABLE_NEW) {
-        lookup->route->known_node = answer.value;
-        return false;
-    }
-    /* Following the path before will have filed it. */
-    const bool is_last = is_shared(batch, lookup);
-    note_absent(batch, place, answer);
-    return !is_last && lookup->length;
-}
-
-/* Tries the next prefixes of every open lookup. */
+/* Tries the next prefix of every open lookup. Which of them are known is chance, so those that
+ * are not are picked out without a branch. */
 __attribute__((flatten)) static void look_further(struct batch *batch) {
     struct key_entry keys[BATCH_PATHS];
-    uint8_t tries[BATCH_PATHS];
-    const size_t open_count = batch->open_count;
-    const uint8_t most_tries = open_count <= FEW_LOOKUPS ? PREFIXES_OF_FEW : 1;
-    size_t count = 0;
-    for (size_t i = 0; i < open_count; i++) {
+    uint8_t absent[BATCH_PATHS];
+    const size_t count = batch->open_count;
+    for (size_t i = 0; i < count; i++) {
         const struct lookup *lookup = &batch->lookups[batch->open[i]];
-        size_t length = lookup->length;
-        for (tries[i] = 0; length;) {
-            keys[count] = key_of_prefix(batch->plan, lookup, length);
-            key_table_foresee(batch->table, keys[count++].key);
-            length = ++tries[i] < most_tries
-                         ? batch->syntax->last_step(span_head(lookup->path, length))
-                         : 0;
-        }
+        keys[i] = key_of_prefix(batch->plan, lookup, lookup->length);
+        key_table_foresee(batch->table, keys[i].key);
     }
     key_table_find(batch->table, keys, count);
-    batch->open_count = 0;
-    for (size_t i = 0, first = 0; i < open_count; first += tries[i++]) {
-        bool goes_on = true;
-        for (size_t j = 0; goes_on && j < tries[i]; j++)
-            goes_on = step_back(batch, batch->open[i], keys[first + j]);
-        batch->open[batch->open_count] = batch->open[i];
-        batch->open_count += goes_on;
+    size_t absent_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_known = keys[i].value != KEY_TABLE_NEW;
+        batch->lookups[batch->open[i]].route->known_node = keys[i].value * is_known;
+        absent[absent_count] = (uint8_t)i;
+        absent_count += !is_known;
     }
+    size_t open_count = 0;
+    for (size_t i = 0; i < absent_count; i++) {
+        const uint8_t place = batch->open[absent[i]];
+        /* Following the path before will have filed it. */
+        const bool is_last = is_shared(batch, &batch->lookups[place]);
+        note_absent(batch, place, keys[absent[i]]);
+        batch->open[open_count] = place;
+        open_count += !is_last && batch->lookups[place].length;
+    }
+    batch->open_count = open_count;
 }
 
 static void step_back_to_trail(struct batch *batch) {

@@ -37,7 +37,7 @@ static uint32_t follow_prefixes(struct key_table *table, const struct path_synta
     uint32_t node = journey.route->known_node;
     for (size_t i = 0; i < journey.route->step_count; i++) {
         if (first + i + CLAIM_AHEAD < plan->prefixes.count)
-            key_table_foresee(table, plan->prefixes.items[first + i + CLAIM_AHEAD].key);
+            key_table_foresee_claim(table, plan->prefixes.items[first + i + CLAIM_AHEAD].key);
         uint32_t *filed = key_table_claim(table, plan->prefixes.items[first + i]);
         if (*filed == KEY_TABLE_NEW)
             *filed = syntax->extend(context, node, number_of(&journey, i));
