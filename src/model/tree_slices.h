@@ -58,6 +58,11 @@ static inline uint32_t tree_slice_slot(const struct tree_slice *slice, uint32_t 
                                 : tree_slice_ancestor_slot(slice, node);
 }
 
+static inline uint32_t tree_slice_node(const struct tree_slice *slice, uint32_t slot) {
+    const uint32_t depth = (uint32_t)slice->ancestors.count;
+    return slot >= depth ? slice->first + (slot - depth) : slice->ancestors.items[slot];
+}
+
 /* Fills in the item of each slot from that of its parent, given that of the root in slot 0.
  * `below` is inlined, so this is as quick as a loop written out. */
 __attribute__((always_inline)) static inline void

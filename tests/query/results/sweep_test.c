@@ -76,14 +76,50 @@ TEST(a_tree_is_inverted_in_parts) {
                 shell_ok("awk '{ n = split($1, f, \";\"); " ADD_PATHS("n", "i", "i--")));
 }
 
-TEST(recursion_is_folded_in_slices) {
-    write_loops();
+static void check_folding(void) {
     check_paths(
         "--fold-recursion",
         shell_ok("awk '{ count = split($1, g, \";\"); n = 0; for (j = 1; j <= count; j++) { "
                  "f[++n] = g[j]; for (size = 1; 2 * size <= n; size++) { for (k = 0; k < "
                  "size && f[n - k] == f[n - size - k];) k++; if (k == size) { n -= size; "
                  "break } } } " ADD_PATHS("1", "i <= n", "i++")));
+}
+
+TEST(recursion_is_folded_in_slices) {
+    write_loops();
+    check_folding();
+}
+
+/* Each stack leaves the one before somewhere, and then mostly echoes itself from some way back. */
+TEST(long_cycles_are_folded_and_near_misses_are_not) {
+    enum { STACKS = 400, DEPTH = 60, KEPT = 3, NAMES = 12, FURTHEST_ECHO = 20 };
+    char frames[DEPTH] = "abc";
+    struct buffer text = {0};
+    uint64_t seed = 5;
+    for (int line = 0; line < STACKS; line++) {
+        size_t back = 1;
+        for (size_t at = KEPT + (line ? random_next(&seed) % (DEPTH - KEPT) : 0); at < DEPTH;
+             at++) {
+            const bool strays = random_next(&seed) % (back + 2) == 0 || back > at;
+            frames[at] = strays ? (char)('a' + random_next(&seed) % NAMES) : frames[at - back];
+            back = strays ? 1 + random_next(&seed) % FURTHEST_ECHO : back;
+        }
+        for (size_t at = 0; at < DEPTH; at++)
+            buffer_printf(&text, "%c%s", frames[at], at + 1 < DEPTH ? ";" : " 1\n");
+    }
+    scratch_file("loops.folded", buffer_span(&text));
+    buffer_release(&text);
+    check_folding();
+}
+
+TEST(repeats_are_counted_past_what_a_byte_holds) {
+    static const int counts[] = {254, 255, 256, 70000};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        assert_string_equal(
+            shell_ok("{ printf 'a;%%.0s' $(seq %d); printf 'b 2\\na;a;c 1\\n'; } | profview tree "
+                     "--fold-recursion --format tsv | cut -f2,6",
+                     counts[i]),
+            keep(string_format("name\trepeats\na\t%d\nb\t1\nc\t1\n", counts[i])));
 }
 
 /* Sorted, so its nodes stay where they are, and enough of them for several waves. */
@@ -144,6 +180,8 @@ int main(void) {
         cmocka_unit_test(hidden_frames_charge_their_callers_across_parts),
         cmocka_unit_test(a_tree_is_inverted_in_parts),
         cmocka_unit_test(recursion_is_folded_in_slices),
+        cmocka_unit_test(long_cycles_are_folded_and_near_misses_are_not),
+        cmocka_unit_test(repeats_are_counted_past_what_a_byte_holds),
         cmocka_unit_test(inlined_frames_are_made_room_for_in_waves),
         cmocka_unit_test(callers_add_up_across_parts),
         cmocka_unit_test(cycles_of_up_to_64_frames_are_folded),
