@@ -59,16 +59,6 @@ void tree_pass_run(const struct preorder_tree *tree, struct tree_pass pass) {
                   &(struct slicing){tree, pass, .lock = PTHREAD_MUTEX_INITIALIZER});
 }
 
-static void count_slots(void *count, struct tree_slice *slice) {
-    *(size_t *)count += tree_slice_slot_count(slice);
-}
-
-size_t tree_count_slots(const struct preorder_tree *tree) {
-    size_t count = 0;
-    tree_pass_run(tree, (struct tree_pass){count_slots, &count, .workers = 1});
-    return count;
-}
-
 void *tree_slice_scratch(struct tree_slice *slice, size_t item_size) {
     enum { SPARE_SLOTS = 256 }; /* for later slices' ancestors */
     if ((tree_slice_slot_count(slice) + 1) * item_size > slice->scratch.capacity) {

@@ -29,9 +29,6 @@ size_t tree_pass_workers(const struct preorder_tree *tree, size_t tallies);
 /* Where the cuts fall does not depend on the number of workers. */
 void tree_pass_run(const struct preorder_tree *tree, struct tree_pass pass);
 
-/* Of all the usual slices together. */
-size_t tree_count_slots(const struct preorder_tree *tree);
-
 /* No slice has an index as high. */
 static inline size_t tree_most_slices(const struct preorder_tree *tree) {
     return tree->count / LEAST_SLICE_NODES + 1;

@@ -4,9 +4,6 @@
 #include "query/recursion.h"
 
 #include "base/pages.h"
-#include "base/pool.h"
-
-#include <sched.h>
 
 enum { LONGEST_CYCLE = 64 };
 
@@ -27,16 +24,14 @@ struct step {
 /* The completion of a cycle. A stack's form a chain, from inner cycles to outer ones. */
 struct turn {
     uint32_t depth, length, count, outer;
-    uint32_t node; /* in the new tree: the last of the cycle */
     uint32_t slot; /* that completed it */
     uint32_t next_put_off;
 };
 
-/* A worker's, for one slice at a time. Its nodes are numbered as if that were the first. */
+/* A worker's, for one slice at a time. */
 struct folding {
     VECTOR(struct step) steps;
     VECTOR(struct turn) turns;
-    VECTOR(struct node) nodes;
     uint32_t *innermost; /* by row: its last step, or 0 */
     char gap[128];       /* keeps other workers off its cache lines */
 };
@@ -44,7 +39,7 @@ struct folding {
 /* By slot of a slice. */
 struct slots {
     uint32_t *rows; /* 0 where there is nothing to keep */
-    uint32_t *ends;
+    uint32_t *frames, *ends;
     uint32_t *new_nodes;
 };
 
@@ -54,27 +49,30 @@ struct folder {
     struct keyed_id *entries; /* the new ones */
     struct node *nodes;
     struct repeats repeats;
-    uint32_t node_count;        /* so far */
-    atomic_size_t slices_given; /* their places in the new tree */
+    /* Each slice with entries has room for a node in each slot, so that none waits for another. */
+    uint32_t *first_nodes; /* by slice */
+    size_t node_count;
 };
 
 static struct slots survey_slice(const struct filtered_run *filtered, struct tree_slice *slice,
                                  struct segment range) {
     const size_t count = tree_slice_slot_count(slice);
-    uint32_t *rows = tree_slice_scratch(slice, 3 * sizeof *rows);
-    uint32_t *ends = rows + count;
+    uint32_t *rows = tree_slice_scratch(slice, 4 * sizeof *rows);
+    uint32_t *frames = rows + count;
+    uint32_t *ends = frames + count;
     uint32_t *has_entry = memset(ends + count, 0, count * sizeof *has_entry);
     filtered_run_find_slice_rows(filtered, slice, rows);
     const struct tree_slice fixed = *slice;
     for (uint32_t i = range.first; i < range.end; i++)
         has_entry[tree_slice_slot(&fixed, filtered->entries[i].key)] = true;
     for (uint32_t slot = (uint32_t)count, next_entry = slot; slot--;) {
-        const uint32_t end = MIN(fixed.nodes[tree_slice_node(&fixed, slot)].end, fixed.end);
-        ends[slot] = tree_slice_slot(&fixed, end);
+        const struct node *node = &fixed.nodes[tree_slice_node(&fixed, slot)];
+        frames[slot] = node->frame;
+        ends[slot] = tree_slice_slot(&fixed, MIN(node->end, fixed.end));
         next_entry = has_entry[slot] ? slot : next_entry;
         rows[slot] *= next_entry < ends[slot];
     }
-    return (struct slots){rows, ends, has_entry};
+    return (struct slots){rows, frames, ends, has_entry};
 }
 
 /* Of the shortest cycle among them; the longest allowed if there is none. */
@@ -101,8 +99,8 @@ static inline uint32_t find_cycle(struct step *step, uint32_t distance) {
 }
 
 /* The slot, which is below `above`, repeats the step so far above it. Gives that one's node. */
-static uint32_t complete_turn(struct folding *folding, struct step *above, uint32_t length,
-                              uint32_t slot) {
+static uint32_t complete_turn(struct folding *folding, struct repeats repeats, struct step *above,
+                              uint32_t length, uint32_t slot) {
     struct step *repeated = above + 1 - length;
     const uint32_t depth = (uint32_t)(repeated - folding->steps.items);
     const struct turn *turns = folding->turns.items;
@@ -115,9 +113,10 @@ static uint32_t complete_turn(struct folding *folding, struct step *above, uint3
                               length,
                               is_same ? turns[earlier].count + 1 : 2,
                               is_same ? turns[earlier].outer : earlier,
-                              repeated->node,
                               slot,
                               repeated->put_off};
+    for (uint32_t i = 0; i < length; i++)
+        repeats_raise(repeats, (repeated - i)->node, turn.count);
     repeated->put_off = (uint32_t)folding->turns.count;
     VECTOR_PUSH(folding->turns, turn);
     return repeated->node;
@@ -132,16 +131,15 @@ static uint32_t take_up_turn(const struct folding *folding, struct step *step, s
     return turn->slot + 1;
 }
 
-/* Meanwhile a new node has its slot for a frame. */
-static void fold_stacks(struct folding *folding, struct slots slots, uint32_t slot_count) {
+/* Makes new nodes from `count` on, and gives the number of the next. */
+static uint32_t fold_stacks(const struct folder *folder, struct folding *folding,
+                            struct slots slots, uint32_t slot_count, uint32_t count) {
     VECTOR_RESERVE(folding->steps, slot_count);
-    VECTOR_RESERVE(folding->nodes, slot_count);
     folding->turns.count = 0;
     VECTOR_PUSH(folding->turns, (struct turn){0});
     struct step *steps = folding->steps.items;
-    struct node *nodes = folding->nodes.items;
+    struct node *nodes = folder->nodes;
     uint32_t *innermost = folding->innermost;
-    uint32_t count = 1;
     steps[0] = (struct step){.slack = LONGEST_CYCLE, .end = slot_count};
     for (uint32_t slot = 0, depth = 0; depth || slot < slot_count;) {
         struct step *step = &steps[depth];
@@ -164,89 +162,68 @@ static void fold_stacks(struct folding *folding, struct slots slots, uint32_t sl
                                         ? find_cycle(step + 1, depth + 1 - namesake)
                                         : 0;
             if (length) {
-                slots.new_nodes[slot] = complete_turn(folding, step, length, slot);
+                slots.new_nodes[slot] = complete_turn(folding, folder->repeats, step, length, slot);
                 slot = end;
                 continue;
             }
             innermost[row] = ++depth;
-            nodes[count] = (struct node){step->node, .frame = slot};
+            nodes[count] = (struct node){step->node, .frame = slots.frames[slot]};
             slots.new_nodes[slot++] = count++;
         }
     }
-    folding->nodes.count = count;
+    return count;
 }
 
-/* Gives what to add to the numbers of the slice's nodes. The slices before it are being worked on,
- * and are about as long, so the wait is short. */
-static uint32_t take_places(struct folder *folder, size_t slice, size_t count) {
-    while (folder->slices_given != slice)
-        sched_yield();
-    const uint32_t offset = folder->node_count - 1;
-    folder->node_count += (uint32_t)count;
-    folder->slices_given++;
-    return offset;
+static struct segment entries_of(const struct folder *folder, const struct tree_slice *slice) {
+    return filtered_run_slice(folder->filtered, (struct segment){.end = folder->filtered->count},
+                              slice);
 }
 
-/* The root is shared by all slices. */
-static inline uint32_t placed(uint32_t node, uint32_t offset) {
-    return node ? node + offset : 0;
-}
-
-static void place_nodes(const struct folder *folder, const struct folding *folding,
-                        const struct tree_slice *slice, uint32_t offset) {
-    const struct tree_slice fixed = *slice;
-    const struct node *nodes = folding->nodes.items;
-    struct node *places = folder->nodes + offset;
-    pages_provide(places + 1, (folding->nodes.count - 1) * sizeof *places);
-    for (size_t i = 1; i < folding->nodes.count; i++)
-        places[i] = (struct node){placed(nodes[i].parent, offset),
-                                  fixed.nodes[tree_slice_node(&fixed, nodes[i].frame)].frame,
-                                  nodes[i].end + offset};
-    for (size_t i = 1; i < folding->turns.count; i++) {
-        const struct turn turn = folding->turns.items[i];
-        for (uint32_t left = turn.length, at = turn.node; left; left--, at = nodes[at].parent)
-            repeats_raise(folder->repeats, at + offset, turn.count);
-    }
+static void make_room(void *context, struct tree_slice *slice) {
+    struct folder *folder = context;
+    const struct segment range = entries_of(folder, slice);
+    folder->first_nodes[slice->index] = (uint32_t)folder->node_count;
+    folder->node_count += range.first < range.end ? tree_slice_slot_count(slice) : 0;
+    if (folder->node_count > INT32_MAX)
+        memory_exhausted();
 }
 
 static void fold_slice(void *context, struct tree_slice *slice) {
-    struct folder *folder = context;
-    const struct filtered_run *filtered = folder->filtered;
-    struct folding *folding = &folder->foldings[slice->worker];
-    const struct segment range =
-        filtered_run_slice(filtered, (struct segment){.end = filtered->count}, slice);
-    if (range.first == range.end) {
-        take_places(folder, slice->index, 0);
+    const struct folder *folder = context;
+    const struct segment range = entries_of(folder, slice);
+    if (range.first == range.end)
         return;
-    }
-    const struct slots slots = survey_slice(filtered, slice, range);
-    fold_stacks(folding, slots, (uint32_t)tree_slice_slot_count(slice));
-    const uint32_t offset = take_places(folder, slice->index, folding->nodes.count - 1);
-    place_nodes(folder, folding, slice, offset);
+    const struct slots slots = survey_slice(folder->filtered, slice, range);
+    const uint32_t room = (uint32_t)tree_slice_slot_count(slice);
+    const uint32_t first = folder->first_nodes[slice->index];
+    pages_provide(folder->nodes + first, room * sizeof *folder->nodes);
+    const uint32_t end = fold_stacks(folder, &folder->foldings[slice->worker], slots, room, first);
+    /* No entry is at these, as at any node that a filter has emptied. */
+    for (uint32_t spare = end; spare < first + room; spare++)
+        folder->nodes[spare] = (struct node){.end = spare + 1};
     for (uint32_t i = range.first; i < range.end; i++) {
-        const struct keyed_id entry = filtered->entries[i];
-        folder->entries[i] = (struct keyed_id){
-            placed(slots.new_nodes[tree_slice_slot(slice, entry.key)], offset), entry.id};
+        const struct keyed_id entry = folder->filtered->entries[i];
+        folder->entries[i] =
+            (struct keyed_id){slots.new_nodes[tree_slice_slot(slice, entry.key)], entry.id};
     }
     sort_by_key(folder->entries + range.first, range.end - range.first);
 }
 
 void recursion_fold(struct filtered_run *filtered, uint32_t row_count) {
-    const size_t most_nodes = tree_count_slots(&filtered->tree);
     const size_t workers = tree_pass_workers(&filtered->tree, row_count);
-    if (most_nodes > INT32_MAX)
-        memory_exhausted();
-    struct folder folder = {filtered,
-                            allocate_zeroed(workers, sizeof *folder.foldings),
+    struct folder folder = {filtered, allocate_zeroed(workers, sizeof *folder.foldings),
                             allocate(filtered->count, sizeof *folder.entries),
-                            allocate(most_nodes, sizeof *folder.nodes),
-                            repeats_new(most_nodes),
+                            .first_nodes =
+                                allocate(tree_most_slices(&filtered->tree), sizeof(uint32_t)),
                             .node_count = 1};
+    tree_pass_run(&filtered->tree, (struct tree_pass){make_room, &folder, .workers = 1});
+    folder.nodes = allocate(folder.node_count, sizeof *folder.nodes);
+    folder.nodes[0] = (struct node){.end = (uint32_t)folder.node_count};
+    folder.repeats = repeats_new(folder.node_count);
     for (size_t i = 0; i < workers; i++)
         folder.foldings[i].innermost = allocate_zeroed(row_count, sizeof(uint32_t));
     tree_pass_run(&filtered->tree, (struct tree_pass){fold_slice, &folder, .workers = workers});
-    folder.nodes[0] = (struct node){.end = folder.node_count};
-    filtered_run_replace_tree(filtered, (struct preorder_tree){folder.nodes, folder.node_count});
+    filtered_run_replace_tree(filtered, (struct preorder_tree){folder.nodes, folder.nodes[0].end});
     filtered_run_replace_entries(filtered, folder.entries);
     sort_by_key(folder.entries, filtered->count); /* any slice may have stacks with no frame left */
     filtered->repeats = folder.repeats;
@@ -254,9 +231,9 @@ void recursion_fold(struct filtered_run *filtered, uint32_t row_count) {
     filtered->states = NULL;
     for (size_t i = 0; i < workers; i++) {
         VECTOR_RELEASE(folder.foldings[i].steps);
-        VECTOR_RELEASE(folder.foldings[i].nodes);
         VECTOR_RELEASE(folder.foldings[i].turns);
         free(folder.foldings[i].innermost);
     }
     free(folder.foldings);
+    free(folder.first_nodes);
 }
