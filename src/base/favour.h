@@ -16,3 +16,10 @@ void favour_stand_back(void);
 /* For any thread, between pieces of long work: lets the favoured one go first if it may be waiting.
  * It is cheap enough for every few microseconds. */
 void favour_give_way(void);
+
+/* The same in each round of a loop that would take milliseconds. */
+static inline void favour_give_way_at(size_t round) {
+    enum { ROUNDS_BETWEEN = 1024 };
+    if (__builtin_expect(round % ROUNDS_BETWEEN == 0, 0))
+        favour_give_way();
+}

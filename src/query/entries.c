@@ -1,5 +1,6 @@
 #include "query/entries.h"
 
+#include "base/favour.h"
 #include "base/pool.h"
 
 enum { LEAST_PART_ENTRIES = 1 << 16, COUNTS_IN_A_LINE = 16 };
@@ -40,6 +41,7 @@ static inline void pass_part(const struct arranging *shared, size_t part, bool m
     uint32_t place = places[class];
     struct keyed_id spare;
     for (size_t i = first; i < end; i++) {
+        favour_give_way_at(i);
         const struct keyed_id entry = arranging.from[i];
         const uint32_t next = class_of(&arranging, entry);
         if (next != class) {

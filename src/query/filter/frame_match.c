@@ -1,5 +1,6 @@
 #include "query/filter/frame_match.h"
 
+#include "base/favour.h"
 #include "base/pool.h"
 #include "base/regex.h"
 #include "names/origin/package.h"
@@ -86,9 +87,11 @@ static void match_part(void *context, size_t part) {
     matcher.regex = regex_fork(matcher.regex);
     matcher.by_file = allocate_zeroed(sightings->files.all.count, 1);
     matcher.by_binary = allocate_zeroed(sightings->binaries.count, 1);
-    for (size_t i = sightings->all.count * part / matcher.part_count; i < end; i++)
+    for (size_t i = sightings->all.count * part / matcher.part_count; i < end; i++) {
+        favour_give_way_at(i);
         matcher.by_sighting[i] =
             matcher.by_sighting[i] && try_sighting(&matcher, &sightings->all.items[i]);
+    }
     free(matcher.by_file);
     free(matcher.by_binary);
     regex_free(matcher.regex);

@@ -1,5 +1,6 @@
 #include "query/results/endings.h"
 
+#include "base/favour.h"
 #include "base/key_table.h"
 #include "base/pool.h"
 
@@ -216,6 +217,7 @@ static void charge_part(void *context, size_t part) {
     struct charge *of_exit = of_row + charging->row_count;
     for (uint32_t entry = (uint32_t)(filtered.count * part / charging->part_count); entry < end;
          entry++) {
+        favour_give_way_at(entry);
         __builtin_prefetch(&of_sample[filtered.entries[MIN(entry + FETCH_AHEAD, end - 1)].id]);
         __builtin_prefetch(
             &of_row[of_sample[filtered.entries[MIN(entry + FETCH_AHEAD / 4, end - 1)].id].row], 1);

@@ -1,5 +1,7 @@
 #include "query/results/row_search.h"
 
+#include "base/favour.h"
+
 typedef VECTOR(struct keyed_id) node_list;
 
 struct findings {
@@ -97,6 +99,20 @@ static void mark_slice(void *context, struct tree_slice *slice) {
     VECTOR_RELEASE(all);
 }
 
+/* Takes them over. */
+static node_list join_lists(node_list *lists, size_t count) {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += lists[i].count;
+    node_list all = {0};
+    VECTOR_RESERVE(all, total);
+    for (size_t i = 0; i < count; i++) {
+        VECTOR_TAKE_OVER(all, lists[i]);
+        favour_give_way();
+    }
+    return all;
+}
+
 static struct run_matches mark_run(struct row_search *search, const struct filtered_run *filtered,
                                    bool *occurs) {
     const uint32_t row_count = rows_count(&search->analysis->rows);
@@ -129,9 +145,7 @@ static struct run_matches mark_run(struct row_search *search, const struct filte
             occurs[row] |= marking.findings[i].occurs[row];
         free(marking.findings[i].occurs);
     }
-    node_list nodes = {0};
-    for (size_t i = 0; i < tree_most_slices(&filtered->tree); i++)
-        VECTOR_TAKE_OVER(nodes, marking.nodes[i]);
+    const node_list nodes = join_lists(marking.nodes, tree_most_slices(&filtered->tree));
     free(marking.findings);
     free(marking.nodes);
     free(segment_matches);
