@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* Changes made over a network file system raise no event, so a followed file is also polled. */
-enum { FOLLOW_POLL_MS = 2000, PIPE_BYTES = 1 << 20 };
+enum { FOLLOW_POLL_MS = 2000, PIPE_BYTES = 1 << 20, MOST_HELD_BYTES = 64 << 10 };
 
 struct file_stream {
     struct stream stream;
@@ -24,6 +24,8 @@ struct file_stream {
     bool is_inside_line;
     bool is_regular;
     off_t size_at_open;
+    char *held_bytes;
+    struct stream *held; /* all of a small file, or NULL */
 };
 
 static int pause_reading(struct load_monitor *monitor) {
@@ -32,7 +34,7 @@ static int pause_reading(struct load_monitor *monitor) {
 
 static bool check_not_shrunk(const struct file_stream *self, struct error *error) {
     struct stat status;
-    if (fstat(self->fd, &status) != 0 || status.st_size >= self->size_at_open)
+    if (self->held || fstat(self->fd, &status) != 0 || status.st_size >= self->size_at_open)
         return true;
     return error_set(error, "the file shrank from %jd to %jd bytes while it was being read",
                      (intmax_t)self->size_at_open, (intmax_t)status.st_size);
@@ -81,7 +83,8 @@ static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, st
         const int timeout_ms = monitor->is_prompt ? -1 : pause_reading(monitor);
         if (!self->is_regular && !pool_wait_for(self->fd, timeout_ms))
             continue;
-        const ssize_t count = read(self->fd, bytes, capacity);
+        const ssize_t count = self->held ? self->held->read(self->held, bytes, capacity, error)
+                                         : read(self->fd, bytes, capacity);
         if (count > 0) {
             monitor->bytes_read += (uint64_t)count;
             self->is_inside_line = bytes[count - 1] != '\n';
@@ -110,8 +113,21 @@ static ssize_t read_file(struct stream *stream, char *bytes, size_t capacity, st
 static size_t read_file_at(const struct stream *stream, uint64_t offset, char *bytes,
                            size_t capacity) {
     const struct file_stream *self = (const struct file_stream *)stream;
+    if (self->held)
+        return self->held->read_at(self->held, offset, bytes, capacity);
     const ssize_t count = offset <= INT64_MAX ? pread(self->fd, bytes, capacity, (off_t)offset) : 0;
     return count > 0 ? (size_t)count : 0;
+}
+
+/* One system call then serves for four, which shows in a folder of small files. A file that is not
+ * of its stated size is read in the usual way. */
+static void hold_if_small(struct file_stream *self) {
+    const size_t size = (size_t)self->size_at_open;
+    if (!self->monitor->is_prompt || !size || size > MOST_HELD_BYTES)
+        return;
+    self->held_bytes = allocate(size + 1, 1);
+    if (read_file_at(&self->stream, 0, self->held_bytes, size + 1) == size)
+        self->held = memory_stream_new((struct span){self->held_bytes, size});
 }
 
 static void free_file(struct stream *stream) {
@@ -121,15 +137,19 @@ static void free_file(struct stream *stream) {
         close(self->change_fd);
     close(self->fd);
     free(self->followed_path);
+    if (self->held)
+        self->held->free(self->held);
+    free(self->held_bytes);
     free(self);
 }
 
-struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
+static struct file_stream *start_stream(int fd, struct load_monitor *monitor) {
     struct stat status;
     const bool is_regular = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
     struct file_stream *self = allocate(1, sizeof *self);
     *self = (struct file_stream){
         .stream = {.read = read_file,
+                   .read_at = is_regular ? read_file_at : NULL,
                    .free = free_file,
                    .written_ns = is_regular ? regular_file_time_ns(&status) : 0},
         .monitor = monitor,
@@ -140,8 +160,6 @@ struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
     };
     if (self->change_fd >= 0)
         watch_file(self);
-    if (is_regular && lseek(fd, 0, SEEK_CUR) == 0)
-        self->stream.read_at = read_file_at;
     if (!is_regular)
         fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES); /* fewer switches to the producer, if allowed */
     monitor->is_prompt = is_regular && !monitor->follow;
@@ -149,20 +167,31 @@ struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
     monitor->source_fd = fd;
     monitor->bytes_read = 0;
     monitor->bytes_expected = monitor->is_prompt ? (uint64_t)status.st_size : 0;
+    return self;
+}
+
+struct stream *file_stream_new(int fd, struct load_monitor *monitor) {
+    struct file_stream *self = start_stream(fd, monitor);
+    if (lseek(fd, 0, SEEK_CUR) != 0)
+        self->stream.read_at = NULL;
     return &self->stream;
 }
 
 struct stream *file_stream_open(const char *path, struct load_monitor *monitor,
                                 struct error *error) {
+    const bool is_standard = strcmp(path, "-") == 0;
     /* Without O_NONBLOCK, opening a named pipe would wait for its writer beyond cancelling. */
-    const int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                          : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int fd = is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                               : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0) {
         error_format(error, "cannot open: %s", strerror(errno));
         return NULL;
     }
-    struct file_stream *self = (struct file_stream *)file_stream_new(fd, monitor);
-    if (monitor->follow && strcmp(path, "-") != 0)
+    if (is_standard)
+        return file_stream_new(fd, monitor);
+    struct file_stream *self = start_stream(fd, monitor);
+    if (monitor->follow)
         self->followed_path = string_copy(path);
+    hold_if_small(self);
     return &self->stream;
 }
