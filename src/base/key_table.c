@@ -108,8 +108,9 @@ static void refile(const struct key_table *table) {
     }
 }
 
+/* For a large table, the new pages of the next size cost more than longer searches do. */
 static uint32_t most_keys(size_t slot_count) {
-    return (uint32_t)(slot_count - 1) / 4 * 3;
+    return (uint32_t)(slot_count - 1) / 8 * (slot_count > SLOTS_TO_DOUBLE ? 7 : 6);
 }
 
 /* Refiling a large table misses the cache for each key, so it skips sizes that would not last. */

@@ -3,7 +3,9 @@
 #include "base/hash.h"
 #include "base/paths/order.h"
 
-enum { CHUNK_BYTES = 128, BATCH_PATHS = 64 };
+enum { CHUNK_BYTES = 128 };
+/* The last few lookups of a batch have no others to overlap with. A place in it is one byte. */
+enum { BATCH_PATHS = UINT8_MAX + 1 };
 
 struct absent_prefix {
     struct key_entry key; /* its value is the path's place in the batch */
