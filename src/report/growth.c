@@ -1,10 +1,10 @@
 #include "report/growth.h"
 
-#include "base/sparkline.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "model/type_kind.h"
 #include "query/time/growth.h"
+#include "query/time/sparkline.h"
 #include "report/records.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "ui/widgets/timeline/growth_table.h"
 
-#include "base/sparkline.h"
+#include "query/time/sparkline.h"
 #include "ui/widgets/cells.h"
 
 enum { SPARKLINE_WIDTH = 20 };

@@ -1,4 +1,4 @@
-#include "base/sparkline.h"
+#include "query/time/sparkline.h"
 
 #include "base/memory.h"
 #include "base/text.h"
