@@ -156,8 +156,13 @@ static uint32_t fold_stacks(const struct folder *folder, struct folding *folding
             const uint32_t row = slots.rows[slot];
             const uint32_t end = slots.ends[slot];
             const uint32_t namesake = innermost[row];
-            step[1] = (struct step){0,     LONGEST_CYCLE, row, namesake,
-                                    count, end,           end, .last_turn = step->last_turn};
+            step[1] = (struct step){.slack = LONGEST_CYCLE,
+                                    .row = row,
+                                    .namesake = namesake,
+                                    .node = count,
+                                    .own_end = end,
+                                    .end = end,
+                                    .last_turn = step->last_turn};
             const uint32_t length = namesake && depth - namesake < LONGEST_CYCLE
                                         ? find_cycle(step + 1, depth + 1 - namesake)
                                         : 0;
