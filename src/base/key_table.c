@@ -11,7 +11,7 @@
 
 enum { FIRST_SLOTS = 256, SLOTS_TO_DOUBLE = 1 << 20, MOST_GROWTH = 8, TEXTS_AT_ONCE = 128 };
 #define MOST_SLOTS ((size_t)INT32_MAX + 1)
-enum { MOST_PARTS = 8, LEAST_PART_ENTRIES = 1 << 16, REFILED_AT_ONCE = 128 };
+enum { MOST_PARTS = 8, LEAST_PART_ENTRIES = 1 << 16, REFILED_AT_ONCE = 128, ENTERED_AHEAD = 48 };
 
 #ifdef __SSE2__
 /* A bit for each of four slots that is free or has the tag. */
@@ -141,16 +141,40 @@ static void grow(struct key_table *table) {
     table->entries = reallocate(table->entries, table->capacity, sizeof *table->entries);
 }
 
-uint32_t *key_table_claim(struct key_table *table, struct key_entry key) {
-    if (table->used == table->capacity)
-        grow(table);
+static inline struct key_entry *claim(struct key_table *table, struct key_entry key) {
     const uint32_t at =
         probe(table, next_candidate(table, key_table_home(table, key.key), key.key), key);
     if (table->slots[at])
-        return &entry_in(table, at)->value;
+        return entry_in(table, at);
     table->entries[table->used] = (struct key_entry){key.key, key.check, KEY_TABLE_NEW};
     file_entry(table, at, table->used);
-    return &table->entries[table->used++].value;
+    return &table->entries[table->used++];
+}
+
+uint32_t *key_table_claim(struct key_table *table, struct key_entry key) {
+    if (table->used == table->capacity)
+        grow(table);
+    return &claim(table, key)->value;
+}
+
+/* A copy of the table stays in registers, for as long as it has room. */
+void key_table_enter(struct key_table *table, struct key_entry *keys, size_t count) {
+    for (size_t i = 0; i < count;) {
+        if (table->used == table->capacity)
+            grow(table);
+        struct key_table copy = *table;
+        const size_t end = MIN(count, i + copy.capacity - copy.used);
+        for (size_t foreseen = i; i < end; i++) {
+            for (; foreseen < MIN(i + ENTERED_AHEAD, end); foreseen++) {
+                const uint32_t *slot = &copy.slots[key_table_home(&copy, keys[foreseen].key)];
+                __builtin_prefetch(slot, 1);
+                __builtin_prefetch(slot + KEY_TABLE_SEARCHED_SLOTS - 1, 1);
+            }
+            memory_foresee_appending(copy.entries + copy.used);
+            keys[i].value = (uint32_t)(claim(&copy, keys[i]) - copy.entries);
+        }
+        table->used = copy.used;
+    }
 }
 
 uint32_t *key_table_pair(struct key_table *table, uint32_t first, uint32_t second) {
@@ -185,10 +209,10 @@ static inline uint32_t value_from(const struct key_table *table, uint32_t at,
 void key_table_find(const struct key_table *table, struct key_entry *keys, size_t count) {
     const struct key_table fixed = *table;
     /* A key's value is first the slot of its first candidate. */
-    for (size_t i = 0; fixed.used && i < count; i++) {
+    for (size_t i = 0; fixed.used && i < count; i++)
         keys[i].value = next_candidate(&fixed, key_table_home(&fixed, keys[i].key), keys[i].key);
+    for (size_t i = 0; fixed.used && i < count; i++)
         __builtin_prefetch(entry_or_any(&fixed, keys[i].value));
-    }
     for (size_t i = 0; i < count; i++)
         keys[i].value = fixed.used ? value_from(&fixed, keys[i].value, keys[i]) : KEY_TABLE_NEW;
 }

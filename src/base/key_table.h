@@ -6,7 +6,7 @@
 #include "base/span.h"
 #include "base/vector.h"
 
-/* The value of a key that was not there. Whoever claims one must replace it. */
+/* The value of a key that was not there, until whoever claimed it replaces it. */
 #define KEY_TABLE_NEW UINT32_MAX
 
 struct key_entry {
@@ -30,6 +30,9 @@ uint32_t *key_table_claim(struct key_table *table, struct key_entry key);
 uint32_t *key_table_pair(struct key_table *table, uint32_t first, uint32_t second);
 uint32_t *key_table_text(struct key_table *table, struct span text);
 
+/* Claims many keys, faster than one by one. Each gets the index of its entry as its value. */
+void key_table_enter(struct key_table *table, struct key_entry *keys, size_t count);
+
 /* Gives each key its value. Keys given together overlap their cache misses. */
 void key_table_find(const struct key_table *table, struct key_entry *keys, size_t count);
 void key_table_find_texts(const struct key_table *table, const struct span *texts, size_t count,
@@ -39,24 +42,18 @@ static inline uint32_t key_table_home(const struct key_table *table, uint64_t ke
     return (uint32_t)(key >> 32) & table->mask;
 }
 
+/* A search reads so many at once, which may lie in two cache lines. */
+enum { KEY_TABLE_SEARCHED_SLOTS = 8 };
+
 /* Starts fetching what looking the key up will need first. gcc drops a call that only prefetches,
  * unless it is inlined early. */
 __attribute__((always_inline)) static inline void key_table_foresee(const struct key_table *table,
                                                                     uint64_t key) {
     if (!table->slots)
         return;
-    __builtin_prefetch(&table->slots[key_table_home(table, key)]);
-    __builtin_prefetch(&table->slots[(key_table_home(table, key) + 7) & table->mask]);
-}
-
-/* The same for claiming a key that is probably new. */
-__attribute__((always_inline)) static inline void
-key_table_foresee_claim(const struct key_table *table, uint64_t key) {
-    if (!table->slots)
-        return;
-    __builtin_prefetch(&table->slots[key_table_home(table, key)], 1);
-    __builtin_prefetch(&table->slots[(key_table_home(table, key) + 7) & table->mask]);
-    memory_foresee_appending(table->entries + table->used);
+    const uint32_t *slot = &table->slots[key_table_home(table, key)];
+    __builtin_prefetch(slot);
+    __builtin_prefetch(slot + KEY_TABLE_SEARCHED_SLOTS - 1);
 }
 
 /* A bijection that spreads every bit. */

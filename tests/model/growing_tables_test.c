@@ -36,6 +36,25 @@ TEST(a_key_table_grows_ahead_by_its_progress_and_keeps_every_key) {
     }
 }
 
+TEST(keys_entered_together_share_entries_with_their_equals_while_the_table_grows) {
+    enum { KEYS = 5000, DISTINCT = 3500, CLAIMED = 100 };
+    struct key_table table = {0};
+    struct key_entry keys[KEYS];
+    for (uint32_t i = 0; i < KEYS; i++)
+        keys[i] = (struct key_entry){.key = key_mix(i % DISTINCT / 2), .check = i % 2};
+    for (uint32_t i = 0; i < CLAIMED; i++)
+        *key_table_claim(&table, keys[i]) = i + 7;
+    key_table_enter(&table, keys, KEYS);
+    assert_int_equal(table.used, DISTINCT);
+    for (uint32_t i = 0; i < KEYS; i++) {
+        const uint32_t first = i % DISTINCT;
+        assert_int_equal(keys[i].value, first);
+        assert_ptr_equal(key_table_claim(&table, keys[i]), &table.entries[first].value);
+        assert_int_equal(table.entries[first].value, first < CLAIMED ? first + 7 : KEY_TABLE_NEW);
+    }
+    key_table_release(&table);
+}
+
 TEST(making_room_keeps_the_ids_of_what_is_interned) {
     struct intern_table table = {0};
     for (uint32_t count = 1; count < 5000; count *= 3) {
@@ -90,6 +109,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_stay_where_they_are_and_equal_ones_share_an_id),
         cmocka_unit_test(a_key_table_grows_ahead_by_its_progress_and_keeps_every_key),
+        cmocka_unit_test(
+            keys_entered_together_share_entries_with_their_equals_while_the_table_grows),
         cmocka_unit_test(making_room_keeps_the_ids_of_what_is_interned),
         cmocka_unit_test(an_array_may_be_filled_and_moved_while_its_pages_are_provided),
         cmocka_unit_test(trimmed_samples_keep_their_columns_and_can_grow_again),

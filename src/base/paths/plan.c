@@ -6,6 +6,9 @@
 enum { CHUNK_BYTES = 128 };
 /* The last few lookups of a batch have no others to overlap with. A place in it is one byte. */
 enum { BATCH_PATHS = UINT8_MAX + 1 };
+/* Nothing far past a prefetch runs until its page is found, so those searches overlap only in a
+ * burst. One of a whole batch is slower again. */
+enum { KEYS_FORESEEN_AT_ONCE = 8 };
 
 struct absent_prefix {
     struct key_entry key; /* its value is the path's place in the batch */
@@ -90,12 +93,17 @@ __attribute__((flatten)) static void look_further(struct batch *batch) {
     struct key_entry keys[BATCH_PATHS];
     uint8_t absent[BATCH_PATHS];
     const size_t count = batch->open_count;
-    for (size_t i = 0; i < count; i++) {
-        const struct lookup *lookup = &batch->lookups[batch->open[i]];
-        keys[i] = key_of_prefix(batch->plan, lookup, lookup->length);
-        key_table_foresee(batch->table, keys[i].key);
+    const struct key_table table = *batch->table;
+    for (size_t first = 0; first < count; first += KEYS_FORESEEN_AT_ONCE) {
+        const size_t length = MIN(count - first, KEYS_FORESEEN_AT_ONCE);
+        for (size_t i = first; i < first + length; i++) {
+            const struct lookup *lookup = &batch->lookups[batch->open[i]];
+            keys[i] = key_of_prefix(batch->plan, lookup, lookup->length);
+        }
+        for (size_t i = first; i < first + length; i++)
+            key_table_foresee(&table, keys[i].key);
     }
-    key_table_find(batch->table, keys, count);
+    key_table_find(&table, keys, count);
     size_t absent_count = 0;
     for (size_t i = 0; i < count; i++) {
         const bool is_known = keys[i].value != KEY_TABLE_NEW;

@@ -2,7 +2,7 @@
 
 /* The first paths of a trail are filed too, so that a short order leaves no node to be made again.
  */
-enum { FILED_PATHS = 4096, CLAIM_AHEAD = 24 };
+enum { FILED_PATHS = 4096 };
 
 /* One route of a plan. */
 struct journey {
@@ -32,13 +32,13 @@ static inline uint32_t number_of(const struct journey *journey, size_t step) {
 
 static uint32_t follow_prefixes(struct key_table *table, const struct path_syntax *syntax,
                                 void *context, struct path_plan *plan) {
+    if (!plan->routes_followed)
+        key_table_enter(table, plan->prefixes.items, plan->prefixes.count);
     const size_t first = plan->steps_followed;
     const struct journey journey = next_journey(syntax, context, plan);
     uint32_t node = journey.route->known_node;
     for (size_t i = 0; i < journey.route->step_count; i++) {
-        if (first + i + CLAIM_AHEAD < plan->prefixes.count)
-            key_table_foresee_claim(table, plan->prefixes.items[first + i + CLAIM_AHEAD].key);
-        uint32_t *filed = key_table_claim(table, plan->prefixes.items[first + i]);
+        uint32_t *filed = &table->entries[plan->prefixes.items[first + i].value].value;
         if (*filed == KEY_TABLE_NEW)
             *filed = syntax->extend(context, node, number_of(&journey, i));
         node = *filed;
