@@ -4,45 +4,53 @@
 #include "base/pool.h"
 #include "base/spare_blocks.h"
 
-enum { FETCH_AHEAD = 96, PART_NODES = 1 << 16 };
+enum { FETCH_AHEAD = 96, PART_NODES = 1 << 16, WAVE_NODES = 1 << 17, WAVE_PARTS = 16 };
 
-/* Meanwhile, an old node's `end` is the number of new nodes below its row. */
+/* An old node's `end` is first the number of new nodes below its row. Once it is placed, it has the
+ * new parent and end of its row, and its own new id as its `frame`. */
 struct layout {
     struct node *old;
+    size_t count;
     const struct frame_range *ranges; /* NULL if every frame stands for itself */
     const uint32_t *frames;
-    uint32_t *ends; /* by old node */
+    bool has_empty_rows;
+    uint32_t *aside; /* by old node: how far before its parent it ends, and once placed its frame */
     struct node *ordered;
+    size_t placed; /* old nodes */
 };
 
-static uint32_t row_length(const struct layout *layout, size_t node) {
-    return layout->ranges ? layout->ranges[layout->old[node].frame].count : 1;
+static uint32_t row_length(const struct layout *layout, uint32_t frame) {
+    return layout->ranges ? layout->ranges[frame].count : 1;
 }
 
 /* Going backwards, a node's size is final when it is reached. It takes the last free places of its
- * parent, so its end is first counted back from the parent's. Returns the size of the tree. */
-static uint64_t measure_subtrees(struct layout layout, size_t count) {
+ * parent. Returns the size of the tree. */
+static uint64_t measure_subtrees(struct layout layout) {
     uint64_t total = 1;
-    for (size_t i = count - 1; i > 0; i--) {
+    for (size_t i = layout.count - 1; i > 0; i--) {
         if (i > FETCH_AHEAD)
-            __builtin_prefetch(&layout.old[layout.old[i - FETCH_AHEAD].parent], 1);
+            __builtin_prefetch(&layout.old[layout.old[i - FETCH_AHEAD].parent].end, 1);
         if (i > FETCH_AHEAD && layout.ranges)
             __builtin_prefetch(&layout.ranges[layout.old[i - FETCH_AHEAD].frame]);
         struct node *parent = &layout.old[layout.old[i].parent];
-        const uint32_t length = row_length(&layout, i);
-        layout.ends[i] = parent->end;
+        const uint32_t length = row_length(&layout, layout.old[i].frame);
+        layout.aside[i] = parent->end;
         parent->end += layout.old[i].end + length;
         total += length;
     }
     return total;
 }
 
-static void place_subtrees(struct layout layout, size_t count) {
-    layout.ends[0] = layout.old[0].end + 1;
-    for (size_t i = 1; i < count; i++) {
-        if (i + FETCH_AHEAD < count)
-            __builtin_prefetch(&layout.ends[layout.old[i + FETCH_AHEAD].parent]);
-        layout.ends[i] = layout.ends[layout.old[i].parent] - layout.ends[i];
+static void place_subtrees(struct layout layout, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        if (i + FETCH_AHEAD < layout.count)
+            __builtin_prefetch(&layout.old[layout.old[i + FETCH_AHEAD].parent].end);
+        const struct node node = layout.old[i];
+        const uint32_t parent = layout.old[node.parent].frame;
+        const uint32_t row_end = layout.old[node.parent].end - layout.aside[i];
+        const bool is_empty = layout.has_empty_rows && !row_length(&layout, node.frame);
+        layout.old[i] = (struct node){parent, is_empty ? parent : row_end - node.end - 1, row_end};
+        layout.aside[i] = node.frame;
     }
 }
 
@@ -53,45 +61,40 @@ static bool has_empty_range(const struct frame_expansion *expansion) {
     return false;
 }
 
-static void skip_empty_parents(const struct layout *layout, size_t count) {
-    for (size_t i = 1; i < count; i++)
-        if (layout->old[i].parent && !row_length(layout, layout->old[i].parent))
-            layout->old[i].parent = layout->old[layout->old[i].parent].parent;
-}
-
-static uint32_t last_of_row(const struct layout *layout, size_t node) {
-    return layout->ends[node] - layout->old[node].end - 1;
-}
-
 /* Rows are written all over, and fetching ahead does nothing for a page that is not there yet. */
 static void provide_nodes(void *nodes, size_t first, size_t end) {
     pages_provide((struct node *)nodes + first, (end - first) * sizeof(struct node));
 }
 
-static void lay_out_range(void *context, size_t first, size_t end) {
-    const struct layout layout = *(const struct layout *)context;
-    for (size_t i = MAX(first, 1); i < end; i++) {
-        if (i + FETCH_AHEAD < end) {
-            const uint32_t parent = layout.old[i + FETCH_AHEAD].parent;
-            __builtin_prefetch(&layout.ends[parent]);
-            __builtin_prefetch(&layout.old[parent].end);
-            __builtin_prefetch(&layout.ordered[last_of_row(&layout, i + FETCH_AHEAD)], 1);
-        }
+static void write_rows(struct layout layout, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        if (i + FETCH_AHEAD < end)
+            __builtin_prefetch(&layout.ordered[layout.old[i + FETCH_AHEAD].frame], 1);
         if (i + FETCH_AHEAD < end && layout.ranges) {
-            __builtin_prefetch(&layout.ranges[layout.old[i + FETCH_AHEAD].frame]);
+            __builtin_prefetch(&layout.ranges[layout.aside[i + FETCH_AHEAD]]);
             __builtin_prefetch(
-                &layout.frames[layout.ranges[layout.old[i + FETCH_AHEAD / 2].frame].first]);
+                &layout.frames[layout.ranges[layout.aside[i + FETCH_AHEAD / 2]].first]);
         }
-        const uint32_t length = row_length(&layout, i);
-        const uint32_t *frames = layout.ranges
-                                     ? &layout.frames[layout.ranges[layout.old[i].frame].first]
-                                     : &layout.old[i].frame;
-        uint32_t parent = last_of_row(&layout, layout.old[i].parent);
-        for (uint32_t step = 0, id = last_of_row(&layout, i) + 1 - length; step < length;
+        const struct node node = layout.old[i];
+        const uint32_t length = row_length(&layout, layout.aside[i]);
+        const uint32_t *frames =
+            layout.ranges ? &layout.frames[layout.ranges[layout.aside[i]].first] : &layout.aside[i];
+        for (uint32_t step = 0, parent = node.parent, id = node.frame + 1 - length; step < length;
              step++, parent = id++)
-            layout.ordered[id] = (struct node){parent, frames[step], layout.ends[i]};
-        layout.old[i].frame = parent;
+            layout.ordered[id] = (struct node){parent, frames[step], node.end};
     }
+}
+
+/* Nodes must be placed in order, so one thread places a wave of them while the others write the
+ * wave before. */
+static void work_on_wave(void *context, size_t part) {
+    const struct layout *layout = context;
+    if (!part) {
+        place_subtrees(*layout, layout->placed, MIN(layout->placed + WAVE_NODES, layout->count));
+        return;
+    }
+    const size_t first = layout->placed - WAVE_NODES + (part - 1) * (WAVE_NODES / WAVE_PARTS);
+    write_rows(*layout, first, MIN(first + WAVE_NODES / WAVE_PARTS, layout->count));
 }
 
 static void clear_ends(struct node *nodes, size_t count) {
@@ -101,24 +104,26 @@ static void clear_ends(struct node *nodes, size_t count) {
 
 struct preorder_tree preorder_tree_build(struct node *old, size_t count,
                                          const struct frame_expansion *expansion) {
-    struct layout layout = {old, expansion ? expansion->ranges : NULL,
+    struct layout layout = {old,
+                            count,
+                            expansion ? expansion->ranges : NULL,
                             expansion ? expansion->frames : NULL,
-                            .ends = allocate(count, sizeof *layout.ends)};
+                            has_empty_range(expansion),
+                            .aside = allocate(count, sizeof *layout.aside)};
     clear_ends(old, old[0].end);
-    const uint64_t total = measure_subtrees(layout, count);
+    const uint64_t total = measure_subtrees(layout);
     if (total > INT32_MAX)
         memory_exhausted();
-    place_subtrees(layout, count);
-    if (has_empty_range(expansion))
-        skip_empty_parents(&layout, count);
     layout.ordered = allocate(total, sizeof *layout.ordered);
-    layout.ordered[0] = (struct node){.end = (uint32_t)total};
+    layout.ordered[0] = old[0] = (struct node){.end = (uint32_t)total};
+    pool_for_ranges(total, provide_nodes, layout.ordered);
+    place_subtrees(layout, 1, MIN(1 + WAVE_NODES, count));
     if (expansion && expansion->filling)
         task_finish(expansion->filling);
-    pool_for_ranges(total, provide_nodes, layout.ordered);
-    pool_for_ranges(count, lay_out_range, &layout);
-    old[0].frame = 0;
-    spare_block_give(layout.ends);
+    for (layout.placed = 1 + WAVE_NODES; layout.placed - WAVE_NODES < count;
+         layout.placed += WAVE_NODES)
+        pool_for_each(1 + WAVE_PARTS, work_on_wave, &layout);
+    spare_block_give(layout.aside);
     return (struct preorder_tree){layout.ordered, (uint32_t)total};
 }
 

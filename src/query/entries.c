@@ -1,6 +1,7 @@
 #include "query/entries.h"
 
 #include "base/favour.h"
+#include "base/pages.h"
 #include "base/pool.h"
 
 enum { LEAST_PART_ENTRIES = 1 << 16, COUNTS_IN_A_LINE = 16 };
@@ -111,6 +112,7 @@ static void fetch_values(void *context, size_t first, size_t end) {
     const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
     const struct keyed_id *entries = filtered->entries;
     int64_t *sums = filtered->sums;
+    pages_provide(sums + first, (end - first) * sizeof *sums);
     for (size_t i = first; i < end; i++)
         sums[i + 1] = values[entries[i].id];
 }
