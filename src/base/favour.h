@@ -11,10 +11,15 @@ void favour_caller(void);
 /* Its wait, as poll. It is wanted at once when the first descriptor can be read. */
 void favour_wait(struct pollfd *fds, size_t count, int timeout_ms);
 
+/* Start threads and programs between these. While the favoured thread is being moved it may use
+ * only one processor, and they would inherit that. */
+void favour_forbid_moves(void);
+void favour_allow_moves(void);
+
 /* For any other thread, as it starts. */
 void favour_stand_back(void);
-/* For any thread, between pieces of long work: lets the favoured one go first if it may be waiting.
- * It is cheap enough for every few microseconds. */
+/* For any thread, between pieces of long work: lets the favoured one go first if it may be waiting,
+ * here or for another processor. It is cheap enough for every few microseconds. */
 void favour_give_way(void);
 
 /* The same in each round of a loop that would take milliseconds. */

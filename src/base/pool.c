@@ -70,7 +70,7 @@ static void await(pthread_cond_t *condition, atomic_uint *count, size_t *watchin
         ++*watching;
         pthread_mutex_unlock(&pool.lock);
         for (const int64_t end_ns = monotonic_ns() + WATCH_NS;
-             *count == seen && monotonic_ns() < end_ns;)
+             *count == seen && monotonic_ns() < end_ns; favour_give_way())
             if (!pages_provide_ahead())
                 sched_yield();
         pthread_mutex_lock(&pool.lock);

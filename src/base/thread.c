@@ -60,8 +60,10 @@ bool thread_start(void (*run)(void)) {
     start->run = run;
     pthread_t thread;
     pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    favour_forbid_moves();
     const bool ok =
         create_elsewhere(&thread, start) || pthread_create(&thread, NULL, begin, start) == 0;
+    favour_allow_moves();
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (ok)
         pthread_detach(thread);

@@ -247,7 +247,9 @@ bool terminal_run(char *const *argv, struct error *error) {
     posix_spawn_file_actions_adddup2(&actions, terminal.keys_fd, STDIN_FILENO);
     leave();
     pid_t child = 0;
+    favour_forbid_moves();
     const int failure = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
+    favour_allow_moves();
     /* Ctrl-C is the child's meanwhile, and Ctrl-Z stops both. */
     struct sigaction interrupt;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, &interrupt);
