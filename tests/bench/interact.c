@@ -48,6 +48,7 @@ static const struct step {
     {"a key of a pattern being previewed", ":focus ", "pkg12345", "\x1b", true},
     {"a key of a search", "/", "pkg12345", "\x1b", true},
     {"a key while recursion is folded", "g", "Rjjjj", "u", true},
+    {"a move while the panes are worked out", "g", "jjjjjjjj", "", true},
     {"open Top", "gs", "2", "1u", false},
     {"open Tree", "gs", "3", "1u", false},
     {"open Labels", "gs", "5", "1u", false},
