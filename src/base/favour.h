@@ -11,8 +11,8 @@ void favour_caller(void);
 /* Its wait, as poll. It is wanted at once when the first descriptor can be read. */
 void favour_wait(struct pollfd *fds, size_t count, int timeout_ms);
 
-/* Start threads and programs between these. While the favoured thread is being moved it may use
- * only one processor, and they would inherit that. */
+/* It must start threads and programs between these. While it is being moved it may use only one
+ * processor, and they would inherit that. */
 void favour_forbid_moves(void);
 void favour_allow_moves(void);
 

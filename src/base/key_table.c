@@ -29,7 +29,8 @@ static inline uint32_t next_candidate(const struct key_table *table, uint32_t at
     const uint32_t mask = table->mask;
 #ifdef __SSE2__
     /* Slot by slot, the end of the search is a branch that cannot be predicted. */
-    for (const uint32_t tag = (uint32_t)key & ~mask; at + 8 <= mask; at += 8) {
+    for (const uint32_t tag = (uint32_t)key & ~mask; at + KEY_TABLE_SEARCHED_SLOTS <= mask;
+         at += KEY_TABLE_SEARCHED_SLOTS) {
         const unsigned found = candidates_among(&table->slots[at], tag, mask) |
                                candidates_among(&table->slots[at + 4], tag, mask) << 4;
         if (found)

@@ -6,8 +6,8 @@
 enum { CHUNK_BYTES = 128 };
 /* The last few lookups of a batch have no others to overlap with. A place in it is one byte. */
 enum { BATCH_PATHS = UINT8_MAX + 1 };
-/* Nothing far past a prefetch runs until its page is found, so those searches overlap only in a
- * burst. One of a whole batch is slower again. */
+/* A prefetch that misses the TLB stalls the code some way after it, so such misses overlap only in
+ * a burst. A burst of a whole batch is slower again. */
 enum { KEYS_FORESEEN_AT_ONCE = 8 };
 
 struct absent_prefix {
