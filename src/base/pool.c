@@ -339,3 +339,14 @@ void pool_for_ranges(size_t count, void (*work)(void *context, size_t first, siz
     pool_for_each((count + RANGE_LENGTH - 1) / RANGE_LENGTH, work_on_range,
                   &(struct ranges){count, work, context});
 }
+
+/* A range is of words, so that it has enough pages to be worth a system call. */
+static void provide_words(void *words, size_t first, size_t end) {
+    pages_provide((uint64_t *)words + first, (end - first) * sizeof(uint64_t));
+}
+
+void *pool_allocate(size_t count, size_t size) {
+    void *array = allocate(count, size);
+    pool_for_ranges(count * size / sizeof(uint64_t), provide_words, array);
+    return array;
+}

@@ -48,6 +48,10 @@ void pool_for_each(size_t count, void (*work)(void *context, size_t index), void
 void pool_for_ranges(size_t count, void (*work)(void *context, size_t first, size_t end),
                      void *context);
 
+/* As allocate, for an array that is about to be filled. Its pages are asked for on every core and
+ * many at a time, which takes half as long as a fault for each. */
+__attribute__((returns_nonnull)) void *pool_allocate(size_t count, size_t size);
+
 /* Between these two, which nest, the thread holds no place. The first returns a descriptor that can
  * be read once the current task is cancelled, or -1 outside a task. */
 int pool_begin_wait(void);

@@ -91,7 +91,7 @@ void sort_by_key(struct keyed_id *items, size_t count) {
     const unsigned most_bits = MIN(64 - (unsigned)__builtin_clzll(count), MOST_DIGIT_BITS);
     const unsigned passes = (bits + most_bits - 1) / most_bits;
     const unsigned digit_bits = (bits + passes - 1) / passes;
-    struct keyed_id *scratch = pass.to = allocate(count, sizeof *scratch);
+    struct keyed_id *scratch = pass.to = pool_allocate(count, sizeof *scratch);
     pass.digits = 1U << digit_bits;
     pass.places = allocate(pass.parts * pass.digits, sizeof *pass.places);
     for (; pass.shift < bits; pass.shift += digit_bits) {
@@ -120,7 +120,7 @@ static void sort_digit(void *context, size_t digit) {
 
 /* The highest digit comes first, so the rest is done in the cache and needs no second array. */
 struct keyed_id *sort_indexes(const uint32_t *keys, size_t count) {
-    struct pass pass = {.to = allocate(count, sizeof *pass.to),
+    struct pass pass = {.to = pool_allocate(count, sizeof *pass.to),
                         .count = count,
                         .parts = part_count(count),
                         .keys = keys};

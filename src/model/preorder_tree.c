@@ -1,6 +1,5 @@
 #include "model/preorder_tree.h"
 
-#include "base/pages.h"
 #include "base/pool.h"
 #include "base/spare_blocks.h"
 
@@ -61,11 +60,6 @@ static bool has_empty_range(const struct frame_expansion *expansion) {
     return false;
 }
 
-/* Rows are written all over, and fetching ahead does nothing for a page that is not there yet. */
-static void provide_nodes(void *nodes, size_t first, size_t end) {
-    pages_provide((struct node *)nodes + first, (end - first) * sizeof(struct node));
-}
-
 static void write_rows(struct layout layout, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         if (i + FETCH_AHEAD < end)
@@ -114,9 +108,8 @@ struct preorder_tree preorder_tree_build(struct node *old, size_t count,
     const uint64_t total = measure_subtrees(layout);
     if (total > INT32_MAX)
         memory_exhausted();
-    layout.ordered = allocate(total, sizeof *layout.ordered);
+    layout.ordered = pool_allocate(total, sizeof *layout.ordered);
     layout.ordered[0] = old[0] = (struct node){.end = (uint32_t)total};
-    pool_for_ranges(total, provide_nodes, layout.ordered);
     place_subtrees(layout, 1, MIN(1 + WAVE_NODES, count));
     if (expansion && expansion->filling)
         task_finish(expansion->filling);

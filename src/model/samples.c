@@ -151,7 +151,7 @@ static inline void *gathered(const struct reordering *reordering, const void *co
         return NULL;
     const size_t count = reordering->samples->count;
     const struct keyed_id *order = reordering->order;
-    char *result = allocate(count, size);
+    char *result = pool_allocate(count, size);
     for (size_t i = 0; i < count; i++)
         memcpy(result + i * size, (const char *)column + order[i].id * size, size);
     free((void *)column);

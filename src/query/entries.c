@@ -1,7 +1,6 @@
 #include "query/entries.h"
 
 #include "base/favour.h"
-#include "base/pages.h"
 #include "base/pool.h"
 
 enum { LEAST_PART_ENTRIES = 1 << 16, COUNTS_IN_A_LINE = 16 };
@@ -100,7 +99,7 @@ void entries_arrange(struct filtered_run *filtered, struct entry_tests tests) {
     arranging.places = allocate_zeroed(arranging.parts * arranging.stride, sizeof(uint32_t));
     pool_for_each(arranging.parts, count_part, &arranging);
     place_segments(&arranging, filtered);
-    arranging.to = allocate(filtered->count, sizeof *arranging.to);
+    arranging.to = pool_allocate(filtered->count, sizeof *arranging.to);
     pool_for_each(arranging.parts, move_part, &arranging);
     filtered_run_replace_entries(filtered, arranging.to);
     free(arranging.places);
@@ -112,13 +111,12 @@ static void fetch_values(void *context, size_t first, size_t end) {
     const int64_t *values = profile_values(filtered->profile, filtered->measure.type);
     const struct keyed_id *entries = filtered->entries;
     int64_t *sums = filtered->sums;
-    pages_provide(sums + first, (end - first) * sizeof *sums);
     for (size_t i = first; i < end; i++)
         sums[i + 1] = values[entries[i].id];
 }
 
 void entries_sum(struct filtered_run *filtered) {
-    int64_t *sums = filtered->sums = allocate((size_t)filtered->count + 1, sizeof *sums);
+    int64_t *sums = filtered->sums = pool_allocate((size_t)filtered->count + 1, sizeof *sums);
     const int64_t factor = filtered->measure.factor;
     int64_t sum = sums[0] = 0;
     int64_t signs = 0;

@@ -128,7 +128,7 @@ static void find_endings_in(void *context, struct tree_slice *slice) {
 static struct endings find_endings(struct endings endings, const struct filtered_run *filtered,
                                    const uint8_t *origins, struct amending amending) {
     struct tree_pass pass = filtered_run_pass(filtered, filtered->segments.count, 0);
-    endings.of_sample = allocate(filtered->profile->samples.count, sizeof *endings.of_sample);
+    endings.of_sample = pool_allocate(filtered->profile->samples.count, sizeof *endings.of_sample);
     struct finding finding = {*filtered,
                               origins,
                               amending,
