@@ -42,3 +42,19 @@ void perf_piece_parse(struct perf_piece *piece, struct span text,
 /* NULL if that line of the piece is not one. Lines must be asked about in order. */
 const struct new_frame *perf_piece_new_frame(struct perf_piece *piece, struct span line);
 void perf_piece_release(void *piece);
+
+/* Starts fetching the samples that follow one, which another core may have parsed. */
+__attribute__((always_inline)) static inline void perf_piece_foresee(const struct perf_piece *piece,
+                                                                     size_t sample) {
+    enum { AHEAD = 3, CACHE_LINE_BYTES = 64, LIKELY_BYTES = 3 * CACHE_LINE_BYTES };
+    const size_t last = piece->samples.count - 1;
+    const char *later = (const char *)&piece->samples.items[MIN(sample + 2 * (size_t)AHEAD, last)];
+    const struct plain_sample *next = &piece->samples.items[MIN(sample + AHEAD, last)];
+    for (size_t at = 0; at < sizeof *next; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(later + at);
+    for (size_t at = 0; at < LIKELY_BYTES; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)next->frames + at);
+    __builtin_prefetch(next->first_line.data);
+    __builtin_prefetch(next->first_line.data + next->first_line.length);
+    __builtin_prefetch(next->lines + next->depth);
+}

@@ -345,14 +345,31 @@ static bool take_lines(struct script *script, struct span text) {
     return true;
 }
 
-/* With the empty line after them. A known frame needs no second look at its line. */
+/* Known frames need no second look at their lines. Returns how many there were in a row. */
+static size_t take_known_frames(struct script *script, const uint32_t *known, size_t count) {
+    VECTOR_RESERVE(script->frames, script->frames.count + count);
+    uint32_t *frames = script->frames.items + script->frames.count;
+    uint32_t all_bits = 0;
+    size_t taken = 0;
+    for (; taken < count && known[taken] != KEY_TABLE_NEW; taken++) {
+        frames[taken] = known[taken] >> 1;
+        all_bits |= known[taken];
+    }
+    script->frames.count += taken;
+    script->has_inlined |= all_bits & 1;
+    script->reader->input->line_number += taken;
+    return taken;
+}
+
+/* With the empty line after them. */
 static bool take_frame_lines(struct script *script, const struct plain_sample *plain) {
     const bool is_graph = script->state == AFTER_HEADER && !script->is_in_command_line;
     for (size_t i = 0; i <= plain->depth; i++) {
+        if (is_graph && script->state == IN_CALL_GRAPH)
+            i += take_known_frames(script, plain->frames + i, plain->depth - i);
         const uint32_t known = plain->frames[i];
         script->reader->input->line_number++;
-        if (!(is_graph && known != KEY_TABLE_NEW && i < plain->depth &&
-                      (!i || script->state == IN_CALL_GRAPH)
+        if (!(is_graph && !i && known != KEY_TABLE_NEW
                   ? take_frame(script, known)
                   : take_known_line(script, plain->lines[i], known)))
             return false;
@@ -381,8 +398,10 @@ static bool take_piece(void *context, void *parsed) {
     struct script *script = context;
     struct perf_piece *piece = script->piece = parsed;
     bool ok = true;
-    for (size_t i = 0; ok && i < piece->samples.count; i++)
+    for (size_t i = 0; ok && i < piece->samples.count; i++) {
+        perf_piece_foresee(piece, i);
         ok = take_plain_sample(script, &piece->samples.items[i]);
+    }
     ok = ok && take_lines(script, piece->after);
     script->piece = NULL;
     return ok;
