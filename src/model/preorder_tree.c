@@ -1,5 +1,6 @@
 #include "model/preorder_tree.h"
 
+#include "base/pages.h"
 #include "base/pool.h"
 #include "base/spare_blocks.h"
 
@@ -176,6 +177,9 @@ static void number_rows(struct widening *widening, size_t count) {
 static void move_rows(void *context, size_t first, size_t end) {
     const struct widening widening = *(const struct widening *)context;
     const uint32_t *lasts = widening.lasts;
+    const uint32_t before = lasts[widening.first + first - 1];
+    pages_provide(widening.nodes + before + 1,
+                  (lasts[widening.first + end - 1] - before) * sizeof *widening.nodes);
     for (size_t i = widening.first + end; i-- > widening.first + first;) {
         const struct node old = widening.nodes[i];
         const struct frame_range range = widening.expansion.ranges[old.frame];

@@ -76,7 +76,7 @@ TEST(an_array_may_be_filled_and_moved_while_its_pages_are_provided) {
         for (uint32_t id = (uint32_t)ids.count, end = id + 30000; id < end; id++)
             VECTOR_PUSH(ids, id);
     }
-    assert_true(pages.last_parts.count > 0);
+    assert_true(pages.blocks.count > 0);
     uint32_t same = 0;
     while (same < ids.count && ids.items[same] == same)
         same++;

@@ -2,15 +2,22 @@
 
 #include <malloc.h>
 
-/* Pages are asked for a step at a time, and at least a step before they are filled. */
-enum { LEAST_FILLED_BYTES = 1 << 20, STEP_BYTES = 192 << 10 };
+/* Pages are asked for a step at a time, and at least a step before they are filled. A step is
+ * twice what the array last grew by, so that they stay ahead. */
+enum { LEAST_FILLED_BYTES = 1 << 20, LEAST_STEP_BYTES = 192 << 10, MOST_STEP_BYTES = 1 << 20 };
 
-static struct block_part *last_part_of(struct next_pages *pages, const void *items) {
-    for (size_t i = pages->last_parts.count; i--;)
-        if (pages->last_parts.items[i].block == items)
-            return &pages->last_parts.items[i];
-    VECTOR_PUSH(pages->last_parts, (struct block_part){.block = (char *)items});
-    return &VECTOR_LAST(pages->last_parts);
+struct followed_block {
+    struct block_part last_part;
+    size_t used_bytes;
+};
+
+static struct followed_block *find_block(struct next_pages *pages, const void *items,
+                                         size_t used_bytes) {
+    for (size_t i = pages->blocks.count; i--;)
+        if (pages->blocks.items[i].last_part.block == items)
+            return &pages->blocks.items[i];
+    VECTOR_PUSH(pages->blocks, (struct followed_block){{.block = (char *)items}, used_bytes});
+    return &VECTOR_LAST(pages->blocks);
 }
 
 static void finish(struct next_pages *pages) {
@@ -25,12 +32,16 @@ void next_pages_add(struct next_pages *pages, const void *items, size_t used_byt
     if (!items || used_bytes < LEAST_FILLED_BYTES)
         return;
     finish(pages);
-    struct block_part *part = last_part_of(pages, items);
+    struct followed_block *block = find_block(pages, items, used_bytes);
+    const size_t growth = used_bytes - MIN(block->used_bytes, used_bytes);
+    const size_t step = MIN(MAX(2 * growth, LEAST_STEP_BYTES), MOST_STEP_BYTES);
+    block->used_bytes = used_bytes;
+    struct block_part *part = &block->last_part;
     part->block_bytes = malloc_usable_size(part->block);
-    if (part->end >= MIN(used_bytes + STEP_BYTES, part->block_bytes))
+    if (part->end >= MIN(used_bytes + step, part->block_bytes))
         return;
     part->first = MAX(part->end, used_bytes);
-    part->end = MIN(used_bytes + 2 * (size_t)STEP_BYTES, part->block_bytes);
+    part->end = MIN(used_bytes + 2 * step, part->block_bytes);
     VECTOR_PUSH(pages->listed, *part);
 }
 
@@ -56,5 +67,5 @@ void next_pages_provide(struct next_pages *pages) {
 void next_pages_release(struct next_pages *pages) {
     finish(pages);
     VECTOR_RELEASE(pages->listed);
-    VECTOR_RELEASE(pages->last_parts);
+    VECTOR_RELEASE(pages->blocks);
 }

@@ -9,7 +9,7 @@
 /* A zeroed one is ready for use. It stays where it is until it is released. */
 struct next_pages {
     VECTOR(struct block_part) listed;
-    VECTOR(struct block_part) last_parts; /* one for each block that has been listed */
+    VECTOR(struct followed_block) blocks; /* all that have been listed */
     struct task task;
     bool is_started;
 };
