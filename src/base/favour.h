@@ -12,7 +12,8 @@ void favour_caller(void);
 void favour_wait(struct pollfd *fds, size_t count, int timeout_ms);
 
 /* It must start threads and programs between these. While it is being moved it may use only one
- * processor, and they would inherit that. */
+ * processor, and they would inherit that. The pool calls them under its lock, so it must not be
+ * used in between. */
 void favour_forbid_moves(void);
 void favour_allow_moves(void);
 

@@ -30,18 +30,22 @@ int sched_setaffinity(pid_t pid, size_t cpusetsize, const cpu_set_t *cpuset) {
 /* Work that goes on until it has had a stretch with the deed, or one without. */
 struct trial {
     enum deed deed;
-    bool seeks_deed, has_found;
+    bool seeks_deed, forbids_moves, has_found;
     int tries, done_fd;
 };
 
 static void work(void *context) {
     struct trial *trial = context;
+    if (trial->forbids_moves)
+        favour_forbid_moves();
     for (int i = 0; i < trial->tries && !trial->has_found; i++) {
         done[trial->deed] = 0;
         for (const int64_t end_ns = monotonic_ns() + STRETCH_NS; monotonic_ns() < end_ns;)
             task_is_cancelled();
         trial->has_found = (done[trial->deed] > 0) == trial->seeks_deed;
     }
+    if (trial->forbids_moves)
+        favour_allow_moves();
     eventfd_write(trial->done_fd, 1);
 }
 
@@ -74,12 +78,7 @@ TEST(work_fetches_a_favoured_thread_that_stands_still_and_leaves_it_all_its_proc
 
 TEST(the_favoured_thread_is_not_moved_while_that_is_forbidden) {
     favour_caller();
-    /* This leaves a worker, so that none is started meanwhile. */
-    assert_true(run_trial((struct trial){MOVE, true, .tries = MOST_TRIES}, 1));
-    favour_forbid_moves();
-    const bool was_moved = run_trial((struct trial){MOVE, true, .tries = 10}, 1);
-    favour_allow_moves();
-    assert_false(was_moved);
+    assert_false(run_trial((struct trial){MOVE, true, .forbids_moves = true, .tries = 10}, 1));
 }
 
 TEST(favouring_a_thread_keeps_its_policy_and_its_niceness) {
