@@ -29,7 +29,7 @@ void line_pieces_release(struct line_pieces *pieces);
 
 /* Takes a line off a piece's text, and gives it without its LF or CRLF. */
 static inline struct span line_pieces_next(struct span *text) {
-    enum { FETCH_AHEAD = 4096, CACHE_LINE_BYTES = 64 };
+    enum { FETCH_AHEAD = 4096 };
     struct span line = span_take_until(text, '\n');
     /* Another core wrote the text, and the processor's own fetching stops at each page's end. */
     for (size_t at = 0; at < line.length; at += CACHE_LINE_BYTES)

@@ -46,7 +46,7 @@ void perf_piece_release(void *piece);
 /* Starts fetching the samples that follow one, which another core may have parsed. */
 __attribute__((always_inline)) static inline void perf_piece_foresee(const struct perf_piece *piece,
                                                                      size_t sample) {
-    enum { AHEAD = 3, CACHE_LINE_BYTES = 64, LIKELY_BYTES = 3 * CACHE_LINE_BYTES };
+    enum { AHEAD = 3, LIKELY_BYTES = 3 * CACHE_LINE_BYTES };
     const size_t last = piece->samples.count - 1;
     const char *later = (const char *)&piece->samples.items[MIN(sample + 2 * (size_t)AHEAD, last)];
     const struct plain_sample *next = &piece->samples.items[MIN(sample + AHEAD, last)];

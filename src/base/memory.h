@@ -39,6 +39,8 @@ void end_program_after(void (*restore)(void));
 /* For libraries that report a failed allocation of their own. */
 _Noreturn void memory_exhausted(void);
 
+enum { CACHE_LINE_BYTES = 64 };
+
 /* For an array that grows at `end`. Another core may have cleared or read what comes next, and a
  * store that has to fetch its cache line holds up all later ones. */
 __attribute__((always_inline)) static inline void memory_foresee_appending(const void *end) {
